@@ -1,6 +1,6 @@
 ACLOCAL_AMFLAGS = -I m4
 
-AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir) $(GLIB_CFLAGS) $(JUDGE_CFLAGS)
+AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir) $(GLIB_CFLAGS) $(JUDGE_CFLAGS) $(YAML_CFLAGS)
 # The judge's error-free sums need each floating-point operation rounded on its own. Its vector
 # loops need comparisons that may not trap.
 AM_CFLAGS = -std=c11 -ffp-contract=off -fno-trapping-math -fopenmp-simd -fvisibility=hidden \
@@ -10,6 +10,9 @@ AM_CFLAGS = -std=c11 -ffp-contract=off -fno-trapping-math -fopenmp-simd -fvisibi
 noinst_LTLIBRARIES =
 pkglib_LTLIBRARIES =
 kernel_files =
+SUFFIXES = .kernel .kernel.inc
+BUILT_SOURCES = $(kernel_files:.kernel=.kernel.inc)
+CLEANFILES = $(BUILT_SOURCES)
 EXTRA_DIST = autogen.sh quickstart LICENSE docs build-aux/bundle.sh $(kernel_files)
 
 include references/Makefile.am
@@ -19,10 +22,15 @@ include reports/Makefile.am
 include harness/Makefile.am
 include tests/Makefile.am
 
+# Each of these adds to the lists above.
+include suites/jit/Makefile.am
+include suites/user/Makefile.am
+include reports/page/Makefile.am
+include repro/Makefile.am
+include selftest/Makefile.am
+include man/Makefile.am
+
 # A kernel file is embedded as the initialiser of a char array.
-SUFFIXES = .kernel .kernel.inc
-BUILT_SOURCES = $(kernel_files:.kernel=.kernel.inc)
-CLEANFILES = $(BUILT_SOURCES)
 .kernel.kernel.inc:
 	$(AM_V_GEN)$(MKDIR_P) $(@D) && \
 	{ od -An -v -tx1 $< | sed "s/ \([0-9a-f][0-9a-f]\)/'\\\\x\1',/g" && echo 0; } >$@.tmp && \

@@ -22,6 +22,7 @@ AC_SUBST([WERROR])
 
 PKG_CHECK_MODULES([GLIB], [glib-2.0 >= 2.68])
 PKG_CHECK_MODULES([JUDGE], [mpfr >= 4.0 sleef >= 3.5])
+PKG_CHECK_MODULES([YAML], [yaml-0.1])
 PKG_CHECK_MODULES([HARNESS], [jansson >= 2.13 libxml-2.0 libpcre2-8])
 PKG_CHECK_MODULES([WORKER], [gmodule-no-export-2.0 jansson >= 2.13])
 PKG_CHECK_MODULES([CHECK], [check], [have_check=yes], [have_check=no])

@@ -30,6 +30,8 @@ gpuconform_SOURCES = $(both_ends) \
 	harness/plan.h \
 	harness/recorder.c \
 	harness/recorder.h \
+	harness/settings_record.c \
+	harness/settings_record.h \
 	harness/supervisor.c \
 	harness/supervisor.h
 gpuconform_CPPFLAGS = $(harness_cppflags) $(HARNESS_CFLAGS)
@@ -41,6 +43,7 @@ gpuconform_worker_SOURCES = $(both_ends) \
 	harness/records.c \
 	harness/records.h \
 	harness/worker.c \
+	harness/worker.h \
 	reports/status.c \
 	reports/text.c
 gpuconform_worker_CPPFLAGS = $(harness_cppflags) $(WORKER_CFLAGS)

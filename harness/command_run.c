@@ -1,4 +1,3 @@
-#include "config.h"
 #include "harness/child.h"
 #include "harness/commands.h"
 #include "harness/output.h"
@@ -11,20 +10,6 @@ static const char examples[] = "Examples:\n"
 
 /* Keeps each line of the journal short, however many cases there are. */
 enum { NAMES_PER_PLAN_RECORD = 2000 };
-
-static json_t *header(char **argv, const Settings *settings)
-{
-    json_t *command = json_array();
-    for (; *argv; argv++)
-        json_array_append_new(command, text_json(*argv));
-    g_autoptr(GDateTime) now = g_date_time_new_now_utc();
-    g_autofree char *started = g_date_time_format(now, "%Y-%m-%dT%H:%M:%SZ");
-    return json_pack("{si ss so so ss ss ss so}", "format", JOURNAL_FORMAT, "version",
-                     PACKAGE_VERSION, "command", command, "seed",
-                     json_sprintf("%" G_GUINT64_FORMAT, settings->seed), "depth",
-                     depth_names[settings->depth], "shard", "1/1", "started", started, "host",
-                     text_json(g_get_host_name()));
-}
 
 static void record_plan(Recorder *recorder, const FoundDevice *device, const GPtrArray *names)
 {
@@ -90,11 +75,11 @@ static void check_required(Recorder *recorder)
 static bool write_journal(const char *path, char **argv, const Settings *settings,
                           const Discovery *discovery, const Plan *plan, GError **error)
 {
-    Journal *journal = journal_create(path, error);
+    Journal *journal = journal_open(path, 0, error);
     if (!journal)
         return false;
     Recorder recorder = recorder_new(journal, settings);
-    recorder_write(&recorder, "run", header(argv, settings));
+    recorder_write(&recorder, "run", settings_header(settings, argv));
     record_discovery(&recorder, discovery, plan);
     supervise(discovery->devices, plan, &recorder);
     if (!children_interrupted() && !recorder.error) {
@@ -113,15 +98,15 @@ static bool write_journal(const char *path, char **argv, const Settings *setting
 static int exit_status(const Run *run, const Discovery *discovery)
 {
     bool bad = run->faults->len > 0, judged = false;
-    for (unsigned i = 0; i < run->cases->len; i++) {
-        bad |= status_is_bad(record_status(run->cases->pdata[i]));
-        judged |= record_status(run->cases->pdata[i]) == STATUS_PASS;
+    for (unsigned i = 0; i < run->results->len; i++) {
+        bad |= run_result(run, i)->unexpected;
+        judged |= run_result(run, i)->status != STATUS_SKIP;
     }
     if (bad || judged)
         return bad ? EXIT_UNEXPECTED : EXIT_AS_EXPECTED;
     if (run->devices->len)
         return complain(EXIT_NOTHING_TO_DO, "every case was skipped; the first because %s",
-                        record_text(run->cases->pdata[0], "reason"));
+                        run_result(run, 0)->reason);
     return discovery_complain_empty(discovery);
 }
 

@@ -9,15 +9,15 @@ enum { DEFAULT_SEED = 1, DEFAULT_TIMEOUT = 120, MOST_DEFAULT_JOBS = 8, MOST_JOBS
 
 /* The options as typed. */
 typedef struct {
-    GStrv include, exclude, devices, required, drivers, without;
+    GStrv include, exclude, devices, required, drivers, without, targets, cases;
     char *depth, *contract, *seed, *timeout, *jobs, *output, *range;
     gboolean no_batch;
 } Typed;
 
 static void typed_clear(Typed *typed)
 {
-    GStrv lists[] = { typed->include,  typed->exclude, typed->devices,
-                      typed->required, typed->drivers, typed->without };
+    GStrv lists[] = { typed->include, typed->exclude, typed->devices, typed->required,
+                      typed->drivers, typed->without, typed->targets, typed->cases };
     char *texts[] = { typed->depth, typed->contract, typed->seed, typed->timeout,
                       typed->jobs,  typed->output,   typed->range };
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
@@ -143,6 +143,12 @@ static bool read_driver(Settings *settings, const char *text, GError **error)
     return true;
 }
 
+char *driver_choice_text(const DriverChoice *choice)
+{
+    return choice->label ? g_strconcat(choice->label, "=", choice->file, NULL)
+                         : g_strdup(choice->file);
+}
+
 static bool read_whole(const char *option, const char *text, guint64 least, guint64 most,
                        guint64 *value, GError **error)
 {
@@ -189,6 +195,13 @@ static bool interpret(Settings *settings, Typed *typed, GError **error)
     settings->batch = !typed->no_batch;
     settings->output = g_strdup(typed->output ? typed->output : "results");
     settings->without = g_steal_pointer(&typed->without);
+    settings->targets = g_steal_pointer(&typed->targets);
+    settings->case_paths = g_steal_pointer(&typed->cases);
+    for (char **path = settings->case_paths; path && *path; path++) {
+        g_autofree char *typed_path = *path;
+        *path = g_canonicalize_filename(typed_path, NULL);
+    }
+    settings->shard = settings->shards = settings->repeat = 1;
     settings->drivers = g_array_new(false, false, sizeof(DriverChoice));
     for (char **driver = typed->drivers; driver && *driver; driver++) {
         if (!read_driver(settings, *driver, error))
@@ -226,6 +239,10 @@ bool settings_parse(Settings *settings, char **argv, unsigned sets, const char *
         { OPTIONS_CASES, { "exclude", 'x', MANY, &typed.exclude, "No cases that match", "RE" } },
         { OPTIONS_CASES,
           { "depth", 0, ONE, &typed.depth, "quick (the default), full or exhaustive", "DEPTH" } },
+        { OPTIONS_CASES,
+          { "cases", 0, MANY, &typed.cases, "Add a case file, or a folder of them", "PATH" } },
+        { OPTIONS_DEVICES,
+          { "target", 0, MANY, &typed.targets, "Also compile for this architecture", "ARCH" } },
         { OPTIONS_DEVICES,
           { "device", 'd', MANY, &typed.devices, "Only devices whose id matches", "RE" } },
         { OPTIONS_DEVICES,
@@ -275,6 +292,8 @@ void settings_clear(Settings *settings)
     }
     g_clear_pointer(&settings->drivers, g_array_unref);
     g_strfreev(settings->without);
+    g_strfreev(settings->targets);
+    g_strfreev(settings->case_paths);
     g_free(settings->output);
 }
 

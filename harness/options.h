@@ -17,16 +17,22 @@ typedef struct {
     char *file;  /* absolute */
 } DriverChoice;
 
+/* As --driver takes it. */
+char *driver_choice_text(const DriverChoice *choice);
+
 typedef struct {
     Patterns *include, *exclude, *devices, *required;
     GArray *drivers; /* of DriverChoice */
-    GStrv without;
+    GStrv without, targets;
+    GStrv case_paths; /* absolute */
     Depth depth;
     SweepRange range;
     const Contract *contract; /* NULL for each device's own */
     guint64 seed;
     double timeout;
     unsigned jobs;
+    unsigned shard, shards; /* `shard` counts from 1 */
+    unsigned repeat;
     bool batch;
     char *output;
     /* For `eval`, which owns them. */

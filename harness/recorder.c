@@ -79,9 +79,8 @@ static char *command_again(const Settings *settings, const FoundDevice *device, 
     g_autofree char *name = g_regex_escape_string(test->name, -1);
     g_string_append_printf(command, " -d '^%s$' -t '^%s$'", device->id, name);
     for (unsigned i = 0; i < settings->drivers->len; i++) {
-        const DriverChoice *choice = &g_array_index(settings->drivers, DriverChoice, i);
-        g_autofree char *driver = g_strconcat(choice->label ? choice->label : "",
-                                              choice->label ? "=" : "", choice->file, NULL);
+        g_autofree char *driver =
+            driver_choice_text(&g_array_index(settings->drivers, DriverChoice, i));
         g_string_append(command, " --driver");
         append_word(command, driver);
     }
@@ -100,11 +99,6 @@ static char *command_again(const Settings *settings, const FoundDevice *device, 
         g_string_append_printf(command, " --contract %s", settings->contract->name);
     g_string_append_printf(command, " --seed %" G_GUINT64_FORMAT, settings->seed);
     return g_string_free(command, false);
-}
-
-const char *contract_for(const Settings *settings, const FoundDevice *device)
-{
-    return settings->contract ? settings->contract->name : record_text(device->record, "contract");
 }
 
 void recorder_case(Recorder *recorder, const FoundDevice *device, const Case *test, json_t *result)

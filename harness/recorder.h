@@ -1,7 +1,7 @@
 /* Where results go as they come: into the journal, and onto the terminal or pipe. */
 #pragma once
 
-#include "harness/discovery.h"
+#include "harness/settings_record.h"
 #include "reports/journal.h"
 
 typedef struct {
@@ -28,6 +28,3 @@ void recorder_case(Recorder *recorder, const FoundDevice *device, const Case *te
 void recorder_fault(Recorder *recorder, json_t *fault);
 
 void recorder_show_progress(Recorder *recorder);
-
-/* The contract that a device is judged by. */
-const char *contract_for(const Settings *settings, const FoundDevice *device);

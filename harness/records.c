@@ -98,23 +98,6 @@ static json_t *binade_errors(const Outcome *outcome)
                      width, "ulp", errors);
 }
 
-static char *failure_reason(const Outcome *outcome)
-{
-    GString *reason = g_string_new(NULL);
-    g_autofree char *forbidden = text_count(outcome->forbidden);
-    g_autofree char *checked = text_count(outcome->checked);
-    g_autofree char *unwritten = text_count(outcome->unwritten);
-    g_autofree char *stray = text_count(outcome->stray_bytes);
-    if (outcome->forbidden)
-        g_string_append_printf(reason, "%s of %s values forbidden", forbidden, checked);
-    if (outcome->unwritten)
-        g_string_append_printf(reason, ", %s of them never written", unwritten);
-    if (outcome->stray_bytes)
-        g_string_append_printf(reason, "%sstray writes changed %s bytes, the first at %s",
-                               reason->len ? "; " : "", stray, outcome->stray_place);
-    return g_string_free(reason, false);
-}
-
 static json_t *verdict_of(const Outcome *outcome)
 {
     bool wrong = outcome->forbidden || outcome->stray_bytes;
@@ -122,10 +105,8 @@ static json_t *verdict_of(const Outcome *outcome)
     if (outcome->error &&
         !(wrong && g_error_matches(outcome->error, BACKEND_ERROR, BACKEND_ERROR_UNSUPPORTED)))
         return record_of_error(outcome->error);
-    if (wrong) {
-        g_autofree char *reason = failure_reason(outcome);
-        return json_pack("{ss so}", "status", "fail", "reason", text_json(reason));
-    }
+    if (wrong)
+        return json_pack("{ss ss}", "status", "fail", "reason", "");
     if (outcome->checked)
         return json_pack("{ss ss}", "status", "pass", "reason", "");
     if (outcome->undefined)
@@ -149,6 +130,10 @@ json_t *record_of_outcome(const Outcome *outcome)
         if (counts[i].count)
             json_object_set_new(record, counts[i].key, json_integer((json_int_t)counts[i].count));
     }
+    if (outcome->stray_place)
+        json_object_set_new(record, "stray_place", text_json(outcome->stray_place));
+    if (record_status(record) == STATUS_FAIL)
+        json_object_set_new(record, "reason", failure_reason(record));
     if (outcome->range)
         json_object_set_new(record, "range", json_string(outcome->range));
     if (outcome->emulated)

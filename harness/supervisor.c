@@ -82,20 +82,7 @@ static void start_workers(Supervisor *supervisor)
         g_ptr_array_add(supervisor->workers, worker);
         lane->workers++;
         lane->opening++;
-
-        json_t *request = json_copy(lane->agenda.device->address);
-        json_object_update_new(request,
-                               json_pack("{ss ss si sI sI sI}", "do", "open", "contract",
-                                         contract_for(settings, lane->agenda.device), "depth",
-                                         settings->depth, "seed", (json_int_t)settings->seed,
-                                         "from", (json_int_t)settings->range.first, "to",
-                                         (json_int_t)settings->range.last));
-        const uint64_t *only = settings->only_operands;
-        if (only)
-            json_object_set_new(
-                request, "operands",
-                json_pack("[III]", (json_int_t)only[0], (json_int_t)only[1], (json_int_t)only[2]));
-        enter(worker, PHASE_OPENING, request);
+        enter(worker, PHASE_OPENING, open_request(settings, lane->agenda.device));
     }
 }
 

@@ -1,29 +1,13 @@
 /* The child process. It answers the supervisor's requests until the socket closes. A reply with a
  * "status" other than a case's says that the request failed, and why. */
-#include "harness/channel.h"
+#include "harness/worker.h"
+
 #include "harness/places.h"
 #include "harness/records.h"
-#include "suites/trial.h"
 
 #include <fcntl.h>
 #include <gmodule.h>
 #include <unistd.h>
-
-typedef struct {
-    const Backend *backend;
-    GPtrArray *infos;
-    Device *device;
-    Program *program;
-    GPtrArray *cases;
-    const Contract *contract;
-    Depth depth;
-    SweepRange range;
-    uint64_t seed;
-    bool has_operands;
-    uint64_t operands[MAX_OPERANDS];
-} Worker;
-
-typedef json_t *Handler(Worker *worker, const json_t *request, GError **error);
 
 static void report_progress(void)
 {
@@ -114,7 +98,7 @@ static json_t *probe(Worker *worker, const json_t *request, GError **error)
     return json_pack("{so}", "devices", devices);
 }
 
-static json_t *open_device(Worker *worker, const json_t *request, GError **error)
+json_t *worker_open(Worker *worker, const json_t *request, GError **error)
 {
     g_autoptr(json_t) probed = probe(worker, request, error);
     if (!probed)
@@ -140,8 +124,7 @@ static json_t *open_device(Worker *worker, const json_t *request, GError **error
     return worker->device ? json_object() : NULL;
 }
 
-/* NULL, with the reason, if the device cannot run the case. */
-static GPtrArray *supported_kernels(Worker *worker, json_int_t index, GError **error)
+GPtrArray *worker_kernels(Worker *worker, json_int_t index, GError **error)
 {
     g_autoptr(GPtrArray) kernels = case_kernels(worker->cases->pdata[index], worker->device->info);
     for (unsigned i = 0; i < kernels->len; i++) {
@@ -155,7 +138,7 @@ static bool supports_any(Worker *worker, const json_t *indices)
 {
     for (size_t i = 0; i < json_array_size(indices); i++) {
         g_autoptr(GPtrArray) kernels =
-            supported_kernels(worker, json_integer_value(json_array_get(indices, i)), NULL);
+            worker_kernels(worker, json_integer_value(json_array_get(indices, i)), NULL);
         if (kernels)
             return true;
     }
@@ -163,7 +146,7 @@ static bool supports_any(Worker *worker, const json_t *indices)
 }
 
 /* Builds the cases from "first" to "end", unless "for" lists only cases that will be skipped. */
-static json_t *build(Worker *worker, const json_t *request, GError **error)
+json_t *worker_build(Worker *worker, const json_t *request, GError **error)
 {
     g_assert(worker->device && worker->cases);
     g_clear_pointer(&worker->program, program_free);
@@ -173,7 +156,7 @@ static json_t *build(Worker *worker, const json_t *request, GError **error)
 
     g_autoptr(GPtrArray) all = g_ptr_array_new_with_free_func((GDestroyNotify)kernel_free);
     for (json_int_t i = record_count(request, "first"); i < record_count(request, "end"); i++) {
-        GPtrArray *kernels = supported_kernels(worker, i, NULL);
+        GPtrArray *kernels = worker_kernels(worker, i, NULL);
         if (kernels)
             g_ptr_array_extend_and_steal(all, kernels);
     }
@@ -184,15 +167,9 @@ static json_t *build(Worker *worker, const json_t *request, GError **error)
     return worker->program ? json_object() : NULL;
 }
 
-static json_t *run_case(Worker *worker, const json_t *request, GError **error)
+Trial worker_trial(Worker *worker, json_int_t index, const GPtrArray *kernels)
 {
-    g_assert(worker->device && worker->cases);
-    json_int_t index = record_count(request, "case");
     const Case *test = worker->cases->pdata[index];
-    g_autoptr(GPtrArray) kernels = supported_kernels(worker, index, error);
-    if (!kernels)
-        return NULL;
-
     Trial trial = {
         .device = worker->device,
         .program = worker->program,
@@ -200,11 +177,32 @@ static json_t *run_case(Worker *worker, const json_t *request, GError **error)
         .contract = worker->contract,
         .depth = worker->depth,
         .range = worker->range,
+        .starts_whole_sweep = worker->range.first == 0 && worker->range.last == UINT32_MAX,
         .only_operands = worker->has_operands ? worker->operands : NULL,
         .random = random_for(worker->seed, test->name),
         .on_progress = report_progress,
     };
     outcome_init(&trial.outcome);
+    return trial;
+}
+
+/* A request for part of a sweep has "from" and "to". Its reply's range may end sooner. */
+json_t *worker_run(Worker *worker, const json_t *request, GError **error)
+{
+    g_assert(worker->device && worker->cases);
+    json_int_t index = record_count(request, "case");
+    const Case *test = worker->cases->pdata[index];
+    g_autoptr(GPtrArray) kernels = worker_kernels(worker, index, error);
+    if (!kernels)
+        return NULL;
+
+    Trial trial = worker_trial(worker, index, kernels);
+    if (json_object_get(request, "to")) {
+        trial.range = (SweepRange){ record_count(request, "from"), record_count(request, "to") };
+        trial.starts_whole_sweep &= trial.range.first == 0;
+        if (record_count(request, "pause_ms"))
+            trial.pause_at = g_get_monotonic_time() + 1000 * record_count(request, "pause_ms");
+    }
     test->suite->run(test->spec, &trial);
     json_t *record = record_of_outcome(&trial.outcome);
     outcome_clear(&trial.outcome);
@@ -217,8 +215,8 @@ static json_t *answer(Worker *worker, const json_t *request)
         const char *name;
         Handler *handle;
     } handlers[] = {
-        { "drivers", list_drivers }, { "probe", probe },  { "open", open_device },
-        { "build", build },          { "run", run_case },
+        { "drivers", list_drivers }, { "probe", probe },    { "open", worker_open },
+        { "build", worker_build },   { "run", worker_run },
     };
     for (size_t i = 0; i < G_N_ELEMENTS(handlers); i++) {
         if (strcmp(record_text(request, "do"), handlers[i].name) == 0) {

@@ -3,6 +3,12 @@ libreports_la_SOURCES = \
 	reports/journal.c \
 	reports/journal.h \
 	reports/junit.c \
+	reports/ranges.c \
+	reports/ranges.h \
+	reports/run.c \
+	reports/run.h \
+	reports/standing.c \
+	reports/standing.h \
 	reports/status.c \
 	reports/status.h \
 	reports/summary.c \

@@ -49,7 +49,7 @@ static void write_case(Writer xml, const char *name, const char *class, const js
     attribute(xml, "classname", class);
     time_attribute(xml, json_number_value(json_object_get(record, "seconds")));
 
-    if (status != STATUS_PASS) {
+    if (status != STATUS_PASS && status != STATUS_COMPILED) {
         begin(xml, status == STATUS_SKIP ? "skipped" : status == STATUS_FAIL ? "failure" : "error");
         attribute(xml, "type", status_names[status]);
         attribute(xml, "message", record_text(record, "reason"));
@@ -95,12 +95,14 @@ static void write_group(Writer xml, const Run *run, const Group *group)
     write_property(xml, "device", record_text(device, "name"));
     write_property(xml, "driver", record_text(device, "driver"));
     write_property(xml, "driver_version", record_text(device, "driver_version"));
-    write_property(xml, "contract", record_text(group->cases[0], "contract"));
+    write_property(xml, "contract", record_text(device, "contract"));
     write_property(xml, "depth", record_text(run->header, "depth"));
     write_property(xml, "seed", record_text(run->header, "seed"));
     xmlTextWriterEndElement(xml);
-    for (unsigned i = 0; i < group->count; i++)
-        write_case(xml, record_text(group->cases[i], "case"), name, group->cases[i]);
+    for (unsigned i = 0; i < group->count; i++) {
+        g_autoptr(json_t) record = run_record(&group->results[i]);
+        write_case(xml, group->results[i].name, name, record);
+    }
     xmlTextWriterEndElement(xml);
 }
 
@@ -114,10 +116,10 @@ static void write_faults(Writer xml, const Run *run, const Group *faults)
         write_case(xml, record_text(fault, "name"), class, fault);
     }
     if (!run->complete) {
-        g_autoptr(json_t) record = json_pack(
-            "{ss so}", "status", "error", "reason",
-            json_sprintf("the run is incomplete: %u of %" G_GUINT64_FORMAT " cases have a result",
-                         run->cases->len, run->planned));
+        g_autoptr(json_t) record =
+            json_pack("{ss so}", "status", "error", "reason",
+                      json_sprintf("the run is incomplete: %u of %u cases have a result",
+                                   run->results->len, run->results->len + run->unrun->len));
         write_case(xml, "complete", class, record);
     }
     xmlTextWriterEndElement(xml);

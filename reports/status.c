@@ -1,16 +1,42 @@
 #include "reports/status.h"
 
 const char *const status_names[STATUS_COUNT] = {
-    "pass", "fail", "skip", "error", "crash", "timeout",
+    "pass", "fail", "skip", "compiled", "error", "crash", "timeout",
 };
+
+bool status_from_name(const char *name, Status *status)
+{
+    for (Status each = 0; each < STATUS_COUNT; each++) {
+        if (strcmp(name, status_names[each]) == 0) {
+            *status = each;
+            return true;
+        }
+    }
+    return false;
+}
 
 Status record_status(const json_t *record)
 {
-    for (Status status = 0; status < STATUS_COUNT; status++) {
-        if (strcmp(record_text(record, "status"), status_names[status]) == 0)
-            return status;
-    }
-    return STATUS_ERROR;
+    Status status = STATUS_ERROR;
+    status_from_name(record_text(record, "status"), &status);
+    return status;
+}
+
+json_t *failure_reason(const json_t *record)
+{
+    g_autoptr(GString) reason = g_string_new(NULL);
+    g_autofree char *forbidden = text_count(record_count(record, "forbidden"));
+    g_autofree char *checked = text_count(record_count(record, "checked"));
+    g_autofree char *unwritten = text_count(record_count(record, "unwritten"));
+    g_autofree char *stray = text_count(record_count(record, "stray_bytes"));
+    if (record_count(record, "forbidden"))
+        g_string_append_printf(reason, "%s of %s values forbidden", forbidden, checked);
+    if (record_count(record, "unwritten"))
+        g_string_append_printf(reason, ", %s of them never written", unwritten);
+    if (record_count(record, "stray_bytes"))
+        g_string_append_printf(reason, "%sstray writes changed %s bytes, the first at %s",
+                               reason->len ? "; " : "", stray, record_text(record, "stray_place"));
+    return json_string(reason->str);
 }
 
 static void append_example(GString *text, const json_t *example)
@@ -49,5 +75,7 @@ char *record_details(const json_t *record)
     }
     if (*record_text(record, "again"))
         g_string_append_printf(text, "again: %s\n", record_text(record, "again"));
+    if (*record_text(record, "repro"))
+        g_string_append_printf(text, "reproducer: %s\n", record_text(record, "repro"));
     return g_string_free(text, false);
 }

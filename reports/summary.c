@@ -13,7 +13,7 @@ char *summary_render(const Run *run)
     if (groups->len) {
         g_string_printf(text, "%-*s  %-*s", device_width, "device", suite_width, "suite");
         for (Status status = 0; status < STATUS_COUNT; status++)
-            g_string_append_printf(text, " %7s", status_names[status]);
+            g_string_append_printf(text, " %8s", status_names[status]);
         g_string_append(text, " deviate\n");
     }
     unsigned totals[STATUS_COUNT] = { 0 };
@@ -22,13 +22,13 @@ char *summary_render(const Run *run)
         g_string_append_printf(text, "%-*s  %-*s", device_width, group->device, suite_width,
                                group->suite);
         for (Status status = 0; status < STATUS_COUNT; status++) {
-            g_string_append_printf(text, " %7u", group->statuses[status]);
+            g_string_append_printf(text, " %8u", group->statuses[status]);
             totals[status] += group->statuses[status];
         }
         g_string_append_printf(text, " %7u\n", group->deviating);
     }
 
-    g_string_append_printf(text, "\n%u cases", run->cases->len);
+    g_string_append_printf(text, "\n%u cases", run->results->len);
     const char *separator = ": ";
     for (Status status = 0; status < STATUS_COUNT; status++) {
         if (totals[status]) {
@@ -42,7 +42,7 @@ char *summary_render(const Run *run)
         g_string_append_printf(text, "%s: %s\n", record_text(run->faults->pdata[i], "name"),
                                record_text(run->faults->pdata[i], "reason"));
     if (!run->complete)
-        g_string_append_printf(text, "The run is incomplete: %" G_GUINT64_FORMAT " were planned.\n",
-                               run->planned);
+        g_string_append_printf(text, "The run is incomplete: %u were planned.\n",
+                               run->results->len + run->unrun->len);
     return g_string_free(text, false);
 }

@@ -58,6 +58,11 @@ json_int_t record_count(const json_t *record, const char *key)
     return json_integer_value(json_object_get(record, key));
 }
 
+double record_number(const json_t *record, const char *key)
+{
+    return json_number_value(json_object_get(record, key));
+}
+
 char *text_count(guint64 count)
 {
     GString *text = g_string_new(NULL);

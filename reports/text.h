@@ -18,6 +18,7 @@ json_t *text_json(const char *bytes);
 /* A record's string, or "" if it has none. */
 const char *record_text(const json_t *record, const char *key);
 json_int_t record_count(const json_t *record, const char *key);
+double record_number(const json_t *record, const char *key);
 
 /* 1234567 as 1,234,567. */
 char *text_count(guint64 count);

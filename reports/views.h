@@ -2,6 +2,7 @@
 #pragma once
 
 #include "reports/journal.h"
+#include "reports/run.h"
 
 #define JUNIT_NAME "junit.xml"
 

@@ -23,3 +23,4 @@ include suites/vision/Makefile.am
 
 noinst_LTLIBRARIES += libsuites.la
 libsuites_la_SOURCES = $(suite_sources)
+libsuites_la_LIBADD = $(YAML_LIBS)

@@ -19,6 +19,11 @@ void case_list_add(CaseList *list, const void *spec, size_t spec_size, const cha
     g_ptr_array_add(list->cases, g_memdup2(&test, sizeof test));
 }
 
+void case_list_sweeps(CaseList *list, uint64_t inputs)
+{
+    ((Case *)list->cases->pdata[list->cases->len - 1])->sweep_inputs = inputs;
+}
+
 static void case_free(void *data)
 {
     Case *test = data;

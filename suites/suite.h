@@ -20,7 +20,9 @@ typedef struct {
     char *name;
     /* Cases of one batch are built into one program, whichever of them are selected. */
     char *batch;
-    void *spec; /* the suite's own description */
+    void *spec;            /* the suite's own description */
+    uint64_t sweep_inputs; /* how many bit patterns it sweeps; 0 if it is no sweep */
+    bool compares_devices; /* it is judged once every device has run it */
 } Case;
 
 typedef struct {
@@ -44,6 +46,10 @@ extern const Suite *const suites[]; /* ends with NULL */
 G_GNUC_PRINTF(5, 6)
 void case_list_add(CaseList *list, const void *spec, size_t spec_size, const char *batch,
                    const char *name, ...);
+
+/* Marks the case last added as a sweep. It covers trial->range, asks trial_sweep_goes_on between
+ * chunks, and names in its outcome the range that it covered. */
+void case_list_sweeps(CaseList *list, uint64_t inputs);
 
 /* The cases of every suite, with each batch's cases next to each other. */
 GPtrArray *cases_at_depth(Depth depth);

@@ -140,6 +140,14 @@ void trial_launch(Trial *trial, unsigned kernel, uint64_t threads, const Argumen
     trial->on_progress();
 }
 
+bool trial_sweep_goes_on(Trial *trial, uint64_t next)
+{
+    if (trial->pause_at && next > trial->range.first && next <= trial->range.last &&
+        g_get_monotonic_time() >= trial->pause_at)
+        trial->range.last = next - 1;
+    return next <= trial->range.last && !trial->outcome.error;
+}
+
 void trial_skip(Trial *trial, const char *reason, ...)
 {
     va_list arguments;

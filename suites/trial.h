@@ -14,7 +14,9 @@ struct Trial {
     const Contract *contract;
     Depth depth;
     SweepRange range;
-    size_t padding; /* results at the end that trial_judge leaves alone */
+    bool starts_whole_sweep; /* the range is the first part of all inputs */
+    gint64 pause_at;         /* on the monotonic clock; 0 for never */
+    size_t padding;          /* results at the end that trial_judge leaves alone */
     const uint64_t
         *only_operands; /* the one input to run, in place of a math case's own; or NULL */
     Random random;      /* fixed by the seed and the case's name */
@@ -45,6 +47,10 @@ Argument tensor_argument(const Tensor *tensor);
 /* Launches the case's kernel number `kernel` with at least `threads` threads: whole groups, and
  * perhaps a few groups more. The kernel checks GID. No threads, no launch. */
 void trial_launch(Trial *trial, unsigned kernel, uint64_t threads, const Argument *arguments);
+
+/* Whether a sweep should go on at the input `next`. It pauses every few seconds, so that its
+ * progress is kept: the range then ends before `next`, and another trial takes the rest. */
+bool trial_sweep_goes_on(Trial *trial, uint64_t next);
 
 /* Ends the case as a skip. */
 G_GNUC_PRINTF(2, 3) void trial_skip(Trial *trial, const char *reason, ...);

@@ -122,6 +122,9 @@ static void add_case(CaseList *list, const Family *family, Dtype type, unsigned 
         add_mixed(list, spec, batch, stem);
     else
         case_list_add(list, &spec, sizeof spec, batch, "%s%s", stem, suffix);
+    if (spec.coverage != COVERAGE_SAMPLED)
+        case_list_sweeps(list, UINT64_C(1) << operator_arity(operator_find(function->name)) *
+                                                  dtype_width(type));
 }
 
 void math_list_cases(CaseList *list)

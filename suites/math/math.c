@@ -142,7 +142,7 @@ static void run_counted(Trial *trial, Launch *launch, Tally *tally)
     for (unsigned k = 0; k < arity; k++)
         inputs.operands[k] = g_malloc_n(PART, dtypes[type].bytes);
 
-    for (uint64_t first = trial->range.first; first < end && !trial->outcome.error; first += PART) {
+    for (uint64_t first = trial->range.first; trial_sweep_goes_on(trial, first); first += PART) {
         /* A last partial vector is filled with repeats, which are not judged. */
         size_t count = MIN(end - first, PART), padded = (count + lanes - 1) / lanes * lanes;
         for (unsigned k = 0; k < arity; k++) {
@@ -160,7 +160,7 @@ static void run_counted(Trial *trial, Launch *launch, Tally *tally)
 static void run_exhaustively(Trial *trial, Launch *launch, Tally *tally)
 {
     Tally samples = { 0 };
-    if (launch->test->lanes > 1 && trial->range.first == 0 && trial->range.last == UINT32_MAX)
+    if (launch->test->lanes > 1 && trial->starts_whole_sweep)
         run_kernel(trial, launch, &samples);
     if (samples.forbidden)
         tally_merge(tally, &samples);
@@ -170,12 +170,12 @@ static void run_exhaustively(Trial *trial, Launch *launch, Tally *tally)
         trial_skip(trial, "--range holds no input of this case");
         return;
     }
-    trial->outcome.range =
-        g_strdup_printf("0x%x:0x%x", (unsigned)trial->range.first, (unsigned)trial->range.last);
     if (launch->test->coverage == COVERAGE_SWEPT)
         sweep_f32(trial, launch->judge, launch->test->lanes, tally);
     else
         run_counted(trial, launch, tally);
+    trial->outcome.range =
+        g_strdup_printf("0x%x:0x%x", (unsigned)trial->range.first, (unsigned)trial->range.last);
 }
 
 static void run_only(Trial *trial, Launch *launch, Tally *tally)

@@ -209,7 +209,7 @@ void sweep_f32(Trial *trial, const Judge *judge, unsigned lanes, Tally *tally)
     sweep.pool = g_thread_pool_new(judge_task, &sweep, (int)parallel_threads(), true, NULL);
 
     uint64_t end = MIN(trial->range.last, UINT32_MAX) + 1;
-    for (uint64_t first = trial->range.first, turn = 0, count; first < end && !*error;
+    for (uint64_t first = trial->range.first, turn = 0, count; trial_sweep_goes_on(trial, first);
          first += count) {
         Slot *slot = &sweep.slots[turn++ % SLOTS];
         count = MIN(end - first, CHUNK - first % CHUNK);

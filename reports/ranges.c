@@ -1,0 +1,137 @@
+#include "reports/ranges.h"
+
+#include <math.h>
+
+enum { MOST_EXAMPLES = 4 };
+
+bool record_range(const json_t *record, const char *key, guint64 *first, guint64 *last)
+{
+    const char *text = record_text(record, key);
+    char *end;
+    *first = g_ascii_strtoull(text, &end, 16);
+    if (end == text || *end != ':')
+        return false;
+    *last = g_ascii_strtoull(end + 1, &end, 16);
+    return !*end;
+}
+
+json_t *range_json(guint64 first, guint64 last)
+{
+    return json_sprintf("0x%" G_GINT64_MODIFIER "x:0x%" G_GINT64_MODIFIER "x", first, last);
+}
+
+/* An example with no figure is off by more than any that has one. */
+static double error_of(const json_t *example)
+{
+    const json_t *ulp = json_object_get(example, "ulp");
+    return ulp ? json_number_value(ulp) : INFINITY;
+}
+
+/* Of equal errors the lower input comes first, as it does within one range. */
+static void join_examples(json_t *whole, const json_t *next, const char *key)
+{
+    const json_t *earlier = json_object_get(whole, key), *later = json_object_get(next, key);
+    if (!json_array_size(later))
+        return;
+    json_t *joined = json_array();
+    for (size_t i = 0, k = 0; i + k < MOST_EXAMPLES;) {
+        json_t *a = json_array_get(earlier, i), *b = json_array_get(later, k);
+        if (!a && !b)
+            break;
+        bool takes_earlier = !b || (a && error_of(a) >= error_of(b));
+        json_array_append(joined, takes_earlier ? a : b);
+        *(takes_earlier ? &i : &k) += 1;
+    }
+    json_object_set_new(whole, key, joined);
+}
+
+static json_int_t binades_end(const json_t *binades)
+{
+    return record_count(binades, "exponent") +
+           (json_int_t)json_array_size(json_object_get(binades, "ulp")) *
+               record_count(binades, "width");
+}
+
+static double binade_error(const json_t *binades, json_int_t exponent)
+{
+    json_int_t place = exponent - record_count(binades, "exponent");
+    return place < 0 ? 0
+                     : json_number_value(json_array_get(
+                           json_object_get(binades, "ulp"),
+                           (size_t)(place / MAX(record_count(binades, "width"), 1))));
+}
+
+static void join_binades(json_t *whole, const json_t *next)
+{
+    enum { WIDEST_SPAN = 4096 };
+    json_t *a = json_object_get(whole, "binades"), *b = json_object_get(next, "binades");
+    if (!a || !b) {
+        if (b)
+            json_object_set(whole, "binades", b);
+        return;
+    }
+    json_int_t first = MIN(record_count(a, "exponent"), record_count(b, "exponent"));
+    json_int_t end = MIN(MAX(binades_end(a), binades_end(b)), first + WIDEST_SPAN);
+    json_int_t width = MAX(record_count(a, "width"), 1);
+    json_t *errors = json_array();
+    for (json_int_t exponent = first; exponent < end; exponent += width)
+        json_array_append_new(
+            errors, json_real(fmax(binade_error(a, exponent), binade_error(b, exponent))));
+    json_object_set_new(whole, "binades",
+                        json_pack("{sI sI so}", "exponent", first, "width", width, "ulp", errors));
+}
+
+static void take(json_t *whole, const json_t *next, const char *key)
+{
+    if (json_object_get(next, key))
+        json_object_set(whole, key, json_object_get(next, key));
+}
+
+static void join_figures(json_t *whole, const json_t *next)
+{
+    static const char *const counts[] = { "checked",  "forbidden", "undefined",
+                                          "deviates", "unwritten", "stray_bytes" };
+    for (size_t i = 0; i < G_N_ELEMENTS(counts); i++) {
+        json_int_t sum = record_count(whole, counts[i]) + record_count(next, counts[i]);
+        if (sum)
+            json_object_set_new(whole, counts[i], json_integer(sum));
+    }
+    json_object_set_new(
+        whole, "seconds",
+        json_real(record_number(whole, "seconds") + record_number(next, "seconds")));
+    if (!json_object_get(whole, "max_ulp") ||
+        record_number(next, "max_ulp") > record_number(whole, "max_ulp")) {
+        take(whole, next, "max_ulp");
+        take(whole, next, "largest");
+    }
+    if (record_count(next, "attempt") > record_count(whole, "attempt"))
+        take(whole, next, "attempt");
+    join_examples(whole, next, "worst");
+    join_examples(whole, next, "deviating");
+    join_binades(whole, next);
+}
+
+/* A part that could not be run outweighs a wrong value, and a part that promises nothing yields. */
+static int weight(const json_t *record)
+{
+    Status status = record_status(record);
+    if (status == STATUS_SKIP)
+        return record_count(record, "undefined") ? 0 : 2;
+    return !status_is_bad(status) ? 1 : status == STATUS_FAIL ? 3 : 4;
+}
+
+void ranges_join(json_t *whole, const json_t *next)
+{
+    if (weight(next) > weight(whole)) {
+        take(whole, next, "status");
+        take(whole, next, "reason");
+    }
+    join_figures(whole, next);
+    guint64 first, last, ignored;
+    if (record_range(whole, "range", &first, &last) && record_range(next, "range", &ignored, &last))
+        json_object_set_new(whole, "range", range_json(first, last));
+    /* Of anything else, such as a log, the first stands. */
+    json_object_update_missing(whole, (json_t *)next);
+    if (record_status(whole) == STATUS_FAIL)
+        json_object_set_new(whole, "reason", failure_reason(whole));
+}

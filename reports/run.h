@@ -1,0 +1,86 @@
+/* A journal as the reports see it. A million results must fit in memory, so each keeps only what
+ * is counted and sorted, and the place of its record in the file. */
+#pragma once
+
+#include "reports/standing.h"
+
+typedef struct Source Source;
+
+/* One case on one device. The run owns the strings, and equal ones are mostly one pointer. */
+typedef struct {
+    const char *device, *name;
+    const char *reason;
+    Status status;
+    Standing standing;
+    bool unexpected; /* it makes the exit status 1 */
+    bool emulated;
+    bool partial;     /* a shard's part of a sweep */
+    bool has_details; /* the record has values, errors to plot, a log or other attempts */
+    guint64 checked, forbidden, undefined, deviates;
+    double seconds;
+    double max_ulp; /* NaN where there is no such figure */
+
+    Source *source;
+    off_t offset;
+    unsigned length;
+    json_t *record; /* in place of the line, for a result that was put together */
+} Result;
+
+typedef struct {
+    const char *device, *name;
+} Planned;
+
+typedef struct {
+    json_t *header;
+    GPtrArray *devices;   /* their records */
+    GPtrArray *absent;    /* records of backends and drivers with no device */
+    GPtrArray *faults;    /* what went wrong outside any one case */
+    GArray *results;      /* sorted by device and name */
+    GArray *unrun;        /* Planned cases that have no result, sorted likewise */
+    GHashTable *progress; /* for "DEVICE CASE", the joined ranges of an unfinished sweep */
+    bool complete;
+    off_t length; /* of the journal, without a torn last line */
+
+    GStringChunk *strings;
+    GPtrArray *sources;
+} Run;
+
+/* `path` is a journal or its folder. A last line that was cut short is passed over; any other bad
+ * line is a G_OPTION_ERROR that names it. */
+Run *run_read(const char *path, GError **error);
+Run *run_new(void);
+void run_free(Run *run);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Run, run_free)
+
+static inline const Result *run_result(const Run *run, unsigned index)
+{
+    return &g_array_index(run->results, Result, index);
+}
+
+/* Parses the result's whole record, which the caller owns. */
+json_t *run_record(const Result *result);
+/* The same as a line of the journal, without its newline. */
+char *run_line(const Result *result);
+
+/* What the record says, with no place in a file. */
+Result run_summarize(Run *run, const json_t *record);
+/* Orders Results, and Planned cases. */
+int run_compare(const void *a, const void *b);
+
+/* NULL if there is none. */
+const Result *run_find(const Run *run, const char *device, const char *name);
+const json_t *run_device(const Run *run, const char *id);
+
+/* The cases of one suite on one device. */
+typedef struct {
+    const char *device;
+    char suite[64];
+    const Result *results;
+    unsigned count;
+    unsigned statuses[STATUS_COUNT];
+    unsigned standings[STANDING_COUNT];
+    unsigned deviating;
+    double seconds;
+} Group;
+
+GArray *run_groups(const Run *run);
