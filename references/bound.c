@@ -158,6 +158,20 @@ static double rough_reach(const Tolerance *tolerance, const Exact *exact)
     }
 }
 
+double bound_in_ulps(Stage *stage, const Tolerance *tolerance, const Exact *exact)
+{
+    switch (tolerance->bound.kind) {
+    case BOUND_ROUNDED:
+        return tolerance->rounding == ROUND_NEAREST_EVEN ? 0.5 : 1;
+    case BOUND_ULP:
+        return tolerance->bound.amount;
+    case BOUND_STEPS:
+        return tolerance->bound.amount + 0.5;
+    default:
+        return rough_reach(tolerance, exact) / exact_ulp(stage, exact);
+    }
+}
+
 /* The last accepted value in one direction: estimated in doubles, and in a close call settled by
  * the test that judges results. */
 static double last_accepted(Stage *stage, const Tolerance *tolerance, const Exact *exact,

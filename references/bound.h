@@ -21,6 +21,9 @@ bool bound_accepts(Stage *stage, const Tolerance *tolerance, const Exact *exact,
 /* Whether a conforming result could be subnormal before it is rounded. */
 bool bound_may_underflow(Stage *stage, Bound bound, const Exact *exact);
 
+/* Roughly how many ulps of error the bound allows. */
+double bound_in_ulps(Stage *stage, const Tolerance *tolerance, const Exact *exact);
+
 /* Every value that bound_accepts. */
 Interval bound_interval(Formula *formula, const Promise *promise, Bound bound,
                         const double *operands, const Exact *exact);

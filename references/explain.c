@@ -1,5 +1,6 @@
 #include "references/explain.h"
 
+#include "references/bound.h"
 #include "references/value_text.h"
 
 #include <fenv.h>
@@ -178,6 +179,27 @@ Explanation explain(const Judge *judge, const uint64_t *operands, uint64_t got)
     Explanation explanation = describe(judge, operands, got);
     fesetenv(&inherited);
     return explanation;
+}
+
+static double reach_at(const Judge *judge, Stage *stage, const double *x)
+{
+    Formula formula = { stage, &judge->steps };
+    Tolerance tolerance;
+    Exact exact = exact_evaluate(stage, judge->op, judge->type, x);
+    if (!bound_resolve(&formula, &judge->own, promise_bound(&judge->own, x), x, &tolerance))
+        return NAN;
+    if (exact.prescribed && !(judge->own.terms & TERM_NOTHING_PRESCRIBED))
+        return 0;
+    return bound_in_ulps(stage, &tolerance, &exact);
+}
+
+double explain_reach(const Judge *judge, const uint64_t *operands)
+{
+    double x[MAX_OPERANDS] = { 0 };
+    judge_decode(judge, operands, x);
+    Stage screen = { .kind = STAGE_LENIENT };
+    double reach = reach_at(judge, &screen, x);
+    return screen.stuck ? reach_at(judge, &(Stage){ .kind = STAGE_MPFR }, x) : reach;
 }
 
 void explanation_clear(Explanation *explanation)

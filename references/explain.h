@@ -14,5 +14,8 @@ typedef struct {
 } Explanation;
 
 Explanation explain(const Judge *judge, const uint64_t *operands, uint64_t got);
+/* The contract's bound at these operands in ulps, good enough to draw and not to judge by. It is
+ * NaN where there is none in this type's ulps. Needs the default floating-point environment. */
+double explain_reach(const Judge *judge, const uint64_t *operands);
 void explanation_clear(Explanation *explanation);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Explanation, explanation_clear)

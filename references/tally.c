@@ -37,6 +37,18 @@ static unsigned binade_place(Dtype type, uint64_t bits)
     return (unsigned)(type == DTYPE_F64 ? field / 8 : field);
 }
 
+/* Of equal errors the smaller operands are kept, whoever saw them first. */
+static void offer_binade(Tally *tally, unsigned place, float error, const uint64_t *operands)
+{
+    uint64_t *kept = tally->binade_operands[place];
+    size_t size = sizeof tally->binade_operands[place];
+    if (error > tally->binade_errors[place] ||
+        (error > 0 && error == tally->binade_errors[place] && memcmp(operands, kept, size) < 0)) {
+        tally->binade_errors[place] = error;
+        memcpy(kept, operands, size);
+    }
+}
+
 void tally_note(Tally *tally, const Judge *judge, Ruling ruling, const uint64_t *operands,
                 uint64_t got)
 {
@@ -47,9 +59,8 @@ void tally_note(Tally *tally, const Judge *judge, Ruling ruling, const uint64_t 
     if (ruling.verdict != VERDICT_UNDEFINED && isfinite(ruling.error)) {
         offer(&tally->largest_errors, &sample);
         Dtype type = operator_operand_type(judge->op, judge->type, 0);
-        float *largest =
-            &tally->binade_errors[dtype_is_float(type) ? binade_place(type, operands[0]) : 0];
-        *largest = MAX(*largest, (float)MIN(sample.error, FLT_MAX));
+        offer_binade(tally, dtype_is_float(type) ? binade_place(type, operands[0]) : 0,
+                     (float)MIN(sample.error, FLT_MAX), sample.operands);
     }
     if (ruling.verdict == VERDICT_FORBIDDEN)
         offer(&tally->worst_forbidden, &sample);
@@ -82,7 +93,7 @@ void tally_merge(Tally *tally, const Tally *other)
     merge_worst(&tally->worst_deviating, &other->worst_deviating);
     merge_worst(&tally->largest_errors, &other->largest_errors);
     for (unsigned i = 0; i < TALLY_BINADES; i++)
-        tally->binade_errors[i] = MAX(tally->binade_errors[i], other->binade_errors[i]);
+        offer_binade(tally, i, other->binade_errors[i], other->binade_operands[i]);
 }
 
 typedef struct {

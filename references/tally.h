@@ -26,6 +26,7 @@ typedef struct {
     /* The same for each binade of the first operand, from the subnormals up. In f64, eight
      * binades share a place. */
     float binade_errors[TALLY_BINADES];
+    uint64_t binade_operands[TALLY_BINADES][MAX_OPERANDS]; /* where each of those was found */
 } Tally;
 
 /* `operands` holds MAX_OPERANDS patterns, the unused ones zero. */
