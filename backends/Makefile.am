@@ -5,10 +5,12 @@ libbackend_la_SOURCES = \
 	references/dtype.h \
 	backends/backend.c \
 	backends/backend.h \
+	backends/calls.h \
 	backends/device.c \
 	backends/device.h \
 	backends/kernel.c \
 	backends/kernel.h \
+	backends/program.c \
 	backends/source.c \
 	backends/source.h
 libbackend_la_LIBADD = $(GLIB_LIBS)

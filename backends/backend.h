@@ -5,7 +5,7 @@
 
 #include "backends/kernel.h"
 
-enum { BACKEND_ABI = 1 };
+enum { BACKEND_ABI = 2 };
 
 /* A kernel sees a buffer from this offset on. The bytes before it, and as many after the payload,
  * are guards. */
@@ -28,6 +28,7 @@ typedef struct {
     char *driver_version;
     char *api_version;
     const char *contract;
+    unsigned languages; /* of the native code that it takes, as a mask */
 
     /* NULL where the device has it, else the reason. */
     char *lacks_type[DTYPE_COUNT];
@@ -36,6 +37,7 @@ typedef struct {
     int vector_truth; /* what each lane of a true vector predicate holds */
 
     unsigned max_group_size;
+    uint64_t max_group_axes[3];
     uint64_t max_groups[3];
     uint64_t max_buffer_bytes;
     size_t max_shared_bytes;
@@ -66,8 +68,22 @@ typedef struct {
     uint32_t groups[3];  /* none is 0 */
 } Dispatch;
 
+/* What one call of the API's compiler is given. */
+typedef struct {
+    GPtrArray *kernels; /* one for each entry point; not owned */
+    GPtrArray *entries; /* the entry points' names */
+    Language language;
+    char *source;       /* NULL for native SPIR-V */
+    GPtrArray *options; /* strings, which OpenCL takes joined by spaces */
+    /* Vulkan's: the module, or else why there is none; and the BIND_SPECIALIZED bindings by id. */
+    GBytes *spirv;
+    GError *refusal;
+    GPtrArray *constants;
+} Listing;
+
 typedef struct {
     unsigned abi;
+    bool one_entry; /* a listing holds only one entry point */
 
     /* Whether a file given with --driver is of this backend's kind. Loads no driver. */
     bool (*accepts_driver)(const char *file);
@@ -87,8 +103,11 @@ typedef struct {
     /* Optional: the API's own further reasons for which a kernel is UNSUPPORTED. */
     bool (*admit)(Context *context, const Kernel *kernel, GError **error);
 
-    /* The kernels are supported, and outlive the binary. */
-    Binary *(*build)(Context *context, const GPtrArray *kernels, GError **error);
+    /* Fills in a listing whose kernels are set and supported, and whose options are empty. Calls
+     * no compiler of the driver's. */
+    void (*list)(Context *context, Listing *listing);
+    /* The listing has no refusal, and outlives the binary. */
+    Binary *(*build)(Context *context, const Listing *listing, GError **error);
     void (*free_binary)(Context *context, Binary *binary);
 
     /* Transfers and dispatches happen in order, and are complete on return. */

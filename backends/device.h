@@ -31,10 +31,30 @@ unsigned device_group_size(const DeviceInfo *info, unsigned wanted);
 /* Takes a reference to the supported `kernels`, and builds each name once. With `fuse`, fusable
  * kernels that have the same parameters share an entry point behind a uniform switch. */
 Program *device_build(Device *device, GPtrArray *kernels, bool fuse, GError **error);
+/* The same program, written out but not compiled, so it cannot be launched. Calls no driver. */
+Program *device_list(Device *device, GPtrArray *kernels, bool fuse);
 void program_free(Program *program);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Program, program_free)
+
+/* Each Listing of a program. Dialect kernels share one, except on Vulkan or where their
+ * FEATURES_OF_BUILD differ. Native kernels share one if they have the same code and options. */
+const GPtrArray *program_listings(const Program *program);
+
+typedef struct {
+    const Listing *listing;
+    unsigned entry;   /* in the listing's `kernels` and `entries` */
+    unsigned section; /* a fused entry point's last argument */
+} Placement;
+
+Placement program_find(const Program *program, const char *kernel);
+
+/* The grid that program_launch uses for one or more groups. */
+bool device_grid(const DeviceInfo *info, const Kernel *kernel, uint64_t groups, uint32_t folded[3],
+                 GError **error);
 
 /* Runs the program's kernel of that name, with one argument for each parameter that takes one.
- * Groups are folded into three axes, so a few more than `groups` may run. No groups, no launch. */
+ * Groups are folded into three axes, so a few more than `groups` may run. No groups, no launch.
+ * A native kernel runs on its own grid. */
 bool program_launch(Program *program, const char *kernel, uint64_t groups,
                     const Argument *arguments, GError **error);
 

@@ -9,6 +9,12 @@ const char *const feature_names[FEATURE_COUNT] = {
     [FEATURE_UNOPTIMIZED] = "unoptimized",
     [FEATURE_SIGNED_REMAINDER] = "signed-remainder",
     [FEATURE_WRAPPING_SHIFTS] = "wrapping-shifts",
+    [FEATURE_FAST_MATH] = "fast-math",
+};
+
+const char *const language_names[LANGUAGE_COUNT] = {
+    [LANGUAGE_OPENCL_C] = "OpenCL C", [LANGUAGE_GLSL] = "GLSL", [LANGUAGE_SPIRV] = "SPIR-V",
+    [LANGUAGE_CUDA] = "CUDA C++",     [LANGUAGE_HIP] = "HIP",
 };
 
 Kernel *kernel_new(const char *body, unsigned group_size, const char *name, ...)
@@ -25,8 +31,41 @@ Kernel *kernel_new(const char *body, unsigned group_size, const char *name, ...)
     return kernel;
 }
 
+static const char *const *copy_strings(const char *const *strings)
+{
+    return (const char *const *)(strings ? g_strdupv((char **)strings) : g_new0(char *, 1));
+}
+
+Kernel *kernel_new_native(const Native *native, const char *name, ...)
+{
+    va_list arguments;
+    va_start(arguments, name);
+    g_autofree char *whole_name = g_strdup_vprintf(name, arguments);
+    va_end(arguments);
+    Kernel *kernel = kernel_new(NULL, 1, "%s", whole_name);
+    Native *copy = kernel->native = g_memdup2(native, sizeof *native);
+    copy->bytes = native->bytes ? native->bytes : strlen(native->code);
+    copy->code = memcpy(g_malloc0(copy->bytes + 1), native->code, copy->bytes);
+    copy->entry = g_intern_string(native->language == LANGUAGE_GLSL ? "main" : native->entry);
+    copy->options = copy_strings(native->options);
+    for (int axis = 0; axis < 3; axis++) {
+        copy->grid[axis] = MAX(native->grid[axis], 1);
+        uint64_t threads = (uint64_t)kernel->group_size * kernel_group(kernel, axis);
+        kernel->group_size = (unsigned)MIN(threads, UINT_MAX);
+    }
+    return kernel;
+}
+
+static void native_free(Native *native)
+{
+    g_free((char *)native->code);
+    g_strfreev((char **)native->options);
+    g_free(native);
+}
+
 void kernel_free(Kernel *kernel)
 {
+    g_clear_pointer(&kernel->native, native_free);
     g_free(kernel->name);
     g_array_unref(kernel->params);
     g_array_unref(kernel->bindings);
@@ -169,6 +208,32 @@ size_t kernel_layout(const Kernel *kernel, size_t pointer_bytes, size_t *offsets
     return end;
 }
 
+unsigned kernel_group(const Kernel *kernel, int axis)
+{
+    if (kernel->native)
+        return MAX(kernel->native->group[axis], 1);
+    return axis == 0 ? kernel->group_size : 1;
+}
+
+size_t kernel_shared_bytes(const Kernel *kernel)
+{
+    size_t bytes = 0;
+    for (unsigned i = 0; i < kernel->params->len; i++) {
+        const Param *param = kernel_param(kernel, i);
+        if (param->kind == PARAM_SHARED)
+            bytes += (size_t)param->count * dtypes[param->type].bytes;
+    }
+    return bytes;
+}
+
+unsigned kernel_descriptor(const Kernel *kernel, unsigned index)
+{
+    unsigned before = 0;
+    for (unsigned i = 0; i < index; i++)
+        before += !kernel->native || param_is_buffer(kernel_param(kernel, i));
+    return before;
+}
+
 unsigned kernel_features(const Kernel *kernel)
 {
     unsigned features = kernel->features;
@@ -200,9 +265,22 @@ GPtrArray *kernel_bindings(const Kernel *kernel)
     return bindings;
 }
 
+bool kernel_same_build(const Kernel *a, const Kernel *b)
+{
+    const Native *p = a->native, *q = b->native;
+    if ((kernel_features(a) ^ kernel_features(b)) & FEATURES_OF_BUILD)
+        return false;
+    if (!p || !q)
+        return p == q;
+    return p->language == q->language && p->bytes == q->bytes &&
+           memcmp(p->code, q->code, p->bytes) == 0 && g_strv_equal(p->options, q->options) &&
+           g_strcmp0(a->origin.file, b->origin.file) == 0 && a->origin.line == b->origin.line;
+}
+
 bool kernel_same_entry(const Kernel *a, const Kernel *b)
 {
-    if (a->group_size != b->group_size || a->params->len != b->params->len ||
+    if (!kernel_same_build(a, b) || a->group_size != b->group_size ||
+        a->params->len != b->params->len ||
         memcmp(&a->passing, &b->passing, sizeof a->passing) != 0)
         return false;
     for (unsigned i = 0; i < a->params->len; i++) {

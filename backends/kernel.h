@@ -1,5 +1,5 @@
 /* A kernel as a suite declares it: parameters, names that the backend must define, and a body in
- * the dialect. docs/extending.md describes the dialect. */
+ * the dialect; or else native code. docs/extending.md describes both. */
 #pragma once
 
 #include "references/dtype.h"
@@ -13,13 +13,17 @@ typedef enum {
     FEATURE_IMAGES,
     FEATURE_SUBGROUPS,
     FEATURE_SPECIALIZATION,
-    FEATURE_UNOPTIMIZED,      /* a kernel that has this turns its whole program's optimiser off */
+    FEATURE_UNOPTIMIZED,      /* a kernel that has this is built with the optimiser off */
     FEATURE_SIGNED_REMAINDER, /* rem is defined for negative operands */
     FEATURE_WRAPPING_SHIFTS,  /* 32- and 64-bit shifts take their count modulo the width */
+    FEATURE_FAST_MATH,        /* a kernel that has this is built with the API's fast-math option */
     FEATURE_COUNT
 } Feature;
 
 #define FEATURE_BIT(feature) (1U << (feature))
+
+/* Kernels that differ in these are never compiled together. */
+enum { FEATURES_OF_BUILD = FEATURE_BIT(FEATURE_UNOPTIMIZED) | FEATURE_BIT(FEATURE_FAST_MATH) };
 
 extern const char *const feature_names[FEATURE_COUNT];
 
@@ -97,11 +101,46 @@ typedef struct {
     bool uniform; /* in a uniform buffer, not in push constants */
 } Passing;
 
+typedef enum {
+    LANGUAGE_OPENCL_C,
+    LANGUAGE_GLSL,
+    LANGUAGE_SPIRV,
+    LANGUAGE_CUDA,
+    LANGUAGE_HIP,
+    LANGUAGE_COUNT
+} Language;
+
+#define LANGUAGE_BIT(language) (1U << (language))
+
+extern const char *const language_names[LANGUAGE_COUNT];
+
+/* Code that is given whole, in one API's language. Its kernel has no bindings and no images. A
+ * PARAM_SHARED is a __local argument in OpenCL C, and dynamic shared memory in CUDA and HIP. */
+typedef struct {
+    Language language;
+    const char *code;
+    size_t bytes;      /* 0 for text that ends with a NUL */
+    const char *entry; /* GLSL's is main, whatever this says */
+    /* For the compiler; ends with NULL, or is NULL. GLSL takes only -DNAME[=VALUE]. */
+    const char *const *options;
+    /* Threads in a group, and groups in the grid. An axis that is 0 counts as 1, except that GLSL
+     * or SPIR-V with no `group` at all may have any local size. */
+    uint32_t group[3], grid[3];
+} Native;
+
+/* Where a body or native text starts in a user's file, for the compiler's messages. */
+typedef struct {
+    const char *file; /* not copied; NULL for none */
+    unsigned line;
+} Origin;
+
 typedef struct Kernel {
     char *name; /* equal names mean equal kernels */
     GArray *params;
     GArray *bindings;
     char *body;
+    Native *native; /* in place of the body, or NULL */
+    Origin origin;
     unsigned group_size;
     Passing passing;
     unsigned features;
@@ -113,6 +152,8 @@ typedef struct Kernel {
 
 G_GNUC_PRINTF(3, 4)
 Kernel *kernel_new(const char *body, unsigned group_size, const char *name, ...);
+/* Copies all of `native`. */
+G_GNUC_PRINTF(2, 3) Kernel *kernel_new_native(const Native *native, const char *name, ...);
 void kernel_free(Kernel *kernel);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Kernel, kernel_free)
 
@@ -164,11 +205,21 @@ size_t param_size(const Param *param);
  * `pointer_bytes`, which may be 0. `offsets` has one entry a parameter, or is NULL. */
 size_t kernel_layout(const Kernel *kernel, size_t pointer_bytes, size_t *offsets);
 
+/* The threads of a group along an axis. */
+unsigned kernel_group(const Kernel *kernel, int axis);
+/* The bytes of its PARAM_SHARED arrays. */
+size_t kernel_shared_bytes(const Kernel *kernel);
+/* A parameter's Vulkan binding: its index, but native code counts only buffers. The index after the
+ * last gives the uniform block's. */
+unsigned kernel_descriptor(const Kernel *kernel, unsigned index);
+
 /* Its own features, those that its parameters and bindings imply, and its sections'. */
 unsigned kernel_features(const Kernel *kernel);
 /* Its bindings, or those of all its sections. */
 GPtrArray *kernel_bindings(const Kernel *kernel);
 
+/* Whether one call of the compiler can build both. */
+bool kernel_same_build(const Kernel *a, const Kernel *b);
 bool kernel_same_entry(const Kernel *a, const Kernel *b);
 /* An entry point for kernels that have the same one; add them to its `sections`. */
 Kernel *kernel_new_fused(const Kernel *first);

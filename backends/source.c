@@ -150,7 +150,10 @@ static void append_section(GString *source, const Kernel *kernel, Context *conte
         else
             define(context, binding, section, NULL);
     }
+    source_mark_origin(section, kernel->origin, 0);
     g_string_append(section, kernel->body);
+    if (kernel->origin.file)
+        g_string_append(section, "\n#line 1 \"(generated)\"\n");
     g_string_append(source, section->str);
     append_undefines(source, section->str);
 }
@@ -193,6 +196,36 @@ unsigned source_features(const GPtrArray *kernels)
     for (unsigned i = 0; i < kernels->len; i++)
         features |= kernel_features(kernels->pdata[i]);
     return features;
+}
+
+void source_mark_origin(GString *source, Origin origin, unsigned skipped)
+{
+    if (!origin.file)
+        return;
+    g_string_append_printf(source, "#line %u \"", MAX(origin.line, 1) + skipped);
+    /* The languages do not agree on escapes. */
+    for (const char *at = origin.file; *at; at++)
+        g_string_append_c(source, g_ascii_iscntrl(*at) || strchr("\"\\?", *at) ? '_' : *at);
+    g_string_append(source, "\"\n");
+}
+
+void source_list(Listing *listing, Context *context, char *(*write)(Context *, const GPtrArray *))
+{
+    for (unsigned i = 0; i < listing->kernels->len; i++) {
+        const Kernel *kernel = listing->kernels->pdata[i];
+        g_ptr_array_add(listing->entries, kernel->native ? g_strdup(kernel->native->entry)
+                                                         : source_entry_name(kernel));
+    }
+    const Kernel *first = listing->kernels->pdata[0];
+    if (!first->native) {
+        listing->source = write(context, listing->kernels);
+        return;
+    }
+    GString *source = g_string_new(NULL);
+    source_mark_origin(source, first->origin, 0);
+    listing->source = g_string_free(g_string_append(source, first->native->code), false);
+    for (const char *const *option = first->native->options; *option; option++)
+        g_ptr_array_add(listing->options, g_strdup(*option));
 }
 
 char *source_entry_name(const Kernel *kernel)

@@ -59,5 +59,12 @@ unsigned source_types(const Kernel *kernel);
 /* The features of a program's kernels, as a mask. */
 unsigned source_features(const GPtrArray *kernels);
 
+/* A #line directive that makes the next line the origin's, `skipped` lines on. */
+void source_mark_origin(GString *source, Origin origin, unsigned skipped);
+
+/* Completes a listing in a language of the C family, whose own options are set. `write` makes the
+ * source of dialect kernels. */
+void source_list(Listing *listing, Context *context, char *(*write)(Context *, const GPtrArray *));
+
 /* A kernel's name as an identifier. */
 char *source_entry_name(const Kernel *kernel);

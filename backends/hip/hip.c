@@ -108,13 +108,14 @@ static int read_memory(void *to, uint64_t from, size_t bytes)
     return hipMemcpy(to, (const void *)(uintptr_t)from, bytes, hipMemcpyDeviceToHost);
 }
 
-static int launch(void *function, const uint32_t groups[3], unsigned group_size, void **pointers,
-                  void *packed, size_t packed_bytes)
+static int launch(void *function, const LaunchShape *shape, void **pointers, void *packed,
+                  size_t packed_bytes)
 {
     void *extra[] = { HIP_LAUNCH_PARAM_BUFFER_POINTER, packed, HIP_LAUNCH_PARAM_BUFFER_SIZE,
                       &packed_bytes, HIP_LAUNCH_PARAM_END };
-    return hipModuleLaunchKernel(function, groups[0], groups[1], groups[2], group_size, 1, 1, 0,
-                                 NULL, pointers, pointers ? NULL : extra);
+    return hipModuleLaunchKernel(function, shape->groups[0], shape->groups[1], shape->groups[2],
+                                 shape->group[0], shape->group[1], shape->group[2],
+                                 shape->shared_bytes, NULL, pointers, pointers ? NULL : extra);
 }
 
 static int synchronize(void)
@@ -183,6 +184,7 @@ static int transfer_image(const RuntimeImage *image, ImageShape shape, void *hos
 
 const Runtime runtime = {
     .api = "HIP",
+    .language = LANGUAGE_HIP,
 #ifdef __HIP_PLATFORM_NVIDIA__
     .vendor = VENDOR_NVIDIA,
 #else

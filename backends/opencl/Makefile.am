@@ -7,6 +7,7 @@ opencl_la_SOURCES = \
 	backends/opencl/discovery.c \
 	backends/opencl/language.c \
 	backends/opencl/opencl.h \
+	backends/opencl/program.c \
 	backends/opencl/runtime.c
 opencl_la_CPPFLAGS = $(AM_CPPFLAGS) $(OPENCL_CFLAGS)
 opencl_la_LDFLAGS = $(module_ldflags)

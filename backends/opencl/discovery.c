@@ -147,6 +147,7 @@ static void describe_features(DeviceInfo *info, cl_device_id device)
 {
     device_info_set_feature(info, FEATURE_STATIC_ASSERT, NULL);
     device_info_set_feature(info, FEATURE_UNOPTIMIZED, NULL);
+    device_info_set_feature(info, FEATURE_FAST_MATH, NULL);
     device_info_set_feature(info, FEATURE_SIGNED_REMAINDER, NULL);
     device_info_set_feature(info, FEATURE_WRAPPING_SHIFTS, NULL);
     device_info_set_feature(
@@ -180,6 +181,8 @@ static void describe_limits(DeviceInfo *info, cl_device_id device)
     size_t item_sizes[16] = { 1 };
     clGetDeviceInfo(device, CL_DEVICE_MAX_WORK_ITEM_SIZES, sizeof item_sizes, item_sizes, NULL);
     info->max_group_size = MIN(device_number(device, CL_DEVICE_MAX_WORK_GROUP_SIZE), item_sizes[0]);
+    for (int axis = 0; axis < 3; axis++)
+        info->max_group_axes[axis] = item_sizes[axis];
     /* OpenCL limits work items, not groups. This keeps each axis within 32 bits of them. */
     info->max_groups[0] = 1 << 21;
     info->max_groups[1] = info->max_groups[2] = 65535;
@@ -198,6 +201,7 @@ static DeviceInfo *describe(cl_platform_id platform, cl_device_id device)
     info->name = device_text(device, CL_DEVICE_NAME);
     info->family = family_of(platform_name, info->name,
                              (kind & CL_DEVICE_TYPE_CPU) && !(kind & CL_DEVICE_TYPE_GPU));
+    info->languages = LANGUAGE_BIT(LANGUAGE_OPENCL_C);
     info->driver_name = g_strdup(platform_name);
     info->driver_version = device_text(device, CL_DRIVER_VERSION);
     info->api_version = device_text(device, CL_DEVICE_VERSION);

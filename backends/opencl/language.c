@@ -150,17 +150,7 @@ static bool needs(const GPtrArray *kernels, const char *what)
     return false;
 }
 
-char *opencl_options(const Context *context, const GPtrArray *kernels)
-{
-    /* Without a version, compilers take OpenCL C 1.x. */
-    const char *version =
-        opencl_has(context->device, "OpenCL 3.0") ? "-cl-std=CL3.0" : "-cl-std=CL2.0";
-    bool is_newer = needs(kernels, "OpenCL C 2.0") || needs(kernels, "subgroups");
-    bool unoptimized = source_features(kernels) & FEATURE_BIT(FEATURE_UNOPTIMIZED);
-    return g_strconcat(is_newer ? version : "", unoptimized ? " -cl-opt-disable" : "", NULL);
-}
-
-char *opencl_source(Context *context, const GPtrArray *kernels)
+static char *write_source(Context *context, const GPtrArray *kernels)
 {
     unsigned used = 0;
     for (unsigned i = 0; i < kernels->len; i++)
@@ -183,4 +173,21 @@ char *opencl_source(Context *context, const GPtrArray *kernels)
     for (unsigned i = 0; i < kernels->len; i++)
         append_entry(source, context, kernels->pdata[i]);
     return g_string_free(source, false);
+}
+
+void opencl_list(Context *context, Listing *listing)
+{
+    const GPtrArray *kernels = listing->kernels;
+    unsigned features = source_features(kernels);
+    /* Without a version, compilers take OpenCL C 1.x. */
+    const char *version =
+        opencl_has(context->device, "OpenCL 3.0") ? "-cl-std=CL3.0" : "-cl-std=CL2.0";
+    if (needs(kernels, "OpenCL C 2.0") || needs(kernels, "subgroups"))
+        g_ptr_array_add(listing->options, g_strdup(version));
+    if (features & FEATURE_BIT(FEATURE_UNOPTIMIZED))
+        g_ptr_array_add(listing->options, g_strdup("-cl-opt-disable"));
+    if (features & FEATURE_BIT(FEATURE_FAST_MATH))
+        g_ptr_array_add(listing->options, g_strdup("-cl-fast-relaxed-math"));
+    listing->language = LANGUAGE_OPENCL_C;
+    source_list(listing, context, write_source);
 }

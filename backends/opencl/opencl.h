@@ -32,5 +32,8 @@ extern const Spelling opencl_spellings[];
 Define opencl_define;
 bool opencl_define_conversion(const Binding *binding, const char *type, GString *source,
                               GError **error);
-char *opencl_options(const Context *context, const GPtrArray *kernels);
-char *opencl_source(Context *context, const GPtrArray *kernels);
+void opencl_list(Context *context, Listing *listing);
+
+Binary *opencl_build(Context *context, const Listing *listing, GError **error);
+void opencl_free_binary(Context *context, Binary *binary);
+bool opencl_dispatch(Context *context, Binary *binary, const Dispatch *dispatch, GError **error);

@@ -1,10 +1,5 @@
 #include "backends/opencl/opencl.h"
 
-struct Binary {
-    cl_program program;
-    GPtrArray *kernels;
-};
-
 bool opencl_check(cl_int status, const char *call, GError **error)
 {
 #define NAMED(status) [-(status)] = #status
@@ -69,52 +64,6 @@ static Context *open_context(const DeviceInfo *info, GError **error)
             return context;
     }
     close_context(context);
-    return NULL;
-}
-
-static void free_binary(Context *context G_GNUC_UNUSED, Binary *binary)
-{
-    for (unsigned i = 0; i < binary->kernels->len; i++)
-        clReleaseKernel(binary->kernels->pdata[i]);
-    g_ptr_array_unref(binary->kernels);
-    g_clear_pointer(&binary->program, clReleaseProgram);
-    g_free(binary);
-}
-
-static bool compile(Context *context, cl_program program, const GPtrArray *kernels, GError **error)
-{
-    g_autofree char *options = opencl_options(context, kernels);
-    g_autoptr(GError) failure = NULL;
-    if (opencl_check(clBuildProgram(program, 1, &context->device, options, NULL, NULL),
-                     "clBuildProgram", &failure))
-        return true;
-    size_t size = 0;
-    clGetProgramBuildInfo(program, context->device, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
-    g_autofree char *log = g_malloc0(size + 1);
-    clGetProgramBuildInfo(program, context->device, CL_PROGRAM_BUILD_LOG, size, log, NULL);
-    return backend_build_failed(error, failure->message, log);
-}
-
-static Binary *build(Context *context, const GPtrArray *kernels, GError **error)
-{
-    g_autofree char *source = opencl_source(context, kernels);
-    Binary *binary = g_new0(Binary, 1);
-    binary->kernels = g_ptr_array_new();
-    cl_int status;
-    binary->program =
-        clCreateProgramWithSource(context->context, 1, (const char *[]){ source }, NULL, &status);
-    bool built = opencl_check(status, "clCreateProgramWithSource", error) &&
-                 compile(context, binary->program, kernels, error);
-    for (unsigned i = 0; built && i < kernels->len; i++) {
-        g_autofree char *entry = source_entry_name(kernels->pdata[i]);
-        cl_kernel kernel = clCreateKernel(binary->program, entry, &status);
-        built = opencl_check(status, "clCreateKernel", error);
-        if (built)
-            g_ptr_array_add(binary->kernels, kernel);
-    }
-    if (built)
-        return binary;
-    free_binary(context, binary);
     return NULL;
 }
 
@@ -196,60 +145,6 @@ static bool transfer_image(Context *context, Memory *image, ImageShape shape, vo
                         "clEnqueueReadImage", error);
 }
 
-static bool set_arguments(cl_kernel handle, const Dispatch *dispatch, GError **error)
-{
-    const Kernel *kernel = dispatch->kernel;
-    cl_int status = CL_SUCCESS;
-    for (unsigned i = 0, place = 0; status == CL_SUCCESS && i < kernel->params->len; i++) {
-        const Param *param = kernel_param(kernel, i);
-        const Value *value = &dispatch->values[i];
-        bool has_slot = kernel->passing.slots && param->kind == PARAM_SCALAR;
-        if (param_is_buffer(param) || param_is_image(param))
-            status = clSetKernelArg(handle, place++, sizeof(cl_mem), &value->memory);
-        else if (param_is_value(param))
-            status =
-                clSetKernelArg(handle, place++, has_slot ? 8 : param_size(param), value->bytes);
-    }
-    return opencl_check(status, "clSetKernelArg", error);
-}
-
-/* A kernel that needs many registers may take smaller groups than its device does. */
-static bool fits_group(Context *context, cl_kernel handle, size_t group_size, GError **error)
-{
-    size_t limit = 0;
-    if (clGetKernelWorkGroupInfo(handle, context->device, CL_KERNEL_WORK_GROUP_SIZE, sizeof limit,
-                                 &limit, NULL) != CL_SUCCESS ||
-        group_size <= limit)
-        return true;
-    return backend_lacks(error, "groups of %zu: the device runs this kernel in groups of up to %zu",
-                         group_size, limit);
-}
-
-static bool dispatch_kernel(Context *context, Binary *binary, const Dispatch *dispatch,
-                            GError **error)
-{
-    cl_kernel handle = binary->kernels->pdata[dispatch->entry];
-    const size_t local[3] = { dispatch->kernel->group_size, 1, 1 };
-    const size_t global[3] = { dispatch->groups[0] * local[0], dispatch->groups[1],
-                               dispatch->groups[2] };
-    if (!set_arguments(handle, dispatch, error))
-        return false;
-    cl_event done;
-    cl_int status =
-        clEnqueueNDRangeKernel(context->queue, handle, 3, NULL, global, local, 0, NULL, &done);
-    if (status != CL_SUCCESS)
-        return fits_group(context, handle, local[0], error) &&
-               opencl_check(status, "clEnqueueNDRangeKernel", error);
-
-    /* After a command ends abnormally, the specification leaves the whole context unusable. */
-    g_autoptr(GError) failure = NULL;
-    bool finished = opencl_check(clWaitForEvents(1, &done), "clWaitForEvents", &failure);
-    clReleaseEvent(done);
-    if (!finished)
-        g_set_error(error, BACKEND_ERROR, BACKEND_ERROR_LOST, "device lost: %s", failure->message);
-    return finished;
-}
-
 BACKEND_EXPORT const Backend gpuconform_backend = {
     .abi = BACKEND_ABI,
     .accepts_driver = opencl_accepts_driver,
@@ -258,13 +153,14 @@ BACKEND_EXPORT const Backend gpuconform_backend = {
     .open = open_context,
     .close = close_context,
     .define = opencl_define,
-    .build = build,
-    .free_binary = free_binary,
+    .list = opencl_list,
+    .build = opencl_build,
+    .free_binary = opencl_free_binary,
     .allocate = allocate,
     .free_memory = free_memory,
     .write = write_memory,
     .read = read_memory,
-    .dispatch = dispatch_kernel,
+    .dispatch = opencl_dispatch,
     .allocate_host = allocate_host,
     .free_host = free_host,
     .allocate_image = allocate_image,

@@ -190,30 +190,41 @@ static GBytes *fetch(void *program, GetSize *get_size, GetText *get)
     return g_bytes_new_take(bytes, size + 1);
 }
 
-GBytes *compiler_build(const Compiler *compiler, const RuntimeDevice *device, const char *source,
-                       bool optimize, GError **error)
+/* A GPU newer than the compiler gets PTX, which its driver finishes. */
+static bool needs_ptx(const RuntimeDevice *device)
 {
-    g_autoptr(GPtrArray) options = g_ptr_array_new_with_free_func(g_free);
-    int capability = api.vendor == VENDOR_NVIDIA ? usable_capability(device->capability) : 0;
-    /* A GPU newer than the compiler gets PTX, which its driver finishes. */
-    bool as_ptx = capability != device->capability;
-    g_ptr_array_add(options, as_ptx
-                                 ? g_strdup_printf("--gpu-architecture=compute_%d", capability)
+    return api.vendor == VENDOR_NVIDIA &&
+           usable_capability(device->capability) != device->capability;
+}
+
+void compiler_add_options(const Compiler *compiler, const RuntimeDevice *device, unsigned features,
+                          GPtrArray *options)
+{
+    bool nvidia = api.vendor == VENDOR_NVIDIA;
+    g_ptr_array_add(options, needs_ptx(device)
+                                 ? g_strdup_printf("--gpu-architecture=compute_%d",
+                                                   usable_capability(device->capability))
                                  : g_strdup_printf("--gpu-architecture=%s", device->architecture));
     for (size_t i = 0; compiler->include_folder && i < G_N_ELEMENTS(include_subfolders); i++)
         g_ptr_array_add(
             options, g_strdup_printf("-I%s/%s", compiler->include_folder, include_subfolders[i]));
-    if (!optimize)
-        g_ptr_array_add(options, g_strdup(api.vendor == VENDOR_NVIDIA ? "--device-debug" : "-O0"));
+    if (features & FEATURE_BIT(FEATURE_UNOPTIMIZED))
+        g_ptr_array_add(options, g_strdup(nvidia ? "--device-debug" : "-O0"));
+    if (features & FEATURE_BIT(FEATURE_FAST_MATH))
+        g_ptr_array_add(options, g_strdup(nvidia ? "--use_fast_math" : "-ffast-math"));
+}
 
+GBytes *compiler_build(const RuntimeDevice *device, const Listing *listing, GError **error)
+{
+    const GPtrArray *options = listing->options;
     void *program = NULL;
-    int status = api.create(&program, source, "gpuconform.cu", 0, NULL, NULL);
+    int status = api.create(&program, listing->source, "gpuconform.cu", 0, NULL, NULL);
     if (status == 0)
         status = api.compile(program, (int)options->len, (const char **)options->pdata);
     GBytes *code = NULL;
     if (status == 0) {
-        code = as_ptx ? fetch(program, api.ptx_size, api.ptx)
-                      : fetch(program, api.code_size, api.code);
+        code = needs_ptx(device) ? fetch(program, api.ptx_size, api.ptx)
+                                 : fetch(program, api.code_size, api.code);
     } else {
         g_autoptr(GBytes) log = program ? fetch(program, api.log_size, api.log) : NULL;
         g_autofree char *what = g_strdup_printf("%sCompileProgram failed: %s",

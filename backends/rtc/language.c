@@ -57,8 +57,10 @@ static bool is_at_least(const Compiler *compiler, int major, int minor)
 void rtc_describe_types(DeviceInfo *info, const Context *context)
 {
     device_info_set_types(info, TYPES_INTEGER | TYPES_F16 | TYPES_F64, NULL);
-    const Feature features[] = { FEATURE_STATIC_ASSERT, FEATURE_IMAGES, FEATURE_SUBGROUPS,
-                                 FEATURE_UNOPTIMIZED, FEATURE_SIGNED_REMAINDER };
+    const Feature features[] = {
+        FEATURE_STATIC_ASSERT, FEATURE_IMAGES,           FEATURE_SUBGROUPS,
+        FEATURE_UNOPTIMIZED,   FEATURE_SIGNED_REMAINDER, FEATURE_FAST_MATH
+    };
     for (size_t i = 0; i < G_N_ELEMENTS(features); i++)
         device_info_set_feature(info, features[i], NULL);
     device_info_set_feature(info, FEATURE_WRAPPING_SHIFTS,
@@ -282,7 +284,7 @@ static void append_entry(GString *source, Context *context, const Kernel *kernel
     source_body(source, opening->str, kernel, context, rtc_define);
 }
 
-char *rtc_source(Context *context, const GPtrArray *kernels)
+static char *write_source(Context *context, const GPtrArray *kernels)
 {
     unsigned used = 0;
     g_autoptr(GString) entries = g_string_new(NULL);
@@ -314,4 +316,12 @@ char *rtc_source(Context *context, const GPtrArray *kernels)
                            features & FEATURE_BIT(FEATURE_IMAGES) ? image_functions : "",
                            entries->str);
     return g_string_free(source, false);
+}
+
+void rtc_list(Context *context, Listing *listing)
+{
+    compiler_add_options(context->compiler, &context->device, source_features(listing->kernels),
+                         listing->options);
+    listing->language = runtime.language;
+    source_list(listing, context, write_source);
 }

@@ -21,10 +21,16 @@ typedef struct {
     uint64_t surface, textures[ADDRESS_COUNT];
 } RuntimeImage;
 
+typedef struct {
+    uint32_t groups[3], group[3];
+    unsigned shared_bytes; /* beyond what the code declares */
+} LaunchShape;
+
 /* The calls that differ between CUDA's driver API and HIP's runtime. Those that return int give
  * the API's own status, 0 for success. */
 typedef struct {
     const char *api;
+    Language language;
     Vendor vendor;
     bool has_surfaces;
     /* UNSUPPORTED where there is no driver or no device. */
@@ -42,8 +48,8 @@ typedef struct {
     int (*write)(uint64_t to, const void *from, size_t bytes);
     int (*read)(void *to, uint64_t from, size_t bytes);
     /* The arguments come as `pointers` to each, or else as one `packed` block. */
-    int (*launch)(void *function, const uint32_t groups[3], unsigned group_size, void **pointers,
-                  void *packed, size_t packed_bytes);
+    int (*launch)(void *function, const LaunchShape *shape, void **pointers, void *packed,
+                  size_t packed_bytes);
     int (*synchronize)(void);
     /* release_image also takes one that was made only in part. */
     int (*create_image)(RuntimeImage *image, ImageShape shape);
@@ -63,9 +69,11 @@ bool compiler_accepts(Vendor vendor, const char *file);
 /* Loads NVRTC or hiprtc: from `file`, or the installed one if that is empty. Once a process. */
 const Compiler *compiler_load(Vendor vendor, const char *file, GError **error);
 bool compiler_has_header(const Compiler *compiler, const char *name);
+/* Adds the options for the device, and for those of `features` that are FEATURES_OF_BUILD. */
+void compiler_add_options(const Compiler *compiler, const RuntimeDevice *device, unsigned features,
+                          GPtrArray *options);
 /* A cubin, PTX or code object for the device. */
-GBytes *compiler_build(const Compiler *compiler, const RuntimeDevice *device, const char *source,
-                       bool optimize, GError **error);
+GBytes *compiler_build(const RuntimeDevice *device, const Listing *listing, GError **error);
 
 struct Context {
     Vendor vendor;
@@ -81,4 +89,4 @@ const char *rtc_vector_spelling(Vendor vendor, const Binding *binding);
 Define rtc_define;
 Define rtc_define_conversion;
 bool rtc_admit(Context *context, const Kernel *kernel, GError **error);
-char *rtc_source(Context *context, const GPtrArray *kernels);
+void rtc_list(Context *context, Listing *listing);

@@ -36,8 +36,11 @@ static bool find_drivers(GPtrArray *drivers, GError **error G_GNUC_UNUSED)
 static void describe_limits(DeviceInfo *info, const RuntimeDevice *device)
 {
     info->max_group_size = (unsigned)device->max_group_size;
-    for (int axis = 0; axis < 3; axis++)
+    for (int axis = 0; axis < 3; axis++) {
+        bool is_shallow = runtime.vendor == VENDOR_NVIDIA && axis == 2;
+        info->max_group_axes[axis] = is_shallow ? 64 : info->max_group_size;
         info->max_groups[axis] = (uint64_t)device->max_groups[axis];
+    }
     /* AMD's GPUs count an axis in 32 bits of threads, whatever they report. */
     if (runtime.vendor == VENDOR_AMD)
         info->max_groups[0] = MIN(info->max_groups[0], 1 << 21);
@@ -69,6 +72,7 @@ static DeviceInfo *describe(unsigned index, const Context *context)
                                  compiler->major, compiler->minor)
                : g_strdup_printf("HIP %d, hiprtc %d.%d", version, compiler->major, compiler->minor);
     info->api_version = g_strdup(device->architecture);
+    info->languages = LANGUAGE_BIT(runtime.language);
     info->contract = nvidia ? "cuda" : "hip";
     rtc_describe_types(info, context);
     describe_limits(info, device);
@@ -113,20 +117,19 @@ static void free_binary(Context *context G_GNUC_UNUSED, Binary *binary)
     g_free(binary);
 }
 
-static Binary *build(Context *context, const GPtrArray *kernels, GError **error)
+static Binary *build(Context *context, const Listing *listing, GError **error)
 {
-    g_autofree char *source = rtc_source(context, kernels);
-    bool optimize = !(source_features(kernels) & FEATURE_BIT(FEATURE_UNOPTIMIZED));
-    g_autoptr(GBytes) code = compiler_build(compiler, &context->device, source, optimize, error);
+    const GPtrArray *entries = listing->entries;
+    g_autoptr(GBytes) code = compiler_build(&context->device, listing, error);
     if (!code)
         return NULL;
-    Binary *binary = g_malloc0(sizeof *binary + kernels->len * sizeof(void *));
+    Binary *binary = g_malloc0(sizeof *binary + entries->len * sizeof(void *));
     bool loaded = check(runtime.load(&binary->module, g_bytes_get_data(code, NULL)),
                         "loading the module", error);
-    for (unsigned i = 0; loaded && i < kernels->len; i++) {
-        g_autofree char *entry = source_entry_name(kernels->pdata[i]);
-        loaded = check(runtime.find(&binary->functions[i], binary->module, entry),
-                       "finding the kernel in its module", error);
+    for (unsigned i = 0; loaded && i < entries->len; i++) {
+        const char *entry = entries->pdata[i];
+        g_autofree char *action = g_strdup_printf("finding the extern \"C\" kernel '%s'", entry);
+        loaded = check(runtime.find(&binary->functions[i], binary->module, entry), action, error);
     }
     if (loaded)
         return binary;
@@ -212,9 +215,13 @@ static bool dispatch_kernel(Context *context G_GNUC_UNUSED, Binary *binary,
         if (kernel_param(kernel, i)->kind != PARAM_SHARED)
             pointers[place++] = packed + offsets[i];
     }
-    if (!check(runtime.launch(binary->functions[dispatch->entry], dispatch->groups,
-                              kernel->group_size, kernel->passing.packed ? NULL : pointers, packed,
-                              bytes),
+    LaunchShape shape = { .shared_bytes = kernel->native ? kernel_shared_bytes(kernel) : 0 };
+    for (int axis = 0; axis < 3; axis++) {
+        shape.groups[axis] = dispatch->groups[axis];
+        shape.group[axis] = kernel_group(kernel, axis);
+    }
+    if (!check(runtime.launch(binary->functions[dispatch->entry], &shape,
+                              kernel->passing.packed ? NULL : pointers, packed, bytes),
                "launching the kernel", error))
         return false;
 
@@ -236,6 +243,7 @@ BACKEND_EXPORT const Backend gpuconform_backend = {
     .close = close_context,
     .define = rtc_define,
     .admit = rtc_admit,
+    .list = rtc_list,
     .build = build,
     .free_binary = free_binary,
     .allocate = allocate,

@@ -9,7 +9,9 @@ vulkan_la_SOURCES = \
 	backends/vulkan/describe.c \
 	backends/vulkan/discovery.c \
 	backends/vulkan/image.c \
+	backends/vulkan/inspect.c \
 	backends/vulkan/language.c \
+	backends/vulkan/native.c \
 	backends/vulkan/pipeline.c \
 	backends/vulkan/spirv.c \
 	backends/vulkan/vulkan.h

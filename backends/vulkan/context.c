@@ -138,6 +138,7 @@ bool vulkan_finish(Context *context, GError **error)
 
 BACKEND_EXPORT const Backend gpuconform_backend = {
     .abi = BACKEND_ABI,
+    .one_entry = true,
     .accepts_driver = vulkan_accepts_driver,
     .find_drivers = vulkan_find_drivers,
     .probe = vulkan_probe,
@@ -145,6 +146,7 @@ BACKEND_EXPORT const Backend gpuconform_backend = {
     .close = close_context,
     .define = vulkan_define,
     .admit = vulkan_admit,
+    .list = vulkan_list,
     .build = vulkan_build,
     .free_binary = vulkan_free_binary,
     .allocate = vulkan_allocate,

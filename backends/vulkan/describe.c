@@ -6,7 +6,6 @@ typedef struct {
     uint32_t api_version;
     GHashTable *offered;
     VkPhysicalDeviceDriverProperties driver;
-    VkPhysicalDeviceFloatControlsProperties controls;
     VkPhysicalDeviceMaintenance3Properties maintenance3;
     VkPhysicalDeviceSubgroupProperties subgroups;
 } Survey;
@@ -59,6 +58,8 @@ static void query(Survey *survey)
     chain(survey, features, &physical->atomic_float,
           VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_ATOMIC_FLOAT_FEATURES_EXT, UINT32_MAX,
           VK_EXT_SHADER_ATOMIC_FLOAT_EXTENSION_NAME);
+    chain(survey, features, &physical->pointers,
+          VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VARIABLE_POINTERS_FEATURES, VK_API_VERSION_1_1, NULL);
     vkGetPhysicalDeviceFeatures2(physical->handle, features);
     /* Only what kernels use is enabled. Robust access, above all, would hide stray writes. */
     features->features = (VkPhysicalDeviceFeatures){
@@ -72,12 +73,14 @@ static void query(Survey *survey)
           VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_3_PROPERTIES, VK_API_VERSION_1_1, NULL);
     chain(survey, &properties, &survey->driver, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES,
           VK_API_VERSION_1_2, VK_KHR_DRIVER_PROPERTIES_EXTENSION_NAME);
-    chain(survey, &properties, &survey->controls,
+    chain(survey, &properties, &physical->controls,
           VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FLOAT_CONTROLS_PROPERTIES, VK_API_VERSION_1_2,
           VK_KHR_SHADER_FLOAT_CONTROLS_EXTENSION_NAME);
     chain(survey, &properties, &survey->subgroups,
           VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES, VK_API_VERSION_1_1, NULL);
     vkGetPhysicalDeviceProperties2(physical->handle, &properties);
+    if (survey->subgroups.supportedStages & VK_SHADER_STAGE_COMPUTE_BIT)
+        physical->subgroup_operations = survey->subgroups.supportedOperations;
 
     /* A device that offers this must have it enabled. */
     static char subset[] = "VK_KHR_portability_subset";
@@ -149,9 +152,7 @@ bool vulkan_has(const Physical *physical, const char *feature)
 
 static void describe_features(DeviceInfo *info, const Survey *survey)
 {
-    bool has_subgroups =
-        (survey->subgroups.supportedOperations & VK_SUBGROUP_FEATURE_ARITHMETIC_BIT) &&
-        (survey->subgroups.supportedStages & VK_SHADER_STAGE_COMPUTE_BIT);
+    bool has_subgroups = survey->physical->subgroup_operations & VK_SUBGROUP_FEATURE_ARITHMETIC_BIT;
     const char *const missing[FEATURE_COUNT] = {
         [FEATURE_STATIC_ASSERT] = "it would test the GLSL compiler and never reach the driver",
         [FEATURE_SUBGROUPS] =
@@ -203,8 +204,10 @@ static void describe_limits(DeviceInfo *info, const Survey *survey)
     const VkPhysicalDeviceLimits *limits = &survey->physical->properties.limits;
     info->max_group_size =
         MIN(limits->maxComputeWorkGroupInvocations, limits->maxComputeWorkGroupSize[0]);
-    for (int axis = 0; axis < 3; axis++)
+    for (int axis = 0; axis < 3; axis++) {
+        info->max_group_axes[axis] = limits->maxComputeWorkGroupSize[axis];
         info->max_groups[axis] = limits->maxComputeWorkGroupCount[axis];
+    }
     info->max_buffer_bytes = MIN((uint64_t)limits->maxStorageBufferRange + BUFFER_GUARD,
                                  survey->maintenance3.maxMemoryAllocationSize);
     info->max_shared_bytes = limits->maxComputeSharedMemorySize;
@@ -244,13 +247,15 @@ DeviceInfo *vulkan_describe(Physical *physical, unsigned index, uint32_t api_ver
     g_autoptr(GHashTable) offered = offered_extensions(physical->handle);
     Survey survey = { physical, api_version, offered };
     physical->extensions = g_ptr_array_new();
+    physical->api_version = api_version;
     query(&survey);
 
     DeviceInfo *info = device_info_new(index, "Vulkan");
     info->contract = "vulkan";
+    info->languages = LANGUAGE_BIT(LANGUAGE_GLSL) | LANGUAGE_BIT(LANGUAGE_SPIRV);
     describe_names(info, &survey);
     describe_types(info, &survey);
-    describe_float_controls(info, &survey.controls);
+    describe_float_controls(info, &physical->controls);
     describe_limits(info, &survey);
     describe_features(info, &survey);
     return info;

@@ -82,7 +82,7 @@ static bool define_builtin(const Context *context, GString *source, const Bindin
 
 #define CONSTANT_NAME "gc_constant_%s_%" G_GINT64_MODIFIER "x"
 
-GPtrArray *vulkan_constants(const Kernel *kernel)
+static GPtrArray *distinct_constants(const Kernel *kernel)
 {
     g_autoptr(GPtrArray) bindings = kernel_bindings(kernel);
     GPtrArray *constants = g_ptr_array_new();
@@ -100,9 +100,8 @@ GPtrArray *vulkan_constants(const Kernel *kernel)
 }
 
 /* Each default differs from the value, so that a driver which ignores the value is seen. */
-static void append_constants(GString *source, const Kernel *kernel)
+static void append_constants(GString *source, const GPtrArray *constants)
 {
-    g_autoptr(GPtrArray) constants = vulkan_constants(kernel);
     for (unsigned i = 0; i < constants->len; i++) {
         const Binding *constant = constants->pdata[i];
         const char *type = source_scalar_name(constant->type);
@@ -150,6 +149,18 @@ bool vulkan_define(Context *context, const Binding *binding, GString *source, GE
     }
 }
 
+/* Any other refusal is the build's to report. */
+static bool admit_native(const Context *context, const Kernel *kernel, GError **error)
+{
+    Listing listing = { 0 };
+    vulkan_list_native(context, kernel, &listing);
+    g_autoptr(GError) refusal = listing.refusal;
+    g_free(listing.source);
+    g_bytes_unref(listing.spirv);
+    return !g_error_matches(refusal, BACKEND_ERROR, BACKEND_ERROR_UNSUPPORTED) ||
+           backend_lacks(error, "%s", refusal->message);
+}
+
 bool vulkan_admit(Context *context, const Kernel *kernel, GError **error)
 {
     const Physical *physical = context->physical;
@@ -179,8 +190,9 @@ bool vulkan_admit(Context *context, const Kernel *kernel, GError **error)
                                  by_bytes[uniform][bytes - 1].feature);
     }
     unsigned limit = physical->properties.limits.maxPerStageDescriptorStorageBuffers;
-    return buffers <= limit ||
-           backend_lacks(error, "%u buffers: the device binds at most %u", buffers, limit);
+    if (buffers > limit)
+        return backend_lacks(error, "%u buffers: the device binds at most %u", buffers, limit);
+    return !kernel->native || admit_native(context, kernel, error);
 }
 
 static void append_instructions(GString *source, unsigned types)
@@ -271,14 +283,31 @@ static void append_params(GString *source, const Kernel *kernel)
     g_string_append_printf(source, " uniform Arguments {\n%s};\n", block->str);
 }
 
-char *vulkan_source(Context *context, const Kernel *kernel)
+static char *write_source(Context *context, const Kernel *kernel, const GPtrArray *constants)
 {
     GString *source = g_string_new(prelude);
     append_instructions(source, source_types(kernel));
     g_string_append_printf(source, "layout(local_size_x = %u) in;\n", kernel->group_size);
     append_params(source, kernel);
-    append_constants(source, kernel);
+    append_constants(source, constants);
     g_string_append(source, "void main()\n");
     source_body(source, "", kernel, context, vulkan_define);
     return g_string_free(source, false);
+}
+
+void vulkan_list(Context *context, Listing *listing)
+{
+    const Kernel *kernel = listing->kernels->pdata[0];
+    listing->constants = distinct_constants(kernel);
+    g_ptr_array_add(listing->entries, g_strdup(kernel->native ? kernel->native->entry : "main"));
+    if (kernel->native) {
+        vulkan_list_native(context, kernel, listing);
+        return;
+    }
+    /* Vulkan has no fast-math option: it is what a module without float controls gets. */
+    bool is_fast = kernel_features(kernel) & FEATURE_BIT(FEATURE_FAST_MATH);
+    listing->language = LANGUAGE_GLSL;
+    listing->source = write_source(context, kernel, listing->constants);
+    listing->spirv =
+        vulkan_compile(is_fast ? NULL : context->info, listing->source, &listing->refusal);
 }

@@ -1,17 +1,12 @@
-/* Vulkan has no program of several kernels, so a binary is a pipeline for each. */
+/* Vulkan has no program of several kernels, so a binary is one pipeline. */
 #include "backends/vulkan/vulkan.h"
 
-typedef struct {
+struct Binary {
     VkDescriptorSetLayout set_layout;
     VkDescriptorPool pool;
     VkDescriptorSet set;
     VkPipelineLayout layout;
     VkPipeline pipeline;
-} Pipeline;
-
-struct Binary {
-    unsigned count;
-    Pipeline pipelines[];
 };
 
 static uint32_t argument_bytes(const Kernel *kernel)
@@ -19,20 +14,20 @@ static uint32_t argument_bytes(const Kernel *kernel)
     return (uint32_t)(kernel_layout(kernel, 0, NULL) + 3) / 4 * 4;
 }
 
-/* The type of a binding, or MAX_ENUM where there is none. */
-static VkDescriptorType descriptor_type(const Kernel *kernel, unsigned binding)
+/* The type of a parameter's descriptor, or MAX_ENUM where there is none. */
+static VkDescriptorType descriptor_type(const Kernel *kernel, unsigned index)
 {
-    if (binding == kernel->params->len)
+    if (index == kernel->params->len)
         return kernel->passing.uniform ? VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER
                                        : VK_DESCRIPTOR_TYPE_MAX_ENUM;
-    const Param *param = kernel_param(kernel, binding);
+    const Param *param = kernel_param(kernel, index);
     if (param_is_image(param))
         return param->kind == PARAM_SAMPLED_IMAGE ? VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER
                                                   : VK_DESCRIPTOR_TYPE_STORAGE_IMAGE;
     return param_is_buffer(param) ? VK_DESCRIPTOR_TYPE_STORAGE_BUFFER : VK_DESCRIPTOR_TYPE_MAX_ENUM;
 }
 
-static bool create_descriptors(VkDevice device, const Kernel *kernel, Pipeline *pipeline,
+static bool create_descriptors(VkDevice device, const Kernel *kernel, Binary *binary,
                                GError **error)
 {
     unsigned places = kernel->params->len + 1, count = 0;
@@ -42,8 +37,8 @@ static bool create_descriptors(VkDevice device, const Kernel *kernel, Pipeline *
         VkDescriptorType type = descriptor_type(kernel, i);
         if (type != VK_DESCRIPTOR_TYPE_MAX_ENUM) {
             sizes[count] = (VkDescriptorPoolSize){ type, 1 };
-            bindings[count++] =
-                (VkDescriptorSetLayoutBinding){ i, type, 1, VK_SHADER_STAGE_COMPUTE_BIT };
+            bindings[count++] = (VkDescriptorSetLayoutBinding){ kernel_descriptor(kernel, i), type,
+                                                                1, VK_SHADER_STAGE_COMPUTE_BIT };
         }
     }
     VkDescriptorSetLayoutCreateInfo layout = { VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
@@ -51,29 +46,29 @@ static bool create_descriptors(VkDevice device, const Kernel *kernel, Pipeline *
     VkDescriptorPoolCreateInfo pool = { VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO, .maxSets = 1,
                                         .poolSizeCount = count, .pPoolSizes = sizes };
     if (!VULKAN_CALL(error, vkCreateDescriptorSetLayout, device, &layout, NULL,
-                     &pipeline->set_layout) ||
-        !VULKAN_CALL(error, vkCreateDescriptorPool, device, &pool, NULL, &pipeline->pool))
+                     &binary->set_layout) ||
+        !VULKAN_CALL(error, vkCreateDescriptorPool, device, &pool, NULL, &binary->pool))
         return false;
     VkDescriptorSetAllocateInfo set = { VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
-                                        .descriptorPool = pipeline->pool, .descriptorSetCount = 1,
-                                        .pSetLayouts = &pipeline->set_layout };
-    return VULKAN_CALL(error, vkAllocateDescriptorSets, device, &set, &pipeline->set);
+                                        .descriptorPool = binary->pool, .descriptorSetCount = 1,
+                                        .pSetLayouts = &binary->set_layout };
+    return VULKAN_CALL(error, vkAllocateDescriptorSets, device, &set, &binary->set);
 }
 
-static bool create_pipeline(Context *context, const Kernel *kernel, Pipeline *pipeline,
+static bool create_pipeline(Context *context, const Listing *listing, Binary *binary,
                             GError **error)
 {
     VkDevice device = context->device;
-    g_autofree char *source = vulkan_source(context, kernel);
-    g_autoptr(GBytes) spirv = vulkan_compile(context->info, source, error);
-    if (!spirv || !create_descriptors(device, kernel, pipeline, error))
+    const Kernel *kernel = listing->kernels->pdata[0];
+    GBytes *spirv = listing->spirv;
+    if (!create_descriptors(device, kernel, binary, error))
         return false;
 
     VkPushConstantRange push = { VK_SHADER_STAGE_COMPUTE_BIT, 0, argument_bytes(kernel) };
     VkPipelineLayoutCreateInfo layout = {
         .sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
         .setLayoutCount = 1,
-        .pSetLayouts = &pipeline->set_layout,
+        .pSetLayouts = &binary->set_layout,
         .pushConstantRangeCount = push.size && !kernel->passing.uniform,
         .pPushConstantRanges = &push,
     };
@@ -81,11 +76,11 @@ static bool create_pipeline(Context *context, const Kernel *kernel, Pipeline *pi
                                       .codeSize = g_bytes_get_size(spirv),
                                       .pCode = g_bytes_get_data(spirv, NULL) };
     VkShaderModule module;
-    if (!VULKAN_CALL(error, vkCreatePipelineLayout, device, &layout, NULL, &pipeline->layout) ||
+    if (!VULKAN_CALL(error, vkCreatePipelineLayout, device, &layout, NULL, &binary->layout) ||
         !VULKAN_CALL(error, vkCreateShaderModule, device, &code, NULL, &module))
         return false;
 
-    g_autoptr(GPtrArray) constants = vulkan_constants(kernel);
+    const GPtrArray *constants = listing->constants;
     g_autofree VkSpecializationMapEntry *entries = g_new(VkSpecializationMapEntry, constants->len);
     g_autofree uint64_t *values = g_new(uint64_t, constants->len);
     for (unsigned i = 0; i < constants->len; i++) {
@@ -101,42 +96,35 @@ static bool create_pipeline(Context *context, const Kernel *kernel, Pipeline *pi
         .flags = unoptimized ? VK_PIPELINE_CREATE_DISABLE_OPTIMIZATION_BIT : 0,
         .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
         .stage = { VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
-                   .stage = VK_SHADER_STAGE_COMPUTE_BIT, .module = module, .pName = "main",
-                   .pSpecializationInfo = &specialization },
-        .layout = pipeline->layout,
+                   .stage = VK_SHADER_STAGE_COMPUTE_BIT, .module = module,
+                   .pName = listing->entries->pdata[0], .pSpecializationInfo = &specialization },
+        .layout = binary->layout,
     };
     bool created = VULKAN_CALL(error, vkCreateComputePipelines, device, VK_NULL_HANDLE, 1, &info,
-                               NULL, &pipeline->pipeline);
+                               NULL, &binary->pipeline);
     vkDestroyShaderModule(device, module, NULL);
     return created;
 }
 
-Binary *vulkan_build(Context *context, const GPtrArray *kernels, GError **error)
+Binary *vulkan_build(Context *context, const Listing *listing, GError **error)
 {
-    Binary *binary = g_malloc0(sizeof *binary + kernels->len * sizeof(Pipeline));
-    binary->count = kernels->len;
-    for (unsigned i = 0; i < kernels->len; i++) {
-        if (!create_pipeline(context, kernels->pdata[i], &binary->pipelines[i], error)) {
-            vulkan_free_binary(context, binary);
-            return NULL;
-        }
-    }
-    return binary;
+    Binary *binary = g_new0(Binary, 1);
+    if (create_pipeline(context, listing, binary, error))
+        return binary;
+    vulkan_free_binary(context, binary);
+    return NULL;
 }
 
 void vulkan_free_binary(Context *context, Binary *binary)
 {
-    for (unsigned i = 0; i < binary->count; i++) {
-        const Pipeline *pipeline = &binary->pipelines[i];
-        vkDestroyPipeline(context->device, pipeline->pipeline, NULL);
-        vkDestroyPipelineLayout(context->device, pipeline->layout, NULL);
-        vkDestroyDescriptorPool(context->device, pipeline->pool, NULL);
-        vkDestroyDescriptorSetLayout(context->device, pipeline->set_layout, NULL);
-    }
+    vkDestroyPipeline(context->device, binary->pipeline, NULL);
+    vkDestroyPipelineLayout(context->device, binary->layout, NULL);
+    vkDestroyDescriptorPool(context->device, binary->pool, NULL);
+    vkDestroyDescriptorSetLayout(context->device, binary->set_layout, NULL);
     g_free(binary);
 }
 
-static void bind_buffers(Context *context, const Pipeline *pipeline, const Dispatch *dispatch)
+static void bind_buffers(Context *context, const Binary *binary, const Dispatch *dispatch)
 {
     const Kernel *kernel = dispatch->kernel;
     for (unsigned i = 0; i <= kernel->params->len; i++) {
@@ -145,8 +133,8 @@ static void bind_buffers(Context *context, const Pipeline *pipeline, const Dispa
         VkDescriptorImageInfo image = { .imageLayout = VK_IMAGE_LAYOUT_GENERAL };
         VkWriteDescriptorSet write = {
             .sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
-            .dstSet = pipeline->set,
-            .dstBinding = i,
+            .dstSet = binary->set,
+            .dstBinding = kernel_descriptor(kernel, i),
             .descriptorCount = 1,
             .descriptorType = descriptor_type(kernel, i),
             .pImageInfo = &image,
@@ -166,22 +154,21 @@ static void bind_buffers(Context *context, const Pipeline *pipeline, const Dispa
 
 bool vulkan_dispatch(Context *context, Binary *binary, const Dispatch *dispatch, GError **error)
 {
-    const Pipeline *pipeline = &binary->pipelines[dispatch->entry];
     const Kernel *kernel = dispatch->kernel;
     size_t bytes = argument_bytes(kernel);
     g_autofree void *arguments = dispatch_pack(dispatch, bytes, NULL);
-    bind_buffers(context, pipeline, dispatch);
+    bind_buffers(context, binary, dispatch);
     if (!vulkan_begin(context, error))
         return false;
 
     VkCommandBuffer commands = context->commands;
-    vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline->pipeline);
-    vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline->layout, 0, 1,
-                            &pipeline->set, 0, NULL);
+    vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, binary->pipeline);
+    vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, binary->layout, 0, 1,
+                            &binary->set, 0, NULL);
     if (kernel->passing.uniform)
         memcpy(context->uniforms->mapped, arguments, bytes);
     else if (bytes)
-        vkCmdPushConstants(commands, pipeline->layout, VK_SHADER_STAGE_COMPUTE_BIT, 0, bytes,
+        vkCmdPushConstants(commands, binary->layout, VK_SHADER_STAGE_COMPUTE_BIT, 0, bytes,
                            arguments);
     vkCmdDispatch(commands, dispatch->groups[0], dispatch->groups[1], dispatch->groups[2]);
     return vulkan_finish(context, error);

@@ -9,13 +9,18 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(glslang_shader_t, glslang_shader_delete)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(glslang_program_t, glslang_program_delete)
 
 /* A driver may do anything with invalid SPIR-V, and would then be blamed for it. */
-static bool validate(const uint32_t *words, size_t count, GError **error)
+bool vulkan_validate(GBytes *spirv, unsigned minor, const char *complaint, GError **error)
 {
-    spv_context validator = spvContextCreate(SPV_ENV_VULKAN_1_1);
+    static const spv_target_env environments[] = { SPV_ENV_VULKAN_1_1, SPV_ENV_VULKAN_1_2,
+                                                   SPV_ENV_VULKAN_1_3 };
+    size_t bytes;
+    const uint32_t *words = g_bytes_get_data(spirv, &bytes);
+    if (bytes % 4)
+        return backend_build_failed(error, complaint, "its size is no multiple of 4 bytes");
+    spv_context validator = spvContextCreate(environments[minor - 1]);
     spv_diagnostic diagnostic = NULL;
-    bool valid = spvValidateBinary(validator, words, count, &diagnostic) == SPV_SUCCESS ||
-                 backend_build_failed(error, "glslang made invalid SPIR-V; the driver never saw it",
-                                      diagnostic ? diagnostic->error : NULL);
+    bool valid = spvValidateBinary(validator, words, bytes / 4, &diagnostic) == SPV_SUCCESS ||
+                 backend_build_failed(error, complaint, diagnostic ? diagnostic->error : NULL);
     spvDiagnosticDestroy(diagnostic);
     spvContextDestroy(validator);
     return valid;
@@ -79,7 +84,7 @@ static void declare_float_controls(GArray *module, const DeviceInfo *info)
                            extension, sizeof extension);
 }
 
-GBytes *vulkan_compile(const DeviceInfo *info, const char *source, GError **error)
+GBytes *vulkan_compile(const DeviceInfo *controlled, const char *source, GError **error)
 {
     static bool initialised;
     if (!initialised)
@@ -115,8 +120,10 @@ GBytes *vulkan_compile(const DeviceInfo *info, const char *source, GError **erro
     g_autoptr(GArray) module = g_array_new(false, false, sizeof(uint32_t));
     g_array_append_vals(module, glslang_program_SPIRV_get_ptr(program),
                         glslang_program_SPIRV_get_size(program));
-    declare_float_controls(module, info);
-    const uint32_t *words = (const uint32_t *)module->data;
-    return validate(words, module->len, error) ? g_bytes_new(words, module->len * sizeof *words)
-                                               : NULL;
+    if (controlled)
+        declare_float_controls(module, controlled);
+    g_autoptr(GBytes) spirv = g_bytes_new(module->data, module->len * sizeof(uint32_t));
+    return vulkan_validate(spirv, 1, "glslang made invalid SPIR-V; the driver never saw it", error)
+               ? g_steal_pointer(&spirv)
+               : NULL;
 }

@@ -15,6 +15,10 @@ typedef struct {
     VkPhysicalDeviceShaderFloat16Int8Features narrow_arithmetic;
     VkPhysicalDeviceShaderAtomicInt64Features atomic64;
     VkPhysicalDeviceShaderAtomicFloatFeaturesEXT atomic_float;
+    VkPhysicalDeviceVariablePointersFeatures pointers;
+    VkSubgroupFeatureFlags subgroup_operations; /* in compute shaders */
+    VkPhysicalDeviceFloatControlsProperties controls;
+    uint32_t api_version;
     GPtrArray *extensions; /* to enable */
     uint32_t queue_family;
 } Physical;
@@ -81,14 +85,20 @@ bool vulkan_transfer_image(Context *context, Memory *image, ImageShape shape, vo
 extern const Spelling vulkan_spellings[];
 Define vulkan_define;
 Define vulkan_define_conversion;
-/* The kernel's distinct BIND_SPECIALIZED bindings, in the order of their ids. */
-GPtrArray *vulkan_constants(const Kernel *kernel);
 bool vulkan_admit(Context *context, const Kernel *kernel, GError **error);
-/* A buffer's binding is its parameter's index, and the uniform block's follows the last. */
-char *vulkan_source(Context *context, const Kernel *kernel);
-/* Validated SPIR-V, with the float controls that the device has. */
-GBytes *vulkan_compile(const DeviceInfo *info, const char *source, GError **error);
+void vulkan_list(Context *context, Listing *listing);
 
-Binary *vulkan_build(Context *context, const GPtrArray *kernels, GError **error);
+/* Validated SPIR-V, with the float controls that `controlled` has; with none if that is NULL. */
+GBytes *vulkan_compile(const DeviceInfo *controlled, const char *source, GError **error);
+/* `minor` is that of a version of Vulkan, from 1 to 3. */
+bool vulkan_validate(GBytes *spirv, unsigned minor, const char *complaint, GError **error);
+
+/* Sets the source, and the module or the refusal. The refusal is UNSUPPORTED where the module
+ * needs what the device lacks. */
+void vulkan_list_native(const Context *context, const Kernel *kernel, Listing *listing);
+/* Whether a valid module fits its kernel's declaration, and the device. */
+bool vulkan_inspect(const Context *context, const Kernel *kernel, GBytes *spirv, GError **error);
+
+Binary *vulkan_build(Context *context, const Listing *listing, GError **error);
 void vulkan_free_binary(Context *context, Binary *binary);
 bool vulkan_dispatch(Context *context, Binary *binary, const Dispatch *dispatch, GError **error);

@@ -24,13 +24,13 @@ static void add_if_supported(Device *device, const Case *test, GHashTable *names
     g_ptr_array_unref(kernels);
 }
 
-static bool build(Context *context, const char *batch, const GPtrArray *kernels)
+static bool build(Device *device, const char *batch, GPtrArray *kernels)
 {
     g_autoptr(GError) error = NULL;
-    g_autofree char *source = rtc_source(context, kernels);
-    bool optimize = !(source_features(kernels) & FEATURE_BIT(FEATURE_UNOPTIMIZED));
+    const Context *context = device->context;
+    g_autoptr(Program) program = device_list(device, kernels, false);
     g_autoptr(GBytes) code =
-        compiler_build(context->compiler, &context->device, source, optimize, &error);
+        compiler_build(&context->device, program_listings(program)->pdata[0], &error);
     bool is_object = code && memcmp(g_bytes_get_data(code, NULL), "\177ELF", 4) == 0;
     printf("%s - %s: %u kernels build for %s\n", is_object ? "ok" : "not ok", batch, kernels->len,
            context->device.architecture);
@@ -60,7 +60,8 @@ int main(int argc, char **argv)
     info->max_shared_bytes = 48 << 10;
     info->max_argument_bytes = 4096;
     info->pointer_bytes = 8;
-    Device device = { &(Backend){ .define = rtc_define, .admit = rtc_admit }, info, &context };
+    Device device = { &(Backend){ .define = rtc_define, .admit = rtc_admit, .list = rtc_list },
+                      info, &context };
 
     g_autoptr(GPtrArray) cases =
         cases_at_depth(strcmp(argv[3], "full") == 0 ? DEPTH_FULL : DEPTH_QUICK);
@@ -75,7 +76,7 @@ int main(int argc, char **argv)
         }
         if (kernels->len) {
             batches++;
-            failures += !build(&context, batch, kernels);
+            failures += !build(&device, batch, kernels);
         }
     }
     printf("1..%u\n", batches);

@@ -1,0 +1,231 @@
+/* Programs: which kernels share an entry point or a call of the compiler, and their launches. */
+#include "backends/calls.h"
+
+struct Program {
+    Device *device;
+    GPtrArray *kernels;
+    GPtrArray *fused;
+    GPtrArray *listings;
+    GPtrArray *binaries; /* one for each listing that was built */
+    GHashTable *placements;
+};
+
+static Listing *listing_new(void)
+{
+    Listing *listing = g_new0(Listing, 1);
+    listing->kernels = g_ptr_array_new();
+    listing->entries = g_ptr_array_new_with_free_func(g_free);
+    listing->options = g_ptr_array_new_with_free_func(g_free);
+    return listing;
+}
+
+static void listing_free(void *data)
+{
+    Listing *listing = data;
+    g_ptr_array_unref(listing->kernels);
+    g_ptr_array_unref(listing->entries);
+    g_free(listing->source);
+    g_ptr_array_unref(listing->options);
+    g_bytes_unref(listing->spirv);
+    g_clear_error(&listing->refusal);
+    g_clear_pointer(&listing->constants, g_ptr_array_unref);
+    g_free(listing);
+}
+
+static Listing *listing_for(Program *program, const Kernel *kernel)
+{
+    for (unsigned i = 0; !program->device->backend->one_entry && i < program->listings->len; i++) {
+        Listing *listing = program->listings->pdata[i];
+        if (kernel_same_build(listing->kernels->pdata[0], kernel))
+            return listing;
+    }
+    Listing *listing = listing_new();
+    g_ptr_array_add(program->listings, listing);
+    return listing;
+}
+
+static Placement add_entry(Program *program, Kernel *kernel)
+{
+    Listing *listing = listing_for(program, kernel);
+    g_ptr_array_add(listing->kernels, kernel);
+    return (Placement){ listing, listing->kernels->len - 1 };
+}
+
+static Placement add_section(Program *program, Kernel *kernel)
+{
+    for (unsigned i = 0; i < program->fused->len; i++) {
+        Kernel *fused = program->fused->pdata[i];
+        const Kernel *first = fused->sections->pdata[0];
+        if (kernel_same_entry(first, kernel)) {
+            Placement placement = program_find(program, first->name);
+            placement.section = fused->sections->len;
+            g_ptr_array_add(fused->sections, kernel);
+            return placement;
+        }
+    }
+    Kernel *fused = kernel_new_fused(kernel);
+    g_ptr_array_add(fused->sections, kernel);
+    g_ptr_array_add(program->fused, fused);
+    return add_entry(program, fused);
+}
+
+Program *device_list(Device *device, GPtrArray *kernels, bool fuse)
+{
+    Program *program = g_new0(Program, 1);
+    program->device = device;
+    program->kernels = g_ptr_array_ref(kernels);
+    program->fused = g_ptr_array_new_with_free_func((GDestroyNotify)kernel_free);
+    program->listings = g_ptr_array_new_with_free_func(listing_free);
+    program->binaries = g_ptr_array_new();
+    program->placements = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
+    for (unsigned i = 0; i < kernels->len; i++) {
+        Kernel *kernel = kernels->pdata[i];
+        if (g_hash_table_contains(program->placements, kernel->name))
+            continue;
+        bool shares = fuse && kernel->fusable && !kernel->native;
+        Placement placement = (shares ? add_section : add_entry)(program, kernel);
+        g_hash_table_insert(program->placements, kernel->name,
+                            g_memdup2(&placement, sizeof placement));
+    }
+    for (unsigned i = 0; i < program->listings->len; i++)
+        device->backend->list(device->context, program->listings->pdata[i]);
+    return program;
+}
+
+const GPtrArray *program_listings(const Program *program)
+{
+    return program->listings;
+}
+
+Placement program_find(const Program *program, const char *kernel)
+{
+    const Placement *placement = g_hash_table_lookup(program->placements, kernel);
+    g_assert(placement);
+    return *placement;
+}
+
+bool device_grid(const DeviceInfo *info, const Kernel *kernel, uint64_t groups, uint32_t folded[3],
+                 GError **error)
+{
+    if (kernel->native) {
+        memcpy(folded, kernel->native->grid, sizeof kernel->native->grid);
+        return true;
+    }
+    uint64_t left = groups;
+    for (int axis = 0; axis < 3; axis++) {
+        uint64_t limit = MIN(info->max_groups[axis], UINT32_MAX), rows = (left + limit - 1) / limit;
+        folded[axis] = (uint32_t)((left + rows - 1) / rows);
+        left = rows;
+    }
+    return left == 1 ||
+           backend_lacks(error, "%" G_GUINT64_FORMAT " groups: more than one launch holds", groups);
+}
+
+static Binary *binary_of(const Program *program, const Listing *listing)
+{
+    unsigned index = 0;
+    g_ptr_array_find(program->listings, listing, &index);
+    g_assert(index < program->binaries->len);
+    return program->binaries->pdata[index];
+}
+
+static bool launch(Program *program, Placement placement, uint64_t groups,
+                   const Argument *arguments, GError **error)
+{
+    Device *device = program->device;
+    const Kernel *kernel = placement.listing->kernels->pdata[placement.entry];
+    unsigned count = kernel->params->len;
+    g_autofree Value *values = g_new0(Value, count);
+    g_autofree uint64_t *scalars = g_new(uint64_t, count);
+    for (unsigned i = 0; i < count; i++) {
+        const Param *param = kernel_param(kernel, i);
+        if (param->kind == PARAM_SHARED)
+            continue;
+        bool is_selector = kernel->sections && i + 1 == count;
+        Argument argument = is_selector ? (Argument){ .bits = placement.section } : *arguments++;
+        values[i] = (Value){ argument.memory, argument.bytes };
+        if (param->kind == PARAM_SCALAR) {
+            /* Noise above the value shows a driver that reads too many bytes. */
+            uint64_t mask = dtype_mask(param->type);
+            scalars[i] = (argument.bits & mask) | (UINT64_C(0xa55ac33c96695aa5) & ~mask);
+            values[i].bytes = &scalars[i];
+        }
+    }
+
+    Dispatch dispatch = { kernel, placement.entry, values };
+    GError *failure = NULL;
+    if (!before_call(device, error) ||
+        !device_grid(device->info, kernel, groups, dispatch.groups, error))
+        return false;
+    device->backend->dispatch(device->context, binary_of(program, placement.listing), &dispatch,
+                              &failure);
+    return after_call(device, failure, error);
+}
+
+/* Some drivers finish compiling a kernel at its first launch. Launching each fused entry with no
+ * section chosen makes that part of the build, whose failures are split down to the guilty case. */
+static bool finish_compiling(Program *program, GError **error)
+{
+    if (!program->fused->len)
+        return true;
+    Memory *memory = device_allocate(program->device, (size_t)2 * BUFFER_GUARD, error);
+    bool succeeded = memory != NULL;
+    for (unsigned i = 0; succeeded && i < program->fused->len; i++) {
+        const Kernel *fused = program->fused->pdata[i];
+        g_autofree void *zeros = g_malloc0(kernel_layout(fused, 0, NULL));
+        g_autofree Argument *arguments = g_new(Argument, fused->params->len);
+        for (unsigned k = 0; k < fused->params->len; k++)
+            arguments[k] = (Argument){ .memory = memory, .bytes = zeros };
+        Placement nowhere = program_find(program, ((Kernel *)fused->sections->pdata[0])->name);
+        nowhere.section = fused->sections->len;
+        succeeded = launch(program, nowhere, 1, arguments, error);
+    }
+    if (memory)
+        device_free(program->device, memory);
+    return succeeded;
+}
+
+static bool compile(Program *program, const Listing *listing, GError **error)
+{
+    Device *device = program->device;
+    if (listing->refusal) {
+        g_propagate_error(error, g_error_copy(listing->refusal));
+        return false;
+    }
+    GError *failure = NULL;
+    Binary *binary = device->backend->build(device->context, listing, &failure);
+    if (binary)
+        g_ptr_array_add(program->binaries, binary);
+    return after_call(device, failure, error);
+}
+
+Program *device_build(Device *device, GPtrArray *kernels, bool fuse, GError **error)
+{
+    if (!before_call(device, error))
+        return NULL;
+    g_autoptr(Program) program = device_list(device, kernels, fuse);
+    for (unsigned i = 0; i < program->listings->len; i++) {
+        if (!compile(program, program->listings->pdata[i], error))
+            return NULL;
+    }
+    return finish_compiling(program, error) ? g_steal_pointer(&program) : NULL;
+}
+
+void program_free(Program *program)
+{
+    for (unsigned i = 0; i < program->binaries->len; i++)
+        program->device->backend->free_binary(program->device->context,
+                                              program->binaries->pdata[i]);
+    g_ptr_array_unref(program->binaries);
+    g_hash_table_unref(program->placements);
+    g_ptr_array_unref(program->listings);
+    g_ptr_array_unref(program->fused);
+    g_ptr_array_unref(program->kernels);
+    g_free(program);
+}
+
+bool program_launch(Program *program, const char *kernel, uint64_t groups,
+                    const Argument *arguments, GError **error)
+{
+    return groups == 0 || launch(program, program_find(program, kernel), groups, arguments, error);
+}

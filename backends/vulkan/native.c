@@ -1,0 +1,88 @@
+/* GLSL and SPIR-V that are given whole. No float controls are added to them. */
+#include "backends/vulkan/vulkan.h"
+
+static bool append_defines(GString *source, const char *const *options, GError **error)
+{
+    for (; *options; options++) {
+        const char *option = *options, *value = strchr(option, '=');
+        if (!g_str_has_prefix(option, "-D") || strchr(option, '\n')) {
+            g_set_error(error, BACKEND_ERROR, BACKEND_ERROR_BUILD,
+                        "GLSL takes only options of the form -DNAME[=VALUE], not '%s'", option);
+            return false;
+        }
+        g_string_append_printf(source, "#define %.*s %s\n", (int)strcspn(option + 2, "="),
+                               option + 2, value ? value + 1 : "1");
+    }
+    return true;
+}
+
+static bool declares_local_size(const char *code)
+{
+    g_autoptr(GRegex) comments =
+        g_regex_new("//[^\n]*|/\\*.*?\\*/", G_REGEX_DOTALL | G_REGEX_RAW, 0, NULL);
+    g_autofree char *bare = g_regex_replace_literal(comments, code, -1, 0, " ", 0, NULL);
+    return !bare ||
+           g_regex_match_simple("\\blayout\\s*\\([^)]*\\blocal_size_[xyz]", bare, G_REGEX_RAW, 0);
+}
+
+/* Nothing but comments may stand before #version, so what is added goes just after it. */
+static char *complete_glsl(const Kernel *kernel, GError **error)
+{
+    const char *code = kernel->native->code;
+    g_autoptr(GRegex) version =
+        g_regex_new("^[ \t]*#[ \t]*version\\b.*\n", G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    int head = 0;
+    if (g_regex_match(version, code, 0, &match))
+        g_match_info_fetch_pos(match, 0, NULL, &head);
+    unsigned lines = 0;
+    for (int i = 0; i < head; i++)
+        lines += code[i] == '\n';
+
+    GString *source = head ? g_string_new_len(code, head) : g_string_new("#version 450\n");
+    g_string_append(source, "#extension GL_GOOGLE_cpp_style_line_directive : require\n");
+    append_defines(source, kernel->native->options, error);
+    if (!declares_local_size(code))
+        g_string_append_printf(
+            source, "layout(local_size_x = %u, local_size_y = %u, local_size_z = %u) in;\n",
+            kernel_group(kernel, 0), kernel_group(kernel, 1), kernel_group(kernel, 2));
+    source_mark_origin(source, kernel->origin.file ? kernel->origin : (Origin){ "kernel" }, lines);
+    return g_string_free(g_string_append(source, code + head), false);
+}
+
+static GBytes *take_spirv(const Physical *physical, const Native *native, GError **error)
+{
+    g_autoptr(GBytes) spirv = g_bytes_new(native->code, native->bytes);
+    const uint32_t *words = g_bytes_get_data(spirv, NULL);
+    unsigned minor = native->bytes >= 8 ? words[1] >> 8 & 0xff : 0;
+    /* Vulkan 1.1 takes SPIR-V up to 1.3, and 1.2 up to 1.5. */
+    unsigned needed = minor <= 3 ? 1 : minor <= 5 ? 2 : 3;
+    const char *complaint = "the SPIR-V is not valid for Vulkan; the driver never saw it";
+    if (!vulkan_validate(spirv, needed, complaint, error))
+        return NULL;
+    /* The validator also takes modules in the other byte order. */
+    if (words[0] != 0x07230203)
+        backend_build_failed(error, complaint, "its words are not in the host's byte order");
+    else if (needed > VK_API_VERSION_MINOR(physical->api_version))
+        backend_lacks(error, "SPIR-V 1.%u: it needs Vulkan 1.%u", minor, needed);
+    else
+        return g_steal_pointer(&spirv);
+    return NULL;
+}
+
+void vulkan_list_native(const Context *context, const Kernel *kernel, Listing *listing)
+{
+    const Native *native = kernel->native;
+    GError **refusal = &listing->refusal;
+    listing->language = native->language;
+    if (native->language == LANGUAGE_GLSL) {
+        listing->source = complete_glsl(kernel, refusal);
+        listing->spirv = *refusal ? NULL : vulkan_compile(NULL, listing->source, refusal);
+    } else if (*native->options) {
+        backend_build_failed(refusal, "SPIR-V takes no compiler options", NULL);
+    } else {
+        listing->spirv = take_spirv(context->physical, native, refusal);
+    }
+    if (listing->spirv && !vulkan_inspect(context, kernel, listing->spirv, refusal))
+        g_clear_pointer(&listing->spirv, g_bytes_unref);
+}
