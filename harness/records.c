@@ -136,6 +136,11 @@ json_t *record_of_outcome(const Outcome *outcome)
         json_object_set_new(record, "reason", failure_reason(record));
     if (outcome->range)
         json_object_set_new(record, "range", json_string(outcome->range));
+    if (outcome->outputs) {
+        g_autofree char *encoded = g_base64_encode(g_bytes_get_data(outcome->outputs, NULL),
+                                                   g_bytes_get_size(outcome->outputs));
+        json_object_set_new(record, "outputs", json_string(encoded));
+    }
     if (outcome->emulated)
         json_object_set_new(record, "emulated", json_true());
     if (outcome->largest) {

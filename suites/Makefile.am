@@ -6,7 +6,9 @@ suite_sources = \
 	suites/suite.c \
 	suites/suite.h \
 	suites/trial.c \
-	suites/trial.h
+	suites/trial.h \
+	suites/witness.c \
+	suites/witness.h
 
 include suites/args/Makefile.am
 include suites/atomic/Makefile.am

@@ -5,7 +5,7 @@
 #include <inttypes.h>
 #include <math.h>
 
-static void example_free(void *data)
+void example_free(void *data)
 {
     Example *example = data;
     g_free(example->what);
@@ -34,21 +34,37 @@ void outcome_clear(Outcome *outcome)
     g_clear_pointer(&outcome->value, example_free);
     g_free(outcome->range);
     g_free(outcome->stray_place);
+    g_clear_pointer(&outcome->outputs, g_bytes_unref);
     g_clear_error(&outcome->error);
+}
+
+static Example *add_example(GPtrArray *examples)
+{
+    if (examples->len == OUTCOME_EXAMPLES)
+        return NULL;
+    Example *example = g_new0(Example, 1);
+    example->ulp = NAN;
+    g_ptr_array_add(examples, example);
+    return example;
 }
 
 Example *outcome_forbid(Outcome *outcome)
 {
     outcome->forbidden++;
-    if (outcome->worst->len == OUTCOME_EXAMPLES)
-        return NULL;
-    Example *example = g_new0(Example, 1);
-    example->ulp = NAN;
-    g_ptr_array_add(outcome->worst, example);
-    return example;
+    return add_example(outcome->worst);
 }
 
-static Example *example_of(const Judge *judge, const Sample *sample)
+Example *outcome_count(Outcome *outcome, Ruling ruling)
+{
+    outcome->undefined += ruling.verdict == VERDICT_UNDEFINED;
+    outcome->checked += ruling.verdict != VERDICT_UNDEFINED;
+    if (ruling.verdict == VERDICT_FORBIDDEN)
+        return outcome_forbid(outcome);
+    outcome->deviates += ruling.deviates;
+    return ruling.deviates ? add_example(outcome->deviating) : NULL;
+}
+
+Example *example_explain(const Judge *judge, const Sample *sample)
 {
     g_auto(Explanation) explanation = explain(judge, sample->operands, sample->got);
     GString *inputs = g_string_new(NULL);
@@ -69,13 +85,14 @@ static Example *example_of(const Judge *judge, const Sample *sample)
 
 void outcome_set_value(Outcome *outcome, const Judge *judge, const uint64_t *operands, uint64_t got)
 {
-    outcome->value = example_of(judge, &(Sample){ { operands[0], operands[1], operands[2] }, got });
+    outcome->value =
+        example_explain(judge, &(Sample){ { operands[0], operands[1], operands[2] }, got });
 }
 
 static void add_examples(GPtrArray *examples, const Judge *judge, const Worst *worst)
 {
     for (unsigned i = 0; i < worst->count && examples->len < OUTCOME_EXAMPLES; i++)
-        g_ptr_array_add(examples, example_of(judge, &worst->samples[i]));
+        g_ptr_array_add(examples, example_explain(judge, &worst->samples[i]));
 }
 
 void outcome_add_tally(Outcome *outcome, const Judge *judge, const Tally *tally)
@@ -91,7 +108,7 @@ void outcome_add_tally(Outcome *outcome, const Judge *judge, const Tally *tally)
         outcome->binade_errors[i] = MAX(outcome->binade_errors[i], tally->binade_errors[i]);
     if (!tally->largest_errors.count)
         return;
-    Example *largest = example_of(judge, &tally->largest_errors.samples[0]);
+    Example *largest = example_explain(judge, &tally->largest_errors.samples[0]);
     if (outcome->largest && outcome->largest->ulp >= largest->ulp) {
         example_free(largest);
         return;

@@ -30,9 +30,14 @@ typedef struct {
     Dtype binade_type;
     float binade_errors[TALLY_BINADES]; /* as in a Tally */
     char *range;                        /* that a sweep covered, as --range takes it */
+    GBytes *outputs;                    /* to compare with other devices', or NULL */
     /* Ends the case: as a skip if it is BACKEND_ERROR_UNSUPPORTED, else as an error. */
     GError *error;
 } Outcome;
+
+/* Explains a value by MPFR. */
+Example *example_explain(const Judge *judge, const Sample *sample);
+void example_free(void *example);
 
 void outcome_init(Outcome *outcome);
 void outcome_clear(Outcome *outcome);
@@ -40,6 +45,8 @@ void outcome_clear(Outcome *outcome);
 /* Counts a forbidden value. Returns an empty example to fill in with allocated strings, or NULL
  * once there are enough. */
 Example *outcome_forbid(Outcome *outcome);
+/* Counts a value by its ruling. The same, for one that is forbidden or deviates. */
+Example *outcome_count(Outcome *outcome, Ruling ruling);
 
 void outcome_set_value(Outcome *outcome, const Judge *judge, const uint64_t *operands,
                        uint64_t got);

@@ -55,17 +55,27 @@ static Tensor *upload(Tensor *tensor)
     GError **error = &trial->outcome.error;
     if (!*error)
         tensor->memory = device_allocate(trial->device, total_bytes(tensor), error);
+    trial_label(trial, tensor->memory, tensor->name, tensor->type, tensor->count);
     if (!*error)
         device_write(trial->device, tensor->memory, 0, tensor->host, total_bytes(tensor), error);
     return tensor;
 }
 
-Tensor *tensor_input(Trial *trial, const char *name, Dtype type, size_t count, const void *data)
+static Tensor *upload_copy(Tensor *tensor, const void *data)
 {
-    Tensor *tensor = tensor_new(trial, name, type, count, true);
-    if (count)
+    if (tensor->count)
         memcpy(payload(tensor), data, payload_bytes(tensor));
     return upload(tensor);
+}
+
+Tensor *tensor_input(Trial *trial, const char *name, Dtype type, size_t count, const void *data)
+{
+    return upload_copy(tensor_new(trial, name, type, count, true), data);
+}
+
+Tensor *tensor_preset(Trial *trial, const char *name, Dtype type, size_t count, const void *data)
+{
+    return upload_copy(tensor_new(trial, name, type, count, false), data);
 }
 
 static Tensor *tensor_filled(Trial *trial, const char *name, Dtype type, size_t count,
@@ -108,10 +118,11 @@ static void check_unchanged(Tensor *tensor, size_t offset, size_t bytes)
         memcmp(now, tensor->host + offset, bytes) == 0)
         return;
     for (size_t i = 0; i < bytes; i++) {
-        if (now[i] != tensor->host[offset + i] && outcome->stray_bytes++ == 0)
-            outcome->stray_place = g_strdup_printf(
-                "byte %td of %s '%s', which has %zu", (ptrdiff_t)(offset + i) - BUFFER_GUARD,
-                tensor->is_input ? "input" : "output", tensor->name, payload_bytes(tensor));
+        ptrdiff_t place = (ptrdiff_t)(offset + i) - BUFFER_GUARD;
+        if (now[i] != tensor->host[offset + i])
+            trial_stray(tensor->trial, tensor->memory, place, now[i], tensor->host[offset + i],
+                        "byte %td of %s '%s', which has %zu", place,
+                        tensor->is_input ? "input" : "output", tensor->name, payload_bytes(tensor));
     }
 }
 
@@ -163,7 +174,8 @@ static bool are_alike(Dtype type, uint64_t a, uint64_t b)
     return a == b || (dtype_is_float(type) && dtype_decode(type, a) == dtype_decode(type, b));
 }
 
-void trial_expect(Trial *trial, Tensor *output, const void *expected, const char *where)
+void trial_expect_named(Trial *trial, Tensor *output, const void *expected, ElementName *name,
+                        const void *context)
 {
     const void *results = tensor_fetch(output);
     if (!results)
@@ -180,12 +192,24 @@ void trial_expect(Trial *trial, Tensor *output, const void *expected, const char
         bool unwritten = got == (~exact & dtype_mask(type));
         trial->outcome.unwritten += unwritten;
         Example *example = outcome_forbid(&trial->outcome);
-        if (example) {
-            example->what = g_strdup_printf("element %zu of %s", i, where);
-            example->got = unwritten ? g_strdup("(unwritten)") : value_format_decimal(type, got);
-            example->exact = value_format_decimal(type, exact);
-        }
+        if (!example)
+            continue;
+        example->what = name(i, context);
+        example->got = unwritten ? g_strdup("(unwritten)") : value_format_decimal(type, got);
+        example->exact = value_format_decimal(type, exact);
+        trial_show(trial, example,
+                   &(Evidence){ output->memory, type, i, 0, got, exact, .expected = expected });
     }
+}
+
+static char *name_element(size_t index, const void *where)
+{
+    return g_strdup_printf("element %zu of %s", index, (const char *)where);
+}
+
+void trial_expect(Trial *trial, Tensor *output, const void *expected, const char *where)
+{
+    trial_expect_named(trial, output, expected, name_element, where);
 }
 
 void trial_init_judge(const Trial *trial, Judge *judge, const char *op, Dtype type, unsigned lanes)
@@ -204,41 +228,48 @@ static bool holds(Dtype type, const void *array, size_t count, uint64_t bits)
     return false;
 }
 
-void trial_report_unwritten(Trial *trial, const Judge *judge, const uint64_t *operands)
+Example *trial_report_unwritten(Trial *trial, const Judge *judge, const uint64_t *operands)
 {
     if (judge_exactly(judge, operands, 0).verdict == VERDICT_UNDEFINED) {
         trial->outcome.undefined++;
-        return;
+        return NULL;
     }
     trial->outcome.checked++;
     trial->outcome.unwritten++;
     Example *example = outcome_forbid(&trial->outcome);
     if (!example)
-        return;
+        return NULL;
     g_auto(Explanation) explanation = explain(judge, operands, 0);
     example->what = g_steal_pointer(&explanation.call);
     example->got = g_strdup("(unwritten)");
     example->exact = g_steal_pointer(&explanation.exact);
+    return example;
 }
 
-static void report_unwritten(Trial *trial, const Judge *judge, const void *const operands[],
-                             size_t index)
+void operands_at(const Judge *judge, const void *const operands[], size_t index,
+                 uint64_t bits[MAX_OPERANDS])
 {
-    uint64_t bits[MAX_OPERANDS] = { 0 };
+    memset(bits, 0, MAX_OPERANDS * sizeof *bits);
     for (unsigned k = 0; k < operator_arity(judge->op); k++)
         bits[k] = dtype_load(operator_operand_type(judge->op, judge->type, k), operands[k], index);
-    trial_report_unwritten(trial, judge, bits);
 }
 
-static void tally_span(Tally *tally, const Judge *judge, const void *const operands[],
-                       const void *results, size_t first, size_t end)
+/* The element has kept its poison in both outputs. */
+static void report_unwritten(const Judge *judge, const void *const operands[], size_t index,
+                             const Tensor *first, const Tensor *second)
 {
-    const void *from[MAX_OPERANDS] = { 0 };
-    for (unsigned k = 0; k < operator_arity(judge->op); k++)
-        from[k] = (const char *)operands[k] +
-                  first * dtypes[operator_operand_type(judge->op, judge->type, k)].bytes;
-    size_t result_bytes = dtypes[operator_result_type(judge->op, judge->type)].bytes;
-    tally_arrays(tally, judge, from, (const char *)results + first * result_bytes, end - first);
+    Trial *trial = first->trial;
+    uint64_t bits[MAX_OPERANDS];
+    operands_at(judge, operands, index, bits);
+    const Example *example = trial_report_unwritten(trial, judge, bits);
+    if (!example)
+        return;
+    Ruling ruling = judge_exactly(judge, bits, dtype_load(first->type, payload(first), index));
+    const Tensor *shown = ruling.verdict == VERDICT_FORBIDDEN ? first : second;
+    trial_show(trial, example,
+               &(Evidence){ shown->memory, shown->type, index,
+                            .got = dtype_load(shown->type, payload(shown), index), .judge = judge,
+                            .operands = operands });
 }
 
 void trial_judge(Trial *trial, const Judge *judge, const void *const operands[], size_t count,
@@ -252,7 +283,7 @@ void trial_judge(Trial *trial, const Judge *judge, const void *const operands[],
     if (!results)
         return;
 
-    size_t start = 0, judged = count - trial->padding;
+    size_t start = 0, judged = trial->witness ? count : count - trial->padding;
     if (holds(type, results, count, poison)) {
         g_autoptr(Tensor) second = tensor_filled(trial, "results", type, count, other);
         launch(trial, second, context);
@@ -262,13 +293,13 @@ void trial_judge(Trial *trial, const Judge *judge, const void *const operands[],
         for (size_t i = 0; i < judged; i++) {
             /* A result that was written the first time is the same the second time. */
             if (dtype_load(type, results, i) == poison && dtype_load(type, again, i) != poison) {
-                tally_span(tally, judge, operands, results, start, i);
-                report_unwritten(trial, judge, operands, i);
+                trial_tally(trial, tally, judge, operands, results, start, i, first->memory, NULL);
+                report_unwritten(judge, operands, i, first, second);
                 start = i + 1;
             }
         }
     }
-    tally_span(tally, judge, operands, results, start, judged);
+    trial_tally(trial, tally, judge, operands, results, start, judged, first->memory, NULL);
     if (trial->only_operands && !trial->outcome.unwritten && !trial->outcome.value)
         outcome_set_value(&trial->outcome, judge, trial->only_operands,
                           dtype_load(type, results, 0));

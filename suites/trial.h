@@ -3,9 +3,8 @@
 #pragma once
 
 #include "backends/device.h"
-#include "suites/outcome.h"
 #include "suites/random.h"
-#include "suites/suite.h"
+#include "suites/witness.h"
 
 struct Trial {
     Device *device;
@@ -17,11 +16,13 @@ struct Trial {
     bool starts_whole_sweep; /* the range is the first part of all inputs */
     gint64 pause_at;         /* on the monotonic clock; 0 for never */
     size_t padding;          /* results at the end that trial_judge leaves alone */
-    const uint64_t
-        *only_operands; /* the one input to run, in place of a math case's own; or NULL */
-    Random random;      /* fixed by the seed and the case's name */
+    /* The one input to run, in place of a math case's own; or NULL. A vector case has MAX_OPERANDS
+     * of these for each lane. */
+    const uint64_t *only_operands;
+    Random random; /* fixed by the seed and the case's name */
     Outcome outcome;
     void (*on_progress)(void); /* restarts the supervisor's timeout */
+    const Witness *witness;    /* set only while a reproducer is made */
 };
 
 /* A device buffer between guard bytes. */
@@ -34,6 +35,9 @@ Tensor *tensor_input(Trial *trial, const char *name, Dtype type, size_t count, c
  * `expected` NULL, as for scratch space, it starts as a fixed pattern. */
 Tensor *tensor_output(Trial *trial, const char *name, Dtype type, size_t count,
                       const void *expected);
+
+/* An output that starts as `data`, for a kernel that works in place. */
+Tensor *tensor_preset(Trial *trial, const char *name, Dtype type, size_t count, const void *data);
 
 /* The contents, owned by the tensor. NULL after an error. */
 const void *tensor_fetch(Tensor *tensor);
@@ -59,6 +63,11 @@ G_GNUC_PRINTF(2, 3) void trial_skip(Trial *trial, const char *reason, ...);
  * floats by their values, with zeros of either sign alike. `where` ends "element 5 of ...". */
 void trial_expect(Trial *trial, Tensor *output, const void *expected, const char *where);
 
+/* The same, where `name` gives all the words for a wrong element. */
+typedef char *ElementName(size_t index, const void *context);
+void trial_expect_named(Trial *trial, Tensor *output, const void *expected, ElementName *name,
+                        const void *context);
+
 /* Runs `launch` and has the trial's contract judge its `count` results against `op` on the
  * operands. Any value might be right here, so results that still hold the poison are run again
  * under another. Adds to `tally`, which the caller hands to outcome_add_tally. */
@@ -67,8 +76,12 @@ void trial_judge(Trial *trial, const Judge *judge, const void *const operands[],
                  TrialLaunch *launch, void *context, Tally *tally);
 
 /* Counts a result that was never written. Where nothing is promised, a compiler may drop the
- * store, so it is then one more undefined value. */
-void trial_report_unwritten(Trial *trial, const Judge *judge, const uint64_t *operands);
+ * store, so it is then one more undefined value. Returns its example, if it has one. */
+Example *trial_report_unwritten(Trial *trial, const Judge *judge, const uint64_t *operands);
+
+/* The operands of one result, from an array for each. The unused ones are zero. */
+void operands_at(const Judge *judge, const void *const operands[], size_t index,
+                 uint64_t bits[MAX_OPERANDS]);
 
 /* The judge for the trial's contract and device. `lanes` decides what a predicate's true is. */
 void trial_init_judge(const Trial *trial, Judge *judge, const char *op, Dtype type, unsigned lanes);

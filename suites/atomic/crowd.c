@@ -5,6 +5,10 @@
 
 #include <math.h>
 
+static const char history_check_text[] = {
+#include "suites/atomic/history.template.inc"
+};
+
 enum { POOL = 4 };
 
 typedef struct {
@@ -125,14 +129,14 @@ static uint64_t state_of(Dtype type, uint64_t bits)
     return dtype_is_float(type) && bits == dtype_sign_bit(type) ? 0 : bits;
 }
 
-static void report(Trial *trial, const Update *update, const Round *round, size_t cell,
-                   size_t threads, char *got, char *exact)
+static Example *report(Trial *trial, const Update *update, const Round *round, size_t cell,
+                       size_t threads, char *got, char *exact)
 {
     Example *example = outcome_forbid(&trial->outcome);
     if (!example) {
         g_free(got);
         g_free(exact);
-        return;
+        return NULL;
     }
     g_autofree char *initial =
         value_format_decimal(update->type, dtype_load(update->type, round->initial, cell));
@@ -142,6 +146,44 @@ static void report(Trial *trial, const Update *update, const Round *round, size_
                                     round->discards ? " that ignore the result" : "");
     example->got = got;
     example->exact = exact;
+    return example;
+}
+
+typedef struct {
+    Dtype type;
+    uint64_t bits;
+} State;
+
+static bool is_in_state(uint64_t bits, const void *context)
+{
+    const State *state = context;
+    return state_of(state->type, bits) == state_of(state->type, state->bits);
+}
+
+/* history_check as C source, for a reproducer. */
+static char *history_source(const Update *update, const Round *round, size_t cell)
+{
+    static const char *const results[UPDATE_COUNT] = {
+        "old + operand",
+        "operand < old ? operand : old",
+        "old < operand ? operand : old",
+        "old & operand",
+        "old | operand",
+        "old ^ operand",
+        "operand",
+        "old == wanted ? operand : old",
+    };
+    Dtype type = update->type;
+    bool wraps = update->op == UPDATE_ADD && !dtype_is_float(type);
+    size_t per_group = (size_t)UPDATE_GROUP * update_per_word(update);
+    size_t first = update->local ? cell / per_group * UPDATE_GROUP : 0;
+    return g_strdup_printf(
+        "#define CELL %zu\n#define TARGET %zu\n#define FIRST_THREAD %zu\n"
+        "#define THREADS %zu\n#define INITIAL 0x%" G_GINT64_MODIFIER "xu\n"
+        "#define UPDATE(old, operand, wanted) (%s)\n\n%s",
+        cell, update->local ? cell % per_group : cell, first,
+        update->local ? UPDATE_GROUP : round->threads, dtype_load(type, round->initial, cell),
+        wraps ? "(Number)((Bits)old + (Bits)operand)" : results[update->op], history_check_text);
 }
 
 static void judge_cell(Trial *trial, const Update *update, const Round *round, size_t cell,
@@ -172,16 +214,27 @@ static void judge_cell(Trial *trial, const Update *update, const Round *round, s
     trial->outcome.checked += values;
 
     bool is_exact = count ? state_of(type, final) == state_of(type, exact) : final == initial;
+    Evidence wrong = { tensor_argument(round->final_tensor).memory, type, cell, 0, final, exact };
     if (!is_exact && (!count || update->op < UPDATE_XCHG)) {
-        report(trial, update, round, cell, count, value_format_decimal(type, final),
-               value_format_decimal(type, exact));
+        const State state = { type, exact };
+        wrong.accepts = count ? is_in_state : NULL;
+        wrong.context = &state;
+        const Example *example =
+            report(trial, update, round, cell, count, value_format_decimal(type, final),
+                   value_format_decimal(type, exact));
+        trial_show(trial, example, &wrong);
     } else if (count && !round->discards) {
         HistoryFault fault = history_check((const Transition *)steps->data, count,
                                            state_of(type, initial), state_of(type, final), &value);
-        g_autofree char *text = fault ? value_format_decimal(type, value) : NULL;
-        if (fault)
+        if (!fault)
+            return;
+        g_autofree char *text = value_format_decimal(type, value);
+        const Example *example =
             report(trial, update, round, cell, count, g_strjoin(" ", text, faults[fault], NULL),
                    g_strdup("returned and final values that fit one order"));
+        g_autofree char *source = example ? history_source(update, round, cell) : NULL;
+        wrong.check = source;
+        trial_show(trial, example, &wrong);
     }
 }
 
@@ -222,6 +275,9 @@ void crowd_run(const Update *update, bool with_nan, Trial *trial)
     for (size_t i = 0; i < G_N_ELEMENTS(rounds); i++) {
         if (rounds[i].discards && (update->via_cas || update->op >= UPDATE_XCHG))
             continue;
+        TrialAxis groups = { count_threads(update) / UPDATE_GROUP };
+        trial_narrow(trial, &groups, 1);
+        crowd.threads = groups.count * UPDATE_GROUP;
         g_auto(Round) round = round_new(update, crowd.threads);
         round.uniform = rounds[i].uniform && !update->via_cas;
         round.discards = rounds[i].discards;

@@ -34,43 +34,70 @@ static uint64_t sample(Dtype type, Random *random)
     return dtype_encode(type, 8 * random_fraction(random) - 4, ROUND_NEAREST_EVEN);
 }
 
-static void check_returned(Trial *trial, const Judge *judge, size_t thread, uint64_t initial,
-                           uint64_t got)
+typedef struct {
+    const Judge *judge;
+    uint64_t initial;
+} Returned;
+
+static bool may_be_returned(uint64_t bits, const void *context)
+{
+    const Returned *returned = context;
+    const Judge *judge = returned->judge;
+    Dtype type = judge->type;
+    double before = dtype_decode(type, returned->initial), after = dtype_decode(type, bits);
+    bool may_flush = (judge->own.terms & TERM_MAY_FLUSH) && fabs(before) < dtypes[type].min_normal;
+    return before == after || (isnan(before) && isnan(after)) || (may_flush && after == 0);
+}
+
+static void check_returned(Trial *trial, const Judge *judge, const Round *round, size_t thread,
+                           uint64_t initial)
 {
     Dtype type = judge->type;
-    double before = dtype_decode(type, initial), after = dtype_decode(type, got);
-    if (!isfinite(before) && (judge->own.terms & TERM_FINITE_OPERANDS)) {
+    if (!isfinite(dtype_decode(type, initial)) && (judge->own.terms & TERM_FINITE_OPERANDS)) {
         trial->outcome.undefined++;
         return;
     }
     trial->outcome.checked++;
-    bool may_flush = (judge->own.terms & TERM_MAY_FLUSH) && fabs(before) < dtypes[type].min_normal;
-    if (before == after || (isnan(before) && isnan(after)) || (may_flush && after == 0))
+    uint64_t got = dtype_load(type, round->returned, thread);
+    const Returned returned = { judge, initial };
+    Example *example = may_be_returned(got, &returned) ? NULL : outcome_forbid(&trial->outcome);
+    if (!example)
         return;
-    Example *example = outcome_forbid(&trial->outcome);
-    if (example) {
-        example->what = g_strdup_printf("the value returned to thread %zu", thread);
-        example->got = value_format_decimal(type, got);
-        example->exact = value_format_decimal(type, initial);
-    }
+    example->what = g_strdup_printf("the value returned to thread %zu", thread);
+    example->got = value_format_decimal(type, got);
+    example->exact = value_format_decimal(type, initial);
+    trial_show(trial, example,
+               &(Evidence){ tensor_argument(round->returned_tensor).memory, type, thread, 0, got,
+                            initial, .accepts = may_be_returned, .context = &returned });
 }
 
 void edges_run(const Update *update, Trial *trial)
 {
     Dtype type = update->type;
-    unsigned per_word = update_per_word(update);
-    g_auto(Round) round = round_new(update, THREADS);
-    g_autofree void *before = g_malloc_n(THREADS, dtypes[type].bytes);
-    g_autofree void *addends = g_malloc_n(THREADS, dtypes[type].bytes);
-    g_autofree void *sums = g_malloc_n(THREADS, dtypes[type].bytes);
+    uint64_t pairs[THREADS][2];
     for (size_t i = 0; i < THREADS; i++) {
         bool is_edge = i / EDGES < EDGES;
-        uint64_t initial = is_edge ? edge(type, i / EDGES) : sample(type, &trial->random);
-        uint64_t addend = is_edge ? edge(type, i % EDGES) : sample(type, &trial->random);
-        round.requests[i] = (Request){ i * per_word + i % per_word, addend };
-        dtype_store(type, round.initial, round.requests[i].cell, initial);
-        dtype_store(type, before, i, initial);
-        dtype_store(type, addends, i, addend);
+        pairs[i][0] = is_edge ? edge(type, i / EDGES) : sample(type, &trial->random);
+        pairs[i][1] = is_edge ? edge(type, i % EDGES) : sample(type, &trial->random);
+    }
+    /* Only whole groups run, so the pairs that are kept repeat to fill them. */
+    TrialAxis kept = { THREADS, 1 };
+    trial_narrow(trial, &kept, 1);
+    size_t threads = (kept.count + UPDATE_GROUP - 1) / UPDATE_GROUP * UPDATE_GROUP;
+
+    unsigned per_word = update_per_word(update);
+    g_auto(Round) round = round_new(update, threads);
+    g_autofree void *before = g_malloc_n(threads, dtypes[type].bytes);
+    g_autofree void *addends = g_malloc_n(threads, dtypes[type].bytes);
+    g_autofree void *sums = g_malloc_n(threads, dtypes[type].bytes);
+    size_t cells[THREADS];
+    for (size_t i = 0; i < threads; i++) {
+        const uint64_t *pair = pairs[kept.first + i % kept.count];
+        cells[i] = i * per_word + i % per_word;
+        round.requests[i] = (Request){ cells[i], pair[1] };
+        dtype_store(type, round.initial, cells[i], pair[0]);
+        dtype_store(type, before, i, pair[0]);
+        dtype_store(type, addends, i, pair[1]);
     }
     if (!round_run(&round, update, trial))
         return;
@@ -81,12 +108,12 @@ void edges_run(const Update *update, Trial *trial)
     /* CUDA's flushes whatever the compiler's flags say, and no other API promises more. */
     if (type == DTYPE_F32 && !update->local && !update->via_cas)
         judge.own.terms |= TERM_MAY_FLUSH;
-    for (size_t i = 0; i < THREADS; i++) {
-        dtype_store(type, sums, i, dtype_load(type, round.final, round.requests[i].cell));
-        check_returned(trial, &judge, i, dtype_load(type, before, i),
-                       dtype_load(type, round.returned, i));
+    for (size_t i = 0; i < threads; i++) {
+        dtype_store(type, sums, i, dtype_load(type, round.final, cells[i]));
+        check_returned(trial, &judge, &round, i, dtype_load(type, before, i));
     }
     Tally tally = { 0 };
-    tally_arrays(&tally, &judge, (const void *[MAX_OPERANDS]){ before, addends }, sums, THREADS);
+    trial_tally(trial, &tally, &judge, (const void *[MAX_OPERANDS]){ before, addends }, sums, 0,
+                threads, tensor_argument(round.final_tensor).memory, cells);
     outcome_add_tally(&trial->outcome, &judge, &tally);
 }

@@ -120,41 +120,38 @@ void round_clear(Round *round)
 {
     g_free(round->requests);
     g_free(round->initial);
-    g_free(round->final);
-    g_free(round->returned);
+    g_clear_pointer(&round->returned_tensor, tensor_free);
+    g_clear_pointer(&round->final_tensor, tensor_free);
 }
 
 bool round_run(Round *round, const Update *update, Trial *trial)
 {
     Dtype type = update->type, word = word_type(update);
-    size_t threads = round->threads, word_bytes = threads * dtypes[word].bytes;
+    size_t threads = round->threads;
     g_autofree uint32_t *targets = g_new0(uint32_t, threads);
     g_autofree void *operands = g_malloc_n(2 * threads, dtypes[type].bytes);
-    /* An output starts as the complement of what it is given. */
-    g_autofree void *complement = g_malloc(word_bytes);
     for (size_t i = 0; i < threads; i++) {
         const Request *request = &round->requests[i];
         targets[i] = update->local ? request->cell % (UPDATE_GROUP * update_per_word(update))
                                    : request->cell;
         dtype_store(type, operands, 2 * i, request->operand);
         dtype_store(type, operands, 2 * i + 1, request->wanted);
-        dtype_store(word, complement, i, ~dtype_load(word, round->initial, i));
     }
 
-    g_autoptr(Tensor) cells = tensor_output(trial, "cells", word, threads, complement);
-    g_autoptr(Tensor) returned = tensor_output(trial, "returned", type, threads, NULL);
+    round->final_tensor = tensor_preset(trial, "cells", word, threads, round->initial);
+    round->returned_tensor = tensor_output(trial, "returned", type, threads, NULL);
     g_autoptr(Tensor) places = tensor_input(trial, "targets", DTYPE_U32, threads, targets);
     g_autoptr(Tensor) values = tensor_input(trial, "operands", type, 2 * threads, operands);
     const Argument arguments[] = {
-        tensor_argument(cells),
-        tensor_argument(returned),
+        tensor_argument(round->final_tensor),
+        tensor_argument(round->returned_tensor),
         tensor_argument(places),
         tensor_argument(values),
         { .bits = 2 * round->discards + round->uniform },
         { .bits = round->uniform ? targets[0] : 0 },
     };
     trial_launch(trial, 0, threads, arguments);
-    round->final = g_memdup2(tensor_fetch(cells), word_bytes);
-    round->returned = g_memdup2(tensor_fetch(returned), threads * dtypes[type].bytes);
+    round->final = tensor_fetch(round->final_tensor);
+    round->returned = tensor_fetch(round->returned_tensor);
     return round->final && round->returned;
 }

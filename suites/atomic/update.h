@@ -41,8 +41,9 @@ typedef struct {
     bool discards;  /* the kernel ignores the returned values */
     Request *requests;
     void *initial; /* in the update's type, like the next two */
-    void *final;
-    void *returned;
+    const void *final;
+    const void *returned;
+    Tensor *final_tensor, *returned_tensor; /* which hold those two */
 } Round;
 
 /* How many cells one word holds. */

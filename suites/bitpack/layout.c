@@ -59,6 +59,11 @@ static unsigned add_every_field(GArray *fields, unsigned bits, unsigned crowding
     return index;
 }
 
+static size_t fill_units(size_t words)
+{
+    return (words + 3) / 4 * 4;
+}
+
 Packing layout_pack(const Layout *layout, unsigned bits, unsigned round, unsigned crowding,
                     Random *random)
 {
@@ -79,7 +84,30 @@ Packing layout_pack(const Layout *layout, unsigned bits, unsigned round, unsigne
         }
         words = (lengths[round] + members - 1) / members;
     }
-    return (Packing){ ((size_t)words + 3) / 4 * 4, fields };
+    return (Packing){ fill_units(words), fields };
+}
+
+void packing_narrow(Packing *packing, const Layout *layout, bool reads, Trial *trial)
+{
+    GArray *fields = packing->fields;
+    /* Without a table, a field's place in its word follows from its number. */
+    bool has_table = layout->kind == LAYOUT_FIELDS;
+    size_t whole = reads ? fields->len : packing->words;
+    TrialAxis axis = { whole, has_table || !reads };
+    trial_narrow(trial, &axis, 1);
+    if (axis.count == whole)
+        return;
+    unsigned kept = 0, words = 0;
+    for (unsigned i = 0; i < fields->len; i++) {
+        Field field = g_array_index(fields, Field, i);
+        if ((reads ? i : field.index) - axis.first >= axis.count)
+            continue;
+        field.index = reads && has_table ? kept : field.index - axis.first;
+        words = MAX(words, field.index + 1);
+        g_array_index(fields, Field, kept++) = field;
+    }
+    g_array_set_size(fields, kept);
+    packing->words = fill_units(words);
 }
 
 void packing_clear(Packing *packing)

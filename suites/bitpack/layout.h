@@ -39,6 +39,10 @@ Packing layout_pack(const Layout *layout, unsigned bits, unsigned round, unsigne
 void packing_clear(Packing *packing);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Packing, packing_clear)
 
+/* Starts a part of a case with trial_narrow, and keeps the fields that are left. The results are
+ * the fields of a read, or the words of a write. */
+void packing_narrow(Packing *packing, const Layout *layout, bool reads, Trial *trial);
+
 /* How many slots a thread visits if it takes a whole word. */
 unsigned layout_members(const Layout *layout, unsigned bits);
 

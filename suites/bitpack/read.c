@@ -1,7 +1,5 @@
 #include "suites/bitpack/read.h"
 
-#include "references/value_text.h"
-
 static const char read_text[] = {
 #include "suites/bitpack/read.kernel.inc"
 };
@@ -86,28 +84,19 @@ static void judge_products(Trial *trial, Reading *reading, const void *digits, s
     outcome_add_tally(&trial->outcome, &judge, &tally);
 }
 
+static char *name_field(size_t index, const void *packing)
+{
+    Field field = g_array_index(((const Packing *)packing)->fields, Field, index);
+    return g_strdup_printf("the %u bits at offset %u of word %u", field.width, field.offset,
+                           field.index);
+}
+
 static void compare_fields(Trial *trial, Reading *reading, const void *expected, size_t count)
 {
     Dtype type = reading->access->result;
     g_autoptr(Tensor) output = tensor_output(trial, "results", type, count, expected);
     launch(trial, output, reading);
-    const void *results = tensor_fetch(output);
-    for (size_t i = 0; results && i < count; i++) {
-        uint64_t got = dtype_load(type, results, i), exact = dtype_load(type, expected, i);
-        trial->outcome.checked++;
-        if (got == exact)
-            continue;
-        bool unwritten = got == (~exact & dtype_mask(type));
-        trial->outcome.unwritten += unwritten;
-        Example *example = outcome_forbid(&trial->outcome);
-        if (example) {
-            Field field = g_array_index(reading->packing->fields, Field, i);
-            example->what = g_strdup_printf("the %u bits at offset %u of word %u", field.width,
-                                            field.offset, field.index);
-            example->got = unwritten ? g_strdup("(unwritten)") : value_format_decimal(type, got);
-            example->exact = value_format_decimal(type, exact);
-        }
-    }
+    trial_expect_named(trial, output, expected, name_field, reading->packing);
 }
 
 void read_run(const Access *access, Trial *trial)
@@ -118,6 +107,7 @@ void read_run(const Access *access, Trial *trial)
     for (unsigned round = 0; round < LAYOUT_ROUNDS; round++) {
         g_auto(Packing) packing =
             layout_pack(access->layout, dtype_width(word), round, 0, &trial->random);
+        packing_narrow(&packing, access->layout, true, trial);
         size_t count = packing.fields->len;
         g_autofree void *bits = words_draw(word, packing.words, &trial->random);
         g_autofree void *values = g_malloc_n(count, dtypes[result].bytes);

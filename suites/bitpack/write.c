@@ -38,22 +38,22 @@ Kernel *write_kernel(const Access *access, const DeviceInfo *device)
     return kernel;
 }
 
-static void report(Trial *trial, const Packing *packing, size_t index, uint64_t before,
-                   uint64_t got, uint64_t exact)
+static void report(Trial *trial, const Packing *packing, uint64_t before, const Evidence *wrong)
 {
-    trial->outcome.unwritten += got == before;
+    trial->outcome.unwritten += wrong->got == before;
     Example *example = outcome_forbid(&trial->outcome);
     if (!example)
         return;
     uint64_t written = 0;
     for (size_t i = 0; i < packing->fields->len; i++) {
         Field field = g_array_index(packing->fields, Field, i);
-        written |= field.index == index ? field_ones(field) << field.offset : 0;
+        written |= field.index == wrong->index ? field_ones(field) << field.offset : 0;
     }
     example->what = g_strdup_printf("word %zu, from 0x%" PRIx64 ", with fields in 0x%" PRIx64,
-                                    index, before, written);
-    example->got = g_strdup_printf("0x%" PRIx64, got);
-    example->exact = g_strdup_printf("0x%" PRIx64, exact);
+                                    wrong->index, before, written);
+    example->got = g_strdup_printf("0x%" PRIx64, wrong->got);
+    example->exact = g_strdup_printf("0x%" PRIx64, wrong->exact);
+    trial_show(trial, example, wrong);
 }
 
 static void run_packing(const Access *access, const Packing *packing, Trial *trial)
@@ -73,12 +73,8 @@ static void run_packing(const Access *access, const Packing *packing, Trial *tri
         field_store(field, word, expected, bits);
     }
 
-    /* An output starts as the complement of what it is given. */
-    g_autofree void *complement = g_malloc(bytes);
-    for (size_t i = 0; i < packing->words; i++)
-        dtype_store(word, complement, i, ~dtype_load(word, before, i));
     g_autoptr(Tensor) words =
-        tensor_output(trial, "words", unit, bytes / dtypes[unit].bytes, complement);
+        tensor_preset(trial, "words", unit, bytes / dtypes[unit].bytes, before);
     g_autoptr(Tensor) given = tensor_input(trial, "values", word, count, values);
     access_launch(access, packing, (Argument[3]){ tensor_argument(words), tensor_argument(given) },
                   trial);
@@ -88,7 +84,8 @@ static void run_packing(const Access *access, const Packing *packing, Trial *tri
         uint64_t got = dtype_load(word, after, i), exact = dtype_load(word, expected, i);
         trial->outcome.checked++;
         if (got != exact)
-            report(trial, packing, i, dtype_load(word, before, i), got, exact);
+            report(trial, packing, dtype_load(word, before, i),
+                   &(Evidence){ tensor_argument(words).memory, word, i, 0, got, exact, expected });
     }
 }
 
@@ -99,6 +96,7 @@ void write_run(const Access *access, Trial *trial)
     for (unsigned round = 0; round < LAYOUT_ROUNDS; round++) {
         g_auto(Packing) packing =
             layout_pack(access->layout, dtype_width(access->type), round, crowding, &trial->random);
+        packing_narrow(&packing, access->layout, false, trial);
         run_packing(access, &packing, trial);
     }
 }

@@ -131,9 +131,10 @@ static void run_case(const void *spec, Trial *trial)
 {
     const CumsumCase *test = spec;
     g_auto(GStrv) shapes = g_strsplit(test->shapes, " ", -1);
-    for (char **shape = shapes; *shape && !trial->outcome.error; shape++) {
-        Rows rows = rows_of(*shape, test->axis);
-        g_autofree char *where = g_strdup_printf("shape [%s]", *shape);
+    for (char **listed = shapes; *listed && !trial->outcome.error; listed++) {
+        g_autofree char *shape = shape_narrow(trial, *listed);
+        Rows rows = rows_of(shape, test->axis);
+        g_autofree char *where = g_strdup_printf("shape [%s]", shape);
         if (!test->rounded)
             exact_check(trial, &test->scan, rows, test->fill, where);
         else if (rounded_is_decisive(test->scan.sum, rows.extent))

@@ -57,17 +57,32 @@ static double distance(double got, int64_t exact, double epsilon)
     return fabs(got - (double)(exact - low) * epsilon - (double)low * epsilon);
 }
 
-static void compare(Trial *trial, const Promise *add, const void *results, const void *nearest,
+typedef struct {
+    Dtype type;
+    Prefix prefix;
+} Sum;
+
+/* Written so that a NaN error fails. */
+static bool is_within_bound(uint64_t bits, const void *context)
+{
+    const Sum *sum = context;
+    return distance(dtype_decode(sum->type, bits), sum->prefix.exact, dtype_gap(sum->type, 1)) <=
+           sum->prefix.bound;
+}
+
+static void compare(Trial *trial, const Promise *add, Tensor *sums, const void *nearest,
                     const Prefix *prefixes, size_t count, const char *where)
 {
     Dtype type = add->type;
+    const void *results = tensor_fetch(sums);
+    if (!results)
+        return;
     trial->outcome.checked += count;
     for (size_t i = 0; i < count; i++) {
         uint64_t got = dtype_load(type, results, i), exact = dtype_load(type, nearest, i);
         bool unwritten = got == (~exact & dtype_mask(type));
-        double error = distance(dtype_decode(type, got), prefixes[i].exact, dtype_gap(type, 1));
-        /* Written so that a NaN error fails. */
-        if (!unwritten && error <= prefixes[i].bound)
+        const Sum sum = { type, prefixes[i] };
+        if (!unwritten && is_within_bound(got, &sum))
             continue;
         trial->outcome.unwritten += unwritten;
         Example *example = outcome_forbid(&trial->outcome);
@@ -78,6 +93,9 @@ static void compare(Trial *trial, const Promise *add, const void *results, const
         example->exact = value_format_decimal(type, exact);
         example->bound = g_strdup_printf("%.3g absolute, in any order", prefixes[i].bound);
         example->clause = g_strdup(add->clause);
+        trial_show(trial, example,
+                   &(Evidence){ tensor_argument(sums).memory, type, i, 0, got, exact,
+                                .accepts = is_within_bound, .context = &sum });
     }
 }
 
@@ -106,8 +124,6 @@ void rounded_check(Trial *trial, const Scan *scan, Rows rows, const char *where)
     g_autoptr(Tensor) elements = tensor_input(trial, "elements", type, count, values);
     g_autoptr(Tensor) sums = tensor_output(trial, "sums", type, count, nearest);
     scan_run(trial, scan, rows, elements, sums);
-    const void *results = tensor_fetch(sums);
-    if (results)
-        compare(trial, &add, results, nearest, prefixes, count, where);
+    compare(trial, &add, sums, nearest, prefixes, count, where);
     g_free(prefixes);
 }

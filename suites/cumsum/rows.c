@@ -1,6 +1,6 @@
 #include "suites/cumsum/rows.h"
 
-#include <glib.h>
+#include "suites/witness.h"
 
 const char *const rows_shapes_of_rank[ROWS_MAX_RANK + 1] = {
     [1] = "1 11 300 0",
@@ -24,4 +24,18 @@ Rows rows_of(const char *shape, int axis)
             rows.stride *= size;
     }
     return rows;
+}
+
+char *shape_narrow(Trial *trial, const char *shape)
+{
+    g_auto(GStrv) sizes = g_strsplit(shape, "x", ROWS_MAX_RANK);
+    TrialAxis axes[ROWS_MAX_RANK];
+    unsigned rank = 0;
+    for (; sizes[rank]; rank++)
+        axes[rank] = (TrialAxis){ g_ascii_strtoull(sizes[rank], NULL, 10) };
+    trial_narrow(trial, axes, rank);
+    GString *text = g_string_new(NULL);
+    for (unsigned i = 0; i < rank; i++)
+        g_string_append_printf(text, "%s%zu", i ? "x" : "", axes[i].count);
+    return g_string_free(text, false);
 }

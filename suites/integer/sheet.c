@@ -1,6 +1,5 @@
 #include "suites/integer/sheet.h"
 
-#include "references/value_text.h"
 #include "suites/integer/operands.h"
 
 #include <inttypes.h>
@@ -190,8 +189,10 @@ static void fill(const Launch *launch, Random *random)
     }
 }
 
-static char *describe_result(const Launch *launch, unsigned index, size_t row)
+static char *describe_result(size_t result, const void *context)
 {
+    const Launch *launch = context;
+    size_t index = result / launch->rows, row = result % launch->rows;
     const Sheet *sheet = launch->sheet;
     uint64_t values[TERM_MAX_NODES] = { 0 };
     for (unsigned t = 0, column = 0; t <= index; t++) {
@@ -221,22 +222,65 @@ static void run_launch(const Launch *launch, Trial *trial)
     for (unsigned k = 0; k < TERM_ARGUMENTS; k++)
         arguments[3 + k].bits = launch->arguments->bits[k];
     trial_launch(trial, 0, launch->rows, arguments);
+    trial_expect_named(trial, output, launch->expected, describe_result, launch);
+}
 
-    const void *results = tensor_fetch(output);
-    for (size_t i = 0; results && i < count; i++) {
-        uint64_t got = dtype_load(type, results, i), exact = dtype_load(type, launch->expected, i);
-        trial->outcome.checked++;
-        if (got == exact)
-            continue;
-        bool unwritten = got == (~exact & dtype_mask(type));
-        trial->outcome.unwritten += unwritten;
-        Example *example = outcome_forbid(&trial->outcome);
-        if (example) {
-            example->what = describe_result(launch, i / launch->rows, i % launch->rows);
-            example->got = unwritten ? g_strdup("(unwritten)") : value_format_decimal(type, got);
-            example->exact = value_format_decimal(type, exact);
-        }
+static void *cut_columns(const Launch *launch, const void *columns, size_t first, size_t count,
+                         TrialAxis rows)
+{
+    size_t bytes = dtypes[launch->sheet->type].bytes;
+    char *cut = g_malloc_n(count, rows.count * bytes);
+    for (size_t i = 0; i < count; i++)
+        memcpy(cut + i * rows.count * bytes,
+               (const char *)columns + ((first + i) * launch->rows + rows.first) * bytes,
+               rows.count * bytes);
+    return cut;
+}
+
+/* Fewer terms are another kernel, which is built here. */
+static void run_on_own_kernel(const Launch *launch, Trial *trial)
+{
+    const Kernel *whole = trial->kernels->pdata[0];
+    Kernel *kernel = sheet_kernel(launch->sheet, "terms", trial->device->info);
+    kernel->features |= whole->features;
+    g_autoptr(GPtrArray) kernels = g_ptr_array_new_with_free_func((GDestroyNotify)kernel_free);
+    g_ptr_array_add(kernels, kernel);
+    Program *program = device_build(trial->device, kernels, false, &trial->outcome.error);
+    if (!program)
+        return;
+    Program *listed_program = trial->program;
+    const GPtrArray *listed_kernels = trial->kernels;
+    trial->program = program;
+    trial->kernels = kernels;
+    run_launch(launch, trial);
+    trial->program = listed_program;
+    trial->kernels = listed_kernels;
+    program_free(program);
+}
+
+static void run_narrowed(const Launch *launch, Trial *trial)
+{
+    const Sheet *sheet = launch->sheet;
+    TrialAxis axes[] = { { launch->rows, 1 }, { sheet->terms->len, launch->rows } };
+    trial_narrow(trial, axes, G_N_ELEMENTS(axes));
+    TrialAxis rows = axes[0], terms = axes[1];
+    bool has_all_terms = terms.count == sheet->terms->len;
+    if (has_all_terms && rows.count == launch->rows) {
+        run_launch(launch, trial);
+        return;
     }
+
+    g_autoptr(Sheet) before = sheet_new(sheet->type);
+    g_autoptr(Sheet) kept = sheet_new(sheet->type);
+    g_array_append_vals(before->terms, sheet->terms->data, terms.first);
+    g_array_append_vals(kept->terms, term_at(sheet, terms.first), terms.count);
+    g_autofree void *operands =
+        cut_columns(launch, launch->operands, count_leaves(before, SOURCE_LOAD),
+                    count_leaves(kept, SOURCE_LOAD), rows);
+    g_autofree void *expected =
+        cut_columns(launch, launch->expected, terms.first, terms.count, rows);
+    const Launch cut = { kept, launch->arguments, 0, rows.count, operands, expected };
+    (has_all_terms ? run_launch : run_on_own_kernel)(&cut, trial);
 }
 
 void sheet_run(const Sheet *sheet, Trial *trial)
@@ -255,9 +299,9 @@ void sheet_run(const Sheet *sheet, Trial *trial)
     g_autofree void *expected = g_malloc_n(sheet->terms->len, column_bytes);
     launch.operands = operands;
     launch.expected = expected;
-    for (unsigned i = 0; i < sheet->launches->len; i++) {
+    for (unsigned i = 0; i < sheet->launches->len && !trial->outcome.error; i++) {
         launch.arguments = &g_array_index(sheet->launches, TermArguments, i);
         fill(&launch, &trial->random);
-        run_launch(&launch, trial);
+        run_narrowed(&launch, trial);
     }
 }

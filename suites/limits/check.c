@@ -121,8 +121,14 @@ void check_all(Trial *trial, const Check *checks, size_t count)
     Tally tally = { 0 };
     if (is_float)
         trial_init_judge(trial, &judge, checks->op, checks->type, 1);
-    for (size_t i = 0; i < count; i++)
-        check_one(trial, &checks[i], is_float ? &judge : NULL, &tally);
+    for (size_t i = 0; i < count; i++) {
+        Check check = checks[i];
+        TrialAxis threads = { check.count, 1 };
+        trial_narrow(trial, &threads, 1);
+        check.firsts += threads.first;
+        check.count = threads.count;
+        check_one(trial, &check, is_float ? &judge : NULL, &tally);
+    }
     if (is_float)
         outcome_add_tally(&trial->outcome, &judge, &tally);
 }

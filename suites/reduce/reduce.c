@@ -214,11 +214,12 @@ static void run_case(const void *spec, Trial *trial)
     if (has_specials(test->data))
         require_specials(trial, &test->reduction);
     g_auto(GStrv) shapes = g_strsplit(test->shapes, " ", -1);
-    for (char **shape = shapes; *shape && !trial->outcome.error; shape++) {
-        Rows rows = rows_of(*shape, test->axis);
+    for (char **listed = shapes; *listed && !trial->outcome.error; listed++) {
+        g_autofree char *shape = shape_narrow(trial, *listed);
+        Rows rows = rows_of(shape, test->axis);
         /* An empty row has no least or greatest element. */
         if (rows.extent || !reduction_compares(&test->reduction))
-            reduction_check(trial, &test->reduction, rows, test->data, *shape);
+            reduction_check(trial, &test->reduction, rows, test->data, shape);
     }
 }
 

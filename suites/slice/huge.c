@@ -48,6 +48,7 @@ static Huge *huge_new(Trial *trial, const char *name, uint64_t count, bool is_in
     if (!*error)
         huge->memory =
             device_allocate(trial->device, (count + 7) / 8 * 8 + (size_t)2 * BUFFER_GUARD, error);
+    trial_label(trial, huge->memory, name, DTYPE_U8, count);
     for (size_t side = 0; side < 2 && !*error; side++)
         device_write(trial->device, huge->memory, side * (BUFFER_GUARD + count), huge->guard,
                      BUFFER_GUARD, error);
@@ -84,14 +85,14 @@ static bool fetch(const Huge *huge, int64_t offset, uint8_t *bytes, size_t count
 
 static void check_bytes(const Huge *huge, int64_t offset, const uint8_t *expected, size_t count)
 {
-    Outcome *outcome = &huge->trial->outcome;
     uint8_t *now = g_malloc(count);
     bool differs = fetch(huge, offset, now, count) && memcmp(now, expected, count) != 0;
     for (size_t i = 0; differs && i < count; i++) {
-        if (now[i] != expected[i] && outcome->stray_bytes++ == 0)
-            outcome->stray_place = g_strdup_printf(
-                "byte %" G_GINT64_FORMAT " of %s '%s', which has %" G_GUINT64_FORMAT,
-                offset + (int64_t)i, huge->is_input ? "input" : "output", huge->name, huge->count);
+        int64_t place = offset + (int64_t)i;
+        if (now[i] != expected[i])
+            trial_stray(huge->trial, huge->memory, place, now[i], expected[i],
+                        "byte %" G_GINT64_FORMAT " of %s '%s', which has %" G_GUINT64_FORMAT, place,
+                        huge->is_input ? "input" : "output", huge->name, huge->count);
     }
     g_free(now);
 }
@@ -111,8 +112,10 @@ static void check_unchanged(const Huge *huge)
     g_free(expected);
 }
 
-static void report(Outcome *outcome, uint64_t index, uint8_t got, uint8_t exact, const char *where)
+static void report(const Huge *results, uint64_t index, uint8_t got, uint8_t exact,
+                   const char *where)
 {
+    Outcome *outcome = &results->trial->outcome;
     outcome->unwritten += got == POISON;
     Example *example = outcome_forbid(outcome);
     if (!example)
@@ -120,6 +123,8 @@ static void report(Outcome *outcome, uint64_t index, uint8_t got, uint8_t exact,
     example->what = g_strdup_printf("element %" G_GUINT64_FORMAT " of %s", index, where);
     example->got = got == POISON ? g_strdup("(unwritten)") : g_strdup_printf("%u", got);
     example->exact = g_strdup_printf("%u", exact);
+    trial_show(results->trial, example,
+               &(Evidence){ results->memory, DTYPE_U8, index, 0, got, exact });
 }
 
 static void compare(const Layout *layout, Combine combine, const Huge *first, const Huge *second,
@@ -141,7 +146,7 @@ static void compare(const Layout *layout, Combine combine, const Huge *first, co
             if (combine != COMBINE_NONE)
                 exact = (uint8_t)slice_combine(combine, DTYPE_U8, exact, other);
             if (got[i] != exact)
-                report(outcome, start + i, got[i], exact, where);
+                report(results, start + i, got[i], exact, where);
         }
         outcome->checked += count;
     }

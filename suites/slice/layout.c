@@ -1,6 +1,6 @@
 #include "suites/slice/layout.h"
 
-#include <stdbool.h>
+#include "suites/witness.h"
 
 /* Any sum of offsets that holds this is negative, and none overflows. */
 static const int64_t outside = INT64_MIN / 8;
@@ -108,6 +108,42 @@ static Axes with_rank(Axes shape, unsigned rank)
     for (unsigned axis = 0, added = longer.rank - shape.rank; axis < longer.rank; axis++)
         longer.at[axis] = axis < added ? 1 : shape.at[axis - added];
     return longer;
+}
+
+/* The least size of the first operand's axis that the problem's other lists allow. */
+static int64_t least_size(Move move, const Axes *lists, unsigned axis)
+{
+    return move == MOVE_PAD ? -MIN(lists[1].at[axis], 0) - MIN(lists[2].at[axis], 0) : 0;
+}
+
+char *problem_narrow(Trial *trial, Move move, const char *text)
+{
+    Problem problem = problem_parse(text);
+    Axes *lists = problem.lists;
+    unsigned operands = move == MOVE_CONCAT || move == MOVE_BROADCAST ? 2 : 1;
+    unsigned rank = MAX(lists[0].rank, lists[operands - 1].rank);
+    /* The operands' shapes end together, and one limit binds both, so they still agree. */
+    TrialAxis limits[ROWS_MAX_RANK] = { 0 };
+    for (Axes *shape = lists; shape < lists + operands; shape++) {
+        TrialAxis *limit = limits + rank - shape->rank;
+        for (unsigned axis = 0; axis < shape->rank; axis++)
+            limit[axis].count = MAX(limit[axis].count, (size_t)shape->at[axis]);
+    }
+    trial_narrow(trial, limits, rank);
+
+    g_auto(GStrv) words = g_strsplit(text, "/", PROBLEM_LISTS);
+    for (unsigned operand = 0; operand < operands; operand++) {
+        const Axes *shape = &lists[operand];
+        GString *sizes = g_string_new(NULL);
+        for (unsigned axis = 0; axis < shape->rank; axis++) {
+            int64_t limit = (int64_t)limits[rank - shape->rank + axis].count;
+            g_string_append_printf(sizes, "%s%" G_GINT64_FORMAT, axis ? "," : "",
+                                   MIN(shape->at[axis], MAX(limit, least_size(move, lists, axis))));
+        }
+        g_free(words[operand]);
+        words[operand] = g_string_free(sizes, false);
+    }
+    return g_strjoinv("/", words);
 }
 
 Layout *layout_new(Move move, Problem problem)

@@ -184,8 +184,10 @@ static void run_case(const void *spec, Trial *trial)
     for (unsigned i = 0; !test->problems && i < SEEDED_PROBLEMS; i++)
         append_seeded_slice(g_string_append(text, i ? " " : ""), &trial->random);
     g_auto(GStrv) problems = g_strsplit(text->str, " ", -1);
-    for (char **problem = problems; *problem && !trial->outcome.error; problem++)
-        (test->movement.wide ? huge_check : slice_check)(trial, &test->movement, *problem);
+    for (char **listed = problems; *listed && !trial->outcome.error; listed++) {
+        g_autofree char *problem = problem_narrow(trial, test->movement.mover->move, *listed);
+        (test->movement.wide ? huge_check : slice_check)(trial, &test->movement, problem);
+    }
 }
 
 const Suite suite_slice = { "slice", list_cases, add_kernels, run_case };

@@ -35,37 +35,39 @@ static Ruling best_ruling(const ImageAccess *access, double from, double got)
     return above.verdict == VERDICT_FORBIDDEN ? below : above;
 }
 
-/* Like outcome_forbid. */
-static Example *deviate(Outcome *outcome)
+typedef struct {
+    const ImageAccess *access;
+    double from;
+    bool may_deviate;
+} Channel;
+
+static bool is_accepted(uint64_t bits, const void *context)
 {
-    outcome->deviates++;
-    if (outcome->deviating->len == OUTCOME_EXAMPLES)
-        return NULL;
-    Example *example = g_memdup2(&(Example){ .ulp = NAN }, sizeof(Example));
-    g_ptr_array_add(outcome->deviating, example);
-    return example;
+    const Channel *channel = context;
+    double got = dtype_decode(image_result_type(channel->access), bits);
+    Ruling ruling = best_ruling(channel->access, channel->from, got);
+    return ruling.verdict != VERDICT_FORBIDDEN && (channel->may_deviate || !ruling.deviates);
 }
 
-static Example *count_ruling(Outcome *outcome, Ruling ruling)
-{
-    outcome->undefined += ruling.verdict == VERDICT_UNDEFINED;
-    outcome->checked += ruling.verdict != VERDICT_UNDEFINED;
-    if (ruling.verdict == VERDICT_FORBIDDEN)
-        return outcome_forbid(outcome);
-    return ruling.deviates ? deviate(outcome) : NULL;
-}
-
-void channels_judge(Trial *trial, const ImageAccess *access, const double *from,
-                    const void *results, size_t count, ChannelName *name, const void *context)
+static uint64_t nearest_result(const ImageAccess *access, double from)
 {
     Dtype type = image_result_type(access);
-    for (size_t i = 0; results && i < count; i++) {
-        uint64_t got = dtype_load(type, results, i);
+    double exact = image_exact(access, from);
+    return type == DTYPE_U8 ? (uint64_t)round(exact)
+                            : dtype_encode(type, exact, ROUND_NEAREST_EVEN);
+}
+
+void channels_judge(Trial *trial, const ImageAccess *access, const double *from, Channels results,
+                    ElementName *name, const void *context)
+{
+    Dtype type = image_result_type(access);
+    for (size_t i = 0; results.values && i < results.count; i++) {
+        uint64_t got = dtype_load(type, results.values, i);
         bool unwritten = got == channel_poison(access, from[i]);
         trial->outcome.unwritten += unwritten;
-        Example *example = count_ruling(
-            &trial->outcome, unwritten ? (Ruling){ VERDICT_FORBIDDEN }
-                                       : best_ruling(access, from[i], dtype_decode(type, got)));
+        Ruling ruling = unwritten ? (Ruling){ VERDICT_FORBIDDEN }
+                                  : best_ruling(access, from[i], dtype_decode(type, got));
+        Example *example = outcome_count(&trial->outcome, ruling);
         if (!example)
             continue;
         g_autofree char *place = name(i, context);
@@ -74,6 +76,11 @@ void channels_judge(Trial *trial, const ImageAccess *access, const double *from,
         example->got = unwritten ? g_strdup("(unwritten)") : value_format_decimal(type, got);
         example->exact = g_strdup_printf("%.9g", image_exact(access, from[i]));
         example->clause = g_strdup(access->rules->clause);
+        const Channel channel = { access, from[i], ruling.verdict == VERDICT_FORBIDDEN };
+        int64_t gaps = results.row ? (int64_t)(i / results.row * results.gap) : 0;
+        trial_show(trial, example,
+                   &(Evidence){ results.memory, type, i, gaps, got, nearest_result(access, from[i]),
+                                .accepts = is_accepted, .context = &channel });
     }
     trial->on_progress();
 }

@@ -14,9 +14,14 @@ ImageAccess channel_access(const Trial *trial, Texels texels, bool writes);
 /* A result that no contract allows for `from`, which is as image_judge takes it. */
 uint64_t channel_poison(const ImageAccess *access, double from);
 
-/* Names result number `index`. */
-typedef char *ChannelName(size_t index, const void *context);
+/* Results that have been fetched, and where the device holds them. */
+typedef struct {
+    const void *values; /* NULL after an error */
+    size_t count;
+    const Memory *memory;
+    size_t row, gap; /* of an image: the channels in a row, and the bytes after them */
+} Channels;
 
 /* The results started as channel_poison. A `from` that is no f32 stands for both its neighbours. */
-void channels_judge(Trial *trial, const ImageAccess *access, const double *from,
-                    const void *results, size_t count, ChannelName *name, const void *context);
+void channels_judge(Trial *trial, const ImageAccess *access, const double *from, Channels results,
+                    ElementName *name, const void *context);

@@ -35,16 +35,16 @@ static uint8_t *patterned(size_t bytes, uint8_t first)
 
 static void check_host_guards(const Image *image, const uint8_t *host, size_t pitch)
 {
-    Outcome *outcome = &image->trial->outcome;
     size_t end = BUFFER_GUARD + pitch * image->whole.height;
     for (size_t i = 0; i < end + BUFFER_GUARD; i++) {
         if (host[i] == pattern_byte(HOST_PATTERN, i) ||
             (i >= BUFFER_GUARD && i < end && (i - BUFFER_GUARD) % pitch < row_bytes(image->whole)))
             continue;
-        if (outcome->stray_bytes++ == 0)
-            outcome->stray_place = g_strdup_printf(
-                "byte %td of the host's copy of image '%s', whose rows of %zu bytes are %zu apart",
-                (ptrdiff_t)i - BUFFER_GUARD, image->name, row_bytes(image->whole), pitch);
+        ptrdiff_t place = (ptrdiff_t)i - BUFFER_GUARD;
+        trial_stray(
+            image->trial, image->memory, place, host[i], pattern_byte(HOST_PATTERN, i),
+            "byte %td of the host's copy of image '%s', whose rows of %zu bytes are %zu apart",
+            place, image->name, row_bytes(image->whole), pitch);
     }
 }
 
@@ -85,6 +85,7 @@ static Image *image_new(Trial *trial, const char *name, ImageShape shape)
     image->initial = patterned(row_bytes(shape) * shape.height, IMAGE_PATTERN);
     if (!trial->outcome.error)
         image->memory = device_allocate_image(trial->device, shape, &trial->outcome.error);
+    trial_label(trial, image->memory, name, channel_type(shape.texels), image_channels(shape));
     return image;
 }
 
@@ -142,13 +143,15 @@ void image_expect(Image *image, unsigned gap, const char *where)
     for (size_t y = 0; y < shape.height; y++)
         memmove(now + y * row_bytes(shape), now + y * row_bytes(image->whole), row_bytes(shape));
     ImageAccess access = channel_access(image->trial, shape.texels, true);
-    channels_judge(image->trial, &access, image->values, now, image_channels(shape), name_channel,
+    size_t unjudged = (size_t)(image->whole.width - shape.width + gap) * texel_bytes(shape.texels);
+    Channels results = { now, image_channels(shape), image->memory, (size_t)shape.width * LANES,
+                         unjudged };
+    channels_judge(image->trial, &access, image->values, results, name_channel,
                    &(Naming){ shape, where });
 }
 
 static void check_unchanged(const Image *image)
 {
-    Outcome *outcome = &image->trial->outcome;
     ImageShape shape = image->whole;
     size_t row = row_bytes(shape);
     g_autofree uint8_t *now = download(image, 0);
@@ -156,10 +159,11 @@ static void check_unchanged(const Image *image)
         return;
     for (size_t y = 0; y < shape.height; y++) {
         for (size_t i = y < image->written.height ? row_bytes(image->written) : 0; i < row; i++) {
-            if (now[y * row + i] != image->initial[y * row + i] && outcome->stray_bytes++ == 0)
-                outcome->stray_place =
-                    g_strdup_printf("texel (%zu, %zu) of image '%s'", i / texel_bytes(shape.texels),
-                                    y, image->name);
+            size_t at = y * row + i;
+            if (now[at] != image->initial[at])
+                trial_stray(image->trial, image->memory, (int64_t)at, now[at], image->initial[at],
+                            "texel (%zu, %zu) of image '%s'", i / texel_bytes(shape.texels), y,
+                            image->name);
         }
     }
 }

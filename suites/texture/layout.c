@@ -36,6 +36,12 @@ static Nchw in_blocks(Nchw shape)
     return shape;
 }
 
+Nchw nchw_narrow(Trial *trial, Nchw shape)
+{
+    trial_narrow_sizes(trial, (int *[]){ &shape.n, &shape.c, &shape.h, &shape.w }, AXES);
+    return shape;
+}
+
 ImageShape layout_image(Nchw shape, Texels texels)
 {
     return (ImageShape){ shape.w, shape.n * in_blocks(shape).c * shape.h, texels };

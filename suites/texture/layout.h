@@ -15,6 +15,8 @@ size_t nchw_count(Nchw shape);
 size_t nchw_index(Nchw shape, Nchw at);
 Nchw nchw_place(Nchw shape, size_t index);
 char *nchw_format(Nchw shape);
+/* Starts a part of a case with trial_narrow, and returns the shape that is left. */
+Nchw nchw_narrow(Trial *trial, Nchw shape);
 
 ImageShape layout_image(Nchw shape, Texels texels);
 

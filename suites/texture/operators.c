@@ -318,7 +318,7 @@ static void run_operation(const TextureCase *test, Trial *trial)
     const Operation *operation = test->operation;
     for (const Nchw *shape = test->shapes; shape->n; shape++) {
         for (size_t i = 0; i < (operation->windowed ? G_N_ELEMENTS(windows) : 1); i++) {
-            Problem problem = { operation, *shape, .window = windows[i] };
+            Problem problem = { operation, nchw_narrow(trial, *shape), .window = windows[i] };
             operation->family->plan(&problem);
             /* An image cannot be empty. */
             if (nchw_count(problem.result))

@@ -61,27 +61,29 @@ static void check_pack(const TextureCase *test, Trial *trial, Nchw shape, const 
 
 static void run_pack(const TextureCase *test, Trial *trial)
 {
-    for (const Nchw *shape = test->shapes; shape->n; shape++) {
-        g_autofree double *values = random_elements(test, trial, *shape);
+    for (const Nchw *listed = test->shapes; listed->n; listed++) {
+        Nchw shape = nchw_narrow(trial, *listed);
+        g_autofree double *values = random_elements(test, trial, shape);
         for (int guarded = 0; guarded < 2; guarded++)
-            check_pack(test, trial, *shape, values, 0, guarded);
+            check_pack(test, trial, shape, values, 0, guarded);
     }
 }
 
 static void run_unpack(const TextureCase *test, Trial *trial)
 {
-    for (const Nchw *shape = test->shapes; shape->n; shape++) {
-        size_t count = nchw_count(*shape);
-        g_autofree double *values = random_elements(test, trial, *shape);
-        g_autofree double *channels = layout_to_texels(*shape, values, texture_spare);
+    for (const Nchw *listed = test->shapes; listed->n; listed++) {
+        Nchw shape = nchw_narrow(trial, *listed);
+        size_t count = nchw_count(shape);
+        g_autofree double *values = random_elements(test, trial, shape);
+        g_autofree double *channels = layout_to_texels(shape, values, texture_spare);
         g_autofree void *expected = encoded(test->element, values, count);
         g_autoptr(Image) first =
-            image_input(trial, "first", layout_image(*shape, test->texels), channels, 0);
+            image_input(trial, "first", layout_image(shape, test->texels), channels, 0);
         g_autoptr(Tensor) elements =
             tensor_output(trial, "elements", test->element, count, expected);
         const Argument arguments[] = { tensor_argument(elements), image_argument(first) };
-        layout_launch(trial, *shape, arguments, G_N_ELEMENTS(arguments));
-        g_autofree char *where = nchw_format(*shape);
+        layout_launch(trial, shape, arguments, G_N_ELEMENTS(arguments));
+        g_autofree char *where = nchw_format(shape);
         trial_expect(trial, elements, expected, where);
     }
 }
@@ -89,15 +91,16 @@ static void run_unpack(const TextureCase *test, Trial *trial)
 static void run_download(const TextureCase *test, Trial *trial)
 {
     double unit = test->texels == TEXELS_UNORM8 ? 1.0 / 255 : 1;
-    for (const Nchw *plane = texture_planes; plane->n; plane++) {
-        size_t count = nchw_count(*plane), area = count / LANES;
-        g_autofree double *channels = texture_coordinates(layout_image(*plane, test->texels));
+    for (const Nchw *listed = texture_planes; listed->n; listed++) {
+        Nchw plane = nchw_narrow(trial, *listed);
+        size_t count = nchw_count(plane), area = count / LANES;
+        g_autofree double *channels = texture_coordinates(layout_image(plane, test->texels));
         g_autofree double *values = g_new0(double, count);
         for (size_t i = 0; i < count; i++)
             values[i] = dtype_round(DTYPE_F32, unit * channels[i % area * LANES + i / area],
                                     ROUND_NEAREST_EVEN);
         for (size_t i = 0; i < G_N_ELEMENTS(texture_gaps); i++)
-            check_pack(test, trial, *plane, values, texture_gaps[i], false);
+            check_pack(test, trial, plane, values, texture_gaps[i], false);
     }
 }
 
@@ -159,7 +162,15 @@ static void run_conversion(const TextureCase *test, Trial *trial)
         while (values->len < (lane + 1) * area)
             g_array_append_vals(values, (double[]){ sample(&trial->random, test->texels) }, 1);
     }
-    check_pack(test, trial, shape, &g_array_index(values, double, 0), 0, true);
+
+    TrialAxis texels = { area, LANES };
+    trial_narrow(trial, &texels, 1);
+    shape.w = (int)MIN((size_t)shape.w, texels.count);
+    shape.h = (int)(texels.count / shape.w);
+    double *lanes = &g_array_index(values, double, 0);
+    for (size_t lane = 0, kept = nchw_count(shape) / LANES; lane < LANES; lane++)
+        memmove(lanes + lane * kept, lanes + lane * area + texels.first, kept * sizeof *lanes);
+    check_pack(test, trial, shape, lanes, 0, true);
 }
 
 static void list_layouts(CaseList *list, Texels texels, Dtype element)

@@ -118,13 +118,14 @@ static void check_reads(const TextureCase *test, Trial *trial, ImageShape shape,
         tensor_argument(lanes), tensor_argument(places), image_argument(image), { .bits = count }
     };
     trial_launch(trial, 0, count, arguments);
-    channels_judge(trial, &access, found, tensor_fetch(lanes), LANES * count, name_channel, &grid);
+    Channels results = { tensor_fetch(lanes), LANES * count, tensor_argument(lanes).memory };
+    channels_judge(trial, &access, found, results, name_channel, &grid);
 }
 
 static void check_planes(const TextureCase *test, Trial *trial, unsigned gap, bool outside)
 {
     for (const Nchw *plane = texture_planes; plane->n; plane++) {
-        ImageShape shape = layout_image(*plane, test->texels);
+        ImageShape shape = layout_image(nchw_narrow(trial, *plane), test->texels);
         g_autofree double *values = texture_coordinates(shape);
         check_reads(test, trial, shape, values, gap, outside);
     }
@@ -160,7 +161,11 @@ static void run_conversion(const TextureCase *test, Trial *trial)
     g_autofree double *values = g_new(double, image_channels(shape));
     for (size_t i = 0; i < image_channels(shape); i++)
         values[i] = dtype_decode(type, pattern(type, i / LANES + i % LANES * 77, &trial->random));
-    check_reads(test, trial, shape, values, 0, false);
+    TrialAxis texels = { image_channels(shape) / LANES, LANES };
+    trial_narrow(trial, &texels, 1);
+    shape.width = MIN(shape.width, texels.count);
+    shape.height = texels.count / shape.width;
+    check_reads(test, trial, shape, values + texels.first * LANES, 0, false);
 }
 
 void reads_list(CaseList *list, Texels texels)

@@ -297,9 +297,12 @@ static void run_case(const VisionCase *test, Trial *trial)
     for (const Size *size = scenario->sizes; size->batch || size->boxes; size++) {
         /* Large inputs test the scan, for which one threshold is enough. */
         size_t count = size->batch * size->boxes > 10000 ? 1 : G_N_ELEMENTS(thresholds);
-        for (size_t i = 0; i < count && !trial->outcome.error; i++)
-            check(trial,
-                  &(Problem){ scenario, test->variant, test->element, *size, thresholds[i] });
+        for (size_t i = 0; i < count && !trial->outcome.error; i++) {
+            TrialAxis axes[] = { { size->batch }, { size->boxes } };
+            trial_narrow(trial, axes, G_N_ELEMENTS(axes));
+            Size left = { axes[0].count, axes[1].count };
+            check(trial, &(Problem){ scenario, test->variant, test->element, left, thresholds[i] });
+        }
     }
 }
 

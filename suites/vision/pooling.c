@@ -328,11 +328,14 @@ static void run_case(const VisionCase *test, Trial *trial)
     Tally tally = { 0 };
     if (test->averages)
         trial_init_judge(trial, &judge, "div", test->result, 1);
-    for (const Shape *shape = scenario->shapes; shape->batch && !trial->outcome.error; shape++) {
-        Problem problem = problem_of(test, *shape);
+    for (const Shape *listed = scenario->shapes; listed->batch && !trial->outcome.error; listed++) {
+        Shape shape = *listed;
+        trial_narrow_sizes(
+            trial, (int *[]){ &shape.batch, &shape.channels, &shape.height, &shape.width }, 4);
+        Problem problem = problem_of(test, shape);
         g_autofree char *where =
-            g_strdup_printf("the results for a batch of %d with %d channels of %dx%d", shape->batch,
-                            shape->channels, shape->height, shape->width);
+            g_strdup_printf("the results for a batch of %d with %d channels of %dx%d", shape.batch,
+                            shape.channels, shape.height, shape.width);
         if (is_decisive(&problem))
             check(trial, &problem, where, &judge, &tally);
     }
