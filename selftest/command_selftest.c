@@ -1,0 +1,189 @@
+#include "selftest/command_selftest.h"
+
+#include "harness/commands.h"
+#include "harness/settings_record.h"
+#include "selftest/crew.h"
+
+static const char examples[] =
+    "Plants faults in each device, one at a time, and demands that a case notices each.\n\n"
+    "Examples:\n"
+    "  gpuconform selftest\n"
+    "  gpuconform selftest -d '^vulkan' --fault '^atomics$' --fault barrier\n"
+    "  gpuconform selftest --list\n";
+
+static const struct {
+    const char *word;
+    bool is_bad;
+} findings[FINDING_COUNT] = {
+    [FINDING_NO_CASE] = { "unselected" },
+    [FINDING_INAPPLICABLE] = { "inapplicable" },
+    [FINDING_NOT_TRIGGERED] = { "untriggered" },
+    [FINDING_MASKED] = { "masked" },
+    [FINDING_INCONCLUSIVE] = { "INCONCLUSIVE", true },
+    [FINDING_SURVIVED] = { "SURVIVED", true },
+    [FINDING_CAUGHT] = { "caught" },
+    [FINDING_ALLOWED] = { "allowed" },
+    [FINDING_REFUSED] = { "REFUSED", true },
+};
+
+typedef struct {
+    int name_width;
+    unsigned counts[FINDING_COUNT]; /* on the present device */
+    bool any_bad, any_caught;
+} Score;
+
+static int widest_name(const GPtrArray *faults)
+{
+    int width = 0;
+    for (unsigned i = 0; i < faults->len; i++)
+        width = MAX(width, (int)strlen(((const Fault *)faults->pdata[i])->name));
+    return width;
+}
+
+static void show(const Hunt *hunt, void *context)
+{
+    Score *score = context;
+    Finding finding = hunt->finding == FINDING_WORSENED ? FINDING_MASKED : hunt->finding;
+    score->counts[finding]++;
+    score->any_bad |= findings[finding].is_bad;
+    score->any_caught |= finding == FINDING_CAUGHT || finding == FINDING_ALLOWED;
+
+    g_autofree char *detail = g_strdelimit(g_strdup(hunt->detail), "\n", ' ');
+    printf("  %-12s  %-*s  ", findings[finding].word, score->name_width, hunt->fault->name);
+    if (hunt->witness)
+        printf("%s  ", hunt->witness);
+    puts(detail);
+    if (findings[finding].is_bad && hunt->witness)
+        printf("  %-12s  the fault: %s; cases tried: %u\n", "", hunt->fault->what, hunt->tries);
+    fflush(stdout);
+}
+
+static void show_counts(const char *id, const Score *score)
+{
+    printf("%s: %u caught", id, score->counts[FINDING_CAUGHT]);
+    for (Finding finding = FINDING_COUNT; finding-- > 0;) {
+        if (finding != FINDING_CAUGHT && score->counts[finding])
+            printf(", %u %s", score->counts[finding], findings[finding].word);
+    }
+    puts("\n");
+}
+
+static bool test_device(const Settings *settings, const Plan *plan, const FoundDevice *device,
+                        const GPtrArray *faults, Score *score, GError **error)
+{
+    g_autoptr(GPtrArray) hunts = g_ptr_array_new_with_free_func((GDestroyNotify)hunt_free);
+    for (unsigned i = 0; i < faults->len; i++) {
+        const Fault *fault = faults->pdata[i];
+        bool is_legal = fault_is_legal(fault, device->record, contract_for(settings, device));
+        g_ptr_array_add(hunts, hunt_new(fault, plan, settings, is_legal));
+    }
+    printf("%s: %s (%s)\n", device->id, record_text(device->record, "name"),
+           record_text(device->record, "driver_version"));
+    memset(score->counts, 0, sizeof score->counts);
+    if (!crew_hunt(settings, device, hunts, show, score, error))
+        return false;
+    if (!children_interrupted())
+        show_counts(device->id, score);
+    return true;
+}
+
+/* Returns whether a driver that went wrong, or was asked for, goes untested. */
+static bool show_untested(const Settings *settings, const Discovery *discovery)
+{
+    bool any = json_array_size(discovery->faults) > 0;
+    for (size_t i = 0; i < json_array_size(discovery->faults); i++) {
+        const json_t *fault = json_array_get(discovery->faults, i);
+        printf("%s: %s: %s\n", record_text(fault, "status"), record_text(fault, "name"),
+               record_text(fault, "reason"));
+    }
+    for (size_t i = 0; i < json_array_size(discovery->absent); i++) {
+        const json_t *absence = json_array_get(discovery->absent, i);
+        bool was_asked_for = settings->drivers->len && *record_text(absence, "file");
+        g_autofree char *text = absence_text(absence);
+        if (was_asked_for || !(discovery->devices->len || json_array_size(discovery->passed_over)))
+            printf("absent: %s\n", text);
+        any |= was_asked_for && discovery->devices->len;
+    }
+    return any;
+}
+
+static int test_devices(const Settings *settings, const GPtrArray *faults)
+{
+    g_auto(Plan) plan = plan_make(settings);
+    if (!plan.selected)
+        return plan_complain_empty(settings);
+    g_autoptr(GError) error = NULL;
+    g_auto(Discovery) discovery = { 0 };
+    if (!discover(&discovery, settings, &error))
+        return complain_of(error);
+    /* A prober would keep a device that takes one process at a time. */
+    for (unsigned i = 0; i < discovery.devices->len; i++)
+        g_clear_pointer(&((FoundDevice *)discovery.devices->pdata[i])->prober, child_free);
+
+    Score score = { widest_name(faults), .any_bad = show_untested(settings, &discovery) };
+    for (unsigned i = 0; i < discovery.devices->len && !children_interrupted(); i++) {
+        if (!test_device(settings, &plan, discovery.devices->pdata[i], faults, &score, &error))
+            return complain_of(error);
+    }
+    if (score.any_bad || children_interrupted())
+        return EXIT_UNEXPECTED;
+    if (!discovery.devices->len)
+        return discovery_complain_empty(&discovery);
+    return score.any_caught ? EXIT_AS_EXPECTED
+                            : complain(EXIT_NOTHING_TO_DO, "no fault could be put to the test");
+}
+
+static int list_faults(const GPtrArray *faults)
+{
+    int width = widest_name(faults);
+    for (unsigned i = 0; i < faults->len; i++) {
+        const Fault *fault = faults->pdata[i];
+        printf("%-17s  %-*s  %s\n", fault->kind, width, fault->name, fault->what);
+    }
+    return EXIT_AS_EXPECTED;
+}
+
+static GPtrArray *select_faults(const Patterns *wanted)
+{
+    const GPtrArray *all = faults_all();
+    GPtrArray *faults = g_ptr_array_new();
+    for (unsigned i = 0; i < all->len; i++) {
+        const Fault *fault = all->pdata[i];
+        if (!wanted->len || patterns_match(wanted, fault->name) ||
+            patterns_match(wanted, fault->kind))
+            g_ptr_array_add(faults, (void *)fault);
+    }
+    return faults;
+}
+
+int command_selftest(char **argv)
+{
+    g_auto(GStrv) chosen = NULL;
+    gboolean only_list = false;
+    const GOptionEntry entries[] = {
+        { "fault", 'f', 0, G_OPTION_ARG_FILENAME_ARRAY, &chosen,
+          "Only faults whose name or kind matches", "RE" },
+        { "list", 0, 0, G_OPTION_ARG_NONE, &only_list, "Describe the faults, and plant none" },
+        { 0 },
+    };
+    g_auto(Settings) settings = { 0 };
+    g_autoptr(GPtrArray) wanted = NULL;
+    g_autoptr(GError) error = NULL;
+    if (!settings_parse(&settings, argv, OPTIONS_CASES | OPTIONS_DEVICES, examples,
+                        entries, &error) ||
+        !patterns_compile(&wanted, "--fault", chosen, &error))
+        return complain_of(error);
+    if (settings.targets)
+        return complain(EXIT_USAGE, "--target: nothing runs there, so no fault can be planted");
+
+    g_autoptr(GPtrArray) faults = select_faults(wanted);
+    if (!faults->len)
+        return complain(EXIT_NOTHING_TO_DO,
+                        "no fault is selected; 'gpuconform selftest --list' prints the names");
+    if (only_list)
+        return list_faults(faults);
+    children_catch_signals();
+    int status = test_devices(&settings, faults);
+    children_pass_on_signal();
+    return status;
+}
