@@ -3,7 +3,6 @@
 #include "references/value_text.h"
 
 #include <inttypes.h>
-#include <math.h>
 
 typedef struct {
     Trial *trial;
@@ -27,8 +26,6 @@ static char *format_allowed(Dtype type, ConversionResults allowed)
 /* `got` is NULL for a result that was never written. */
 static void describe(const Check *check, Example *example, uint64_t operand, const uint64_t *got)
 {
-    if (!example)
-        return;
     Dtype to = check->conversion->to;
     uint64_t exact;
     conversion_exact(check->conversion, operand, &exact);
@@ -41,28 +38,34 @@ static void describe(const Check *check, Example *example, uint64_t operand, con
     example->clause = g_strdup(check->own.clause);
 }
 
-static Example *count_deviation(Outcome *outcome)
+typedef struct {
+    const Check *check;
+    uint64_t operand;
+    bool may_deviate;
+} Converted;
+
+static bool is_accepted(uint64_t bits, const void *context)
 {
-    outcome->deviates++;
-    if (outcome->deviating->len == OUTCOME_EXAMPLES)
-        return NULL;
-    Example *example = g_memdup2(&(Example){ .ulp = NAN }, sizeof(Example));
-    g_ptr_array_add(outcome->deviating, example);
-    return example;
+    const Converted *converted = context;
+    const Check *check = converted->check;
+    Ruling ruling = conversion_judge(&check->own, &check->portable, converted->operand, bits);
+    return ruling.verdict != VERDICT_FORBIDDEN && (converted->may_deviate || !ruling.deviates);
 }
 
-static void judge_one(const Check *check, uint64_t operand, uint64_t got, bool written)
+static void judge_one(const Check *check, uint64_t operand, Evidence result, bool written)
 {
     Outcome *outcome = &check->trial->outcome;
-    Ruling ruling = written ? conversion_judge(&check->own, &check->portable, operand, got)
+    Ruling ruling = written ? conversion_judge(&check->own, &check->portable, operand, result.got)
                             : (Ruling){ VERDICT_FORBIDDEN };
     outcome->unwritten += !written;
-    outcome->undefined += ruling.verdict == VERDICT_UNDEFINED;
-    outcome->checked += ruling.verdict != VERDICT_UNDEFINED;
-    if (ruling.verdict == VERDICT_FORBIDDEN)
-        describe(check, outcome_forbid(outcome), operand, written ? &got : NULL);
-    else if (ruling.deviates)
-        describe(check, count_deviation(outcome), operand, &got);
+    Example *example = outcome_count(outcome, ruling);
+    if (!example)
+        return;
+    describe(check, example, operand, written ? &result.got : NULL);
+    const Converted converted = { check, operand, ruling.verdict == VERDICT_FORBIDDEN };
+    result.accepts = is_accepted;
+    result.context = &converted;
+    trial_show(check->trial, example, &result);
 }
 
 static Tensor *launch(const Check *check, const Tensor *operands, size_t count,
@@ -86,6 +89,11 @@ static bool is_poison(Dtype type, const void *results, const void *expected, siz
 void convert_check(Trial *trial, const Conversion *conversion, const uint64_t *operands,
                    size_t count)
 {
+    TrialAxis kept = { count, 1 };
+    trial_narrow(trial, &kept, 1);
+    operands += kept.first;
+    count = kept.count;
+
     const FloatTraits *traits = trial->device->info->traits;
     const Check check = { trial, conversion,
                           conversion_promise(trial->contract, conversion, traits),
@@ -102,6 +110,7 @@ void convert_check(Trial *trial, const Conversion *conversion, const uint64_t *o
     g_autoptr(Tensor) input = tensor_input(trial, "operands", from, count, packed);
     g_autoptr(Tensor) first = launch(&check, input, count, expected);
     const void *results = tensor_fetch(first);
+    const Memory *memory = tensor_argument(first).memory;
 
     /* A contract may allow the poison. A result that was written stays the same under another. */
     g_autoptr(Tensor) second = NULL;
@@ -113,7 +122,8 @@ void convert_check(Trial *trial, const Conversion *conversion, const uint64_t *o
             second = launch(&check, input, count, results);
             again = tensor_fetch(second);
         }
+        const Evidence result = { memory, to, i, 0, got, dtype_load(to, expected, i) };
         if (!suspect || again)
-            judge_one(&check, operands[i], got, !suspect || !is_poison(to, again, results, i));
+            judge_one(&check, operands[i], result, !suspect || !is_poison(to, again, results, i));
     }
 }

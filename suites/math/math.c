@@ -77,7 +77,11 @@ static void run_part(Trial *trial, Launch *launch, const MathInputs *inputs, siz
                      size_t count, Tally *tally)
 {
     const Judge *judge = launch->judge;
-    launch->threads = launch->arguments[1].bits = count / launch->test->lanes;
+    TrialAxis vectors = { count / launch->test->lanes, launch->test->lanes };
+    trial_narrow(trial, &vectors, 1);
+    first += vectors.first * vectors.stride;
+    count = vectors.count * vectors.stride;
+    launch->threads = launch->arguments[1].bits = vectors.count;
     Tensor *tensors[MAX_OPERANDS];
     const void *operands[MAX_OPERANDS] = { 0 };
     unsigned arity = operator_arity(judge->op);
@@ -170,7 +174,8 @@ static void run_exhaustively(Trial *trial, Launch *launch, Tally *tally)
         trial_skip(trial, "--range holds no input of this case");
         return;
     }
-    if (launch->test->coverage == COVERAGE_SWEPT)
+    /* A reproducer holds its inputs, so for one the host lists them. */
+    if (launch->test->coverage == COVERAGE_SWEPT && !trial->witness)
         sweep_f32(trial, launch->judge, launch->test->lanes, tally);
     else
         run_counted(trial, launch, tally);
@@ -180,13 +185,14 @@ static void run_exhaustively(Trial *trial, Launch *launch, Tally *tally)
 
 static void run_only(Trial *trial, Launch *launch, Tally *tally)
 {
-    g_auto(MathInputs) one = { .count = 1 };
+    g_auto(MathInputs) one = { .count = launch->test->lanes };
     for (unsigned k = 0; k < operator_arity(launch->judge->op); k++) {
-        one.operands[k] = g_malloc(sizeof(uint64_t));
-        dtype_store(operator_operand_type(launch->judge->op, launch->judge->type, k),
-                    one.operands[k], 0, trial->only_operands[k]);
+        one.operands[k] = g_new(uint64_t, one.count);
+        for (size_t lane = 0; lane < one.count; lane++)
+            dtype_store(operator_operand_type(launch->judge->op, launch->judge->type, k),
+                        one.operands[k], lane, trial->only_operands[lane * MAX_OPERANDS + k]);
     }
-    run_part(trial, launch, &one, 0, 1, tally);
+    run_inputs(trial, launch, &one, tally);
 }
 
 static void run_case(const void *spec, Trial *trial)
