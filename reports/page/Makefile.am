@@ -1,1 +1,58 @@
 # The gap reports.
+libreports_la_SOURCES += \
+	reports/page/accuracy.c \
+	reports/page/accuracy.h \
+	reports/page/causes.c \
+	reports/page/causes.h \
+	reports/page/evidence.c \
+	reports/page/evidence.h \
+	reports/page/html.c \
+	reports/page/markdown.c \
+	reports/page/matrix.c \
+	reports/page/matrix.h \
+	reports/page/packing.c \
+	reports/page/packing.h \
+	reports/page/page.h \
+	reports/page/sheets.c
+
+page_styles = \
+	reports/page/style/base.css \
+	reports/page/style/marks.css \
+	reports/page/style/pages.css \
+	reports/page/style/tables.css
+
+# Each module comes after those that it imports.
+page_scripts = \
+	reports/page/script/dom.js \
+	reports/page/script/numbers.js \
+	reports/page/script/address.js \
+	reports/page/script/data.js \
+	reports/page/script/marks.js \
+	reports/page/script/controls.js \
+	reports/page/script/grid.js \
+	reports/page/script/overview.js \
+	reports/page/script/matrix.js \
+	reports/page/script/gaps.js \
+	reports/page/script/plot.js \
+	reports/page/script/accuracy.js \
+	reports/page/script/drawer.js \
+	reports/page/script/main.js
+
+page_parts = reports/page/frame.inc reports/page/style.inc reports/page/script.inc
+BUILT_SOURCES += $(page_parts)
+EXTRA_DIST += reports/page/frame.html $(page_styles) $(page_scripts)
+
+# Each part is embedded as the initialiser of a char array.
+page_embed = { od -An -v -tx1 | sed "s/ \([0-9a-f][0-9a-f]\)/'\\\\x\1',/g" && echo 0; } >$@.tmp && \
+	mv $@.tmp $@
+
+reports/page/frame.inc: reports/page/frame.html
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && cat $^ | $(page_embed)
+
+reports/page/style.inc: $(page_styles)
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && cat $^ | $(page_embed)
+
+# An inline module can import nothing, so they are joined into one. Their top-level names must differ.
+reports/page/script.inc: $(page_scripts)
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && \
+	sed -e '/^import {$$/,/^} from /d' -e '/^import /d' -e 's/^export //' $^ | $(page_embed)

@@ -1,0 +1,40 @@
+/* What each backend lacks, grouped by cause. */
+#pragma once
+
+#include "reports/page/matrix.h"
+
+/* One device's part in a gap. */
+typedef struct {
+    unsigned lacks;     /* cases */
+    unsigned has;       /* cases of the gap in which it does better than a device that lacks them */
+    const char *reason; /* of the first case that it lacks */
+} Share;
+
+/* Cases that begin alike. */
+typedef struct {
+    char *name;
+    unsigned cases;
+} Place;
+
+typedef struct {
+    unsigned id; /* from 1 */
+    const char *backend;
+    char *cause; /* "no f64" */
+    Mark mark;
+    bool everywhere; /* no other device of the run does better in these cases */
+    unsigned cases;  /* in which at least one of the backend's devices has this gap */
+    Share *shares;   /* one for each column */
+    GArray *places;  /* its operators, or its suites if it has several; the largest first */
+} Gap;
+
+typedef struct {
+    GPtrArray *all; /* by backend; those that others have first, and then the largest first */
+    unsigned **ids; /* by column and row: the gap of a cell, or 0. It ends with NULL. */
+} Gaps;
+
+Gaps gaps_of(const Matrix *matrix);
+void gaps_clear(Gaps *gaps);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Gaps, gaps_clear)
+
+/* gaps.md, which report.html also shows where it may not run its script. */
+char *gaps_markdown(const Matrix *matrix, const Gaps *gaps);

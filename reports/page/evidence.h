@@ -1,0 +1,17 @@
+/* The part of report.html's data that is read only once a cell or a plot is opened. Its types are
+ * in data.js. */
+#pragma once
+
+#include "reports/page/accuracy.h"
+
+/* How much did not fit. */
+typedef struct {
+    unsigned findings; /* results that went wrong, deviate or changed */
+    unsigned others;
+    unsigned plots;
+} LeftOut;
+
+/* Appends one JSON object. What does not fit in about `room` bytes is left out, the least
+ * important first, and its records are not parsed. */
+LeftOut evidence_pack(GString *json, const Matrix *matrix, const GPtrArray *accuracies,
+                      size_t room);

@@ -1,0 +1,283 @@
+/* gaps.md. It holds no time, host or path, so two runs that agree give the same file. */
+#include "reports/page/page.h"
+
+#include "reports/page/causes.h"
+
+enum {
+    LONGEST_FILE = 60000, /* a comment on GitHub holds 65,536 characters */
+    LONGEST_TEXT = 160,
+    MOST_ITEMS = 12,
+    MOST_NAMES = 4,
+};
+
+/* Appends text that shows as itself, on one line, and links to nothing and nobody. */
+static void text(GString *page, const char *raw)
+{
+    g_autofree char *clean = g_strdelimit(text_clean(raw, -1), "\n\t", ' ');
+    bool is_cut = g_utf8_strlen(clean, -1) > LONGEST_TEXT;
+    const char *end = is_cut ? g_utf8_offset_to_pointer(clean, LONGEST_TEXT) : strchr(clean, 0);
+    for (const char *at = clean; at < end; at++) {
+        bool is_in_word = at > clean && g_ascii_isalnum(at[-1]) && g_ascii_isalnum(at[1]);
+        bool starts_link = g_str_has_prefix(at, "://") ||
+                           (at >= clean + 3 && g_ascii_strncasecmp(at - 3, "www.", 4) == 0);
+        if (strchr("<>&", *at))
+            g_string_append(page, *at == '<' ? "&lt;" : *at == '>' ? "&gt;" : "&amp;");
+        else if (strchr("@#", *at)) /* a word joiner stops a mention, which an escape does not */
+            g_string_append_printf(page, "\\%c&#8288;", *at);
+        else if (strchr("\\`*[]|~$", *at) || (*at == '_' && !is_in_word) || starts_link)
+            g_string_append_printf(page, "\\%c", *at);
+        else
+            g_string_append_c(page, *at);
+    }
+    g_string_append(page, is_cut ? "…" : "");
+}
+
+static void count(GString *page, const char *before, guint64 number, const char *after)
+{
+    g_autofree char *digits = text_count(number);
+    g_string_append_printf(page, "%s%s%s", before, digits, after);
+}
+
+static void cases(GString *page, const char *before, guint64 number)
+{
+    count(page, before, number, number == 1 ? " case" : " cases");
+}
+
+typedef struct {
+    unsigned marks[MARK_COUNT], standings[STANDING_COUNT];
+    unsigned asked, emulated, bad;
+    unsigned native, native_right; /* ran as the API's own operation, and gave a legal result */
+} Totals;
+
+static Totals totals_of(const Column *column, unsigned first, unsigned end)
+{
+    Totals totals = { 0 };
+    for (unsigned row = first; row < end; row++) {
+        const Result *result = column->cells[row];
+        Mark mark = mark_of(result);
+        totals.marks[mark]++;
+        if (mark == MARK_NOT_RUN)
+            continue;
+        totals.standings[result->standing]++;
+        totals.asked++;
+        totals.bad += mark_is_bad(mark);
+        if (mark > MARK_RIGHT)
+            continue;
+        *(result->emulated ? &totals.emulated : &totals.native) += 1;
+        totals.native_right += !result->emulated && !mark_is_bad(mark);
+    }
+    return totals;
+}
+
+static void append_support(GString *page, const Column *column, const Totals *totals)
+{
+    if (!totals->asked) {
+        g_string_append(page, " | not run");
+        return;
+    }
+    bool compiles = json_is_true(json_object_get(column->record, "compile_only")) ||
+                    totals->marks[MARK_COMPILED];
+    count(page, " | ", compiles ? totals->marks[MARK_COMPILED] : totals->native, " of ");
+    count(page, "", totals->asked, compiles ? " compiled" : "");
+}
+
+static void append_device(GString *page, const Column *column, unsigned height)
+{
+    Totals totals = totals_of(column, 0, height);
+    g_string_append(page, "| ");
+    text(page, column->id);
+    g_string_append(page, " | ");
+    text(page, record_text(column->record, "name"));
+    g_string_append(page, ", ");
+    text(page, record_text(column->record, "driver_version"));
+    append_support(page, column, &totals);
+    count(page, " | ", totals.native_right, "");
+    count(page, " | ", totals.emulated, "");
+    count(page, " | ", totals.marks[MARK_DEVIATING], "");
+    count(page, " | ", totals.bad, " |");
+    const char *separator = " ";
+    for (Standing standing = STANDING_NEW_FAILURE; standing < STANDING_COUNT; standing++) {
+        if (totals.standings[standing]) {
+            g_string_append_printf(page, "%s%s", separator, standing_names[standing]);
+            count(page, ": ", totals.standings[standing], "");
+            separator = "; ";
+        }
+    }
+    g_string_append(page, " |\n");
+}
+
+static void append_rest(GString *page, unsigned total, unsigned shown)
+{
+    if (total > shown)
+        count(page, "- and ", total - shown, " more, in " HTML_NAME "\n");
+}
+
+static void append_faults(GString *page, const Run *run, unsigned most)
+{
+    if (!run->complete) {
+        g_string_append(page, "\n**The run is incomplete");
+        if (run->unrun->len)
+            count(page, ": ", run->unrun->len, " planned results are missing");
+        g_string_append(page, ".**\n");
+    }
+    g_string_append(page, run->faults->len ? "\n## Faults outside any case\n\n" : "");
+    for (unsigned i = 0; i < MIN(run->faults->len, most); i++) {
+        g_string_append(page, "- Fault in ");
+        text(page, record_text(run->faults->pdata[i], "name"));
+        g_string_append(page, ": ");
+        text(page, record_text(run->faults->pdata[i], "reason"));
+        g_string_append_c(page, '\n');
+    }
+    append_rest(page, run->faults->len, most);
+}
+
+static void append_news(GString *page, const Run *run, unsigned most)
+{
+    static const Standing news[] = { STANDING_NEW_FAILURE, STANDING_WORSE, STANDING_LOST,
+                                     STANDING_FLAKE, STANDING_FIXED };
+    unsigned total = 0;
+    for (size_t k = 0; k < G_N_ELEMENTS(news); k++) {
+        for (unsigned i = 0; i < run->results->len; i++) {
+            const Result *result = run_result(run, i);
+            if (result->standing != news[k] || total++ >= most)
+                continue;
+            g_string_append_printf(
+                page, "%s- %s: `%s` on %s (%s)\n", total == 1 ? "\n## What is new\n\n" : "",
+                standing_names[news[k]], result->name, result->device, mark_names[mark_of(result)]);
+        }
+    }
+    append_rest(page, total, most);
+}
+
+static void append_suites(GString *page, const Matrix *matrix)
+{
+    g_string_append(page, "\n## Native support by suite\n\n| Suite");
+    for (unsigned i = 0; i < matrix->width; i++) {
+        g_string_append(page, " | ");
+        text(page, matrix->columns[i].id);
+    }
+    g_string_append(page, " |\n|---|");
+    for (unsigned i = 0; i < matrix->width; i++)
+        g_string_append(page, "--:|");
+    for (unsigned first = 0, end; first < matrix->names->len; first = end) {
+        end = matrix_span(matrix, first, 1);
+        g_autofree char *suite = name_part(matrix->names->pdata[first], 0);
+        g_string_append(page, "\n| ");
+        text(page, suite);
+        for (const Column *column = matrix->columns; column < matrix->columns + matrix->width;
+             column++) {
+            Totals totals = totals_of(column, first, end);
+            append_support(page, column, &totals);
+            if (totals.bad)
+                count(page, ", **", totals.bad, " failed**");
+        }
+        g_string_append(page, " |");
+    }
+    g_string_append_c(page, '\n');
+}
+
+static void append_more(GString *page, unsigned total)
+{
+    if (total > MOST_NAMES)
+        count(page, " and ", total - MOST_NAMES, " more");
+}
+
+static void append_gap(GString *page, const Matrix *matrix, const Gap *gap)
+{
+    g_string_append(page, "- **");
+    text(page, gap->cause);
+    cases(page, ": ", gap->cases);
+    g_string_append(page, "**");
+    const char *reason = "";
+    unsigned devices = 0;
+    for (unsigned i = 0; i < matrix->width; i++) {
+        const Share *share = &gap->shares[i];
+        if (!share->lacks || devices++ >= MOST_NAMES)
+            continue;
+        g_string_append(page, devices == 1 ? " on " : ", ");
+        text(page, matrix->columns[i].id);
+        if (share->lacks != gap->cases)
+            count(page, " (", share->lacks, ")");
+        reason = *reason ? reason : share->reason;
+    }
+    append_more(page, devices);
+    for (unsigned i = 0; i < MIN(gap->places->len, MOST_NAMES); i++) {
+        g_string_append(page, i ? ", " : ". In ");
+        text(page, g_array_index(gap->places, Place, i).name);
+    }
+    append_more(page, gap->places->len);
+    /* A failure's reason has counts, which change with the seed and the depth. */
+    if (gap->mark == MARK_UNSUPPORTED && *reason && strcmp(reason, gap->cause) != 0) {
+        g_string_append(page, " (");
+        text(page, reason);
+        g_string_append_c(page, ')');
+    }
+    g_string_append(page, ".\n");
+}
+
+static void append_gaps(GString *page, const Matrix *matrix, const Gaps *gaps, const char *backend,
+                        bool everywhere, unsigned most)
+{
+    unsigned total = 0;
+    for (unsigned i = 0; i < gaps->all->len; i++) {
+        const Gap *gap = gaps->all->pdata[i];
+        if (gap->everywhere != everywhere || strcmp(gap->backend, backend) != 0 || total++ >= most)
+            continue;
+        if (total == 1)
+            g_string_append(page, everywhere ? "\nWhere no other device does better:\n\n"
+                                             : "\nWhat it lacks that another device has:\n\n");
+        append_gap(page, matrix, gap);
+    }
+    append_rest(page, total, most);
+    if (!total && !everywhere && matrix->width > 1)
+        g_string_append(page, "\nIn the cases that it ran, no other device does better.\n");
+}
+
+static GString *write_page(const Matrix *matrix, const Gaps *gaps, unsigned most)
+{
+    GString *page = g_string_new("# Gaps\n\n");
+    g_string_append(page, matrix->width
+                              ? "| Device | Name and driver | Native | Of those, legal | Emulated "
+                                "| Deviating | Failed | Against the baseline |\n"
+                                "|---|---|--:|--:|--:|--:|--:|---|\n"
+                              : "No device was found.\n");
+    for (unsigned i = 0; i < matrix->width; i++)
+        append_device(page, &matrix->columns[i], matrix->names->len);
+    append_faults(page, matrix->run, most);
+    append_news(page, matrix->run, most);
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    for (unsigned i = 0; i < matrix->width; i++) {
+        char *backend = matrix->columns[i].backend;
+        if (!g_hash_table_add(seen, backend))
+            continue;
+        g_string_append(page, "\n## ");
+        text(page, backend);
+        g_string_append_c(page, '\n');
+        append_gaps(page, matrix, gaps, backend, false, most);
+        append_gaps(page, matrix, gaps, backend, true, matrix->width > 1 ? most / 2 : most);
+    }
+    if (matrix->names->len)
+        append_suites(page, matrix);
+    return page;
+}
+
+char *gaps_markdown(const Matrix *matrix, const Gaps *gaps)
+{
+    GString *page = write_page(matrix, gaps, MOST_ITEMS);
+    if (page->len > LONGEST_FILE) {
+        g_string_free(page, true);
+        page = write_page(matrix, gaps, MOST_ITEMS / 3);
+    }
+    if (page->len > LONGEST_FILE) {
+        g_string_truncate(page, (size_t)(g_strrstr_len(page->str, LONGEST_FILE, "\n") - page->str));
+        g_string_append(page, "\n\nThe rest is in " HTML_NAME ".\n");
+    }
+    return g_string_free(page, false);
+}
+
+char *gaps_render(const Run *run)
+{
+    g_auto(Matrix) matrix = matrix_of(run);
+    g_auto(Gaps) gaps = gaps_of(&matrix);
+    return gaps_markdown(&matrix, &gaps);
+}

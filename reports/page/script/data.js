@@ -1,0 +1,143 @@
+// The run, as html.c and evidence.c pack it. A row is a case, and a column is a device.
+
+/**
+ * @typedef {object} About a device's journal record
+ * @property {string} id
+ * @property {string} backend
+ * @property {string} [name]
+ * @property {string} [driver_version]
+ * @property {string} [api_version]
+ * @property {string} [contract]
+ * @property {boolean} [compile_only]
+ * @property {unknown} [baseline]
+ *
+ * @typedef {object} Column
+ * @property {About} about
+ * @property {string} marks a letter for each row, from "a"; a capital if the case is emulated
+ * @property {string} standings likewise
+ * @property {number[]} gaps the id of each row's gap, or 0
+ *
+ * @typedef {object} Gap
+ * @property {number} id
+ * @property {string} backend
+ * @property {string} cause
+ * @property {number} mark
+ * @property {boolean} everywhere no other device does better
+ * @property {number} cases
+ * @property {{column: number, lacks: number, has: number, reason: string}[]} shares
+ * @property {[string, number][]} places the largest, with their cases
+ * @property {number} placeCount
+ *
+ * @typedef {{name: string, file: string, reason: string, log: string}} Notice
+ *
+ * @typedef {object} Overview
+ * @property {Record<string, unknown> & {options?: object}} header the journal's first record
+ * @property {boolean} complete
+ * @property {number} unrun
+ * @property {number} faultCount
+ * @property {Notice[]} faults
+ * @property {Notice[]} absent
+ * @property {string[]} marks their names, the worst first
+ * @property {string[]} standings their names
+ * @property {string[]} names of the rows
+ * @property {Column[]} columns
+ * @property {Gap[]} gaps
+ * @property {number[][]} accuracies whether it is emulated; then for each column the row of the
+ *     worst mark, the row of the largest error or -1, and that error
+ * @property {{findings: number, others: number, plots: number}} leftOut
+ */
+
+/**
+ * @typedef {[what: string, inputs: string, got: string, exact: string, allowed: string,
+ *     bound: number, clause: number, ulp: number | null]} Example
+ * @typedef {number[]} Pieces runs of pooled texts: first, count, first, count...
+ *
+ * @typedef {Partial<Record<"standing" | "reason" | "kernel" | "log" | "again" | "repro" | "range" |
+ *     "contract", Pieces> & Record<"checked" | "undefined" | "deviates", number> &
+ *     Record<"only_in_batch" | "partial", boolean> & Record<"worst" | "deviating", Example[]> &
+ *     {largest: Example}>} Detail
+ *
+ * @typedef {object} Plot the binades of a case's record
+ * @property {number} contract
+ * @property {Example} [largest]
+ * @property {number} [exponent]
+ * @property {number} [width]
+ * @property {number[]} [ulp]
+ * @property {number | null | (number | null)[]} [bound]
+ *
+ * @typedef {object} Evidence
+ * @property {number[][]} notes by column and row: the values judged if it passed, else its reason
+ * @property {Record<string, Plot | undefined>} plots by "COLUMN:ROW"
+ * @property {Record<string, Detail | undefined>} details likewise
+ * @property {string[]} texts the pool
+ */
+
+/** @param {string} id */
+function readBlock(id) {
+  return JSON.parse(document.getElementById(id)?.textContent ?? "");
+}
+
+/** @type {Overview} */
+export const run = readBlock("overview");
+export const everyColumn = run.columns.map((_, column) => column);
+
+/** @type {Evidence | undefined} */
+let parsedEvidence;
+
+/**
+ * Most of the file, so it waits until it is needed.
+ * @returns {Evidence}
+ */
+export function evidence() {
+  return (parsedEvidence ??= readBlock("evidence"));
+}
+
+/** @param {Pieces | undefined} pieces */
+export function textOf(pieces = []) {
+  let text = "";
+  for (let i = 0; i < pieces.length; i += 2)
+    text += evidence()
+      .texts.slice(pieces[i], pieces[i] + pieces[i + 1])
+      .join("");
+  return text;
+}
+
+/** @param {number} column */
+export const idOf = (column) => run.columns[column].about.id;
+
+/** @type {(column: number, row: number) => number} */
+export const markAt = (column, row) => (run.columns[column].marks.charCodeAt(row) & 31) - 1;
+
+/** @type {(column: number, row: number) => boolean} */
+export const isEmulatedAt = (column, row) => run.columns[column].marks[row] < "a";
+
+/** @type {(column: number, row: number) => number} */
+export const standingAt = (column, row) => (run.columns[column].standings.charCodeAt(row) & 31) - 1;
+
+/**
+ * Rows that share a suite, an operator and a type.
+ * @typedef {{name: string, suite: string, operator: string, type: string, rows: number[]}} Family
+ * @type {Family[]}
+ */
+export const families = [];
+run.names.forEach((full, row) => {
+  const parts = full.split(".", 3);
+  const name = parts.join(".");
+  const [suite, operator = "", type = ""] = parts;
+  if (families.at(-1)?.name !== name) families.push({ name, suite, operator, type, rows: [] });
+  families.at(-1)?.rows.push(row);
+});
+
+/**
+ * @template T
+ * @param {T[]} items
+ */
+export const distinct = (items) => [...new Set(items)];
+
+export const suites = distinct(families.map((family) => family.suite));
+export const backends = distinct(run.columns.map((column) => column.about.backend));
+
+/** The same in every report, which an id is not. @param {Gap} gap */
+export function gapKey(gap) {
+  return `${gap.backend}${gap.everywhere ? " and the rest" : ""}: ${gap.cause}`;
+}

@@ -1,0 +1,266 @@
+// One case on one device: its values, clause, commands, kernel and log.
+import { addressOf, choose, chosen } from "./address.js";
+import {
+  evidence,
+  everyColumn,
+  families,
+  idOf,
+  isEmulatedAt,
+  markAt,
+  run,
+  textOf,
+} from "./data.js";
+import { codeBlock, facts, h, refill, section } from "./dom.js";
+import { MARK, hasRun, isBad, marks, newsTag, sign } from "./marks.js";
+import { count, inDecimal, inHex, plural, typesOf, ulpText } from "./numbers.js";
+
+/**
+ * @param {import("./data.js").Example} example
+ * @param {string[]} types
+ */
+function exampleTable([what, inputs, got, exact, allowed, bound, , ulps], types) {
+  /** @type {(label: string, decimal: string, hex: string) => HTMLElement} */
+  const line = (label, decimal, hex) =>
+    h(
+      "tr",
+      { class: label },
+      h("th", { scope: "row" }, label),
+      h("td", {}, decimal),
+      h("td", {}, hex),
+    );
+  /** @type {(label: string, text: string) => HTMLElement | ""} */
+  const value = (label, text) => text && line(label, inDecimal(text, types), inHex(text, types));
+  const operands = inputs && /^\w+\((.*)\)$/.exec(what)?.[1];
+  const notes = [
+    ulps && `${ulpText(ulps)} ulp off`,
+    bound && `bound: ${evidence().texts[bound]}`,
+    inputs && `input ${inputs}`,
+  ];
+  return h(
+    "div",
+    { class: "example" },
+    h("h3", {}, inDecimal(what, types)),
+    h(
+      "table",
+      {},
+      h(
+        "thead",
+        { class: "unseen" },
+        h(
+          "tr",
+          {},
+          ["value", "decimal", "hex"].map((text) => h("th", {}, text)),
+        ),
+      ),
+      h(
+        "tbody",
+        {},
+        value("input", operands ?? ""),
+        value("got", got),
+        value("exact", exact),
+        value("allowed", allowed || exact),
+      ),
+    ),
+    notes.some(Boolean) && h("p", {}, notes.filter(Boolean).join(" · ")),
+  );
+}
+
+/**
+ * @param {string} title
+ * @param {import("./data.js").Example[] | undefined} examples
+ * @param {string} name
+ */
+function exampleSection(title, examples, name) {
+  if (!examples?.length) return null;
+  const clauses = new Set(examples.map((example) => evidence().texts[example[6]]));
+  return section(
+    title,
+    [...clauses].map(
+      (clause) => clause && h("p", { class: "clause" }, h("b", {}, "Clause "), clause),
+    ),
+    examples.map((example) => exampleTable(example, typesOf(name))),
+  );
+}
+
+/** Those of a run's options that bear on one case's result. */
+const REPEATED_OPTIONS = "depth seed driver target without cases contract range no-batch".split(" ");
+
+/** @param {string} word */
+const shellWord = (word) =>
+  /^[\w./=-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+
+/**
+ * For a case whose record has no command of its own.
+ * @param {number} column
+ * @param {string} name
+ */
+function plainCommand(column, name) {
+  const words = ["gpuconform", "run", "-d", `^${idOf(column)}$`, "-t", `^${name.replaceAll(".", "\\.")}$`];
+  const options = { ...run.header, ...run.header.options };
+  for (const [option, values] of Object.entries(options)) {
+    if (!REPEATED_OPTIONS.includes(option)) continue;
+    for (const value of [values].flat()) {
+      if (value === true) words.push(`--${option}`);
+      else if (typeof value === "string") words.push(`--${option}`, value);
+    }
+  }
+  return words.map(shellWord).join(" ");
+}
+
+/**
+ * Buttons that go to other cells.
+ * @param {string} label
+ * @param {{column: number, row: number, text: string}[]} cells
+ */
+function neighbours(label, cells) {
+  const buttons = cells.map(({ column, row, text }) => {
+    const isHere = run.names[row] === chosen("case") && idOf(column) === chosen("on");
+    const onclick = () => choose({ case: run.names[row], on: idOf(column) }, "replace");
+    return h(
+      "button",
+      { class: "chip", "aria-pressed": String(isHere), onclick },
+      sign(markAt(column, row)),
+      text,
+    );
+  });
+  return (
+    cells.length > 1 && h("div", { class: "controls", role: "group", "aria-label": label }, buttons)
+  );
+}
+
+/**
+ * @param {number} column
+ * @param {number} row
+ * @param {import("./data.js").Detail | undefined} detail
+ */
+function verdict(column, row, detail) {
+  const mark = markAt(column, row);
+  const { notes, texts } = evidence();
+  const passed = hasRun(mark) && !isBad(mark);
+  const checked = passed ? notes[column][row] : detail?.checked;
+  const reason = textOf(detail?.reason) || (passed ? "" : texts[notes[column][row]]);
+  const isLeftOut =
+    !detail && run.leftOut.findings > 0 && mark < MARK.RIGHT && marks[mark].name !== "emulated";
+  const remarks = [
+    textOf(detail?.standing),
+    detail?.only_in_batch && "It went wrong in its batch, and not when built alone.",
+    detail?.partial && "This is only a part of the sweep.",
+    isEmulatedAt(column, row) &&
+      marks[mark].name !== "emulated" &&
+      "The harness emulates this operation.",
+    isLeftOut && "Its details were left out to keep this file small. They are in results.jsonl.",
+  ];
+  return h(
+    "div",
+    { class: `verdict ${marks[mark].key}` },
+    h("p", {}, sign(mark), h("b", {}, marks[mark].label), newsTag(column, [row])),
+    h("p", { class: "reason" }, reason || marks[mark].meaning),
+    remarks.map((remark) => remark && h("p", {}, remark)),
+    facts([
+      ["judged", !!checked && plural(checked, "value")],
+      ["deviating", !!detail?.deviates && count(detail.deviates)],
+      ["no promise", !!detail?.undefined && count(detail.undefined)],
+      ["range", textOf(detail?.range)],
+      ["contract", textOf(detail?.contract)],
+    ]),
+  );
+}
+
+/**
+ * @param {number} column
+ * @param {number} row
+ */
+function caseContents(column, row) {
+  const name = run.names[row];
+  const family = families.find(({ rows }) => rows.includes(row)) ?? families[0];
+  const detail = evidence().details[`${column}:${row}`];
+  const { backend, name: deviceName, driver_version } = run.columns[column].about;
+  const largest = detail?.largest ?? evidence().plots[`${column}:${row}`]?.largest;
+  const isEmulated = everyColumn.some((each) => isEmulatedAt(each, row));
+  const plotKey = `${family.operator}.${family.type}${isEmulated ? ".emulated" : ""}`;
+  const isShown = [...(detail?.worst ?? []), ...(detail?.deviating ?? [])].some(
+    ([what]) => what === largest?.[0],
+  );
+  /** @type {(label: string, text: string, kind: string) => HTMLElement | ""} */
+  const block = (label, text, kind) => text && codeBlock(label, text, kind);
+  return [
+    neighbours(
+      "Devices",
+      everyColumn.map((each) => ({ column: each, row, text: idOf(each) })),
+    ),
+    h(
+      "p",
+      { class: "about" },
+      [idOf(column), deviceName, driver_version].filter(Boolean).join(" · "),
+    ),
+    verdict(column, row, detail),
+    exampleSection("Worst values", detail?.worst, name),
+    exampleSection("Values that deviate most", detail?.deviating, name),
+    largest && !isShown && exampleSection("Largest finite error", [largest], name),
+    family.suite === "math" &&
+      hasRun(markAt(column, row)) &&
+      h(
+        "p",
+        {},
+        h(
+          "a",
+          { href: addressOf({ view: "accuracy", plot: plotKey }) },
+          `Plot the error of ${family.operator} in ${family.type}`,
+        ),
+      ),
+    block("Run it again", textOf(detail?.again) || plainCommand(column, name), "command"),
+    block("Get a reproducer", textOf(detail?.repro), "command"),
+    block("Log", textOf(detail?.log), "log"),
+    block(`Kernel, as ${backend} saw it`, textOf(detail?.kernel), "kernel"),
+    family.rows.length > 1 &&
+      section(
+        "Variants on this device",
+        neighbours(
+          "Variants",
+          family.rows.map((each) => ({
+            column,
+            row: each,
+            text: run.names[each].slice(family.name.length + 1) || "plain",
+          })),
+        ),
+      ),
+  ];
+}
+
+/** @returns {import("./controls.js").Part} */
+export function drawer() {
+  const title = h("h2", { id: "case-title" });
+  const body = h("div", { class: "contents" });
+  const close = () => choose({ case: "", on: "" });
+  /** @type {HTMLDialogElement} */
+  const element = h(
+    "dialog",
+    {
+      "aria-labelledby": "case-title",
+      // Escape closes it by itself.
+      onclose: () => !element.open && chosen("case") && close(),
+      onmousedown: (event) => event.target === element && event.offsetX < 0 && close(),
+    },
+    h("header", {}, title, h("button", { onclick: close }, "Close")),
+    body,
+  );
+
+  const update = () => {
+    if (!chosen("case")) return element.close();
+    const row = run.names.indexOf(chosen("case"));
+    const column = everyColumn.find((each) => idOf(each) === chosen("on"));
+    const group = document.activeElement
+      ?.closest("dialog [role=group]")
+      ?.getAttribute("aria-label");
+    title.textContent = chosen("case");
+    if (row < 0 || column === undefined)
+      refill(body, h("p", { class: "empty" }, "This report has no such case on such a device."));
+    else refill(body, caseContents(column, row));
+    if (!element.open) element.showModal();
+    element.scrollTop = 0;
+    /** @type {HTMLElement | null} */
+    const pressed = body.querySelector(`[aria-label="${group}"] [aria-pressed="true"]`);
+    pressed?.focus({ preventScroll: true });
+  };
+  return { element, update };
+}

@@ -1,0 +1,98 @@
+// One backend's page: what it lacks, by cause.
+import { addressOf } from "./address.js";
+import { everyColumn, gapKey, idOf, run } from "./data.js";
+import { facts, h, section } from "./dom.js";
+import { MARK, deviceTotals, marks, onlyCompiles, sign } from "./marks.js";
+import { count, plural } from "./numbers.js";
+
+const MOST_GAPS = 200;
+
+/**
+ * @param {import("./data.js").Gap} gap
+ * @param {number} largest
+ */
+function gapItem(gap, largest) {
+  const href = addressOf({ view: "matrix", gap: gapKey(gap) });
+  /** @type {(column: number, cases: number) => string} */
+  const share = (column, cases) => idOf(column) + (cases === gap.cases ? "" : ` (${count(cases)})`);
+  const lacking = gap.shares.filter(({ lacks }) => lacks);
+  const having = gap.shares
+    .filter(({ has }) => has)
+    .map(({ column, has }) => share(column, has) + (onlyCompiles(column) ? ", compiled only" : ""));
+  const reasons = new Set(
+    lacking.map(({ reason }) => reason).filter((reason) => reason !== gap.cause),
+  );
+  const unlisted = gap.placeCount - gap.places.length;
+  const places = gap.places.map(([name, cases]) => `${name} (${count(cases)})`).join(", ");
+  return h(
+    "li",
+    {},
+    h(
+      "div",
+      {},
+      h("h3", {}, sign(gap.mark), h("a", { href }, `${gap.cause}: ${plural(gap.cases, "case")}`)),
+      h(
+        "span",
+        { class: "bar", "aria-hidden": "true", style: `width: ${(100 * gap.cases) / largest}%` },
+        h("span", { class: marks[gap.mark].key }),
+      ),
+    ),
+    facts([
+      ["on", lacking.map(({ column, lacks }) => share(column, lacks)).join(" · ")],
+      ["for example", gap.mark === MARK.UNSUPPORTED && [...reasons].join(" · ")],
+      ["in", places + (unlisted ? ` and ${count(unlisted)} more` : "")],
+      ["better on", having.join(" · ")],
+    ]),
+  );
+}
+
+/**
+ * @param {import("./data.js").Gap[]} gaps
+ * @param {number} largest
+ */
+function gapList(gaps, largest) {
+  const rest = gaps.length - MOST_GAPS;
+  return h(
+    "ol",
+    { class: "card gaps" },
+    gaps.slice(0, MOST_GAPS).map((gap) => gapItem(gap, largest)),
+    rest > 0 && h("li", {}, `${plural(rest, "smaller cause")} can be found in the matrix.`),
+  );
+}
+
+/** @param {string} backend */
+export function gapsPage(backend) {
+  const columns = everyColumn.filter((column) => run.columns[column].about.backend === backend);
+  const gaps = run.gaps.filter((gap) => gap.backend === backend);
+  const largest = gaps.reduce((most, gap) => Math.max(most, gap.cases), 0);
+  const own = gaps.filter((gap) => !gap.everywhere);
+  const shared = gaps.filter((gap) => gap.everywhere);
+  const hasResults = columns.some((column) => deviceTotals[column].asked);
+  const none = !hasResults
+    ? "It has no results in this run."
+    : run.columns.length > 1
+      ? "In the cases that it ran, no other device does better."
+      : "This run has one device, so there is no other to compare it with.";
+  return h(
+    "div",
+    {},
+    h("h1", {}, `What ${backend} lacks`),
+    h(
+      "p",
+      { class: "lead" },
+      "Cases in which another device of this run does better, grouped by cause.",
+    ),
+    own.length ? gapList(own, largest) : h("p", { class: "card empty" }, none),
+    shared.length > 0 && section("Where no other device does better", gapList(shared, largest)),
+    section(
+      "Its devices",
+      facts(
+        columns.map((column) => {
+          const { id, name, driver_version, api_version, contract } = run.columns[column].about;
+          const parts = [name, driver_version, api_version, contract && `the ${contract} contract`];
+          return [id, parts.filter(Boolean).join(" · ") || "not described in the journal"];
+        }),
+      ),
+    ),
+  );
+}

@@ -1,0 +1,150 @@
+// What a cell can show, and the counts of it. Each mark has a sign as well as a colour.
+import { everyColumn, isEmulatedAt, markAt, run, standingAt } from "./data.js";
+import { h } from "./dom.js";
+
+/** By the names in matrix.c. @type {Record<string, [sign: string, label: string, meaning: string]>} */
+const LOOKS = {
+  crashed: ["↯", "crashed or hung", "The driver died or made no progress in this case."],
+  wrong: ["✕", "wrong", "A value that the API forbids, an unwritten output or a stray write."],
+  error: ["!", "did not build or run", "A supported kernel did not build, or an API call failed."],
+  deviating: [
+    "≈",
+    "legal but deviating",
+    "Allowed by this API, but not what portable code expects.",
+  ],
+  emulated: ["e", "right but emulated", "Right, but built by the harness from other operations."],
+  right: ["✓", "right", "Every judged value is allowed."],
+  compiled: ["c", "compiled only", "It was built for a target with no device, and nothing ran."],
+  unsupported: ["–", "unsupported", "The device lacks a type, feature or builtin that it needs."],
+  "not run": ["·", "not run", "The run has no result for this case on this device."],
+};
+
+export const marks = run.marks.map((name, index) => {
+  const [sign, label, meaning] = LOOKS[name];
+  return { index, name, key: name.replace(" ", "-"), sign, label, meaning };
+});
+
+const [ERROR, RIGHT, COMPILED, UNSUPPORTED, NOT_RUN] = [
+  "error",
+  "right",
+  "compiled",
+  "unsupported",
+  "not run",
+].map((name) => run.marks.indexOf(name));
+export const MARK = { ERROR, RIGHT, COMPILED, UNSUPPORTED, NOT_RUN };
+
+/** For bars and legends: from right to crashed, and then what did not run. */
+export const marksInOrder = [...marks.slice(0, RIGHT + 1).reverse(), ...marks.slice(RIGHT + 1)];
+
+/** @param {number} mark */
+export const isBad = (mark) => mark <= ERROR;
+/** @param {number} mark */
+export const hasRun = (mark) => mark <= RIGHT;
+
+/** @param {number} mark */
+export function sign(mark) {
+  const { key, sign, label } = marks[mark];
+  return h("span", { class: `sign ${key}`, role: "img", "aria-label": label }, sign);
+}
+
+/**
+ * Devices that did not run a case have no say, and one that only compiled it agrees with any that
+ * built it.
+ * @param {number[]} columns
+ * @param {number} row
+ */
+export function differs(columns, row) {
+  const seen = new Set(columns.map((column) => markAt(column, row)));
+  seen.delete(NOT_RUN);
+  if (!seen.has(UNSUPPORTED) && !seen.has(ERROR)) seen.delete(COMPILED);
+  return seen.size > 1;
+}
+
+/**
+ * @param {number} column
+ * @param {Iterable<number>} rows
+ */
+export function totalsOf(column, rows) {
+  const totals = {
+    marks: marks.map(() => 0),
+    standings: run.standings.map(() => 0),
+    asked: 0,
+    bad: 0,
+    emulated: 0,
+    native: 0,
+    nativeLegal: 0,
+  };
+  for (const row of rows) {
+    const mark = markAt(column, row);
+    totals.marks[mark]++;
+    totals.standings[standingAt(column, row)]++;
+    if (mark !== NOT_RUN) totals.asked++;
+    if (isBad(mark)) totals.bad++;
+    if (!hasRun(mark)) continue;
+    const isEmulated = isEmulatedAt(column, row);
+    totals[isEmulated ? "emulated" : "native"]++;
+    if (!isEmulated && !isBad(mark)) totals.nativeLegal++;
+  }
+  return totals;
+}
+
+export const deviceTotals = everyColumn.map((column) => totalsOf(column, run.names.keys()));
+
+/** @param {number} column */
+export function onlyCompiles(column) {
+  return (
+    run.columns[column].about.compile_only === true || deviceTotals[column].marks[COMPILED] > 0
+  );
+}
+
+/** By the names in standing.c. @type {Record<string, [one: string, many: string, tag: string]>} */
+const STANDING_WORDS = {
+  "new failure": ["new failure", "new failures", "new"],
+  worse: ["got worse", "got worse", "worse"],
+  lost: ["no longer supported", "no longer supported", "lost"],
+  flake: ["flake", "flakes", "flake"],
+  fixed: ["fixed", "fixed", "fixed"],
+  "known failure": ["known failure", "known failures", ""],
+  "known flake": ["known flake", "known flakes", ""],
+};
+
+/** Those with a tag are news. */
+export const standings = Object.entries(STANDING_WORDS).map(([name, [one, many, tag]]) => ({
+  index: run.standings.indexOf(name),
+  key: name.replace(" ", "-"),
+  one,
+  many,
+  tag,
+}));
+
+/** @param {number} column */
+export function hasBaseline(column) {
+  const proof = ["known-failure", "worse", "lost", "fixed"];
+  return (
+    Boolean(run.header.baseline || run.columns[column].about.baseline) ||
+    standings.some(({ key, index }) => proof.includes(key) && deviceTotals[column].standings[index])
+  );
+}
+
+/**
+ * The tag for the most pressing news among some rows. Without a baseline every failure is new,
+ * which is no news.
+ * @param {number} column
+ * @param {number[]} rows
+ */
+export function newsTag(column, rows) {
+  const news = standings.find(
+    ({ tag, index }) => tag && rows.some((row) => standingAt(column, row) === index),
+  );
+  if (!news || (news.tag === "new" && !hasBaseline(column))) return null;
+  return h("span", { class: `tag ${news.key}` }, news.tag);
+}
+
+/** Each mark's share. @param {number[]} counts */
+export function bar(counts) {
+  const parts = marksInOrder.map(
+    ({ index, key }) =>
+      counts[index] > 0 && h("span", { class: key, style: `flex-grow: ${counts[index]}` }),
+  );
+  return h("span", { class: "bar", "aria-hidden": "true" }, parts);
+}

@@ -1,0 +1,106 @@
+/* matrix.csv and errors.csv, for spreadsheets. */
+#include "reports/page/page.h"
+
+#include "reports/page/accuracy.h"
+
+/* Appends a field and its comma. A spreadsheet runs a field that starts like a formula, quoted or
+ * not, unless an apostrophe comes first. In some locales it also splits at semicolons. */
+static void field(GString *csv, const char *text)
+{
+    const char *plain = G_CSET_a_2_z G_CSET_DIGITS "_.";
+    if (!text[strspn(text, plain)]) {
+        g_string_append_c(g_string_append(csv, text), ',');
+        return;
+    }
+    g_autofree char *clean = g_strdelimit(text_clean(text, -1), "\n\t", ' ');
+    const char *quote = strpbrk(clean, "\",;") ? "\"" : "", *start = clean + strspn(clean, " ");
+    g_string_append(csv, quote);
+    if (*start && strchr("=+-@", *start))
+        g_string_append_c(csv, '\'');
+    for (const char *at = clean; *at; at++) {
+        if (*at == '"')
+            g_string_append_c(csv, '"');
+        g_string_append_c(csv, *at);
+    }
+    g_string_append_c(g_string_append(csv, quote), ',');
+}
+
+static void name_fields(GString *csv, const char *name, unsigned first, unsigned last)
+{
+    for (unsigned i = first; i <= last; i++) {
+        g_autofree char *part = name_part(name, i);
+        field(csv, part);
+    }
+}
+
+static void end_row(GString *csv)
+{
+    csv->str[csv->len - 1] = '\n';
+}
+
+char *matrix_render(const Run *run)
+{
+    g_auto(Matrix) matrix = matrix_of(run);
+    GString *csv = g_string_new("case,suite,operator,type,");
+    for (unsigned i = 0; i < matrix.width; i++)
+        field(csv, matrix.columns[i].id);
+    for (unsigned i = 0; i < matrix.width; i++) {
+        g_autofree char *title = g_strconcat(matrix.columns[i].id, " reason", NULL);
+        field(csv, title);
+    }
+    end_row(csv);
+    for (unsigned row = 0; row < matrix.names->len; row++) {
+        field(csv, matrix.names->pdata[row]);
+        name_fields(csv, matrix.names->pdata[row], 0, 2);
+        for (unsigned i = 0; i < matrix.width; i++)
+            field(csv, mark_names[mark_of(matrix.columns[i].cells[row])]);
+        for (unsigned i = 0; i < matrix.width; i++)
+            field(csv, matrix.columns[i].cells[row] ? matrix.columns[i].cells[row]->reason : "");
+        end_row(csv);
+    }
+    return g_string_free(csv, false);
+}
+
+static void append_peak(GString *csv, const Accuracy *accuracy, const Column *column, Peak peak)
+{
+    const Result *worst = column->cells[peak.worst];
+    if (mark_of(worst) > MARK_RIGHT)
+        return;
+    const Result *largest = peak.largest < 0 ? NULL : column->cells[peak.largest];
+    g_autoptr(json_t) record =
+        largest && largest->has_details && largest->max_ulp > 0 ? run_record(largest) : NULL;
+    const json_t *example = json_object_get(record, "largest");
+    char ulps[G_ASCII_DTOSTR_BUF_SIZE] = "";
+    if (largest)
+        g_ascii_formatd(ulps, sizeof ulps, "%.6g", largest->max_ulp);
+
+    name_fields(csv, accuracy->name, 1, 2);
+    const char *const fields[] = {
+        accuracy->emulated ? "yes" : "no",
+        column->id,
+        ulps,
+        record_text(example, "bound"),
+        mark_names[mark_of(worst)],
+        record_text(example, "what"),
+        (largest ? largest : worst)->name,
+        record_text(column->record, "name"),
+        record_text(column->record, "driver_version"),
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(fields); i++)
+        field(csv, fields[i]);
+    end_row(csv);
+}
+
+char *errors_render(const Run *run)
+{
+    g_auto(Matrix) matrix = matrix_of(run);
+    g_autoptr(GPtrArray) accuracies = accuracies_of(&matrix);
+    GString *csv = g_string_new(
+        "function,type,emulated,device,max_ulp,bound,result,at,case,device_name,driver_version\n");
+    for (unsigned k = 0; k < accuracies->len; k++) {
+        const Accuracy *accuracy = accuracies->pdata[k];
+        for (unsigned i = 0; i < matrix.width; i++)
+            append_peak(csv, accuracy, &matrix.columns[i], accuracy->peaks[i]);
+    }
+    return g_string_free(csv, false);
+}
