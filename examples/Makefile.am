@@ -1,0 +1,15 @@
+exampledir = $(pkgdatadir)/cases
+dist_example_DATA = \
+	examples/cases/agreement.yaml \
+	examples/cases/gelu.yaml \
+	examples/cases/matmul.yaml \
+	examples/cases/matmul_a.npy \
+	examples/cases/matmul_b.npy \
+	examples/cases/matmul_c.npy \
+	examples/cases/reduce.yaml \
+	examples/cases/saxpy.cu \
+	examples/cases/saxpy.yaml \
+	examples/cases/square.yaml \
+	examples/cases/transpose.comp \
+	examples/cases/transpose.spv \
+	examples/cases/transpose.yaml

@@ -1,0 +1,339 @@
+/* Reads an array's description, and checks all that could go wrong in generating it. */
+#include "suites/user/array.h"
+
+#include "references/value_text.h"
+#include "suites/user/npy.h"
+
+#include <math.h>
+
+enum { NPY_HEADER_ROOM = 1 << 17 };
+
+/* Adds parts to the array, and gives the shape that they have by themselves. */
+typedef bool SourceReader(Reader *reader, const Node *node, const ArrayHints *hints, Array *array,
+                          Shape *shape);
+
+char *expand_type(const char *text, Dtype type)
+{
+    g_auto(GStrv) pieces = g_strsplit(text, "$T", -1);
+    return g_strjoinv(dtypes[type].name, pieces);
+}
+
+bool array_fits(Reader *reader, unsigned line, Dtype type, size_t count)
+{
+    return count <= CEILING_ARRAY_BYTES / dtypes[type].bytes ||
+           refuse(reader, line, "the array is larger than the limit of %d MiB",
+                  CEILING_ARRAY_BYTES >> 20);
+}
+
+bool read_shape(Reader *reader, const Node *mapping, Shape *shape, bool *found)
+{
+    const Node *node = NULL;
+    int which = node_which(reader, mapping, "shape count", &node);
+    *found = which >= 0;
+    if (!*found)
+        return !reader->error;
+    if (which == 1 && !node_is(reader, node, NODE_SCALAR, "'count'"))
+        return false;
+    if (node_many(node) > CEILING_DEPTH)
+        return refuse(reader, node->line, "more than the limit of %d axes", CEILING_DEPTH);
+    *shape = (Shape){ node_many(node) };
+    for (unsigned axis = 0; axis < shape->rank; axis++) {
+        uint64_t extent;
+        if (!read_count(reader, node_one_of_many(node, axis), which ? "'count'" : "an extent", 0,
+                        CEILING_ARRAY_BYTES, &extent))
+            return false;
+        shape->extents[axis] = (uint32_t)extent;
+    }
+    return true;
+}
+
+/* Takes the reference. */
+static Shape add_stored(Array *array, GBytes *values)
+{
+    size_t count = g_bytes_get_size(values) / dtypes[array->type].bytes;
+    array_add_part(array, PART_STORED, count)->stored = values;
+    return shape_flat(count);
+}
+
+static bool read_rows(Reader *reader, const Node *node, const Shape *shape, unsigned axis,
+                      Dtype type, GByteArray *values)
+{
+    if (axis == shape->rank) {
+        uint64_t bits;
+        if (!read_value(reader, node, type, &bits))
+            return false;
+        g_byte_array_append(values, (const uint8_t *)&bits, dtypes[type].bytes);
+        return true;
+    }
+    if (!node_is(reader, node, NODE_LIST, "a row"))
+        return false;
+    if (node_length(node) != shape->extents[axis])
+        return refuse(reader, node->line, "wrong length: this row has %u values, the first has %u",
+                      node_length(node), shape->extents[axis]);
+    for (unsigned i = 0; i < node_length(node); i++) {
+        if (!read_rows(reader, node_at(node, i), shape, axis + 1, type, values))
+            return false;
+    }
+    return true;
+}
+
+static bool read_list(Reader *reader, const Node *node, const ArrayHints *hints, Array *array,
+                      Shape *shape)
+{
+    if (!node_is(reader, node, NODE_LIST, "'values'"))
+        return false;
+    *shape = (Shape){ 0 };
+    for (const Node *row = node; row && row->kind == NODE_LIST;
+         row = node_length(row) ? node_at(row, 0) : NULL)
+        shape->extents[shape->rank++] = node_length(row);
+    GByteArray *values = g_byte_array_new();
+    bool is_read = read_rows(reader, node, shape, 0, hints->type, values) &&
+                   reader_hold(reader, node->line, values->len);
+    add_stored(array, g_byte_array_free_to_bytes(values));
+    return is_read;
+}
+
+static GBytes *convert(Reader *reader, unsigned line, const char *path, const Npy *npy, Dtype type)
+{
+    size_t count = shape_count(&npy->shape), bytes = count * dtypes[type].bytes;
+    if (!array_fits(reader, line, type, count) || !reader_hold(reader, line, bytes))
+        return NULL;
+    const void *from = g_bytes_get_data(npy->data, NULL);
+    g_autofree void *to = g_malloc(bytes);
+    MPFR_DECL_INIT(value, NUMBER_BITS);
+    for (size_t i = 0; i < count; i++) {
+        uint64_t given = dtype_load(npy->type, from, i), bits;
+        number_load(value, npy->type, given);
+        if (!number_fit(type, value, &bits)) {
+            g_autofree char *index = shape_format_index(&npy->shape, i);
+            g_autofree char *text = value_format_decimal(npy->type, given);
+            refuse(reader, line, "element %s of %s is %s, which does not fit %s", index, path, text,
+                   dtypes[type].name);
+            return NULL;
+        }
+        dtype_store(type, to, i, bits);
+    }
+    return g_bytes_new_take(g_steal_pointer(&to), bytes);
+}
+
+static bool read_npy(Reader *reader, const Node *node, const ArrayHints *hints, Array *array,
+                     Shape *shape)
+{
+    if (!node_is(reader, node, NODE_SCALAR, "a file's name"))
+        return false;
+    g_autofree char *name = expand_type(node->text, hints->case_type);
+    g_autofree char *path = reader_locate(reader, name), *problem = NULL;
+    GBytes *file = reader_file(reader, node->line, path, CEILING_ARRAY_BYTES + NPY_HEADER_ROOM);
+    g_auto(Npy) npy = { 0 };
+    if (!file || !npy_parse(&npy, file, &problem))
+        return refuse(reader, node->line, "%s %s", path, problem ? problem : "");
+
+    Dtype type = hints->type;
+    if (npy.is_opaque &&
+        !(dtype_in(type, TYPES_BF16 | TYPES_FP8) && dtypes[type].bytes == dtypes[npy.type].bytes))
+        return refuse(reader, node->line, "%s holds opaque %u-byte values, as %s is saved, not %s",
+                      path, dtypes[npy.type].bytes, npy.type == DTYPE_U8 ? "fp8" : "bf16",
+                      dtypes[type].name);
+    /* Indices or a mask would reach the kernel as floats without a word. */
+    if (!npy.is_opaque && !hints->type_is_stated &&
+        dtype_is_float(npy.type) != dtype_is_float(type))
+        return refuse(reader, node->line,
+                      "%s holds %s and the case's type is %s; add 'dtype: %s' to keep the values "
+                      "as they are, or 'dtype: T' to convert them",
+                      path, dtypes[npy.type].name, dtypes[type].name, dtypes[npy.type].name);
+    GBytes *values = npy.is_opaque || npy.type == type
+                         ? g_bytes_ref(npy.data)
+                         : convert(reader, node->line, path, &npy, type);
+    if (!values)
+        return false;
+    add_stored(array, values);
+    *shape = npy.shape;
+    uintptr_t offset =
+        (uintptr_t)g_bytes_get_data(npy.data, NULL) - (uintptr_t)g_bytes_get_data(file, NULL);
+    bool is_copy = values == npy.data && offset > g_bytes_get_size(file);
+    return !is_copy || reader_hold(reader, node->line, g_bytes_get_size(values));
+}
+
+static bool has_length(Reader *reader, const Node *node, const ArrayHints *hints, const char *what)
+{
+    return hints->shape || refuse(reader, node->line, "%s needs a 'count' or a 'shape'", what);
+}
+
+/* The number of steps that stay short of `stop`. */
+static bool count_steps(Reader *reader, const Node *stop, Dtype type, Part *range)
+{
+    mpq_t span;
+    mpq_init(span);
+    if (mpq_sgn(range->step) == 0) {
+        refuse(reader, stop->line, "a range whose step is 0 never stops");
+    } else if (read_rational(reader, stop, "a range's stop", type, span)) {
+        mpq_sub(span, span, range->start);
+        mpq_div(span, span, range->step);
+        mpz_ptr steps = mpq_numref(span);
+        mpz_cdiv_q(steps, steps, mpq_denref(span));
+        if (mpz_sgn(steps) <= 0)
+            refuse(reader, stop->line, "the range is empty: its step does not lead to its stop");
+        range->count = mpz_fits_uint_p(steps) ? mpz_get_ui(steps) : UINT32_MAX;
+    }
+    mpq_clear(span);
+    return !reader->error;
+}
+
+static bool read_range(Reader *reader, const Node *node, const ArrayHints *hints, Array *array,
+                       Shape *shape)
+{
+    const Node *start = node_get(node, "start"), *stop = node_get(node, "stop");
+    const Node *step = node_get(node, "step");
+    unsigned given = node_many(node);
+    if (node->kind == NODE_MAPPING) {
+        if (!node_has_only(reader, node, "a range", "start stop step") ||
+            (!stop && !has_length(reader, node, hints, "a range with no 'stop'")))
+            return false;
+    } else if (given >= 1 && given <= 3) {
+        start = given > 1 ? node_at(node, 0) : NULL;
+        stop = node_one_of_many(node, given > 1);
+        step = given > 2 ? node_at(node, 2) : NULL;
+    } else {
+        return refuse(reader, node->line, "a range is stop, [start, stop] or [start, stop, step]");
+    }
+
+    Dtype type = hints->type;
+    Part *range = array_add_part(array, PART_RANGE, stop ? 0 : shape_count(hints->shape));
+    mpq_set_ui(range->step, 1, 1);
+    if ((start && !read_rational(reader, start, "a range's start", type, range->start)) ||
+        (step && !read_rational(reader, step, "a range's step", type, range->step)) ||
+        (stop && !count_steps(reader, stop, type, range)) ||
+        !array_fits(reader, node->line, type, range->count))
+        return false;
+    /* The ends bound the rest, and the second shows whether the step is whole. */
+    const size_t telling[] = { 0, 1, range->count - 1 };
+    for (size_t i = 0; i < G_N_ELEMENTS(telling); i++) {
+        uint64_t bits;
+        if (telling[i] < range->count && !range_element(range, type, telling[i], &bits))
+            return refuse(reader, node->line, "element %zu of the range does not fit %s",
+                          telling[i], dtypes[type].name);
+    }
+    *shape = shape_flat(range->count);
+    return true;
+}
+
+static bool read_random(Reader *reader, const Node *node, const ArrayHints *hints, Array *array,
+                        Shape *shape)
+{
+    if (!node_has_only(reader, node, "'random'", "low high seed spread") ||
+        !has_length(reader, node, hints, "'random'"))
+        return false;
+    const Node *low = node_get(node, "low"), *high = node_get(node, "high");
+    const Node *seed = node_get(node, "seed"), *spread = node_get(node, "spread");
+    int choice = spread ? node_choose(reader, spread, "spread", "uniform binades bits") : 0;
+    if (choice < 0)
+        return false;
+    Dtype type = hints->type;
+    PartKind kind = PART_UNIFORM + choice;
+    if (kind == PART_BITS && (low || high))
+        return refuse(reader, node->line, "'spread: bits' takes no 'low' or 'high'");
+
+    *shape = *hints->shape;
+    Part *part =
+        array_add_part(array, dtype_is_float(type) ? kind : PART_PLACES, shape_count(shape));
+    bool is_unit = part->kind == PART_UNIFORM;
+    part->low = is_unit ? 0 : dtype_limit(type, LIMIT_LOWEST);
+    part->high = is_unit ? dtype_encode(type, 1, ROUND_NEAREST_EVEN) : dtype_limit(type, LIMIT_MAX);
+    part->has_seed = seed != NULL;
+    if ((low && !read_value(reader, low, type, &part->low)) ||
+        (high && !read_value(reader, high, type, &part->high)) ||
+        (seed && !read_count(reader, seed, "'seed'", 0, UINT64_MAX, &part->seed)))
+        return false;
+    return (isfinite(dtype_decode(type, part->low)) && isfinite(dtype_decode(type, part->high)) &&
+            number_place(type, part->low) <= number_place(type, part->high)) ||
+           refuse(reader, node->line, "'low' and 'high' must be finite, and in that order");
+}
+
+static bool read_edges(Reader *reader, const Node *node, const ArrayHints *hints, Array *array,
+                       Shape *shape)
+{
+    /* `true` follows the sets, and so comes round to the first. */
+    int choice = node_choose(reader, node, "set of edges", "all finite normal true");
+    if (choice >= 0)
+        *shape = add_stored(array, array_edges(hints->type, choice % (EDGES_NORMAL + 1)));
+    return choice >= 0;
+}
+
+static bool read_fill(Reader *reader, const Node *node, const ArrayHints *hints, Array *array,
+                      Shape *shape)
+{
+    if (!has_length(reader, node, hints, "'fill'"))
+        return false;
+    *shape = *hints->shape;
+    return read_value(reader, node, hints->type,
+                      &array_add_part(array, PART_FILL, shape_count(shape))->low);
+}
+
+static bool read_concat(Reader *reader, const Node *node, const ArrayHints *hints, Array *array,
+                        Shape *shape)
+{
+    if (!node_is(reader, node, NODE_LIST, "'concat'"))
+        return false;
+    if (!node_length(node))
+        return refuse(reader, node->line, "'concat' has no parts");
+    ArrayHints inner = *hints;
+    inner.shape = NULL;
+    size_t count = 0;
+    for (unsigned i = 0; i < node_length(node); i++) {
+        const Node *part = node_at(node, i);
+        if ((part->kind == NODE_MAPPING &&
+             !node_has_only(reader, part, "a part", ARRAY_SOURCES " shape count")) ||
+            !read_array(reader, part, inner, array))
+            return false;
+        count += shape_count(&array->shape);
+    }
+    *shape = shape_flat(count);
+    return true;
+}
+
+static bool read_shorthand(Reader *reader, const Node *node, const ArrayHints *hints, Array *array,
+                           Shape *shape)
+{
+    uint64_t ignored;
+    if (node->kind == NODE_LIST)
+        return read_list(reader, node, hints, array, shape);
+    if (g_ascii_strcasecmp(node->text, "edges") == 0) {
+        *shape = add_stored(array, array_edges(hints->type, EDGES_ALL));
+        return true;
+    }
+    if (!*node->text || number_parse(DTYPE_F64, node->text, &ignored))
+        return refuse(reader, node->line,
+                      "an array is a list such as [1, 2], a .npy file or a generator; single "
+                      "values go under 'scalars'");
+    return read_npy(reader, node, hints, array, shape);
+}
+
+bool read_array(Reader *reader, const Node *node, ArrayHints hints, Array *array)
+{
+    static SourceReader *const sources[] = { read_list,  read_npy,  read_range, read_random,
+                                             read_edges, read_fill, read_concat };
+    SourceReader *read_source = read_shorthand;
+    const Node *source = node;
+    Shape stated, found;
+    if (node->kind == NODE_MAPPING) {
+        bool is_stated;
+        if (!read_shape(reader, node, &stated, &is_stated))
+            return false;
+        if (is_stated)
+            hints.shape = &stated;
+        int which = node_which(reader, node, ARRAY_SOURCES, &source);
+        if (which < 0)
+            return refuse(reader, node->line, "an array needs one of these keys: " ARRAY_SOURCES);
+        read_source = sources[which];
+    }
+    array->type = hints.type;
+    if (!read_source(reader, source, &hints, array, &found) ||
+        !array_fits(reader, node->line, hints.type, shape_count(&found)))
+        return false;
+    array->shape = hints.shape ? *hints.shape : found;
+    if (shape_count(&array->shape) == shape_count(&found))
+        return true;
+    g_autofree char *text = shape_format(&array->shape);
+    return refuse(reader, source->line, "wrong length: %zu values, but the shape %s needs %zu",
+                  shape_count(&found), text, shape_count(&array->shape));
+}

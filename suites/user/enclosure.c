@@ -1,0 +1,325 @@
+#include "suites/user/enclosure.h"
+
+#include "suites/user/number.h"
+
+#include <math.h>
+
+enum {
+    /* Reducing an argument takes as many bits as its exponent. */
+    LARGEST_REDUCED_EXPONENT = 1 << 16,
+    /* The references' own definitions keep a few more bits than this in their inner steps. */
+    DEFINITION_BITS = 200,
+    MOST_SAMPLES = 4,
+};
+
+/* How an operator's range over a box of operands follows from its values at the corners. */
+typedef enum {
+    HABIT_MONOTONIC, /* in each operand, on either side of zero */
+    HABIT_POWER,     /* likewise, but a negative base has values only at whole exponents */
+    HABIT_WAVE,      /* between -1 and 1, and never steeper than 1 */
+    HABIT_TANGENT,
+    HABIT_GAMMA,
+    HABIT_REMAINDER,
+    HABIT_SELECT,
+    HABIT_OF_DOUBLES, /* nothing is known, and its operands must be doubles */
+} Habit;
+
+static const char *const habits[HABIT_OF_DOUBLES] = {
+    [HABIT_MONOTONIC] =
+        "abs acos acosh add asin asinh atan atan2 atanh cbrt ceil clamp copy copysign cosh div erf "
+        "erfc exp exp10 exp2 expm1 fdim floor fma fmax fmin half_recip hypot ilogb isfinite "
+        "isgreater isgreaterequal isinf isless islessequal isnan isordered isunordered ldexp log "
+        "log10 log1p log2 logb mul rint round rsqrt signbit sinh sqrt sub tanh trunc",
+    [HABIT_POWER] = "pow",
+    [HABIT_WAVE] = "sin cos",
+    [HABIT_TANGENT] = "tan",
+    [HABIT_GAMMA] = "tgamma lgamma",
+    [HABIT_REMAINDER] = "fmod remainder",
+    [HABIT_SELECT] = "select",
+};
+
+struct Evaluator {
+    const Expression *expression;
+    Enclosure *steps;
+    Habit *habits;
+    bool has_constants;
+    mpfr_t value, other, zeros[2];
+};
+
+void enclosure_init(Enclosure *enclosure, mpfr_prec_t precision)
+{
+    mpfr_inits2(precision, enclosure->low, enclosure->high, NULL);
+    enclosure->is_unknown = false;
+}
+
+void enclosure_clear(Enclosure *enclosure)
+{
+    mpfr_clears(enclosure->low, enclosure->high, NULL);
+}
+
+/* `low` holds a value rounded to nearest, and `ternary` says on which side the real one is. */
+static void enclose_rounded(Enclosure *enclosure, int ternary)
+{
+    mpfr_set(enclosure->high, enclosure->low, MPFR_RNDN);
+    if (ternary > 0)
+        mpfr_nextbelow(enclosure->low);
+    if (ternary < 0)
+        mpfr_nextabove(enclosure->high);
+    enclosure->is_unknown = false;
+}
+
+void enclosure_set(Enclosure *enclosure, Dtype type, uint64_t bits)
+{
+    number_load(enclosure->low, type, bits);
+    enclose_rounded(enclosure, 0);
+}
+
+bool enclosure_is_point(const Enclosure *enclosure)
+{
+    return !enclosure->is_unknown && !mpfr_less_p(enclosure->low, enclosure->high);
+}
+
+/* By its function, which the aliases of an operator share. */
+static Habit habit_of(const Operator *op)
+{
+    for (Habit habit = 0; habit < HABIT_OF_DOUBLES; habit++) {
+        g_auto(GStrv) names = g_strsplit(habits[habit], " ", -1);
+        for (char **name = names; *name; name++) {
+            const Operator *known = operator_find(*name);
+            if (known->unary == op->unary && known->binary == op->binary &&
+                known->ternary == op->ternary)
+                return habit;
+        }
+    }
+    return HABIT_OF_DOUBLES;
+}
+
+Evaluator *evaluator_new(const Expression *expression, mpfr_prec_t precision)
+{
+    unsigned count = expression->steps->len;
+    Evaluator *evaluator = g_new0(Evaluator, 1);
+    evaluator->expression = expression;
+    evaluator->steps = g_new(Enclosure, count);
+    evaluator->habits = g_new0(Habit, count);
+    for (unsigned i = 0; i < count; i++) {
+        const Calculation *step = &g_array_index(expression->steps, Calculation, i);
+        enclosure_init(&evaluator->steps[i], precision);
+        if (step->op)
+            evaluator->habits[i] = habit_of(step->op);
+    }
+    mpfr_inits2(precision, evaluator->value, evaluator->other, evaluator->zeros[0],
+                evaluator->zeros[1], NULL);
+    mpfr_set_zero(evaluator->zeros[0], -1);
+    mpfr_set_zero(evaluator->zeros[1], 1);
+    return evaluator;
+}
+
+void evaluator_free(Evaluator *evaluator)
+{
+    for (unsigned i = 0; i < evaluator->expression->steps->len; i++)
+        enclosure_clear(&evaluator->steps[i]);
+    mpfr_clears(evaluator->value, evaluator->other, evaluator->zeros[0], evaluator->zeros[1], NULL);
+    g_free(evaluator->steps);
+    g_free(evaluator->habits);
+    g_free(evaluator);
+}
+
+static int apply(const Operator *op, mpfr_ptr result, const mpfr_srcptr *at)
+{
+    return op->unary    ? op->unary(result, at[0], MPFR_RNDN)
+           : op->binary ? op->binary(result, at[0], at[1], MPFR_RNDN)
+                        : op->ternary(result, at[0], at[1], at[2], MPFR_RNDN);
+}
+
+/* An operand's ends, and the zeros between them. */
+static unsigned list_samples(const Evaluator *evaluator, const Enclosure *operand,
+                             mpfr_srcptr *samples)
+{
+    unsigned count = 0;
+    samples[count++] = operand->low;
+    if (enclosure_is_point(operand))
+        return count;
+    samples[count++] = operand->high;
+    int low = mpfr_sgn(operand->low), high = mpfr_sgn(operand->high);
+    if (low < 0 && high >= 0)
+        samples[count++] = evaluator->zeros[0];
+    if (low <= 0 && high > 0)
+        samples[count++] = evaluator->zeros[1];
+    return count;
+}
+
+static void enclose_corners(Evaluator *evaluator, const Operator *op,
+                            const Enclosure *const *operands, Enclosure *result)
+{
+    mpfr_srcptr samples[MAX_OPERANDS][MOST_SAMPLES];
+    unsigned counts[MAX_OPERANDS], corners = 1, arity = operator_arity(op);
+    for (unsigned k = 0; k < arity; k++) {
+        counts[k] = list_samples(evaluator, operands[k], samples[k]);
+        corners *= counts[k];
+    }
+    for (unsigned corner = 0; corner < corners; corner++) {
+        mpfr_srcptr at[MAX_OPERANDS] = { 0 };
+        for (unsigned k = 0, rest = corner; k < arity; rest /= counts[k++])
+            at[k] = samples[k][rest % counts[k]];
+        if (corner == 0) {
+            enclose_rounded(result, apply(op, result->low, at));
+            continue;
+        }
+        mpfr_ptr value = evaluator->value;
+        int ternary = apply(op, value, at);
+        result->is_unknown |= !mpfr_nan_p(value) != !mpfr_nan_p(result->low);
+        mpfr_min(result->low, result->low, value, MPFR_RNDN);
+        mpfr_max(result->high, result->high, value, MPFR_RNDN);
+        if (ternary)
+            (ternary > 0 ? mpfr_nextbelow : mpfr_nextabove)(value);
+        mpfr_min(result->low, result->low, value, MPFR_RNDN);
+        mpfr_max(result->high, result->high, value, MPFR_RNDN);
+    }
+}
+
+static bool holds_whole_number(Evaluator *evaluator, const Enclosure *operand)
+{
+    mpfr_rint_ceil(evaluator->value, operand->low, MPFR_RNDU);
+    return mpfr_lessequal_p(evaluator->value, operand->high);
+}
+
+/* Leaves the width in evaluator->other. */
+static bool is_narrow(Evaluator *evaluator, const Enclosure *operand)
+{
+    mpfr_sub(evaluator->other, operand->high, operand->low, MPFR_RNDU);
+    return mpfr_number_p(evaluator->other) && mpfr_cmp_ui(evaluator->other, 1) < 0;
+}
+
+static bool is_reducible(mpfr_srcptr value)
+{
+    return !mpfr_regular_p(value) || labs(mpfr_get_exp(value)) < LARGEST_REDUCED_EXPONENT;
+}
+
+static void enclose_wave(Evaluator *evaluator, const Operator *op, const Enclosure *operand,
+                         Enclosure *result)
+{
+    bool is_point = enclosure_is_point(operand);
+    if ((!is_point && !is_narrow(evaluator, operand)) ||
+        (!is_reducible(operand->low) && mpfr_get_exp(operand->low) > 0)) {
+        mpfr_set_si(result->low, -1, MPFR_RNDN);
+        mpfr_set_si(result->high, 1, MPFR_RNDN);
+        result->is_unknown = false;
+        return;
+    }
+    enclose_rounded(result, op->unary(result->low, operand->low, MPFR_RNDN));
+    if (!is_point) {
+        mpfr_sub(result->low, result->low, evaluator->other, MPFR_RNDD);
+        mpfr_add(result->high, result->high, evaluator->other, MPFR_RNDU);
+    }
+}
+
+/* Whether a function has the same sign at both ends of an operand. */
+static bool keeps_sign(Evaluator *evaluator, int (*function)(mpfr_ptr, mpfr_srcptr, mpfr_rnd_t),
+                       const Enclosure *operand)
+{
+    function(evaluator->value, operand->low, MPFR_RNDN);
+    function(evaluator->other, operand->high, MPFR_RNDN);
+    return !mpfr_signbit(evaluator->value) == !mpfr_signbit(evaluator->other);
+}
+
+static bool keeps_quotient(Evaluator *evaluator, const Operator *op,
+                           const Enclosure *const *operands)
+{
+    Enclosure quotient;
+    enclosure_init(&quotient, mpfr_get_prec(evaluator->value));
+    enclose_corners(evaluator, operator_find("div"), operands, &quotient);
+    /* fmod jumps where the quotient is whole, and remainder halfway between. */
+    double shift = op->binary == mpfr_fmod ? 0 : 0.5;
+    mpfr_add_d(quotient.low, quotient.low, shift, MPFR_RNDD);
+    mpfr_add_d(quotient.high, quotient.high, shift, MPFR_RNDU);
+    bool stays_below_one =
+        !shift && mpfr_cmp_si(quotient.low, -1) > 0 && mpfr_cmp_si(quotient.high, 1) < 0;
+    bool keeps =
+        !quotient.is_unknown && (stays_below_one || !holds_whole_number(evaluator, &quotient));
+    enclosure_clear(&quotient);
+    return keeps;
+}
+
+static bool is_double(const Enclosure *operand)
+{
+    return enclosure_is_point(operand) &&
+           (mpfr_nan_p(operand->low) ||
+            mpfr_cmp_d(operand->low, mpfr_get_d(operand->low, MPFR_RNDN)) == 0);
+}
+
+/* Whether the operator's extremes over these operands are at the corners. */
+static bool corners_suffice(Evaluator *evaluator, const Operator *op, Habit habit,
+                            const Enclosure *const *operands)
+{
+    const Enclosure *first = operands[0], *last = operands[operator_arity(op) - 1];
+    bool are_points = enclosure_is_point(first) && enclosure_is_point(last);
+    switch (habit) {
+    case HABIT_POWER:
+        return enclosure_is_point(last) || mpfr_nan_p(first->low) || mpfr_sgn(first->low) >= 0 ||
+               !holds_whole_number(evaluator, last);
+    case HABIT_TANGENT:
+        return is_reducible(first->low) && (are_points || (is_narrow(evaluator, first) &&
+                                                           keeps_sign(evaluator, mpfr_cos, first)));
+    case HABIT_GAMMA:
+        return are_points || ((mpfr_sgn(first->low) > 0 || !holds_whole_number(evaluator, first)) &&
+                              keeps_sign(evaluator, mpfr_digamma, first));
+    case HABIT_REMAINDER:
+        return is_reducible(first->low) && is_reducible(first->high) && is_reducible(last->low) &&
+               (are_points || keeps_quotient(evaluator, op, operands));
+    case HABIT_OF_DOUBLES:
+        return is_double(first) && is_double(last) && (!op->ternary || is_double(operands[1]));
+    default:
+        return true;
+    }
+}
+
+static void enclose_call(Evaluator *evaluator, const Calculation *step, Habit habit,
+                         Enclosure *result)
+{
+    const Enclosure *operands[MAX_OPERANDS];
+    for (unsigned k = 0; k < MAX_OPERANDS; k++)
+        operands[k] = &evaluator->steps[step->operands[k < operator_arity(step->op) ? k : 0]];
+    /* What is not chosen may be unknown, as the logarithm is in select(0, log(x), x > 0). */
+    if (habit == HABIT_SELECT && enclosure_is_point(operands[2]))
+        operands[0] = operands[1] = operands[!mpfr_zero_p(operands[2]->low)];
+
+    bool has_unknown =
+        operands[0]->is_unknown || operands[1]->is_unknown || operands[2]->is_unknown;
+    if (has_unknown || !corners_suffice(evaluator, step->op, habit, operands))
+        result->is_unknown = true;
+    else if (habit == HABIT_WAVE)
+        enclose_wave(evaluator, step->op, operands[0], result);
+    else
+        enclose_corners(evaluator, step->op, operands, result);
+
+    if (habit == HABIT_OF_DOUBLES && !result->is_unknown && !enclosure_is_point(result)) {
+        MPFR_DECL_INIT(rough, DEFINITION_BITS);
+        mpfr_set(rough, result->low, MPFR_RNDD);
+        mpfr_nextbelow(rough);
+        mpfr_set(result->low, rough, MPFR_RNDD);
+        mpfr_set(rough, result->high, MPFR_RNDU);
+        mpfr_nextabove(rough);
+        mpfr_set(result->high, rough, MPFR_RNDU);
+    }
+}
+
+const Enclosure *evaluator_run(Evaluator *evaluator, const Dtype *types, const uint64_t *values)
+{
+    const Expression *expression = evaluator->expression;
+    for (unsigned i = 0; i < expression->steps->len; i++) {
+        const Calculation *step = &g_array_index(expression->steps, Calculation, i);
+        Enclosure *result = &evaluator->steps[i];
+        if (step->is_constant && evaluator->has_constants)
+            continue;
+        if (step->kind == FROM_NUMBER)
+            enclose_rounded(result, mpfr_strtofr(result->low, step->number, NULL, 0, MPFR_RNDN));
+        else if (step->kind == FROM_PI)
+            enclose_rounded(result, mpfr_const_pi(result->low, MPFR_RNDN));
+        else if (step->kind == FROM_VARIABLE)
+            enclosure_set(result, types[step->variable], values[step->variable]);
+        else
+            enclose_call(evaluator, step, evaluator->habits[i], result);
+    }
+    evaluator->has_constants = true;
+    return &evaluator->steps[expression->result];
+}

@@ -1,0 +1,262 @@
+#include "suites/user/expression.h"
+
+#define WORD_CHARACTERS G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_"
+
+typedef struct {
+    Reader *reader;
+    const Node *node;
+    Expression *expression;
+    Dtype type;
+    const char *at;
+    const char *const *variables;
+    const unsigned *arguments; /* within a rewriting: the steps that its variables stand for */
+    unsigned depth;
+} Parser;
+
+/* Operators that jump, or that the references define only for doubles or to a fixed precision,
+ * in terms of those that enclosure.c can bound at any precision. */
+static const char *const rewritings[][2] = {
+    { "acospi", "acos(a) / pi" },
+    { "asinpi", "asin(a) / pi" },
+    { "atanpi", "atan(a) / pi" },
+    { "atan2pi", "atan2(a, b) / pi" },
+    { "cospi", "sinpi(0.5 - fabs(remainder(a, 2)))" },
+    { "sinpi", "sin(pi * copysign(fmin(fabs(remainder(a, 2)), 1 - fabs(remainder(a, 2))), "
+               "remainder(a, 2)))" },
+    { "tanpi", "sinpi(a) / cospi(a)" },
+    { "half_powr", "powr(a, b)" },
+    { "powr", "select(pow(fabs(a), b), nan, isnan(b * log(a)))" },
+    { "rootn", "select(pow(a, 1 / b), copysign(pow(fabs(a), 1 / b), a), fmod(b, 2)) * (b / b)" },
+    { "isequal", "(a <= b) * (a >= b)" },
+    { "isnotequal", "1 - (a == b)" },
+    { "islessgreater", "(a < b) + (a > b)" },
+    { "maxmag", "select(select(fmax(a, b), b, fabs(b) > fabs(a)), a, fabs(a) > fabs(b))" },
+    { "minmag", "select(select(fmin(a, b), b, fabs(b) < fabs(a)), a, fabs(a) < fabs(b))" },
+    { "modf", "copysign(select(a - trunc(a), 0, isinf(a)), a)" },
+};
+
+/* Loosest first. A symbol comes before any that it starts with. */
+static const struct {
+    unsigned level;
+    const char *symbol, *op;
+} infixes[] = {
+    { 0, "<=", "islessequal" }, { 0, ">=", "isgreaterequal" },
+    { 0, "<", "isless" },       { 0, ">", "isgreater" },
+    { 0, "==", "isequal" },     { 0, "!=", "isnotequal" },
+    { 1, "+", "add" },          { 1, "-", "sub" },
+    { 2, "*", "mul" },          { 2, "/", "div" },
+};
+enum { LEVEL_OF_SIGNS = 3 };
+
+static unsigned parse_level(Parser *parser, unsigned level);
+
+static const Calculation *step_at(const Expression *expression, unsigned index)
+{
+    return &g_array_index(expression->steps, Calculation, index);
+}
+
+static unsigned add_step(Parser *parser, Calculation step)
+{
+    GArray *steps = parser->expression->steps;
+    if (steps->len == CEILING_FORMULA_STEPS)
+        refuse(parser->reader, parser->node->line, "the formula passes the limit of %d steps",
+               CEILING_FORMULA_STEPS);
+    g_array_append_val(steps, step);
+    return steps->len - 1;
+}
+
+static unsigned add_number(Parser *parser, const char *text, size_t length)
+{
+    return add_step(parser, (Calculation){ FROM_NUMBER, true, g_strndup(text, length) });
+}
+
+static unsigned add_call(Parser *parser, const char *name, const unsigned operands[MAX_OPERANDS])
+{
+    if (parser->reader->error)
+        return 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(rewritings); i++) {
+        if (strcmp(name, rewritings[i][0]) == 0) {
+            Parser inner = *parser;
+            inner.at = rewritings[i][1];
+            inner.variables = (const char *const[]){ "a", "b", NULL };
+            inner.arguments = operands;
+            inner.depth = 0;
+            return parse_level(&inner, 0);
+        }
+    }
+    Calculation step = { FROM_CALL, true,
+                         .op = operator_in_type(operator_find(name), parser->type) };
+    for (unsigned k = 0; k < operator_arity(step.op); k++) {
+        step.operands[k] = operands[k];
+        step.is_constant &= step_at(parser->expression, operands[k])->is_constant;
+    }
+    return add_step(parser, step);
+}
+
+static bool take(Parser *parser, const char *symbol)
+{
+    parser->at += strspn(parser->at, " \t\r\n");
+    if (parser->reader->error || strncmp(parser->at, symbol, strlen(symbol)) != 0)
+        return false;
+    parser->at += strlen(symbol);
+    return true;
+}
+
+static unsigned complain_of_syntax(Parser *parser, const char *wanted)
+{
+    const char *hint = *parser->at == '^'   ? "; a power is ** or pow"
+                       : *parser->at == '[' ? "; a name stands for one element, with no index"
+                       : *parser->at == '%' ? "; a remainder is fmod"
+                       : *parser->at == '?' ? "; select(a, b, c) is b if c is not 0, else a"
+                                            : "";
+    if (*parser->at)
+        refuse(parser->reader, parser->node->line, "the formula needs %s before '%.20s'%s", wanted,
+               parser->at, hint);
+    else
+        refuse(parser->reader, parser->node->line,
+               "the formula ends where it needs %s; within { }, quote one that has commas", wanted);
+    return 0;
+}
+
+static unsigned parse_call(Parser *parser, const char *name)
+{
+    const Operator *op = operator_find(name);
+    if (!op) {
+        g_autofree const char **names = g_new0(const char *, operator_count + 1);
+        for (size_t i = 0; i < operator_count; i++)
+            names[i] = operators[i].name;
+        return refuse_word(parser->reader, parser->node->line, "operator", name, names);
+    }
+    unsigned operands[MAX_OPERANDS] = { 0 }, count = 0;
+    do
+        operands[count++ % MAX_OPERANDS] = parse_level(parser, 0);
+    while (take(parser, ","));
+    if (!take(parser, ")"))
+        return complain_of_syntax(parser, "')'");
+    if (count != operator_arity(op))
+        refuse(parser->reader, parser->node->line, "%s takes %u operand%s, not %u", name,
+               operator_arity(op), operator_arity(op) == 1 ? "" : "s", count);
+    return add_call(parser, name, operands);
+}
+
+static unsigned parse_name(Parser *parser, const char *name)
+{
+    for (unsigned i = 0; parser->variables[i]; i++) {
+        if (strcmp(name, parser->variables[i]) == 0)
+            return parser->arguments
+                       ? parser->arguments[i]
+                       : add_step(parser, (Calculation){ FROM_VARIABLE, .variable = i });
+    }
+    if (strcmp(name, "pi") == 0)
+        return add_step(parser, (Calculation){ FROM_PI, true });
+    if (strcmp(name, "inf") == 0 || strcmp(name, "nan") == 0)
+        return add_number(parser, name, strlen(name));
+    g_autofree char *own = g_strjoinv(" ", (char **)parser->variables);
+    g_autofree char *all = g_strstrip(g_strconcat(own, " pi inf nan", NULL));
+    g_auto(GStrv) valid = g_strsplit(all, " ", -1);
+    return refuse_word(parser->reader, parser->node->line, "name in the formula", name,
+                       (const char *const *)valid);
+}
+
+static unsigned parse_operand(Parser *parser)
+{
+    if (take(parser, "(")) {
+        unsigned inner = parse_level(parser, 0);
+        return take(parser, ")") ? inner : complain_of_syntax(parser, "')'");
+    }
+    const char *start = parser->at;
+    if (g_ascii_isdigit(*start) || (*start == '.' && g_ascii_isdigit(start[1]))) {
+        MPFR_DECL_INIT(ignored, MPFR_PREC_MIN);
+        g_autofree char *head = g_strndup(start, CEILING_NUMBER);
+        char *end;
+        mpfr_strtofr(ignored, head, &end, 0, MPFR_RNDN);
+        parser->at += end - head;
+        return add_number(parser, start, (size_t)(end - head));
+    }
+    parser->at += strspn(start, WORD_CHARACTERS);
+    if (parser->at == start)
+        return complain_of_syntax(parser, "a number, a name or '('");
+    g_autofree char *name = g_strndup(start, (size_t)(parser->at - start));
+    return take(parser, "(") ? parse_call(parser, name) : parse_name(parser, name);
+}
+
+/* As in Python, -x ** 2 is -(x ** 2), and powers group to the right. */
+static unsigned parse_signed(Parser *parser)
+{
+    if (parser->depth++ == CEILING_FORMULA_DEPTH)
+        return refuse(parser->reader, parser->node->line,
+                      "the formula is nested deeper than the limit of %d", CEILING_FORMULA_DEPTH);
+    unsigned step;
+    if (take(parser, "-")) {
+        unsigned minus_one = add_number(parser, "-1", 2);
+        step = add_call(parser, "mul", (unsigned[MAX_OPERANDS]){ minus_one, parse_signed(parser) });
+    } else if (take(parser, "+")) {
+        step = parse_signed(parser);
+    } else {
+        step = parse_operand(parser);
+        if (take(parser, "**"))
+            step = add_call(parser, "pow", (unsigned[MAX_OPERANDS]){ step, parse_signed(parser) });
+    }
+    parser->depth--;
+    return step;
+}
+
+static const char *take_infix(Parser *parser, unsigned level)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(infixes); i++) {
+        if (infixes[i].level == level && take(parser, infixes[i].symbol))
+            return infixes[i].op;
+    }
+    return NULL;
+}
+
+static unsigned parse_level(Parser *parser, unsigned level)
+{
+    if (level == LEVEL_OF_SIGNS)
+        return parse_signed(parser);
+    unsigned left = parse_level(parser, level + 1);
+    for (const char *op; (op = take_infix(parser, level));) {
+        left =
+            add_call(parser, op, (unsigned[MAX_OPERANDS]){ left, parse_level(parser, level + 1) });
+        /* C and Python read a < b < c differently. */
+        if (level == 0)
+            break;
+    }
+    return left;
+}
+
+static void calculation_clear(void *step)
+{
+    g_free(((Calculation *)step)->number);
+}
+
+Expression *read_expression(Reader *reader, const Node *node, const char *const *variables,
+                            Dtype type)
+{
+    if (!node_is(reader, node, NODE_SCALAR, "'formula'"))
+        return NULL;
+    g_autoptr(Expression) expression = g_new0(Expression, 1);
+    expression->steps = g_array_new(false, false, sizeof(Calculation));
+    g_array_set_clear_func(expression->steps, calculation_clear);
+    Parser parser = { reader, node, expression, type, node->text, variables };
+    expression->result = parse_level(&parser, 0);
+    if (*parser.at)
+        complain_of_syntax(&parser, "an operator or its end");
+    return reader->error ? NULL : g_steal_pointer(&expression);
+}
+
+void expression_free(Expression *expression)
+{
+    g_array_unref(expression->steps);
+    g_free(expression);
+}
+
+bool expression_uses(const Expression *expression, unsigned variable)
+{
+    for (unsigned i = 0; i < expression->steps->len; i++) {
+        const Calculation *step = step_at(expression, i);
+        if (step->kind == FROM_VARIABLE && step->variable == variable)
+            return true;
+    }
+    return false;
+}

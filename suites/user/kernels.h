@@ -1,0 +1,28 @@
+/* A case's kernels, in the dialect or native, and their launches. */
+#pragma once
+
+#include "suites/user/user_case.h"
+
+enum { DEFAULT_GROUP_SIZE = 64 };
+
+/* Stops growing at UINT32_MAX. */
+uint64_t axes_product(const uint32_t axes[3]);
+
+/* Reads `launch`, `kernel` and `native`, once the ports are known. */
+bool read_kernels(Reader *reader, const Node *root, UserCase *test);
+void user_kernel_clear(UserKernel *kernel);
+
+/* Gives a kernel of no body its text, and binds what the text names. Sets no parameters. */
+bool dialect_translate(Reader *reader, const char *text, const UserCase *test, Kernel *kernel);
+/* Whether the threads of a group depend on each other, so that none may leave early. */
+bool dialect_needs_whole_groups(const Kernel *kernel);
+/* Whether the body uses GID only as the index of a buffer, and buffers only so. */
+bool dialect_is_elementwise(const char *text, const UserCase *test);
+/* A port's name within a kernel, which is no word of any language. */
+char *dialect_parameter_name(const Port *port);
+
+/* The native kernel for the device if there is one, else the dialect's, else one that it skips. */
+const UserKernel *user_kernel_for(const UserCase *test, const DeviceInfo *device);
+Kernel *user_kernel_instantiate(const UserCase *test, const DeviceInfo *device);
+/* For trial_launch. A kernel in the dialect also takes it as its last argument. */
+uint64_t user_kernel_threads(const UserCase *test, const Kernel *kernel);

@@ -1,0 +1,18 @@
+/* NumPy's .npy files, versions 1 to 3. The header is parsed and never evaluated. */
+#pragma once
+
+#include "references/dtype.h"
+#include "suites/user/shape.h"
+
+typedef struct {
+    Dtype type;
+    /* NumPy has no bf16 or fp8, and saves them as opaque bytes. `type` is then u16 or u8. */
+    bool is_opaque;
+    Shape shape;
+    GBytes *data; /* aligned, little-endian and in C's order */
+} Npy;
+
+/* On failure, `problem` ends a sentence that starts with the file's name. */
+bool npy_parse(Npy *npy, GBytes *file, char **problem);
+void npy_clear(Npy *npy);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Npy, npy_clear)

@@ -1,0 +1,151 @@
+/* Finds and loads case files, and lists their cases. */
+#include "suites/user/user.h"
+
+#include "suites/user/kernels.h"
+#include "suites/user/run.h"
+
+#include <sys/stat.h>
+
+typedef struct {
+    Reader reader;
+    GHashTable *visited; /* files and folders, by inode, since links may repeat or loop */
+    GHashTable *names;
+    GPtrArray *checksums;
+    GPtrArray *errors;
+    bool goes_on;
+} Loader;
+
+static GPtrArray *loaded;
+static char *digest;
+
+static int compare_strings(const void *a, const void *b)
+{
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+static void load_file(Loader *loader, const char *path)
+{
+    Reader *reader = &loader->reader;
+    unsigned first = loaded->len;
+    g_checksum_reset(reader->checksum);
+    GBytes *text = reader_file(reader, 0, path, CEILING_TEXT_BYTES);
+    if (text)
+        read_case_file(reader, text, loaded);
+    for (unsigned i = first; i < loaded->len && !reader->error; i++) {
+        UserCase *test = loaded->pdata[i];
+        const UserCase *earlier = g_hash_table_lookup(loader->names, test->name);
+        if (earlier)
+            refuse(reader, test->line, "duplicate name: user.%s is also at %s:%u", test->name,
+                   earlier->path, earlier->line);
+        else
+            g_hash_table_insert(loader->names, test->name, test);
+    }
+    g_ptr_array_add(loader->checksums, g_strdup(g_checksum_get_string(reader->checksum)));
+}
+
+static bool is_case_file(const char *name)
+{
+    const char *suffix = strrchr(name, '.');
+    return suffix && (!g_ascii_strcasecmp(suffix, ".yaml") || !g_ascii_strcasecmp(suffix, ".yml"));
+}
+
+static unsigned load_path(Loader *loader, const char *path, bool is_named);
+
+static unsigned load_folder(Loader *loader, const char *folder)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(GDir) dir = g_dir_open(folder, 0, &error);
+    if (!dir)
+        return refuse(&loader->reader, 0, "%s", error->message);
+    g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
+    for (const char *name; (name = g_dir_read_name(dir));) {
+        if (*name != '.')
+            g_ptr_array_add(paths, g_build_filename(folder, name, NULL));
+    }
+    g_ptr_array_sort(paths, compare_strings);
+    unsigned files = 0;
+    for (unsigned i = 0; i < paths->len; i++)
+        files += load_path(loader, paths->pdata[i], false);
+    return files;
+}
+
+/* Returns the number of case files there, or 1 for what was seen before. */
+static unsigned load_path(Loader *loader, const char *path, bool is_named)
+{
+    Reader *reader = &loader->reader;
+    struct stat status;
+    bool exists = stat(path, &status) == 0, is_folder = exists && S_ISDIR(status.st_mode);
+    if (!is_named && !is_folder && !is_case_file(path))
+        return 0;
+    if ((loader->errors->len && !loader->goes_on) ||
+        (exists &&
+         !g_hash_table_add(loader->visited, g_strdup_printf("%ju:%ju", (uintmax_t)status.st_dev,
+                                                            (uintmax_t)status.st_ino))))
+        return 1;
+    reader->path = path;
+    unsigned files = is_folder ? load_folder(loader, path) : 1;
+    reader->path = path;
+    if (!is_folder)
+        load_file(loader, path);
+    else if (is_named && !files)
+        refuse(reader, 0, "the folder holds no .yaml or .yml file");
+    if (reader->error)
+        g_ptr_array_add(loader->errors, g_steal_pointer(&reader->error));
+    return files;
+}
+
+static void load(GStrv paths, GPtrArray *errors, bool goes_on)
+{
+    g_clear_pointer(&loaded, g_ptr_array_unref);
+    g_clear_pointer(&digest, g_free);
+    loaded = g_ptr_array_new_with_free_func((GDestroyNotify)user_case_free);
+    g_autoptr(GHashTable) visited = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GPtrArray) checksums = g_ptr_array_new_with_free_func(g_free);
+    Loader loader = { reader_new(), visited, names, checksums, errors, goes_on };
+    for (char **path = paths; path && *path; path++)
+        load_path(&loader, *path, true);
+    reader_clear(&loader.reader);
+    if (!checksums->len)
+        return;
+    g_ptr_array_sort(checksums, compare_strings);
+    g_ptr_array_add(checksums, NULL);
+    g_autofree char *all = g_strjoinv("", (char **)checksums->pdata);
+    digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, all, -1);
+}
+
+void user_load_all(GStrv paths, GPtrArray *errors)
+{
+    load(paths, errors, true);
+}
+
+bool user_load(GStrv paths, GError **error)
+{
+    g_autoptr(GPtrArray) errors = g_ptr_array_new_with_free_func((GDestroyNotify)g_error_free);
+    load(paths, errors, false);
+    if (errors->len)
+        g_propagate_error(error, g_error_copy(errors->pdata[0]));
+    return !errors->len;
+}
+
+char *user_digest(void)
+{
+    return g_strdup(digest);
+}
+
+/* Each case is a batch of its own, so that no kernel of a user's can spoil another's build. */
+static void list_cases(CaseList *list)
+{
+    for (unsigned i = 0; loaded && i < loaded->len; i++) {
+        const UserCase *test = loaded->pdata[i];
+        case_list_add(list, &test, sizeof test, test->name, "%s", test->name);
+        ((Case *)list->cases->pdata[list->cases->len - 1])->compares_devices = agreeing_bytes(test);
+    }
+}
+
+static void add_kernels(const void *spec, const DeviceInfo *device, GPtrArray *kernels)
+{
+    g_ptr_array_add(kernels, user_kernel_instantiate(user_case_of(spec), device));
+}
+
+const Suite suite_user = { "user", list_cases, add_kernels, user_run };
