@@ -3,22 +3,33 @@ both_ends = harness/channel.c harness/channel.h harness/places.c harness/places.
 
 bin_PROGRAMS = gpuconform
 gpuconform_SOURCES = $(both_ends) \
+	harness/again.c \
+	harness/again.h \
 	harness/agenda.c \
 	harness/agenda.h \
+	harness/baseline.c \
+	harness/baseline.h \
 	harness/call.c \
 	harness/call.h \
 	harness/child.c \
 	harness/child.h \
+	harness/command_baseline.c \
 	harness/command_devices.c \
+	harness/command_diff.c \
 	harness/command_eval.c \
 	harness/command_judge.c \
 	harness/command_list.c \
+	harness/command_report.c \
 	harness/command_run.c \
 	harness/commands.h \
 	harness/device_id.c \
 	harness/device_id.h \
 	harness/discovery.c \
 	harness/discovery.h \
+	harness/expectations.c \
+	harness/expectations.h \
+	harness/list_file.c \
+	harness/list_file.h \
 	harness/main.c \
 	harness/options.c \
 	harness/options.h \
@@ -30,10 +41,18 @@ gpuconform_SOURCES = $(both_ends) \
 	harness/plan.h \
 	harness/recorder.c \
 	harness/recorder.h \
+	harness/required.c \
+	harness/required.h \
+	harness/resume.c \
+	harness/resume.h \
 	harness/settings_record.c \
 	harness/settings_record.h \
+	harness/shard.c \
+	harness/shard.h \
 	harness/supervisor.c \
-	harness/supervisor.h
+	harness/supervisor.h \
+	harness/task.c \
+	harness/task.h
 gpuconform_CPPFLAGS = $(harness_cppflags) $(HARNESS_CFLAGS)
 gpuconform_LDADD = libsuites.la libreports.la libreferences.la libbackend.la
 

@@ -8,26 +8,18 @@ typedef struct {
 
 struct Job {
     Agenda *agenda;
-    unsigned first, end; /* the cases that are built */
-    GQueue wanted;       /* those still to run */
+    Build build;
+    GQueue tasks;
     double work_per_case;
     Split *split;
-    json_t *unconfirmed; /* the one case's result in its batch */
+    bool is_retry;
+    unsigned worker; /* that has it, or whose result it retries */
+    unsigned kills;  /* since its last result */
 };
 
-static const Case *case_at(const Job *job, unsigned index)
+static Job *job_new(Agenda *agenda, Build build, double work_per_case)
 {
-    return job->agenda->plan->cases->pdata[index];
-}
-
-static unsigned next_case(const Job *job)
-{
-    return GPOINTER_TO_UINT(job->wanted.head->data);
-}
-
-static Job *job_new(Agenda *agenda, unsigned first, unsigned end, double work_per_case)
-{
-    return g_memdup2(&(Job){ agenda, first, end, G_QUEUE_INIT, work_per_case }, sizeof(Job));
+    return g_memdup2(&(Job){ agenda, build, G_QUEUE_INIT, work_per_case }, sizeof(Job));
 }
 
 static void split_clear(void *split)
@@ -44,51 +36,76 @@ static void leave_split(Job *job)
 static void job_free(Job *job)
 {
     leave_split(job);
-    json_decref(job->unconfirmed);
-    g_queue_clear(&job->wanted);
+    g_queue_clear_full(&job->tasks, (GDestroyNotify)task_free);
     g_free(job);
+}
+
+static void add_task(Job *job, const Wanted *wanted)
+{
+    Recorder *recorder = job->agenda->recorder;
+    const FoundDevice *device = job->agenda->device;
+    const Case *test = plan_case(job->agenda->plan, wanted->index);
+    if (recorder_has(recorder, device, test))
+        return;
+    recorder->planned++;
+    Task *task = task_new(recorder, device, test, wanted, recorder_swept(recorder, device, test));
+    g_autofree char *reason = recorder->expectations ? expectations_skip(recorder->expectations,
+                                                                         device->record, test->name)
+                                                     : NULL;
+    g_autoptr(json_t) skip =
+        reason ? json_pack("{ss so}", "status", "skip", "reason", text_json(reason)) : NULL;
+    if (skip || task_is_swept(task)) {
+        task_close(task, skip);
+        return;
+    }
+    g_queue_push_tail(&job->tasks, task);
+    recorder->work_planned += job->work_per_case;
 }
 
 void agenda_init(Agenda *agenda, const FoundDevice *device, const Plan *plan, Recorder *recorder)
 {
-    *agenda = (Agenda){ device, plan, recorder, G_QUEUE_INIT };
+    *agenda = (Agenda){ device, plan, recorder, G_QUEUE_INIT, G_QUEUE_INIT };
     for (unsigned i = 0; i < plan->batches->len; i++) {
         const Batch *batch = &g_array_index(plan->batches, Batch, i);
-        Job *job = job_new(agenda, batch->first, batch->end, 1.0 / batch->wanted->len);
+        Build build = { batch->first, batch->end, batch->end - batch->first > 1 };
+        Job *job = job_new(agenda, build, 1.0 / MAX(batch->wanted->len, 1));
         for (unsigned k = 0; k < batch->wanted->len; k++)
-            g_queue_push_tail(&job->wanted,
-                              GUINT_TO_POINTER(g_array_index(batch->wanted, unsigned, k)));
-        g_queue_push_tail(&agenda->jobs, job);
+            add_task(job, &g_array_index(batch->wanted, Wanted, k));
+        if (job->tasks.length)
+            g_queue_push_tail(&agenda->jobs, job);
+        else
+            job_free(job);
     }
-    recorder->planned += plan->selected;
-    recorder->work_planned += plan->batches->len;
 }
 
-Job *agenda_take(Agenda *agenda)
+Job *agenda_take(Agenda *agenda, unsigned worker)
 {
-    return g_queue_pop_head(&agenda->jobs);
+    Job *job = g_queue_pop_head(&agenda->jobs);
+    if (job)
+        job->worker = worker;
+    return job;
 }
 
-static void record_next(Job *job, json_t *result)
+Job *agenda_take_retry(Agenda *agenda, unsigned worker)
 {
-    Recorder *recorder = job->agenda->recorder;
-    const Case *test = case_at(job, GPOINTER_TO_UINT(g_queue_pop_head(&job->wanted)));
-    /* A skip takes no time, so it is left out of the estimate. */
-    if (record_status(result) == STATUS_SKIP)
-        recorder->work_planned -= job->work_per_case;
-    else
-        recorder->work_done += job->work_per_case;
-    json_object_del(result, "clean");
-    recorder_case(recorder, job->agenda->device, test, result);
+    for (GList *link = agenda->retries.head; link; link = link->next) {
+        Job *job = link->data;
+        if (job->worker != worker) {
+            g_queue_delete_link(&agenda->retries, link);
+            job->worker = worker;
+            return job;
+        }
+    }
+    return NULL;
 }
 
-void agenda_abandon(Agenda *agenda, json_t *result)
+void agenda_abandon(Agenda *agenda, const json_t *result)
 {
-    for (Job *job; (job = agenda_take(agenda)); job_free(job)) {
-        if (job->unconfirmed)
-            record_next(job, g_steal_pointer(&job->unconfirmed));
-        while (result && job->wanted.length)
-            record_next(job, json_copy(result));
+    for (Job *job;
+         (job = g_queue_pop_head(agenda->retries.length ? &agenda->retries : &agenda->jobs));
+         job_free(job)) {
+        while (result && job->tasks.length)
+            task_close(g_queue_pop_head(&job->tasks), result);
     }
 }
 
@@ -96,18 +113,10 @@ json_t *job_build_request(const Job *job)
 {
     /* A half is built even with nothing to run, since that decides whose fault the failure is. */
     json_t *wanted = job->split ? NULL : json_array();
-    for (const GList *link = job->wanted.head; wanted && link; link = link->next)
-        json_array_append_new(wanted, json_integer(GPOINTER_TO_UINT(link->data)));
-    /* A half of one case is built as its batch was, so that it fails at the same step. */
-    bool fuse = job->end - job->first > 1 || job->split;
-    return json_pack("{ss si si sb so*}", "do", "build", "first", job->first, "end", job->end,
-                     "fuse", fuse, "for", wanted);
-}
-
-static void extend_reason(json_t *result, const char *addition)
-{
-    json_object_set_new(result, "reason",
-                        json_sprintf("%s; %s", record_text(result, "reason"), addition));
+    for (const GList *link = job->tasks.head; wanted && link; link = link->next)
+        json_array_append_new(wanted, json_integer(task_case(link->data)));
+    return json_pack("{ss si si sb so*}", "do", "build", "first", job->build.first, "end",
+                     job->build.end, "fuse", job->build.fused, "for", wanted);
 }
 
 void job_built(Job *job)
@@ -116,76 +125,99 @@ void job_built(Job *job)
         status_is_bad(record_status(job->split->failure))) {
         json_t *fault = json_copy(job->split->failure);
         json_object_set_new(fault, "name",
-                            json_sprintf("build %s on %s", case_at(job, job->first)->batch,
+                            json_sprintf("build %s on %s",
+                                         plan_case(job->agenda->plan, job->build.first)->batch,
                                          job->agenda->device->id));
         json_object_set_new(fault, "device", json_string(job->agenda->device->id));
         json_object_del(fault, "clean");
-        extend_reason(fault, "only in its batch: each half of the batch builds");
+        record_extend_reason(fault, "only in its batch: each half of the batch builds");
         recorder_fault(job->agenda->recorder, fault);
     }
     leave_split(job);
 }
 
+static void put_back(Job *job)
+{
+    g_queue_push_head(job->is_retry ? &job->agenda->retries : &job->agenda->jobs, job);
+}
+
 static void halve(Job *job, json_t *failure)
 {
-    unsigned middle = (job->first + job->end) / 2;
-    Job *halves[] = { job_new(job->agenda, job->first, middle, job->work_per_case),
-                      job_new(job->agenda, middle, job->end, job->work_per_case) };
-    for (const GList *link = job->wanted.head; link; link = link->next)
-        g_queue_push_tail(&halves[GPOINTER_TO_UINT(link->data) >= middle]->wanted, link->data);
+    /* A half of one case is built as its batch was, so that it fails at the same step. */
+    unsigned middle = (job->build.first + job->build.end) / 2;
+    Job *halves[] = {
+        job_new(job->agenda, (Build){ job->build.first, middle, true }, job->work_per_case),
+        job_new(job->agenda, (Build){ middle, job->build.end, true }, job->work_per_case),
+    };
+    for (Task *task; (task = g_queue_pop_head(&job->tasks));)
+        g_queue_push_tail(&halves[task_case(task) >= middle]->tasks, task);
     halves[0]->split = g_rc_box_new0(Split);
     halves[0]->split->failure = json_incref(failure);
     halves[1]->split = g_rc_box_acquire(halves[0]->split);
-    g_queue_push_head(&job->agenda->jobs, halves[1]);
-    g_queue_push_head(&job->agenda->jobs, halves[0]);
+    halves[0]->is_retry = halves[1]->is_retry = job->is_retry;
+    put_back(halves[1]);
+    put_back(halves[0]);
 }
 
 void job_build_failed(Job *job, json_t *failure)
 {
-    if (job->wanted.length && job->end - job->first > 1) {
+    if (job->tasks.length && job->build.end - job->build.first > 1) {
         halve(job, failure);
-    } else if (job->wanted.length) {
+    } else if (job->tasks.length) {
         if (record_status(failure) == STATUS_CRASH || record_status(failure) == STATUS_TIMEOUT)
-            extend_reason(failure, "while building");
+            record_extend_reason(failure, "while building");
         job_case_ended(job, json_incref(failure));
     }
     json_decref(failure);
-    job_free(job);
+    leave_split(job);
+    job_return(job);
 }
 
 json_t *job_run_request(const Job *job)
 {
-    return job->wanted.length ? json_pack("{ss si}", "do", "run", "case", next_case(job)) : NULL;
+    return job->tasks.length ? task_request(job->tasks.head->data) : NULL;
 }
 
 void job_case_ended(Job *job, json_t *result)
 {
-    Status status = record_status(result);
-    g_autoptr(json_t) in_batch = g_steal_pointer(&job->unconfirmed);
-    if (status_is_bad(status) && job->end - job->first > 1) {
-        Job *alone = job_new(job->agenda, next_case(job), next_case(job) + 1, job->work_per_case);
-        g_queue_push_tail(&alone->wanted, g_queue_pop_head(&job->wanted));
-        alone->unconfirmed = result;
-        g_queue_push_head(&job->agenda->jobs, alone);
-    } else if (in_batch && !status_is_bad(status)) {
-        json_decref(result);
-        json_object_set_new(in_batch, "only_in_batch", json_true());
-        extend_reason(in_batch, "only in its batch: it did not happen again alone");
-        record_next(job, g_steal_pointer(&in_batch));
-    } else if (in_batch && record_status(in_batch) == STATUS_FAIL && status != STATUS_FAIL) {
-        g_autofree char *alone = g_strconcat("alone: ", record_text(result, "reason"), NULL);
-        json_decref(result);
-        extend_reason(in_batch, alone);
-        record_next(job, g_steal_pointer(&in_batch));
-    } else {
-        record_next(job, result);
+    Recorder *recorder = job->agenda->recorder;
+    bool is_skip = record_status(result) == STATUS_SKIP;
+    Task *task = g_queue_pop_head(&job->tasks);
+    Build build = job->build;
+    job->kills = 0;
+    json_object_del(result, "clean");
+    json_object_del(result, "killed");
+    switch (task_ended(task, result, &build)) {
+    case TASK_DONE:
+        /* A skip takes no time, so it is left out of the estimate. */
+        if (is_skip)
+            recorder->work_planned -= job->work_per_case;
+        else
+            recorder->work_done += job->work_per_case;
+        break;
+    case TASK_GOES_ON:
+        g_queue_push_head(&job->tasks, task);
+        break;
+    case TASK_RETRY: {
+        Job *retry = job_new(job->agenda, build, job->work_per_case);
+        retry->is_retry = true;
+        retry->worker = job->worker;
+        g_queue_push_tail(&retry->tasks, task);
+        g_queue_push_tail(&job->agenda->retries, retry);
+        break;
     }
+    }
+}
+
+bool job_excuse_kill(Job *job)
+{
+    return ++job->kills <= CHILD_KILLS_EXCUSED;
 }
 
 void job_return(Job *job)
 {
-    if (job->wanted.length)
-        g_queue_push_head(&job->agenda->jobs, job);
+    if (job->tasks.length || job->split)
+        put_back(job);
     else
         job_free(job);
 }

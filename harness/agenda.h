@@ -1,10 +1,8 @@
-/* One device's remaining work, and who takes the blame when some of it goes wrong. A batch that
- * does not build is halved until the guilty case stands alone. A case that goes wrong in a batch
- * is run again alone. */
+/* One device's remaining work, as jobs: a program to build and the tasks to run in it. A batch that
+ * does not build is halved until the guilty case stands alone. */
 #pragma once
 
-#include "harness/plan.h"
-#include "harness/recorder.h"
+#include "harness/task.h"
 
 typedef struct Job Job;
 
@@ -13,16 +11,24 @@ typedef struct {
     const Plan *plan;
     Recorder *recorder;
     GQueue jobs;
+    GQueue retries; /* jobs for a worker that has done nothing but retries */
 } Agenda;
 
+/* Leaves out what the recorder's earlier run has done. */
 void agenda_init(Agenda *agenda, const FoundDevice *device, const Plan *plan, Recorder *recorder);
 
-/* Empties the agenda. A result that was waiting to be confirmed is recorded as it is. Other cases
- * get `result`, or none if that is NULL. */
-void agenda_abandon(Agenda *agenda, json_t *result);
+/* Empties the agenda. The cases get `result`, or no record if that is NULL. */
+void agenda_abandon(Agenda *agenda, const json_t *result);
 
-/* NULL if there is none. The caller hands the job back through job_build_failed or job_return. */
-Job *agenda_take(Agenda *agenda);
+static inline unsigned agenda_length(const Agenda *agenda)
+{
+    return agenda->jobs.length + agenda->retries.length;
+}
+
+/* NULL if there is none. `worker` is a number that no other worker has had. The caller hands the
+ * job back through job_build_failed or job_return. */
+Job *agenda_take(Agenda *agenda, unsigned worker);
+Job *agenda_take_retry(Agenda *agenda, unsigned worker);
 
 json_t *job_build_request(const Job *job);
 void job_built(Job *job);
@@ -33,6 +39,9 @@ void job_build_failed(Job *job, json_t *failure);
 json_t *job_run_request(const Job *job);
 /* Takes the result of the case last asked for. */
 void job_case_ended(Job *job, json_t *result);
+
+/* Notes that its worker was killed from outside. True if the step may be done again uncounted. */
+bool job_excuse_kill(Job *job);
 
 /* What is left of the job goes back on the agenda. */
 void job_return(Job *job);

@@ -18,6 +18,8 @@ struct Child {
     int socket, output; /* -1 once closed */
     GString *received, *log;
     double timeout;
+    json_t
+        *ahead; /* parts of the next reply, sent early in case the child does not live to send it */
     double waited; /* since the last sign of life */
 };
 
@@ -96,7 +98,8 @@ Child *child_start(double timeout, GError **error)
         return NULL;
     }
     g_unix_set_fd_nonblocking(output[0], true, NULL);
-    Child child = { pid, sockets[0], output[0], g_string_new(NULL), g_string_new(NULL), timeout };
+    Child child = { pid,     sockets[0],   output[0], g_string_new(NULL), g_string_new(NULL),
+                    timeout, json_object() };
     return g_memdup2(&child, sizeof child);
 }
 
@@ -149,6 +152,7 @@ void child_free(Child *child)
     close_fd(&child->output);
     g_string_free(child->received, true);
     g_string_free(child->log, true);
+    json_decref(child->ahead);
     g_free(child);
 }
 
@@ -172,6 +176,8 @@ static void drain(int *fd, GString *into, bool is_socket)
 
 static json_t *with_log(Child *child, json_t *message)
 {
+    json_object_update_missing(message, child->ahead);
+    json_object_clear(child->ahead);
     drain(&child->output, child->log, false);
     g_string_append(child->log, record_text(message, "log"));
     if (child->log->len) {
@@ -194,6 +200,7 @@ static json_t *next_reply(Child *child)
         child->waited = 0;
         if (!json_object_get(message, "progress"))
             return with_log(child, g_steal_pointer(&message));
+        json_object_update(child->ahead, json_object_get(message, "ahead"));
     }
     return NULL;
 }
@@ -213,8 +220,10 @@ static json_t *ending(Child *child, bool timed_out)
                                         WTERMSIG(status), strsignal(WTERMSIG(status)))
                          : json_sprintf("the process exited with status %d", WEXITSTATUS(status));
     Status result = timed_out ? STATUS_TIMEOUT : STATUS_CRASH;
-    return with_log(child, json_pack("{ss so sb}", "status", status_names[result], "reason", reason,
-                                     "clean", !timed_out && status == 0));
+    bool killed = !timed_out && WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL;
+    return with_log(child, json_pack("{ss so sb so*}", "status", status_names[result], "reason",
+                                     reason, "clean", !timed_out && status == 0, "killed",
+                                     killed ? json_true() : NULL));
 }
 
 static bool find_event(Child *const children[], unsigned count, Event *event)

@@ -7,6 +7,10 @@
 
 typedef struct Child Child;
 
+/* SIGKILL comes from a user or from the system, never from a driver, so what a child was doing is
+ * done again. If it keeps coming, the driver is using up the memory. */
+enum { CHILD_KILLS_EXCUSED = 2 };
+
 typedef enum {
     EVENT_REPLY,
     EVENT_ENDED, /* the child is gone: it exited, was killed, or ran out of time */
@@ -17,8 +21,8 @@ typedef enum {
 typedef struct {
     EventKind kind;
     unsigned child; /* its place in the array waited on */
-    /* The reply, or for an ending its "status", "reason" and whether it was "clean". Both
-     * have the "log" since the last event. The caller owns it. */
+    /* The reply, or for an ending its "status", "reason" and whether it was "clean" or "killed".
+     * Both have the "log" since the last event. The caller owns it. */
     json_t *message;
 } Event;
 

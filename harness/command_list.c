@@ -11,11 +11,11 @@ int command_list(char **argv)
 {
     g_auto(Settings) settings = { 0 };
     g_autoptr(GError) error = NULL;
-    if (!settings_parse(&settings, argv, OPTIONS_CASES, examples, NULL, &error))
+    if (!settings_parse(&settings, argv, OPTIONS_CASES | OPTIONS_SHARD, examples, NULL, &error))
         return complain_of(error);
     g_auto(Plan) plan = plan_make(&settings);
     g_autoptr(GPtrArray) names = plan_names(&plan);
     for (unsigned i = 0; i < names->len; i++)
         puts(names->pdata[i]);
-    return names->len ? EXIT_AS_EXPECTED : plan_complain_empty(&settings);
+    return plan.selected ? EXIT_AS_EXPECTED : plan_complain_empty(&settings);
 }

@@ -1,92 +1,125 @@
 #include "harness/child.h"
 #include "harness/commands.h"
 #include "harness/output.h"
+#include "harness/required.h"
+#include "harness/resume.h"
 #include "harness/supervisor.h"
 
-static const char examples[] = "Examples:\n"
-                               "  gpuconform run\n"
-                               "  gpuconform run -d '^vulkan' -t '^math\\..*\\.f32' --depth full\n"
-                               "  gpuconform run --driver old=old.icd --driver new=new.icd\n";
+static const char examples[] =
+    "Examples:\n"
+    "  gpuconform run\n"
+    "  gpuconform run -d '^vulkan' -t '^math\\..*\\.f32' --depth full\n"
+    "  gpuconform run --driver old=old.icd --driver new=new.icd\n"
+    "  gpuconform run --baseline last-night --shard 2/4 --resume -o tonight/2\n";
 
-/* Keeps each line of the journal short, however many cases there are. */
-enum { NAMES_PER_PLAN_RECORD = 2000 };
+/* What a run starts from. */
+typedef struct {
+    Settings *settings;
+    const Plan *plan;
+    json_t *header;
+    Expectations expectations;
+    Discovery discovery;
+    Run *earlier; /* that is resumed, or NULL */
+} Setup;
 
-static void record_plan(Recorder *recorder, const FoundDevice *device, const GPtrArray *names)
+/* A resumed run finds again what the first found at its start. */
+static void record_new_fault(Recorder *recorder, json_t *fault)
 {
-    for (unsigned first = 0; first < names->len; first += NAMES_PER_PLAN_RECORD) {
-        json_t *cases = json_array();
-        for (unsigned i = first; i < MIN(names->len, first + NAMES_PER_PLAN_RECORD); i++)
-            json_array_append_new(cases, json_string(names->pdata[i]));
-        recorder_write(recorder, "plan",
-                       json_pack("{ss so}", "device", device->id, "cases", cases));
-    }
+    if (!recorder->earlier ||
+        !g_hash_table_contains(recorder->fault_names, record_text(fault, "name")))
+        recorder_fault(recorder, json_incref(fault));
+    json_decref(fault);
 }
 
-static void record_discovery(Recorder *recorder, const Discovery *discovery, const Plan *plan)
+static void record_absences(Recorder *recorder, const Discovery *discovery)
 {
-    g_autoptr(GPtrArray) names = plan_names(plan);
-    for (unsigned i = 0; i < discovery->devices->len; i++) {
-        const FoundDevice *device = discovery->devices->pdata[i];
-        printf("%s: %s (%s)\n", device->id, record_text(device->record, "name"),
-               record_text(device->record, "driver_version"));
-        recorder_write(recorder, "device", json_incref(device->record));
-        record_plan(recorder, device, names);
-    }
     for (size_t i = 0; i < json_array_size(discovery->absent); i++) {
         json_t *absence = json_array_get(discovery->absent, i);
         bool was_asked_for = recorder->settings->drivers->len && *record_text(absence, "file");
         g_autofree char *text = absence_text(absence);
         /* With other devices to run on, nothing else would show that this driver went untested. */
         if (was_asked_for && discovery->devices->len)
-            recorder_fault(recorder,
-                           json_pack("{so ss ss}", "name",
-                                     json_sprintf("driver %s", record_text(absence, "file")),
-                                     "status", "error", "reason", record_text(absence, "reason")));
+            record_new_fault(
+                recorder, json_pack("{so ss ss}", "name",
+                                    json_sprintf("driver %s", record_text(absence, "file")),
+                                    "status", "error", "reason", record_text(absence, "reason")));
         else if (was_asked_for ||
                  (!discovery->devices->len && !json_array_size(discovery->passed_over)))
             printf("absent: %s\n", text);
-        recorder_write(recorder, "absent", json_incref(absence));
+        if (!recorder->earlier)
+            recorder_write(recorder, "absent", json_incref(absence));
     }
-    for (size_t i = 0; i < json_array_size(discovery->faults); i++)
-        recorder_fault(recorder, json_incref(json_array_get(discovery->faults, i)));
+}
+
+static void record_start(Recorder *recorder, const Setup *setup)
+{
+    const Discovery *discovery = &setup->discovery;
+    const Settings *settings = setup->settings;
+    g_autoptr(GPtrArray) names = plan_names(setup->plan);
+    if (settings->baseline)
+        printf("Baseline: %s\n", settings->baseline);
+    for (unsigned i = 0; i < discovery->devices->len; i++) {
+        const FoundDevice *device = discovery->devices->pdata[i];
+        printf("%s: %s (%s)\n", device->id, record_text(device->record, "name"),
+               record_text(device->record, "driver_version"));
+        expectations_announce(&setup->expectations, device->record);
+        if (!recorder->earlier) {
+            recorder_write(recorder, "device", json_incref(device->record));
+            if (!recorder->error)
+                journal_append_plan(recorder->journal, device->id, names, &recorder->error);
+        }
+    }
+    record_absences(recorder, discovery);
+    g_autoptr(json_t) faults =
+        expectations_vanished(&setup->expectations, settings, setup->plan, discovery);
+    json_array_extend(faults, discovery->faults);
+    for (size_t i = 0; i < json_array_size(faults); i++)
+        record_new_fault(recorder, json_incref(json_array_get(faults, i)));
+    if (discovery->devices->len && settings->shards > 1)
+        printf("Shard %u of %u. ", settings->shard, settings->shards);
     if (discovery->devices->len)
-        printf("Running %u cases on each, at depth %s.\n", plan->selected,
-               depth_names[recorder->settings->depth]);
+        printf("Running %u cases on each, at depth %s.\n", names->len,
+               depth_names[settings->depth]);
+    if (recorder->earlier)
+        printf("Resuming: %u results are kept.\n", recorder->earlier->results->len);
     fflush(stdout);
 }
 
-static void check_required(Recorder *recorder)
+static void record_end(Recorder *recorder, const Discovery *discovery)
 {
-    const Patterns *required = recorder->settings->required;
-    for (unsigned i = 0; i < required->len; i++) {
-        bool met = false;
-        GHashTableIter judged;
-        g_hash_table_iter_init(&judged, recorder->judged_devices);
-        for (void *id; !met && g_hash_table_iter_next(&judged, &id, NULL);)
-            met = pattern_matches(required->pdata[i], id);
-        g_autofree char *name = g_strconcat("require ", pattern_text(required->pdata[i]), NULL);
-        if (!met)
-            recorder_fault(recorder,
-                           json_pack("{so ss ss}", "name", text_json(name), "status", "error",
-                                     "reason", "no device that matches had a case judged"));
+    if (recorder->done < recorder->planned) {
+        recorder_write(
+            recorder, "stop",
+            json_pack("{so}", "reason",
+                      json_sprintf("it stopped at --max-fails %u", recorder->settings->max_fails)));
+        return;
     }
+    /* A shard may hold no case for the device, so the merge decides. */
+    for (unsigned i = 0; recorder->settings->shards > 1 && i < discovery->devices->len; i++)
+        g_hash_table_add(recorder->judged_devices,
+                         (char *)((const FoundDevice *)discovery->devices->pdata[i])->id);
+    g_autoptr(json_t) unmet =
+        unmet_requirements(recorder->settings->required, recorder->judged_devices);
+    for (size_t i = 0; i < json_array_size(unmet); i++)
+        record_new_fault(recorder, json_incref(json_array_get(unmet, i)));
+    double seconds = (double)(g_get_monotonic_time() - recorder->started) / G_USEC_PER_SEC;
+    recorder_write(recorder, "end", json_pack("{sf}", "seconds", seconds));
 }
 
-static bool write_journal(const char *path, char **argv, const Settings *settings,
-                          const Discovery *discovery, const Plan *plan, GError **error)
+static bool write_journal(const char *path, const Setup *setup, GError **error)
 {
-    Journal *journal = journal_open(path, 0, error);
+    Journal *journal = journal_open(path, setup->earlier ? setup->earlier->length : 0, error);
     if (!journal)
         return false;
-    Recorder recorder = recorder_new(journal, settings);
-    recorder_write(&recorder, "run", settings_header(settings, argv));
-    record_discovery(&recorder, discovery, plan);
-    supervise(discovery->devices, plan, &recorder);
-    if (!children_interrupted() && !recorder.error) {
-        check_required(&recorder);
-        double seconds = (double)(g_get_monotonic_time() - recorder.started) / G_USEC_PER_SEC;
-        recorder_write(&recorder, "end", json_pack("{sf}", "seconds", seconds));
-    }
+    Recorder recorder = recorder_new(journal, setup->settings);
+    recorder.expectations = &setup->expectations;
+    if (setup->earlier)
+        recorder_resume(&recorder, setup->earlier);
+    recorder_write(&recorder, setup->earlier ? "resume" : "run", json_incref(setup->header));
+    record_start(&recorder, setup);
+    supervise(setup->discovery.devices, setup->plan, &recorder);
+    if (!children_interrupted())
+        record_end(&recorder, &setup->discovery);
     journal_close(journal, recorder.error ? NULL : &recorder.error);
     bool written = !recorder.error;
     if (!written)
@@ -95,52 +128,84 @@ static bool write_journal(const char *path, char **argv, const Settings *setting
     return written;
 }
 
-static int exit_status(const Run *run, const Discovery *discovery)
+/* Everything that can be refused without a device. */
+static bool read_files(Setup *setup, GError **error)
 {
-    bool bad = run->faults->len > 0, judged = false;
-    for (unsigned i = 0; i < run->results->len; i++) {
-        bad |= run_result(run, i)->unexpected;
-        judged |= run_result(run, i)->status != STATUS_SKIP;
+    Settings *settings = setup->settings;
+    if (settings->resume && (!output_claim(settings->output, error) ||
+                             !resume_read(settings->output, &setup->earlier, error)))
+        return false;
+    /* A baseline that was in the output folder has been moved aside since. */
+    const char *moved = setup->earlier ? record_text(setup->earlier->header, "baseline") : "";
+    if (*moved && settings->baseline && output_holds(settings->output, settings->baseline)) {
+        g_free(settings->baseline);
+        settings->baseline = channel_to_path(json_object_get(setup->earlier->header, "baseline"));
     }
-    if (bad || judged)
-        return bad ? EXIT_UNEXPECTED : EXIT_AS_EXPECTED;
-    if (run->devices->len)
-        return complain(EXIT_NOTHING_TO_DO, "every case was skipped; the first because %s",
-                        run_result(run, 0)->reason);
-    return discovery_complain_empty(discovery);
+    if (!expectations_read(&setup->expectations, settings, setup->plan, setup->header, error))
+        return false;
+    g_autofree char *digest = expectations_digest(&setup->expectations);
+    json_object_set_new(setup->header, "digests",
+                        json_pack("{ss ss*}", "plan", setup->plan->digest, "expectations", digest));
+    json_object_set_new(setup->header, "selected", json_integer(setup->plan->selected));
+    return !setup->earlier || resume_check_settings(setup->earlier, setup->header, error);
 }
 
-static int run_plan(char **argv, const Settings *settings, const Plan *plan)
+static bool prepare_folder(Setup *setup, GError **error)
 {
-    g_autoptr(GError) error = NULL;
-    g_auto(Discovery) discovery = { 0 };
+    const Settings *settings = setup->settings;
+    if (setup->earlier && !resume_check_devices(setup->earlier, &setup->discovery, error))
+        return false;
+    if (setup->earlier && run_has_results(setup->earlier))
+        return true;
+    g_clear_pointer(&setup->earlier, run_free);
     g_autofree char *moved_to = NULL;
-    if (!discover(&discovery, settings, &error) ||
-        !output_claim(settings->output, &moved_to, &error))
+    bool moves_baseline = settings->baseline && output_holds(settings->output, settings->baseline);
+    if (!(settings->resume || output_claim(settings->output, error)) ||
+        !output_move_aside(settings->output, &moved_to, error))
+        return false;
+    if (settings->baseline)
+        json_object_set_new(
+            setup->header, "baseline",
+            channel_from_path(moves_baseline && moved_to ? moved_to : settings->baseline));
+    return true;
+}
+
+static int carry_out(Setup *setup)
+{
+    const char *folder = setup->settings->output;
+    g_autoptr(GError) error = NULL;
+    if (!read_files(setup, &error) || !discover(&setup->discovery, setup->settings, &error))
         return complain_of(error);
-    if (moved_to)
-        printf("The earlier run in this folder is now in %s.\n", moved_to);
+    /* The devices found so far are not all, and an earlier run stays where it is. */
+    if (children_interrupted())
+        return EXIT_UNEXPECTED;
+    if (!prepare_folder(setup, &error))
+        return complain_of(error);
 
     /* Even if the journal could not be finished, what it holds is reported. */
-    g_autofree char *path = g_build_filename(settings->output, JOURNAL_NAME, NULL);
-    write_journal(path, argv, settings, &discovery, plan, &error);
+    g_autofree char *path = g_build_filename(folder, JOURNAL_NAME, NULL);
+    if (setup->earlier && setup->earlier->complete)
+        printf("The run of %s in this folder is already complete.\n",
+               record_text(setup->earlier->header, "started"));
+    else
+        write_journal(path, setup, &error);
     g_autoptr(Run) run = run_read(path, error ? NULL : &error);
-    if (run) {
-        output_write_reports(settings->output, run, error ? NULL : &error);
-        g_autofree char *summary = summary_render(run);
-        printf("\n%s", summary);
-    }
+    if (run)
+        output_write_reports(folder, run, error ? NULL : &error);
     if (error || !run)
-        return complain_of(error);
-    printf("Wrote %s/%s and %s.\n", settings->output, JUNIT_NAME, JOURNAL_NAME);
-    return run->complete ? exit_status(run, &discovery) : EXIT_UNEXPECTED;
+        return complain(EXIT_HARNESS, "%s", error->message);
+    int status = output_exit_status(run);
+    return status == EXIT_NOTHING_TO_DO && !run->devices->len
+               ? discovery_complain_empty(&setup->discovery)
+               : status;
 }
 
 int command_run(char **argv)
 {
     g_auto(Settings) settings = { 0 };
     g_autoptr(GError) error = NULL;
-    if (!settings_parse(&settings, argv, OPTIONS_CASES | OPTIONS_DEVICES | OPTIONS_RUN, examples,
+    if (!settings_parse(&settings, argv,
+                        OPTIONS_CASES | OPTIONS_DEVICES | OPTIONS_RUN | OPTIONS_SHARD, examples,
                         NULL, &error))
         return complain_of(error);
     g_auto(Plan) plan = plan_make(&settings);
@@ -149,8 +214,13 @@ int command_run(char **argv)
         return settings.required->len ? EXIT_UNEXPECTED : status;
     }
 
+    Setup setup = { &settings, &plan, settings_header(&settings, argv) };
     children_catch_signals();
-    int status = run_plan(argv, &settings, &plan);
+    int status = carry_out(&setup);
+    discovery_clear(&setup.discovery);
+    expectations_clear(&setup.expectations);
+    g_clear_pointer(&setup.earlier, run_free);
+    json_decref(setup.header);
     children_pass_on_signal();
     return status;
 }

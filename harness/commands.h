@@ -11,10 +11,13 @@ typedef enum {
 } ExitStatus;
 
 /* Each takes the whole command line, with its own name second. */
+int command_baseline(char **argv);
 int command_devices(char **argv);
+int command_diff(char **argv);
 int command_eval(char **argv);
 int command_judge(char **argv);
 int command_list(char **argv);
+int command_report(char **argv);
 int command_run(char **argv);
 
 /* Prints one line on standard error, and returns `status`. */

@@ -13,6 +13,9 @@ static const struct {
     const char *summary;
 } commands[] = {
     { "run", command_run, "run the suites on every device, and write the reports" },
+    { "report", command_report, "merge runs or shards, and write their reports" },
+    { "diff", command_diff, "list what changed between two runs" },
+    { "baseline", command_baseline, "write or update a baseline from a run" },
     { "devices", command_devices, "show each device, and why any backend or driver is absent" },
     { "list", command_list, "print the names of the selected cases" },
     { "eval", command_eval, "run one input on every device, and judge each result" },

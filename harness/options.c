@@ -1,5 +1,6 @@
 #include "harness/options.h"
 
+#include "harness/shard.h"
 #include "references/parallel.h"
 
 #include <errno.h>
@@ -9,17 +10,21 @@ enum { DEFAULT_SEED = 1, DEFAULT_TIMEOUT = 120, MOST_DEFAULT_JOBS = 8, MOST_JOBS
 
 /* The options as typed. */
 typedef struct {
-    GStrv include, exclude, devices, required, drivers, without, targets, cases;
-    char *depth, *contract, *seed, *timeout, *jobs, *output, *range;
-    gboolean no_batch;
+    GStrv include, exclude, devices, required, drivers, without, targets, cases, skips, flakes,
+        baselines;
+    char *depth, *contract, *seed, *timeout, *jobs, *output, *range, *shard, *repeat, *max_fails;
+    gboolean no_batch, no_baseline, resume;
 } Typed;
 
 static void typed_clear(Typed *typed)
 {
-    GStrv lists[] = { typed->include, typed->exclude, typed->devices, typed->required,
-                      typed->drivers, typed->without, typed->targets, typed->cases };
-    char *texts[] = { typed->depth, typed->contract, typed->seed, typed->timeout,
-                      typed->jobs,  typed->output,   typed->range };
+    GStrv lists[] = { typed->include, typed->exclude, typed->devices,  typed->required,
+                      typed->drivers, typed->without, typed->targets,  typed->cases,
+                      typed->skips,   typed->flakes,  typed->baselines };
+    char *texts[] = {
+        typed->depth,  typed->contract, typed->seed,  typed->timeout, typed->jobs,
+        typed->output, typed->range,    typed->shard, typed->repeat,  typed->max_fails
+    };
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
         g_strfreev(lists[i]);
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
@@ -188,6 +193,22 @@ static bool read_timeout(Settings *settings, const char *text, GError **error)
            usage_error(error, "--timeout: '%s' is not a number of seconds above 0", text);
 }
 
+static bool read_expectations(Settings *settings, Typed *typed, GError **error)
+{
+    guint64 repeat = 1, max_fails = 0;
+    unsigned baselines = typed->baselines ? g_strv_length(typed->baselines) : 0;
+    settings->skips = g_steal_pointer(&typed->skips);
+    settings->flakes = g_steal_pointer(&typed->flakes);
+    if (baselines > 1 && !typed->no_baseline)
+        return usage_error(error, "--baseline is given twice; a folder holds one for each device");
+    settings->baseline = baselines && !typed->no_baseline ? g_strdup(*typed->baselines) : NULL;
+    bool valid = read_whole("--repeat", typed->repeat, 1, 1000000, &repeat, error) &&
+                 read_whole("--max-fails", typed->max_fails, 1, G_MAXUINT, &max_fails, error);
+    settings->repeat = (unsigned)repeat;
+    settings->max_fails = (unsigned)max_fails;
+    return valid;
+}
+
 static bool interpret(Settings *settings, Typed *typed, GError **error)
 {
     guint64 jobs = MIN(parallel_threads(), MOST_DEFAULT_JOBS);
@@ -201,7 +222,8 @@ static bool interpret(Settings *settings, Typed *typed, GError **error)
         g_autofree char *typed_path = *path;
         *path = g_canonicalize_filename(typed_path, NULL);
     }
-    settings->shard = settings->shards = settings->repeat = 1;
+    settings->shard = settings->shards = 1;
+    settings->resume = typed->resume;
     settings->drivers = g_array_new(false, false, sizeof(DriverChoice));
     for (char **driver = typed->drivers; driver && *driver; driver++) {
         if (!read_driver(settings, *driver, error))
@@ -219,7 +241,7 @@ static bool interpret(Settings *settings, Typed *typed, GError **error)
         read_whole("--seed", typed->seed, 0, G_MAXUINT64, &settings->seed, error) &&
         read_whole("--jobs", typed->jobs, 1, MOST_JOBS, &jobs, error) &&
         read_timeout(settings, typed->timeout, error) &&
-        read_range(settings, typed->range, error) &&
+        read_range(settings, typed->range, error) && read_expectations(settings, typed, error) &&
         (!typed->contract || (settings->contract = option_contract(typed->contract, error)));
     settings->jobs = (unsigned)jobs;
     return valid;
@@ -265,6 +287,24 @@ bool settings_parse(Settings *settings, char **argv, unsigned sets, const char *
           { "jobs", 'j', ONE, &typed.jobs, "Workers at a time (one a core, up to 8)", "N" } },
         { OPTIONS_RUN,
           { "no-batch", 0, 0, G_OPTION_ARG_NONE, &typed.no_batch, "Build one program a case" } },
+        { OPTIONS_RUN,
+          { "baseline", 0, MANY, &typed.baselines,
+            "Known failures: a file, a folder of them, or a run", "PATH" } },
+        { OPTIONS_RUN,
+          { "no-baseline", 0, 0, G_OPTION_ARG_NONE, &typed.no_baseline, "Ignore --baseline" } },
+        { OPTIONS_RUN, { "skips", 0, MANY, &typed.skips, "Patterns of cases not to run", "PATH" } },
+        { OPTIONS_RUN,
+          { "flakes", 0, MANY, &typed.flakes, "Patterns of cases that may go wrong", "PATH" } },
+        { OPTIONS_RUN,
+          { "repeat", 0, ONE, &typed.repeat, "Run each case N times; a flake fails the run",
+            "N" } },
+        { OPTIONS_RUN,
+          { "max-fails", 0, ONE, &typed.max_fails, "Stop after N unexpected results", "N" } },
+        { OPTIONS_SHARD,
+          { "shard", 0, ONE, &typed.shard, "Only part K of N (Slurm's or GitLab's)", "K/N" } },
+        { OPTIONS_RUN,
+          { "resume", 0, 0, G_OPTION_ARG_NONE, &typed.resume,
+            "Finish the run in the output folder" } },
         { OPTIONS_RUN, { "output", 'o', ONE, &typed.output, "Where to write (results)", "DIR" } },
     };
 #undef ONE
@@ -277,7 +317,8 @@ bool settings_parse(Settings *settings, char **argv, unsigned sets, const char *
     for (; entries && entries->long_name; entries++)
         g_array_append_vals(offered, entries, 1);
     return options_parse(argv, examples, (GOptionEntry *)offered->data, error) &&
-           interpret(settings, &typed, error);
+           interpret(settings, &typed, error) &&
+           (!(sets & OPTIONS_SHARD) || shard_read(settings, typed.shard, error));
 }
 
 void settings_clear(Settings *settings)
@@ -294,6 +335,9 @@ void settings_clear(Settings *settings)
     g_strfreev(settings->without);
     g_strfreev(settings->targets);
     g_strfreev(settings->case_paths);
+    g_strfreev(settings->skips);
+    g_strfreev(settings->flakes);
+    g_free(settings->baseline);
     g_free(settings->output);
 }
 

@@ -10,6 +10,7 @@ typedef enum {
     OPTIONS_DEVICES = 1 << 1,
     OPTIONS_RUN = 1 << 2,
     OPTIONS_CONTRACT = 1 << 3,
+    OPTIONS_SHARD = 1 << 4,
 } OptionSet;
 
 typedef struct {
@@ -31,9 +32,11 @@ typedef struct {
     guint64 seed;
     double timeout;
     unsigned jobs;
-    unsigned shard, shards; /* `shard` counts from 1 */
-    unsigned repeat;
-    bool batch;
+    unsigned shard, shards;     /* `shard` counts from 1 */
+    unsigned repeat, max_fails; /* 0 fails for no limit */
+    char *baseline;             /* or NULL */
+    GStrv skips, flakes;
+    bool batch, resume;
     char *output;
     /* For `eval`, which owns them. */
     const char *only_case;

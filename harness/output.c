@@ -1,6 +1,8 @@
 #include "harness/output.h"
 
+#include "harness/commands.h"
 #include "harness/options.h"
+#include "reports/deqp.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -10,17 +12,22 @@
 static const struct {
     const char *name;
     char *(*render)(const Run *run);
-} files[] = {
-    { JOURNAL_NAME, NULL },
-    { JUNIT_NAME, junit_render },
+} views[] = {
+    { "summary.txt", summary_render },
 };
 
-static bool failed(GError **error, const char *action, const char *path)
+bool output_claim(const char *folder, GError **error)
 {
-    int cause = errno;
-    g_set_error(error, G_FILE_ERROR, g_file_error_from_errno(cause), "cannot %s %s: %s", action,
-                path, g_strerror(cause));
-    return false;
+    if (g_mkdir_with_parents(folder, 0777) != 0)
+        return file_failed(error, "create the output folder", folder);
+    /* NFS locks only a file that is open for writing. */
+    g_autofree char *path = g_build_filename(folder, ".lock", NULL);
+    int fd = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+    if (fd < 0)
+        return file_failed(error, "write to the output folder", folder);
+    /* Some network file systems have no locks; the run goes ahead there. */
+    return flock(fd, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK ||
+           usage_error(error, "another run is writing to %s; choose a folder with -o", folder);
 }
 
 static char *make_archive(const char *folder, GError **error)
@@ -31,44 +38,122 @@ static char *make_archive(const char *folder, GError **error)
             continue;
         if (g_mkdir_with_parents(path, 0777) == 0)
             return g_steal_pointer(&path);
-        failed(error, "create", path);
+        file_failed(error, "create", path);
         return NULL;
     }
 }
 
-bool output_claim(const char *folder, char **moved_to, GError **error)
+static bool exists(const char *folder, const char *name)
 {
-    int fd = g_mkdir_with_parents(folder, 0777) == 0
-                 ? open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC)
-                 : -1;
-    if (fd < 0)
-        return failed(error, "create the output folder", folder);
-    /* Some network file systems have no locks; the run goes ahead there. */
-    if (flock(fd, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
-        return usage_error(error, "another run is writing to %s; choose a folder with -o", folder);
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    return g_file_test(path, G_FILE_TEST_EXISTS);
+}
 
-    for (size_t i = 0; i < G_N_ELEMENTS(files); i++) {
-        g_autofree char *from = g_build_filename(folder, files[i].name, NULL);
-        if (!g_file_test(from, G_FILE_TEST_EXISTS))
+/* The journal is first, so that a move that is cut short leaves nothing to resume. */
+static GPtrArray *names_of_a_run(const char *folder)
+{
+    GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
+    g_ptr_array_add(names, g_strdup(JOURNAL_NAME));
+    for (size_t i = 0; i < G_N_ELEMENTS(views); i++)
+        g_ptr_array_add(names, g_strdup(views[i].name));
+    for (unsigned part = 1; part == 1 || exists(folder, names->pdata[names->len - 1]); part++)
+        g_ptr_array_add(names, junit_name(part));
+    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
+    for (const char *name; listing && (name = g_dir_read_name(listing));) {
+        g_autofree char *inner = g_build_filename(folder, name, NULL);
+        if (is_device_id(name) && exists(inner, RESULTS_NAME) && !exists(inner, JOURNAL_NAME))
+            g_ptr_array_add(names, g_strdup(name));
+    }
+    return names;
+}
+
+bool output_move_aside(const char *folder, char **moved_to, GError **error)
+{
+    g_autoptr(GPtrArray) names = names_of_a_run(folder);
+    for (unsigned i = 0; i < names->len; i++) {
+        if (!exists(folder, names->pdata[i]))
             continue;
         if (!*moved_to && !(*moved_to = make_archive(folder, error)))
             return false;
-        g_autofree char *to = g_build_filename(*moved_to, files[i].name, NULL);
+        g_autofree char *from = g_build_filename(folder, names->pdata[i], NULL);
+        g_autofree char *to = g_build_filename(*moved_to, names->pdata[i], NULL);
         if (g_rename(from, to) != 0)
-            return failed(error, "move aside", from);
+            return file_failed(error, "move aside", from);
     }
+    if (*moved_to)
+        printf("The earlier run in this folder is now in %s.\n", *moved_to);
     return true;
+}
+
+static bool replace(const char *name, const char *text, void *folder, GError **error)
+{
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    return g_file_set_contents(path, text, -1, error);
+}
+
+static bool write_junit(const char *folder, const Run *run, GError **error)
+{
+    unsigned parts = junit_write(run, replace, (char *)folder, error);
+    for (unsigned stale = parts + 1; parts; stale++) {
+        g_autofree char *name = junit_name(stale);
+        g_autofree char *path = g_build_filename(folder, name, NULL);
+        if (g_unlink(path) != 0)
+            break;
+    }
+    return parts > 0;
+}
+
+static bool write_device(const char *folder, const Run *run, const char *id, GError **error)
+{
+    g_autofree char *own = g_build_filename(folder, id, NULL);
+    g_autoptr(GString) results = g_string_new(NULL), failures = g_string_new(NULL);
+    deqp_render(run, id, results, failures);
+    return (g_mkdir_with_parents(own, 0777) == 0 || file_failed(error, "create", own)) &&
+           replace(RESULTS_NAME, results->str, own, error) &&
+           replace(FAILURES_NAME, failures->str, own, error);
 }
 
 bool output_write_reports(const char *folder, const Run *run, GError **error)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(files); i++) {
-        if (!files[i].render)
-            continue;
-        g_autofree char *path = g_build_filename(folder, files[i].name, NULL);
-        g_autofree char *text = files[i].render(run);
-        if (!g_file_set_contents(path, text, -1, error))
-            return false;
+    g_autofree char *summary = summary_render(run);
+    printf("\n%s", summary);
+    bool written = write_junit(folder, run, error);
+    for (unsigned i = 0; written && i < run->devices->len; i++)
+        written = write_device(folder, run, record_text(run->devices->pdata[i], "id"), error);
+    for (size_t i = 0; written && i < G_N_ELEMENTS(views); i++) {
+        g_autofree char *text = views[i].render(run);
+        written = replace(views[i].name, text, (char *)folder, error);
     }
-    return true;
+    if (written)
+        printf("Wrote %s/%s and the other reports beside it.\n", folder, JUNIT_NAME);
+    return written;
+}
+
+static bool is_same_file(const char *a, const char *b)
+{
+    GStatBuf first, second;
+    return g_stat(a, &first) == 0 && g_stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}
+
+bool output_holds(const char *folder, const char *path)
+{
+    g_autofree char *journal = g_build_filename(folder, JOURNAL_NAME, NULL);
+    return is_same_file(folder, path) || is_same_file(journal, path);
+}
+
+int output_exit_status(const Run *run)
+{
+    bool bad = run->faults->len || !run->complete, all_skipped = true;
+    for (unsigned i = 0; i < run->results->len; i++) {
+        bad |= run_result(run, i)->unexpected;
+        all_skipped &= run_result(run, i)->status == STATUS_SKIP;
+    }
+    /* What one shard happens to hold says nothing; the merged run does. */
+    if (bad || !all_skipped || (run->devices->len && run_is_shard(run)))
+        return bad ? EXIT_UNEXPECTED : EXIT_AS_EXPECTED;
+    return run->results->len
+               ? complain(EXIT_NOTHING_TO_DO, "every case was skipped; the first because %s",
+                          run_result(run, 0)->reason)
+               : EXIT_NOTHING_TO_DO;
 }

@@ -3,9 +3,18 @@
 
 #include "reports/views.h"
 
-/* Creates and locks the folder for the life of the process. An earlier run's files move to a
- * subfolder, which `moved_to` then names. A G_OPTION_ERROR means that another run has it. */
-bool output_claim(const char *folder, char **moved_to, GError **error);
+/* Creates and locks the folder for the life of the process. A G_OPTION_ERROR means that another
+ * run has it. */
+bool output_claim(const char *folder, GError **error);
 
-/* Replaces each report atomically. */
+/* Moves an earlier run's files to a subfolder, says so, and names it in `moved_to`. */
+bool output_move_aside(const char *folder, char **moved_to, GError **error);
+
+/* Replaces each report atomically, and prints the summary. */
 bool output_write_reports(const char *folder, const Run *run, GError **error);
+
+/* Whether `path` is the folder, or its journal. */
+bool output_holds(const char *folder, const char *path);
+
+/* What a run's results come to. Says why if that is EXIT_NOTHING_TO_DO and there were cases. */
+int output_exit_status(const Run *run);

@@ -6,7 +6,7 @@
 #include <pcre2.h>
 
 struct Pattern {
-    const char *option;
+    char *option;
     char *text;
     pcre2_code *code;
     pcre2_match_data *match;
@@ -17,6 +17,7 @@ static void pattern_free(void *data)
     Pattern *pattern = data;
     pcre2_match_data_free(pattern->match);
     pcre2_code_free(pattern->code);
+    g_free(pattern->option);
     g_free(pattern->text);
     g_free(pattern);
 }
@@ -42,7 +43,8 @@ bool patterns_compile(Patterns **patterns, const char *option, GStrv texts, GErr
                         offset);
             return false;
         }
-        Pattern pattern = { option, g_strdup(*texts), code, pcre2_match_data_create(1, NULL) };
+        Pattern pattern = { g_strdup(option), g_strdup(*texts), code,
+                            pcre2_match_data_create(1, NULL) };
         g_ptr_array_add(*patterns, g_memdup2(&pattern, sizeof pattern));
     }
     return true;

@@ -1,24 +1,35 @@
 #include "harness/plan.h"
 
 #include "harness/commands.h"
+#include "harness/shard.h"
+#include "reports/settings.h"
 
-static const Case *case_at(const Plan *plan, unsigned index)
+static Wanted wanted_of(const Settings *settings, const Case *test, unsigned index)
 {
-    return plan->cases->pdata[index];
+    /* A range that holds none of its inputs is left to the case, which says so. */
+    if (test->sweep_inputs <= settings->range.first)
+        return (Wanted){ index };
+    SweepRange whole = { settings->range.first, MIN(settings->range.last, test->sweep_inputs - 1) };
+    return (Wanted){ index, true, whole, whole };
 }
 
 Plan plan_make(const Settings *settings)
 {
     Plan plan = { cases_at_depth(settings->depth), g_array_new(false, false, sizeof(Batch)) };
+    g_autoptr(GString) names = g_string_new(NULL);
     for (unsigned first = 0, end; first < plan.cases->len; first = end) {
         end = first + 1;
         while (settings->batch && end < plan.cases->len &&
-               strcmp(case_at(&plan, end)->batch, case_at(&plan, first)->batch) == 0)
+               strcmp(plan_case(&plan, end)->batch, plan_case(&plan, first)->batch) == 0)
             end++;
-        Batch batch = { first, end, g_array_new(false, false, sizeof(unsigned)) };
+        Batch batch = { first, end, g_array_new(false, false, sizeof(Wanted)) };
         for (unsigned i = first; i < end; i++) {
-            if (settings_select(settings, case_at(&plan, i)))
-                g_array_append_val(batch.wanted, i);
+            const Case *test = plan_case(&plan, i);
+            if (!settings_select(settings, test))
+                continue;
+            Wanted wanted = wanted_of(settings, test, i);
+            g_array_append_val(batch.wanted, wanted);
+            g_string_append_c(g_string_append(names, test->name), '\n');
         }
         plan.selected += batch.wanted->len;
         if (batch.wanted->len)
@@ -26,6 +37,9 @@ Plan plan_make(const Settings *settings)
         else
             g_array_unref(batch.wanted);
     }
+    plan.digest = settings_digest(names->str);
+    if (settings->shards > 1)
+        shard_cut(&plan, settings);
     return plan;
 }
 
@@ -35,6 +49,7 @@ void plan_clear(Plan *plan)
         g_array_unref(g_array_index(plan->batches, Batch, i).wanted);
     g_array_unref(plan->batches);
     g_ptr_array_unref(plan->cases);
+    g_free(plan->digest);
 }
 
 static int compare_names(const void *a, const void *b)
@@ -48,7 +63,7 @@ GPtrArray *plan_names(const Plan *plan)
     for (unsigned i = 0; i < plan->batches->len; i++) {
         const GArray *wanted = g_array_index(plan->batches, Batch, i).wanted;
         for (unsigned k = 0; k < wanted->len; k++)
-            g_ptr_array_add(names, case_at(plan, g_array_index(wanted, unsigned, k))->name);
+            g_ptr_array_add(names, plan_case(plan, g_array_index(wanted, Wanted, k).index)->name);
     }
     g_ptr_array_sort(names, compare_names);
     return names;

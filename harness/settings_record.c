@@ -75,6 +75,9 @@ bool settings_from_run(Settings *settings, const Run *run, GError **error)
 {
     static const char *const names[] = { "driver",   "target", "without",  "cases",
                                          "contract", "range",  "no-batch", "timeout" };
+    if (json_is_true(json_object_get(run->header, "mixed")))
+        return usage_error(error,
+                           "the folder merges runs with different inputs; name one of those");
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
     g_strv_builder_add(words, PACKAGE);
     g_strv_builder_add(words, "run");

@@ -11,7 +11,8 @@ typedef struct {
     Agenda agenda;
     Child *prober; /* until it becomes a worker */
     unsigned workers, opening;
-    unsigned failed_opens; /* in a row */
+    unsigned fresh;               /* of the workers, those that may take a retry */
+    unsigned failed_opens, kills; /* in a row */
     gint64 next_open;
 } Lane;
 
@@ -20,6 +21,8 @@ typedef enum { PHASE_OPENING, PHASE_BUILDING, PHASE_RUNNING, PHASE_CLOSING } Pha
 typedef struct {
     Lane *lane;
     Child *child;
+    unsigned number;
+    bool is_fresh; /* it has done nothing but retries */
     Phase phase;
     Job *job;
     gint64 since;
@@ -30,6 +33,7 @@ typedef struct {
     Lane *lanes;
     unsigned lane_count;
     GPtrArray *workers;
+    unsigned started;
 } Supervisor;
 
 static void enter(Worker *worker, Phase phase, json_t *request)
@@ -42,12 +46,19 @@ static void enter(Worker *worker, Phase phase, json_t *request)
         child_dismiss(worker->child);
 }
 
+static void lose_freshness(Worker *worker)
+{
+    worker->lane->fresh -= worker->is_fresh;
+    worker->is_fresh = false;
+}
+
 static void worker_free(void *data)
 {
     Worker *worker = data;
     child_free(worker->child);
     if (worker->job)
         job_return(worker->job);
+    lose_freshness(worker);
     worker->lane->workers--;
     worker->lane->opening -= worker->phase == PHASE_OPENING;
     g_free(worker);
@@ -61,7 +72,7 @@ static Lane *neediest_lane(const Supervisor *supervisor)
          lane++) {
         bool waits =
             lane->failed_opens && (lane->workers || g_get_monotonic_time() < lane->next_open);
-        if (lane->agenda.jobs.length > lane->opening && !waits &&
+        if (agenda_length(&lane->agenda) > lane->opening && !waits &&
             (!best || lane->workers < best->workers))
             best = lane;
     }
@@ -78,10 +89,12 @@ static void start_workers(Supervisor *supervisor)
                                     : child_start(settings->timeout, &recorder->error);
         if (!child)
             return;
-        Worker *worker = g_memdup2(&(Worker){ lane, child }, sizeof(Worker));
+        Worker *worker =
+            g_memdup2(&(Worker){ lane, child, ++supervisor->started, true }, sizeof(Worker));
         g_ptr_array_add(supervisor->workers, worker);
         lane->workers++;
         lane->opening++;
+        lane->fresh++;
         enter(worker, PHASE_OPENING, open_request(settings, lane->agenda.device));
     }
 }
@@ -96,7 +109,13 @@ static void carry_on(Worker *worker)
     }
     if (worker->job)
         job_return(worker->job);
-    worker->job = agenda_take(&worker->lane->agenda);
+    Agenda *agenda = &worker->lane->agenda;
+    worker->job = worker->is_fresh ? agenda_take_retry(agenda, worker->number) : NULL;
+    if (!worker->job)
+        lose_freshness(worker);
+    /* If retries are waiting and no worker may take them, this one makes way for a new one. */
+    if (!worker->job && (!agenda->retries.length || worker->lane->fresh))
+        worker->job = agenda_take(agenda, worker->number);
     if (worker->job)
         enter(worker, PHASE_BUILDING, job_build_request(worker->job));
     else
@@ -156,10 +175,27 @@ static bool case_ended(Worker *worker, json_t *result)
     return sound;
 }
 
+static bool excuse_kill(Supervisor *supervisor, Worker *worker, json_t *message)
+{
+    bool excused = json_object_get(message, "killed") &&
+                   (worker->job ? job_excuse_kill(worker->job)
+                                : worker->phase == PHASE_CLOSING ||
+                                      ++worker->lane->kills <= CHILD_KILLS_EXCUSED);
+    if (excused) {
+        json_object_set_new(message, "log",
+                            json_sprintf("%sthe worker was killed from outside; another takes over",
+                                         record_text(message, "log")));
+        keep_log(supervisor, worker, message);
+    }
+    return excused;
+}
+
 /* Returns whether the worker can go on. */
 static bool handle(Supervisor *supervisor, Worker *worker, json_t *message, bool alive)
 {
     bool failed = json_object_get(message, "status") != NULL;
+    if (excuse_kill(supervisor, worker, message))
+        return false;
     switch (worker->phase) {
     case PHASE_OPENING:
         if (failed) {
@@ -167,7 +203,7 @@ static bool handle(Supervisor *supervisor, Worker *worker, json_t *message, bool
             return false;
         }
         worker->lane->opening--;
-        worker->lane->failed_opens = 0;
+        worker->lane->failed_opens = worker->lane->kills = 0;
         break;
     case PHASE_BUILDING:
         if (failed) {
@@ -192,7 +228,7 @@ static bool handle(Supervisor *supervisor, Worker *worker, json_t *message, bool
 static bool has_work(const Supervisor *supervisor)
 {
     for (unsigned i = 0; i < supervisor->lane_count; i++) {
-        if (supervisor->lanes[i].workers || supervisor->lanes[i].agenda.jobs.length)
+        if (supervisor->lanes[i].workers || agenda_length(&supervisor->lanes[i].agenda))
             return true;
     }
     return false;
@@ -218,6 +254,7 @@ static void wait_and_handle(Supervisor *supervisor)
 
 void supervise(const GPtrArray *devices, const Plan *plan, Recorder *recorder)
 {
+    recorder->devices = devices;
     g_autofree Lane *lanes = g_new0(Lane, devices->len);
     for (unsigned i = 0; i < devices->len; i++) {
         FoundDevice *device = devices->pdata[i];
@@ -226,10 +263,10 @@ void supervise(const GPtrArray *devices, const Plan *plan, Recorder *recorder)
     }
     Supervisor supervisor = { recorder, lanes, devices->len,
                               g_ptr_array_new_with_free_func(worker_free) };
-    while (has_work(&supervisor) && !recorder->error && !children_interrupted()) {
+    while (has_work(&supervisor) && !recorder_must_stop(recorder) && !children_interrupted()) {
         start_workers(&supervisor);
         wait_and_handle(&supervisor);
-        recorder_show_progress(recorder);
+        recorder_tick(recorder);
     }
     g_ptr_array_unref(supervisor.workers);
     for (unsigned i = 0; i < devices->len; i++) {

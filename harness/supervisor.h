@@ -3,6 +3,6 @@
 
 #include "harness/agenda.h"
 
-/* Returns when every case has a result, on a signal, or when recorder->error is set. No worker
+/* Returns when every case has a result, on a signal, or when the recorder must stop. No worker
  * is left running. */
 void supervise(const GPtrArray *devices, const Plan *plan, Recorder *recorder);

@@ -37,7 +37,6 @@ Journal *journal_open(const char *path, off_t length, GError **error)
 
 char *journal_line(const json_t *record)
 {
-    /* An error must read back as it was, or joined ranges would not order their examples alike. */
     return json_dumps(record, JSON_COMPACT | JSON_REAL_PRECISION(9));
 }
 
@@ -47,14 +46,35 @@ bool journal_append(Journal *journal, const char *kind, json_t *fields, GError *
     json_object_update_missing(record, fields);
     g_autofree char *text = journal_line(record);
     g_autofree char *line = g_strconcat(text, "\n", NULL);
-    size_t length = strlen(line);
-    if (length > JOURNAL_LONGEST_LINE) {
+    if (strlen(line) > JOURNAL_LONGEST_LINE) {
         g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_INVAL,
                     "cannot write %s: a %s record is longer than 1 MB", journal->path, kind);
         return false;
     }
+    return journal_append_lines(journal, line, error);
+}
+
+bool journal_append_plan(Journal *journal, const char *device, const GPtrArray *names,
+                         GError **error)
+{
+    /* Keeps each line short, however many cases there are. */
+    enum { NAMES_PER_RECORD = 2000 };
+    for (unsigned first = 0; first < names->len; first += NAMES_PER_RECORD) {
+        json_t *cases = json_array();
+        for (unsigned i = first; i < MIN(names->len, first + NAMES_PER_RECORD); i++)
+            json_array_append_new(cases, json_string(names->pdata[i]));
+        g_autoptr(json_t) record = json_pack("{ss so}", "device", device, "cases", cases);
+        if (!journal_append(journal, "plan", record, error))
+            return false;
+    }
+    return true;
+}
+
+bool journal_append_lines(Journal *journal, const char *lines, GError **error)
+{
+    size_t length = strlen(lines);
     for (size_t done = 0; done < length;) {
-        ssize_t written = write(journal->fd, line + done, length - done);
+        ssize_t written = write(journal->fd, lines + done, length - done);
         if (written < 0 && errno != EINTR) {
             file_failed(error, "write", journal->path);
             if (ftruncate(journal->fd, journal->length) != 0)

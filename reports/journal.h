@@ -13,6 +13,11 @@ Journal *journal_open(const char *path, off_t length, GError **error);
 /* Writes one line that begins with "record": kind. A line that cannot be written whole is taken
  * back, so the file stays valid. */
 bool journal_append(Journal *journal, const char *kind, json_t *fields, GError **error);
+/* The `plan` records of one device. */
+bool journal_append_plan(Journal *journal, const char *device, const GPtrArray *names,
+                         GError **error);
+/* Whole records, each with its newline. */
+bool journal_append_lines(Journal *journal, const char *lines, GError **error);
 /* Puts on the disk what has waited a second or more, so that a power cut loses little. */
 bool journal_sync(Journal *journal, GError **error);
 bool journal_close(Journal *journal, GError **error);

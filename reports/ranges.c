@@ -111,27 +111,32 @@ static void join_figures(json_t *whole, const json_t *next)
     join_binades(whole, next);
 }
 
-/* A part that could not be run outweighs a wrong value, and a part that promises nothing yields. */
+/* A part that could not be run outweighs a wrong value, and that a flake. A part that promises
+ * nothing yields to any other. */
 static int weight(const json_t *record)
 {
     Status status = record_status(record);
     if (status == STATUS_SKIP)
         return record_count(record, "undefined") ? 0 : 2;
-    return !status_is_bad(status) ? 1 : status == STATUS_FAIL ? 3 : 4;
+    if (!status_is_bad(status))
+        return 1;
+    return json_object_get(record, "attempts") ? 3 : status == STATUS_FAIL ? 4 : 5;
 }
 
 void ranges_join(json_t *whole, const json_t *next)
 {
-    if (weight(next) > weight(whole)) {
-        take(whole, next, "status");
-        take(whole, next, "reason");
-    }
+    static const char *const verdict[] = { "status", "reason", "expected", "attempts",
+                                           "only_in_batch" };
+    g_autoptr(json_t) rest = json_copy((json_t *)next);
+    bool is_outweighed = weight(next) > weight(whole);
+    for (size_t i = 0; i < G_N_ELEMENTS(verdict); i++)
+        json_object_del(is_outweighed ? whole : rest, verdict[i]);
     join_figures(whole, next);
     guint64 first, last, ignored;
     if (record_range(whole, "range", &first, &last) && record_range(next, "range", &ignored, &last))
         json_object_set_new(whole, "range", range_json(first, last));
     /* Of anything else, such as a log, the first stands. */
-    json_object_update_missing(whole, (json_t *)next);
+    json_object_update_missing(whole, rest);
     if (record_status(whole) == STATUS_FAIL)
         json_object_set_new(whole, "reason", failure_reason(whole));
 }

@@ -79,7 +79,8 @@ Result run_summarize(Run *run, const json_t *record)
         .status = record_status(record),
         .standing = record_standing(record),
         .emulated = json_is_true(json_object_get(record, "emulated")),
-        .partial = json_is_true(json_object_get(record, "partial")),
+        .partial = json_object_get(record, "part") != NULL,
+        .has_log = json_object_get(record, "log") != NULL,
         .checked = (guint64)record_count(record, "checked"),
         .forbidden = (guint64)record_count(record, "forbidden"),
         .undefined = (guint64)record_count(record, "undefined"),
@@ -136,10 +137,21 @@ static void take_plan(Run *run, const json_t *record)
     }
 }
 
-/* An id names a folder, so one from a journal must be what a run would have made. */
-static bool is_device_id(const char *id)
+bool is_device_id(const char *id)
 {
     return *id && strlen(id) <= 200 && !id[strspn(id, G_CSET_a_2_z G_CSET_DIGITS "-")];
+}
+
+bool is_case_name(const char *name)
+{
+    return *name && !name[strspn(name, G_CSET_a_2_z G_CSET_DIGITS "_.")];
+}
+
+char *device_without_label(const json_t *device)
+{
+    const char *id = record_text(device, "id"), *label = record_text(device, "label");
+    bool has_label = *label && strlen(label) < strlen(id) && g_str_has_suffix(id, label);
+    return g_strndup(id, strlen(id) - (has_label ? strlen(label) + 1 : 0));
 }
 
 static const char not_a_journal[] = "this is not a gpuconform journal";
@@ -155,10 +167,11 @@ static const char *take_record(Run *run, json_t *record, unsigned length)
             return "the journal's format is newer than this version of gpuconform can read";
         run->header = json_incref(record);
     } else if (strcmp(kind, "case") == 0) {
-        const char *name = record_text(record, "case");
-        if (!is_device_id(record_text(record, "device")) || !*name ||
-            name[strspn(name, G_CSET_a_2_z G_CSET_DIGITS "_.")])
+        if (!is_device_id(record_text(record, "device")) ||
+            !is_case_name(record_text(record, "case")))
             return "the record's device or case is not a valid name";
+        if (!run_device(run, record_text(record, "device")))
+            return "the case is of a device that the journal does not describe";
         take_case(run, record, length);
     } else if (!*kind) {
         return "the line is not a journal record";
@@ -179,6 +192,11 @@ static const char *take_record(Run *run, json_t *record, unsigned length)
         take_progress(run, record);
     } else if (strcmp(kind, "end") == 0) {
         run->complete = true;
+    } else if (strcmp(kind, "stop") == 0) {
+        run->stopped = intern(run, record_text(record, "reason"));
+    } else if (strcmp(kind, "resume") == 0) {
+        run->stopped = NULL;
+        run->complete = false;
     }
     return NULL;
 }
@@ -237,8 +255,7 @@ int run_compare(const void *a, const void *b)
     return order ? order : compare_texts(first.name, second.name);
 }
 
-/* Leaves of the plan only what has no result. */
-static void find_unrun(Run *run)
+void run_settle(Run *run)
 {
     g_array_sort(run->results, run_compare);
     g_array_sort(run->unrun, run_compare);
@@ -278,7 +295,7 @@ Run *run_read(const char *path, GError **error)
                     number, problem ? problem : not_a_journal);
         return NULL;
     }
-    find_unrun(run);
+    run_settle(run);
     return g_steal_pointer(&run);
 }
 
@@ -337,6 +354,57 @@ const json_t *run_device(const Run *run, const char *id)
             return run->devices->pdata[i];
     }
     return NULL;
+}
+
+/* The place of the first result that does not sort before `key`. */
+static unsigned lower_bound(const Run *run, Planned key)
+{
+    unsigned low = 0, high = run->results->len;
+    while (low < high) {
+        unsigned middle = low + (high - low) / 2;
+        if (run_compare(run_result(run, middle), &key) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+const Result *run_results_of(const Run *run, const char *device, unsigned *count)
+{
+    unsigned first = lower_bound(run, (Planned){ device, "" });
+    *count = lower_bound(run, (Planned){ device, "~" }) - first;
+    return *count ? run_result(run, first) : NULL;
+}
+
+const json_t *run_progress(const Run *run, const char *device, const char *name)
+{
+    g_autofree char *key = g_strjoin(" ", device, name, NULL);
+    return g_hash_table_lookup(run->progress, key);
+}
+
+const char *run_path(const Run *run)
+{
+    return ((const Source *)run->sources->pdata[0])->path;
+}
+
+const json_t *run_header_of(const Run *run, const json_t *device)
+{
+    const json_t *own = json_object_get(device, "run");
+    return own ? own : run->header;
+}
+
+bool run_is_shard(const Run *run)
+{
+    const char *shard = record_text(run->header, "shard");
+    return *shard && strcmp(shard, "1/1") != 0;
+}
+
+char *run_shortfall(const Run *run)
+{
+    g_autofree char *cause = text_clean(run->stopped ? run->stopped : "", -1);
+    return g_strdup_printf("%u of %u cases have a result%s%s", run->results->len,
+                           run->results->len + run->unrun->len, *cause ? "; " : "", cause);
 }
 
 GArray *run_groups(const Run *run)

@@ -4,6 +4,8 @@
 
 #include "reports/standing.h"
 
+enum { MOST_SHARDS = 100000 };
+
 typedef struct Source Source;
 
 /* One case on one device. The run owns the strings, and equal ones are mostly one pointer. */
@@ -16,6 +18,7 @@ typedef struct {
     bool emulated;
     bool partial;     /* a shard's part of a sweep */
     bool has_details; /* the record has values, errors to plot, a log or other attempts */
+    bool has_log;
     guint64 checked, forbidden, undefined, deviates;
     double seconds;
     double max_ulp; /* NaN where there is no such figure */
@@ -39,7 +42,8 @@ typedef struct {
     GArray *unrun;        /* Planned cases that have no result, sorted likewise */
     GHashTable *progress; /* for "DEVICE CASE", the joined ranges of an unfinished sweep */
     bool complete;
-    off_t length; /* of the journal, without a torn last line */
+    const char *stopped; /* why it gave up, or NULL */
+    off_t length;        /* of the journal, without a torn last line */
 
     GStringChunk *strings;
     GPtrArray *sources;
@@ -49,6 +53,8 @@ typedef struct {
  * line is a G_OPTION_ERROR that names it. */
 Run *run_read(const char *path, GError **error);
 Run *run_new(void);
+/* Sorts a run that was put together, and leaves in `unrun` only what has no result. */
+void run_settle(Run *run);
 void run_free(Run *run);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Run, run_free)
 
@@ -70,6 +76,27 @@ int run_compare(const void *a, const void *b);
 /* NULL if there is none. */
 const Result *run_find(const Run *run, const char *device, const char *name);
 const json_t *run_device(const Run *run, const char *id);
+const json_t *run_progress(const Run *run, const char *device, const char *name);
+const Result *run_results_of(const Run *run, const char *device, unsigned *count);
+
+static inline bool run_has_results(const Run *run)
+{
+    return run->results->len || g_hash_table_size(run->progress);
+}
+
+/* Of the journal that it was read from. */
+const char *run_path(const Run *run);
+/* The `run` record that a device ran under, which in a merged run is its own. */
+const json_t *run_header_of(const Run *run, const json_t *device);
+bool run_is_shard(const Run *run);
+/* What an incomplete run lacks. */
+char *run_shortfall(const Run *run);
+
+/* An id names a folder, so one from a journal must be what a run would have made. */
+bool is_device_id(const char *id);
+bool is_case_name(const char *name);
+/* A device record's id, without its --driver label. */
+char *device_without_label(const json_t *device);
 
 /* The cases of one suite on one device. */
 typedef struct {

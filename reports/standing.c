@@ -4,8 +4,8 @@ const char *const standing_names[STANDING_COUNT] = {
     "clean", "new failure", "known failure", "worse", "lost", "fixed", "flake", "known flake",
 };
 
-/* What a baseline takes for no change: errors are kept to three digits in places. */
-static const double noise = 1.01;
+/* The journal keeps nine digits. */
+static const double noise = 1 + 1e-6;
 
 static const char *const figures[] = { "forbidden", "unwritten", "stray_bytes", "max_ulp" };
 
@@ -51,10 +51,12 @@ Standing record_standing(const json_t *record)
                                              : STANDING_WORSE;
     }
     /* The rest of the sweep may be judged, or fail. */
-    if (flag(record, "partial") || !has_entry)
+    if (json_object_get(record, "part") || !has_entry)
         return STANDING_CLEAN;
     if (status == STATUS_SKIP)
-        return expected == STATUS_SKIP || status_is_bad(expected) ? STANDING_CLEAN : STANDING_LOST;
+        return expected == STATUS_SKIP ? STANDING_CLEAN : STANDING_LOST;
+    if (status == STATUS_COMPILED && expected == STATUS_PASS)
+        return STANDING_LOST;
     if (!status_is_bad(expected))
         return STANDING_CLEAN;
     return flag(record, "known_flake") ? STANDING_KNOWN_FLAKE : STANDING_FIXED;
@@ -65,8 +67,8 @@ bool record_is_unexpected(const json_t *record)
     switch (record_standing(record)) {
     case STANDING_NEW_FAILURE:
     case STANDING_WORSE:
-    case STANDING_LOST:
         return true;
+    case STANDING_LOST:
     case STANDING_FIXED:
         /* An entry that stays in a list would hide the fault's return. */
         return !flag(record, "may_pass");
@@ -109,7 +111,8 @@ char *standing_text(const json_t *record)
         return g_strconcat("a known failure got worse: ", how, NULL);
     }
     case STANDING_LOST:
-        return g_strdup_printf("lost support: the baseline has %s, and it is now a skip", expected);
+        return g_strdup_printf("lost support: the baseline has %s, and it is now %s", expected,
+                               record_text(record, "status"));
     case STANDING_FIXED:
         return g_strdup_printf("fixed: the baseline has %s, and it no longer goes wrong", expected);
     default:

@@ -8,7 +8,7 @@ typedef enum {
     STANDING_NEW_FAILURE,
     STANDING_KNOWN_FAILURE,
     STANDING_WORSE, /* a known failure with more forbidden values or a larger error */
-    STANDING_LOST,  /* it was judged or compiled in the baseline, and is now a skip */
+    STANDING_LOST,  /* it was run or compiled in the baseline, and now is not */
     STANDING_FIXED,
     STANDING_FLAKE, /* its attempts differ */
     STANDING_KNOWN_FLAKE,

@@ -22,6 +22,12 @@ Status record_status(const json_t *record)
     return status;
 }
 
+void record_extend_reason(json_t *record, const char *addition)
+{
+    json_object_set_new(record, "reason",
+                        json_sprintf("%s; %s", record_text(record, "reason"), addition));
+}
+
 json_t *failure_reason(const json_t *record)
 {
     g_autoptr(GString) reason = g_string_new(NULL);

@@ -27,6 +27,13 @@ static inline bool status_is_bad(Status status)
     return status == STATUS_FAIL || status >= STATUS_ERROR;
 }
 
+static inline bool status_is_judged(Status status)
+{
+    return status == STATUS_PASS || status == STATUS_FAIL;
+}
+
+void record_extend_reason(json_t *record, const char *addition);
+
 /* The reason of a failed case, from its counts. */
 json_t *failure_reason(const json_t *record);
 

@@ -1,5 +1,33 @@
 #include "reports/views.h"
 
+enum { MOST_NAMES = 10 };
+
+static void append_standings(GString *text, const Run *run)
+{
+    static const char *const headings[STANDING_COUNT] = {
+        [STANDING_NEW_FAILURE] = "New failures",
+        [STANDING_KNOWN_FAILURE] = "Known failures",
+        [STANDING_WORSE] = "Known failures that got worse",
+        [STANDING_LOST] = "Cases that are no longer run",
+        [STANDING_FIXED] = "Known failures that now pass",
+        [STANDING_FLAKE] = "Flakes",
+        [STANDING_KNOWN_FLAKE] = "Known flakes",
+    };
+    for (Standing standing = STANDING_CLEAN + 1; standing < STANDING_COUNT; standing++) {
+        g_autoptr(GString) names = g_string_new(NULL);
+        unsigned count = 0;
+        for (unsigned i = 0; i < run->results->len; i++) {
+            const Result *result = run_result(run, i);
+            if (result->standing == standing && count++ < MOST_NAMES)
+                g_string_append_printf(names, "  %s on %s\n", result->name, result->device);
+        }
+        if (count > MOST_NAMES)
+            g_string_append_printf(names, "  and %u more\n", count - MOST_NAMES);
+        if (count)
+            g_string_append_printf(text, "%s: %u\n%s", headings[standing], count, names->str);
+    }
+}
+
 char *summary_render(const Run *run)
 {
     g_autoptr(GArray) groups = run_groups(run);
@@ -38,11 +66,16 @@ char *summary_render(const Run *run)
         }
     }
     g_string_append_c(text, '\n');
-    for (unsigned i = 0; i < run->faults->len; i++)
-        g_string_append_printf(text, "%s: %s\n", record_text(run->faults->pdata[i], "name"),
-                               record_text(run->faults->pdata[i], "reason"));
-    if (!run->complete)
-        g_string_append_printf(text, "The run is incomplete: %u were planned.\n",
-                               run->results->len + run->unrun->len);
+    append_standings(text, run);
+    for (unsigned i = 0; i < run->faults->len; i++) {
+        g_autofree char *line = g_strjoin(": ", record_text(run->faults->pdata[i], "name"),
+                                          record_text(run->faults->pdata[i], "reason"), NULL);
+        g_autofree char *clean = text_clean(line, -1);
+        g_string_append_printf(text, "%s\n", clean);
+    }
+    if (!run->complete) {
+        g_autofree char *shortfall = run_shortfall(run);
+        g_string_append_printf(text, "The run is incomplete: %s.\n", shortfall);
+    }
     return g_string_free(text, false);
 }

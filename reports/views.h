@@ -6,7 +6,12 @@
 
 #define JUNIT_NAME "junit.xml"
 
-char *junit_render(const Run *run);
+typedef bool FileSink(const char *name, const char *text, void *context, GError **error);
+
+/* Hands over one file, or more if one would be too large. Returns how many, or 0 with an error. */
+unsigned junit_write(const Run *run, FileSink *sink, void *context, GError **error);
+/* `part` counts from 1. */
+char *junit_name(unsigned part);
 
 /* A table of counts for each device and suite, and a line of totals. */
 char *summary_render(const Run *run);

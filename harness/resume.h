@@ -1,0 +1,13 @@
+/* Whether a run can go on from the journal in its folder. Errors are usage errors. */
+#pragma once
+
+#include "harness/discovery.h"
+#include "reports/run.h"
+
+/* Whether no run in the folder got as far as its first record. */
+bool resume_finds_nothing(const char *folder);
+/* Leaves `earlier` NULL if nothing was written there yet. */
+bool resume_read(const char *folder, Run **earlier, GError **error);
+
+bool resume_check_settings(const Run *earlier, const json_t *header, GError **error);
+bool resume_check_devices(const Run *earlier, const Discovery *discovery, GError **error);

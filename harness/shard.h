@@ -1,0 +1,10 @@
+/* One run split over machines. */
+#pragma once
+
+#include "harness/plan.h"
+
+/* Sets the shard from `text`, or if that is NULL from Slurm's or GitLab's variables. */
+bool shard_read(Settings *settings, const char *text, GError **error);
+
+/* Leaves in the plan only the shard's share. The split depends on nothing but the plan. */
+void shard_cut(Plan *plan, const Settings *settings);

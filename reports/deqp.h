@@ -1,0 +1,16 @@
+/* The files and status words of deqp-runner, which Mesa's CI uses. */
+#pragma once
+
+#include "reports/run.h"
+
+#define RESULTS_NAME "results.csv"
+#define FAILURES_NAME "failures.csv"
+
+/* The word for a status in a baseline. It has none for an error, which is a Fail. */
+const char *deqp_word(Status status);
+
+/* What a word in a baseline expects. Letter case is ignored. */
+bool deqp_read_status(const char *word, Status *status, bool *flaky);
+
+/* One device's two files. Known failures are in `failures` too, so it can be the next baseline. */
+void deqp_render(const Run *run, const char *device, GString *results, GString *failures);

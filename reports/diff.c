@@ -1,0 +1,154 @@
+#include "reports/diff.h"
+
+#include <math.h>
+
+static const char *const headings[CHANGE_COUNT] = {
+    [CHANGE_REGRESSION] = "Regressions",
+    [CHANGE_WORSE] = "Failures that got worse",
+    [CHANGE_LOST] = "Lost support",
+    [CHANGE_VANISHED] = "Vanished cases",
+    [CHANGE_FLAKE] = "Flakes",
+    [CHANGE_FIX] = "Fixes",
+    [CHANGE_MILDER] = "Failures that got milder",
+    [CHANGE_GAINED] = "Gained support",
+    [CHANGE_LESS_ACCURATE] = "Accuracy drift: legal, but less accurate",
+    [CHANGE_MORE_ACCURATE] = "Accuracy drift: more accurate",
+    [CHANGE_ADDED] = "New cases",
+};
+
+/* Smaller changes of a legal error are not worth a line. */
+static const double least_drift = 1.05;
+
+G_GNUC_PRINTF(4, 5)
+static void note(Diff *diff, Change change, const Result *result, const char *how, ...)
+{
+    va_list arguments;
+    va_start(arguments, how);
+    g_autofree char *text = g_strdup_vprintf(how, arguments);
+    va_end(arguments);
+    g_autofree char *clean = text_clean(text, -1);
+    g_ptr_array_add(diff->lines[change],
+                    g_strconcat(result->name, "  ", g_strdelimit(clean, "\n", ' '), NULL));
+}
+
+static void note_statuses(Diff *diff, Change change, const Result *before, const Result *now)
+{
+    const char *reason = *now->reason ? now->reason : before->reason;
+    note(diff, change, now, "%s -> %s%s%s", status_names[before->status], status_names[now->status],
+         *now->reason ? ": "
+         : *reason    ? "; it was: "
+                      : "",
+         reason);
+}
+
+static void compare_failures(Diff *diff, const Result *before, const Result *now)
+{
+    g_autoptr(json_t) was = run_record(before), is = run_record(now);
+    g_autofree char *worse = failure_worsening(was, is), *milder = failure_worsening(is, was);
+    if (worse)
+        note(diff, CHANGE_WORSE, now, "%s", worse);
+    else if (milder)
+        note(diff, CHANGE_MILDER, now, "%s; it was: %s", now->reason, before->reason);
+}
+
+static void compare_passes(Diff *diff, const Result *before, const Result *now)
+{
+    bool grew = now->max_ulp > before->max_ulp * least_drift;
+    if (grew || before->max_ulp > now->max_ulp * least_drift)
+        note(diff, grew ? CHANGE_LESS_ACCURATE : CHANGE_MORE_ACCURATE, now, "%.4g -> %.4g ulp",
+             before->max_ulp, now->max_ulp);
+    else if (before->deviates != now->deviates)
+        note(diff, now->deviates > before->deviates ? CHANGE_LESS_ACCURATE : CHANGE_MORE_ACCURATE,
+             now, "%" G_GUINT64_FORMAT " -> %" G_GUINT64_FORMAT " values deviate", before->deviates,
+             now->deviates);
+}
+
+/* Whether its attempts differed. */
+static bool is_flake(const Result *result)
+{
+    if (result->standing != STANDING_FLAKE && result->standing != STANDING_KNOWN_FLAKE)
+        return false;
+    g_autoptr(json_t) record = run_record(result);
+    return json_object_get(record, "attempts");
+}
+
+static void compare(Diff *diff, const Result *before, const Result *now, bool same_inputs)
+{
+    bool was_bad = status_is_bad(before->status), is_bad = status_is_bad(now->status);
+    if (is_flake(now) || (is_flake(before) && now->status == STATUS_PASS))
+        note_statuses(diff, CHANGE_FLAKE, before, now);
+    else if (is_bad && (!was_bad || is_flake(before)))
+        note_statuses(diff, CHANGE_REGRESSION, before, now);
+    else if (before->status == now->status && same_inputs && is_bad)
+        compare_failures(diff, before, now);
+    else if (before->status == now->status && same_inputs && now->status == STATUS_PASS)
+        compare_passes(diff, before, now);
+    else if (before->status == now->status)
+        return;
+    else if (is_bad)
+        note_statuses(diff, now->status == STATUS_FAIL ? CHANGE_MILDER : CHANGE_WORSE, before, now);
+    else if (now->status == STATUS_SKIP ||
+             (now->status == STATUS_COMPILED && status_is_judged(before->status)))
+        note_statuses(diff, CHANGE_LOST, before, now);
+    else
+        note_statuses(diff, was_bad ? CHANGE_FIX : CHANGE_GAINED, before, now);
+}
+
+Diff diff_devices(Side before, Side now, bool same_inputs, CaseFilter *filter, const void *context)
+{
+    Diff diff;
+    for (Change change = 0; change < CHANGE_COUNT; change++)
+        diff.lines[change] = g_ptr_array_new_with_free_func(g_free);
+    unsigned old_count, new_count;
+    const Result *old = run_results_of(before.run, before.device, &old_count);
+    const Result *new = run_results_of(now.run, now.device, &new_count);
+    for (unsigned i = 0, k = 0; i < old_count || k < new_count;) {
+        int order = i == old_count ? 1 : k == new_count ? -1 : strcmp(old[i].name, new[k].name);
+        const Result *was = order <= 0 ? &old[i++] : NULL, *is = order >= 0 ? &new[k++] : NULL;
+        if (!filter(is ? is->name : was->name, context))
+            continue;
+        if (was && is)
+            compare(&diff, was, is, same_inputs);
+        else if (!is)
+            note(&diff, CHANGE_VANISHED, was, "was %s", status_names[was->status]);
+        else if (status_is_bad(is->status) && !is_flake(is))
+            note(&diff, CHANGE_REGRESSION, is, "new case, %s: %s", status_names[is->status],
+                 is->reason);
+        else
+            note(&diff, is_flake(is) ? CHANGE_FLAKE : CHANGE_ADDED, is, "%s",
+                 status_names[is->status]);
+    }
+    return diff;
+}
+
+void diff_clear(Diff *diff)
+{
+    for (Change change = 0; change < CHANGE_COUNT; change++)
+        g_ptr_array_unref(diff->lines[change]);
+}
+
+bool diff_is_worse(const Diff *diff)
+{
+    for (Change change = 0; change <= CHANGE_VANISHED; change++) {
+        if (diff->lines[change]->len)
+            return true;
+    }
+    return false;
+}
+
+char *diff_render(const Diff *diff, unsigned most)
+{
+    GString *text = g_string_new(NULL);
+    for (Change change = 0; change < CHANGE_COUNT; change++) {
+        const GPtrArray *lines = diff->lines[change];
+        if (lines->len)
+            g_string_append_printf(text, "  %s: %u\n", headings[change], lines->len);
+        for (unsigned i = 0; i < MIN(lines->len, most); i++)
+            g_string_append_printf(text, "    %s\n", (char *)lines->pdata[i]);
+        if (most && lines->len > most)
+            g_string_append_printf(text, "    and %u more\n", lines->len - most);
+    }
+    if (!text->len)
+        g_string_append(text, "  No change.\n");
+    return g_string_free(text, false);
+}

@@ -1,0 +1,19 @@
+/* Whether two journals belong together. */
+#pragma once
+
+#include "reports/text.h"
+
+typedef enum {
+    SAME_INPUTS, /* a case that both have had the same inputs and judge */
+    SAME_PLAN,   /* and they are shards of one run */
+    SAME_RUN,    /* and one can go on where the other stopped */
+} Likeness;
+
+/* Of two `run` records. Says what differs, or returns NULL. */
+char *settings_difference(const json_t *before, const json_t *now, Likeness likeness);
+
+/* The same of two `device` records. */
+char *driver_difference(const json_t *before, const json_t *now);
+
+/* A short checksum, for what is too long to keep in a `run` record. */
+char *settings_digest(const char *text);
