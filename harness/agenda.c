@@ -115,8 +115,9 @@ json_t *job_build_request(const Job *job)
     json_t *wanted = job->split ? NULL : json_array();
     for (const GList *link = job->tasks.head; wanted && link; link = link->next)
         json_array_append_new(wanted, json_integer(task_case(link->data)));
-    return json_pack("{ss si si sb so*}", "do", "build", "first", job->build.first, "end",
-                     job->build.end, "fuse", job->build.fused, "for", wanted);
+    return json_pack("{ss si si sb sb so*}", "do", "build", "first", job->build.first, "end",
+                     job->build.end, "fuse", job->build.fused, "listing",
+                     job->is_retry && job->build.end - job->build.first == 1, "for", wanted);
 }
 
 void job_built(Job *job)

@@ -4,6 +4,7 @@
 #include "harness/required.h"
 #include "harness/resume.h"
 #include "harness/supervisor.h"
+#include "suites/user/user.h"
 
 static const char examples[] =
     "Examples:\n"
@@ -144,8 +145,10 @@ static bool read_files(Setup *setup, GError **error)
     if (!expectations_read(&setup->expectations, settings, setup->plan, setup->header, error))
         return false;
     g_autofree char *digest = expectations_digest(&setup->expectations);
+    g_autofree char *case_files = user_digest();
     json_object_set_new(setup->header, "digests",
-                        json_pack("{ss ss*}", "plan", setup->plan->digest, "expectations", digest));
+                        json_pack("{ss ss* ss*}", "plan", setup->plan->digest, "case_files",
+                                  case_files, "expectations", digest));
     json_object_set_new(setup->header, "selected", json_integer(setup->plan->selected));
     return !setup->earlier || resume_check_settings(setup->earlier, setup->header, error);
 }

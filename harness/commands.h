@@ -12,6 +12,7 @@ typedef enum {
 
 /* Each takes the whole command line, with its own name second. */
 int command_baseline(char **argv);
+int command_check(char **argv);
 int command_devices(char **argv);
 int command_diff(char **argv);
 int command_eval(char **argv);

@@ -1,6 +1,7 @@
 #include "config.h"
 #include "harness/commands.h"
 #include "reports/text.h"
+#include "selftest/command_selftest.h"
 
 #include <fcntl.h>
 #include <signal.h>
@@ -18,8 +19,10 @@ static const struct {
     { "baseline", command_baseline, "write or update a baseline from a run" },
     { "devices", command_devices, "show each device, and why any backend or driver is absent" },
     { "list", command_list, "print the names of the selected cases" },
+    { "check", command_check, "read case files, and say what is wrong with them" },
     { "eval", command_eval, "run one input on every device, and judge each result" },
     { "judge", command_judge, "say whether a contract allows one result" },
+    { "selftest", command_selftest, "plant faults in each device, and see that cases catch them" },
 };
 
 int complain(int status, const char *message, ...)

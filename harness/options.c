@@ -2,6 +2,7 @@
 
 #include "harness/shard.h"
 #include "references/parallel.h"
+#include "suites/user/user.h"
 
 #include <errno.h>
 #include <unistd.h>
@@ -224,6 +225,8 @@ static bool interpret(Settings *settings, Typed *typed, GError **error)
     }
     settings->shard = settings->shards = 1;
     settings->resume = typed->resume;
+    if (!user_load(settings->case_paths, error))
+        return false;
     settings->drivers = g_array_new(false, false, sizeof(DriverChoice));
     for (char **driver = typed->drivers; driver && *driver; driver++) {
         if (!read_driver(settings, *driver, error))
@@ -282,8 +285,9 @@ bool settings_parse(Settings *settings, char **argv, unsigned sets, const char *
           { "contract", 0, ONE, &typed.contract, "Judge every device by this contract", "NAME" } },
         { OPTIONS_RUN,
           { "range", 0, ONE, &typed.range, "Sweep only these bit patterns", "LO:HI" } },
-        { OPTIONS_RUN, { "seed", 0, ONE, &typed.seed, "Seed of the sampled inputs (1)", "N" } },
-        { OPTIONS_RUN,
+        { OPTIONS_RUN | OPTIONS_TRIALS,
+          { "seed", 0, ONE, &typed.seed, "Seed of the sampled inputs (1)", "N" } },
+        { OPTIONS_RUN | OPTIONS_TRIALS,
           { "jobs", 'j', ONE, &typed.jobs, "Workers at a time (one a core, up to 8)", "N" } },
         { OPTIONS_RUN,
           { "no-batch", 0, 0, G_OPTION_ARG_NONE, &typed.no_batch, "Build one program a case" } },

@@ -11,6 +11,7 @@ typedef enum {
     OPTIONS_RUN = 1 << 2,
     OPTIONS_CONTRACT = 1 << 3,
     OPTIONS_SHARD = 1 << 4,
+    OPTIONS_TRIALS = 1 << 5, /* only --seed and --jobs */
 } OptionSet;
 
 typedef struct {

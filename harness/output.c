@@ -3,6 +3,7 @@
 #include "harness/commands.h"
 #include "harness/options.h"
 #include "reports/deqp.h"
+#include "reports/page/page.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -13,7 +14,10 @@ static const struct {
     const char *name;
     char *(*render)(const Run *run);
 } views[] = {
-    { "summary.txt", summary_render },
+    { HTML_NAME, html_render },
+    { GAPS_NAME, gaps_render },
+    { MATRIX_NAME, matrix_render },
+    { ERRORS_NAME, errors_render },
 };
 
 bool output_claim(const char *folder, GError **error)
@@ -125,7 +129,7 @@ bool output_write_reports(const char *folder, const Run *run, GError **error)
         written = replace(views[i].name, text, (char *)folder, error);
     }
     if (written)
-        printf("Wrote %s/%s and the other reports beside it.\n", folder, JUNIT_NAME);
+        printf("Wrote %s/%s, %s and the other reports.\n", folder, HTML_NAME, JUNIT_NAME);
     return written;
 }
 

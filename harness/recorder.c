@@ -1,6 +1,7 @@
 #include "harness/recorder.h"
 
 #include "harness/again.h"
+#include "harness/agreement.h"
 #include "harness/required.h"
 
 #include <unistd.h>
@@ -178,6 +179,7 @@ void recorder_case(Recorder *recorder, const FoundDevice *device, const Case *te
     json_object_set(results, device->id, result);
     if (json_object_size(results) < recorder->devices->len)
         return;
+    user_settle(test, results);
     for (unsigned i = 0; i < recorder->devices->len; i++) {
         const FoundDevice *each = recorder->devices->pdata[i];
         if (!was_recorded(recorder, each, test))

@@ -3,6 +3,7 @@
 #include "config.h"
 #include "reports/journal.h"
 #include "reports/ranges.h"
+#include "suites/user/user.h"
 
 static json_t *words_json(GStrv words)
 {
@@ -90,12 +91,17 @@ bool settings_from_run(Settings *settings, const Run *run, GError **error)
             add_option(words, names[i], json_array_get(value, k));
     }
     g_auto(GStrv) argv = g_strv_builder_end(words);
-    if (settings_parse(settings, argv,
-                       OPTIONS_CASES | OPTIONS_DEVICES | OPTIONS_RUN | OPTIONS_CONTRACT, NULL, NULL,
-                       error))
-        return true;
-    g_prefix_error(error, "the run's own options: ");
-    return false;
+    if (!settings_parse(settings, argv,
+                        OPTIONS_CASES | OPTIONS_DEVICES | OPTIONS_RUN | OPTIONS_CONTRACT, NULL,
+                        NULL, error)) {
+        g_prefix_error(error, "the run's own options: ");
+        return false;
+    }
+    g_autofree char *digest = user_digest();
+    return !digest ||
+           strcmp(digest, record_text(json_object_get(run->header, "digests"), "case_files")) ==
+               0 ||
+           usage_error(error, "a case file has changed since the run");
 }
 
 const char *contract_for(const Settings *settings, const FoundDevice *device)
@@ -112,6 +118,9 @@ json_t *open_request(const Settings *settings, const FoundDevice *device)
                                               "from", (json_int_t)settings->range.first, "to",
                                               (json_int_t)settings->range.last, "cases",
                                               words_json(settings->case_paths)));
+    g_autofree char *digest = user_digest();
+    if (digest)
+        json_object_set_new(request, "cases_digest", json_string(digest));
     const uint64_t *only = settings->only_operands;
     if (only)
         json_object_set_new(

@@ -52,7 +52,8 @@ bool task_is_swept(const Task *task)
 json_t *task_request(const Task *task)
 {
     json_t *request = json_pack("{ss si sb}", "do", "run", "case", task->wanted.index, "listing",
-                                json_array_size(task->results) > 0);
+                                json_array_size(task->results) &&
+                                    status_is_bad(record_status(json_array_get(task->results, 0))));
     if (!task->wanted.sweeps)
         return request;
     /* Attempts can be compared only over the same inputs. */

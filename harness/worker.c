@@ -4,6 +4,8 @@
 
 #include "harness/places.h"
 #include "harness/records.h"
+#include "selftest/faulty.h"
+#include "suites/user/user.h"
 
 #include <fcntl.h>
 #include <gmodule.h>
@@ -98,6 +100,22 @@ static json_t *probe(Worker *worker, const json_t *request, GError **error)
     return json_pack("{so}", "devices", devices);
 }
 
+/* Cases are asked for by number, so both ends must have read the same files. */
+static bool load_case_files(const json_t *request, GError **error)
+{
+    const json_t *list = json_object_get(request, "cases");
+    g_auto(GStrv) paths = g_new0(char *, json_array_size(list) + 1);
+    for (size_t i = 0; i < json_array_size(list); i++)
+        paths[i] = channel_to_path(json_array_get(list, i));
+    if (!user_load(paths, error))
+        return false;
+    g_autofree char *digest = user_digest();
+    if (g_strcmp0(digest, json_string_value(json_object_get(request, "cases_digest"))) == 0)
+        return true;
+    g_set_error(error, BACKEND_ERROR, BACKEND_ERROR_CALL, "a case file changed during the run");
+    return false;
+}
+
 json_t *worker_open(Worker *worker, const json_t *request, GError **error)
 {
     g_autoptr(json_t) probed = probe(worker, request, error);
@@ -120,8 +138,10 @@ json_t *worker_open(Worker *worker, const json_t *request, GError **error)
     worker->has_operands = operands != NULL;
     for (size_t i = 0; i < MAX_OPERANDS; i++)
         worker->operands[i] = (uint64_t)json_integer_value(json_array_get(operands, i));
+    if (!worker->device || !load_case_files(request, error))
+        return NULL;
     worker->cases = cases_at_depth(worker->depth);
-    return worker->device ? json_object() : NULL;
+    return json_object();
 }
 
 GPtrArray *worker_kernels(Worker *worker, json_int_t index, GError **error)
@@ -145,6 +165,38 @@ static bool supports_any(Worker *worker, const json_t *indices)
     return false;
 }
 
+/* The case's kernels on their own, as the API gets them. */
+static json_t *listing_json(Worker *worker, GPtrArray *kernels)
+{
+    enum { MOST_KERNELS = 4 };
+    g_autoptr(GPtrArray) shown = g_ptr_array_new();
+    for (unsigned i = 0; i < MIN(kernels->len, MOST_KERNELS); i++)
+        g_ptr_array_add(shown, kernels->pdata[i]);
+    g_autoptr(Program) program = device_list(worker->device, shown, false);
+    const GPtrArray *listings = program_listings(program);
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (unsigned i = 0; i < listings->len; i++) {
+        const char *source = ((const Listing *)listings->pdata[i])->source;
+        g_string_append_printf(text, "%s%s", i ? "\n" : "", source ? source : "// SPIR-V binary\n");
+    }
+    if (shown->len < kernels->len)
+        g_string_append_printf(text, "\n// and %u more kernels\n", kernels->len - shown->len);
+    return text_json(text->str);
+}
+
+/* A request with "listing" is for a case that went wrong before, and may take the process along. */
+static void send_listing(Worker *worker, const json_t *request, json_int_t index)
+{
+    g_autoptr(GPtrArray) kernels = json_is_true(json_object_get(request, "listing"))
+                                       ? worker_kernels(worker, index, NULL)
+                                       : NULL;
+    if (!kernels)
+        return;
+    g_autoptr(json_t) message =
+        json_pack("{sb s{so}}", "progress", true, "ahead", "kernel", listing_json(worker, kernels));
+    channel_send(CHANNEL_FD, message);
+}
+
 /* Builds the cases from "first" to "end", unless "for" lists only cases that will be skipped. */
 json_t *worker_build(Worker *worker, const json_t *request, GError **error)
 {
@@ -162,6 +214,7 @@ json_t *worker_build(Worker *worker, const json_t *request, GError **error)
     }
     if (!all->len)
         return json_object();
+    send_listing(worker, request, record_count(request, "first"));
     bool fuse = worker->depth == DEPTH_QUICK && json_is_true(json_object_get(request, "fuse"));
     worker->program = device_build(worker->device, all, fuse, error);
     return worker->program ? json_object() : NULL;
@@ -196,6 +249,7 @@ json_t *worker_run(Worker *worker, const json_t *request, GError **error)
     if (!kernels)
         return NULL;
 
+    send_listing(worker, request, index);
     Trial trial = worker_trial(worker, index, kernels);
     if (json_object_get(request, "to")) {
         trial.range = (SweepRange){ record_count(request, "from"), record_count(request, "to") };
@@ -206,6 +260,8 @@ json_t *worker_run(Worker *worker, const json_t *request, GError **error)
     test->suite->run(test->spec, &trial);
     json_t *record = record_of_outcome(&trial.outcome);
     outcome_clear(&trial.outcome);
+    if (status_is_bad(record_status(record)) || record_count(record, "deviates"))
+        json_object_set_new(record, "kernel", listing_json(worker, kernels));
     return record;
 }
 
@@ -216,7 +272,7 @@ static json_t *answer(Worker *worker, const json_t *request)
         Handler *handle;
     } handlers[] = {
         { "drivers", list_drivers }, { "probe", probe },    { "open", worker_open },
-        { "build", worker_build },   { "run", worker_run },
+        { "build", worker_build },   { "run", worker_run }, { "plant", worker_plant },
     };
     for (size_t i = 0; i < G_N_ELEMENTS(handlers); i++) {
         if (strcmp(record_text(request, "do"), handlers[i].name) == 0) {

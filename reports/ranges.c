@@ -52,33 +52,41 @@ static json_int_t binades_end(const json_t *binades)
                record_count(binades, "width");
 }
 
-static double binade_error(const json_t *binades, json_int_t exponent)
+/* The entry for a binade in the array `key`, or NULL. */
+static json_t *at_binade(const json_t *binades, const char *key, json_int_t exponent)
 {
     json_int_t place = exponent - record_count(binades, "exponent");
-    return place < 0 ? 0
-                     : json_number_value(json_array_get(
-                           json_object_get(binades, "ulp"),
-                           (size_t)(place / MAX(record_count(binades, "width"), 1))));
+    return place < 0 ? NULL
+                     : json_array_get(json_object_get(binades, key),
+                                      (size_t)(place / MAX(record_count(binades, "width"), 1)));
 }
 
+/* Every array has an entry for each binade, which goes with that binade's largest error. */
 static void join_binades(json_t *whole, const json_t *next)
 {
     enum { WIDEST_SPAN = 4096 };
     json_t *a = json_object_get(whole, "binades"), *b = json_object_get(next, "binades");
-    if (!a || !b) {
-        if (b)
-            json_object_set(whole, "binades", b);
+    if (!a || !b)
         return;
-    }
     json_int_t first = MIN(record_count(a, "exponent"), record_count(b, "exponent"));
     json_int_t end = MIN(MAX(binades_end(a), binades_end(b)), first + WIDEST_SPAN);
-    json_int_t width = MAX(record_count(a, "width"), 1);
-    json_t *errors = json_array();
-    for (json_int_t exponent = first; exponent < end; exponent += width)
-        json_array_append_new(
-            errors, json_real(fmax(binade_error(a, exponent), binade_error(b, exponent))));
-    json_object_set_new(whole, "binades",
-                        json_pack("{sI sI so}", "exponent", first, "width", width, "ulp", errors));
+    json_t *joined = json_copy(a), *value;
+    json_object_update_missing(joined, b);
+    json_object_set_new(joined, "exponent", json_integer(first));
+    const char *key;
+    json_object_foreach(joined, key, value) {
+        if (!json_is_array(value))
+            continue;
+        json_t *array = json_array();
+        for (json_int_t at = first; at < end; at += MAX(record_count(a, "width"), 1)) {
+            bool is_later = json_number_value(at_binade(b, "ulp", at)) >
+                            json_number_value(at_binade(a, "ulp", at));
+            json_t *entry = at_binade(is_later ? b : a, key, at);
+            json_array_append_new(array, entry ? json_incref(entry) : json_real(0));
+        }
+        json_object_set_new(joined, key, array);
+    }
+    json_object_set_new(whole, "binades", joined);
 }
 
 static void take(json_t *whole, const json_t *next, const char *key)
