@@ -12,19 +12,32 @@ libbackend_la_SOURCES = \
 	backends/kernel.h \
 	backends/program.c \
 	backends/source.c \
-	backends/source.h
+	backends/source.h \
+	backends/target.c \
+	backends/target.h
 libbackend_la_LIBADD = $(GLIB_LIBS)
 
 module_ldflags = -module -avoid-version -shared -Wl,--no-undefined -Wl,--exclude-libs,ALL
 
-rtc_sources = \
+noinst_LTLIBRARIES += librtc.la
+librtc_la_SOURCES = \
 	backends/rtc/builtins.c \
 	backends/rtc/compiler.c \
 	backends/rtc/conversions.c \
+	backends/rtc/describe.c \
 	backends/rtc/language.c \
-	backends/rtc/rtc.h \
-	backends/rtc/runtime.c
-kernel_files += backends/rtc/images.kernel backends/rtc/prelude.kernel backends/rtc/subgroups.kernel
+	backends/rtc/msgpack.c \
+	backends/rtc/msgpack.h \
+	backends/rtc/object.c \
+	backends/rtc/rtc.h
+kernel_files += backends/rtc/images.kernel backends/rtc/prelude.kernel backends/rtc/subgroups.kernel \
+	backends/rtc/survey.kernel
+
+# Compile-only devices need no vendor's headers or runtime, so this is always built.
+pkglib_LTLIBRARIES += target.la
+target_la_SOURCES = backends/rtc/compile_only.c
+target_la_LDFLAGS = $(module_ldflags)
+target_la_LIBADD = librtc.la libbackend.la
 
 include backends/vulkan/Makefile.am
 include backends/opencl/Makefile.am

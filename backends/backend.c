@@ -25,6 +25,7 @@ void device_info_free(DeviceInfo *info)
     g_free(info->driver_name);
     g_free(info->driver_version);
     g_free(info->api_version);
+    g_free(info->own_macros);
     for (Dtype type = 0; type < DTYPE_COUNT; type++)
         g_free(info->lacks_type[type]);
     for (Feature feature = 0; feature < FEATURE_COUNT; feature++)

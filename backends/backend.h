@@ -19,6 +19,15 @@ typedef enum {
     BACKEND_ERROR_LOST, /* sticky: device.h fails every later call with it */
 } BackendError;
 
+/* What compiles a device's source text. Each has options of its own. */
+typedef enum {
+    FRONTEND_GLSLANG, /* the harness's, and no part of the driver */
+    FRONTEND_OPENCL,
+    FRONTEND_NVRTC,
+    FRONTEND_HIPRTC,
+    FRONTEND_COUNT
+} Frontend;
+
 typedef struct {
     unsigned index; /* among its driver's devices */
     char *family;   /* the driver family and model, free of versions; becomes the id */
@@ -29,12 +38,18 @@ typedef struct {
     char *api_version;
     const char *contract;
     unsigned languages; /* of the native code that it takes, as a mask */
+    Frontend frontend;
+    char *own_macros; /* a condition for #if that the compiler's macros meet on this device alone */
+    bool compile_only; /* it builds programs, and has no memory and no launches */
 
     /* NULL where the device has it, else the reason. */
     char *lacks_type[DTYPE_COUNT];
     char *lacks_feature[FEATURE_COUNT];
     FloatTraits traits[DTYPE_COUNT];
-    int vector_truth; /* what each lane of a true vector predicate holds */
+    int vector_truth;       /* what each lane of a true vector predicate holds */
+    bool shuffles_only;     /* the backend builds subgroup scans and reductions from shuffles */
+    unsigned subgroup_size; /* as the device reports it; 0 where that depends on the kernel */
+    unsigned wavefronts;    /* AMD's: the sizes that a build may ask for, as a mask */
 
     unsigned max_group_size;
     uint64_t max_group_axes[3];
@@ -109,6 +124,17 @@ typedef struct {
     /* The listing has no refusal, and outlives the binary. */
     Binary *(*build)(Context *context, const Listing *listing, GError **error);
     void (*free_binary)(Context *context, Binary *binary);
+
+    /* The rest is for devices that are not compile_only. */
+
+    /* What an application would keep to spare itself the build: a code object, a cubin or with
+     * `as_ptx` NVRTC's PTX, an OpenCL program binary, a pipeline cache. `load` is then `build`. */
+    GBytes *(*save)(Context *context, const Listing *listing, Binary *binary, bool as_ptx,
+                    GError **error);
+    Binary *(*load)(Context *context, const Listing *listing, GBytes *saved, GError **error);
+    /* Optional, for an API that reports it kernel by kernel. */
+    unsigned (*subgroup_size)(Context *context, Binary *binary, const Kernel *kernel,
+                              unsigned entry, GError **error);
 
     /* Transfers and dispatches happen in order, and are complete on return. */
     Memory *(*allocate)(Context *context, size_t bytes, GError **error);

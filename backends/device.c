@@ -82,6 +82,16 @@ bool device_supports(Device *device, const Kernel *kernel, GError **error)
            (!device->backend->admit || device->backend->admit(device->context, kernel, error));
 }
 
+bool device_emulates(const DeviceInfo *info, const Kernel *kernel)
+{
+    for (unsigned i = 0; info->shuffles_only && i < kernel->bindings->len; i++) {
+        const Binding *binding = &g_array_index(kernel->bindings, Binding, i);
+        if (binding->kind == BIND_BUILTIN && g_str_has_prefix(binding->text, "sub_group_"))
+            return true;
+    }
+    return kernel->emulated;
+}
+
 unsigned device_group_size(const DeviceInfo *info, unsigned wanted)
 {
     return 1U << (g_bit_storage(MIN(wanted, info->max_group_size)) - 1);

@@ -25,6 +25,9 @@ void device_close(Device *device);
 /* Fails with BACKEND_ERROR_UNSUPPORTED and the reason. */
 bool device_supports(Device *device, const Kernel *kernel, GError **error);
 
+/* Whether the suite or the backend builds the kernel's operation out of others. */
+bool device_emulates(const DeviceInfo *info, const Kernel *kernel);
+
 /* The largest power of two that the device allows as a group size, up to `wanted`. */
 unsigned device_group_size(const DeviceInfo *info, unsigned wanted);
 
@@ -35,6 +38,13 @@ Program *device_build(Device *device, GPtrArray *kernels, bool fuse, GError **er
 Program *device_list(Device *device, GPtrArray *kernels, bool fuse);
 void program_free(Program *program);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Program, program_free)
+
+/* Saves each binary, frees it, and loads it again from the saved bytes. After a failure the program
+ * can only be freed. */
+bool program_reload(Program *program, bool as_ptx, GError **error);
+
+/* The subgroup size that the API reports for a kernel. */
+unsigned program_subgroup_size(Program *program, const char *kernel, GError **error);
 
 /* Each Listing of a program. Dialect kernels share one, except on Vulkan or where their
  * FEATURES_OF_BUILD differ. Native kernels share one if they have the same code and options. */

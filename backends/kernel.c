@@ -10,6 +10,7 @@ const char *const feature_names[FEATURE_COUNT] = {
     [FEATURE_SIGNED_REMAINDER] = "signed-remainder",
     [FEATURE_WRAPPING_SHIFTS] = "wrapping-shifts",
     [FEATURE_FAST_MATH] = "fast-math",
+    [FEATURE_HEADERS] = "headers",
 };
 
 const char *const language_names[LANGUAGE_COUNT] = {
@@ -47,6 +48,8 @@ Kernel *kernel_new_native(const Native *native, const char *name, ...)
     copy->bytes = native->bytes ? native->bytes : strlen(native->code);
     copy->code = memcpy(g_malloc0(copy->bytes + 1), native->code, copy->bytes);
     copy->entry = g_intern_string(native->language == LANGUAGE_GLSL ? "main" : native->entry);
+    copy->header_name = g_intern_string(native->header_name);
+    copy->header = g_intern_string(native->header);
     copy->options = copy_strings(native->options);
     for (int axis = 0; axis < 3; axis++) {
         copy->grid[axis] = MAX(native->grid[axis], 1);
@@ -237,6 +240,8 @@ unsigned kernel_descriptor(const Kernel *kernel, unsigned index)
 unsigned kernel_features(const Kernel *kernel)
 {
     unsigned features = kernel->features;
+    if (kernel->native && kernel->native->header)
+        features |= FEATURE_BIT(FEATURE_HEADERS);
     if (kernel->passing.uniform)
         features |= FEATURE_BIT(FEATURE_UNIFORM_ARGUMENTS);
     for (unsigned i = 0; i < kernel->params->len; i++) {
@@ -274,6 +279,7 @@ bool kernel_same_build(const Kernel *a, const Kernel *b)
         return p == q;
     return p->language == q->language && p->bytes == q->bytes &&
            memcmp(p->code, q->code, p->bytes) == 0 && g_strv_equal(p->options, q->options) &&
+           p->header_name == q->header_name && p->header == q->header &&
            g_strcmp0(a->origin.file, b->origin.file) == 0 && a->origin.line == b->origin.line;
 }
 

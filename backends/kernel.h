@@ -17,6 +17,7 @@ typedef enum {
     FEATURE_SIGNED_REMAINDER, /* rem is defined for negative operands */
     FEATURE_WRAPPING_SHIFTS,  /* 32- and 64-bit shifts take their count modulo the width */
     FEATURE_FAST_MATH,        /* a kernel that has this is built with the API's fast-math option */
+    FEATURE_HEADERS,          /* the compiler takes headers from memory */
     FEATURE_COUNT
 } Feature;
 
@@ -119,13 +120,15 @@ extern const char *const language_names[LANGUAGE_COUNT];
 typedef struct {
     Language language;
     const char *code;
-    size_t bytes;      /* 0 for text that ends with a NUL */
+    size_t bytes;      /* 0 for text that ends with a NUL; SPIR-V as text is assembled */
     const char *entry; /* GLSL's is main, whatever this says */
     /* For the compiler; ends with NULL, or is NULL. GLSL takes only -DNAME[=VALUE]. */
     const char *const *options;
     /* Threads in a group, and groups in the grid. An axis that is 0 counts as 1, except that GLSL
      * or SPIR-V with no `group` at all may have any local size. */
     uint32_t group[3], grid[3];
+    /* A header in memory for the code to include, with FEATURE_HEADERS; or NULL. */
+    const char *header_name, *header;
 } Native;
 
 /* Where a body or native text starts in a user's file, for the compiler's messages. */
@@ -144,6 +147,7 @@ typedef struct Kernel {
     unsigned group_size;
     Passing passing;
     unsigned features;
+    bool emulated; /* the suite builds the operation under test out of others */
     /* It may share an entry point with others that have the same parameters. Not with images. */
     bool fusable;
     /* The kernels behind a fused entry point, whose last parameter picks one. Not owned. */

@@ -166,7 +166,7 @@ static bool launch(Program *program, Placement placement, uint64_t groups,
  * section chosen makes that part of the build, whose failures are split down to the guilty case. */
 static bool finish_compiling(Program *program, GError **error)
 {
-    if (!program->fused->len)
+    if (!program->fused->len || program->device->info->compile_only)
         return true;
     Memory *memory = device_allocate(program->device, (size_t)2 * BUFFER_GUARD, error);
     bool succeeded = memory != NULL;
@@ -209,6 +209,44 @@ Program *device_build(Device *device, GPtrArray *kernels, bool fuse, GError **er
             return NULL;
     }
     return finish_compiling(program, error) ? g_steal_pointer(&program) : NULL;
+}
+
+static bool reload_first(Program *program, const Listing *listing, bool as_ptx, GError **error)
+{
+    Device *device = program->device;
+    const Backend *backend = device->backend;
+    GError *failure = NULL;
+    Binary *binary = g_ptr_array_remove_index(program->binaries, 0);
+    g_autoptr(GBytes) saved = backend->save(device->context, listing, binary, as_ptx, &failure);
+    backend->free_binary(device->context, binary);
+    binary = saved ? backend->load(device->context, listing, saved, &failure) : NULL;
+    if (binary)
+        g_ptr_array_add(program->binaries, binary);
+    return after_call(device, failure, error);
+}
+
+bool program_reload(Program *program, bool as_ptx, GError **error)
+{
+    bool reloaded = before_call(program->device, error);
+    for (unsigned i = 0; reloaded && i < program->listings->len; i++)
+        reloaded = reload_first(program, program->listings->pdata[i], as_ptx, error);
+    return reloaded;
+}
+
+unsigned program_subgroup_size(Program *program, const char *kernel, GError **error)
+{
+    Device *device = program->device;
+    if (!device->backend->subgroup_size)
+        return device->info->subgroup_size;
+    if (!before_call(device, error))
+        return 0;
+    Placement placement = program_find(program, kernel);
+    GError *failure = NULL;
+    unsigned size = device->backend->subgroup_size(
+        device->context, binary_of(program, placement.listing),
+        placement.listing->kernels->pdata[placement.entry], placement.entry, &failure);
+    after_call(device, failure, error);
+    return size;
 }
 
 void program_free(Program *program)

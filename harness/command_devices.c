@@ -4,7 +4,8 @@
 
 static const char examples[] = "Examples:\n"
                                "  gpuconform devices\n"
-                               "  gpuconform devices --json --driver new=lvp_icd.json\n";
+                               "  gpuconform devices --json --driver new=lvp_icd.json\n"
+                               "  gpuconform devices --target gfx906 --target sm_90\n";
 
 static void print_names(const char *title, const json_t *names)
 {
@@ -21,6 +22,8 @@ static void print_device(const json_t *record)
            record_text(record, "driver_version"), record_text(record, "api_version"));
     if (*record_text(record, "file"))
         printf("  from      %s\n", record_text(record, "file"));
+    if (json_is_true(json_object_get(record, "compile_only")))
+        puts("  runs      nothing: its cases are only compiled");
     printf("  contract  %s\n", record_text(record, "contract"));
     print_names("types", json_object_get(record, "types"));
     print_names("features", json_object_get(record, "features"));

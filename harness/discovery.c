@@ -1,5 +1,6 @@
 #include "harness/discovery.h"
 
+#include "backends/target.h"
 #include "config.h"
 #include "harness/commands.h"
 #include "harness/device_id.h"
@@ -14,7 +15,8 @@ static const KnownBackend known_backends[] = { BACKEND_TABLE{ 0 } };
 typedef struct {
     Discovery *discovery;
     const Settings *settings;
-    GArray *probes; /* of Question */
+    GArray *targets; /* of Target, one for each --target */
+    GArray *probes;  /* of Question */
     GHashTable *ids;
     GHashTable *identities;
     bool *claimed;     /* for each --driver */
@@ -28,6 +30,8 @@ typedef struct {
     char *driver;
     const char *label;
     json_t *request;
+    const char *target; /* as typed; NULL for a real driver */
+    char *id;           /* a target's */
     Child *child;
 } Question;
 
@@ -35,6 +39,7 @@ static void question_clear(void *data)
 {
     Question *question = data;
     g_free(question->driver);
+    g_free(question->id);
     json_decref(question->request);
     g_clear_pointer(&question->child, child_free);
 }
@@ -64,40 +69,63 @@ static json_t *hear(Question *question)
     return event.message;
 }
 
-/* Files a reply that brought no devices. Returns whether it was one. */
-static bool note_failure(Search *search, const char *backend, const char *driver, json_t *reply)
+static bool compiles_for_target(const Search *search, const char *file)
 {
+    for (unsigned i = 0; i < search->targets->len; i++) {
+        if (vendor_accepts(g_array_index(search->targets, Target, i).vendor, file))
+            return true;
+    }
+    return false;
+}
+
+/* Files a reply that brought no devices. Returns whether it was one. */
+static bool note_failure(Search *search, const Question *question, json_t *reply)
+{
+    const char *backend = question->backend, *driver = question->driver;
     if (!json_object_get(reply, "status"))
         return false;
     json_t *entry =
         json_pack("{ss so* sO sO*}", "backend", backend, "file", *driver ? text_json(driver) : NULL,
                   "reason", json_object_get(reply, "reason"), "log", json_object_get(reply, "log"));
-    if (record_status(reply) == STATUS_SKIP) {
+    bool is_absent = record_status(reply) == STATUS_SKIP;
+    if (is_absent && !question->target) {
+        /* A compiler that was chosen for a target is in use, with or without a GPU. */
+        if (compiles_for_target(search, driver))
+            json_object_del(entry, "file");
         json_array_append_new(search->discovery->absent, entry);
         return true;
     }
-    g_autofree char *name = g_strdup_printf("probe %s%s%s", backend, *driver ? " " : "", driver);
+    g_autofree char *name =
+        g_strdup_printf("%s %s%s%s", question->target ? "target" : "probe",
+                        question->target ? question->target : backend, *driver ? " " : "", driver);
     json_object_set_new(entry, "name", text_json(name));
-    json_object_set(entry, "status", json_object_get(reply, "status"));
+    json_object_set_new(entry, "status",
+                        json_string(status_names[is_absent ? STATUS_ERROR : record_status(reply)]));
     json_array_append_new(search->discovery->faults, entry);
     return true;
 }
 
-static void add_device(Search *search, Question *question, const json_t *probed)
+/* Returns NULL if --device leaves it out. */
+static char *claim_id(Search *search, const Question *question, const char *family)
+{
+    g_autofree char *id = device_id_new(search->ids, question->backend, family, question->label);
+    const Patterns *wanted = search->settings->devices;
+    if (!wanted->len || patterns_match(wanted, id))
+        return g_steal_pointer(&id);
+    json_array_append_new(search->discovery->passed_over, json_string(id));
+    return NULL;
+}
+
+static void add_device(Search *search, Question *question, const char *id, const json_t *probed)
 {
     const char *backend = question->backend, *driver = question->driver;
-    g_autofree char *id =
-        device_id_new(search->ids, backend, record_text(probed, "family"), question->label);
-    const Patterns *wanted = search->settings->devices;
-    if (wanted->len && !patterns_match(wanted, id)) {
-        json_array_append_new(search->discovery->passed_over, json_string(id));
-        return;
-    }
-
     FoundDevice *device = g_new(FoundDevice, 1);
     device->record = json_pack("{ss ss ss* so*}", "id", id, "backend", backend, "label",
                                question->label, "file", *driver ? text_json(driver) : NULL);
     json_object_update(device->record, json_object_get(probed, "record"));
+    if (question->target)
+        json_object_update_new(
+            device->record, json_pack("{sb ss}", "compile_only", true, "target", question->target));
     device->id = record_text(device->record, "id");
     device->address = json_copy(question->request);
     json_object_set(device->address, "index", json_object_get(device->record, "index"));
@@ -106,21 +134,26 @@ static void add_device(Search *search, Question *question, const json_t *probed)
     g_ptr_array_add(search->discovery->devices, device);
 }
 
-static void ask_for_devices(Search *search, const char *backend, const char *driver,
-                            const char *label)
+static json_t *probe_request(const Search *search, const char *module, const char *driver)
 {
     json_t *without = json_array();
     for (char **name = search->settings->without; name && *name; name++)
         json_array_append_new(without, json_string(*name));
-    json_t *request = json_pack("{ss ss so so}", "do", "probe", "backend", backend, "driver",
-                                channel_from_path(driver), "without", without);
+    return json_pack("{ss ss so so}", "do", "probe", "backend", module, "driver",
+                     channel_from_path(driver), "without", without);
+}
+
+static void ask_for_devices(Search *search, const char *backend, const char *driver,
+                            const char *label)
+{
+    json_t *request = probe_request(search, backend, driver);
     ask(search, search->probes, (Question){ backend, g_strdup(driver), label, request });
 }
 
 static void hear_devices(Search *search, Question *question)
 {
     g_autoptr(json_t) reply = hear(question);
-    if (!reply || note_failure(search, question->backend, question->driver, reply))
+    if (!reply || note_failure(search, question, reply))
         return;
     const json_t *devices = json_object_get(reply, "devices");
     /* A machine often names one driver twice, in a file and in a variable. */
@@ -129,8 +162,12 @@ static void hear_devices(Search *search, Question *question)
         !g_hash_table_add(search->identities, g_strconcat(question->backend, identity, NULL)))
         return;
     unsigned known = search->discovery->devices->len;
-    for (size_t i = 0; i < json_array_size(devices); i++)
-        add_device(search, question, json_array_get(devices, i));
+    for (size_t i = 0; i < json_array_size(devices); i++) {
+        const json_t *probed = json_array_get(devices, i);
+        g_autofree char *id = claim_id(search, question, record_text(probed, "family"));
+        if (id)
+            add_device(search, question, id, probed);
+    }
     if (search->discovery->devices->len > known)
         json_object_set(((FoundDevice *)search->discovery->devices->pdata[known])->record, "log",
                         json_object_get(reply, "log"));
@@ -163,7 +200,7 @@ static void ask_for_drivers(Search *search, GArray *questions, const KnownBacken
             files, channel_from_path(g_array_index(settings->drivers, DriverChoice, i).file));
     json_t *request =
         json_pack("{ss ss so}", "do", "drivers", "backend", backend->name, "files", files);
-    ask(search, questions, (Question){ backend->name, .request = request });
+    ask(search, questions, (Question){ backend->name, g_strdup(""), .request = request });
 }
 
 static void hear_drivers(Search *search, Question *question)
@@ -172,7 +209,7 @@ static void hear_drivers(Search *search, Question *question)
     g_autoptr(json_t) reply = hear(question);
     if (!reply)
         return;
-    if (note_failure(search, backend, "", reply)) {
+    if (note_failure(search, question, reply)) {
         g_string_append_printf(search->unusable, "; %s: %s", backend, record_text(reply, "reason"));
         return;
     }
@@ -195,6 +232,85 @@ static void hear_drivers(Search *search, Question *question)
         note_absence(search, backend, "", "no --driver is one of its drivers");
 }
 
+static bool read_targets(GArray *targets, GStrv texts, GError **error)
+{
+    for (; texts && *texts; texts++) {
+        Target target;
+        if (!target_parse(*texts, &target, error))
+            return false;
+        g_array_append_val(targets, target);
+    }
+    return true;
+}
+
+static bool is_repeated(const GArray *targets, unsigned index)
+{
+    const Target *target = &g_array_index(targets, Target, index);
+    for (const Target *earlier = (Target *)targets->data; earlier < target; earlier++) {
+        if (g_str_equal(earlier->architecture, target->architecture) &&
+            earlier->wavefront == target->wavefront)
+            return true;
+    }
+    return false;
+}
+
+/* A card keeps its id, so a target of the same architecture gives way. */
+static char *family_beside_cards(GHashTable *cards, const Target *target, const char *label)
+{
+    g_autofree char *family = target_family(target);
+    g_autoptr(GHashTable) none = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autofree char *id = device_id_new(none, target_backend(target), family, label);
+    return g_strconcat(family, g_hash_table_contains(cards, id) ? " target" : "", NULL);
+}
+
+static void ask_for_target(Search *search, GHashTable *cards, unsigned index,
+                           const DriverChoice *compiler)
+{
+    const Target *target = &g_array_index(search->targets, Target, index);
+    Question question = { target_backend(target), .label = compiler->label,
+                          .target = search->settings->targets[index] };
+    g_autofree char *family = family_beside_cards(cards, target, compiler->label);
+    question.id = claim_id(search, &question, family);
+    if (!question.id)
+        return;
+    g_autofree char *driver = g_strconcat(question.target, " ", compiler->file, NULL);
+    question.driver = g_strdup(compiler->file);
+    question.request = probe_request(search, TARGET_MODULE, driver);
+    ask(search, search->probes, question);
+}
+
+/* Each target is built by every chosen compiler of its vendor, or else by the installed one. */
+static void find_targets(Search *search)
+{
+    const GArray *chosen = search->settings->drivers;
+    g_autoptr(GHashTable) cards = g_hash_table_new(g_str_hash, g_str_equal);
+    GHashTableIter ids;
+    g_hash_table_iter_init(&ids, search->ids);
+    for (void *id; g_hash_table_iter_next(&ids, &id, NULL);)
+        g_hash_table_add(cards, id);
+
+    g_array_set_size(search->probes, 0);
+    for (unsigned i = 0; i < search->targets->len; i++) {
+        bool is_asked = is_repeated(search->targets, i);
+        for (unsigned k = 0; !is_repeated(search->targets, i) && k < chosen->len; k++) {
+            const DriverChoice *choice = &g_array_index(chosen, DriverChoice, k);
+            if (vendor_accepts(g_array_index(search->targets, Target, i).vendor, choice->file)) {
+                search->claimed[k] = is_asked = true;
+                ask_for_target(search, cards, i, choice);
+            }
+        }
+        if (!is_asked)
+            ask_for_target(search, cards, i, &(DriverChoice){ .file = "" });
+    }
+    for (unsigned i = 0; i < search->probes->len; i++) {
+        Question *question = &g_array_index(search->probes, Question, i);
+        g_autoptr(json_t) reply = hear(question);
+        if (reply && !note_failure(search, question, reply))
+            add_device(search, question, question->id,
+                       json_array_get(json_object_get(reply, "devices"), 0));
+    }
+}
+
 static void found_device_free(void *data)
 {
     FoundDevice *device = data;
@@ -213,7 +329,10 @@ bool discover(Discovery *discovery, const Settings *settings, GError **error)
     g_autofree bool *claimed = g_new0(bool, settings->drivers->len + 1);
     g_autoptr(GString) unusable = g_string_new(NULL);
     g_autoptr(GArray) listings = questions_new(), probes = questions_new();
-    Search search = { discovery, settings, probes, ids, identities, claimed, unusable };
+    g_autoptr(GArray) targets = g_array_new(false, false, sizeof(Target));
+    if (!read_targets(targets, settings->targets, error))
+        return false;
+    Search search = { discovery, settings, targets, probes, ids, identities, claimed, unusable };
     for (const KnownBackend *backend = known_backends; backend->name; backend++)
         ask_for_drivers(&search, listings, backend);
     for (unsigned i = 0; i < listings->len; i++)
@@ -221,6 +340,7 @@ bool discover(Discovery *discovery, const Settings *settings, GError **error)
     g_array_set_size(listings, 0);
     for (unsigned i = 0; i < probes->len; i++)
         hear_devices(&search, &g_array_index(probes, Question, i));
+    find_targets(&search);
     if (search.error) {
         g_propagate_error(error, search.error);
         return false;

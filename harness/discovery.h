@@ -15,10 +15,11 @@ typedef struct {
     GPtrArray *devices;  /* those that --device selects */
     json_t *passed_over; /* the ids of the others */
     json_t *absent;      /* backends and drivers with no device, each with a reason */
-    json_t *faults;      /* drivers that crashed, hung or failed when probed */
+    json_t *faults; /* drivers that crashed, hung or failed when probed, and unusable targets */
 } Discovery;
 
-/* A G_OPTION_ERROR means that no backend takes a --driver file. After a signal it returns early. */
+/* A G_OPTION_ERROR means that a --target is malformed, or that no backend takes a --driver file.
+ * After a signal it returns early. */
 bool discover(Discovery *discovery, const Settings *settings, GError **error);
 void discovery_clear(Discovery *discovery);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Discovery, discovery_clear)

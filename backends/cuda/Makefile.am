@@ -2,8 +2,8 @@ if HAVE_CUDA
 pkglib_LTLIBRARIES += cuda.la
 cuda_la_SOURCES = \
 	backends/cuda/cuda.c \
-	$(rtc_sources)
+	backends/rtc/runtime.c
 cuda_la_CPPFLAGS = $(AM_CPPFLAGS) $(CUDA_CFLAGS)
 cuda_la_LDFLAGS = $(module_ldflags)
-cuda_la_LIBADD = libbackend.la $(CUDA_LIBS)
+cuda_la_LIBADD = librtc.la libbackend.la $(CUDA_LIBS)
 endif

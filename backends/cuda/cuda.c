@@ -85,6 +85,7 @@ static int describe(int index, RuntimeDevice *device)
         { &major, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR },
         { &minor, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR },
         { &device->max_group_size, CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK },
+        { &device->wavefront, CU_DEVICE_ATTRIBUTE_WARP_SIZE },
         { &device->max_groups[0], CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X },
         { &device->max_groups[1], CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Y },
         { &device->max_groups[2], CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Z },
@@ -250,7 +251,6 @@ static int transfer_image(const RuntimeImage *image, ImageShape shape, void *hos
 }
 
 const Runtime runtime = {
-    .api = "CUDA",
     .language = LANGUAGE_CUDA,
     .vendor = VENDOR_NVIDIA,
     .has_surfaces = true,

@@ -2,8 +2,8 @@ if HAVE_HIP
 pkglib_LTLIBRARIES += hip.la
 hip_la_SOURCES = \
 	backends/hip/hip.c \
-	$(rtc_sources)
+	backends/rtc/runtime.c
 hip_la_CPPFLAGS = $(AM_CPPFLAGS) $(HIP_CFLAGS)
 hip_la_LDFLAGS = $(module_ldflags)
-hip_la_LIBADD = libbackend.la $(HIP_LIBS)
+hip_la_LIBADD = librtc.la libbackend.la $(HIP_LIBS)
 endif

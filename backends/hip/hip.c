@@ -37,6 +37,7 @@ static int describe(int index, RuntimeDevice *device)
     device->max_group_size = properties.maxThreadsPerBlock;
     memcpy(device->max_groups, properties.maxGridSize, sizeof device->max_groups);
     device->max_shared_bytes = (int)properties.sharedMemPerBlock;
+    device->wavefront = properties.warpSize;
     device->memory_bytes = properties.totalGlobalMem;
     if (runtime.vendor == VENDOR_NVIDIA) {
         device->capability = 10 * properties.major + properties.minor;
@@ -183,7 +184,6 @@ static int transfer_image(const RuntimeImage *image, ImageShape shape, void *hos
 }
 
 const Runtime runtime = {
-    .api = "HIP",
     .language = LANGUAGE_HIP,
 #ifdef __HIP_PLATFORM_NVIDIA__
     .vendor = VENDOR_NVIDIA,

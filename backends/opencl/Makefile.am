@@ -6,6 +6,7 @@ opencl_la_SOURCES = \
 	backends/opencl/conversions.c \
 	backends/opencl/discovery.c \
 	backends/opencl/language.c \
+	backends/opencl/launch.c \
 	backends/opencl/opencl.h \
 	backends/opencl/program.c \
 	backends/opencl/runtime.c

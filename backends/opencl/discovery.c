@@ -148,6 +148,8 @@ static void describe_features(DeviceInfo *info, cl_device_id device)
     device_info_set_feature(info, FEATURE_STATIC_ASSERT, NULL);
     device_info_set_feature(info, FEATURE_UNOPTIMIZED, NULL);
     device_info_set_feature(info, FEATURE_FAST_MATH, NULL);
+    device_info_set_feature(info, FEATURE_HEADERS,
+                            opencl_has(device, "OpenCL 1.2") ? NULL : "they need OpenCL 1.2");
     device_info_set_feature(info, FEATURE_SIGNED_REMAINDER, NULL);
     device_info_set_feature(info, FEATURE_WRAPPING_SHIFTS, NULL);
     device_info_set_feature(
@@ -192,6 +194,16 @@ static void describe_limits(DeviceInfo *info, cl_device_id device)
     info->pointer_bytes = device_number(device, CL_DEVICE_ADDRESS_BITS) / 8;
 }
 
+/* The version's text is "OpenCL MAJOR.MINOR" and then anything. */
+static void describe_compiler(DeviceInfo *info)
+{
+    char *end = info->api_version + strcspn(info->api_version, G_CSET_DIGITS);
+    unsigned long major = strtoul(end, &end, 10), minor = *end ? strtoul(end + 1, NULL, 10) : 0;
+    info->languages = LANGUAGE_BIT(LANGUAGE_OPENCL_C);
+    info->frontend = FRONTEND_OPENCL;
+    info->own_macros = g_strdup_printf("__OPENCL_VERSION__ == %lu", 100 * major + 10 * minor);
+}
+
 static DeviceInfo *describe(cl_platform_id platform, cl_device_id device)
 {
     char platform_name[1024] = "";
@@ -201,10 +213,10 @@ static DeviceInfo *describe(cl_platform_id platform, cl_device_id device)
     info->name = device_text(device, CL_DEVICE_NAME);
     info->family = family_of(platform_name, info->name,
                              (kind & CL_DEVICE_TYPE_CPU) && !(kind & CL_DEVICE_TYPE_GPU));
-    info->languages = LANGUAGE_BIT(LANGUAGE_OPENCL_C);
     info->driver_name = g_strdup(platform_name);
     info->driver_version = device_text(device, CL_DRIVER_VERSION);
     info->api_version = device_text(device, CL_DEVICE_VERSION);
+    describe_compiler(info);
     describe_types(info, device);
     describe_features(info, device);
     describe_limits(info, device);

@@ -1,4 +1,4 @@
-/* The OpenCL backend. It calls only OpenCL 1.1 functions, which every later version keeps. */
+/* The OpenCL backend. It calls later functions than OpenCL 1.1's only where a device has them. */
 #pragma once
 
 #define CL_TARGET_OPENCL_VERSION 120
@@ -15,6 +15,11 @@ struct Context {
     cl_context context;
     cl_command_queue queue;
     GHashTable *host_buffers; /* by their mapped addresses */
+};
+
+struct Binary {
+    cl_program program;
+    GPtrArray *kernels;
 };
 
 /* Sets an error that names the call and the status, unless that is CL_SUCCESS. */
@@ -35,5 +40,10 @@ bool opencl_define_conversion(const Binding *binding, const char *type, GString 
 void opencl_list(Context *context, Listing *listing);
 
 Binary *opencl_build(Context *context, const Listing *listing, GError **error);
+GBytes *opencl_save(Context *context, const Listing *listing, Binary *binary, bool as_ptx,
+                    GError **error);
+Binary *opencl_load(Context *context, const Listing *listing, GBytes *saved, GError **error);
 void opencl_free_binary(Context *context, Binary *binary);
+unsigned opencl_subgroup_size(Context *context, Binary *binary, const Kernel *kernel,
+                              unsigned entry, GError **error);
 bool opencl_dispatch(Context *context, Binary *binary, const Dispatch *dispatch, GError **error);

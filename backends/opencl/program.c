@@ -1,10 +1,5 @@
-/* Building programs and launching their kernels. */
+/* Building, saving and loading programs. */
 #include "backends/opencl/opencl.h"
-
-struct Binary {
-    cl_program program;
-    GPtrArray *kernels;
-};
 
 void opencl_free_binary(Context *context G_GNUC_UNUSED, Binary *binary)
 {
@@ -15,14 +10,19 @@ void opencl_free_binary(Context *context G_GNUC_UNUSED, Binary *binary)
     g_free(binary);
 }
 
-static bool compile(Context *context, cl_program program, const Listing *listing, GError **error)
+static char *joined_options(const Listing *listing)
 {
-    g_autoptr(GString) options = g_string_new(NULL);
+    GString *options = g_string_new(NULL);
     for (unsigned i = 0; i < listing->options->len; i++)
         g_string_append_printf(options, "%s%s", i ? " " : "", (char *)listing->options->pdata[i]);
+    return g_string_free(options, false);
+}
+
+static bool check_build(Context *context, cl_program program, cl_int status, const char *call,
+                        GError **error)
+{
     g_autoptr(GError) failure = NULL;
-    if (opencl_check(clBuildProgram(program, 1, &context->device, options->str, NULL, NULL),
-                     "clBuildProgram", &failure))
+    if (opencl_check(status, call, &failure))
         return true;
     size_t size = 0;
     clGetProgramBuildInfo(program, context->device, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
@@ -31,19 +31,54 @@ static bool compile(Context *context, cl_program program, const Listing *listing
     return backend_build_failed(error, failure->message, log);
 }
 
-Binary *opencl_build(Context *context, const Listing *listing, GError **error)
+static bool build_whole(Context *context, cl_program program, const Listing *listing,
+                        GError **error)
 {
-    const char *source = listing->source;
-    Binary *binary = g_new0(Binary, 1);
-    binary->kernels = g_ptr_array_new();
+    g_autofree char *options = joined_options(listing);
+    return check_build(context, program,
+                       clBuildProgram(program, 1, &context->device, options, NULL, NULL),
+                       "clBuildProgram", error);
+}
+
+static cl_program create_program(Context *context, const char *source, GError **error)
+{
     cl_int status;
-    binary->program = clCreateProgramWithSource(context->context, 1, &source, NULL, &status);
-    bool built = opencl_check(status, "clCreateProgramWithSource", error) &&
-                 compile(context, binary->program, listing, error);
+    cl_program program = clCreateProgramWithSource(context->context, 1, &source, NULL, &status);
+    return opencl_check(status, "clCreateProgramWithSource", error) ? program : NULL;
+}
+
+/* Only the separate steps take headers from memory. Replaces `program` with the linked one. */
+static bool compile_and_link(Context *context, cl_program *program, const Listing *listing,
+                             const Native *native, GError **error)
+{
+    cl_program header = create_program(context, native->header, error);
+    if (!header)
+        return false;
+    g_autofree char *options = joined_options(listing);
+    cl_int status = clCompileProgram(*program, 1, &context->device, options, 1, &header,
+                                     (const char *[]){ native->header_name }, NULL, NULL);
+    clReleaseProgram(header);
+    if (!check_build(context, *program, status, "clCompileProgram", error))
+        return false;
+    cl_program linked =
+        clLinkProgram(context->context, 1, &context->device, "", 1, program, NULL, NULL, &status);
+    if (linked) {
+        clReleaseProgram(*program);
+        *program = linked;
+    }
+    return check_build(context, *program, status, "clLinkProgram", error);
+}
+
+/* Takes the program, which may be NULL if it is not `built`. */
+static Binary *binary_of(Context *context, cl_program program, bool built, const Listing *listing,
+                         GError **error)
+{
+    Binary *binary = g_memdup2(&(Binary){ program, g_ptr_array_new() }, sizeof(Binary));
     for (unsigned i = 0; built && i < listing->entries->len; i++) {
         const char *entry = listing->entries->pdata[i];
         g_autofree char *call = g_strdup_printf("clCreateKernel for '%s'", entry);
-        cl_kernel kernel = clCreateKernel(binary->program, entry, &status);
+        cl_int status;
+        cl_kernel kernel = clCreateKernel(program, entry, &status);
         built = opencl_check(status, call, error);
         if (built)
             g_ptr_array_add(binary->kernels, kernel);
@@ -54,127 +89,41 @@ Binary *opencl_build(Context *context, const Listing *listing, GError **error)
     return NULL;
 }
 
-static bool set_arguments(cl_kernel handle, const Dispatch *dispatch, GError **error)
+Binary *opencl_build(Context *context, const Listing *listing, GError **error)
 {
-    const Kernel *kernel = dispatch->kernel;
-    cl_int status = CL_SUCCESS;
-    for (unsigned i = 0, place = 0; status == CL_SUCCESS && i < kernel->params->len; i++) {
-        const Param *param = kernel_param(kernel, i);
-        const Value *value = &dispatch->values[i];
-        bool has_slot = kernel->passing.slots && param->kind == PARAM_SCALAR;
-        if (param_is_buffer(param) || param_is_image(param))
-            status = clSetKernelArg(handle, place++, sizeof(cl_mem), &value->memory);
-        else if (param_is_value(param))
-            status =
-                clSetKernelArg(handle, place++, has_slot ? 8 : param_size(param), value->bytes);
-        else if (kernel->native)
-            status = clSetKernelArg(handle, place++, param->count * param_size(param), NULL);
-    }
-    return opencl_check(status, "clSetKernelArg", error);
+    const Native *native = ((const Kernel *)listing->kernels->pdata[0])->native;
+    cl_program program = create_program(context, listing->source, error);
+    bool built = program && (native && native->header
+                                 ? compile_and_link(context, &program, listing, native, error)
+                                 : build_whole(context, program, listing, error));
+    return binary_of(context, program, built, listing, error);
 }
 
-/* A kernel that needs many registers may take smaller groups than its device does. */
-static bool fits_group(Context *context, cl_kernel handle, size_t group_size, GError **error)
+GBytes *opencl_save(Context *context G_GNUC_UNUSED, const Listing *listing G_GNUC_UNUSED,
+                    Binary *binary, bool as_ptx G_GNUC_UNUSED, GError **error)
 {
-    size_t limit = 0;
-    if (clGetKernelWorkGroupInfo(handle, context->device, CL_KERNEL_WORK_GROUP_SIZE, sizeof limit,
-                                 &limit, NULL) != CL_SUCCESS ||
-        group_size <= limit)
-        return true;
-    return backend_lacks(error, "groups of %zu: the device runs this kernel in groups of up to %zu",
-                         group_size, limit);
-}
-
-static bool run_kernel(Context *context, Binary *binary, const Dispatch *dispatch, GError **error)
-{
-    cl_kernel handle = binary->kernels->pdata[dispatch->entry];
-    size_t local[3], global[3];
-    for (int axis = 0; axis < 3; axis++) {
-        local[axis] = kernel_group(dispatch->kernel, axis);
-        global[axis] = dispatch->groups[axis] * local[axis];
-    }
-    if (!set_arguments(handle, dispatch, error))
-        return false;
-    cl_event done;
+    size_t size = 0;
     cl_int status =
-        clEnqueueNDRangeKernel(context->queue, handle, 3, NULL, global, local, 0, NULL, &done);
-    if (status != CL_SUCCESS)
-        return fits_group(context, handle, dispatch->kernel->group_size, error) &&
-               opencl_check(status, "clEnqueueNDRangeKernel", error);
-
-    /* After a command ends abnormally, the specification leaves the whole context unusable. */
-    g_autoptr(GError) failure = NULL;
-    bool finished = opencl_check(clWaitForEvents(1, &done), "clWaitForEvents", &failure);
-    clReleaseEvent(done);
-    if (!finished)
-        g_set_error(error, BACKEND_ERROR, BACKEND_ERROR_LOST, "device lost: %s", failure->message);
-    return finished;
+        clGetProgramInfo(binary->program, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL);
+    if (!opencl_check(status, "clGetProgramInfo", error))
+        return NULL;
+    if (!size) {
+        backend_lacks(error, "binaries: the driver has none for this program, as OpenCL allows");
+        return NULL;
+    }
+    g_autofree unsigned char *bytes = g_malloc0(size);
+    status = clGetProgramInfo(binary->program, CL_PROGRAM_BINARIES, sizeof bytes, &bytes, NULL);
+    return opencl_check(status, "clGetProgramInfo", error) ? g_bytes_new(bytes, size) : NULL;
 }
 
-/* Native code cannot step over the first guard, so it gets a view of the rest of a buffer. */
-typedef struct {
-    cl_mem whole, rest;
-    size_t bytes;
-    bool is_copy; /* since the device takes no sub-buffer at that offset */
-} View;
-
-static bool open_view(Context *context, View *view, GError **error)
+Binary *opencl_load(Context *context, const Listing *listing, GBytes *saved, GError **error)
 {
-    cl_uint alignment_bits = 0;
-    clGetDeviceInfo(context->device, CL_DEVICE_MEM_BASE_ADDR_ALIGN, sizeof alignment_bits,
-                    &alignment_bits, NULL);
-    cl_int status =
-        clGetMemObjectInfo(view->whole, CL_MEM_SIZE, sizeof view->bytes, &view->bytes, NULL);
-    if (!opencl_check(status, "clGetMemObjectInfo", error))
-        return false;
-    view->bytes -= BUFFER_GUARD;
-    view->is_copy = alignment_bits > 8 * BUFFER_GUARD;
-    if (!view->is_copy) {
-        view->rest = clCreateSubBuffer(view->whole, CL_MEM_READ_WRITE, CL_BUFFER_CREATE_TYPE_REGION,
-                                       &(cl_buffer_region){ BUFFER_GUARD, view->bytes }, &status);
-        return opencl_check(status, "clCreateSubBuffer", error);
-    }
-    view->rest = clCreateBuffer(context->context, CL_MEM_READ_WRITE, view->bytes, NULL, &status);
-    return opencl_check(status, "clCreateBuffer", error) &&
-           opencl_check(clEnqueueCopyBuffer(context->queue, view->whole, view->rest, BUFFER_GUARD,
-                                            0, view->bytes, 0, NULL, NULL),
-                        "clEnqueueCopyBuffer", error);
-}
-
-static bool copy_back(Context *context, const View *view, GError **error)
-{
-    return opencl_check(clEnqueueCopyBuffer(context->queue, view->rest, view->whole, 0,
-                                            BUFFER_GUARD, view->bytes, 0, NULL, NULL),
-                        "clEnqueueCopyBuffer", error) &&
-           opencl_check(clFinish(context->queue), "clFinish", error);
-}
-
-bool opencl_dispatch(Context *context, Binary *binary, const Dispatch *dispatch, GError **error)
-{
-    const Kernel *kernel = dispatch->kernel;
-    if (!kernel->native)
-        return run_kernel(context, binary, dispatch, error);
-
-    unsigned count = kernel->params->len;
-    g_autofree View *views = g_new0(View, count);
-    g_autofree Value *values = g_memdup2(dispatch->values, count * sizeof(Value));
-    bool succeeded = true;
-    for (unsigned i = 0; succeeded && i < count; i++) {
-        if (!param_is_buffer(kernel_param(kernel, i)))
-            continue;
-        unsigned first = 0;
-        views[i].whole = (cl_mem)values[i].memory;
-        while (views[first].whole != views[i].whole)
-            first++;
-        succeeded = first < i || open_view(context, &views[i], error);
-        values[i].memory = (Memory *)views[first].rest;
-    }
-    Dispatch viewing = *dispatch;
-    viewing.values = values;
-    succeeded = succeeded && run_kernel(context, binary, &viewing, error);
-    for (unsigned i = 0; i < count; i++) {
-        succeeded = succeeded && (!views[i].is_copy || copy_back(context, &views[i], error));
-        g_clear_pointer(&views[i].rest, clReleaseMemObject);
-    }
-    return succeeded;
+    size_t size;
+    const unsigned char *bytes = g_bytes_get_data(saved, &size);
+    cl_int status;
+    cl_program program = clCreateProgramWithBinary(context->context, 1, &context->device, &size,
+                                                   &bytes, NULL, &status);
+    bool built = opencl_check(status, "clCreateProgramWithBinary", error) &&
+                 build_whole(context, program, listing, error);
+    return binary_of(context, program, built, listing, error);
 }

@@ -33,13 +33,6 @@ static struct {
     int (*architectures)(int *capabilities);
 } api;
 
-bool compiler_accepts(Vendor vendor, const char *file)
-{
-    g_autofree char *name = g_path_get_basename(file);
-    return strstr(name, ".so") &&
-           (strstr(name, kinds[vendor].prefix) || (vendor == VENDOR_AMD && strstr(name, "amdhip")));
-}
-
 /* The toolkit's folders, which the dynamic linker is often not told of. */
 static GPtrArray *toolkit_roots(Vendor vendor)
 {
@@ -125,6 +118,18 @@ static char *find_headers(const char *library_folder)
     return NULL;
 }
 
+/* hiprtcVersion answers 9.0 in ROCm 5 and 6 alike; the release is in the library's file name. */
+static char *name_hiprtc(const char *path, const Compiler *compiler)
+{
+    const char *suffix = g_strrstr(path, ".so.");
+    const char *version = suffix ? suffix + strlen(".so.") : "";
+    g_autofree char *digits = g_strndup(version, strspn(version, G_CSET_DIGITS "."));
+    if (strchr(digits, '.') && !strchr(version, '/'))
+        return g_strconcat("hiprtc ", digits, NULL);
+    return g_strdup_printf("hiprtc of an unknown release (API %d.%d)", compiler->major,
+                           compiler->minor);
+}
+
 const Compiler *compiler_load(Vendor vendor, const char *file, GError **error)
 {
     static Compiler compiler;
@@ -142,12 +147,16 @@ const Compiler *compiler_load(Vendor vendor, const char *file, GError **error)
         return NULL;
     api.version(&compiler.major, &compiler.minor);
 
-    Dl_info place;
-    if (vendor == VENDOR_NVIDIA && dladdr(dlsym(library, "nvrtcVersion"), &place)) {
-        g_autofree char *path = realpath(place.dli_fname, NULL);
-        g_autofree char *folder = g_path_get_dirname(path ? path : place.dli_fname);
+    Dl_info place = { .dli_fname = "" };
+    dladdr((void *)api.version, &place);
+    g_autofree char *path = realpath(place.dli_fname, NULL);
+    g_autofree char *folder = g_path_get_dirname(path ? path : place.dli_fname);
+    if (vendor == VENDOR_NVIDIA) {
         load_builtins(folder, &compiler);
         compiler.include_folder = find_headers(folder);
+        compiler.name = g_strdup_printf("NVRTC %d.%d", compiler.major, compiler.minor);
+    } else {
+        compiler.name = name_hiprtc(path ? path : "", &compiler);
     }
     return &compiler;
 }
@@ -167,9 +176,11 @@ bool compiler_has_header(const Compiler *compiler, const char *name)
 }
 
 /* The newest architecture that NVRTC knows and the device can run. */
-static int usable_capability(int capability)
+int compiler_capability(const Context *context)
 {
-    int count = 0, best = 0;
+    int capability = context->device.capability, count = 0, best = 0;
+    if (context->vendor == VENDOR_AMD || context->compile_only)
+        return capability;
     api.architecture_count(&count);
     g_autofree int *known = g_new0(int, count + 1);
     api.architectures(known);
@@ -191,20 +202,22 @@ static GBytes *fetch(void *program, GetSize *get_size, GetText *get)
 }
 
 /* A GPU newer than the compiler gets PTX, which its driver finishes. */
-static bool needs_ptx(const RuntimeDevice *device)
+static bool needs_ptx(const Context *context)
 {
-    return api.vendor == VENDOR_NVIDIA &&
-           usable_capability(device->capability) != device->capability;
+    return compiler_capability(context) != context->device.capability;
 }
 
-void compiler_add_options(const Compiler *compiler, const RuntimeDevice *device, unsigned features,
-                          GPtrArray *options)
+void compiler_add_options(const Context *context, unsigned features, GPtrArray *options)
 {
+    const Compiler *compiler = context->compiler;
+    const RuntimeDevice *device = &context->device;
     bool nvidia = api.vendor == VENDOR_NVIDIA;
-    g_ptr_array_add(options, needs_ptx(device)
+    g_ptr_array_add(options, needs_ptx(context)
                                  ? g_strdup_printf("--gpu-architecture=compute_%d",
-                                                   usable_capability(device->capability))
+                                                   compiler_capability(context))
                                  : g_strdup_printf("--gpu-architecture=%s", device->architecture));
+    if (!nvidia && device->wavefront == 64 && amd_default_wavefront(device->architecture) != 64)
+        g_ptr_array_add(options, g_strdup("-mwavefrontsize64"));
     for (size_t i = 0; compiler->include_folder && i < G_N_ELEMENTS(include_subfolders); i++)
         g_ptr_array_add(
             options, g_strdup_printf("-I%s/%s", compiler->include_folder, include_subfolders[i]));
@@ -214,17 +227,22 @@ void compiler_add_options(const Compiler *compiler, const RuntimeDevice *device,
         g_ptr_array_add(options, g_strdup(nvidia ? "--use_fast_math" : "-ffast-math"));
 }
 
-GBytes *compiler_build(const RuntimeDevice *device, const Listing *listing, GError **error)
+GBytes *compiler_run(const Context *context, const char *source, const GPtrArray *options,
+                     const Native *native, GBytes **ptx, GError **error)
 {
-    const GPtrArray *options = listing->options;
+    const char *header = native ? native->header : NULL;
+    const char *header_name = native ? native->header_name : NULL;
     void *program = NULL;
-    int status = api.create(&program, listing->source, "gpuconform.cu", 0, NULL, NULL);
+    int status = api.create(&program, source, "gpuconform.cu", header != NULL,
+                            header ? &header : NULL, header ? &header_name : NULL);
     if (status == 0)
         status = api.compile(program, (int)options->len, (const char **)options->pdata);
     GBytes *code = NULL;
     if (status == 0) {
-        code = needs_ptx(device) ? fetch(program, api.ptx_size, api.ptx)
-                                 : fetch(program, api.code_size, api.code);
+        code = needs_ptx(context) ? fetch(program, api.ptx_size, api.ptx)
+                                  : fetch(program, api.code_size, api.code);
+        if (ptx && api.ptx)
+            *ptx = fetch(program, api.ptx_size, api.ptx);
     } else {
         g_autoptr(GBytes) log = program ? fetch(program, api.log_size, api.log) : NULL;
         g_autofree char *what = g_strdup_printf("%sCompileProgram failed: %s",
@@ -234,4 +252,16 @@ GBytes *compiler_build(const RuntimeDevice *device, const Listing *listing, GErr
     if (program)
         api.destroy(&program);
     return code;
+}
+
+GBytes *compiler_build(const Context *context, const Listing *listing, GBytes **ptx, GError **error)
+{
+    const Native *native = ((const Kernel *)listing->kernels->pdata[0])->native;
+    g_autoptr(GBytes) code =
+        compiler_run(context, listing->source, listing->options, native, ptx, error);
+    /* A launch with the wrong number of arguments would read past the end of their list. */
+    bool is_checked = context->compile_only || (native && !needs_ptx(context));
+    return code && (!is_checked || object_check(context, listing, code, error))
+               ? g_steal_pointer(&code)
+               : NULL;
 }

@@ -54,19 +54,20 @@ static bool is_at_least(const Compiler *compiler, int major, int minor)
     return compiler->major > major || (compiler->major == major && compiler->minor >= minor);
 }
 
-void rtc_describe_types(DeviceInfo *info, const Context *context)
+void rtc_describe_types(DeviceInfo *info, const Context *context, unsigned optional_types)
 {
     device_info_set_types(info, TYPES_INTEGER | TYPES_F16 | TYPES_F64, NULL);
-    const Feature features[] = {
-        FEATURE_STATIC_ASSERT, FEATURE_IMAGES,           FEATURE_SUBGROUPS,
-        FEATURE_UNOPTIMIZED,   FEATURE_SIGNED_REMAINDER, FEATURE_FAST_MATH
-    };
+    const Feature features[] = { FEATURE_STATIC_ASSERT, FEATURE_IMAGES,           FEATURE_SUBGROUPS,
+                                 FEATURE_UNOPTIMIZED,   FEATURE_SIGNED_REMAINDER, FEATURE_FAST_MATH,
+                                 FEATURE_HEADERS };
     for (size_t i = 0; i < G_N_ELEMENTS(features); i++)
         device_info_set_feature(info, features[i], NULL);
     device_info_set_feature(info, FEATURE_WRAPPING_SHIFTS,
                             "C++ leaves a shift by the width or more undefined");
     if (context->vendor == VENDOR_AMD) {
-        device_info_set_types(info, TYPES_BF16 | TYPES_FP8, "hiprtc has no built-in type for it");
+        device_info_set_types(info, TYPES_BF16 | TYPES_FP8,
+                              "this hiprtc has no built-in type for it");
+        device_info_set_types(info, optional_types, NULL);
         /* Clang flushes for the GPUs before gfx9, whose names have three digits too. */
         const char *name = context->device.architecture;
         info->traits[DTYPE_F32].keeps_subnormals = strcspn(name, ":") > 6 || name[3] == '9';
@@ -242,7 +243,7 @@ bool rtc_admit(Context *context, const Kernel *kernel, GError **error)
         const Param *param = kernel_param(kernel, i);
         if (!param_is_image(param) || param->kind == PARAM_SAMPLED_IMAGE)
             continue;
-        if (!runtime.has_surfaces)
+        if (!context->has_surfaces)
             return backend_lacks(error,
                                  "images: surface objects need a build with ROCm 6 or later");
         if (param->texels == TEXELS_UNORM8)
@@ -296,7 +297,8 @@ static char *write_source(Context *context, const GPtrArray *kernels)
     GString *source = g_string_new(NULL);
     g_autoptr(GString) names = g_string_new(NULL);
     if (context->vendor == VENDOR_AMD) {
-        g_string_append(names, "#define f16 _Float16\ntemplate <typename S, int N> using gc_vector "
+        g_string_append(names, "#define f16 _Float16\n#define bf16 __bf16\n"
+                               "template <typename S, int N> using gc_vector "
                                "= S __attribute__((ext_vector_type(N)));\n");
     } else {
         for (Dtype type = 0; type < DTYPE_COUNT; type++) {
@@ -320,8 +322,7 @@ static char *write_source(Context *context, const GPtrArray *kernels)
 
 void rtc_list(Context *context, Listing *listing)
 {
-    compiler_add_options(context->compiler, &context->device, source_features(listing->kernels),
-                         listing->options);
-    listing->language = runtime.language;
+    compiler_add_options(context, source_features(listing->kernels), listing->options);
+    listing->language = context->language;
     source_list(listing, context, write_source);
 }

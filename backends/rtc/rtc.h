@@ -1,10 +1,10 @@
 /* What HIP and CUDA share: one language, and run-time compilers with one interface. Each of the
- * two modules links this code and supplies `runtime`. */
+ * two modules links this code and runtime.c, and supplies `runtime`. The module of compile-only
+ * devices links neither. */
 #pragma once
 
 #include "backends/source.h"
-
-typedef enum { VENDOR_NVIDIA, VENDOR_AMD } Vendor;
+#include "backends/target.h"
 
 typedef struct {
     char name[256];
@@ -12,6 +12,7 @@ typedef struct {
     int capability;         /* NVIDIA's, such as 90 */
     int driver_version;     /* 1000 * major + 10 * minor on NVIDIA */
     int max_group_size, max_groups[3], max_shared_bytes;
+    int wavefront; /* the lanes of a wavefront or warp */
     size_t memory_bytes;
 } RuntimeDevice;
 
@@ -29,7 +30,6 @@ typedef struct {
 /* The calls that differ between CUDA's driver API and HIP's runtime. Those that return int give
  * the API's own status, 0 for success. */
 typedef struct {
-    const char *api;
     Language language;
     Vendor vendor;
     bool has_surfaces;
@@ -62,26 +62,44 @@ extern const Runtime runtime;
 
 typedef struct {
     int major, minor;
-    char *include_folder; /* where NVIDIA's headers are, or NULL */
+    char *name;           /* with its version */
+    char *include_folder; /* where the vendor's headers are, or NULL */
 } Compiler;
-
-bool compiler_accepts(Vendor vendor, const char *file);
-/* Loads NVRTC or hiprtc: from `file`, or the installed one if that is empty. Once a process. */
-const Compiler *compiler_load(Vendor vendor, const char *file, GError **error);
-bool compiler_has_header(const Compiler *compiler, const char *name);
-/* Adds the options for the device, and for those of `features` that are FEATURES_OF_BUILD. */
-void compiler_add_options(const Compiler *compiler, const RuntimeDevice *device, unsigned features,
-                          GPtrArray *options);
-/* A cubin, PTX or code object for the device. */
-GBytes *compiler_build(const RuntimeDevice *device, const Listing *listing, GError **error);
 
 struct Context {
     Vendor vendor;
+    Language language;
+    bool has_surfaces;
+    bool compile_only;
     const Compiler *compiler;
     RuntimeDevice device;
 };
 
-void rtc_describe_types(DeviceInfo *info, const Context *context);
+/* Loads NVRTC or hiprtc: from `file`, or the installed one if that is empty. Once a process. */
+const Compiler *compiler_load(Vendor vendor, const char *file, GError **error);
+bool compiler_has_header(const Compiler *compiler, const char *name);
+/* The NVIDIA capability that code is built for. Where it is not the device's, the code is PTX. */
+int compiler_capability(const Context *context);
+/* Adds the options for the device, and for those of `features` that are FEATURES_OF_BUILD. */
+void compiler_add_options(const Context *context, unsigned features, GPtrArray *options);
+/* A cubin, PTX or code object. `native` gives a header, and `ptx` takes NVRTC's; either may be
+ * NULL. */
+GBytes *compiler_run(const Context *context, const char *source, const GPtrArray *options,
+                     const Native *native, GBytes **ptx, GError **error);
+/* The same for a listing. Where nothing will run, or the code is native, the object is checked. */
+GBytes *compiler_build(const Context *context, const Listing *listing, GBytes **ptx,
+                       GError **error);
+
+/* Whether a code object or cubin is for the device, has the wavefront size that was asked for, and
+ * has each entry point with its arguments where the harness puts them. */
+bool object_check(const Context *context, const Listing *listing, GBytes *code, GError **error);
+
+/* Builds one small program, to learn which of AMD's optional `types` the compiler has. */
+bool rtc_survey(const Context *context, unsigned *types, GError **error);
+/* All but the names. */
+DeviceInfo *rtc_describe(unsigned index, const Context *context, unsigned optional_types);
+
+void rtc_describe_types(DeviceInfo *info, const Context *context, unsigned optional_types);
 enum { TYPES_HALVES = TYPES_F16 | TYPES_BF16 };
 /* A builtin's template for scalars, and for whole vectors. NULL where there is none. */
 const char *rtc_spelling(Vendor vendor, const Binding *binding);

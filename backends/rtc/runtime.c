@@ -2,6 +2,8 @@
 #include "backends/rtc/rtc.h"
 
 struct Binary {
+    GBytes *code;
+    GBytes *ptx; /* or NULL */
     void *module;
     void *functions[];
 };
@@ -23,7 +25,7 @@ static bool check(int status, const char *action, GError **error)
 
 static bool accepts_driver(const char *file)
 {
-    return compiler_accepts(runtime.vendor, file);
+    return vendor_accepts(runtime.vendor, file);
 }
 
 /* A machine has one driver of this kind; what can be chosen is the compiler. */
@@ -33,49 +35,32 @@ static bool find_drivers(GPtrArray *drivers, GError **error G_GNUC_UNUSED)
     return true;
 }
 
-static void describe_limits(DeviceInfo *info, const RuntimeDevice *device)
+static Context context_new(void)
 {
-    info->max_group_size = (unsigned)device->max_group_size;
-    for (int axis = 0; axis < 3; axis++) {
-        bool is_shallow = runtime.vendor == VENDOR_NVIDIA && axis == 2;
-        info->max_group_axes[axis] = is_shallow ? 64 : info->max_group_size;
-        info->max_groups[axis] = (uint64_t)device->max_groups[axis];
-    }
-    /* AMD's GPUs count an axis in 32 bits of threads, whatever they report. */
-    if (runtime.vendor == VENDOR_AMD)
-        info->max_groups[0] = MIN(info->max_groups[0], 1 << 21);
-    info->max_buffer_bytes = device->memory_bytes;
-    info->max_shared_bytes = (size_t)device->max_shared_bytes;
-    bool takes_more = runtime.vendor == VENDOR_NVIDIA && device->capability >= 70 &&
-                      device->driver_version >= 12010 &&
-                      compiler->major * 100 + compiler->minor >= 1201;
-    info->max_argument_bytes = takes_more ? 32764 : 4096;
-    info->pointer_bytes = sizeof(uint64_t);
+    return (Context){ runtime.vendor, runtime.language, runtime.has_surfaces,
+                      .compiler = compiler };
 }
 
 static DeviceInfo *describe(unsigned index, const Context *context)
 {
     const RuntimeDevice *device = &context->device;
     bool nvidia = runtime.vendor == VENDOR_NVIDIA;
-    DeviceInfo *info = device_info_new(index, runtime.api);
+    /* A compiler that builds nothing is reported case by case, with its log. */
+    unsigned optional_types = 0;
+    if (!nvidia)
+        rtc_survey(context, &optional_types, NULL);
+    DeviceInfo *info = rtc_describe(index, context, optional_types);
     info->name = g_strdup(device->name);
     if (!nvidia)
         info->family = g_strndup(device->architecture, strcspn(device->architecture, ":"));
-    else if (strcmp(runtime.api, "CUDA") == 0 && g_str_has_prefix(device->name, "NVIDIA "))
+    else if (runtime.language == LANGUAGE_CUDA && g_str_has_prefix(device->name, "NVIDIA "))
         info->family = g_strdup(device->name + strlen("NVIDIA "));
     else
         info->family = g_strdup(device->name);
-    info->driver_name = g_strdup(nvidia ? "NVIDIA" : "ROCm");
     int version = device->driver_version;
-    info->driver_version =
-        nvidia ? g_strdup_printf("CUDA %d.%d, NVRTC %d.%d", version / 1000, version % 1000 / 10,
-                                 compiler->major, compiler->minor)
-               : g_strdup_printf("HIP %d, hiprtc %d.%d", version, compiler->major, compiler->minor);
-    info->api_version = g_strdup(device->architecture);
-    info->languages = LANGUAGE_BIT(runtime.language);
-    info->contract = nvidia ? "cuda" : "hip";
-    rtc_describe_types(info, context);
-    describe_limits(info, device);
+    info->driver_version = nvidia ? g_strdup_printf("CUDA %d.%d, %s", version / 1000,
+                                                    version % 1000 / 10, compiler->name)
+                                  : g_strdup_printf("HIP %d, %s", version, compiler->name);
     return info;
 }
 
@@ -88,7 +73,7 @@ static bool probe(const char *driver, GPtrArray *devices, GError **error)
         return backend_lacks(error, "the driver finds no device");
     compiler = compiler_load(runtime.vendor, driver, error);
     for (int i = 0; compiler && i < count; i++) {
-        Context context = { runtime.vendor, compiler };
+        Context context = context_new();
         if (!check(runtime.describe(i, &context.device), "querying a device", error))
             return false;
         g_ptr_array_add(devices, describe((unsigned)i, &context));
@@ -98,7 +83,7 @@ static bool probe(const char *driver, GPtrArray *devices, GError **error)
 
 static Context *open_context(const DeviceInfo *info, GError **error)
 {
-    Context context = { runtime.vendor, compiler };
+    Context context = context_new();
     if (!check(runtime.describe((int)info->index, &context.device), "querying the device", error) ||
         !check(runtime.select((int)info->index), "creating a context", error))
         return NULL;
@@ -114,16 +99,16 @@ static void free_binary(Context *context G_GNUC_UNUSED, Binary *binary)
 {
     if (binary->module)
         runtime.unload(binary->module);
+    g_bytes_unref(binary->code);
+    g_bytes_unref(binary->ptx);
     g_free(binary);
 }
 
-static Binary *build(Context *context, const Listing *listing, GError **error)
+static Binary *load(Context *context, const Listing *listing, GBytes *code, GError **error)
 {
     const GPtrArray *entries = listing->entries;
-    g_autoptr(GBytes) code = compiler_build(&context->device, listing, error);
-    if (!code)
-        return NULL;
     Binary *binary = g_malloc0(sizeof *binary + entries->len * sizeof(void *));
+    binary->code = g_bytes_ref(code);
     bool loaded = check(runtime.load(&binary->module, g_bytes_get_data(code, NULL)),
                         "loading the module", error);
     for (unsigned i = 0; loaded && i < entries->len; i++) {
@@ -135,6 +120,28 @@ static Binary *build(Context *context, const Listing *listing, GError **error)
         return binary;
     free_binary(context, binary);
     return NULL;
+}
+
+static Binary *build(Context *context, const Listing *listing, GError **error)
+{
+    g_autoptr(GBytes) ptx = NULL;
+    g_autoptr(GBytes) code = compiler_build(context, listing, &ptx, error);
+    Binary *binary = code ? load(context, listing, code, error) : NULL;
+    if (binary)
+        binary->ptx = g_steal_pointer(&ptx);
+    return binary;
+}
+
+static GBytes *save(Context *context, const Listing *listing G_GNUC_UNUSED, Binary *binary,
+                    bool as_ptx, GError **error)
+{
+    /* A driver runs a newer compiler's cubins, but not its PTX. */
+    if (as_ptx && context->device.driver_version < 1000 * compiler->major + 10 * compiler->minor) {
+        backend_lacks(error, "PTX: the driver is older than %s", compiler->name);
+        return NULL;
+    }
+    GBytes *code = as_ptx ? binary->ptx : binary->code;
+    return g_bytes_new(g_bytes_get_data(code, NULL), g_bytes_get_size(code));
 }
 
 static Memory *allocate(Context *context G_GNUC_UNUSED, size_t bytes, GError **error)
@@ -246,6 +253,8 @@ BACKEND_EXPORT const Backend gpuconform_backend = {
     .list = rtc_list,
     .build = build,
     .free_binary = free_binary,
+    .save = save,
+    .load = load,
     .allocate = allocate,
     .free_memory = free_memory,
     .write = write_memory,

@@ -155,6 +155,7 @@ static void describe_features(DeviceInfo *info, const Survey *survey)
     bool has_subgroups = survey->physical->subgroup_operations & VK_SUBGROUP_FEATURE_ARITHMETIC_BIT;
     const char *const missing[FEATURE_COUNT] = {
         [FEATURE_STATIC_ASSERT] = "it would test the GLSL compiler and never reach the driver",
+        [FEATURE_HEADERS] = "it would test the GLSL compiler and never reach the driver",
         [FEATURE_SUBGROUPS] =
             has_subgroups ? NULL : "VK_SUBGROUP_FEATURE_ARITHMETIC_BIT is not supported",
         [FEATURE_SIGNED_REMAINDER] =
@@ -253,6 +254,8 @@ DeviceInfo *vulkan_describe(Physical *physical, unsigned index, uint32_t api_ver
     DeviceInfo *info = device_info_new(index, "Vulkan");
     info->contract = "vulkan";
     info->languages = LANGUAGE_BIT(LANGUAGE_GLSL) | LANGUAGE_BIT(LANGUAGE_SPIRV);
+    info->frontend = FRONTEND_GLSLANG;
+    info->subgroup_size = survey.subgroups.subgroupSize;
     describe_names(info, &survey);
     describe_types(info, &survey);
     describe_float_controls(info, &physical->controls);

@@ -52,9 +52,15 @@ static char *complete_glsl(const Kernel *kernel, GError **error)
 
 static GBytes *take_spirv(const Physical *physical, const Native *native, GError **error)
 {
-    g_autoptr(GBytes) spirv = g_bytes_new(native->code, native->bytes);
-    const uint32_t *words = g_bytes_get_data(spirv, NULL);
-    unsigned minor = native->bytes >= 8 ? words[1] >> 8 & 0xff : 0;
+    /* The second word of every binary module has zero bytes. */
+    g_autoptr(GBytes) spirv = strlen(native->code) == native->bytes
+                                  ? vulkan_assemble(native->code, error)
+                                  : g_bytes_new(native->code, native->bytes);
+    if (!spirv)
+        return NULL;
+    size_t bytes;
+    const uint32_t *words = g_bytes_get_data(spirv, &bytes);
+    unsigned minor = bytes >= 8 ? words[1] >> 8 & 0xff : 0;
     /* Vulkan 1.1 takes SPIR-V up to 1.3, and 1.2 up to 1.5. */
     unsigned needed = minor <= 3 ? 1 : minor <= 5 ? 2 : 3;
     const char *complaint = "the SPIR-V is not valid for Vulkan; the driver never saw it";

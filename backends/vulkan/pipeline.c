@@ -55,8 +55,8 @@ static bool create_descriptors(VkDevice device, const Kernel *kernel, Binary *bi
     return VULKAN_CALL(error, vkAllocateDescriptorSets, device, &set, &binary->set);
 }
 
-static bool create_pipeline(Context *context, const Listing *listing, Binary *binary,
-                            GError **error)
+static bool create_pipeline(Context *context, const Listing *listing, VkPipelineCache cache,
+                            Binary *binary, GError **error)
 {
     VkDevice device = context->device;
     const Kernel *kernel = listing->kernels->pdata[0];
@@ -100,19 +100,81 @@ static bool create_pipeline(Context *context, const Listing *listing, Binary *bi
                    .pName = listing->entries->pdata[0], .pSpecializationInfo = &specialization },
         .layout = binary->layout,
     };
-    bool created = VULKAN_CALL(error, vkCreateComputePipelines, device, VK_NULL_HANDLE, 1, &info,
-                               NULL, &binary->pipeline);
+    bool created = VULKAN_CALL(error, vkCreateComputePipelines, device, cache, 1, &info, NULL,
+                               &binary->pipeline);
     vkDestroyShaderModule(device, module, NULL);
     return created;
 }
 
-Binary *vulkan_build(Context *context, const Listing *listing, GError **error)
+static Binary *build_through(Context *context, const Listing *listing, VkPipelineCache cache,
+                             GError **error)
 {
     Binary *binary = g_new0(Binary, 1);
-    if (create_pipeline(context, listing, binary, error))
+    if (create_pipeline(context, listing, cache, binary, error))
         return binary;
     vulkan_free_binary(context, binary);
     return NULL;
+}
+
+Binary *vulkan_build(Context *context, const Listing *listing, GError **error)
+{
+    return build_through(context, listing, VK_NULL_HANDLE, error);
+}
+
+/* Applications compare this header with their device before they trust a saved cache. */
+static bool names_device(const Physical *physical, const void *data, size_t size, GError **error)
+{
+    const VkPhysicalDeviceProperties *properties = &physical->properties;
+    VkPipelineCacheHeaderVersionOne header = { sizeof header, VK_PIPELINE_CACHE_HEADER_VERSION_ONE,
+                                               properties->vendorID, properties->deviceID };
+    memcpy(header.pipelineCacheUUID, properties->pipelineCacheUUID, VK_UUID_SIZE);
+    if (size >= sizeof header && memcmp(data, &header, sizeof header) == 0)
+        return true;
+    g_set_error(error, BACKEND_ERROR, BACKEND_ERROR_CALL,
+                "the pipeline cache, of %zu bytes, does not start with its device's ids and UUID",
+                size);
+    return false;
+}
+
+static GBytes *read_cache(Context *context, VkPipelineCache cache, GError **error)
+{
+    size_t size = 0;
+    if (!VULKAN_CALL(error, vkGetPipelineCacheData, context->device, cache, &size, NULL))
+        return NULL;
+    g_autofree void *data = g_malloc0(size + 1);
+    return VULKAN_CALL(error, vkGetPipelineCacheData, context->device, cache, &size, data) &&
+                   names_device(context->physical, data, size, error)
+               ? g_bytes_new(data, size)
+               : NULL;
+}
+
+/* A cache holds only what was built through it, so the pipeline is built once more. */
+GBytes *vulkan_save(Context *context, const Listing *listing, Binary *binary G_GNUC_UNUSED,
+                    bool as_ptx G_GNUC_UNUSED, GError **error)
+{
+    VkPipelineCacheCreateInfo info = { VK_STRUCTURE_TYPE_PIPELINE_CACHE_CREATE_INFO };
+    VkPipelineCache cache;
+    if (!VULKAN_CALL(error, vkCreatePipelineCache, context->device, &info, NULL, &cache))
+        return NULL;
+    Binary *cached = build_through(context, listing, cache, error);
+    GBytes *saved = cached ? read_cache(context, cache, error) : NULL;
+    if (cached)
+        vulkan_free_binary(context, cached);
+    vkDestroyPipelineCache(context->device, cache, NULL);
+    return saved;
+}
+
+Binary *vulkan_load(Context *context, const Listing *listing, GBytes *saved, GError **error)
+{
+    VkPipelineCacheCreateInfo info = { VK_STRUCTURE_TYPE_PIPELINE_CACHE_CREATE_INFO,
+                                       .initialDataSize = g_bytes_get_size(saved),
+                                       .pInitialData = g_bytes_get_data(saved, NULL) };
+    VkPipelineCache cache;
+    if (!VULKAN_CALL(error, vkCreatePipelineCache, context->device, &info, NULL, &cache))
+        return NULL;
+    Binary *binary = build_through(context, listing, cache, error);
+    vkDestroyPipelineCache(context->device, cache, NULL);
+    return binary;
 }
 
 void vulkan_free_binary(Context *context, Binary *binary)

@@ -26,6 +26,23 @@ bool vulkan_validate(GBytes *spirv, unsigned minor, const char *complaint, GErro
     return valid;
 }
 
+GBytes *vulkan_assemble(const char *text, GError **error)
+{
+    spv_context assembler = spvContextCreate(SPV_ENV_VULKAN_1_1);
+    spv_binary binary = NULL;
+    spv_diagnostic diagnostic = NULL;
+    GBytes *spirv = NULL;
+    if (spvTextToBinary(assembler, text, strlen(text), &binary, &diagnostic) == SPV_SUCCESS)
+        spirv = g_bytes_new(binary->code, binary->wordCount * sizeof *binary->code);
+    else
+        backend_build_failed(error, "the SPIR-V does not assemble; the driver never saw it",
+                             diagnostic ? diagnostic->error : NULL);
+    spvBinaryDestroy(binary);
+    spvDiagnosticDestroy(diagnostic);
+    spvContextDestroy(assembler);
+    return spirv;
+}
+
 enum {
     HEADER_WORDS = 5,
     OP_EXTENSION = 10,

@@ -90,6 +90,7 @@ void vulkan_list(Context *context, Listing *listing);
 
 /* Validated SPIR-V, with the float controls that `controlled` has; with none if that is NULL. */
 GBytes *vulkan_compile(const DeviceInfo *controlled, const char *source, GError **error);
+GBytes *vulkan_assemble(const char *text, GError **error);
 /* `minor` is that of a version of Vulkan, from 1 to 3. */
 bool vulkan_validate(GBytes *spirv, unsigned minor, const char *complaint, GError **error);
 
@@ -100,5 +101,8 @@ void vulkan_list_native(const Context *context, const Kernel *kernel, Listing *l
 bool vulkan_inspect(const Context *context, const Kernel *kernel, GBytes *spirv, GError **error);
 
 Binary *vulkan_build(Context *context, const Listing *listing, GError **error);
+GBytes *vulkan_save(Context *context, const Listing *listing, Binary *binary, bool as_ptx,
+                    GError **error);
+Binary *vulkan_load(Context *context, const Listing *listing, GBytes *saved, GError **error);
 void vulkan_free_binary(Context *context, Binary *binary);
 bool vulkan_dispatch(Context *context, Binary *binary, const Dispatch *dispatch, GError **error);

@@ -1,0 +1,151 @@
+#include "backends/opencl/opencl.h"
+
+static bool set_arguments(cl_kernel handle, const Dispatch *dispatch, GError **error)
+{
+    const Kernel *kernel = dispatch->kernel;
+    cl_int status = CL_SUCCESS;
+    for (unsigned i = 0, place = 0; status == CL_SUCCESS && i < kernel->params->len; i++) {
+        const Param *param = kernel_param(kernel, i);
+        const Value *value = &dispatch->values[i];
+        bool has_slot = kernel->passing.slots && param->kind == PARAM_SCALAR;
+        if (param_is_buffer(param) || param_is_image(param))
+            status = clSetKernelArg(handle, place++, sizeof(cl_mem), &value->memory);
+        else if (param_is_value(param))
+            status =
+                clSetKernelArg(handle, place++, has_slot ? 8 : param_size(param), value->bytes);
+        else if (kernel->native)
+            status = clSetKernelArg(handle, place++, param->count * param_size(param), NULL);
+    }
+    return opencl_check(status, "clSetKernelArg", error);
+}
+
+/* A kernel that needs many registers may take smaller groups than its device does. */
+static bool fits_group(Context *context, cl_kernel handle, size_t group_size, GError **error)
+{
+    size_t limit = 0;
+    if (clGetKernelWorkGroupInfo(handle, context->device, CL_KERNEL_WORK_GROUP_SIZE, sizeof limit,
+                                 &limit, NULL) != CL_SUCCESS ||
+        group_size <= limit)
+        return true;
+    return backend_lacks(error, "groups of %zu: the device runs this kernel in groups of up to %zu",
+                         group_size, limit);
+}
+
+static bool run_kernel(Context *context, Binary *binary, const Dispatch *dispatch, GError **error)
+{
+    cl_kernel handle = binary->kernels->pdata[dispatch->entry];
+    size_t local[3], global[3];
+    for (int axis = 0; axis < 3; axis++) {
+        local[axis] = kernel_group(dispatch->kernel, axis);
+        global[axis] = dispatch->groups[axis] * local[axis];
+    }
+    if (!set_arguments(handle, dispatch, error))
+        return false;
+    cl_event done;
+    cl_int status =
+        clEnqueueNDRangeKernel(context->queue, handle, 3, NULL, global, local, 0, NULL, &done);
+    if (status != CL_SUCCESS)
+        return fits_group(context, handle, dispatch->kernel->group_size, error) &&
+               opencl_check(status, "clEnqueueNDRangeKernel", error);
+
+    /* After a command ends abnormally, the specification leaves the whole context unusable. */
+    g_autoptr(GError) failure = NULL;
+    bool finished = opencl_check(clWaitForEvents(1, &done), "clWaitForEvents", &failure);
+    clReleaseEvent(done);
+    if (!finished)
+        g_set_error(error, BACKEND_ERROR, BACKEND_ERROR_LOST, "device lost: %s", failure->message);
+    return finished;
+}
+
+/* Native code cannot step over the first guard, so it gets a view of the rest of a buffer. */
+typedef struct {
+    cl_mem whole, rest;
+    size_t bytes;
+    bool is_copy; /* since the device takes no sub-buffer at that offset */
+} View;
+
+static bool open_view(Context *context, View *view, GError **error)
+{
+    cl_uint alignment_bits = 0;
+    clGetDeviceInfo(context->device, CL_DEVICE_MEM_BASE_ADDR_ALIGN, sizeof alignment_bits,
+                    &alignment_bits, NULL);
+    cl_int status =
+        clGetMemObjectInfo(view->whole, CL_MEM_SIZE, sizeof view->bytes, &view->bytes, NULL);
+    if (!opencl_check(status, "clGetMemObjectInfo", error))
+        return false;
+    view->bytes -= BUFFER_GUARD;
+    view->is_copy = alignment_bits > 8 * BUFFER_GUARD;
+    if (!view->is_copy) {
+        view->rest = clCreateSubBuffer(view->whole, CL_MEM_READ_WRITE, CL_BUFFER_CREATE_TYPE_REGION,
+                                       &(cl_buffer_region){ BUFFER_GUARD, view->bytes }, &status);
+        return opencl_check(status, "clCreateSubBuffer", error);
+    }
+    view->rest = clCreateBuffer(context->context, CL_MEM_READ_WRITE, view->bytes, NULL, &status);
+    return opencl_check(status, "clCreateBuffer", error) &&
+           opencl_check(clEnqueueCopyBuffer(context->queue, view->whole, view->rest, BUFFER_GUARD,
+                                            0, view->bytes, 0, NULL, NULL),
+                        "clEnqueueCopyBuffer", error);
+}
+
+static bool copy_back(Context *context, const View *view, GError **error)
+{
+    return opencl_check(clEnqueueCopyBuffer(context->queue, view->rest, view->whole, 0,
+                                            BUFFER_GUARD, view->bytes, 0, NULL, NULL),
+                        "clEnqueueCopyBuffer", error) &&
+           opencl_check(clFinish(context->queue), "clFinish", error);
+}
+
+bool opencl_dispatch(Context *context, Binary *binary, const Dispatch *dispatch, GError **error)
+{
+    const Kernel *kernel = dispatch->kernel;
+    if (!kernel->native)
+        return run_kernel(context, binary, dispatch, error);
+
+    unsigned count = kernel->params->len;
+    g_autofree View *views = g_new0(View, count);
+    g_autofree Value *values = g_memdup2(dispatch->values, count * sizeof(Value));
+    bool succeeded = true;
+    for (unsigned i = 0; succeeded && i < count; i++) {
+        if (!param_is_buffer(kernel_param(kernel, i)))
+            continue;
+        unsigned first = 0;
+        views[i].whole = (cl_mem)values[i].memory;
+        while (views[first].whole != views[i].whole)
+            first++;
+        succeeded = first < i || open_view(context, &views[i], error);
+        values[i].memory = (Memory *)views[first].rest;
+    }
+    Dispatch viewing = *dispatch;
+    viewing.values = values;
+    succeeded = succeeded && run_kernel(context, binary, &viewing, error);
+    for (unsigned i = 0; i < count; i++) {
+        succeeded = succeeded && (!views[i].is_copy || copy_back(context, &views[i], error));
+        g_clear_pointer(&views[i].rest, clReleaseMemObject);
+    }
+    return succeeded;
+}
+
+/* OpenCL 2.1's. A loader that is older lacks it. */
+extern __typeof__(clGetKernelSubGroupInfoKHR) clGetKernelSubGroupInfo __attribute__((weak));
+
+unsigned opencl_subgroup_size(Context *context, Binary *binary, const Kernel *kernel,
+                              unsigned entry, GError **error)
+{
+    __typeof__(clGetKernelSubGroupInfoKHR) *query = clGetKernelSubGroupInfo;
+    if (!query || !opencl_has(context->device, "OpenCL 2.1")) {
+        cl_platform_id platform = NULL;
+        clGetDeviceInfo(context->device, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &platform,
+                        NULL);
+        query = clGetExtensionFunctionAddressForPlatform(platform, "clGetKernelSubGroupInfoKHR");
+    }
+    if (!query)
+        return backend_lacks(error, "subgroups: the loader has no clGetKernelSubGroupInfo");
+    size_t local[3], size = 0;
+    for (int axis = 0; axis < 3; axis++)
+        local[axis] = kernel_group(kernel, axis);
+    opencl_check(query(binary->kernels->pdata[entry], context->device,
+                       CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE_KHR, sizeof local, local,
+                       sizeof size, &size, NULL),
+                 "clGetKernelSubGroupInfo", error);
+    return (unsigned)size;
+}

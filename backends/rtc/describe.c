@@ -1,0 +1,74 @@
+/* What a GPU and its compiler have, in the harness's terms. */
+#include "backends/rtc/rtc.h"
+
+static const char survey_source[] = {
+#include "backends/rtc/survey.kernel.inc"
+};
+
+bool rtc_survey(const Context *context, unsigned *types, GError **error)
+{
+    g_autoptr(GPtrArray) options = g_ptr_array_new_with_free_func(g_free);
+    compiler_add_options(context, 0, options);
+    g_autoptr(GBytes) code = compiler_run(context, survey_source, options, NULL, NULL, error);
+    *types = 0;
+    for (Dtype type = 0; code && type < DTYPE_COUNT; type++) {
+        g_autofree char *symbol = g_strconcat("gc_has_", dtypes[type].name, NULL);
+        if (memmem(g_bytes_get_data(code, NULL), g_bytes_get_size(code), symbol,
+                   strlen(symbol) + 1))
+            *types |= DTYPE_BIT(type);
+    }
+    return code != NULL;
+}
+
+static void describe_limits(DeviceInfo *info, const Context *context)
+{
+    const RuntimeDevice *device = &context->device;
+    const Compiler *compiler = context->compiler;
+    info->max_group_size = (unsigned)device->max_group_size;
+    for (int axis = 0; axis < 3; axis++) {
+        bool is_shallow = context->vendor == VENDOR_NVIDIA && axis == 2;
+        info->max_group_axes[axis] = is_shallow ? 64 : info->max_group_size;
+        info->max_groups[axis] = (uint64_t)device->max_groups[axis];
+    }
+    /* AMD's GPUs count an axis in 32 bits of threads, whatever they report. */
+    if (context->vendor == VENDOR_AMD)
+        info->max_groups[0] = MIN(info->max_groups[0], 1 << 21);
+    info->max_buffer_bytes = device->memory_bytes;
+    info->max_shared_bytes = (size_t)device->max_shared_bytes;
+    bool takes_more = context->vendor == VENDOR_NVIDIA && device->capability >= 70 &&
+                      (context->compile_only || device->driver_version >= 12010) &&
+                      compiler->major * 100 + compiler->minor >= 1201;
+    info->max_argument_bytes = takes_more ? 32764 : 4096;
+    info->pointer_bytes = sizeof(uint64_t);
+}
+
+static char *own_macros(const Context *context)
+{
+    if (context->vendor == VENDOR_NVIDIA)
+        return g_strdup_printf("__CUDA_ARCH__ == %d", 10 * compiler_capability(context));
+    const char *architecture = context->device.architecture;
+    g_autofree char *name = g_strndup(architecture, strcspn(architecture, ":"));
+    const char *other = strcmp(name, "gfx900") == 0 ? "gfx906" : "gfx900";
+    return g_strdup_printf("defined __%s__ && !defined __%s__", g_strdelimit(name, "-", '_'),
+                           other);
+}
+
+DeviceInfo *rtc_describe(unsigned index, const Context *context, unsigned optional_types)
+{
+    const RuntimeDevice *device = &context->device;
+    bool nvidia = context->vendor == VENDOR_NVIDIA;
+    DeviceInfo *info = device_info_new(index, context->language == LANGUAGE_HIP ? "HIP" : "CUDA");
+    info->driver_name = g_strdup(nvidia ? "NVIDIA" : "ROCm");
+    info->api_version = g_strdup(device->architecture);
+    info->contract = nvidia ? "cuda" : "hip";
+    info->languages = LANGUAGE_BIT(context->language);
+    info->frontend = nvidia ? FRONTEND_NVRTC : FRONTEND_HIPRTC;
+    info->own_macros = own_macros(context);
+    info->compile_only = context->compile_only;
+    info->shuffles_only = true;
+    info->subgroup_size = (unsigned)device->wavefront;
+    info->wavefronts = nvidia ? 0 : amd_wavefronts(device->architecture);
+    rtc_describe_types(info, context, optional_types);
+    describe_limits(info, context);
+    return info;
+}
