@@ -1,0 +1,46 @@
+/* Nearly every case is about one kernel, which writes 3 * value + offset. */
+#pragma once
+
+#include "suites/trial.h"
+
+enum { JIT_COUNT = 1031, JIT_OFFSET = 7, JIT_STRIDING_GROUPS = 3 };
+
+#define FRONTEND_BIT(frontend) (1U << (frontend))
+
+typedef struct JitCase JitCase;
+typedef void JitKernels(const JitCase *test, const DeviceInfo *device, GPtrArray *kernels);
+typedef void JitRun(const JitCase *test, Trial *trial);
+
+struct JitCase {
+    const char *subject, *variant;
+    JitKernels *kernels; /* those that must build */
+    JitRun *run;
+    const char *preface;                 /* text before the native kernel */
+    const char *options[FRONTEND_COUNT]; /* separated by spaces */
+    const char *header;                  /* the text of offset.h */
+    unsigned features;
+    unsigned offset; /* 0 for JIT_OFFSET */
+    unsigned lanes;  /* of the wavefront that the options ask for */
+    /* What the log of a refusal must hold besides some text, or NULL. */
+    const char *logged;
+    /* The frontends that do not promise the refusal, as a mask. */
+    unsigned unpromised;
+    /* The frontends that have the notion, as a mask, and what the others lack. 0 for all. */
+    unsigned frontends;
+    const char *lacking;
+};
+
+/* In the dialect. */
+JitKernels jit_tail, jit_stride;
+/* In the device's own language: with all that the case says, or with none of it. */
+JitKernels jit_as_given, jit_plain;
+JitKernels jit_cuboid, jit_several, jit_own_macros, jit_subgroup, jit_wavefront;
+
+/* `extra` is one more option, or NULL. */
+Kernel *jit_native(const JitCase *test, const DeviceInfo *device, const char *entry,
+                   const char *extra);
+Kernel *jit_warp(const JitCase *test, const DeviceInfo *device);
+
+JitRun jit_run, jit_run_striding, jit_run_reloaded, jit_run_from_ptx, jit_run_included;
+JitRun jit_refuse_program, jit_refuse_entry, jit_refuse_option, jit_refuse_warning;
+JitRun jit_compare_subgroup, jit_compare_wavefront;

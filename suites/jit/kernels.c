@@ -1,0 +1,164 @@
+#include "suites/jit/jit.h"
+
+static const char affine_source[] = {
+#include "suites/jit/affine.kernel.inc"
+};
+
+static const char affine_glsl[] = {
+#include "suites/jit/affine_glsl.kernel.inc"
+};
+
+static const char affine_spirv[] = {
+#include "suites/jit/affine_spirv.kernel.inc"
+};
+
+static const char tail_body[] = {
+#include "suites/jit/tail.kernel.inc"
+};
+
+static const char stride_body[] = {
+#include "suites/jit/stride.kernel.inc"
+};
+
+static const char subgroup_body[] = {
+#include "suites/jit/subgroup.kernel.inc"
+};
+
+static const char warp_source[] = {
+#include "suites/jit/warp.kernel.inc"
+};
+
+enum { GROUP = 64, SUBGROUP_THREADS = 128 };
+
+static Kernel *with_params(Kernel *kernel, const JitCase *test)
+{
+    kernel_input(kernel, "values", DTYPE_U32);
+    kernel_output(kernel, "results", DTYPE_U32);
+    kernel_scalar(kernel, "count", DTYPE_U32);
+    kernel->features = test->features;
+    return kernel;
+}
+
+static Kernel *dialect_kernel(const char *body, const JitCase *test, const DeviceInfo *device)
+{
+    return with_params(kernel_new(body, device_group_size(device, GROUP), "jit_%s_%s",
+                                  test->subject, test->variant),
+                       test);
+}
+
+void jit_tail(const JitCase *test, const DeviceInfo *device, GPtrArray *kernels)
+{
+    g_ptr_array_add(kernels, dialect_kernel(tail_body, test, device));
+}
+
+void jit_stride(const JitCase *test, const DeviceInfo *device, GPtrArray *kernels)
+{
+    Kernel *kernel = dialect_kernel(stride_body, test, device);
+    kernel_bind_text(kernel, "GROUPS", "%du", JIT_STRIDING_GROUPS);
+    g_ptr_array_add(kernels, kernel);
+}
+
+static Language text_language(const DeviceInfo *device)
+{
+    return (Language)g_bit_nth_lsf(device->languages, -1);
+}
+
+static GStrv options_of(const JitCase *test, const DeviceInfo *device, const char *extra)
+{
+    const char *given = test->options[device->frontend];
+    g_auto(GStrv) words = g_strsplit(given ? given : "", " ", -1);
+    g_autoptr(GStrvBuilder) options = g_strv_builder_new();
+    for (char **word = words; *word; word++)
+        g_strv_builder_add(options, *word);
+    if (extra)
+        g_strv_builder_add(options, extra);
+    return g_strv_builder_end(options);
+}
+
+static Native in_one_row(Language language, const char *code, const char *entry, unsigned group)
+{
+    return (Native){ language, code, .entry = entry, .group = { group },
+                     .grid = { (JIT_COUNT + group - 1) / group } };
+}
+
+Kernel *jit_native(const JitCase *test, const DeviceInfo *device, const char *entry,
+                   const char *extra)
+{
+    g_autofree char *code = g_strconcat(test->preface ? test->preface : "", affine_source, NULL);
+    g_auto(GStrv) options = options_of(test, device, extra);
+    Native native =
+        in_one_row(text_language(device), code, entry, device_group_size(device, GROUP));
+    native.options = (const char *const *)options;
+    native.header = test->header;
+    native.header_name = test->header ? "offset.h" : NULL;
+    return with_params(kernel_new_native(&native, "jit_%s", entry), test);
+}
+
+void jit_as_given(const JitCase *test, const DeviceInfo *device, GPtrArray *kernels)
+{
+    g_ptr_array_add(kernels, jit_native(test, device, "affine", NULL));
+}
+
+void jit_plain(const JitCase *test G_GNUC_UNUSED, const DeviceInfo *device, GPtrArray *kernels)
+{
+    jit_as_given(&(JitCase){ 0 }, device, kernels);
+}
+
+void jit_cuboid(const JitCase *test, const DeviceInfo *device, GPtrArray *kernels)
+{
+    Language language = text_language(device);
+    Native native = { language, language == LANGUAGE_GLSL ? affine_glsl : affine_source,
+                      .entry = "affine", .group = { 4, 2, 3 }, .grid = { 3, 5, 3 } };
+    g_ptr_array_add(kernels, with_params(kernel_new_native(&native, "jit_cuboid"), test));
+}
+
+void jit_several(const JitCase *test, const DeviceInfo *device, GPtrArray *kernels)
+{
+    const char *const entries[] = { "affine", "affine_next" };
+    for (size_t i = 0; i < G_N_ELEMENTS(entries); i++) {
+        Native module = in_one_row(LANGUAGE_SPIRV, affine_spirv, entries[i], GROUP);
+        g_ptr_array_add(kernels,
+                        device->languages & LANGUAGE_BIT(LANGUAGE_SPIRV)
+                            ? with_params(kernel_new_native(&module, "jit_%s", entries[i]), test)
+                            : jit_native(test, device, entries[i], NULL));
+    }
+}
+
+void jit_own_macros(const JitCase *test G_GNUC_UNUSED, const DeviceInfo *device, GPtrArray *kernels)
+{
+    g_autofree char *preface = g_strdup_printf("#if !(%s)\n#error this does not hold: %s\n#endif\n",
+                                               device->own_macros, device->own_macros);
+    jit_as_given(&(JitCase){ .preface = preface }, device, kernels);
+}
+
+Kernel *jit_warp(const JitCase *test, const DeviceInfo *device)
+{
+    g_auto(GStrv) options = options_of(test, device, NULL);
+    Native native = { text_language(device), warp_source, .entry = "warp",
+                      .options = (const char *const *)options, .group = { SUBGROUP_THREADS } };
+    Kernel *kernel = kernel_new_native(&native, "jit_warp");
+    kernel_output(kernel, "results", DTYPE_U32);
+    kernel->features = FEATURE_BIT(FEATURE_SUBGROUPS);
+    return kernel;
+}
+
+void jit_subgroup(const JitCase *test, const DeviceInfo *device, GPtrArray *kernels)
+{
+    if (device->frontend == FRONTEND_NVRTC || device->frontend == FRONTEND_HIPRTC) {
+        g_ptr_array_add(kernels, jit_warp(test, device));
+        return;
+    }
+    Kernel *kernel =
+        kernel_new(subgroup_body, device_group_size(device, SUBGROUP_THREADS), "jit_subgroup");
+    kernel_output(kernel, "results", DTYPE_U32);
+    kernel_bind_builtin(kernel, "SIZE", "get_max_sub_group_size", 0, DTYPE_U32, 1);
+    kernel_bind_builtin(kernel, "MEMBER", "get_sub_group_local_id", 0, DTYPE_U32, 1);
+    g_ptr_array_add(kernels, kernel);
+}
+
+/* A size that the architecture lacks is asked for in the case itself. */
+void jit_wavefront(const JitCase *test, const DeviceInfo *device, GPtrArray *kernels)
+{
+    g_ptr_array_add(kernels,
+                    jit_warp(device->wavefronts & test->lanes ? test : &(JitCase){ 0 }, device));
+}
