@@ -76,6 +76,27 @@ static void set_examples(json_t *record, const char *key, const GPtrArray *examp
     json_object_set_new(record, key, array);
 }
 
+static json_t *three_digits(double number)
+{
+    char digits[G_ASCII_DTOSTR_BUF_SIZE];
+    g_ascii_formatd(digits, sizeof digits, "%.3g", number);
+    return isfinite(number) ? json_real(g_ascii_strtod(digits, NULL)) : json_null();
+}
+
+/* One for each binade, or a single one if it holds for all. */
+static json_t *binade_bounds(const Outcome *outcome, unsigned first, unsigned end)
+{
+    g_autoptr(json_t) bounds = json_array();
+    bool varies = false;
+    for (unsigned i = first; i < end; i++) {
+        bool is_known = outcome->binade_errors[i] > 0;
+        json_t *bound = three_digits(is_known ? outcome->binade_bounds[i] : NAN);
+        json_array_append_new(bounds, bound);
+        varies |= is_known && !json_equal(bound, json_array_get(bounds, 0));
+    }
+    return json_incref(varies ? bounds : json_array_get(bounds, 0));
+}
+
 /* NULL where there was no error to plot. */
 static json_t *binade_errors(const Outcome *outcome)
 {
@@ -87,15 +108,12 @@ static json_t *binade_errors(const Outcome *outcome)
     while (outcome->binade_errors[first] == 0)
         first++;
     json_t *errors = json_array();
-    for (unsigned i = first; i < end; i++) {
-        char digits[G_ASCII_DTOSTR_BUF_SIZE];
-        g_ascii_formatd(digits, sizeof digits, "%.3g", outcome->binade_errors[i]);
-        json_array_append_new(errors, json_real(g_ascii_strtod(digits, NULL)));
-    }
+    for (unsigned i = first; i < end; i++)
+        json_array_append_new(errors, three_digits(outcome->binade_errors[i]));
     int width = outcome->binade_type == DTYPE_F64 ? 8 : 1;
-    return json_pack("{si si so}", "exponent",
+    return json_pack("{si si so so}", "exponent",
                      dtypes[outcome->binade_type].min_exponent - 1 + (int)first * width, "width",
-                     width, "ulp", errors);
+                     width, "ulp", errors, "bound", binade_bounds(outcome, first, end));
 }
 
 static json_t *verdict_of(const Outcome *outcome)

@@ -104,8 +104,12 @@ void outcome_add_tally(Outcome *outcome, const Judge *judge, const Tally *tally)
     add_examples(outcome->worst, judge, &tally->worst_forbidden);
     add_examples(outcome->deviating, judge, &tally->worst_deviating);
     outcome->binade_type = operator_operand_type(judge->op, judge->type, 0);
-    for (unsigned i = 0; i < TALLY_BINADES; i++)
-        outcome->binade_errors[i] = MAX(outcome->binade_errors[i], tally->binade_errors[i]);
+    for (unsigned i = 0; i < TALLY_BINADES; i++) {
+        if (tally->binade_errors[i] > outcome->binade_errors[i]) {
+            outcome->binade_errors[i] = tally->binade_errors[i];
+            outcome->binade_bounds[i] = (float)explain_reach(judge, tally->binade_operands[i]);
+        }
+    }
     if (!tally->largest_errors.count)
         return;
     Example *largest = example_explain(judge, &tally->largest_errors.samples[0]);

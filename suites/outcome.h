@@ -29,6 +29,7 @@ typedef struct {
     Example *value;       /* the result at a trial's only_operands */
     Dtype binade_type;
     float binade_errors[TALLY_BINADES]; /* as in a Tally */
+    float binade_bounds[TALLY_BINADES]; /* in ulps, at the operands of each of those errors */
     char *range;                        /* that a sweep covered, as --range takes it */
     GBytes *outputs;                    /* to compare with other devices', or NULL */
     /* Ends the case: as a skip if it is BACKEND_ERROR_UNSUPPORTED, else as an error. */
