@@ -29,6 +29,7 @@ include reports/page/Makefile.am
 include repro/Makefile.am
 include selftest/Makefile.am
 include man/Makefile.am
+include nightly/Makefile.am
 
 # A kernel file is embedded as the initialiser of a char array.
 .kernel.kernel.inc:

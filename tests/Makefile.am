@@ -23,6 +23,13 @@ driver_tests = \
 	tests/e2e/drivers.sh \
 	tests/e2e/survival.sh \
 	tests/e2e/verdicts.sh \
+	tests/e2e/resume.sh \
+	tests/e2e/shards.sh \
+	tests/e2e/slurm.sh \
+	tests/e2e/baselines.sh \
+	tests/e2e/flakes.sh \
+	tests/e2e/diff.sh \
+	tests/e2e/journals.sh \
 	tests/e2e/output.sh \
 	tests/e2e/devices.sh \
 	tests/e2e/commands.sh \
@@ -34,7 +41,7 @@ SH_LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/build-aux/tap-dri
 AM_SH_LOG_DRIVER_FLAGS = --comments
 AM_TESTS_ENVIRONMENT = export BUILD_DIR='$(abs_builddir)' SOURCE_DIR='$(abs_srcdir)';
 EXTRA_DIST += $(driver_tests) tests/unit.sh tests/e2e/lib.sh tests/e2e/known-failures.txt \
-	tests/bench/batching.sh tests/bench/sweep.sh
+	tests/bench/batching.sh tests/bench/sweep.sh tests/bench/merge.sh
 
 check_PROGRAMS = tests/rtc-compile
 tests_rtc_compile_SOURCES = tests/tools/rtc_compile.c \

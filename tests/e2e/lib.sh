@@ -12,6 +12,12 @@ lavapipe=$(compgen -G '/usr/share/vulkan/icd.d/lvp_icd*.json' | head -n 1)
 pocl=/etc/OpenCL/vendors/pocl.icd
 export XDG_CACHE_HOME=$build/tests/cache
 unset OCL_ICD_VENDORS OCL_ICD_FILENAMES VK_DRIVER_FILES VK_ICD_FILENAMES
+# The tests may themselves run as one job of many.
+unset CI_NODE_INDEX CI_NODE_TOTAL SLURM_ARRAY_TASK_ID
+
+# Three cases of one batch, which the tests plant faults in.
+# shellcheck disable=SC2034
+three=(-t '^math\.(abs|ceil|floor)\.f32\.v1$')
 
 skip() {
     echo "$*" >skipped
@@ -61,6 +67,15 @@ with_faults() {
     export OPENCL_LAYERS=$build/tests/.libs/opencl-layer.so "${@?}"
 }
 
+# The rest of the test sees a PoCL whose ceil gives the expression of a.
+with_ceil() {
+    with_faults FAULT_FROM='(ceil(a))' FAULT_TO="($1)" "${@:2}"
+}
+
+without_faults() {
+    unset OPENCL_LAYERS "${!FAULT@}"
+}
+
 # The rest of the test sees lavapipe through tests/faults/vulkan_shim.c.
 with_shim() {
     needs_lavapipe
@@ -92,6 +107,16 @@ of() {
 # Every case that neither passed nor was skipped, as name=status.
 problems() {
     records case 'select(.status != "pass" and .status != "skip") | "\(.case)=\(.status)"'
+}
+
+# The case records of a run, without what differs from one time to the next.
+verdicts() {
+    jq -cS 'select(.record == "case") | del(.seconds, .repro, .attempt)' "$1/results.jsonl" | LC_ALL=C sort
+}
+
+# Processes whose environment holds this test's folder as MARK.
+marked_processes() {
+    grep -lsa "MARK=$PWD" /proc/[0-9]*/environ | cut -d / -f 3 || true
 }
 
 xpath() {

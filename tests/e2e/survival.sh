@@ -3,7 +3,6 @@
 # shellcheck source=tests/e2e/lib.sh
 . "${SOURCE_DIR:?}/tests/e2e/lib.sh"
 
-three=(-t '^math\.(abs|ceil|floor)\.f32\.v1$')
 ceil='(ceil(a))'
 
 # The other two cases of the batch still get their verdicts.
@@ -14,11 +13,6 @@ costs_only_ceil() {
     equal "$(records fault .name)" ""
     equal "$(tail -n 1 results/results.jsonl | jq -r .record)" end
     junit_is_valid
-}
-
-# Processes whose environment holds this test's folder as MARK.
-marked_processes() {
-    grep -lsa "MARK=$PWD" /proc/[0-9]*/environ | cut -d / -f 3 || true
 }
 
 test_a_kernel_that_crashes_costs_one_case() {

@@ -1,8 +1,12 @@
 /* An OpenCL layer that makes a real driver misbehave, as environment variables say:
  *   FAULT_FROM, FAULT_TO  rewrite kernel source
  *   FAULT_IN, FAULT_BESIDE  limit any fault to programs whose source holds these texts
+ *   FAULT_ONCE            a file; the first process to build such a program removes it, and no
+ *                         other has the fault
+ *   FAULT_AT              with drop-launch, the number of the one launch to drop
  *   FAULT                 crash-, hang- or fail- with probe, open, build, launch or close;
- *                         or drop-launch, lose-device, change-modes, hostile, embedded */
+ *                         or drop-launch, slow-launch, lose-device, change-modes, hostile, embedded
+ */
 #define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl_layer.h>
 #include <fenv.h>
@@ -94,7 +98,8 @@ static cl_program create_program(cl_context context, cl_uint count, const char *
 {
     g_assert(count == 1 && !lengths);
     g_autoptr(GString) source = g_string_new(texts[0]);
-    source_is_marked = holds(source, "FAULT_IN") && holds(source, "FAULT_BESIDE");
+    source_is_marked = holds(source, "FAULT_IN") && holds(source, "FAULT_BESIDE") &&
+                       (!g_getenv("FAULT_ONCE") || unlink(g_getenv("FAULT_ONCE")) == 0);
     if (g_getenv("FAULT_FROM") && source_is_marked)
         g_string_replace(source, g_getenv("FAULT_FROM"), g_getenv("FAULT_TO"), 0);
     if (!misbehave("build"))
@@ -110,7 +115,11 @@ static cl_int enqueue_kernel(cl_command_queue queue, cl_kernel kernel, cl_uint d
 {
     if (misbehave("launch"))
         return CL_OUT_OF_RESOURCES;
-    if (is_fault("drop-launch"))
+    if (is_fault("slow-launch"))
+        g_usleep(G_USEC_PER_SEC / 2);
+    static guint64 launches;
+    const char *only = g_getenv("FAULT_AT");
+    if (is_fault("drop-launch") && (!only || g_ascii_strtoull(only, NULL, 10) == ++launches))
         return next->clEnqueueMarkerWithWaitList(queue, waits, wait_list, event);
     return next->clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local, waits,
                                         wait_list, event);

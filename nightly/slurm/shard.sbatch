@@ -1,0 +1,8 @@
+#!/usr/bin/env bash
+#SBATCH --job-name=gpuconform
+#SBATCH --requeue
+#SBATCH --open-mode=append
+# One task of the array. Arguments: FOLDER SHARDS [OPTION...]
+# The shard is spelled out so that one task can be submitted again on its own.
+exec "${GPUCONFORM:-gpuconform}" run --shard "$SLURM_ARRAY_TASK_ID/$2" --resume \
+    -o "$1/shards/$SLURM_ARRAY_TASK_ID" "${@:3}"

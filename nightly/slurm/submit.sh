@@ -1,0 +1,24 @@
+#!/usr/bin/env bash
+# Runs gpuconform as a Slurm job array, and then merges the shards into FOLDER/report.
+# Prints the id of the merge job, whose exit status is the run's.
+# After a failure, the same command finishes what is left.
+#
+# Slurm takes its options from variables, as in SBATCH_PARTITION=gpu SBATCH_GRES=gpu:1.
+# GPUCONFORM names the program, if it is not on the PATH. All nodes must see FOLDER.
+set -euo pipefail
+
+if (($# < 2)) || [[ ! $2 =~ ^[1-9][0-9]*$ ]]; then
+    echo "Usage: $0 FOLDER SHARDS [OPTION of gpuconform run...]" >&2
+    exit 64
+fi
+here=$(dirname "$0")
+mkdir -p "$1/logs"
+folder=$(cd "$1" && pwd)
+shards=$2
+
+array=$(sbatch --parsable --array="1-$shards" --output="$folder/logs/shard-%a.log" \
+    "$here/shard.sbatch" "$folder" "$shards" "${@:3}")
+# The merge needs no GPU. It runs however the shards end, and names any that is missing.
+merge=$(env -u SBATCH_GRES -u SBATCH_GPUS sbatch --parsable --dependency="afterany:${array%%;*}" \
+    --output="$folder/logs/merge.log" "$here/merge.sbatch" "$folder")
+echo "${merge%%;*}"

@@ -1,0 +1,191 @@
+#!/usr/bin/env bash
+# Baselines and lists of skips: as files, as folders, and as earlier runs.
+# shellcheck source=tests/e2e/lib.sh
+. "${SOURCE_DIR:?}/tests/e2e/lib.sh"
+
+three+=(--no-batch)
+ceil=math.ceil.f32.v1
+id=opencl-pocl-cpu
+
+csv() {
+    cut -d , -f 1,2 "results/$id/$1.csv" | paste -sd ' '
+}
+
+test_a_known_failure_keeps_the_job_green_and_stays_in_sight() {
+    with_ceil 'trunc(a)'
+    on_pocl 1 "${three[@]}"
+    equal "$(csv results)" "math.abs.f32.v1,Pass $ceil,Fail math.floor.f32.v1,Pass"
+    has "results/$id/results.csv" '^math.abs.f32.v1,Pass,[0-9]+\.[0-9]+$'
+    equal "$(of $ceil .attempt)" 2
+
+    on_pocl 0 "${three[@]}" --baseline "results/$id/failures.csv"
+    equal "$(of $ceil '[.status, .expected, .attempt]')" '["fail","fail",1]'
+    has "results/$id/results.csv" "^$ceil,ExpectedFail,"
+    equal "$(csv failures)" "$ceil,Fail"
+    junit_is_valid
+    equal "$(xpath 'count(//failure)')" 0
+    [[ $(xpath 'string(//skipped/@message)') == 'known failure: '*forbidden ]]
+    [[ $(xpath 'string(//skipped)') == *'ceil('*exact* ]]
+    has out "^KNOWN $ceil"
+
+    cp "results/$id/results.csv" whole.csv
+    on_pocl 0 "${three[@]}" --baseline whole.csv
+    on_pocl 1 "${three[@]}" --baseline whole.csv --no-baseline
+}
+
+test_a_known_failure_that_crashes_is_red() {
+    with_faults FAULT=crash-launch FAULT_IN='(ceil(a))'
+    echo "$ceil,Fail" >known.csv
+    on_pocl 1 "${three[@]}" --baseline known.csv
+    equal "$(csv failures)" "$ceil,Crash"
+    has out 'the baseline has fail'
+    on_pocl 0 "${three[@]}" --baseline "results/$id/failures.csv"
+}
+
+test_an_entry_that_now_passes_is_red_unless_the_file_lets_it() {
+    echo "$ceil,Fail" >known.csv
+    on_pocl 1 "${three[@]}" --baseline known.csv
+    equal "$(csv failures)" "$ceil,UnexpectedImprovement(Pass)"
+    equal "$(of $ceil .status)" pass
+    [[ $(xpath 'string(//failure/@message)') == fixed:* ]]
+    on_pocl 0 "${three[@]}" --baseline "results/$id/failures.csv"
+    echo '#! may-pass' >>known.csv
+    on_pocl 0 "${three[@]}" --baseline known.csv
+    has out 'Known failures that now pass: 1'
+}
+
+test_files_mean_the_same_however_they_were_saved() {
+    with_ceil 'trunc(a)'
+    printf '%s\n' "$ceil,Fail" >plain.csv
+    printf '%s\n' 'floor' >plain.txt
+    on_pocl 0 "${three[@]}" --baseline plain.csv --skips plain.txt -o plain
+    printf '\xef\xbb\xbf# known\r\n\r\n  %s , FAIL \r\n\t\r\n' $ceil >windows.csv
+    printf '\xef\xbb\xbf floor \r\n\r\n# slow' >windows.txt
+    printf '"%s","fail",0.5,\r,,,' $ceil >sheet.csv
+    printf 'floor' >sheet.txt
+    iconv -f UTF-8 -t UTF-16LE windows.csv >wide.csv
+    iconv -f UTF-8 -t UTF-16BE windows.txt >wide.txt
+    local form
+    for form in windows sheet wide; do
+        on_pocl 0 "${three[@]}" --baseline $form.csv --skips $form.txt
+        equal "$(verdicts results)" "$(verdicts plain)"
+        equal "$(cat err)" ""
+    done
+}
+
+refuses() {
+    printf '%b' "$2" >list
+    on_pocl 64 "${three[@]}" "$1" list
+    has err "$3"
+    [[ ! -e results ]]
+}
+
+test_an_ambiguous_line_is_refused_with_its_place_before_any_work() {
+    refuses --baseline "\n$ceil,Fail\n$ceil,Crash" "list:3: $ceil is already listed on line 2"
+    refuses --baseline "$ceil\n" "list:1: '$ceil' is not name,Status"
+    refuses --baseline "$ceil;Fail\n" "list:1: .* is not name,Status"
+    refuses --baseline "# a\r\n$ceil,Failed\r\n" "list:2: 'Failed' is not a status"
+    refuses --baseline "$ceil,Fail,Crash\n" "list:1: only a time in seconds may follow"
+    refuses --baseline "$ceil,Fail # why\n" "list:1: 'Fail # why' is not a status"
+    refuses --baseline '#! drivre 3\n' "list:1: after '#!' comes"
+    refuses --baseline '\n\n\0' 'list:3: this is not a text file'
+    refuses --skips 'floor\n(ceil\n' "list:2: bad pattern '\(ceil'"
+    refuses --flakes '*ceil\n' "list:1: bad pattern"
+    on_pocl 64 "${three[@]}" --baseline nowhere
+    has err 'cannot read nowhere: No such file'
+}
+
+test_only_entries_that_no_depth_has_are_warned_about() {
+    printf '%s\n' math.ceil.f32.v16,Fail math.ciel.f32.v1,Fail >known.csv
+    printf '%s\n' v16 nothing >skips.txt
+    on_pocl 0 "${three[@]}" --baseline known.csv --skips skips.txt
+    equal "$(cut -d ' ' -f 3,4 err | paste -sd ' ')" "known.csv:2: 'math.ciel.f32.v1' skips.txt:2: 'nothing'"
+}
+
+test_a_listed_skip_is_not_run() {
+    with_faults FAULT=crash-launch FAULT_IN='(ceil(a))'
+    mkdir lists
+    echo ceil >"lists/$id-skips.txt"
+    echo floor >lists/vulkan-llvmpipe-skips.txt
+    on_pocl 0 "${three[@]}" --skips lists
+    equal "$(records case .status) $(of $ceil .reason)" "pass pass skip skips file: ceil"
+}
+
+test_a_folder_goes_by_device_and_version_and_ignores_labels() {
+    with_ceil 'trunc(a)'
+    mkdir known
+    echo "$ceil,Fail" >known/vulkan-llvmpipe.csv
+    on_pocl 1 "${three[@]}" --baseline known
+    printf '%s\n' '#! driver ^no such version' "$ceil,Fail" >"known/$id.csv"
+    on_pocl 1 "${three[@]}" --baseline known
+    has out 'knows no failure of this device and driver version'
+    printf '%s\n' '#! driver .' "$ceil,Fail" >>"known/$id.csv"
+    exits 0 "$gpuconform" run --driver "mine=$pocl" "${three[@]}" --baseline known
+    touch "known/$id-fails.txt"
+    on_pocl 64 "${three[@]}" --baseline known
+    has err "both .* are for $id"
+}
+
+test_one_command_writes_and_updates_a_baseline() {
+    with_ceil 'trunc(a)'
+    on_pocl 1 "${three[@]}"
+    exits 0 "$gpuconform" baseline results -o known
+    equal "$(cat "known/$id.csv")" "$ceil,Fail"
+    on_pocl 0 "${three[@]}" --baseline known
+
+    printf '%s\r\n' '# why' math.sin.f32.v1,Fail math.abs.f32.v1,Fail "$ceil,Crash" >mine.txt
+    exits 0 "$gpuconform" baseline results -o mine.txt
+    has out '0 added, 1 changed, 1 removed'
+    equal "$(paste -sd ' ' mine.txt)" "# why math.sin.f32.v1,Fail $ceil,Fail"
+
+    printf '%s\n' '#! driver ^other$' math.abs.f32.v1,Fail >tied.csv
+    exits 0 "$gpuconform" baseline results -o tied.csv
+    equal "$(grep -c '^#! driver' tied.csv) $(grep -c Fail tied.csv)" "2 2"
+    on_pocl 0 "${three[@]}" --baseline tied.csv
+    exits 0 "$gpuconform" baseline results -o tied.csv
+    has out '0 added, 0 changed, 0 removed'
+}
+
+test_an_earlier_run_shows_a_failure_that_gets_worse_or_goes() {
+    with_ceil 'a == 1.5f ? a : ceil(a)'
+    on_pocl 1 "${three[@]}" -o before
+    on_pocl 0 "${three[@]}" --baseline before
+    on_pocl 0 "${three[@]}" --baseline results
+    on_pocl 0 "${three[@]}" --baseline results --resume
+    with_ceil 'trunc(a)'
+    on_pocl 1 "${three[@]}" --baseline before
+    has out 'a known failure got worse: forbidden rose from'
+    equal "$(csv failures)" "$ceil,Fail"
+    without_faults
+    on_pocl 0 "${three[@]}" --baseline before
+    has out "^FIXED $ceil"
+}
+
+test_an_earlier_run_shows_what_is_no_longer_there() {
+    local two=(-t '^math\.abs\.f(32|64)\.v1$' --no-batch)
+    on_pocl 0 "${two[@]}" -o before
+    on_pocl 1 "${two[@]}" --baseline before --without f64
+    has out '^LOST  math.abs.f64.v1'
+    equal "$(csv failures)" math.abs.f64.v1,Missing
+    junit_is_valid
+    on_pocl 0 "${two[@]}" --baseline before -x f64
+
+    mkdir renamed
+    sed s/math.abs.f64.v1/math.gone.f64.v1/g before/results.jsonl >renamed/results.jsonl
+    on_pocl 1 "${two[@]}" -t gone --baseline renamed
+    equal "$(csv failures)" math.gone.f64.v1,Missing
+
+    on_lavapipe 1 "${two[@]}" --baseline before
+    equal "$(records fault .name)" "vanished: $id"
+    on_lavapipe 0 "${two[@]}" --baseline before -d vulkan
+}
+
+test_an_earlier_run_with_other_inputs_is_refused() {
+    on_pocl 0 "${three[@]}" -o before
+    on_pocl 64 "${three[@]}" --baseline before --seed 2
+    has err 'seed was 1 and is now 2'
+    on_pocl 64 "${three[@]}" --baseline before --depth full --contract portable
+    has err 'depth was quick and is now full; contract was not given and is now portable'
+}
+
+run_tests

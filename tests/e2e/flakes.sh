@@ -1,0 +1,72 @@
+#!/usr/bin/env bash
+# Results that change from one attempt to the next.
+# shellcheck source=tests/e2e/lib.sh
+. "${SOURCE_DIR:?}/tests/e2e/lib.sh"
+
+ceil=math.ceil.f32.v1
+
+test_a_failure_that_does_not_come_back_is_a_flake_with_both_outcomes() {
+    touch once
+    with_ceil 'trunc(a)' FAULT_ONCE="$PWD/once"
+    on_pocl 0 "${three[@]}"
+    equal "$(of $ceil '[.status, .attempt, .attempts[].status]')" '["fail",3,"pass","pass"]'
+    has results/opencl-pocl-cpu/results.csv "^$ceil,Flake,"
+    has out "^FLAKE $ceil"
+    junit_is_valid
+    [[ $(xpath 'string(//flakyFailure)') == *'one attempt gave fail, another pass'*'ceil('* ]]
+    [[ $(xpath 'string(//skipped/@message)') == flake:* ]]
+
+    # It was not a known failure, so failing every time is news.
+    unset FAULT_ONCE
+    on_pocl 1 "${three[@]}" --baseline results
+    equal "$(of $ceil '[.status, .attempt, .attempts]')" '["fail",2,null]'
+}
+
+test_a_crash_that_does_not_come_back_is_a_flake() {
+    touch once
+    with_faults FAULT=crash-build FAULT_IN='(ceil(a))' FAULT_ONCE="$PWD/once"
+    on_pocl 0 "${three[@]}" --no-batch
+    equal "$(of $ceil '[.status, .attempt, .attempts[].status]')" '["crash",2,"pass"]'
+    equal "$(xpath 'count(//flakyError)')" 1
+    junit_is_valid
+}
+
+test_a_listed_flake_may_go_wrong() {
+    with_ceil 'trunc(a)'
+    echo 'ceil\.f32' >flakes.txt
+    on_pocl 0 "${three[@]}" --no-batch --flakes flakes.txt
+    has results/opencl-pocl-cpu/results.csv "^$ceil,KnownFlake,"
+    [[ $(xpath 'string(//skipped/@message)') == 'known flake'* ]]
+}
+
+test_repeat_finds_a_fault_that_one_attempt_misses() {
+    with_faults FAULT=drop-launch FAULT_IN='(ceil(a))' FAULT_AT=7
+    on_pocl 0 "${three[@]}" --no-batch
+    on_pocl 1 "${three[@]}" --no-batch --repeat 10
+    equal "$(of $ceil '[.status, .attempt, .attempts[].status]')" '["fail",7,"pass"]'
+    equal "$(of math.abs.f32.v1 '[.status, .attempt]')" '["pass",10]'
+    junit_is_valid
+}
+
+test_a_flake_in_one_range_of_a_sweep_does_not_hide_a_failure_in_another() {
+    local sweep=(-t "^$ceil$" --depth exhaustive --range 0x3f800000:0x3fffffff)
+    touch once
+    with_ceil 'trunc(a)' FAULT_ONCE="$PWD/once"
+    on_pocl 0 "${sweep[@]}" --shard 1/2 -o flaky
+    unset FAULT_ONCE
+    on_pocl 1 "${sweep[@]}" --shard 2/2 -o wrong
+    exits 1 "$gpuconform" report flaky wrong -o results
+    equal "$(of $ceil '[.status, .attempts]')" '["fail",null]'
+}
+
+test_max_fails_stops_a_run_that_can_be_resumed() {
+    with_faults FAULT=drop-launch
+    on_pocl 1 "${three[@]}" --no-batch -j1 --max-fails 1
+    equal "$(records case .status)" fail
+    has out 'incomplete: 1 of 3 cases have a result; it stopped at --max-fails 1'
+    equal "$(grep -c ,Missing results/opencl-pocl-cpu/failures.csv)" 2
+    on_pocl 1 "${three[@]}" --no-batch --resume
+    equal "$(records case .status) $(records end .record)" "fail fail fail end"
+}
+
+run_tests
