@@ -59,6 +59,8 @@ gpuconform_LDADD = libsuites.la libreports.la libreferences.la libbackend.la
 workerdir = $(pkglibdir)
 worker_PROGRAMS = gpuconform-worker
 gpuconform_worker_SOURCES = $(both_ends) \
+	harness/perform.c \
+	harness/perform.h \
 	harness/records.c \
 	harness/records.h \
 	harness/worker.c \

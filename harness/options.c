@@ -212,7 +212,9 @@ static bool read_expectations(Settings *settings, Typed *typed, GError **error)
 
 static bool interpret(Settings *settings, Typed *typed, GError **error)
 {
-    guint64 jobs = MIN(parallel_threads(), MOST_DEFAULT_JOBS);
+    /* A compile-only target needs nothing but cores. */
+    guint64 jobs = MIN(parallel_threads(), typed->targets ? MOST_JOBS : MOST_DEFAULT_JOBS);
+    settings->jobs_per_card = typed->jobs ? MOST_JOBS : MOST_DEFAULT_JOBS;
     settings->seed = DEFAULT_SEED;
     settings->batch = !typed->no_batch;
     settings->output = g_strdup(typed->output ? typed->output : "results");

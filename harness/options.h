@@ -32,7 +32,7 @@ typedef struct {
     const Contract *contract; /* NULL for each device's own */
     guint64 seed;
     double timeout;
-    unsigned jobs;
+    unsigned jobs, jobs_per_card;
     unsigned shard, shards;     /* `shard` counts from 1 */
     unsigned repeat, max_fails; /* 0 fails for no limit */
     char *baseline;             /* or NULL */

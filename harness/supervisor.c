@@ -72,7 +72,9 @@ static Lane *neediest_lane(const Supervisor *supervisor)
          lane++) {
         bool waits =
             lane->failed_opens && (lane->workers || g_get_monotonic_time() < lane->next_open);
-        if (agenda_length(&lane->agenda) > lane->opening && !waits &&
+        bool is_full = lane->workers >= supervisor->recorder->settings->jobs_per_card &&
+                       !json_is_true(json_object_get(lane->agenda.device->record, "compile_only"));
+        if (agenda_length(&lane->agenda) > lane->opening && !waits && !is_full &&
             (!best || lane->workers < best->workers))
             best = lane;
     }

@@ -2,6 +2,7 @@
  * "status" other than a case's says that the request failed, and why. */
 #include "harness/worker.h"
 
+#include "harness/perform.h"
 #include "harness/places.h"
 #include "harness/records.h"
 #include "selftest/faulty.h"
@@ -257,8 +258,7 @@ json_t *worker_run(Worker *worker, const json_t *request, GError **error)
         if (record_count(request, "pause_ms"))
             trial.pause_at = g_get_monotonic_time() + 1000 * record_count(request, "pause_ms");
     }
-    test->suite->run(test->spec, &trial);
-    json_t *record = record_of_outcome(&trial.outcome);
+    json_t *record = perform_case(test, &trial);
     outcome_clear(&trial.outcome);
     if (status_is_bad(record_status(record)) || record_count(record, "deviates"))
         json_object_set_new(record, "kernel", listing_json(worker, kernels));

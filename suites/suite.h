@@ -38,6 +38,8 @@ struct Suite {
     /* Adds the kernels that a case launches. What they use is what the case needs. */
     void (*kernels)(const void *spec, const DeviceInfo *device, GPtrArray *kernels);
     void (*run)(const void *spec, Trial *trial);
+    /* `run` is called on compile-only devices too, and launches nothing there. */
+    bool tests_compiler;
 };
 
 extern const Suite *const suites[]; /* ends with NULL */

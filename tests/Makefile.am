@@ -32,9 +32,7 @@ driver_tests = \
 	tests/e2e/journals.sh \
 	tests/e2e/output.sh \
 	tests/e2e/devices.sh \
-	tests/e2e/commands.sh \
-	tests/hiprtc.sh \
-	tests/nvrtc.sh
+	tests/e2e/commands.sh
 TESTS = $(driver_tests)
 TEST_EXTENSIONS = .sh
 SH_LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/build-aux/tap-driver.sh
@@ -43,10 +41,7 @@ AM_TESTS_ENVIRONMENT = export BUILD_DIR='$(abs_builddir)' SOURCE_DIR='$(abs_srcd
 EXTRA_DIST += $(driver_tests) tests/unit.sh tests/e2e/lib.sh tests/e2e/known-failures.txt \
 	tests/bench/batching.sh tests/bench/sweep.sh tests/bench/merge.sh
 
-check_PROGRAMS = tests/rtc-compile
-tests_rtc_compile_SOURCES = tests/tools/rtc_compile.c \
-	backends/rtc/builtins.c backends/rtc/compiler.c backends/rtc/conversions.c backends/rtc/language.c
-tests_rtc_compile_LDADD = libsuites.la libreferences.la libbackend.la
+check_PROGRAMS =
 
 if HAVE_CHECK
 TESTS += tests/unit.sh
