@@ -56,3 +56,19 @@ reports/page/style.inc: $(page_styles)
 reports/page/script.inc: $(page_scripts)
 	$(AM_V_GEN)$(MKDIR_P) $(@D) && \
 	sed -e '/^import {$$/,/^} from /d' -e '/^import /d' -e 's/^export //' $^ | $(page_embed)
+
+driver_tests += tests/e2e/page.sh tests/e2e/gaps.sh
+EXTRA_DIST += \
+	reports/page/script/package.json \
+	tests/bench/report.sh \
+	tests/browser/.npmrc \
+	tests/browser/bench.js \
+	tests/browser/browser.js \
+	tests/browser/eslint.config.js \
+	tests/browser/journals.js \
+	tests/browser/numbers.test.js \
+	tests/browser/package-lock.json \
+	tests/browser/package.json \
+	tests/browser/page.test.js \
+	tests/browser/real.test.js \
+	tests/browser/tsconfig.json

@@ -3,6 +3,8 @@
 #define BIT(mark) (1U << (mark))
 enum { LEGAL = BIT(MARK_RIGHT) | BIT(MARK_EMULATED) | BIT(MARK_DEVIATING) };
 
+enum { FEW_OPERATORS = 8 };
+
 /* The marks that can be gaps, and what another device must show to be doing better. */
 static const struct {
     unsigned better;
@@ -167,7 +169,8 @@ static void settle_places(Gap *gap)
         add_place(suites, place->name, 1, place->cases);
     }
     /* The operators of a missing builtin are the news; those of a missing type are not. */
-    bool is_broad = suites->len > 2 && !g_str_has_suffix(gap->cause, " builtins");
+    bool is_broad = gap->mark == MARK_UNSUPPORTED && gap->places->len > FEW_OPERATORS &&
+                    !g_str_has_suffix(gap->cause, " builtins");
     g_array_unref(is_broad ? gap->places : suites);
     if (is_broad)
         gap->places = suites;

@@ -24,7 +24,7 @@ typedef struct {
     bool everywhere; /* no other device of the run does better in these cases */
     unsigned cases;  /* in which at least one of the backend's devices has this gap */
     Share *shares;   /* one for each column */
-    GArray *places;  /* its operators, or its suites if it has several; the largest first */
+    GArray *places;  /* its operators, or for a broad lack its suites; the largest first */
 } Gap;
 
 typedef struct {

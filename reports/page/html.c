@@ -130,8 +130,11 @@ static void pack_overview(GString *json, const Matrix *matrix, const Gaps *gaps,
                           const GPtrArray *accuracies)
 {
     const Run *run = matrix->run;
-    g_string_append_printf(json, "{\"complete\":%s,\"unrun\":%u,\"faultCount\":%u,\"header\":",
-                           run->complete ? "true" : "false", run->unrun->len, run->faults->len);
+    g_string_append_printf(json, "{\"complete\":%s,\"hasBaseline\":%s,",
+                           run->complete ? "true" : "false",
+                           matrix->has_baseline ? "true" : "false");
+    g_string_append_printf(json, "\"unrun\":%u,\"faultCount\":%u,\"header\":", run->unrun->len,
+                           run->faults->len);
     pack_value(json, cleaned(run->header));
     g_string_append_c(json, ',');
     pack_records(json, "faults", run->faults);

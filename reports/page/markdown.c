@@ -81,9 +81,9 @@ static void append_support(GString *page, const Column *column, const Totals *to
     count(page, "", totals->asked, compiles ? " compiled" : "");
 }
 
-static void append_device(GString *page, const Column *column, unsigned height)
+static void append_device(GString *page, const Matrix *matrix, const Column *column)
 {
-    Totals totals = totals_of(column, 0, height);
+    Totals totals = totals_of(column, 0, matrix->names->len);
     g_string_append(page, "| ");
     text(page, column->id);
     g_string_append(page, " | ");
@@ -95,14 +95,17 @@ static void append_device(GString *page, const Column *column, unsigned height)
     count(page, " | ", totals.emulated, "");
     count(page, " | ", totals.marks[MARK_DEVIATING], "");
     count(page, " | ", totals.bad, " |");
-    const char *separator = " ";
+    size_t start = page->len;
     for (Standing standing = STANDING_NEW_FAILURE; standing < STANDING_COUNT; standing++) {
-        if (totals.standings[standing]) {
-            g_string_append_printf(page, "%s%s", separator, standing_names[standing]);
+        if (totals.standings[standing] &&
+            (matrix->has_baseline || standing != STANDING_NEW_FAILURE)) {
+            g_string_append_printf(page, "%s %s", page->len > start ? ";" : "",
+                                   standing_names[standing]);
             count(page, ": ", totals.standings[standing], "");
-            separator = "; ";
         }
     }
+    if (page->len == start)
+        g_string_append(page, matrix->has_baseline ? " nothing new" : " no baseline");
     g_string_append(page, " |\n");
 }
 
@@ -131,8 +134,9 @@ static void append_faults(GString *page, const Run *run, unsigned most)
     append_rest(page, run->faults->len, most);
 }
 
-static void append_news(GString *page, const Run *run, unsigned most)
+static void append_news(GString *page, const Matrix *matrix, unsigned most)
 {
+    const Run *run = matrix->run;
     static const Standing news[] = { STANDING_NEW_FAILURE, STANDING_WORSE, STANDING_LOST,
                                      STANDING_FLAKE, STANDING_FIXED };
     unsigned total = 0;
@@ -141,9 +145,14 @@ static void append_news(GString *page, const Run *run, unsigned most)
             const Result *result = run_result(run, i);
             if (result->standing != news[k] || total++ >= most)
                 continue;
-            g_string_append_printf(
-                page, "%s- %s: `%s` on %s (%s)\n", total == 1 ? "\n## What is new\n\n" : "",
-                standing_names[news[k]], result->name, result->device, mark_names[mark_of(result)]);
+            if (total == 1)
+                g_string_append(page, matrix->has_baseline ? "\n## What is new\n\n"
+                                                           : "\n## What went wrong\n\n");
+            g_string_append_printf(page, "- `%s` on %s: %s", result->name, result->device,
+                                   mark_names[mark_of(result)]);
+            if (matrix->has_baseline || news[k] != STANDING_NEW_FAILURE)
+                g_string_append_printf(page, " (%s)", standing_names[news[k]]);
+            g_string_append_c(page, '\n');
         }
     }
     append_rest(page, total, most);
@@ -202,7 +211,7 @@ static void append_gap(GString *page, const Matrix *matrix, const Gap *gap)
     }
     append_more(page, devices);
     for (unsigned i = 0; i < MIN(gap->places->len, MOST_NAMES); i++) {
-        g_string_append(page, i ? ", " : ". In ");
+        g_string_append(page, i ? ", " : "; in ");
         text(page, g_array_index(gap->places, Place, i).name);
     }
     append_more(page, gap->places->len);
@@ -242,9 +251,9 @@ static GString *write_page(const Matrix *matrix, const Gaps *gaps, unsigned most
                                 "|---|---|--:|--:|--:|--:|--:|---|\n"
                               : "No device was found.\n");
     for (unsigned i = 0; i < matrix->width; i++)
-        append_device(page, &matrix->columns[i], matrix->names->len);
+        append_device(page, matrix, &matrix->columns[i]);
     append_faults(page, matrix->run, most);
-    append_news(page, matrix->run, most);
+    append_news(page, matrix, most);
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
     for (unsigned i = 0; i < matrix->width; i++) {
         char *backend = matrix->columns[i].backend;

@@ -15,7 +15,8 @@ Mark mark_of(const Result *result)
     case STATUS_FAIL:
         return MARK_WRONG;
     case STATUS_SKIP:
-        return MARK_UNSUPPORTED;
+        /* The user left it out, which says nothing of the device. */
+        return g_str_has_prefix(result->reason, "skips file: ") ? MARK_NOT_RUN : MARK_UNSUPPORTED;
     case STATUS_COMPILED:
         return MARK_COMPILED;
     case STATUS_CRASH:
@@ -74,6 +75,7 @@ Matrix matrix_of(const Run *run)
 
     g_autoptr(GPtrArray) ids = number_texts(columns);
     Matrix matrix = { run, number_texts(rows), g_new(Column, ids->len), ids->len };
+    matrix.has_baseline = json_object_get(run->header, "baseline") != NULL;
     for (unsigned i = 0; i < ids->len; i++)
         matrix.columns[i] = column_new(run, ids->pdata[i], matrix.names->len);
     for (unsigned i = 0; i < run->results->len; i++) {
@@ -84,6 +86,9 @@ Matrix matrix_of(const Run *run)
         /* Of two results for one case, the better never hides the worse. */
         if (!*cell || mark_of(result) < mark_of(*cell))
             *cell = result;
+        /* Merged runs have one header, and may not all have had a baseline. */
+        matrix.has_baseline |=
+            result->standing >= STANDING_KNOWN_FAILURE && result->standing <= STANDING_FIXED;
     }
     return matrix;
 }

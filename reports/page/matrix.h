@@ -39,6 +39,7 @@ typedef struct {
     GPtrArray *names; /* of every case that was planned or run, sorted */
     Column *columns;  /* sorted by id */
     unsigned width;
+    bool has_baseline; /* without one every failure is new, which is no news */
 } Matrix;
 
 Matrix matrix_of(const Run *run);

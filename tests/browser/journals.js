@@ -11,14 +11,29 @@ import { closeSync, mkdirSync, openSync, writeSync } from "node:fs";
 export function writeJournal(folder, records) {
   mkdirSync(folder, { recursive: true });
   const file = openSync(`${folder}/results.jsonl`, "w");
-  const header = { record: "run", format: 1, seed: "1", depth: "quick", shard: "1/1", started: "2026-01-02T03:04:05Z", host: "example" };
+  const header = {
+    record: "run",
+    format: 1,
+    seed: "1",
+    depth: "quick",
+    shard: "1/1",
+    started: "2026-01-02T03:04:05Z",
+    host: "example",
+  };
   writeSync(file, `${JSON.stringify(header)}\n`);
   for (const record of records) writeSync(file, `${JSON.stringify(record)}\n`);
   closeSync(file);
 }
 
 /** @type {(id: string, more?: Entry) => Entry} */
-export const device = (id, more) => ({ record: "device", id, backend: id.split("-")[0], name: `Example ${id}`, driver_version: "1.0", ...more });
+export const device = (id, more) => ({
+  record: "device",
+  id,
+  backend: id.split("-")[0],
+  name: `Example ${id}`,
+  driver_version: "1.0",
+  ...more,
+});
 
 /** @type {(device: string, name: string, status: string, more?: Entry) => Entry} */
 export const result = (device, name, status, more) => ({
@@ -34,7 +49,18 @@ export const result = (device, name, status, more) => ({
 
 export const end = { record: "end", seconds: 1 };
 
-const SUITES = ["args", "atomic", "convert", "cumsum", "integer", "math", "math", "math", "reduce", "slice"];
+const SUITES = [
+  "args",
+  "atomic",
+  "convert",
+  "cumsum",
+  "integer",
+  "math",
+  "math",
+  "math",
+  "reduce",
+  "slice",
+];
 const TYPES = ["bf16", "f16", "f32", "f64"];
 const VARIANTS = 10;
 
@@ -47,7 +73,8 @@ const VARIANTS = 10;
 export function* largeRun(devices, cases) {
   let state = 1;
   const random = () => (state = (state * 48271) % 2147483647) / 2147483647;
-  const number = () => `0x1.${Math.floor(random() * 2 ** 24).toString(16)}p-${1 + Math.floor(random() * 9)}`;
+  const number = () =>
+    `0x1.${Math.floor(random() * 2 ** 24).toString(16)}p-${1 + Math.floor(random() * 9)}`;
   const example = () => ({
     what: `f(${number()})`,
     inputs: "bits:0x3f800000",
@@ -58,7 +85,9 @@ export function* largeRun(devices, cases) {
     clause: "An example's clause",
     ulp: 8 * random(),
   });
-  const prelude = Array.from({ length: 60 }, (_, i) => `#define MACRO_${i}(x) ((x) + ${i})\n`).join("");
+  const prelude = Array.from({ length: 60 }, (_, i) => `#define MACRO_${i}(x) ((x) + ${i})\n`).join(
+    "",
+  );
 
   for (let d = 0; d < devices; d++) {
     const id = `${["cuda", "hip", "opencl", "vulkan"][d % 4]}-example-${d}`;
@@ -72,8 +101,14 @@ export function* largeRun(devices, cases) {
         yield result(id, name, "skip", { reason: `${type}: the device has no such type` });
         continue;
       }
-      const ulp = suite === "math" && Array.from({ length: type === "f16" ? 31 : 255 }, () => Math.round(300 * random()) / 100);
-      const errors = ulp && { max_ulp: Math.max(...ulp), largest: example(), binades: { exponent: -127, width: 1, ulp, bound: 4 } };
+      const ulp =
+        suite === "math" &&
+        Array.from({ length: type === "f16" ? 31 : 255 }, () => Math.round(300 * random()) / 100);
+      const errors = ulp && {
+        max_ulp: Math.max(...ulp),
+        largest: example(),
+        binades: { exponent: -127, width: 1, ulp, bound: 4 },
+      };
       const draw = random();
       const finding = draw < 0.2 && {
         [draw < 0.1 ? "worst" : "deviating"]: [example(), example(), example(), example()],

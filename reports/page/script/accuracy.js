@@ -5,7 +5,7 @@ import { evidence, everyColumn, idOf, markAt, run } from "./data.js";
 import { h, refill } from "./dom.js";
 import { grid } from "./grid.js";
 import { hasRun, isBad, marks, sign } from "./marks.js";
-import { inDecimal, ulpText } from "./numbers.js";
+import { firstExponent, inDecimal, ulpText } from "./numbers.js";
 import { plot, readingAt, swatch } from "./plot.js";
 
 /** @param {number[]} packed */
@@ -25,7 +25,10 @@ function unpackAccuracy([emulated, ...numbers]) {
 const plotOf = ({ column, largest }) => evidence().plots[`${column}:${largest}`];
 
 /** @param {Peak} peak */
-const boundOf = (peak) => evidence().texts[plotOf(peak)?.largest?.[5] ?? 0];
+const boundOf = (peak) =>
+  evidence().texts[plotOf(peak)?.largest?.[5] ?? 0].replace(/^\d+\.\d{4,}/, (ulps) =>
+    ulpText(Number(ulps)),
+  );
 
 /** @param {Accuracy} accuracy */
 const titleOf = ({ name, type, emulated }) => `${name} ${type}${emulated ? ", emulated" : ""}`;
@@ -49,6 +52,9 @@ function openPeak({ column, worst, largest, mark }) {
 function seriesOf(peak) {
   const { contract = 0, exponent = 0, width = 1, ulp = [], bound = null } = plotOf(peak) ?? {};
   if (!ulp.length) return null;
+  const worst = evidence().details[`${peak.column}:${peak.worst}`]?.worst ?? [];
+  /** @type {[number, number][]} */
+  const forbidden = worst.map((example) => [firstExponent(example[0]), example[7] ?? Infinity]);
   return {
     column: peak.column,
     contract: evidence().texts[contract],
@@ -56,6 +62,7 @@ function seriesOf(peak) {
     width,
     errors: ulp,
     bound,
+    forbidden,
   };
 }
 
@@ -160,7 +167,7 @@ function* accuracyRows(shown, onPick) {
           "button",
           props,
           h("span", {}, sign(peak.mark), hasRun(peak.mark) && peakText(peak)),
-          bound && h("small", {}, bound),
+          bound && h("small", {}, /^\d/.test(bound) ? `of ${bound}` : bound),
         ),
       );
     });
@@ -221,7 +228,8 @@ export function accuracyPage() {
     ),
   ];
   const [figure, holder] = [h("div"), h("div")];
-  const hint = "Dashes are the contract's bound, at the input with the largest error.";
+  const hint =
+    "Dashes are the contract's bound, in a device's colour where it varies. A cross is a forbidden value.";
   const card = h(
     "section",
     { class: "card chart" },
@@ -260,7 +268,7 @@ export function accuracyPage() {
     h(
       "p",
       { class: "lead" },
-      "The largest finite error among the judged values. A wrong NaN or infinity has no size, and shows only in the sign.",
+      "The largest finite error among the judged values. A wrong NaN or infinity has no size, and shows only as ✕.",
     ),
     card,
     h(

@@ -9,7 +9,6 @@
  * @property {string} [api_version]
  * @property {string} [contract]
  * @property {boolean} [compile_only]
- * @property {unknown} [baseline]
  *
  * @typedef {object} Column
  * @property {About} about
@@ -33,6 +32,7 @@
  * @typedef {object} Overview
  * @property {Record<string, unknown> & {options?: object}} header the journal's first record
  * @property {boolean} complete
+ * @property {boolean} hasBaseline
  * @property {number} unrun
  * @property {number} faultCount
  * @property {Notice[]} faults

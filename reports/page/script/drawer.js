@@ -10,7 +10,7 @@ import {
   run,
   textOf,
 } from "./data.js";
-import { codeBlock, facts, h, refill, section } from "./dom.js";
+import { codeBlock, h, refill, section } from "./dom.js";
 import { MARK, hasRun, isBad, marks, newsTag, sign } from "./marks.js";
 import { count, inDecimal, inHex, plural, typesOf, ulpText } from "./numbers.js";
 
@@ -83,7 +83,9 @@ function exampleSection(title, examples, name) {
 }
 
 /** Those of a run's options that bear on one case's result. */
-const REPEATED_OPTIONS = "depth seed driver target without cases contract range no-batch".split(" ");
+const REPEATED_OPTIONS = "depth seed driver target without cases contract range no-batch".split(
+  " ",
+);
 
 /** @param {string} word */
 const shellWord = (word) =>
@@ -95,7 +97,14 @@ const shellWord = (word) =>
  * @param {string} name
  */
 function plainCommand(column, name) {
-  const words = ["gpuconform", "run", "-d", `^${idOf(column)}$`, "-t", `^${name.replaceAll(".", "\\.")}$`];
+  const words = [
+    "gpuconform",
+    "run",
+    "-d",
+    `^${idOf(column)}$`,
+    "-t",
+    `^${name.replaceAll(".", "\\.")}$`,
+  ];
   const options = { ...run.header, ...run.header.options };
   for (const [option, values] of Object.entries(options)) {
     if (!REPEATED_OPTIONS.includes(option)) continue;
@@ -141,6 +150,13 @@ function verdict(column, row, detail) {
   const reason = textOf(detail?.reason) || (passed ? "" : texts[notes[column][row]]);
   const isLeftOut =
     !detail && run.leftOut.findings > 0 && mark < MARK.RIGHT && marks[mark].name !== "emulated";
+  const figures = [
+    checked && `${plural(checked, "value")} judged`,
+    detail?.deviates && `${count(detail.deviates)} deviating`,
+    detail?.undefined && `${count(detail.undefined)} with no promise`,
+    detail?.range && `inputs ${textOf(detail.range)}`,
+    detail?.contract && `the ${textOf(detail.contract)} contract`,
+  ];
   const remarks = [
     textOf(detail?.standing),
     detail?.only_in_batch && "It went wrong in its batch, and not when built alone.",
@@ -156,13 +172,7 @@ function verdict(column, row, detail) {
     h("p", {}, sign(mark), h("b", {}, marks[mark].label), newsTag(column, [row])),
     h("p", { class: "reason" }, reason || marks[mark].meaning),
     remarks.map((remark) => remark && h("p", {}, remark)),
-    facts([
-      ["judged", !!checked && plural(checked, "value")],
-      ["deviating", !!detail?.deviates && count(detail.deviates)],
-      ["no promise", !!detail?.undefined && count(detail.undefined)],
-      ["range", textOf(detail?.range)],
-      ["contract", textOf(detail?.contract)],
-    ]),
+    h("small", {}, figures.filter(Boolean).join(" · ")),
   );
 }
 

@@ -8,6 +8,24 @@ import { count, plural } from "./numbers.js";
 const MOST_GAPS = 200;
 
 /**
+ * "math: tanh, exp · atomic: add", or whole suites with their cases.
+ * @param {import("./data.js").Gap} gap
+ */
+function placesText({ places, placeCount }) {
+  /** @type {Map<string, string[]>} */
+  const bySuite = new Map();
+  for (const [name, cases] of places) {
+    const [suite, operator] = name.split(".");
+    const title = operator ? `${suite}: ` : `${suite} (${count(cases)})`;
+    bySuite.set(title, [...(bySuite.get(title) ?? []), operator]);
+  }
+  const text = [...bySuite].map(([title, operators]) => title + operators.join(", ")).join(" · ");
+  return placeCount > places.length
+    ? `${text} and ${count(placeCount - places.length)} more`
+    : text;
+}
+
+/**
  * @param {import("./data.js").Gap} gap
  * @param {number} largest
  */
@@ -22,8 +40,6 @@ function gapItem(gap, largest) {
   const reasons = new Set(
     lacking.map(({ reason }) => reason).filter((reason) => reason !== gap.cause),
   );
-  const unlisted = gap.placeCount - gap.places.length;
-  const places = gap.places.map(([name, cases]) => `${name} (${count(cases)})`).join(", ");
   return h(
     "li",
     {},
@@ -40,7 +56,7 @@ function gapItem(gap, largest) {
     facts([
       ["on", lacking.map(({ column, lacks }) => share(column, lacks)).join(" · ")],
       ["for example", gap.mark === MARK.UNSUPPORTED && [...reasons].join(" · ")],
-      ["in", places + (unlisted ? ` and ${count(unlisted)} more` : "")],
+      ["in", placesText(gap)],
       ["better on", having.join(" · ")],
     ]),
   );

@@ -4,6 +4,8 @@ import { run } from "./data.js";
 import { h } from "./dom.js";
 
 const ROWS_AT_ONCE = 80;
+/** Up to so many leave room in a cell for words. */
+const FEW_DEVICES = 6;
 
 /** @type {Record<string, [rows: number, cells: number] | undefined>} */
 const MOVES = {
@@ -71,7 +73,12 @@ export function grid(label, corner, columns, rows) {
     h("tr", {}, h("th", { scope: "col" }, corner), columns.map(deviceHeading)),
   );
   const table = h("table", { role: "grid", "aria-label": label, onfocusin, onkeydown }, head, body);
-  const element = h("div", { class: "sheet tall" }, table, more);
+  const element = h(
+    "div",
+    { class: `sheet tall${columns.length <= FEW_DEVICES ? " roomy" : ""}` },
+    table,
+    more,
+  );
   grow();
   body.querySelector("button")?.setAttribute("tabindex", "0");
   new IntersectionObserver((entries) => entries.at(-1)?.isIntersecting && grow(), {

@@ -117,15 +117,6 @@ export const standings = Object.entries(STANDING_WORDS).map(([name, [one, many, 
   tag,
 }));
 
-/** @param {number} column */
-export function hasBaseline(column) {
-  const proof = ["known-failure", "worse", "lost", "fixed"];
-  return (
-    Boolean(run.header.baseline || run.columns[column].about.baseline) ||
-    standings.some(({ key, index }) => proof.includes(key) && deviceTotals[column].standings[index])
-  );
-}
-
 /**
  * The tag for the most pressing news among some rows. Without a baseline every failure is new,
  * which is no news.
@@ -136,7 +127,7 @@ export function newsTag(column, rows) {
   const news = standings.find(
     ({ tag, index }) => tag && rows.some((row) => standingAt(column, row) === index),
   );
-  if (!news || (news.tag === "new" && !hasBaseline(column))) return null;
+  if (!news || (news.tag === "new" && !run.hasBaseline)) return null;
   return h("span", { class: `tag ${news.key}` }, news.tag);
 }
 

@@ -4,7 +4,7 @@ import { menu, menuOfAll, searchBox, searchTest, toggle } from "./controls.js";
 import { everyColumn, families, gapKey, idOf, markAt, run, standingAt, suites } from "./data.js";
 import { h, refill } from "./dom.js";
 import { grid } from "./grid.js";
-import { differs, marks, marksInOrder, newsTag, sign, standings } from "./marks.js";
+import { deviceTotals, differs, marks, marksInOrder, newsTag, sign, standings } from "./marks.js";
 import { count, plural } from "./numbers.js";
 
 /** With no more cases than this, every variant is shown at once. */
@@ -75,7 +75,12 @@ function matrixCell(column, rows) {
     onclick: () => choose({ case: name, on: idOf(column) }),
   };
   const signs = present.map(({ index }) =>
-    h("span", {}, sign(index), rows.length > 1 && count(counts[index])),
+    h(
+      "span",
+      {},
+      sign(index),
+      rows.length > 1 ? count(counts[index]) : h("small", {}, marks[index].label),
+    ),
   );
   return h("td", {}, h("button", props, signs, tag));
 }
@@ -184,7 +189,11 @@ export function matrixPage() {
     for (const part of [...filters, ...statuses, ...devices]) part.update();
     const columns = shownColumns();
     const { selected, counts } = select(columns);
-    counts.forEach((number, index) => (tallies[index].textContent = count(number)));
+    marksInOrder.forEach(({ index, key }, place) => {
+      tallies[index].textContent = count(counts[index]);
+      const occurs = deviceTotals.some((totals) => totals.marks[index]);
+      statuses[place].element.hidden = !occurs && !chosenList("status").includes(key);
+    });
     const total = selected.reduce((sum, family) => sum + family.rows.length, 0);
     const isFiltered = total < run.names.length || columns.length < run.columns.length;
     refill(
@@ -213,13 +222,14 @@ export function matrixPage() {
     h(
       "div",
       { class: "controls", role: "group", "aria-label": label },
+      h("small", { class: "label" }, label),
       parts.map((part) => part.element),
     );
   const element = h(
     "div",
     {},
     h("h1", { class: "unseen" }, "Matrix"),
-    strip("Filters", filters),
+    strip("Cases", filters),
     strip("Status", statuses),
     strip("Devices", devices),
     found,

@@ -69,7 +69,8 @@ function roundTo(size, type) {
  * @param {boolean} isWide
  */
 function shortest(size, isWide) {
-  for (let digits = 1; !isWide && digits <= 9; digits++) {
+  // The smallest subnormal is nearer 1.4e-45 than the 1e-45 that would also read back.
+  for (let digits = size < 2 ** -126 ? 3 : 1; !isWide && digits <= 9; digits++) {
     const short = Number(size.toPrecision(digits));
     if (Math.fround(short) === size)
       return numberText(Number.isInteger(size) && size < 1e9 ? size : short);
@@ -114,9 +115,10 @@ export function inDecimal(text, types) {
       const significand = BigInt(`0x${whole}${fraction}`);
       const exponent = Number(power) - 4 * fraction.length;
       if (!significand) return "0";
-      const size = (Number(significand) / 16 ** fraction.length) * 2 ** Number(power);
-      const isDouble = fraction.length <= 13 && size < Infinity && exponent >= -1077;
-      if (isCut || !isDouble) return leadingDigits(significand, exponent, isWide ? 20 : 12);
+      const leading = Number(significand) / 16 ** fraction.length;
+      const size = leading * 2 ** Number(power);
+      const isDouble = fraction.length <= 13 && size / 2 ** Number(power) === leading;
+if (isCut || !isDouble) return leadingDigits(significand, exponent, isWide ? 20 : 12);
       return shortest(size, isWide);
     },
   );
@@ -148,6 +150,16 @@ export function inHex(text, types) {
     const values = meant.map((type) => roundTo(size, type)).reverse();
     return hexFloat(values.find((value) => Number(value.toPrecision(digits)) === size) ?? size);
   });
+}
+
+/**
+ * The base-2 logarithm of the size of a call's first operand, or NaN if that is no hex float.
+ * @param {string} call
+ */
+export function firstExponent(call) {
+  const [, whole, fraction = "", power] =
+    /\(-?0x([\da-f]+)\.?([\da-f]*)p([+-]?\d+)/.exec(call) ?? [];
+  return Math.log2(parseInt(whole + fraction, 16)) - 4 * fraction.length + Number(power);
 }
 
 /**

@@ -1,20 +1,29 @@
 // The first page: the answer for each device, the news, and the run's own facts.
 import { addressOf } from "./address.js";
-import { everyColumn, families, idOf, markAt, run, standingAt, suites } from "./data.js";
+import {
+  evidence,
+  everyColumn,
+  families,
+  idOf,
+  markAt,
+  run,
+  standingAt,
+  suites,
+  textOf,
+} from "./data.js";
 import { codeBlock, facts, h, section } from "./dom.js";
 import { deviceHeading } from "./grid.js";
 import {
   MARK,
   bar,
   deviceTotals,
-  hasBaseline,
   marksInOrder,
   onlyCompiles,
   sign,
   standings,
   totalsOf,
 } from "./marks.js";
-import { count, percent, plural } from "./numbers.js";
+import { count, inDecimal, percent, plural, typesOf } from "./numbers.js";
 
 const NEWS_SHOWN = 10;
 
@@ -36,9 +45,8 @@ function headline() {
     }))
     .filter(({ standing, number }) => standing.tag && number)
     .map(({ standing, number }) => standingCount(standing, number));
-  const isCompared = everyColumn.some(hasBaseline);
-  if (isCompared && news.length) return `Since the baseline: ${news.join(", ")}`;
-  if (bad && !isCompared) {
+  if (run.hasBaseline && news.length) return `Since the baseline: ${news.join(", ")}`;
+  if (bad && !run.hasBaseline) {
     const devices = deviceTotals.filter((totals) => totals.bad).length;
     return `${plural(bad, "failure")} on ${devices} of ${plural(run.columns.length, "device")}`;
   }
@@ -86,10 +94,9 @@ function figuresOf(column) {
 
 /** @param {number} column */
 function baselineLine(column) {
-  const isCompared = hasBaseline(column);
   const numbers = deviceTotals[column].standings;
   const present = standings.filter(
-    ({ index, tag }) => numbers[index] && (isCompared || tag !== "new"),
+    ({ index, tag }) => numbers[index] && (run.hasBaseline || tag !== "new"),
   );
   const links = present.map((standing) =>
     h(
@@ -101,7 +108,7 @@ function baselineLine(column) {
       standingCount(standing, numbers[standing.index]),
     ),
   );
-  const lead = !isCompared
+  const lead = !run.hasBaseline
     ? "No baseline"
     : present.some(({ tag }) => tag)
       ? "Since the baseline"
@@ -145,6 +152,23 @@ function deviceCard(column) {
   );
 }
 
+/**
+ * The worst value or the reason. It is filled in once the page shows, as it needs the evidence.
+ * @param {number} column
+ * @param {number} row
+ */
+function gist(column, row) {
+  const element = h("span", { class: "gist" });
+  const fillIn = () => {
+    const detail = evidence().details[`${column}:${row}`];
+    const [what, , got, exact] = detail?.worst?.[0] ?? [];
+    const text = what ? `${what} = ${got}, exact ${exact}` : textOf(detail?.reason);
+    element.textContent = element.title = inDecimal(text, typesOf(run.names[row]));
+  };
+  requestAnimationFrame(() => setTimeout(fillIn));
+  return element;
+}
+
 /** One line for each operator, type and device, so that one fault's variants do not fill the list. */
 function newsList() {
   const lines = [];
@@ -160,7 +184,7 @@ function newsList() {
   if (!lines.length) return null;
   const items = lines.slice(0, NEWS_SHOWN).map(({ standing, column, rows }) => {
     const name = run.names[rows[0]];
-    const isNews = standing.tag !== "new" || hasBaseline(column);
+    const isNews = standing.tag !== "new" || run.hasBaseline;
     return h(
       "li",
       {},
@@ -173,15 +197,17 @@ function newsList() {
           { class: "name" },
           h("code", {}, name),
           rows.length > 1 && h("small", {}, ` and ${plural(rows.length - 1, "variant")}`),
+          " ",
+          isNews && h("span", { class: `tag ${standing.key}` }, standing.tag),
         ),
-        isNews && h("span", { class: `tag ${standing.key}` }, standing.one),
+        gist(column, rows[0]),
         h("small", {}, idOf(column)),
       ),
     );
   });
   const total = lines.reduce((sum, line) => sum + line.rows.length, 0);
   return section(
-    everyColumn.some(hasBaseline) ? "What is new" : "What went wrong",
+    run.hasBaseline ? "What is new" : "What went wrong",
     h("ul", { class: "card news" }, items),
     lines.length > NEWS_SHOWN &&
       h(
@@ -283,7 +309,11 @@ export function overviewPage() {
     "div",
     {},
     h("h1", {}, headline()),
-    h("p", { class: "lead" }, `${cases}, each judged by the contract that applies to it.`),
+    h(
+      "p",
+      { class: "lead" },
+      `${cases}${typeof run.header.depth === "string" ? `, at ${run.header.depth} depth` : ""}.`,
+    ),
     h("div", { class: "devices" }, everyColumn.map(deviceCard)),
     notices("Faults outside any case", run.faults, run.faultCount),
     newsList(),

@@ -10,10 +10,12 @@ import { ulpText } from "./numbers.js";
  * @property {number} width
  * @property {number[]} errors one for each step; 0 where there was none or nothing was judged
  * @property {number | null | (number | null)[]} bound one for all steps, or for each
+ * @property {[exponent: number, ulps: number][]} forbidden the worst values
  */
 
 const MARGIN = { top: 14, right: 16, bottom: 46, left: 58 };
 const ERROR_TICKS = [0, 1, 4, 0.5, 2, 16, 1e3, 1e6, 100, 1e12, 1e24, 1e38];
+const POWER_TICKS = [0, 16, 64, 8, 32, 128, 256, 1024, 512, 4, 24, 12, 2, 1];
 const SHAPES = [
   "M-4 0a4 4 0 1 0 8 0a4 4 0 1 0-8 0",
   "M-3.5-3.5h7v7h-7z",
@@ -24,9 +26,29 @@ const SHAPES = [
   "M5 0l-8.4 4.7v-9.4z",
 ];
 const COLOURS = 10;
+const SHAPE_SPACING = 140;
 
 /** Errors run from half an ulp to 1e38, and a plain logarithm would flatten those that matter. */
 const squeeze = (/** @type {number} */ ulps) => Math.log2(1 + Math.log2(1 + ulps));
+
+/** Most inputs lie within this many binades of 1, so those get the most room. */
+const NEAR_ONE = 12;
+const spread = (/** @type {number} */ exponent) => Math.asinh(exponent / NEAR_ONE);
+
+/**
+ * The ticks that have room, the first ones first.
+ * @param {number[]} wanted
+ * @param {(tick: number) => number} place
+ * @param {number} room in pixels
+ */
+function spaced(wanted, place, room) {
+  /** @type {number[]} */
+  const ticks = [];
+  for (const tick of wanted) {
+    if (ticks.every((other) => Math.abs(place(other) - place(tick)) > room)) ticks.push(tick);
+  }
+  return ticks;
+}
 
 /** @param {number} column */
 const inkOf = (column) => `color: var(--series-${column % COLOURS})`;
@@ -76,14 +98,15 @@ function scalesOf(all, width, height) {
     series.errors.flatMap((error, step) => [error, boundAt(series, step) ?? 0]),
   );
   const top = 1.08 * squeeze(values.reduce((a, b) => Math.max(a, b), 1));
-  const across = width - MARGIN.left - MARGIN.right;
+  const across = (width - MARGIN.left - MARGIN.right) / (spread(high) - spread(low));
   const up = height - MARGIN.top - MARGIN.bottom;
   return {
     low,
     high,
-    x: (/** @type {number} */ exponent) => MARGIN.left + ((exponent - low) / (high - low)) * across,
-    y: (/** @type {number} */ ulps) => MARGIN.top + up * (1 - squeeze(ulps) / top),
-    exponentAt: (/** @type {number} */ x) => low + ((x - MARGIN.left) / across) * (high - low),
+    x: (/** @type {number} */ exponent) => MARGIN.left + (spread(exponent) - spread(low)) * across,
+    y: (/** @type {number} */ ulps) => MARGIN.top + up * (1 - Math.min(squeeze(ulps) / top, 1)),
+    exponentAt: (/** @type {number} */ x) =>
+      NEAR_ONE * Math.sinh(spread(low) + (x - MARGIN.left) / across),
   };
 }
 
@@ -91,12 +114,11 @@ function scalesOf(all, width, height) {
 
 /** @param {Scales} scales */
 function axes({ low, high, x, y }) {
-  /** @type {number[]} */
-  const ticks = [];
-  for (const tick of ERROR_TICKS) {
-    if (y(tick) >= MARGIN.top && ticks.every((other) => Math.abs(y(other) - y(tick)) > 17))
-      ticks.push(tick);
-  }
+  const ticks = spaced(
+    ERROR_TICKS.filter((tick) => y(tick) > MARGIN.top),
+    y,
+    17,
+  );
   const parts = ticks.flatMap((tick) => [
     svg("path", { class: "rule", d: `M${x(low)} ${y(tick)}H${x(high)}` }),
     svg(
@@ -105,8 +127,10 @@ function axes({ low, high, x, y }) {
       ulpText(tick).replace(".0e", "e"),
     ),
   ]);
-  const stride = 2 ** Math.max(0, Math.ceil(Math.log2(56 / (x(1) - x(0)))));
-  for (let power = Math.ceil(low / stride) * stride; power <= high; power += stride) {
+  const powers = POWER_TICKS.flatMap((power) => [power, -power]).filter(
+    (power) => power >= low && power <= high,
+  );
+  for (const power of spaced([...powers, low, high], x, 46)) {
     const label = power
       ? ["2", svg("tspan", { dy: -5, "font-size": "0.8em" }, String(power).replace("-", "−"))]
       : "1";
@@ -158,14 +182,22 @@ function stepPath({ errors, exponent, width }, { x, y }, valueAt) {
 function seriesLines(series, scales, phase) {
   const { column, errors, exponent, width } = series;
   const { x, y } = scales;
-  const stride = Math.ceil(130 / (x(width) - x(0)));
+  /** @param {number} step */
+  const middle = (step) => x(exponent + (step + 0.5) * width);
+  /** @param {number} step */
+  const stretch = (step) => Math.floor(middle(step) / SHAPE_SPACING + phase);
   const peak = errors.indexOf(Math.max(...errors));
   const shapes = errors.map(
     (error, step) =>
       error > 0 &&
-      (step === peak || step % stride === Math.floor(phase * stride)) &&
-      shape(column, x(exponent + (step + 0.5) * width), y(error)),
+      (step === peak || stretch(step) !== stretch(step - 1)) &&
+      shape(column, middle(step), y(error)),
   );
+  const crosses = series.forbidden
+    .filter(([power]) => power >= scales.low && power <= scales.high)
+    .map(([power, ulps]) =>
+      svg("path", { class: "forbidden", d: `M${x(power) - 5} ${y(ulps) - 5}l10 10m0-10l-10 10` }),
+    );
   return svg(
     "g",
     { class: "series", style: inkOf(column) },
@@ -173,6 +205,7 @@ function seriesLines(series, scales, phase) {
       svg("path", { class: "bound", d: stepPath(series, scales, (step) => boundAt(series, step)) }),
     svg("path", { class: "line", d: stepPath(series, scales, (step) => errors[step]) }),
     shapes,
+    crosses,
   );
 }
 
@@ -192,7 +225,7 @@ function levelBounds(all, { low, high, x, y }) {
     .sort(([a], [b]) => a - b)
     .map(([level, contracts], index) => {
       // Labels change sides, so that those of close levels stay apart.
-      const place = index % 2 ? { x: x(low) + 6 } : { x: x(high) - 4, "text-anchor": "end" };
+      const place = index % 2 === 0 ? { x: x(low) + 6 } : { x: x(high) - 4, "text-anchor": "end" };
       return svg(
         "g",
         { class: "level" },
@@ -226,7 +259,7 @@ export function plot(label, all, onPoint) {
     const box = {
       x: x(pointed ?? low),
       y: MARGIN.top,
-      width: pointed === null ? 0 : x(stride) - x(0),
+      width: pointed === null ? 0 : x(pointed + stride) - x(pointed),
       height: y(0) - MARGIN.top,
     };
     for (const [name, value] of Object.entries(box)) cursor.setAttribute(name, String(value));
@@ -265,8 +298,8 @@ export function plot(label, all, onPoint) {
         { width, height, "aria-hidden": "true" },
         axes(scales),
         cursor,
-        lines,
         levelBounds(all, scales),
+        lines,
       ),
     );
   }).observe(element);
