@@ -12,8 +12,9 @@ export function report(folder) {
   const { status, stderr, error } = spawnSync(`${process.env.BUILD_DIR}/gpuconform`, words, {
     stdio: ["ignore", "ignore", "pipe"],
   });
-  // 1 says only that the run holds a failure.
-  if (status !== 0 && status !== 1) throw error ?? new Error(`report exited ${status}: ${stderr}`);
+  // These say only that the run holds a failure, or no case.
+  if (status !== 0 && status !== 1 && status !== 77)
+    throw error ?? new Error(`report exited ${status}: ${stderr}`);
   return `${folder}-report`;
 }
 

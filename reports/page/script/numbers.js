@@ -118,7 +118,7 @@ export function inDecimal(text, types) {
       const leading = Number(significand) / 16 ** fraction.length;
       const size = leading * 2 ** Number(power);
       const isDouble = fraction.length <= 13 && size / 2 ** Number(power) === leading;
-if (isCut || !isDouble) return leadingDigits(significand, exponent, isWide ? 20 : 12);
+      if (isCut || !isDouble) return leadingDigits(significand, exponent, isWide ? 20 : 12);
       return shortest(size, isWide);
     },
   );
