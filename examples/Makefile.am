@@ -1,3 +1,5 @@
+dist_pkgdata_DATA = examples/case.schema.json
+
 exampledir = $(pkgdatadir)/cases
 dist_example_DATA = \
 	examples/cases/agreement.yaml \

@@ -38,3 +38,4 @@ suite_sources += \
 gpuconform_SOURCES += harness/agreement.c harness/agreement.h harness/command_check.c
 
 include examples/Makefile.am
+include tests/cases/Makefile.am

@@ -7,7 +7,7 @@
 #define WORD_CHARACTERS G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_"
 #define ATOMICS(prefix)                                                                            \
     prefix "add " prefix "min " prefix "max " prefix "and " prefix "or " prefix "xor " prefix "xc" \
-                                                                                              "hg"
+           "hg"
 
 /* The builtins that are not among the references' operators, by arity. */
 static const char *const other_builtins[] = {

@@ -35,9 +35,9 @@ static bool next_event(Builder *builder, yaml_event_t *event)
     const yaml_parser_t *parser = builder->parser;
     if (yaml_parser_parse(builder->parser, event))
         return true;
+    size_t size;
+    const char *text = g_bytes_get_data(builder->text, &size);
     if (parser->error == YAML_READER_ERROR) {
-        size_t size;
-        const char *text = g_bytes_get_data(builder->text, &size);
         unsigned line = 1;
         for (size_t i = 0; i < MIN(size, parser->problem_offset); i++)
             line += text[i] == '\n';
@@ -47,8 +47,10 @@ static bool next_event(Builder *builder, yaml_event_t *event)
     if (!parser->context)
         return refuse(builder->reader, line, "not valid YAML: %s",
                       parser->problem ? parser->problem : "out of memory");
-    return refuse(builder->reader, line, "not valid YAML: %s, %s that starts on line %zu",
-                  parser->problem, parser->context, parser->context_mark.line + 1);
+    bool has_tab = parser->error == YAML_SCANNER_ERROR && memchr(text, '\t', size);
+    return refuse(builder->reader, line, "not valid YAML: %s (%s, from line %zu)%s",
+                  parser->problem, parser->context, parser->context_mark.line + 1,
+                  has_tab ? "; indent with spaces, not tabs" : "");
 }
 
 static bool count_expansion(Builder *builder, const Node *node, unsigned line, unsigned depth)
@@ -259,6 +261,8 @@ bool node_has_only(Reader *reader, const Node *node, const char *what, const cha
     g_auto(GStrv) valid = g_strsplit(keys, " ", -1);
     for (unsigned i = 0; i < node_length(node); i++) {
         const Node *key = node_key(node, i);
+        if (strchr(key->text, ')'))
+            return refuse(reader, key->line, "within { }, a comma ends a value; quote the formula");
         if (!g_strv_contains((const char *const *)valid, key->text))
             return refuse_word(reader, key->line, "key", key->text, (const char *const *)valid);
     }

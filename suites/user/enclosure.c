@@ -255,7 +255,10 @@ static bool corners_suffice(Evaluator *evaluator, const Operator *op, Habit habi
     bool are_points = enclosure_is_point(first) && enclosure_is_point(last);
     switch (habit) {
     case HABIT_POWER:
-        return enclosure_is_point(last) || mpfr_nan_p(first->low) || mpfr_sgn(first->low) >= 0 ||
+        /* A base of 1 gives 1 even with a NaN. */
+        if (mpfr_nan_p(last->low))
+            return are_points || !holds_whole_number(evaluator, first);
+        return enclosure_is_point(last) || mpfr_nan_p(first->low) || !mpfr_signbit(first->low) ||
                !holds_whole_number(evaluator, last);
     case HABIT_TANGENT:
         return is_reducible(first->low) && (are_points || (is_narrow(evaluator, first) &&

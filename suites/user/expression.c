@@ -26,7 +26,8 @@ static const char *const rewritings[][2] = {
     { "tanpi", "sinpi(a) / cospi(a)" },
     { "half_powr", "powr(a, b)" },
     { "powr", "select(pow(fabs(a), b), nan, isnan(b * log(a)))" },
-    { "rootn", "select(pow(a, 1 / b), copysign(pow(fabs(a), 1 / b), a), fmod(b, 2)) * (b / b)" },
+    { "rootn", "pow(fabs(a), 1 / b) * (b / b) * "
+               "select(select(1, nan, a < 0), copysign(1, a), fmod(b, 2))" },
     { "isequal", "(a <= b) * (a >= b)" },
     { "isnotequal", "1 - (a == b)" },
     { "islessgreater", "(a < b) + (a > b)" },
@@ -113,8 +114,7 @@ static unsigned complain_of_syntax(Parser *parser, const char *wanted)
         refuse(parser->reader, parser->node->line, "the formula needs %s before '%.20s'%s", wanted,
                parser->at, hint);
     else
-        refuse(parser->reader, parser->node->line,
-               "the formula ends where it needs %s; within { }, quote one that has commas", wanted);
+        refuse(parser->reader, parser->node->line, "the formula ends where it needs %s", wanted);
     return 0;
 }
 

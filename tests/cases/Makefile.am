@@ -1,0 +1,17 @@
+driver_tests += tests/fuzz/fuzz.sh tests/cases/reading.sh tests/cases/running.sh
+EXTRA_DIST += \
+	tests/cases/generators.txt \
+	tests/cases/generators.yaml \
+	tests/cases/verdicts.yaml \
+	tests/cases/with_numpy.py \
+	tests/cases/with_schema.py \
+	tests/fuzz/case_file.c \
+	tests/fuzz/formula.c \
+	tests/fuzz/fuzz.h \
+	tests/fuzz/npy.c
+
+check_PROGRAMS += tests/show-cases tests/enclosures
+tests_show_cases_SOURCES = tests/cases/show.c
+tests_show_cases_LDADD = libsuites.la libreferences.la libbackend.la
+tests_enclosures_SOURCES = tests/cases/enclosures.c
+tests_enclosures_LDADD = $(tests_show_cases_LDADD)

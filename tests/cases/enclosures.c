@@ -1,0 +1,97 @@
+/* Every operator's enclosure must hold the references' own value, however roughly its operands
+ * are known, and must be tight when they are known exactly. */
+#include "suites/user/enclosure.h"
+
+#include <math.h>
+#include <stdio.h>
+
+static const double points[] = {
+    0,         -0.0,  0.5,   -0.5, 1,        -1,    2,    -2,
+    3,         -3,    0.25,  2.5,  -2.5,     0.3,   -0.7, 1.4616321449683623,
+    7.75,      1e-30, -1e-9, 1e9,  M_PI / 2, -M_PI, 100,  INFINITY,
+    -INFINITY, NAN
+};
+enum { POINTS = G_N_ELEMENTS(points), TERNARY_STRIDE = 11 };
+
+/* With 128 bits, these leave an operand exact, nearly so, and known to about 0.01 and 2. */
+static const char *const blurs[] = { "$", "$ / 3 * 3", "($ + 0x1p121 / 3) - 0x1p121 / 3",
+                                     "($ + 0x1p129 / 3) - 0x1p129 / 3" };
+
+static Expression *call_of(const Operator *op, const char *blur)
+{
+    static const char *const names[] = { "a", "b", "c", NULL };
+    g_autoptr(GString) text = g_string_new(op->name);
+    for (unsigned k = 0; k < operator_arity(op); k++) {
+        g_string_append_printf(text, "%s%s", k ? ", " : "(", blur);
+        g_string_replace(text, "$", names[k], 0);
+    }
+    g_auto(Reader) reader = reader_new();
+    reader.path = op->name;
+    Node node = { .text = g_string_append_c(text, ')')->str };
+    return read_expression(&reader, &node, names, DTYPE_F64);
+}
+
+static void reference_value(mpfr_ptr result, const Operator *op, const double *operands)
+{
+    MPFR_DECL_INIT(a, 53);
+    MPFR_DECL_INIT(b, 53);
+    MPFR_DECL_INIT(c, 53);
+    mpfr_set_d(a, operands[0], MPFR_RNDN);
+    mpfr_set_d(b, operands[1], MPFR_RNDN);
+    mpfr_set_d(c, operands[2], MPFR_RNDN);
+    if (op->unary)
+        op->unary(result, a, MPFR_RNDN);
+    else if (op->binary)
+        op->binary(result, a, b, MPFR_RNDN);
+    else
+        op->ternary(result, a, b, c, MPFR_RNDN);
+}
+
+static const char *fault_of(const Enclosure *found, mpfr_srcptr value, bool is_exact)
+{
+    if (found->is_unknown)
+        return is_exact ? "is unknown" : NULL;
+    if (mpfr_nan_p(value) || mpfr_nan_p(found->low))
+        return mpfr_nan_p(value) && mpfr_nan_p(found->low) ? NULL : "differs about NaN";
+    if (mpfr_less_p(value, found->low) || mpfr_greater_p(value, found->high))
+        return "misses the value";
+    double low = mpfr_get_d(found->low, MPFR_RNDN), high = mpfr_get_d(found->high, MPFR_RNDN);
+    return is_exact && nextafter(low, high) != high ? "is wide" : NULL;
+}
+
+static unsigned check_operator(const Operator *op, unsigned blur)
+{
+    g_autoptr(Expression) call = call_of(op, blurs[blur]);
+    Evaluator *evaluator = evaluator_new(call, 128);
+    unsigned arity = operator_arity(op), faults = 0;
+    for (unsigned n = 0; n < pow(POINTS, arity); n += arity == 3 ? TERNARY_STRIDE : 1) {
+        const double operands[] = { points[n % POINTS], points[n / POINTS % POINTS],
+                                    points[n / POINTS / POINTS] };
+        double last = operands[arity - 1];
+        bool takes_integer = op->flags & OPERATOR_INTEGER_LAST;
+        if (takes_integer && !(last == trunc(last) && fabs(last) < 1000))
+            continue;
+        uint64_t bits[MAX_OPERANDS];
+        memcpy(bits, operands, sizeof bits);
+        MPFR_DECL_INIT(value, 128);
+        reference_value(value, op, operands);
+        const Dtype types[] = { DTYPE_F64, DTYPE_F64, DTYPE_F64 };
+        const char *fault = fault_of(evaluator_run(evaluator, types, bits), value, blur == 0);
+        if (fault && faults++ < 3)
+            printf("%s(%g, %g, %g) of %s %s\n", op->name, operands[0], operands[1], operands[2],
+                   blurs[blur], fault);
+    }
+    evaluator_free(evaluator);
+    return faults;
+}
+
+int main(void)
+{
+    unsigned faults = 0;
+    for (size_t i = 0; i < operator_count; i++) {
+        for (unsigned blur = 0; blur < G_N_ELEMENTS(blurs); blur++)
+            faults += check_operator(&operators[i], blur);
+    }
+    printf("%zu operators, %u faults\n", operator_count, faults);
+    return faults ? EXIT_FAILURE : EXIT_SUCCESS;
+}

@@ -1,0 +1,238 @@
+#!/usr/bin/env bash
+# Case files on real drivers.
+# shellcheck source=tests/e2e/lib.sh
+. "$SOURCE_DIR/tests/e2e/lib.sh"
+
+examples=$source_dir/examples/cases
+
+# on_both STATUS ARGUMENT...
+on_both() {
+    needs_lavapipe
+    on_pocl "$1" --driver "$lavapipe" -t '^user\.' "${@:2}"
+}
+
+statuses() {
+    records case "select(.device | test(\"$1\")) | \"\(.case[5:])=\(.status)\""
+}
+
+# one_case NAME OUTPUT KERNEL [KEYS]: adds a case whose input is [1, 2, 3] to cases.yaml.
+one_case() {
+    printf '%s\n' --- "name: $1" 'dtypes: f32' 'inputs: {x: [1, 2, 3]}' "outputs: {y: {$2}}" \
+        "kernel: $3" "${4:-}" >>cases.yaml
+}
+
+test_the_examples_pass() {
+    on_both 0 --cases "$examples" -x 'square\.f16'
+    equal "$(problems)" ""
+    equal "$(statuses vulkan | grep -o '[^ ]*=skip' | paste -sd ' ')" "gelu.f32=skip gelu.f64=skip"
+    equal "$(statuses pocl | grep -o '[^ ]*=skip')" "transpose.i32=skip"
+    equal "$(of user.hash.u32 '[.checked, .outputs]')" "[4105,null] [4105,null]"
+    has results/results.jsonl 'erf: SPIR-V for Vulkan has no such instruction'
+    junit_is_valid
+}
+
+test_wrong_results_fail_with_the_element_and_the_line() {
+    one_case listed 'expect: [2, 4, 7]' 'y[GID] = x[GID] + x[GID];'
+    one_case formula 'formula: x / 3, ulp: 1' 'y[GID] = x[GID] * 0.3333;'
+    one_case unwritten 'formula: x, atol: max' 'if (GID != 1u) y[GID] = x[GID];'
+    one_case like_poison 'expect: [bits:0x5ad4cb53, 2, 3]' \
+        'y[GID] = from_bits(select_u32(0x5ad4cb53u, as_bits(x[GID]), GID));'
+    one_case misfit 'formula: x / 2, dtype: i32' 'y[GID] = CAST(i32, x[GID]) / 2;'
+    one_case undecided 'formula: floor(x * 0.1 * 10)' 'y[GID] = x[GID];'
+    on_lavapipe 1 -t '^user\.' --cases cases.yaml
+    equal "$(of user.listed.f32 '[.status, .forbidden, (.worst[0] | .what, .got, .exact, .clause)]')" \
+        "[\"fail\",1,\"y[2] (x = 3)\",\"6\",\"7\",\"$(pwd -P)/cases.yaml:5\"]"
+    equal "$(of user.formula.f32 '[.forbidden, (.worst[] | select(.what == "y[0] (x = 1)") | .exact, .allowed)]')" \
+        '[3,"0.33333333333333333333","0.3333333 to 0.33333334"]'
+    equal "$(of user.unwritten.f32 '[.status, .unwritten, .worst[0].got]')" '["fail",1,"(unwritten)"]'
+    equal "$(of user.like_poison.f32 .status)" pass
+    equal "$(of user.misfit.f32 .status) $(of user.undecided.f32 .status)" "error error"
+    has out 'cases\.yaml:33: the formula for y\[0\] \(x = 1\) gives 0\.5, which does not fit i32'
+}
+
+test_stray_writes_fail() {
+    one_case stray 'formula: x' 'y[GID] = x[GID]; y[GID + 3u] = x[GID];'
+    on_pocl 1 -t '^user\.' --cases cases.yaml
+    equal "$(of user.stray.f32 '[.status, .stray_bytes]')" '["fail",12]'
+}
+
+test_what_a_device_lacks_is_a_skip() {
+    one_case required 'formula: x' 'y[GID] = x[GID];' 'requires: [Double]'
+    one_case feature 'formula: x' 'y[GID] = x[GID];' 'requires: subgroups'
+    one_case named 'formula: x' 'y[GID] = CAST(T, CAST(f64, x[GID]));'
+    one_case commented 'formula: x' 'y[GID] = x[GID]; /* f64 erf(x) */'
+    on_lavapipe 0 -t '^user\.' --cases cases.yaml --without f64 --without subgroups
+    equal "$(statuses .)" "commented.f32=pass feature.f32=skip named.f32=skip required.f32=skip"
+}
+
+test_the_dialect_is_the_same_everywhere() {
+    cat >cases.yaml <<'END'
+name: words
+dtypes: f64
+inputs:
+  in: [1, 2, 3]
+scalars:
+  max: 2.5
+outputs:
+  out: {expect: [0.1, 0.1, 0.1]}
+  filter: {formula: "min(in, max) + 3"}
+scratch:
+  half: {count: 3}
+kernel: |
+  #define add(a, b) ((a) + (b))
+  out[GID] = LITERAL(0.1);
+  half[GID] = min(in[GID], max);
+  filter[GID] = add(half[GID], CAST(T, max_u32(COUNT(in), 1u)));
+---
+name: folded
+dtypes: u32
+outputs:
+  threads: {initial: [0], expect: [70001]}
+launch: {threads: 70001, group_size: 1}
+kernel: atomic_add(threads[0], 1u);
+END
+    on_both 0 --cases cases.yaml
+    equal "$(statuses .)" "folded.u32=pass folded.u32=pass words.f64=pass words.f64=pass"
+}
+
+write_broken_kernels() {
+    cat >cases.yaml <<'END'
+name: dialect
+dtypes: f32
+outputs: {y: {expect: [1]}}
+kernel: |
+  /* A comment
+     of two lines. */
+  y[GID] = undeclared;
+---
+name: native
+dtypes: f32
+outputs: {y: {expect: [1]}}
+native:
+  opencl: {file: broken.cl, entry: k}
+  glsl:
+    source: |
+      #version 450
+      void main() { undeclared; }
+  cuda: &cuda
+    entry: k
+    source: |
+      extern "C" __global__ void k(float *y)
+      { *y = undeclared; }
+  hip: *cuda
+END
+    printf '\xef\xbb\xbf__kernel void k(__global float *y)\r\n{ *y = undeclared; }\r\n' >broken.cl
+}
+
+test_build_errors_point_at_the_users_line() {
+    write_broken_kernels
+    on_both 1 --cases cases.yaml
+    equal "$(of user.dialect.f32 '.log | test("cases.yaml:7:")')" "true true"
+    equal "$(of user.native.f32 '.log | capture("(?<at>[a-z]+[.][a-z]+:[0-9]+):").at')" \
+        "broken.cl:2 cases.yaml:17"
+}
+
+# compiles_for TARGET BACKEND
+compiles_for() {
+    local options=(--target "$1" -d "^$2-$1" -t '^user\.')
+    "$gpuconform" devices "${options[@]:0:4}" --json | grep -q "\"$2-$1\"" ||
+        skip "there is no compiler for $1"
+    exits 0 "$gpuconform" run "${options[@]}" -x 'f16|f64|u32' --cases "$examples"
+    equal "$(statuses . | sed 's/=compiled//g')" \
+        "gelu.f32 group_sum.i32 matmul.f32 saxpy.f32 square.f32 transpose.i32=skip"
+    write_broken_kernels
+    exits 1 "$gpuconform" run "${options[@]}" --cases cases.yaml
+    equal "$(records case '.log | capture("cases.yaml[:(](?<line>[0-9]+)").line')" "22 7"
+}
+
+test_cases_compile_as_cuda() {
+    compiles_for sm_90 cuda
+}
+
+test_cases_compile_as_hip() {
+    compiles_for gfx906 hip
+}
+
+test_native_kernels_take_types_options_and_tvms_arguments() {
+    cat >cases.yaml <<'END'
+name: scale
+dtypes: [f32, i32]
+inputs: {x: {range: 6}}
+scalars: {a: 3, b: 2}
+outputs: {y: {formula: a * x + b}}
+native:
+  opencl:
+    entry: scale_$T
+    source: |
+      #define SCALE(name, T) __kernel void name(__global T *x, __global T *y, T a, T b) \
+        { size_t i = get_global_id(0); y[i] = a * x[i] + b; }
+      SCALE(scale_f32, float)
+      SCALE(scale_i32, int)
+  glsl:
+    options: -Df32=float -Di32=int -DT=$T
+    passing: slots
+    source: |
+      #version 450
+      layout(local_size_x = 3) in;
+      layout(binding = 0) buffer X { T x[]; };
+      layout(binding = 1) buffer Y { T y[]; };
+      layout(push_constant) uniform P { T a; layout(offset = 8) T b; };
+      void main() { uint i = gl_GlobalInvocationID.x; y[i] = a * x[i] + b; }
+END
+    on_both 0 --cases cases.yaml
+    equal "$(records case .status)" "pass pass pass pass"
+}
+
+# The result is 1, and `steps` ulps more where Vulkan's own kernel stands in.
+write_disagreement() {
+    cat >cases.yaml <<END
+name: vote
+dtypes: f32
+outputs: {y: {agree: true, count: 1, ulp: 2}}
+kernel: y[GID] = LITERAL(1);
+native:
+  glsl:
+    source: |
+      layout(binding = 0) buffer Y { uint y[]; };
+      void main() { y[0] = 0x3f800000u + $1u; }
+END
+}
+
+test_devices_that_disagree_share_the_blame_until_a_majority_decides() {
+    write_disagreement 2
+    on_both 0 --cases cases.yaml
+    equal "$(records case .status)" "pass pass"
+    write_disagreement 3
+    on_both 1 --cases cases.yaml
+    equal "$(records case '[.status, .forbidden]')" '["fail",1] ["fail",1]'
+    has out 'no majority says which is wrong'
+    has out 'y\[0\] = 1.0000004, .*opencl-pocl-cpu has 1:'
+    needs_lavapipe
+    exits 1 "$gpuconform" run --driver "a=$pocl" --driver "b=$pocl" --driver "$lavapipe" \
+        -t '^user\.' --cases cases.yaml
+    equal "$(statuses pocl) $(statuses vulkan)" "vote.f32=pass vote.f32=pass vote.f32=fail"
+    has out 'those on which more devices agree'
+}
+
+test_a_lone_device_has_none_to_agree_with() {
+    write_disagreement 0
+    on_lavapipe 77 -t '^user\.' --cases cases.yaml
+    equal "$(of user.vote.f32 '[.status, .checked, .reason]')" \
+        '["skip",0,"agreement: no other device has results to compare with"]'
+}
+
+test_unseeded_inputs_follow_the_runs_seed() {
+    printf '%s\n' 'name: r' 'dtypes: u32' 'kernel: y[GID] = x[GID]; z[GID] = fixed[GID];' \
+        'inputs: {x: {random: {}, count: 1}, fixed: {random: {seed: 5}, count: 1}}' \
+        'outputs: {y: {expect: [0]}, z: {expect: [0]}}' >cases.yaml
+    local drawn=()
+    for seed in 1 2 1; do
+        on_lavapipe 1 -t '^user\.' --cases cases.yaml --seed $seed
+        drawn+=("$(of user.r.u32 '.worst | map(.got) | join(" ")')")
+    done
+    equal "${drawn[0]}" "${drawn[2]}"
+    equal "${drawn[0]#* }" "${drawn[1]#* }"
+    [[ ${drawn[0]} != "${drawn[1]}" ]] || fail "the seed changed nothing"
+}
+
+run_tests

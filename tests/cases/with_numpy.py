@@ -1,0 +1,115 @@
+"""Holds the .npy reader and the tolerances against NumPy. Takes the path of show-cases."""
+
+import itertools
+import json
+import pickle
+import subprocess
+import sys
+
+import numpy as np
+
+random = np.random.default_rng(1)
+
+
+def show(cases):
+    with open("cases.yaml", "w") as file:
+        for number, case in enumerate(cases):
+            whole = {"name": f"c{number}", "dtypes": "f32", "launch": {"threads": 1}, "kernel": ";",
+                     "outputs": {"y": {"expect": [0]}}, **case}
+            print("---", json.dumps(whole), file=file)
+    return subprocess.run([sys.argv[1], "--bits", "cases.yaml"], capture_output=True, text=True)
+
+
+def lines(cases, marker):
+    result = show(cases)
+    assert result.returncode == 0, result.stderr
+    found = [line.split(marker)[1] for line in result.stdout.splitlines() if marker in line]
+    assert len(found) == len(cases)
+    return found
+
+
+def bits_of(array):
+    flat = array.astype(array.dtype.newbyteorder("<")).flatten(order="C")
+    return "".join(f" {word:x}" for word in flat.view(f"<u{flat.itemsize}"))
+
+
+def check_layouts():
+    codes = "b1 i1 i2 i4 i8 u1 u2 u4 u8 f2 f4 f8".split()
+    shapes = [(), (0,), (5,), (3, 4), (2, 0, 3), (2, 3, 1, 4)]
+    cases, arrays = [], []
+    for code, shape, endian, order, version in itertools.product(codes, shapes, "<>", "CF", (1, 2, 3)):
+        dtype = np.dtype(endian + code)
+        noise = random.bytes(int(np.prod(shape)) * dtype.itemsize)
+        values = np.frombuffer(noise, "i1") > 0 if code == "b1" else np.frombuffer(noise, dtype)
+        array = np.array(values.reshape(shape), order=order)
+        name = f"{len(cases)}.npy"
+        with open(name, "wb") as file:
+            np.lib.format.write_array(file, array, version=(version, 0))
+        cases.append({"dtypes": dtype.name, "inputs": {"x": name}})
+        arrays.append(array)
+    for array, line in zip(arrays, lines(cases, " x ")):
+        assert line.split(" ", 1)[1] == f"{list(array.shape)}:{bits_of(array)}", (array, line)
+
+
+def check_conversions():
+    wide = random.normal(size=500) * 10.0 ** random.integers(-9, 4, 500)
+    whole = random.integers(-(2**62), 2**62, 500)
+    np.save("wide.npy", wide)
+    np.save("whole.npy", whole)
+    np.save("brain.npy", np.array([0x3F80, 0xC020], "<u2").view("V2"))
+    found = lines([{"dtypes": "half", "inputs": {"x": "wide.npy"}},
+                   {"inputs": {"x": "wide.npy"}},
+                   {"inputs": {"x": {"file": "whole.npy", "dtype": "T"}}},
+                   {"dtypes": "bf16", "inputs": {"x": "brain.npy"}}], " x ")
+    expected = [bits_of(wide.astype("f2")), bits_of(wide.astype("f4")), bits_of(whole.astype("f4")),
+                " 3f80 c020"]
+    assert [line.split(":")[1] for line in found] == expected
+
+
+def check_refusals():
+    np.save("objects.npy", np.array([1, "two"], object), allow_pickle=True)
+    np.save("records.npy", np.zeros(2, [("a", "f4"), ("b", "O")]), allow_pickle=True)
+    np.save("complex.npy", np.zeros(2, "c8"))
+    np.save("text.npy", np.array(["a"]))
+    np.save("large.npy", np.array([[1, 2], [1e39, 4]]))
+    np.save("indices.npy", np.arange(3, dtype="i8"))
+    np.savez("archive.npz", np.zeros(2))
+    with open("pickle.npy", "wb") as file:
+        pickle.dump(np.zeros(2), file)
+    with open("large.npy", "rb") as whole, open("short.npy", "wb") as file:
+        file.write(whole.read()[:-1])
+    with open("vast.npy", "wb") as file:
+        np.lib.format.write_array_header_1_0(
+            file, {"descr": "<f4", "fortran_order": False, "shape": (2**32, 2**32)})
+    for name, words in {
+        "objects.npy": "pickled", "records.npy": "pickled", "pickle.npy": "pickled",
+        "complex.npy": "'<c8'", "text.npy": "'<U1'", "archive.npz": "zip archive",
+        "large.npy": "element [1, 0] of ./large.npy is 1e+39, which does not fit f32",
+        "indices.npy": "add 'dtype: i64'", "short.npy": "has 31 bytes of data",
+        "vast.npy": "larger than the limit",
+    }.items():
+        result = show([{"inputs": {"x": name}}])
+        assert result.returncode and "cases.yaml:1: " in result.stderr and words in result.stderr, result
+
+
+def check_allclose():
+    specials = [0.0, -0.0, np.inf, -np.inf, np.nan, 1.0, sys.float_info.max]
+    expected = random.normal(size=3000) * 10.0 ** random.integers(-6, 3, 3000)
+    got = expected * (1 + random.normal(size=3000) * 0.1) + random.normal(size=3000) * 1e-3
+    expected = np.concatenate([expected, np.repeat(specials, len(specials))])
+    got = np.concatenate([got, np.tile(specials, len(specials))])
+    np.save("expected.npy", expected)
+    np.save("got.npy", got)
+    figures = [(0.1, 0), (0, 1e-3), (0.05, 1e-3), (0, 0)]
+    cases = [{"dtypes": "f64", "outputs": {"y": {"initial": "got.npy", "expect": "expected.npy",
+                                                 "rtol": rtol, "atol": atol}}} for rtol, atol in figures]
+    for (rtol, atol), line in zip(figures, lines(cases, "verdicts: ")):
+        close = np.isclose(got, expected, rtol, atol, equal_nan=True)
+        assert close.any() and not close.all()
+        assert line == "".join("+" if each else "-" for each in close), (rtol, atol)
+
+
+check_layouts()
+check_conversions()
+check_refusals()
+check_allclose()

@@ -1,0 +1,60 @@
+/* Takes the input as a case file, and goes on to generate and judge what is small enough. */
+#include "suites/user/kernels.h"
+#include "suites/user/referee.h"
+#include "tests/fuzz/fuzz.h"
+
+enum { MOST_ELEMENTS = 5000, MOST_JUDGED = 2 };
+
+static void judge_output(const UserCase *test, const GPtrArray *values, const Port *port)
+{
+    g_autofree void *expected =
+        port->expected.parts ? array_generate(&port->expected, (Random){ 1 }) : NULL;
+    g_auto(Referee) referee = { test, values, port, expected };
+    for (size_t i = port_count(port) - MIN(port_count(port), MOST_JUDGED); i < port_count(port);
+         i++)
+        referee_rule(&referee, i, 1);
+}
+
+static void exercise(const UserCase *test)
+{
+    g_assert(!test->name[strspn(test->name, G_CSET_a_2_z G_CSET_DIGITS "_.")] &&
+             !strstr(test->name, ".."));
+    const DeviceInfo device = { .max_group_size = 64, .max_groups = { 1 } };
+    kernel_free(user_kernel_instantiate(test, &device));
+    for (unsigned i = 0; i < test->ports->len; i++) {
+        if (port_count(port_at(test->ports, i)) > MOST_ELEMENTS)
+            return;
+    }
+    g_autoptr(GPtrArray) values = generate_sources(test, 1);
+    for (unsigned i = 0; i < test->ports->len; i++) {
+        const Port *port = port_at(test->ports, i);
+        if (port->role == ROLE_OUTPUT && !port->agrees)
+            judge_output(test, values, port);
+    }
+}
+
+/* Keeps the files that an input names within the test's own folder. */
+static bool may_name_other_folder(const uint8_t *data, size_t size)
+{
+    for (size_t i = 0; i < size; i++) {
+        bool is_division = i && i + 1 < size && data[i - 1] == ' ' && data[i + 1] == ' ';
+        if ((data[i] == '/' && !is_division) || data[i] == '\\')
+            return true;
+    }
+    return false;
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    if (may_name_other_folder(data, size))
+        return 0;
+    g_auto(Reader) reader = reader_new();
+    reader.path = "fuzzed.yaml";
+    g_autoptr(GBytes) text = g_bytes_new_static(data, size);
+    g_autoptr(GPtrArray) cases = g_ptr_array_new_with_free_func((GDestroyNotify)user_case_free);
+    bool is_read = read_case_file(&reader, text, cases);
+    g_assert(is_read == !reader.error);
+    for (unsigned i = 0; i < cases->len; i++)
+        exercise(cases->pdata[i]);
+    return 0;
+}
