@@ -10,7 +10,6 @@ static const char examples[] =
     "Example:\n"
     "  gpuconform check square.yaml regressions/\n";
 
-int command_check(char **argv);
 int command_check(char **argv)
 {
     g_auto(GStrv) paths = NULL;

@@ -41,9 +41,12 @@ static bool check_name(Reader *reader, const Node *node, const char *what)
         return true;
     g_autofree char *nearest =
         g_ascii_strdown(node->text, (gssize)strnlen(node->text, CEILING_NAME));
-    return refuse(reader, node->line,
-                  "%s takes up to %d of a-z, 0-9 and _, not '%.80s'; did you mean '%s'?", what,
-                  CEILING_NAME, node->text, g_strcanon(nearest, NAME_CHARACTERS, '_'));
+    g_autofree char *hint =
+        g_str_is_ascii(nearest)
+            ? g_strdup_printf("; did you mean '%s'?", g_strcanon(nearest, NAME_CHARACTERS, '_'))
+            : g_strdup("");
+    return refuse(reader, node->line, "%s takes up to %d of a-z, 0-9 and _, not '%.80s'%s", what,
+                  CEILING_NAME, node->text, hint);
 }
 
 static bool read_requirement(Reader *reader, const Node *node, UserCase *test)
@@ -101,7 +104,8 @@ static bool read_document(Reader *reader, const Node *root, GPtrArray *cases)
     if (!check_format(reader, root) || !node_has_only(reader, root, "a case", CASE_KEYS) ||
         !check_name(reader, node_require(reader, root, "the case", "name"), "'name'") ||
         (variant && !check_name(reader, variant, "'variant'")) ||
-        (description && !node_is(reader, description, NODE_SCALAR, "'description'")))
+        (!node_is_blank(description) &&
+         !node_is(reader, description, NODE_SCALAR, "'description'")))
         return false;
     if (node_which(reader, root, "dtypes dtype", &list) < 0 || !node_many(list))
         return refuse(reader, root->line, "the case has no 'dtypes', such as [f16, f32]");

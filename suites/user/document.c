@@ -44,13 +44,14 @@ static bool next_event(Builder *builder, yaml_event_t *event)
         return refuse(builder->reader, line, "%s; save the file as UTF-8", parser->problem);
     }
     unsigned line = (unsigned)parser->problem_mark.line + 1;
+    const char *hint = memmem(text, size, "\xc2\xa0", 2) ? "; the file has no-break spaces"
+                       : memmem(text, size, "\n\t", 2)   ? "; indent with spaces, not tabs"
+                                                         : "";
     if (!parser->context)
-        return refuse(builder->reader, line, "not valid YAML: %s",
-                      parser->problem ? parser->problem : "out of memory");
-    bool has_tab = parser->error == YAML_SCANNER_ERROR && memchr(text, '\t', size);
+        return refuse(builder->reader, line, "not valid YAML: %s%s",
+                      parser->problem ? parser->problem : "out of memory", hint);
     return refuse(builder->reader, line, "not valid YAML: %s (%s, from line %zu)%s",
-                  parser->problem, parser->context, parser->context_mark.line + 1,
-                  has_tab ? "; indent with spaces, not tabs" : "");
+                  parser->problem, parser->context, parser->context_mark.line + 1, hint);
 }
 
 static bool count_expansion(Builder *builder, const Node *node, unsigned line, unsigned depth)
@@ -205,7 +206,7 @@ bool documents_parse(Documents *documents, Reader *reader, GBytes *text)
         Node *root = build_node(&builder, &event, 0);
         if (!root)
             return false;
-        if (root->kind != NODE_SCALAR || *root->text)
+        if (!node_is_blank(root))
             g_ptr_array_add(documents->roots, root);
     }
 }
@@ -244,11 +245,16 @@ const Node *node_one_of_many(const Node *node, unsigned index)
     return node->kind == NODE_LIST ? node_at(node, index) : node;
 }
 
+bool node_is_blank(const Node *node)
+{
+    return !node || (node->kind == NODE_SCALAR && !*node->text);
+}
+
 bool node_is(Reader *reader, const Node *node, NodeKind kind, const char *what)
 {
     if (!node)
         return false;
-    if (node->kind == NODE_SCALAR && !*node->text)
+    if (node_is_blank(node))
         return refuse(reader, node->line, "%s is empty; it must be %s", what, kind_names[kind]);
     return node->kind == kind || refuse(reader, node->line, "%s must be %s, not %s", what,
                                         kind_names[kind], kind_names[node->kind]);

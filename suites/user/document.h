@@ -36,6 +36,9 @@ const Node *node_get(const Node *node, const char *key);
 unsigned node_many(const Node *node);
 const Node *node_one_of_many(const Node *node, unsigned index);
 
+/* NULL, or a key with nothing after it. */
+bool node_is_blank(const Node *node);
+
 /* These refuse a node that is something else. `what` names it in the complaint. */
 bool node_is(Reader *reader, const Node *node, NodeKind kind, const char *what);
 /* A mapping with no keys but these, which are separated by spaces. */

@@ -57,6 +57,36 @@ static uint64_t draw(const Part *part, Dtype type, Random *random)
     return dtype_encode(type, CLAMP(value, low, high), ROUND_NEAREST_EVEN);
 }
 
+/* Whether doubles hold every element of a range exactly, as for whole numbers or eighths. */
+static bool is_exact_in_doubles(const Part *range)
+{
+    const mpq_srcptr terms[] = { range->start, range->step };
+    size_t whole_bits = 0, fraction_bits = 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(terms); i++) {
+        if (mpz_popcount(mpq_denref(terms[i])) != 1)
+            return false;
+        whole_bits = MAX(whole_bits, mpz_sizeinbase(mpq_numref(terms[i]), 2));
+        fraction_bits = MAX(fraction_bits, mpz_sizeinbase(mpq_denref(terms[i]), 2));
+    }
+    return whole_bits + fraction_bits + g_bit_storage(range->count) <= 53;
+}
+
+static void generate_range(const Part *range, Dtype type, void *to)
+{
+    bool is_quick = is_exact_in_doubles(range);
+    double start = mpq_get_d(range->start), step = mpq_get_d(range->step);
+    for (size_t i = 0; i < range->count; i++) {
+        double value = start + (double)i * step;
+        uint64_t bits = 0;
+        if (!is_quick)
+            range_element(range, type, i, &bits);
+        else
+            bits = dtype_is_float(type) ? dtype_encode(type, value, ROUND_NEAREST_EVEN)
+                                        : (uint64_t)(int64_t)value;
+        dtype_store(type, to, i, bits);
+    }
+}
+
 static void generate_part(const Part *part, Dtype type, void *to, Random *shared)
 {
     if (part->kind == PART_STORED) {
@@ -64,15 +94,13 @@ static void generate_part(const Part *part, Dtype type, void *to, Random *shared
             memcpy(to, g_bytes_get_data(part->stored, NULL), part->count * dtypes[type].bytes);
         return;
     }
-    Random own = { part->seed }, *random = part->has_seed ? &own : shared;
-    for (size_t i = 0; i < part->count; i++) {
-        uint64_t bits = part->low;
-        if (part->kind == PART_RANGE)
-            range_element(part, type, i, &bits);
-        else if (part->kind != PART_FILL)
-            bits = draw(part, type, random);
-        dtype_store(type, to, i, bits);
+    if (part->kind == PART_RANGE) {
+        generate_range(part, type, to);
+        return;
     }
+    Random own = { part->seed }, *random = part->has_seed ? &own : shared;
+    for (size_t i = 0; i < part->count; i++)
+        dtype_store(type, to, i, part->kind == PART_FILL ? part->low : draw(part, type, random));
 }
 
 void *array_generate(const Array *array, Random random)

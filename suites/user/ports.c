@@ -232,7 +232,7 @@ bool read_ports(Reader *reader, const Node *root, UserCase *test)
     uint64_t bytes = 0;
     for (size_t s = 0; s < G_N_ELEMENTS(sections); s++) {
         const Node *section = node_get(root, sections[s].section);
-        if (section && !node_is(reader, section, NODE_MAPPING, sections[s].section))
+        if (!node_is_blank(section) && !node_is(reader, section, NODE_MAPPING, sections[s].section))
             return false;
         if (sections[s].role == ROLE_OUTPUT && !node_length(section))
             return refuse(reader, root->line, "the case has no 'outputs'");

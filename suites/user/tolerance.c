@@ -189,12 +189,26 @@ Ruling tolerance_judge_real(const Tolerance *tolerance, Dtype type, const Enclos
     return judge_enclosure(tolerance, type, expected, got, true);
 }
 
+/* Most results are far enough inside their tolerance for doubles to show it. */
+static bool is_clearly_close(const Tolerance *tolerance, Dtype type, double expected, double got,
+                             double *error)
+{
+    double distance = fabs(got - expected), ulp = dtype_gap(type, expected);
+    double allowance =
+        fmax(tolerance->ulp * ulp, tolerance->atol + tolerance->rtol * fabs(expected));
+    *error = distance / ulp;
+    return distance < allowance * (1 - 0x1p-40) && allowance > 0x1p-900;
+}
+
 Ruling tolerance_judge_value(const Tolerance *tolerance, Dtype type, uint64_t expected,
                              uint64_t got)
 {
     if (got == expected)
         return (Ruling){ VERDICT_ALLOWED };
     Ruling ruling = { VERDICT_UNDEFINED };
+    if (dtype_is_float(type) && is_clearly_close(tolerance, type, dtype_decode(type, expected),
+                                                 dtype_decode(type, got), &ruling.error))
+        ruling.verdict = VERDICT_ALLOWED;
     for (size_t i = 0; i < G_N_ELEMENTS(value_precisions) && ruling.verdict == VERDICT_UNDEFINED;
          i++) {
         Enclosure point;

@@ -66,6 +66,7 @@ s/square/"a\\0b"/|1|NUL|schema
 s/square/*nowhere/|1|no anchor &nowhere|
 s/square/caf\xe9/|1|save the file as UTF-8|
 s/^  x/\tx/|4|indent with spaces|
+s/^name: /name:\xc2\xa0/|2|no-break spaces|
 s/ulp: 0/ulp: -1/|6|ulp must be finite and not negative|schema
 s/ulp: 0/ulp: {f16: 1}/|6|'ulp' has no figure for f32|
 s/ulp: 0/ulp: 1, exact: true/|6|give 'exact' or 'ulp', not both|schema

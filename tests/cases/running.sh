@@ -132,11 +132,11 @@ test_build_errors_point_at_the_users_line() {
         "broken.cl:2 cases.yaml:17"
 }
 
-# compiles_for TARGET BACKEND
+# compiles_for TARGET DEVICE
 compiles_for() {
-    local options=(--target "$1" -d "^$2-$1" -t '^user\.')
-    "$gpuconform" devices "${options[@]:0:4}" --json | grep -q "\"$2-$1\"" ||
-        skip "there is no compiler for $1"
+    local options=(--target "$1" -d "^$2\$" -t '^user\.')
+    "$gpuconform" devices "${options[@]:0:4}" >devices || true
+    grep -qx "$2" devices || skip "there is no compiler for $1"
     exits 0 "$gpuconform" run "${options[@]}" -x 'f16|f64|u32' --cases "$examples"
     equal "$(statuses . | sed 's/=compiled//g')" \
         "gelu.f32 group_sum.i32 matmul.f32 saxpy.f32 square.f32 transpose.i32=skip"
@@ -146,11 +146,11 @@ compiles_for() {
 }
 
 test_cases_compile_as_cuda() {
-    compiles_for sm_90 cuda
+    compiles_for sm_90 cuda-sm-90
 }
 
 test_cases_compile_as_hip() {
-    compiles_for gfx906 hip
+    compiles_for gfx906 hip-gfx906
 }
 
 test_native_kernels_take_types_options_and_tvms_arguments() {
@@ -233,6 +233,22 @@ test_unseeded_inputs_follow_the_runs_seed() {
     equal "${drawn[0]}" "${drawn[2]}"
     equal "${drawn[0]#* }" "${drawn[1]#* }"
     [[ ${drawn[0]} != "${drawn[1]}" ]] || fail "the seed changed nothing"
+}
+
+test_baselines_shards_and_resuming_cover_case_files() {
+    cp "$examples"/matmul* .
+    one_case wrong 'expect: [1, 2, 4]' 'y[GID] = x[GID];'
+    local options=(-t '^user\.' --cases cases.yaml --cases matmul.yaml)
+    on_lavapipe 1 "${options[@]}" --shard 1/1 -o whole
+    echo 'user.wrong.f32,Fail' >known.csv
+    on_lavapipe 0 "${options[@]}" --baseline known.csv --shard 1/2 -o first
+    on_lavapipe 0 "${options[@]}" --baseline known.csv --shard 2/2 -o second
+    exits 0 "$gpuconform" report first second -o results
+    equal "$(statuses .)" "matmul.f32=pass matmul.f64=pass wrong.f32=fail"
+    sed -i '$d' whole/results.jsonl
+    printf x | dd of=matmul_a.npy bs=1 seek=128 conv=notrunc
+    on_lavapipe 64 "${options[@]}" -o whole --resume
+    has err 'case.files'
 }
 
 run_tests
