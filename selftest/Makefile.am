@@ -1,6 +1,7 @@
 # Both programs have the tables: one chooses the faults and the other plants them.
 fault_sources = \
 	selftest/argument_faults.c \
+	selftest/build_faults.c \
 	selftest/fault.c \
 	selftest/fault.h \
 	selftest/faulty.c \
@@ -20,3 +21,6 @@ gpuconform_SOURCES += $(fault_sources) \
 	selftest/crew.h \
 	selftest/hunt.c \
 	selftest/hunt.h
+template_files += selftest/cases.template
+
+driver_tests += tests/e2e/selftest.sh

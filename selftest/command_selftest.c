@@ -3,6 +3,13 @@
 #include "harness/commands.h"
 #include "harness/settings_record.h"
 #include "selftest/crew.h"
+#include "suites/user/user.h"
+
+#include <glib/gstdio.h>
+
+static const char own_cases[] = {
+#include "selftest/cases.template.inc"
+};
 
 static const char examples[] =
     "Plants faults in each device, one at a time, and demands that a case notices each.\n\n"
@@ -156,6 +163,32 @@ static GPtrArray *select_faults(const Patterns *wanted)
     return faults;
 }
 
+static int list_or_test(const Settings *settings, const Patterns *wanted, bool only_list)
+{
+    g_autoptr(GPtrArray) faults = select_faults(wanted);
+    if (!faults->len)
+        return complain(EXIT_NOTHING_TO_DO,
+                        "no fault is selected; 'gpuconform selftest --list' prints the names");
+    return only_list ? list_faults(faults) : test_devices(settings, faults);
+}
+
+/* Workers read case files for themselves, so these go into a file. Returns its path, if made. */
+static char *add_own_cases(Settings *settings, GError **error)
+{
+    char *path = NULL;
+    int file = g_file_open_tmp("gpuconform-XXXXXX.yaml", &path, error);
+    if (file < 0 || !g_close(file, error) || !g_file_set_contents(path, own_cases, -1, error))
+        return path;
+    g_autoptr(GStrvBuilder) paths = g_strv_builder_new();
+    for (char **given = settings->case_paths; given && *given; given++)
+        g_strv_builder_add(paths, *given);
+    g_strv_builder_add(paths, path);
+    g_strfreev(settings->case_paths);
+    settings->case_paths = g_strv_builder_end(paths);
+    user_load(settings->case_paths, error);
+    return path;
+}
+
 int command_selftest(char **argv)
 {
     g_auto(GStrv) chosen = NULL;
@@ -169,21 +202,18 @@ int command_selftest(char **argv)
     g_auto(Settings) settings = { 0 };
     g_autoptr(GPtrArray) wanted = NULL;
     g_autoptr(GError) error = NULL;
-    if (!settings_parse(&settings, argv, OPTIONS_CASES | OPTIONS_DEVICES, examples,
+    if (!settings_parse(&settings, argv, OPTIONS_CASES | OPTIONS_DEVICES | OPTIONS_TRIALS, examples,
                         entries, &error) ||
         !patterns_compile(&wanted, "--fault", chosen, &error))
         return complain_of(error);
     if (settings.targets)
         return complain(EXIT_USAGE, "--target: nothing runs there, so no fault can be planted");
 
-    g_autoptr(GPtrArray) faults = select_faults(wanted);
-    if (!faults->len)
-        return complain(EXIT_NOTHING_TO_DO,
-                        "no fault is selected; 'gpuconform selftest --list' prints the names");
-    if (only_list)
-        return list_faults(faults);
     children_catch_signals();
-    int status = test_devices(&settings, faults);
+    g_autofree char *path = add_own_cases(&settings, &error);
+    int status = error ? complain_of(error) : list_or_test(&settings, wanted, only_list);
+    if (path)
+        g_remove(path);
     children_pass_on_signal();
     return status;
 }

@@ -51,7 +51,9 @@ typedef struct {
     Context *context;
     const DeviceInfo *info;
     GHashTable *sizes; /* of each Memory that is a buffer, guards included */
-    unsigned launches; /* in this case, the present one included */
+    /* In this case so far. */
+    unsigned launches; /* the present one included */
+    bool has_refused, has_loaded;
 } Victim;
 
 typedef struct {
@@ -92,7 +94,7 @@ typedef struct {
     bool (*alter_param)(Param *param);
 
     /* A fault of the runtime. Each calls fault_strike when it does harm. */
-    bool (*before_build)(GError **error);
+    Binary *(*build)(const Victim *victim, const Listing *listing, GError **error);
     bool (*launch)(Launch *launch);
     void (*before_write)(size_t *bytes);
     void (*before_transfer)(ImageTransfer *transfer);
@@ -100,7 +102,7 @@ typedef struct {
 
 /* Each table ends with an empty row. */
 extern const Fault float_faults[], integer_faults[], parallel_faults[], argument_faults[],
-    runtime_faults[], faults_of_every_suite[];
+    runtime_faults[], build_faults[], faults_of_every_suite[];
 
 /* Every fault, by kind, with one of `faults_of_every_suite` for each suite. Lives for ever. */
 const GPtrArray *faults_all(void);

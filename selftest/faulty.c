@@ -25,6 +25,13 @@ bool launch_really(const Launch *launch)
                                      launch->error);
 }
 
+bool launch_unless(bool is_lost, const Launch *launch)
+{
+    if (is_lost)
+        fault_strike();
+    return is_lost || launch_really(launch);
+}
+
 size_t launch_buffer_bytes(const Launch *launch, unsigned param)
 {
     void *size = g_hash_table_lookup(launch->victim->sizes, launch->dispatch.values[param].memory);
@@ -71,9 +78,16 @@ static Binary *faulty_build(Context *context, const Listing *listing, GError **e
         backend_lacks(error, FAULT_FITS_NOTHING);
         return NULL;
     }
-    if (faulty.fault->before_build && !faulty.fault->before_build(error))
-        return NULL;
-    return faulty.victim.backend->build(context, listing, error);
+    Binary *binary = faulty.fault->build ? faulty.fault->build(&faulty.victim, listing, error)
+                                         : faulty.victim.backend->build(context, listing, error);
+    faulty.victim.has_refused |= !binary;
+    return binary;
+}
+
+static Binary *faulty_load(Context *context, const Listing *listing, GBytes *saved, GError **error)
+{
+    faulty.victim.has_loaded = true;
+    return faulty.victim.backend->load(context, listing, saved, error);
 }
 
 static bool faulty_dispatch(Context *context G_GNUC_UNUSED, Binary *binary,
@@ -134,7 +148,7 @@ json_t *worker_plant(Worker *worker, const json_t *request, GError **error)
     g_hash_table_remove_all(faulty.fitted);
     g_hash_table_remove_all(faulty.victim.sizes);
     faulty.victim.launches = 0;
-    faulty.has_struck = false;
+    faulty.has_struck = faulty.victim.has_refused = faulty.victim.has_loaded = false;
     device->backend = faulty.victim.backend;
     if (!*name)
         return json_object();
@@ -147,6 +161,7 @@ json_t *worker_plant(Worker *worker, const json_t *request, GError **error)
     faulty.backend = *faulty.victim.backend;
     faulty.backend.list = faulty_list;
     faulty.backend.build = faulty_build;
+    faulty.backend.load = faulty_load;
     faulty.backend.dispatch = faulty_dispatch;
     faulty.backend.allocate = faulty_allocate;
     if (fault->before_write)

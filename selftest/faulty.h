@@ -13,6 +13,8 @@ void fault_strike(void);
 
 /* Launches on the real device. */
 bool launch_really(const Launch *launch);
+/* The same, or else strikes by doing nothing. */
+bool launch_unless(bool is_lost, const Launch *launch);
 
 /* The bytes between the guards of a buffer parameter. NULL after an error. */
 GByteArray *launch_read(const Launch *launch, unsigned param);

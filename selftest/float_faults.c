@@ -53,6 +53,8 @@ const Fault float_faults[] = {
       .with = "(a) < $T(0.0f) && (b) > $T(0.0f) && $F(a, b) != $T(0.0f) ? $F(a, b) + (b) : $F(a, b)" },
     { "fast-exp2", KIND_DOMAIN, "exp2 has only 19 right bits",
       SCALAR("exp2"), BUILTIN("exp2", TYPES_F32), .with = "$from_bits($as_bits($F(a)) & ~31u)" },
+    { "fast-exp2-in-case-file", KIND_DOMAIN, "exp2 has only 19 right bits",
+      "^user\\.", BUILTIN("exp2", TYPES_F32), .with = "$from_bits($as_bits($F(a)) & ~31u)" },
     { "third-lane-lost", KIND_DOMAIN, "a three-lane vector is stored with its second lane twice",
       "^math\\.\\w+\\.f32\\.v3$", .target = { BIND_TYPE, .lanes = 3 },
       .with = "$F(a, b, c); a[(b) * 3u + 2u] = a[(b) * 3u + 1u]" },
@@ -129,6 +131,9 @@ const Fault float_faults[] = {
       "^math\\.\\w+\\.f8e4m3fnuz\\.v1\\.viaf32", .pattern = " \\|\\| \\S+ == NAN_BITS", .with = "" },
     { "fnuz-zero-keeps-sign", KIND_NARROW, "-1e-7 narrows to the fnuz byte 0x80, which is NaN",
       "^math\\.\\w+\\.f8e4m3fnuz\\.v1\\.viaf32", .pattern = "\\bHAS_ONE_ZERO\\b", .with = "0" },
+
+    { "nan-within-tolerance", KIND_VERDICT, "trunc is NaN from 3.9 on",
+      "^user\\.", BUILTIN("trunc", TYPES_F32), .with = "(a) > 3.9f ? $from_bits(0x7fc00000u) : $F(a)" },
 
     { "round-adds-a-half", KIND_BLIND, "round is floor(x + 0.5): below 1, wrong for one input",
       SCALAR("round"), BUILTIN("round", TYPES_F32),

@@ -15,13 +15,6 @@ static uint64_t count_groups(const Launch *launch)
     return (uint64_t)groups[0] * groups[1] * groups[2];
 }
 
-static bool launch_unless(bool is_lost, const Launch *launch)
-{
-    if (is_lost)
-        fault_strike();
-    return is_lost || launch_really(launch);
-}
-
 static bool lose_second_launch(Launch *launch)
 {
     return launch_unless(launch->victim->launches == 2, launch);
@@ -137,16 +130,6 @@ static bool change_host_modes(Launch *launch)
     return launched;
 }
 
-static bool divides_longs(const Kernel *kernel)
-{
-    return kernel_has_binding(kernel, (Target){ BIND_BUILTIN, "div", TYPES_INTEGER64 });
-}
-
-static bool refuse_to_build(GError **error)
-{
-    return refuse(error, BACKEND_ERROR_BUILD, "the build failed\ncannot select: i64 = sdiv");
-}
-
 static bool lose_device_in_raw_bytes(Launch *launch)
 {
     return refuse(launch->error, BACKEND_ERROR_LOST, "device lost: \x01\xff\x1b[2J]]></error>");
@@ -177,9 +160,6 @@ const Fault runtime_faults[] = {
       "^texture\\.pitch\\.f32", .before_transfer = ignore_pitch },
     { "odd-column-lost", KIND_IMAGES, "a download of an odd width leaves out the last column",
       "^texture\\.(pitch|pack)\\.f32", .before_transfer = download_pairs },
-
-    { "long-division-refused", KIND_COMPILER, "a 64-bit division does not build",
-      "^integer\\.div\\.[iu]64", "error", .fits = divides_longs, .before_build = refuse_to_build },
 
     { "host-modes-changed", KIND_REFERENCE, "the driver leaves the host flushing and rounding up",
       "^math\\.mul\\.f32\\.v1$", .legality = LEGAL_EVERYWHERE, .launch = change_host_modes },
