@@ -18,7 +18,22 @@ AC_SEARCH_LIBS([fesetenv], [m])
 
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make compiler warnings errors])])
 AS_IF([test "$enable_werror" = yes], [WERROR=-Werror])
+dnl Clang warns of each simd loop that it leaves scalar, which depends on the optimisation level.
+AC_COMPILE_IFELSE([AC_LANG_PROGRAM([], [[return __clang__;]])], [WERROR="$WERROR -Wno-pass-failed"])
 AC_SUBST([WERROR])
+
+AC_ARG_ENABLE([sanitizers],
+    [AS_HELP_STRING([--enable-sanitizers=LIST],
+                    [build with -fsanitize=LIST, such as address,undefined (the default) or thread])])
+AS_IF([test "${enable_sanitizers:-no}" != no], [
+    AS_IF([test "$enable_sanitizers" = yes], [enable_sanitizers=address,undefined])
+    CFLAGS="$CFLAGS -fsanitize=$enable_sanitizers -fno-sanitize-recover=all -fno-omit-frame-pointer"
+    dnl Clang's runtime is in the program, so a module has to leave its symbols undefined.
+    LDFLAGS="$LDFLAGS -Wl,-z,undefs"
+    AC_MSG_CHECKING([whether $CC has the sanitizers $enable_sanitizers])
+    AC_LINK_IFELSE([AC_LANG_PROGRAM()], [AC_MSG_RESULT([yes])],
+                   [AC_MSG_RESULT([no]); AC_MSG_ERROR([$CC cannot link with -fsanitize=$enable_sanitizers])])
+])
 
 PKG_CHECK_MODULES([GLIB], [glib-2.0 >= 2.68])
 PKG_CHECK_MODULES([JUDGE], [mpfr >= 4.0 sleef >= 3.5])
