@@ -133,8 +133,8 @@ static const Spelling amd_spellings[] = {
     { "isinf isnan", TYPES_F16, "(int)(__ocml_$F_f16(a) != 0)" },
     { "max min", TYPES_F16, "($T)__builtin_f$Ff16($A)" },
     { "clamp", TYPES_F16, "($T)__builtin_fminf16(__builtin_fmaxf16(a, b), c)" },
-    { "as_bits", TYPES_F16, "__builtin_bit_cast(u16, a)" },
-    { "from_bits", TYPES_F16, "__builtin_bit_cast(f16, a)" },
+    { "as_bits", TYPES_HALVES, "__builtin_bit_cast(u16, a)" },
+    { "from_bits", TYPES_HALVES, "__builtin_bit_cast($T, a)" },
     { 0 },
 };
 

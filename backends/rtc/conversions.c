@@ -17,8 +17,10 @@ static const Pairs rounded[] = {
     { TYPES_F32 | TYPES_F64, WIDE_INTEGERS },
     { WIDE_INTEGERS | TYPES_F64, TYPES_F32 },
     { TYPES_INTEGER64, TYPES_F64 },
-    { TYPES_HALVES, TYPES_INTEGER & ~INTEGER8 },
-    { TYPES_F32 | (TYPES_INTEGER & ~INTEGER8), TYPES_HALVES },
+    { TYPES_F16, TYPES_INTEGER & ~INTEGER8 },
+    { TYPES_F32 | (TYPES_INTEGER & ~INTEGER8), TYPES_F16 },
+    { TYPES_BF16, TYPES_INTEGER & ~INTEGER8, true },
+    { TYPES_F32 | (TYPES_INTEGER & ~INTEGER8), TYPES_BF16, true },
     { 0 },
 };
 
@@ -84,7 +86,8 @@ static bool is_offered(const Context *context, const Binding *binding, GError **
     const Compiler *compiler = context->compiler;
     if (binding->text)
         return backend_lacks(error, "storage: %s converts f16 only as a type", language);
-    if (dtype_in(binding->from, TYPES_FP8) && dtype_in(binding->type, TYPES_FP8))
+    unsigned both = DTYPE_BIT(binding->from) | DTYPE_BIT(binding->type);
+    if (!(both & ~TYPES_FP8) || (both == TYPES_HALVES && context->vendor == VENDOR_AMD))
         return backend_lacks(error, "conversion: %s has none from %s to %s", language, from, to);
     if (lists(recent, context, binding) && compiler->major * 100 + compiler->minor < 1202)
         return backend_lacks(error, "conversion: from %s to %s needs CUDA 12.2", from, to);

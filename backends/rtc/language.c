@@ -65,8 +65,10 @@ void rtc_describe_types(DeviceInfo *info, const Context *context, unsigned optio
     device_info_set_feature(info, FEATURE_WRAPPING_SHIFTS,
                             "C++ leaves a shift by the width or more undefined");
     if (context->vendor == VENDOR_AMD) {
-        device_info_set_types(info, TYPES_BF16 | TYPES_FP8,
-                              "this hiprtc has no built-in type for it");
+        device_info_set_types(info, TYPES_BF16, "this hiprtc has no built-in type for it");
+        device_info_set_types(info, TYPES_FP8,
+                              "hiprtc has no built-in type for it, and gpuconform does not use "
+                              "<hip/hip_fp8.h>");
         device_info_set_types(info, optional_types, NULL);
         /* Clang flushes for the GPUs before gfx9, whose names have three digits too. */
         const char *name = context->device.architecture;
