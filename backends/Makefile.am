@@ -30,7 +30,6 @@ librtc_la_SOURCES = \
 	backends/rtc/msgpack.h \
 	backends/rtc/object.c \
 	backends/rtc/rtc.h
-librtc_la_CPPFLAGS = $(AM_CPPFLAGS)
 kernel_files += backends/rtc/images.kernel backends/rtc/prelude.kernel backends/rtc/subgroups.kernel \
 	backends/rtc/survey.kernel
 

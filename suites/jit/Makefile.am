@@ -8,3 +8,10 @@ kernel_files += \
 	suites/jit/subgroup.kernel \
 	suites/jit/tail.kernel \
 	suites/jit/warp.kernel
+
+driver_tests += tests/e2e/every_kernel.sh tests/e2e/jit.sh tests/e2e/targets.sh
+EXTRA_DIST += tests/bench/targets.sh tests/e2e/compilers.sh
+check_LTLIBRARIES += tests/rtc-shim.la
+tests_rtc_shim_la_SOURCES = tests/faults/rtc_shim.c
+tests_rtc_shim_la_LDFLAGS = $(fault_ldflags)
+tests_rtc_shim_la_LIBADD = $(GLIB_LIBS)
