@@ -72,6 +72,7 @@ void kernel_free(Kernel *kernel)
     g_free(kernel->name);
     g_array_unref(kernel->params);
     g_array_unref(kernel->bindings);
+    g_clear_pointer(&kernel->descriptors, g_array_unref);
     g_free(kernel->body);
     g_clear_pointer(&kernel->sections, g_ptr_array_unref);
     g_free(kernel);
@@ -234,7 +235,7 @@ unsigned kernel_descriptor(const Kernel *kernel, unsigned index)
     unsigned before = 0;
     for (unsigned i = 0; i < index; i++)
         before += !kernel->native || param_is_buffer(kernel_param(kernel, i));
-    return before;
+    return kernel->descriptors ? g_array_index(kernel->descriptors, unsigned, before) : before;
 }
 
 unsigned kernel_features(const Kernel *kernel)

@@ -146,6 +146,9 @@ typedef struct Kernel {
     Origin origin;
     unsigned group_size;
     Passing passing;
+    /* Native code's Vulkan bindings, if they do not count up from 0: one unsigned for each buffer,
+     * and then the uniform block's. Owned; or NULL. */
+    GArray *descriptors;
     unsigned features;
     bool emulated; /* the suite builds the operation under test out of others */
     /* It may share an entry point with others that have the same parameters. Not with images. */

@@ -202,18 +202,24 @@ static bool fits_variable(const Kernel *kernel, Module module, const uint32_t *v
     const uint32_t *set = find(module, NULL, OP_DECORATE, id, DECORATION_SET);
     if (!binding)
         return true;
-    unsigned buffers = kernel_descriptor(kernel, kernel->params->len);
     bool is_storage = class == CLASS_STORAGE_BUFFER ||
                       find(module, NULL, OP_DECORATE, type, DECORATION_BUFFER_BLOCK);
-    bool is_given =
-        is_storage ? binding[3] < buffers
-                   : class == CLASS_UNIFORM && kernel->passing.uniform && binding[3] == buffers;
+    bool is_given = !is_storage && class == CLASS_UNIFORM && kernel->passing.uniform &&
+                    binding[3] == kernel_descriptor(kernel, kernel->params->len);
+    unsigned buffers = 0;
+    for (unsigned i = 0; i < kernel->params->len; i++) {
+        if (param_is_buffer(kernel_param(kernel, i))) {
+            buffers++;
+            is_given |= is_storage && binding[3] == kernel_descriptor(kernel, i);
+        }
+    }
     if (is_given && !(set && set[3]))
         return true;
     return misfit(error,
                   "the shader has %s at set %u, binding %u, but %u storage buffers are given, from "
-                  "set 0, binding 0",
-                  is_storage ? "a buffer" : "a uniform", set ? set[3] : 0, binding[3], buffers);
+                  "set 0, binding %u",
+                  is_storage ? "a buffer" : "a uniform", set ? set[3] : 0, binding[3], buffers,
+                  kernel_descriptor(kernel, 0));
 }
 
 bool vulkan_inspect(const Context *context, const Kernel *kernel, GBytes *spirv, GError **error)
