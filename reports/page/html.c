@@ -71,6 +71,7 @@ static void pack_column(GString *json, const Column *column, const unsigned *gap
     json_t *about = column->record ? cleaned(column->record) : json_object();
     json_object_set_new(about, "id", text_json(column->id));
     json_object_set_new(about, "backend", json_string(column->backend));
+    json_object_set_new(about, "hasBaseline", json_boolean(column->has_baseline));
     pack_value(json, about);
     g_string_append(json, ",\"marks\":\"");
     for (unsigned row = 0; row < height; row++) {
@@ -130,11 +131,8 @@ static void pack_overview(GString *json, const Matrix *matrix, const Gaps *gaps,
                           const GPtrArray *accuracies)
 {
     const Run *run = matrix->run;
-    g_string_append_printf(json, "{\"complete\":%s,\"hasBaseline\":%s,",
-                           run->complete ? "true" : "false",
-                           matrix->has_baseline ? "true" : "false");
-    g_string_append_printf(json, "\"unrun\":%u,\"faultCount\":%u,\"header\":", run->unrun->len,
-                           run->faults->len);
+    g_string_append_printf(json, "{\"complete\":%s,\"unrun\":%u,\"faultCount\":%u,\"header\":",
+                           run->complete ? "true" : "false", run->unrun->len, run->faults->len);
     pack_value(json, cleaned(run->header));
     g_string_append_c(json, ',');
     pack_records(json, "faults", run->faults);

@@ -98,14 +98,14 @@ static void append_device(GString *page, const Matrix *matrix, const Column *col
     size_t start = page->len;
     for (Standing standing = STANDING_NEW_FAILURE; standing < STANDING_COUNT; standing++) {
         if (totals.standings[standing] &&
-            (matrix->has_baseline || standing != STANDING_NEW_FAILURE)) {
+            (column->has_baseline || standing != STANDING_NEW_FAILURE)) {
             g_string_append_printf(page, "%s %s", page->len > start ? ";" : "",
                                    standing_names[standing]);
             count(page, ": ", totals.standings[standing], "");
         }
     }
     if (page->len == start)
-        g_string_append(page, matrix->has_baseline ? " nothing new" : " no baseline");
+        g_string_append(page, column->has_baseline ? " nothing new" : " no baseline");
     g_string_append(page, " |\n");
 }
 

@@ -50,11 +50,14 @@ static Column column_new(const Run *run, const char *id, unsigned height)
 {
     const json_t *record = run_device(run, id);
     const char *backend = record_text(record, "backend");
+    /* In a merged run, each device has the header of its own. */
+    const json_t *header = json_object_get(record, "run");
     return (Column){
         .id = id,
         .backend = *backend ? text_clean(backend, -1) : g_strndup(id, strcspn(id, "-")),
         .record = record,
         .cells = g_new0(const Result *, height),
+        .has_baseline = json_object_get(header ? header : run->header, "baseline") != NULL,
     };
 }
 
@@ -75,7 +78,7 @@ Matrix matrix_of(const Run *run)
 
     g_autoptr(GPtrArray) ids = number_texts(columns);
     Matrix matrix = { run, number_texts(rows), g_new(Column, ids->len), ids->len };
-    matrix.has_baseline = json_object_get(run->header, "baseline") != NULL;
+
     for (unsigned i = 0; i < ids->len; i++)
         matrix.columns[i] = column_new(run, ids->pdata[i], matrix.names->len);
     for (unsigned i = 0; i < run->results->len; i++) {
@@ -86,10 +89,12 @@ Matrix matrix_of(const Run *run)
         /* Of two results for one case, the better never hides the worse. */
         if (!*cell || mark_of(result) < mark_of(*cell))
             *cell = result;
-        /* Merged runs have one header, and may not all have had a baseline. */
-        matrix.has_baseline |=
+        /* Only a baseline gives these, whatever the header says. */
+        matrix.columns[column].has_baseline |=
             result->standing >= STANDING_KNOWN_FAILURE && result->standing <= STANDING_FIXED;
     }
+    for (unsigned i = 0; i < matrix.width; i++)
+        matrix.has_baseline |= matrix.columns[i].has_baseline;
     return matrix;
 }
 

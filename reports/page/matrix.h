@@ -32,6 +32,7 @@ typedef struct {
     char *backend;
     const json_t *record; /* NULL if the journal has none */
     const Result **cells; /* one for each name */
+    bool has_baseline;    /* without one every failure is new, which is no news */
 } Column;
 
 typedef struct {
@@ -39,7 +40,7 @@ typedef struct {
     GPtrArray *names; /* of every case that was planned or run, sorted */
     Column *columns;  /* sorted by id */
     unsigned width;
-    bool has_baseline; /* without one every failure is new, which is no news */
+    bool has_baseline; /* some column has */
 } Matrix;
 
 Matrix matrix_of(const Run *run);

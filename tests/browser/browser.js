@@ -45,6 +45,8 @@ export async function visit(browser, address, use, options) {
     viewport: { width: 1280, height: 800 },
     ...options,
   });
+  // Only a hang should run into this, however busy the machine.
+  page.setDefaultTimeout(120000);
   /** @type {string[]} */
   const problems = [];
   page.on("pageerror", (error) => problems.push(String(error)));

@@ -82,7 +82,7 @@ const VIEWS = [
 test("it opens on each device's support, rightness and news", () =>
   open("", async (page) => {
     assert.deepEqual(await texts(page.locator("h1")), [
-      "Since the baseline: 2 new failures, 1 fixed",
+      "Since the baseline: 1 new failure, 1 fixed. 1 failure on 1 device with no baseline",
     ]);
     assert.deepEqual(await texts(page.getByRole("alert")), [
       "This run is incomplete: 1 planned result never came.",

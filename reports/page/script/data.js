@@ -1,6 +1,9 @@
 // The run, as html.c and evidence.c pack it. A row is a case, and a column is a device.
 
 /**
+ * @typedef {Record<string, unknown> & {options?: object, merged?: Record<string, string>[]}} Header
+ *     a journal's first record
+ *
  * @typedef {object} About a device's journal record
  * @property {string} id
  * @property {string} backend
@@ -9,6 +12,8 @@
  * @property {string} [api_version]
  * @property {string} [contract]
  * @property {boolean} [compile_only]
+ * @property {boolean} hasBaseline
+ * @property {Header} [run] the header of its own run, if several were merged
  *
  * @typedef {object} Column
  * @property {About} about
@@ -30,9 +35,8 @@
  * @typedef {{name: string, file: string, reason: string, log: string}} Notice
  *
  * @typedef {object} Overview
- * @property {Record<string, unknown> & {options?: object}} header the journal's first record
+ * @property {Header} header
  * @property {boolean} complete
- * @property {boolean} hasBaseline
  * @property {number} unrun
  * @property {number} faultCount
  * @property {Notice[]} faults
@@ -104,6 +108,9 @@ export function textOf(pieces = []) {
 
 /** @param {number} column */
 export const idOf = (column) => run.columns[column].about.id;
+
+/** Without one every failure is new, which is no news. @param {number} column */
+export const hasBaseline = (column) => run.columns[column].about.hasBaseline;
 
 /** @type {(column: number, row: number) => number} */
 export const markAt = (column, row) => (run.columns[column].marks.charCodeAt(row) & 31) - 1;

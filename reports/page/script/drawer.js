@@ -97,15 +97,18 @@ const shellWord = (word) =>
  * @param {string} name
  */
 function plainCommand(column, name) {
+  const { id, run: header = run.header } = run.columns[column].about;
+  // A merge tells a device's later runs apart by this ending.
+  const device = id.replace(/-run\d+$/, "");
   const words = [
     "gpuconform",
     "run",
     "-d",
-    `^${idOf(column)}$`,
+    `^${device}$`,
     "-t",
     `^${name.replaceAll(".", "\\.")}$`,
   ];
-  const options = { ...run.header, ...run.header.options };
+  const options = { ...header, ...header.options };
   for (const [option, values] of Object.entries(options)) {
     if (!REPEATED_OPTIONS.includes(option)) continue;
     for (const value of [values].flat()) {

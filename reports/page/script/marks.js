@@ -1,5 +1,5 @@
 // What a cell can show, and the counts of it. Each mark has a sign as well as a colour.
-import { everyColumn, isEmulatedAt, markAt, run, standingAt } from "./data.js";
+import { everyColumn, hasBaseline, isEmulatedAt, markAt, run, standingAt } from "./data.js";
 import { h } from "./dom.js";
 
 /** By the names in matrix.c. @type {Record<string, [sign: string, label: string, meaning: string]>} */
@@ -118,8 +118,7 @@ export const standings = Object.entries(STANDING_WORDS).map(([name, [one, many, 
 }));
 
 /**
- * The tag for the most pressing news among some rows. Without a baseline every failure is new,
- * which is no news.
+ * The tag for the most pressing news among some rows.
  * @param {number} column
  * @param {number[]} rows
  */
@@ -127,7 +126,7 @@ export function newsTag(column, rows) {
   const news = standings.find(
     ({ tag, index }) => tag && rows.some((row) => standingAt(column, row) === index),
   );
-  if (!news || (news.tag === "new" && !run.hasBaseline)) return null;
+  if (!news || (news.tag === "new" && !hasBaseline(column))) return null;
   return h("span", { class: `tag ${news.key}` }, news.tag);
 }
 

@@ -4,6 +4,7 @@ import {
   evidence,
   everyColumn,
   families,
+  hasBaseline,
   idOf,
   markAt,
   run,
@@ -37,19 +38,20 @@ const overDevices = (figure) => deviceTotals.reduce((sum, totals) => sum + figur
 const standingCount = ({ one, many }, number) => `${count(number)} ${number === 1 ? one : many}`;
 
 function headline() {
+  const compared = everyColumn.filter(hasBaseline).map((column) => deviceTotals[column]);
+  const news = standings.flatMap((standing) => {
+    const number = compared.reduce((sum, totals) => sum + totals.standings[standing.index], 0);
+    return standing.tag && number ? [standingCount(standing, number)] : [];
+  });
   const bad = overDevices((totals) => totals.bad);
-  const news = standings
-    .map((standing) => ({
-      standing,
-      number: overDevices((totals) => totals.standings[standing.index]),
-    }))
-    .filter(({ standing, number }) => standing.tag && number)
-    .map(({ standing, number }) => standingCount(standing, number));
-  if (run.hasBaseline && news.length) return `Since the baseline: ${news.join(", ")}`;
-  if (bad && !run.hasBaseline) {
-    const devices = deviceTotals.filter((totals) => totals.bad).length;
-    return `${plural(bad, "failure")} on ${devices} of ${plural(run.columns.length, "device")}`;
-  }
+  const failing = deviceTotals.filter((totals) => totals.bad && !compared.includes(totals));
+  const failures = failing.reduce((sum, totals) => sum + totals.bad, 0);
+  const sentences = [
+    news.length && `Since the baseline: ${news.join(", ")}`,
+    failures &&
+      `${plural(failures, "failure")} on ${plural(failing.length, "device")}${compared.length ? " with no baseline" : ""}`,
+  ].filter(Boolean);
+  if (sentences.length) return sentences.join(". ");
   if (run.faultCount) return `${plural(run.faultCount, "fault")} outside any case`;
   if (!run.complete) return "The run is incomplete";
   if (bad) return `Nothing new since the baseline, and ${plural(bad, "known failure")}`;
@@ -96,7 +98,7 @@ function figuresOf(column) {
 function baselineLine(column) {
   const numbers = deviceTotals[column].standings;
   const present = standings.filter(
-    ({ index, tag }) => numbers[index] && (run.hasBaseline || tag !== "new"),
+    ({ index, tag }) => numbers[index] && (hasBaseline(column) || tag !== "new"),
   );
   const links = present.map((standing) =>
     h(
@@ -108,7 +110,7 @@ function baselineLine(column) {
       standingCount(standing, numbers[standing.index]),
     ),
   );
-  const lead = !run.hasBaseline
+  const lead = !hasBaseline(column)
     ? "No baseline"
     : present.some(({ tag }) => tag)
       ? "Since the baseline"
@@ -184,7 +186,7 @@ function newsList() {
   if (!lines.length) return null;
   const items = lines.slice(0, NEWS_SHOWN).map(({ standing, column, rows }) => {
     const name = run.names[rows[0]];
-    const isNews = standing.tag !== "new" || run.hasBaseline;
+    const isNews = standing.tag !== "new" || hasBaseline(column);
     return h(
       "li",
       {},
@@ -207,7 +209,7 @@ function newsList() {
   });
   const total = lines.reduce((sum, line) => sum + line.rows.length, 0);
   return section(
-    run.hasBaseline ? "What is new" : "What went wrong",
+    everyColumn.some(hasBaseline) ? "What is new" : "What went wrong",
     h("ul", { class: "card news" }, items),
     lines.length > NEWS_SHOWN &&
       h(
@@ -286,6 +288,16 @@ const notices = (title, list, total = list.length) =>
   );
 
 function runFacts() {
+  const { merged = [] } = run.header;
+  if (merged.length > 1) {
+    /** @type {[string, string][]} */
+    const parts = merged.map(({ path, shard, host, started }) => [
+      path,
+      `shard ${shard} · ${host} · ${started}`,
+    ]);
+    const caution = run.header.mixed ? h("p", {}, "They did not all have the same inputs.") : null;
+    return section(`Merged from ${plural(merged.length, "run")}`, facts(parts), caution);
+  }
   /** @param {string} key */
   const value = (key) =>
     [run.header[key]]
@@ -312,7 +324,7 @@ export function overviewPage() {
     h(
       "p",
       { class: "lead" },
-      `${cases}${typeof run.header.depth === "string" ? `, at ${run.header.depth} depth` : ""}.`,
+      `${cases}${typeof run.header.depth === "string" && !run.header.mixed ? `, at ${run.header.depth} depth` : ""}.`,
     ),
     h("div", { class: "devices" }, everyColumn.map(deviceCard)),
     notices("Faults outside any case", run.faults, run.faultCount),
