@@ -2,6 +2,10 @@ noinst_LTLIBRARIES += libreferences.la
 libreferences_la_SOURCES = \
 	references/approximate.c \
 	references/approximate.h \
+	references/assurance.c \
+	references/assurance.h \
+	references/smooth.c \
+	references/smooth.h \
 	references/range.c \
 	references/range.h \
 	references/strip.c \
@@ -14,15 +18,21 @@ libreferences_la_SOURCES = \
 	references/contract_cuda.c \
 	references/contract_hip.c \
 	references/contract_opencl.c \
+	references/contract_relaxed.c \
 	references/contract_vulkan.c \
 	references/conversion.c \
 	references/conversion.h \
+	references/conversion_range.c \
+	references/conversion_range.h \
 	references/definitions.c \
 	references/definitions.h \
+	references/derivations.c \
+	references/derivations.h \
 	references/exact.c \
 	references/exact.h \
 	references/explain.c \
 	references/explain.h \
+	references/explain_conversion.c \
 	references/formula.c \
 	references/formula.h \
 	references/image_rules.c \
@@ -35,6 +45,8 @@ libreferences_la_SOURCES = \
 	references/narrowing.h \
 	references/operators.c \
 	references/operators.h \
+	references/pairs.c \
+	references/pairs.h \
 	references/parallel.c \
 	references/parallel.h \
 	references/screen.c \

@@ -37,19 +37,16 @@ struct Curve {
 };
 
 static const Curve curves[] = {
-    { "log log2 log10 sqrt rsqrt cbrt atan atanpi asinh half_log half_log2 half_log10 half_sqrt "
-      "half_rsqrt half_recip",
-      from_zero },
+    { "log log2 log10 sqrt rsqrt cbrt atan atanpi asinh recip", from_zero },
     { "asin asinpi acos acospi atanh acosh log1p", from_zero_and_one },
-    { "exp exp2 exp10 expm1 sinh cosh tanh half_exp half_exp2 half_exp10", of_exponential },
+    { "exp exp2 exp10 expm1 sinh cosh tanh", of_exponential },
     { "erf erfc", of_gaussian },
-    { "sin sincos half_sin", of_exponential, 1, 1 },
-    { "cos sincos_cos half_cos", of_exponential, 1, 2 },
-    { "tan half_tan", of_exponential, 1 },
+    { "sin sincos", of_exponential, 1, 1 },
+    { "cos sincos_cos", of_exponential, 1, 2 },
+    { "tan", of_exponential, 1 },
     { "sinpi cospi tanpi", from_zero, 0.125 },
     { "ceil floor rint round trunc logb ilogb frexp_exp fract_floor modf_trunc isnan isinf "
-      "isfinite "
-      "isnormal signbit",
+      "isfinite isnormal signbit",
       NULL },
 };
 
@@ -58,8 +55,10 @@ void approximation_init(Approximation *approximation, const Operator *op)
     approximation->op = op;
     approximation->curve = NULL;
     approximation->table_step = 0;
+    /* The half_ and native_ functions have the curves of the plain ones. */
+    const char *name = operator_is_rough(op) ? strchr(op->name, '_') + 1 : op->name;
     for (size_t i = 0; i < G_N_ELEMENTS(curves); i++) {
-        if (contract_lists(curves[i].operators, op->name))
+        if (contract_lists(curves[i].operators, name))
             approximation->curve = &curves[i];
     }
 }

@@ -32,6 +32,13 @@ static bool is_within(Stage *stage, const Exact *exact, double value, double gap
                    exact_position(exact, value, gaps), ends_count);
 }
 
+static bool is_within_share(Stage *stage, const Exact *exact, double value, double share)
+{
+    double inner = exact_position(exact, value / (1 + share), 0);
+    double outer = exact_position(exact, value / (1 - share), 0);
+    return between(stage, exact, value, fmin(inner, outer), true, fmax(inner, outer), true);
+}
+
 static double neighbour_position(const Exact *exact, double value, int direction)
 {
     return exact_position(exact, dtype_step(exact->type, value, direction), 0);
@@ -125,8 +132,12 @@ bool bound_accepts(Stage *stage, const Tolerance *tolerance, const Exact *exact,
         return is_near_nearest(stage, exact, value, (int64_t)amount);
     case BOUND_ABSOLUTE:
         return is_within(stage, exact, value, amount / exact->gap, ends_count);
+    case BOUND_RELATIVE:
+        return is_within_share(stage, exact, value, amount);
     case BOUND_INHERITED:
-        return is_as_accurate(stage, exact, value, tolerance->extremes, ends_count);
+        return (amount > 0 &&
+                is_within(stage, exact, value, amount * exact_ulp(stage, exact), ends_count)) ||
+               is_as_accurate(stage, exact, value, tolerance->extremes, ends_count);
     default:
         return true;
     }
@@ -135,10 +146,11 @@ bool bound_accepts(Stage *stage, const Tolerance *tolerance, const Exact *exact,
 bool bound_may_underflow(Stage *stage, Bound bound, const Exact *exact)
 {
     double normal = dtypes[exact->type].min_normal;
-    double gaps = bound.kind == BOUND_ULP        ? bound.amount
+    bool in_ulps = bound.kind == BOUND_ULP || bound.kind == BOUND_INHERITED;
+    double gaps = in_ulps                        ? bound.amount
                   : bound.kind == BOUND_ABSOLUTE ? bound.amount / exact->gap
                                                  : 0;
-    if (bound.kind == BOUND_ULP && fabs(exact->base) - gaps * exact->gap < 2 * normal)
+    if (in_ulps && gaps > 0 && fabs(exact->base) - gaps * exact->gap < 2 * normal)
         gaps *= exact_ulp(stage, exact);
     return between(stage, exact, 0, exact_position(exact, -normal, -gaps), false,
                    exact_position(exact, normal, gaps), false);
@@ -150,6 +162,8 @@ static double rough_reach(const Tolerance *tolerance, const Exact *exact)
     switch (tolerance->bound.kind) {
     case BOUND_ABSOLUTE:
         return tolerance->bound.amount / exact->gap;
+    case BOUND_RELATIVE:
+        return tolerance->bound.amount * fabs(exact->base / exact->gap + exact->offset);
     case BOUND_INHERITED:
         return fmax(fabs(exact_position(exact, tolerance->extremes.low, 0) - exact->offset),
                     fabs(exact_position(exact, tolerance->extremes.high, 0) - exact->offset));
@@ -168,7 +182,8 @@ double bound_in_ulps(Stage *stage, const Tolerance *tolerance, const Exact *exac
     case BOUND_STEPS:
         return tolerance->bound.amount + 0.5;
     default:
-        return rough_reach(tolerance, exact) / exact_ulp(stage, exact);
+        return fmax(rough_reach(tolerance, exact) / exact_ulp(stage, exact),
+                    tolerance->bound.kind == BOUND_INHERITED ? tolerance->bound.amount : 0);
     }
 }
 
@@ -180,6 +195,8 @@ static double last_accepted(Stage *stage, const Tolerance *tolerance, const Exac
     double reach = rough_reach(tolerance, exact);
     if (tolerance->bound.kind == BOUND_ULP)
         reach *= exact_ulp(stage, exact);
+    if (tolerance->bound.kind == BOUND_INHERITED && tolerance->bound.amount > 0)
+        reach = fmax(reach, tolerance->bound.amount * exact_ulp(stage, exact));
     double estimate = exact->base + (exact->offset + direction * reach) * exact->gap;
     double inner = dtype_round(exact->type, estimate, direction > 0 ? ROUND_DOWN : ROUND_UP);
     double outer = dtype_step(exact->type, inner, direction);
@@ -205,6 +222,13 @@ Interval bound_interval(Formula *formula, const Promise *promise, Bound bound,
     if (!isfinite(exact->base) || overflows ||
         !bound_resolve(formula, promise, bound, operands, &tolerance))
         return interval_anything();
+    if (bound.kind == BOUND_STEPS) {
+        Interval nearest = bound_interval(formula, promise, (Bound)ROUNDED, operands, exact);
+        return isnan(nearest.low)
+                   ? nearest
+                   : (Interval){ dtype_step(exact->type, nearest.low, -(int64_t)bound.amount),
+                                 dtype_step(exact->type, nearest.high, (int64_t)bound.amount) };
+    }
     if (bound.kind == BOUND_ROUNDED && exact->doubt == 0) {
         if (exact->offset == 0)
             return interval_point(exact->base);

@@ -19,6 +19,11 @@ const Contract *contract_find(const char *name)
     return NULL;
 }
 
+const Contract *contract_fast(const Contract *contract)
+{
+    return contract->fast ? contract->fast : contract;
+}
+
 bool contract_lists(const char *names, const char *name)
 {
     size_t length = strlen(name);
@@ -43,6 +48,8 @@ static const Rule *find_rule(const Contract *contract, const Operator *op)
 Promise contract_promise(const Contract *contract, const Operator *op, Dtype type,
                          FloatTraits traits)
 {
+    if (g_str_has_prefix(op->name, "native_"))
+        contract = contract_fast(contract);
     Promise promise = {
         .contract = contract,
         .op = op,

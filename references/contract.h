@@ -19,8 +19,9 @@ typedef enum {
     BOUND_ULP,       /* within `amount` ulps of the exact result */
     BOUND_STEPS,     /* within `amount` representable values of the nearest-even result */
     BOUND_ABSOLUTE,  /* within `amount` of the exact result */
-    BOUND_INHERITED, /* as accurate as `formula`, with every step at its worst; a nonzero `amount`
-                        is a number of ulps that it always allows for a normal operand */
+    BOUND_RELATIVE,  /* within `amount` times the exact result */
+    BOUND_INHERITED, /* as accurate as `formula` with every step at its worst, or within `amount`
+                        ulps */
     BOUND_VARYING,   /* one of the above, chosen by `at` from the operands */
 } BoundKind;
 
@@ -37,9 +38,17 @@ struct Bound {
 #define ULP(n) { .kind = BOUND_ULP, .amount = (n) }
 #define STEPS(n) { .kind = BOUND_STEPS, .amount = (n) }
 #define ABSOLUTE(n) { .kind = BOUND_ABSOLUTE, .amount = (n) }
+#define RELATIVE(n) { .kind = BOUND_RELATIVE, .amount = (n) }
 #define INHERITED(function) { .kind = BOUND_INHERITED, .formula = (function) }
 #define VARYING(function) { .kind = BOUND_VARYING, .at = (function) }
 /* clang-format on */
+
+/* Defines a function for VARYING from an expression in the operands `x`. */
+#define DEFINE_BOUND(name, expression)                                                             \
+    static Bound name(Dtype type G_GNUC_UNUSED, const double *x)                                   \
+    {                                                                                              \
+        return expression;                                                                         \
+    }
 
 typedef enum {
     /* An operand or result that is subnormal may become a zero of either sign. */
@@ -78,6 +87,12 @@ typedef enum {
     TERM_THREE_BITS = 1 << 19,
 } Terms;
 
+/* What a compiler that may break IEEE 754's special cases takes for itself. */
+enum {
+    TERMS_NO_SPECIALS = TERM_FINITE_OPERANDS | TERM_FINITE_RESULT | TERM_UNSIGNED_ZERO |
+                        TERM_NOTHING_PRESCRIBED | TERM_ANY_OVERFLOW
+};
+
 /* A row of a contract's table. */
 typedef struct {
     const char *operators; /* names, separated by spaces */
@@ -109,6 +124,7 @@ struct Contract {
     unsigned types;       /* those that it says anything about */
     const Rule *rules;    /* ends with an empty row */
     const Contract *base; /* supplies the operators that `rules` lacks; optional */
+    const Contract *fast; /* for fast-math builds and the native_ functions; optional */
     /* Adds the terms that follow from the type and from the device's traits. */
     void (*adapt)(Promise *promise);
     /* The traits of the most lenient device that the contract permits. */
@@ -117,10 +133,14 @@ struct Contract {
 
 extern const Contract contract_opencl, contract_opencl_embedded, contract_portable;
 extern const Contract contract_vulkan, contract_cuda, contract_hip;
+extern const Contract contract_opencl_fast, contract_opencl_embedded_fast, contract_hip_fast;
 extern const Contract *const contracts[]; /* ends with NULL */
 
 /* NULL if there is none. */
 const Contract *contract_find(const char *name);
+
+/* What holds in a fast-math build. */
+const Contract *contract_fast(const Contract *contract);
 
 /* The bound is BOUND_NONE where the contract has no rule. */
 Promise contract_promise(const Contract *contract, const Operator *op, Dtype type,

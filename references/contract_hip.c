@@ -32,6 +32,7 @@ const Contract contract_hip = {
     .types = TYPES_FLOAT,
     .rules = rules,
     .base = &contract_opencl,
+    .fast = &contract_hip_fast,
     .adapt = adapt,
     .most_lenient = most_lenient,
 };

@@ -88,6 +88,14 @@ static const Rule portable_rules[] = {
     { "max min", ROUNDED, ROUNDED, ROUNDED, TERM_EITHER_NAN },
     { "clamp", ROUNDED, ROUNDED, ROUNDED, TERM_EITHER_NAN | TERM_ORDERED_LIMITS },
     { "rsqrt", ULP(1), ULP(2), ULP(2) },
+    /* Each has the bound of the function that it stands in for. */
+    { "native_rsqrt", NO_BOUND, ULP(2) },
+    { "native_divide native_recip", NO_BOUND, ULP(2.5) },
+    { "native_exp native_exp2 native_exp10 native_log native_log2 native_log10 native_sqrt",
+      NO_BOUND, ULP(3) },
+    { "native_sin native_cos", NO_BOUND, ULP(4) },
+    { "native_tan", NO_BOUND, ULP(5) },
+    { "native_powr", NO_BOUND, ULP(16) },
     { 0 },
 };
 
@@ -135,6 +143,7 @@ const Contract contract_opencl = {
     .clause = ulp_clause,
     .types = TYPES_F16 | TYPES_F32 | TYPES_F64,
     .rules = full_rules,
+    .fast = &contract_opencl_fast,
     .adapt = adapt_to_device,
     .most_lenient = lenient_full,
 };
@@ -145,6 +154,7 @@ const Contract contract_opencl_embedded = {
     .types = TYPES_F16 | TYPES_F32 | TYPES_F64,
     .rules = embedded_rules,
     .base = &contract_opencl,
+    .fast = &contract_opencl_embedded_fast,
     .adapt = adapt_to_device,
     .most_lenient = lenient_embedded,
 };

@@ -1,115 +1,8 @@
 /* Vulkan, for shaders that declare the float controls of VK_KHR_shader_float_controls which the
  * device has, and carry no fast-math flags. */
-#include "references/formula.h"
+#include "references/derivations.h"
 
 #include <math.h>
-
-#define POINT interval_point
-#define APPLY(step, a) formula_unary(f, STEP_##step, a)
-#define ADD(a, b) formula_binary(f, STEP_ADD, a, b)
-#define SUB(a, b) formula_binary(f, STEP_SUB, a, b)
-#define MUL(a, b) formula_binary(f, STEP_MUL, a, b)
-#define DIV(a, b) formula_binary(f, STEP_DIV, a, b)
-
-/* A formula may be rearranged by associativity and distributivity, and contracted. The helpers
- * below take the widest of the forms that this allows. */
-
-static Interval quotient(Formula *f, Interval a, Interval b)
-{
-    return interval_hull(DIV(a, b), MUL(a, DIV(POINT(1), b)));
-}
-
-static Interval multiply_add(Formula *f, Interval a, Interval b, Interval c)
-{
-    return interval_hull(ADD(MUL(a, b), c), formula_fused(f, a, b, c));
-}
-
-/* sqrt(sign * x * x + one), where sign and one are 1 or -1. */
-static Interval root_of_square(Formula *f, double x, double sign, double one)
-{
-    Interval a = POINT(sign * x), b = POINT(x);
-    Interval roots = interval_hull(APPLY(SQRT, ADD(MUL(a, b), POINT(one))),
-                                   APPLY(SQRT, formula_fused(f, a, b, POINT(one))));
-    if (sign != one)
-        roots = interval_hull(roots, APPLY(SQRT, MUL(ADD(a, POINT(one)), ADD(b, POINT(1)))));
-    return roots;
-}
-
-static Interval half_of_exponentials(Formula *f, Step step, double x)
-{
-    Interval rising = APPLY(EXP, POINT(x)), falling = APPLY(EXP, POINT(-x)), half = POINT(0.5);
-    return interval_hull(MUL(formula_binary(f, step, rising, falling), half),
-                         formula_binary(f, step, MUL(rising, half), MUL(falling, half)));
-}
-
-static Interval from_fma(Formula *f, const double *x)
-{
-    return multiply_add(f, POINT(x[0]), POINT(x[1]), POINT(x[2]));
-}
-
-static Interval from_fmod(Formula *f, const double *x)
-{
-    Interval whole = APPLY(TRUNC, quotient(f, POINT(x[0]), POINT(x[1])));
-    return multiply_add(f, POINT(-x[1]), whole, POINT(x[0]));
-}
-
-static Interval from_pow(Formula *f, const double *x)
-{
-    return APPLY(EXP2, MUL(POINT(x[1]), APPLY(LOG2, POINT(x[0]))));
-}
-
-static Interval from_sqrt(Formula *f, const double *x)
-{
-    return DIV(POINT(1), APPLY(RSQRT, POINT(x[0])));
-}
-
-static Interval from_tan(Formula *f, const double *x)
-{
-    return quotient(f, APPLY(SIN, POINT(x[0])), APPLY(COS, POINT(x[0])));
-}
-
-static Interval from_asin(Formula *f, const double *x)
-{
-    return formula_binary(f, STEP_ATAN2, POINT(x[0]), root_of_square(f, x[0], -1, 1));
-}
-
-static Interval from_acos(Formula *f, const double *x)
-{
-    return formula_binary(f, STEP_ATAN2, root_of_square(f, x[0], -1, 1), POINT(x[0]));
-}
-
-static Interval from_sinh(Formula *f, const double *x)
-{
-    return half_of_exponentials(f, STEP_SUB, x[0]);
-}
-
-static Interval from_cosh(Formula *f, const double *x)
-{
-    return half_of_exponentials(f, STEP_ADD, x[0]);
-}
-
-static Interval from_tanh(Formula *f, const double *x)
-{
-    return quotient(f, APPLY(SINH, POINT(x[0])), APPLY(COSH, POINT(x[0])));
-}
-
-static Interval from_asinh(Formula *f, const double *x)
-{
-    return APPLY(LOG, ADD(POINT(x[0]), root_of_square(f, x[0], 1, 1)));
-}
-
-static Interval from_acosh(Formula *f, const double *x)
-{
-    return APPLY(LOG, ADD(POINT(x[0]), root_of_square(f, x[0], 1, -1)));
-}
-
-static Interval from_atanh(Formula *f, const double *x)
-{
-    Interval one = POINT(1), value = POINT(x[0]), below = SUB(one, value);
-    Interval ratio =
-        interval_hull(quotient(f, ADD(one, value), below), ADD(DIV(one, below), DIV(value, below)));
-    return MUL(APPLY(LOG, ratio), POINT(0.5));
-}
 
 static Bound div_bound(Dtype type, const double *x)
 {
@@ -210,9 +103,6 @@ static void adapt(Promise *promise)
         promise->terms |= TERM_FINITE_OPERANDS | TERM_FINITE_RESULT | TERM_UNSIGNED_ZERO;
     promise->terms |= TERM_NOTHING_PRESCRIBED | TERM_ANY_OVERFLOW;
     promise->rounding = traits->rounding;
-    /* The division alone spreads its results over more than 4 ulp. */
-    if (strcmp(name, "sqrt") == 0)
-        promise->bound.amount = 2;
     if (promise->type == DTYPE_F64)
         promise->ulp_scale = 0x1p29;
 }
@@ -222,11 +112,28 @@ static FloatTraits most_lenient(Dtype type G_GNUC_UNUSED)
     return (FloatTraits){ false, false, ROUND_EITHER };
 }
 
+/* A fast shader declares no float controls, so it gains nothing from a device that has them. */
+static void adapt_fast(Promise *promise)
+{
+    promise->traits = most_lenient(promise->type);
+    adapt(promise);
+}
+
+static const Contract contract_vulkan_fast = {
+    .name = "vulkan-fast",
+    .clause = "Vulkan, Precision and Operation of SPIR-V Instructions, with no float controls",
+    .types = TYPES_F32,
+    .rules = rules,
+    .adapt = adapt_fast,
+    .most_lenient = most_lenient,
+};
+
 const Contract contract_vulkan = {
     .name = "vulkan",
     .clause = "Vulkan, Precision and Operation of SPIR-V Instructions",
     .types = TYPES_F16 | TYPES_F32 | TYPES_F64,
     .rules = rules,
+    .fast = &contract_vulkan_fast,
     .adapt = adapt,
     .most_lenient = most_lenient,
 };

@@ -2,6 +2,17 @@
 
 #include <math.h>
 
+char *conversion_name(const Conversion *conversion)
+{
+    static const char *const modes[] = {
+        [ROUND_NEAREST_EVEN] = ".rte", [ROUND_TOWARD_ZERO] = ".rtz", [ROUND_UP] = ".rtp",
+        [ROUND_DOWN] = ".rtn",         [ROUND_EITHER] = "",
+    };
+    return g_strconcat("to", dtypes[conversion->to].name, ".", dtypes[conversion->from].name,
+                       modes[conversion->rounding], conversion->saturates ? ".sat" : "",
+                       conversion->in_storage ? ".storage" : "", NULL);
+}
+
 /* A finite one is significand * 2^exponent. */
 typedef struct {
     enum { NUMBER_FINITE, NUMBER_INFINITE, NUMBER_NAN } kind;
@@ -287,6 +298,16 @@ ConversionResults conversion_allowed(const ConversionPromise *promise, uint64_t 
         results.inner = dtype_sign_bit(conversion->to);
     results.outer = results.inner;
     return results;
+}
+
+ConversionGrid conversion_grid(const ConversionPromise *promise)
+{
+    const Conversion *conversion = &promise->conversion;
+    if (!dtype_is_float(conversion->to))
+        return (ConversionGrid){ rounding_of(conversion) };
+    if ((promise->terms & COARSE_F64) && conversion->to == DTYPE_F64)
+        return (ConversionGrid){ ROUND_EITHER, dtypes[DTYPE_F32].precision };
+    return (ConversionGrid){ conversion->rounding, dtypes[conversion->to].precision };
 }
 
 static bool holds(const ConversionResults *results, Dtype type, uint64_t got)

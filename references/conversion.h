@@ -10,6 +10,9 @@ typedef struct {
     bool in_storage; /* by the functions for devices that only store f16 */
 } Conversion;
 
+/* As in a case's name: "tof16.f32.rtz". */
+char *conversion_name(const Conversion *conversion);
+
 /* Rounds once, in integer arithmetic: by default to nearest even for a floating-point result, and
  * toward zero for an integer. Integers wrap. Returns false where there is no result: for a float
  * whose rounded value an integer type cannot hold, unless the conversion saturates. */
@@ -33,6 +36,14 @@ typedef struct {
 } ConversionResults;
 
 ConversionResults conversion_allowed(const ConversionPromise *promise, uint64_t operand);
+
+/* How `inner` and `outer` come about for a finite operand of up to 32 bits. */
+typedef struct {
+    Rounding rounding; /* with ROUND_EITHER, toward zero for `inner` and away for `outer` */
+    int precision;     /* of a floating-point result */
+} ConversionGrid;
+
+ConversionGrid conversion_grid(const ConversionPromise *promise);
 
 /* `portable` is the same conversion's promise under the portable contract. The error is 0. */
 Ruling conversion_judge(const ConversionPromise *own, const ConversionPromise *portable,

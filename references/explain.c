@@ -70,9 +70,13 @@ static char *describe_bound(const Judge *judge, const double *x)
     case BOUND_STEPS:
         return g_strdup_printf("%g ulp from the rounded result", bound.amount);
     case BOUND_ABSOLUTE:
-        return g_strdup_printf("an absolute error of 2^%.0f", log2(bound.amount));
+        return g_strdup_printf("an absolute error of 2^%.4g", log2(bound.amount));
+    case BOUND_RELATIVE:
+        return g_strdup_printf("a relative error of 2^%.4g", log2(bound.amount));
     case BOUND_INHERITED:
-        return g_strdup("the error of the formula");
+        return bound.amount > 0
+                   ? g_strdup_printf("%g ulp, or the error of the formula", bound.amount)
+                   : g_strdup("the error of the formula");
     default:
         return g_strdup("correct rounding");
     }

@@ -1,7 +1,7 @@
 /* A ruling in words, for bug reports. Everything here comes from MPFR. */
 #pragma once
 
-#include "references/judge.h"
+#include "references/conversion.h"
 
 typedef struct {
     Ruling ruling;
@@ -14,6 +14,9 @@ typedef struct {
 } Explanation;
 
 Explanation explain(const Judge *judge, const uint64_t *operands, uint64_t got);
+/* Here `exact` is the operand, rounded once. */
+Explanation explain_conversion(const ConversionPromise *own, const ConversionPromise *portable,
+                               uint64_t operand, uint64_t got);
 /* The contract's bound at these operands in ulps, good enough to draw and not to judge by. It is
  * NaN where there is none in this type's ulps. Needs the default floating-point environment. */
 double explain_reach(const Judge *judge, const uint64_t *operands);

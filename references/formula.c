@@ -5,8 +5,8 @@
 #include <math.h>
 
 static const char *const step_operators[STEP_COUNT] = {
-    "add",  "sub", "mul",  "fma", "div", "trunc", "rsqrt", "sqrt", "exp",
-    "exp2", "log", "log2", "sin", "cos", "atan2", "sinh",  "cosh",
+    "add",  "sub", "mul", "fma", "div",  "trunc", "rsqrt", "sqrt",  "exp",  "exp2", "log",
+    "log2", "sin", "cos", "tan", "asin", "acos",  "atan",  "atan2", "sinh", "cosh",
 };
 
 void formula_prepare(StepPromises *steps, const Promise *whole)

@@ -105,6 +105,21 @@ const Operator operators[] = {
     { "modf_trunc", .unary = mpfr_rint_trunc, .screen = screen_trunc, EXACT },
     { "mul", .binary = mpfr_mul, .screen = screen_mul, ODD },
     { "nan", .unary = define_nan, .screen = screen_nan, EXACT | INTEGER },
+    { "native_cos", .unary = mpfr_cos, .screen = screen_cos, OPERATOR_BELOW_ONE },
+    { "native_divide", .binary = mpfr_div, .screen = screen_div },
+    { "native_exp", .unary = mpfr_exp, .screen = screen_exp, OUTRUNS | OPERATOR_EXPONENTIAL },
+    { "native_exp10", .unary = mpfr_exp10, .screen = screen_exp10,
+      OUTRUNS | OPERATOR_EXPONENTIAL | FREE },
+    { "native_exp2", .unary = mpfr_exp2, .screen = screen_exp2, OUTRUNS | OPERATOR_EXPONENTIAL },
+    { "native_log", .unary = mpfr_log, .screen = screen_log },
+    { "native_log10", .unary = mpfr_log10, .screen = screen_log10 },
+    { "native_log2", .unary = mpfr_log2, .screen = screen_log2 },
+    { "native_powr", .binary = define_powr, .screen = screen_powr, OUTRUNS | OPERATOR_FIXES_ONE },
+    { "native_recip", .unary = define_recip, .screen = screen_recip },
+    { "native_rsqrt", .unary = define_rsqrt, .screen = screen_rsqrt },
+    { "native_sin", .unary = mpfr_sin, .screen = screen_sin, OPERATOR_BELOW_ONE },
+    { "native_sqrt", .unary = mpfr_sqrt, .screen = screen_sqrt },
+    { "native_tan", .unary = mpfr_tan, .screen = screen_tan },
     { "nextafter", .binary = define_nextafter_F64, .screen = screen_nextafter_F64, EXACT },
     { "pow", .binary = mpfr_pow, .screen = screen_pow, OUTRUNS | OPERATOR_FIXES_ONE },
     { "pown", .binary = mpfr_pow, .screen = screen_pow, OUTRUNS | INTEGER },
@@ -141,4 +156,9 @@ const Operator *operator_find(const char *name)
             return &operators[i];
     }
     return NULL;
+}
+
+bool operator_is_rough(const Operator *op)
+{
+    return g_str_has_prefix(op->name, "half_") || g_str_has_prefix(op->name, "native_");
 }

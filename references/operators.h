@@ -57,6 +57,9 @@ const Operator *operator_find(const char *name);
 /* The operator itself, unless its exact result depends on the type, as nextafter's does. */
 const Operator *operator_in_type(const Operator *op, Dtype type);
 
+/* The half_ and native_ functions, which exist only in f32. */
+bool operator_is_rough(const Operator *op);
+
 static inline unsigned operator_arity(const Operator *op)
 {
     return op->unary ? 1 : op->binary ? 2 : 3;

@@ -1,6 +1,7 @@
 #include "references/range.h"
 
-#include "references/strip.h"
+#include "references/assurance.h"
+#include "references/smooth.h"
 
 #include <math.h>
 
@@ -34,13 +35,6 @@ static Ruling judge_one(const Judge *judge, uint32_t input, uint32_t got)
     return judge_screened(judge, (const uint64_t[MAX_OPERANDS]){ input }, x, screened, got);
 }
 
-static void count_alike(Tally *tally, Verdict verdict, bool deviates, uint64_t count)
-{
-    *(verdict == VERDICT_UNDEFINED ? &tally->undefined : &tally->checked) += count;
-    tally->forbidden += verdict == VERDICT_FORBIDDEN ? count : 0;
-    tally->deviates += deviates ? count : 0;
-}
-
 /* Whether the inputs between two ends lie as those do toward one value. The function is monotonic,
  * so with one ulp throughout, the error is largest at an end, and is smallest at one unless the
  * value lies between the exact results. */
@@ -52,10 +46,15 @@ static bool ends_speak_for_all(const Judge *judge, const double ends[2], double 
     Exact b = exact_evaluate(&stage, judge->op, DTYPE_F32, last);
     if (isnan(a.base) || isnan(b.base))
         return isnan(a.base) && isnan(b.base);
-    BoundKind kind = promise_bound(&judge->own, first).kind;
-    /* An inherited bound jumps from one input to the next. */
-    if (kind == BOUND_INHERITED || kind != promise_bound(&judge->own, last).kind ||
-        a.gap != b.gap || a.prescribed != b.prescribed)
+    Bound bound = promise_bound(&judge->own, first), other = promise_bound(&judge->own, last);
+    if (bound.kind != other.kind || a.gap != b.gap || a.prescribed != b.prescribed)
+        return false;
+    /* An inherited bound jumps from one input to the next, and a growing count of steps at places
+     * of its own. */
+    if (bound.kind == BOUND_INHERITED && !assurance_between(&judge->own, ends).undefined)
+        return false;
+    if (bound.kind == BOUND_STEPS && bound.amount != other.amount && isfinite(got) &&
+        (got != a.base || got != b.base))
         return false;
     return is_clean || (a.base == b.base && a.offset == b.offset) || !isfinite(got) ||
            (got < fmin(a.base, b.base) - a.gap) || (got > fmax(a.base, b.base) + a.gap) ||
@@ -81,7 +80,7 @@ static bool judge_constant(Range *range, uint32_t first, const uint32_t *results
     tally_note(range->tally, judge, a, (const uint64_t[MAX_OPERANDS]){ first }, results[0]);
     tally_note(range->tally, judge, b, (const uint64_t[MAX_OPERANDS]){ last },
                results[RANGE_BLOCK - 1]);
-    count_alike(range->tally, a.verdict, a.deviates, RANGE_BLOCK);
+    tally_count(range->tally, a.verdict, a.deviates, RANGE_BLOCK);
     return true;
 }
 
@@ -106,7 +105,8 @@ static bool find_reach(const Promise *promise, const double ends[2], Reach *reac
                           is_nearest ? 0.5 : 1, 0, 1 };
         break;
     case BOUND_STEPS:
-        *reach = (Reach){ least + 0.5, most + 0.5, 0, 1 };
+        /* So many steps may cross any number of binades. */
+        *reach = (Reach){ MIN(least, 0x1p20) + 0.5, most < 0x1p20 ? most + 0.5 : INFINITY, 0, 1 };
         break;
     case BOUND_ULP:
         *reach = (Reach){ least, most };
@@ -114,9 +114,15 @@ static bool find_reach(const Promise *promise, const double ends[2], Reach *reac
     case BOUND_ABSOLUTE:
         *reach = (Reach){ 0, least == most ? 0 : INFINITY, least };
         break;
-    case BOUND_INHERITED:
-        *reach = (Reach){ least, INFINITY };
+    case BOUND_RELATIVE:
+        /* Of a normal result. The only such function is near its operand where that is small. */
+        *reach = (Reach){ fabs(ends[0]) > 0x1p-125 ? least * 0x1p23 : 0, most * 0x1p24 };
         break;
+    case BOUND_INHERITED: {
+        Assurance sure = assurance_between(promise, ends);
+        *reach = (Reach){ sure.ulps, INFINITY, sure.absolute };
+        break;
+    }
     default:
         return false;
     }
@@ -134,9 +140,10 @@ static bool find_rule(const Judge *judge, uint32_t first, StripRule *rule)
     const double ends[] = { dtype_decode(DTYPE_F32, first),
                             dtype_decode(DTYPE_F32, first + RANGE_BLOCK - 1) };
     unsigned terms = judge->own.terms;
+    BoundKind kind = promise_bound(&judge->own, (const double[MAX_OPERANDS]){ ends[0] }).kind;
     *rule = (StripRule){
-        .undefined =
-            promise_bound(&judge->own, (const double[MAX_OPERANDS]){ ends[0] }).kind == BOUND_NONE,
+        .undefined = kind == BOUND_NONE ||
+                     (kind == BOUND_INHERITED && assurance_between(&judge->own, ends).undefined),
         .finite_result = terms & TERM_FINITE_RESULT,
         .advisory = terms & TERM_ADVISORY,
     };
@@ -148,11 +155,16 @@ static bool find_rule(const Judge *judge, uint32_t first, StripRule *rule)
            find_reach(&judge->portable, ends, &rule->portable);
 }
 
+/* Tallies keep errors to a thousandth, and a broken driver sets a new record in every strip. */
+static bool beats(const Candidate *candidate, double error)
+{
+    return error >= 0 && error > candidate->error + MAX(0x1p-11, (candidate->error - 64) / 64);
+}
+
 static void consider(Candidate *candidate, const StripVerdicts *verdicts, double error,
                      unsigned kinds, uint32_t first, const uint32_t *results)
 {
-    /* Tallies keep errors to a thousandth, and a broken driver sets a new record in every strip. */
-    if (error < 0 || error <= candidate->error + fmax(0x1p-11, (candidate->error - 64) / 64))
+    if (!beats(candidate, error))
         return;
     for (unsigned i = 0; i < RANGE_STRIP; i++) {
         if (verdicts->errors[i] == error && (kinds >> strip_kind(verdicts, i) & 1)) {
@@ -160,6 +172,49 @@ static void consider(Candidate *candidate, const StripVerdicts *verdicts, double
             return;
         }
     }
+}
+
+enum { CHECKED_LANES = 1 << LANE_CLEAN | 1 << LANE_DEVIATES | 1 << LANE_FORBIDDEN };
+
+/* An exact result that may lie either side of a power of two has its error estimated in the smaller
+ * ulp. Where that happens at a strip's start alone, it must not hide the errors after it. */
+static void correct_at_binade_edge(Range *range, const StripRule *rule, const double *exact,
+                                   uint32_t first, const uint32_t *results)
+{
+    StripVerdicts *verdicts = &range->verdicts;
+    double size = fabs(exact[0]), doubt = rule->margin + size * SCREEN_MARGIN;
+    if (verdicts->errors[0] != verdicts->largest ||
+        dtype_gap(DTYPE_F32, size - doubt) == dtype_gap(DTYPE_F32, size + doubt))
+        return;
+    verdicts->errors[0] = judge_one(range->judge, first, results[0]).error;
+    verdicts->largest = -1;
+    for (unsigned i = 0; i < RANGE_STRIP; i++) {
+        if ((CHECKED_LANES >> strip_kind(verdicts, i) & 1) && isfinite(verdicts->errors[i]))
+            verdicts->largest = MAX(verdicts->largest, verdicts->errors[i]);
+    }
+}
+
+static void count_lanes(Tally *tally, const unsigned *counts)
+{
+    tally_count(tally, VERDICT_ALLOWED, false, counts[LANE_CLEAN]);
+    tally_count(tally, VERDICT_ALLOWED, true, counts[LANE_DEVIATES]);
+    tally_count(tally, VERDICT_FORBIDDEN, false, counts[LANE_FORBIDDEN]);
+    tally_count(tally, VERDICT_UNDEFINED, false, counts[LANE_UNDEFINED]);
+    tally_count(tally, VERDICT_UNDEFINED, true, counts[LANE_UNDEFINED_DEVIATES]);
+}
+
+/* False if the strip needs a closer look, as one that holds a new record does. */
+static bool judge_smoothly(Range *range, const SmoothBlock *block, unsigned strip,
+                           const uint32_t *results)
+{
+    StripVerdicts *verdicts = &range->verdicts;
+    if (!smooth_sort(block, strip, results, verdicts) ||
+        beats(&range->largest, verdicts->largest) ||
+        beats(&range->forbidden, verdicts->worst_forbidden) ||
+        beats(&range->deviating, verdicts->worst_deviating))
+        return false;
+    count_lanes(range->tally, verdicts->counts);
+    return true;
 }
 
 static void judge_strip(Range *range, const StripRule *rule, unsigned strip, uint32_t first,
@@ -174,22 +229,19 @@ static void judge_strip(Range *range, const StripRule *rule, unsigned strip, uin
 
     const unsigned *counts = verdicts->counts;
     Tally *tally = range->tally;
-    count_alike(tally, VERDICT_ALLOWED, false, counts[LANE_CLEAN]);
-    count_alike(tally, VERDICT_ALLOWED, true, counts[LANE_DEVIATES]);
-    count_alike(tally, VERDICT_FORBIDDEN, false, counts[LANE_FORBIDDEN]);
-    count_alike(tally, VERDICT_UNDEFINED, false, counts[LANE_UNDEFINED]);
-    count_alike(tally, VERDICT_UNDEFINED, true, counts[LANE_UNDEFINED_DEVIATES]);
+    count_lanes(tally, counts);
     for (unsigned i = 0, left = counts[LANE_UNSURE]; left; i++) {
         if (strip_kind(verdicts, i) == LANE_UNSURE) {
             const uint64_t operands[MAX_OPERANDS] = { first + i };
             Ruling ruling = judge_one(range->judge, first + i, results[i]);
             tally_note(tally, range->judge, ruling, operands, results[i]);
-            count_alike(tally, ruling.verdict, ruling.deviates, 1);
+            tally_count(tally, ruling.verdict, ruling.deviates, 1);
             left--;
         }
     }
-    consider(&range->largest, verdicts, verdicts->largest,
-             1 << LANE_CLEAN | 1 << LANE_DEVIATES | 1 << LANE_FORBIDDEN, first, results);
+    if (beats(&range->largest, verdicts->largest))
+        correct_at_binade_edge(range, rule, exact, first, results);
+    consider(&range->largest, verdicts, verdicts->largest, CHECKED_LANES, first, results);
     consider(&range->forbidden, verdicts, verdicts->worst_forbidden, 1 << LANE_FORBIDDEN, first,
              results);
     consider(&range->deviating, verdicts, verdicts->worst_deviating,
@@ -209,8 +261,12 @@ static void judge_block(Range *range, uint32_t first, const uint32_t *results)
     }
     approximation_move(&range->approximation, first);
     rule.margin = range->approximation.margin;
-    for (unsigned at = 0; at < RANGE_BLOCK; at += RANGE_STRIP)
-        judge_strip(range, &rule, at / RANGE_STRIP, first + at, results + at);
+    SmoothBlock smooth;
+    bool is_smooth = smooth_prepare(&smooth, &rule, &range->approximation);
+    for (unsigned at = 0; at < RANGE_BLOCK; at += RANGE_STRIP) {
+        if (!is_smooth || !judge_smoothly(range, &smooth, at / RANGE_STRIP, results + at))
+            judge_strip(range, &rule, at / RANGE_STRIP, first + at, results + at);
+    }
 }
 
 static void settle_candidates(Range *range)

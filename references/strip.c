@@ -57,7 +57,7 @@ VECTOR_BODY void measure_body(const StripRule *rule, const double *restrict exac
         double size = fabs(exact[i]), value = got[i], doubt = margin + size * SCREEN_MARGIN;
         double distance = fabs(value - exact[i]) + doubt, binade = binade_of(size - doubt);
         double error = distance * per_ulp(binade);
-        double steps = (fabs(value) < binade) & (binade > FLT_MIN) ? 2 * error : error;
+        double steps = ((fabs(value) < binade) & (binade > FLT_MIN)) ? 2 * error : error;
         bool clean =
             (steps < ulps) & (distance < absolute) & (size > least) & (size < largest_plain);
         errors[i] = error;

@@ -49,6 +49,14 @@ static void offer_binade(Tally *tally, unsigned place, float error, const uint64
     }
 }
 
+void tally_note_example(Tally *tally, Ruling ruling, const Sample *sample)
+{
+    if (ruling.verdict == VERDICT_FORBIDDEN)
+        offer(&tally->worst_forbidden, sample);
+    if (ruling.deviates)
+        offer(&tally->worst_deviating, sample);
+}
+
 void tally_note(Tally *tally, const Judge *judge, Ruling ruling, const uint64_t *operands,
                 uint64_t got)
 {
@@ -62,18 +70,20 @@ void tally_note(Tally *tally, const Judge *judge, Ruling ruling, const uint64_t 
         offer_binade(tally, dtype_is_float(type) ? binade_place(type, operands[0]) : 0,
                      (float)MIN(sample.error, FLT_MAX), sample.operands);
     }
-    if (ruling.verdict == VERDICT_FORBIDDEN)
-        offer(&tally->worst_forbidden, &sample);
-    if (ruling.deviates)
-        offer(&tally->worst_deviating, &sample);
+    tally_note_example(tally, ruling, &sample);
+}
+
+void tally_count(Tally *tally, Verdict verdict, bool deviates, uint64_t count)
+{
+    *(verdict == VERDICT_UNDEFINED ? &tally->undefined : &tally->checked) += count;
+    tally->forbidden += verdict == VERDICT_FORBIDDEN ? count : 0;
+    tally->deviates += deviates ? count : 0;
 }
 
 void tally_add(Tally *tally, const Judge *judge, Ruling ruling, const uint64_t *operands,
                uint64_t got)
 {
-    *(ruling.verdict == VERDICT_UNDEFINED ? &tally->undefined : &tally->checked) += 1;
-    tally->forbidden += ruling.verdict == VERDICT_FORBIDDEN;
-    tally->deviates += ruling.deviates;
+    tally_count(tally, ruling.verdict, ruling.deviates, 1);
     tally_note(tally, judge, ruling, operands, got);
 }
 

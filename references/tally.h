@@ -35,6 +35,10 @@ void tally_add(Tally *tally, const Judge *judge, Ruling ruling, const uint64_t *
 /* Keeps the value if it is among the worst, and does not count it. */
 void tally_note(Tally *tally, const Judge *judge, Ruling ruling, const uint64_t *operands,
                 uint64_t got);
+/* The same among the forbidden and the deviating values only. */
+void tally_note_example(Tally *tally, Ruling ruling, const Sample *sample);
+/* Counts values, and keeps none. */
+void tally_count(Tally *tally, Verdict verdict, bool deviates, uint64_t count);
 void tally_merge(Tally *tally, const Tally *other);
 
 /* Judges `count` results on every core. Arrays are in the operator's own types. */

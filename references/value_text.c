@@ -50,7 +50,8 @@ bool value_parse(Dtype type, const char *text, uint64_t *bits, GError **error)
 {
     bool parsed;
     if (g_str_has_prefix(text, "bits:"))
-        parsed = parse_unsigned(text + strlen("bits:"), dtype_mask(type), bits);
+        parsed =
+            parse_unsigned(text + strlen("bits:"), type == DTYPE_BOOL ? 1 : dtype_mask(type), bits);
     else
         parsed = (dtype_is_float(type) ? parse_float : parse_integer)(type, text, bits);
     if (!parsed)

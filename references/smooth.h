@@ -1,0 +1,22 @@
+/* The sweep's shortest path. Where a cubic gives the exact results and they share one ulp, a
+ * verdict depends on nothing but the distance, and most strips need only their largest. */
+#pragma once
+
+#include "references/strip.h"
+
+typedef struct {
+    double terms[4];
+    double doubt, per_ulp;
+    /* A distance below `inside` is surely within a bound, and one above `outside` surely not. */
+    struct {
+        double inside, outside;
+    } tight, loose;
+    LaneKind within_both, between, past_both;
+} SmoothBlock;
+
+/* False if the approximation's current block is not of this kind. */
+bool smooth_prepare(SmoothBlock *block, const StripRule *rule, const Approximation *approximation);
+
+/* Sets the counts and the three largest errors. False if any lane is left open. */
+bool smooth_sort(const SmoothBlock *block, unsigned strip, const uint32_t *results,
+                 StripVerdicts *verdicts);
