@@ -5,10 +5,14 @@ suite_sources = \
 	suites/registry.c \
 	suites/suite.c \
 	suites/suite.h \
+	suites/sweep.c \
+	suites/sweep.h \
 	suites/trial.c \
 	suites/trial.h \
 	suites/witness.c \
 	suites/witness.h
+
+kernel_files += suites/count_up.kernel
 
 include suites/args/Makefile.am
 include suites/atomic/Makefile.am

@@ -20,6 +20,11 @@ const Spelling opencl_spellings[] = {
     { "half_cos half_divide half_exp half_exp10 half_exp2 half_log half_log10 half_log2 half_powr "
       "half_recip half_rsqrt half_sin half_sqrt half_tan",
       TYPES_F32, "$F($A)" },
+    { "native_cos native_divide native_exp native_exp10 native_exp2 native_log native_log10 "
+      "native_log2 native_powr native_recip native_rsqrt native_sin native_sqrt native_tan",
+      TYPES_F32, "$F($A)" },
+    /* It stands for the promises of a fast-math build, which older languages do not make. */
+    { "relaxed_math", TYPES_F32, "a", "OpenCL C 2.0" },
     { "nan", TYPES_FLOAT, "nan(convert_$U(a))" },
     { "fract modf sincos", TYPES_FLOAT, "$F(a, &$X)" },
     { "frexp lgamma_r remquo", TYPES_FLOAT, "$F($A, &$Y)" },

@@ -30,6 +30,11 @@ enum {
 static const Spelling common_spellings[] = {
     { C_MATH, TYPES_F32, "$Ff($A)" },
     { C_MATH, TYPES_F64, "$F($A)" },
+    { "native_cos native_exp native_exp10 native_log native_log10 native_log2 native_sin "
+      "native_tan",
+      TYPES_F32, "__$Kf(a)" },
+    { "native_divide", TYPES_F32, "__fdividef(a, b)" },
+    { "native_powr", TYPES_F32, "__powf(a, b)" },
     { "abs", TYPES_F32, "fabsf(a)" },
     { "abs", TYPES_F64, "fabs(a)" },
     BOTH_WIDTHS("ilogb", "(int)ilogb", "(a)"),
@@ -53,7 +58,7 @@ static const Spelling common_spellings[] = {
     { "add sub mul div", TYPES_ARITHMETIC_FLOAT, "(a) $O (b)" },
     { "neg", TYPES_ARITHMETIC_FLOAT, "-(a)" },
     { "select", TYPES_FLOAT | WORDS, "(c) != 0 ? (b) : (a)" },
-    { "splat scalar", TYPES_FLOAT | TYPES_INTEGER, "a" },
+    { "splat scalar relaxed_math", TYPES_FLOAT | TYPES_INTEGER, "a" },
     { "as_bits", TYPES_INTEGER, "($U)(a)" },
     { "as_bits", TYPES_F32, "__float_as_uint(a)" },
     { "as_bits", TYPES_F64, "($U)__double_as_longlong(a)" },

@@ -44,7 +44,7 @@ const Spelling vulkan_spellings[] = {
     { "rem", TYPES_UNSIGNED, "(a) % (b)" },
     { "isinf isnan", FLOATS, "$I($F(a))" },
     { "select", FLOATS | WORDS, "mix(a, b, $B(c))" },
-    { "scalar", FLOATS, "a" },
+    { "scalar relaxed_math", FLOATS, "a" },
     { "splat scalar", NUMBERS, "$T(a)" },
     { "as_bits", TYPES_INTEGER, "$U(a)" },
     { "as_bits", TYPES_F16, "float16BitsToUint16(a)" },

@@ -1,8 +1,11 @@
 #include "suites/convert/check.h"
 
-#include "references/value_text.h"
+#include "references/conversion_range.h"
+#include "references/explain.h"
+#include "suites/sweep.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 typedef struct {
     Trial *trial;
@@ -10,32 +13,25 @@ typedef struct {
     ConversionPromise own, portable;
 } Check;
 
-static char *format_allowed(Dtype type, ConversionResults allowed)
+static Check check_of(Trial *trial, const Conversion *conversion)
 {
-    if (allowed.undefined)
-        return g_strdup("anything");
-    g_autofree char *inner = value_format(type, allowed.inner);
-    g_autofree char *outer = value_format(type, allowed.outer);
-    const char *zero = allowed.or_zero ? ", or zero" : "";
-    if (allowed.inner == allowed.outer)
-        return g_strconcat(inner, zero, NULL);
-    bool negative = allowed.outer & dtype_sign_bit(type);
-    return g_strdup_printf("[%s, %s]%s", negative ? outer : inner, negative ? inner : outer, zero);
+    const FloatTraits *traits = trial->device->info->traits;
+    return (Check){ trial, conversion, conversion_promise(trial->contract, conversion, traits),
+                    conversion_promise(&contract_portable, conversion, traits) };
 }
 
 /* `got` is NULL for a result that was never written. */
 static void describe(const Check *check, Example *example, uint64_t operand, const uint64_t *got)
 {
-    Dtype to = check->conversion->to;
-    uint64_t exact;
-    conversion_exact(check->conversion, operand, &exact);
-    g_autofree char *value = value_format(check->conversion->from, operand);
-    example->what = g_strdup_printf("%s(%s)", dtypes[to].name, value);
+    g_auto(Explanation) text =
+        explain_conversion(&check->own, &check->portable, operand, got ? *got : 0);
+    example->what = g_steal_pointer(&text.call);
     example->inputs = g_strdup_printf("bits:0x%" PRIx64, operand);
-    example->got = got ? value_format(to, *got) : g_strdup("(unwritten)");
-    example->exact = value_format(to, exact);
-    example->allowed = format_allowed(to, conversion_allowed(&check->own, operand));
-    example->clause = g_strdup(check->own.clause);
+    example->got = got ? g_steal_pointer(&text.got) : g_strdup("(unwritten)");
+    example->exact = g_steal_pointer(&text.exact);
+    example->allowed = g_steal_pointer(&text.allowed);
+    example->bound = g_steal_pointer(&text.bound);
+    example->clause = g_strdup(text.clause);
 }
 
 typedef struct {
@@ -58,6 +54,10 @@ static void judge_one(const Check *check, uint64_t operand, Evidence result, boo
     Ruling ruling = written ? conversion_judge(&check->own, &check->portable, operand, result.got)
                             : (Ruling){ VERDICT_FORBIDDEN };
     outcome->unwritten += !written;
+    if (check->trial->only_operands && written && !outcome->value) {
+        outcome->value = g_memdup2(&(Example){ .ulp = NAN }, sizeof(Example));
+        describe(check, outcome->value, operand, &result.got);
+    }
     Example *example = outcome_count(outcome, ruling);
     if (!example)
         return;
@@ -74,8 +74,8 @@ static Tensor *launch(const Check *check, const Tensor *operands, size_t count,
     Tensor *results =
         tensor_output(check->trial, "results", check->conversion->to, count, expected);
     const Argument arguments[] = { tensor_argument(results),
-                                   tensor_argument(operands),
-                                   { .bits = count } };
+                                   { .bits = count },
+                                   tensor_argument(operands) };
     trial_launch(check->trial, 0, count, arguments);
     return results;
 }
@@ -94,10 +94,7 @@ void convert_check(Trial *trial, const Conversion *conversion, const uint64_t *o
     operands += kept.first;
     count = kept.count;
 
-    const FloatTraits *traits = trial->device->info->traits;
-    const Check check = { trial, conversion,
-                          conversion_promise(trial->contract, conversion, traits),
-                          conversion_promise(&contract_portable, conversion, traits) };
+    const Check check = check_of(trial, conversion);
     Dtype from = conversion->from, to = conversion->to;
     g_autofree void *packed = g_malloc_n(count, dtypes[from].bytes);
     g_autofree void *expected = g_malloc_n(count, dtypes[to].bytes);
@@ -126,4 +123,65 @@ void convert_check(Trial *trial, const Conversion *conversion, const uint64_t *o
         if (!suspect || again)
             judge_one(&check, operands[i], result, !suspect || !is_poison(to, again, results, i));
     }
+}
+
+static void judge_swept(Tally *tally, const void *subject, uint32_t first, const void *results,
+                        size_t count)
+{
+    const Check *check = subject;
+    tally_conversions(tally, &check->own, &check->portable, first, results, count);
+}
+
+static void report_unwritten(Trial *trial, const void *check, const uint64_t *operands)
+{
+    trial->outcome.unwritten++;
+    Example *example = outcome_count(&trial->outcome, (Ruling){ VERDICT_FORBIDDEN });
+    if (example)
+        describe(check, example, operands[0], NULL);
+}
+
+/* The operands of one sign that have no result lie beyond some size, and end with the NaNs. */
+static SweepRange without_result(const Conversion *conversion, uint32_t sign)
+{
+    uint64_t fits = sign, last = sign | INT32_MAX, beyond = last + 1, result;
+    while (beyond - fits > 1) {
+        uint64_t middle = (fits + beyond) / 2;
+        *(conversion_exact(conversion, middle, &result) ? &fits : &beyond) = middle;
+    }
+    return (SweepRange){ beyond, last };
+}
+
+static void add_examples(const Check *check, GPtrArray *examples, const Worst *worst)
+{
+    for (unsigned i = 0; i < worst->count && examples->len < OUTCOME_EXAMPLES; i++) {
+        Example *example = g_memdup2(&(Example){ .ulp = NAN }, sizeof(Example));
+        describe(check, example, worst->samples[i].operands[0], &worst->samples[i].got);
+        g_ptr_array_add(examples, example);
+    }
+}
+
+void convert_sweep(Trial *trial, const Conversion *conversion)
+{
+    const Check check = check_of(trial, conversion);
+    const SweepRange left_out[] = { without_result(conversion, 0),
+                                    without_result(conversion, UINT32_C(1) << 31) };
+    bool is_partial = left_out[0].first <= left_out[0].last;
+    const Sweep sweep = { false,
+                          conversion->to,
+                          1,
+                          judge_swept,
+                          report_unwritten,
+                          &check,
+                          left_out,
+                          is_partial ? G_N_ELEMENTS(left_out) : 0 };
+    Tally tally = { 0 };
+    sweep_run(trial, &sweep, &tally);
+
+    Outcome *outcome = &trial->outcome;
+    outcome->checked += tally.checked;
+    outcome->forbidden += tally.forbidden;
+    outcome->undefined += tally.undefined;
+    outcome->deviates += tally.deviates;
+    add_examples(&check, outcome->worst, &tally.worst_forbidden);
+    add_examples(&check, outcome->deviating, &tally.worst_deviating);
 }

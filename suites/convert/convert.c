@@ -1,15 +1,16 @@
 /* Conversions between every two types, in each rounding mode and with saturation. */
 #include "suites/convert/check.h"
 #include "suites/convert/inputs.h"
+#include "suites/sweep.h"
 
 static const char body[] = {
 #include "suites/convert/convert.kernel.inc"
 };
 
-static const char *const mode_suffixes[] = {
-    [ROUND_NEAREST_EVEN] = ".rte", [ROUND_TOWARD_ZERO] = ".rtz", [ROUND_UP] = ".rtp",
-    [ROUND_DOWN] = ".rtn",         [ROUND_EITHER] = "",
-};
+typedef struct {
+    Conversion conversion;
+    bool is_swept; /* on the device, over all 2^32 operands */
+} ConvertCase;
 
 enum {
     BOOL = DTYPE_BIT(DTYPE_BOOL),
@@ -63,11 +64,9 @@ static bool is_listed(const Conversion *test, Depth depth)
     return false;
 }
 
-static char *name_of(const Conversion *test)
+static unsigned operand_bits(const Conversion *conversion)
 {
-    return g_strconcat("to", dtypes[test->to].name, ".", dtypes[test->from].name,
-                       mode_suffixes[test->rounding], test->saturates ? ".sat" : "",
-                       test->in_storage ? ".storage" : "", NULL);
+    return conversion->from == DTYPE_BOOL ? 1 : dtype_width(conversion->from);
 }
 
 static void list_pair(CaseList *list, Dtype from, Dtype to)
@@ -78,8 +77,13 @@ static void list_pair(CaseList *list, Dtype from, Dtype to)
             Conversion test = { from, to, rounding, variant == 1, variant == 2 };
             if (!is_listed(&test, list->depth))
                 continue;
-            g_autofree char *name = name_of(&test);
-            case_list_add(list, &test, sizeof test, batch, "%s", name);
+            g_autofree char *name = conversion_name(&test);
+            bool is_complete = list->depth == DEPTH_EXHAUSTIVE && operand_bits(&test) <= 32;
+            ConvertCase spec = { test, is_complete && operand_bits(&test) == 32 };
+            /* Beside a sweep, building is cheap. */
+            case_list_add(list, &spec, sizeof spec, spec.is_swept ? name : batch, "%s", name);
+            if (is_complete)
+                case_list_sweeps(list, UINT64_C(1) << operand_bits(&test));
         }
     }
 }
@@ -107,7 +111,8 @@ static Dtype bind_carrier(Kernel *kernel, const char *macro, const char *builtin
 
 static void add_kernels(const void *spec, const DeviceInfo *device, GPtrArray *kernels)
 {
-    const Conversion *test = spec;
+    const Conversion *test = &((const ConvertCase *)spec)->conversion;
+    bool is_swept = ((const ConvertCase *)spec)->is_swept;
     Binding conversion = {
         .kind = BIND_CONVERSION,
         .macro = "CONVERT",
@@ -122,27 +127,75 @@ static void add_kernels(const void *spec, const DeviceInfo *device, GPtrArray *k
         *(stores ? &conversion.type : &conversion.from) = DTYPE_U16;
     }
 
-    g_autofree char *name = g_strdelimit(name_of(test), ".", '_');
-    Kernel *kernel = kernel_new(body, device_group_size(device, 64), "convert_%s", name);
+    g_autofree char *name = g_strdelimit(conversion_name(test), ".", '_');
+    Kernel *kernel = kernel_new(body, device_group_size(device, is_swept ? SWEEP_GROUP_SIZE : 64),
+                                "convert_%s", name);
     kernel->fusable = true;
     Dtype loaded = bind_carrier(kernel, "UNPACK", "from_bits", conversion.from);
     kernel_output(kernel, "results", bind_carrier(kernel, "PACK", "as_bits", conversion.type));
-    kernel_input(kernel, "operands", loaded);
     kernel_scalar(kernel, "count", DTYPE_U32);
+    kernel_input(kernel, "operands", loaded);
     kernel_bind_type(kernel, "LOADED", loaded, 1);
     kernel_bind_type(kernel, "FROM", conversion.from, 1);
     kernel_bind_type(kernel, "TO", conversion.type, 1);
     kernel_bind(kernel, conversion);
     g_ptr_array_add(kernels, kernel);
+    if (is_swept) {
+        kernel_bind_text(kernel, "SWEPT", "1");
+        g_ptr_array_add(kernels, sweep_kernel(device, false, test->to));
+    }
+}
+
+enum { PART = 1 << 18 };
+
+static void run_samples(Trial *trial, const Conversion *conversion)
+{
+    g_autoptr(GArray) inputs = convert_inputs(conversion, trial->depth, &trial->random);
+    for (size_t first = 0; first < inputs->len; first += PART)
+        convert_check(trial, conversion, &g_array_index(inputs, uint64_t, first),
+                      MIN(PART, inputs->len - first));
+}
+
+/* The host lists the operands of trial->range. */
+static void run_counted(Trial *trial, const Conversion *conversion)
+{
+    g_autofree uint64_t *operands = g_new(uint64_t, PART);
+    for (uint64_t next = trial->range.first, result; trial_sweep_goes_on(trial, next);) {
+        size_t count = 0;
+        for (uint64_t end = MIN(next + PART, trial->range.last + 1); next < end; next++) {
+            if (conversion_exact(conversion, next, &result))
+                operands[count++] = next;
+            else
+                trial->outcome.undefined++;
+        }
+        if (count)
+            convert_check(trial, conversion, operands, count);
+    }
+}
+
+static void run_only(Trial *trial, const Conversion *conversion)
+{
+    uint64_t result;
+    if (conversion_exact(conversion, trial->only_operands[0], &result))
+        convert_check(trial, conversion, trial->only_operands, 1);
+    else
+        trial_skip(trial, "undefined behaviour: %s cannot hold the operand, so it is not run",
+                   dtypes[conversion->to].name);
 }
 
 static void run_case(const void *spec, Trial *trial)
 {
-    g_autoptr(GArray) inputs = convert_inputs(spec, trial->depth, &trial->random);
-    const size_t part = 1 << 18;
-    for (size_t first = 0; first < inputs->len; first += part)
-        convert_check(trial, spec, &g_array_index(inputs, uint64_t, first),
-                      MIN(part, inputs->len - first));
+    const ConvertCase *test = spec;
+    const Conversion *conversion = &test->conversion;
+    if (trial->only_operands) {
+        run_only(trial, conversion);
+    } else if (trial->depth < DEPTH_EXHAUSTIVE || operand_bits(conversion) > 32) {
+        run_samples(trial, conversion);
+    } else if (sweep_begin(trial, operand_bits(conversion))) {
+        /* A reproducer holds its inputs, so for one the host lists them. */
+        (test->is_swept && !trial->witness ? convert_sweep : run_counted)(trial, conversion);
+        sweep_end(trial);
+    }
 }
 
 const Suite suite_convert = { "convert", list_cases, add_kernels, run_case };

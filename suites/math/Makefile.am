@@ -6,7 +6,5 @@ suite_sources += \
 	suites/math/inputs.h \
 	suites/math/kernels.c \
 	suites/math/math.c \
-	suites/math/search.c \
-	suites/math/sweep.c \
-	suites/math/sweep.h
-kernel_files += suites/math/apply.kernel suites/math/count_up.kernel suites/math/via.kernel
+	suites/math/search.c
+kernel_files += suites/math/apply.kernel suites/math/via.kernel

@@ -11,6 +11,10 @@ enum {
 };
 
 static const char popular[] = "add sub mul div fmod pow max min select exp sqrt tanh";
+/* What these promise, or what they are for, a fast-math build may assume away. */
+static const char about_specials[] =
+    "nan nextafter isnan isinf isfinite isnormal isordered isunordered signbit ilogb logb frexp "
+    "frexp_exp remquo_quo lgamma lgamma_r lgamma_r_sign";
 
 /* Each row lists every function that its variant suits, in every one of `types`. The quick depth
  * has every function, the common ones or the popular ones, in the types of that column. */
@@ -40,17 +44,20 @@ static const Family families[] = {
     { VARIANT_LITERAL, 4, ARITHMETIC },
     { VARIANT_SAME, 1, ARITHMETIC, 0, 0, TYPES_F32 },
     { VARIANT_SAME, 4, ARITHMETIC },
+    /* Only f32 has bounds. In a vector, one NaN could rightly spoil the other lanes. */
+    { VARIANT_FAST, 1, TYPES_F32, 0, TYPES_F32, TYPES_F32 },
 };
 
 static const char *const suffixes[] = {
     [VARIANT_PLAIN] = "",       [VARIANT_VIA_F32] = ".viaf32", [VARIANT_INTEGERS] = ".tof32",
     [VARIANT_MIXED] = ".mixed", [VARIANT_LITERAL] = ".lit",    [VARIANT_SAME] = ".same",
+    [VARIANT_FAST] = ".fast",
 };
 
 static bool suits(const MathCase *test, const Operator *op)
 {
     bool takes_integer = op->flags & OPERATOR_INTEGER_LAST, selects = op->ternary && takes_integer;
-    if (g_str_has_prefix(op->name, "half_"))
+    if (operator_is_rough(op))
         return test->type == DTYPE_F32 && test->variant == VARIANT_PLAIN;
     switch (test->variant) {
     case VARIANT_VIA_F32:
@@ -64,6 +71,8 @@ static bool suits(const MathCase *test, const Operator *op)
         return op->binary || selects;
     case VARIANT_SAME:
         return (op->binary && !takes_integer) || selects;
+    case VARIANT_FAST:
+        return !contract_lists(about_specials, op->name);
     default:
         return true;
     }
@@ -72,13 +81,13 @@ static bool suits(const MathCase *test, const Operator *op)
 static MathCoverage coverage_of(const MathCase *test, Depth depth)
 {
     const Operator *op = operator_find(test->function->name);
-    bool varies_freely = test->variant == VARIANT_PLAIN || test->variant == VARIANT_VIA_F32;
+    bool varies_freely = test->variant == VARIANT_PLAIN || test->variant == VARIANT_VIA_F32 ||
+                         test->variant == VARIANT_FAST;
     if (depth < DEPTH_EXHAUSTIVE || !varies_freely || op->ternary ||
         (op->flags & OPERATOR_INTEGER_LAST))
         return COVERAGE_SAMPLED;
-    if (dtype_width(test->type) <= 16)
-        return COVERAGE_COUNTED;
-    return test->type == DTYPE_F32 && op->unary ? COVERAGE_SWEPT : COVERAGE_SAMPLED;
+    unsigned bits = operator_arity(op) * dtype_width(test->type);
+    return bits < 32 ? COVERAGE_COUNTED : bits == 32 ? COVERAGE_SWEPT : COVERAGE_SAMPLED;
 }
 
 /* One scalar at a time, except that clamp has a form with both limits scalar. */
@@ -102,6 +111,8 @@ static void add_case(CaseList *list, const Family *family, Dtype type, unsigned 
     bool is_popular = contract_lists(popular, function->name);
     unsigned quick = family->quick_every | (group == MATH_COMMON ? family->quick_common : 0) |
                      (is_popular ? family->quick_popular : 0);
+    if (g_str_has_prefix(function->name, "native_") && spec.lanes > 1)
+        quick = 0;
     if ((list->depth == DEPTH_QUICK && !dtype_in(type, quick)) ||
         !suits(&spec, operator_find(function->name)))
         return;
@@ -111,17 +122,18 @@ static void add_case(CaseList *list, const Family *family, Dtype type, unsigned 
     g_autofree char *shape = g_strdup_printf("%s.v%u", dtypes[type].name, spec.lanes);
     g_autofree char *stem = g_strconcat(function->name, ".", shape, NULL);
     g_autofree char *batch =
-        spec.variant != VARIANT_PLAIN && is_popular && dtype_in(type, quick)
+        spec.variant != VARIANT_PLAIN && dtype_in(type, quick)
             ? g_strconcat("popular", suffix, NULL)
             : g_strconcat(shape, suffix, group == MATH_COMMON ? "" : ".others", NULL);
     /* Beside a sweep, building is cheap. */
     spec.coverage = coverage_of(&spec, list->depth);
+    g_autofree char *name = g_strconcat(stem, suffix, NULL);
     if (spec.coverage == COVERAGE_SWEPT)
-        case_list_add(list, &spec, sizeof spec, stem, "%s", stem);
+        case_list_add(list, &spec, sizeof spec, name, "%s", name);
     else if (spec.variant == VARIANT_MIXED)
         add_mixed(list, spec, batch, stem);
     else
-        case_list_add(list, &spec, sizeof spec, batch, "%s%s", stem, suffix);
+        case_list_add(list, &spec, sizeof spec, batch, "%s", name);
     if (spec.coverage != COVERAGE_SAMPLED)
         case_list_sweeps(list, UINT64_C(1) << operator_arity(operator_find(function->name)) *
                                                   dtype_width(type));

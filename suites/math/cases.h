@@ -10,12 +10,13 @@ typedef enum {
     VARIANT_MIXED,    /* scalars among vectors */
     VARIANT_LITERAL,
     VARIANT_SAME, /* the first operand twice */
+    VARIANT_FAST, /* built with the API's fast-math option */
 } MathVariant;
 
 typedef enum {
     COVERAGE_SAMPLED,
-    COVERAGE_COUNTED, /* every 8- or 16-bit input or pair, listed by the host */
-    COVERAGE_SWEPT,   /* every f32 input: see sweep.h */
+    COVERAGE_COUNTED, /* every 8- or 16-bit input or 8-bit pair, listed by the host */
+    COVERAGE_SWEPT,   /* every f32 input or 16-bit pair: see suites/sweep.h */
 } MathCoverage;
 
 typedef struct {

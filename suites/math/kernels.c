@@ -1,7 +1,7 @@
 #include "backends/device.h"
 #include "references/contract.h"
 #include "suites/math/cases.h"
-#include "suites/math/sweep.h"
+#include "suites/sweep.h"
 
 #include <math.h>
 
@@ -112,10 +112,19 @@ static Kernel *make_kernel(const MathCase *test, const DeviceInfo *device,
         test->variant == VARIANT_PLAIN
             ? g_strdup("")
             : g_strdup_printf("_variant%d_%u", test->variant, number + test->scalars);
-    Kernel *kernel =
-        kernel_new(via ? via_body : apply_body, device_group_size(device, 64), "math_%s_%s_v%u%s",
-                   op->name, dtypes[test->type].name, test->lanes, tag);
+    bool is_swept = test->coverage == COVERAGE_SWEPT;
+    unsigned group_size =
+        device_group_size(device, is_swept && test->lanes == 1 ? SWEEP_GROUP_SIZE : 64);
+    Kernel *kernel = kernel_new(via ? via_body : apply_body, group_size, "math_%s_%s_v%u%s",
+                                op->name, dtypes[test->type].name, test->lanes, tag);
     kernel->fusable = true;
+    kernel->emulated = via;
+    if (is_swept)
+        kernel_bind_text(kernel, "SWEPT", "1");
+    if (test->variant == VARIANT_FAST) {
+        kernel->features |= FEATURE_BIT(FEATURE_FAST_MATH);
+        kernel_bind_builtin(kernel, "RELAXED", "relaxed_math", 1, computed, 1);
+    }
     kernel_output(kernel, "results",
                   via ? stored_type(operator_result_type(op, test->type)) : result);
     kernel_scalar(kernel, "count", DTYPE_U32);
@@ -135,6 +144,9 @@ void math_add_kernels(const void *spec, const DeviceInfo *device, GPtrArray *ker
     unsigned count = math_literals(spec, literals);
     for (unsigned i = 0; i < MAX(count, 1); i++)
         g_ptr_array_add(kernels, make_kernel(spec, device, count ? &literals[i] : NULL, i));
-    if (((const MathCase *)spec)->coverage == COVERAGE_SWEPT)
-        g_ptr_array_add(kernels, sweep_kernel(device));
+    const MathCase *test = spec;
+    const Operator *op = operator_find(test->function->name);
+    if (test->coverage == COVERAGE_SWEPT)
+        g_ptr_array_add(kernels,
+                        sweep_kernel(device, op->binary, operator_result_type(op, test->type)));
 }

@@ -1,7 +1,9 @@
 /* Each of the API's math builtins, judged value by value against the contract. */
 #include "references/narrowing.h"
+#include "references/pairs.h"
+#include "references/range.h"
 #include "suites/math/cases.h"
-#include "suites/math/sweep.h"
+#include "suites/sweep.h"
 
 #include <math.h>
 
@@ -33,7 +35,8 @@ static uint64_t as_whole(Dtype type, uint64_t bits, Random *random)
     double value = dtype_decode(DTYPE_F32, bits), end = ldexp(1, digits);
     if (isinf(value)) {
         value = value < 0 && is_signed ? -end : nextafter(end, 0);
-    } else if (!(fabs(value) >= 1 && fabs(value) < end) && value != 0) {
+    } else if (!(fabs(value) >= 1 && fabs(value) < end) && value != 0 &&
+               !(is_signed && value == -end)) {
         int width = 1 + (int)random_below(random, (uint64_t)digits);
         value = ldexp(random_fraction(random), width) * (bits >> 31 ? -1 : 1);
     }
@@ -159,6 +162,30 @@ static void run_counted(Trial *trial, Launch *launch, Tally *tally)
     }
 }
 
+static void judge_swept(Tally *tally, const void *subject, uint32_t first, const void *results,
+                        size_t count)
+{
+    const Judge *judge = subject;
+    if (judge->op->binary)
+        tally_pairs(tally, judge, first, results, count);
+    else
+        tally_range(tally, judge, first, results, count);
+}
+
+static void report_unwritten(Trial *trial, const void *judge, const uint64_t *operands)
+{
+    trial_report_unwritten(trial, judge, operands);
+}
+
+static void run_swept(Trial *trial, const Launch *launch, Tally *tally)
+{
+    const Judge *judge = launch->judge;
+    const Sweep sweep = { judge->op->binary,   operator_result_type(judge->op, judge->type),
+                          launch->test->lanes, judge_swept,
+                          report_unwritten,    judge };
+    sweep_run(trial, &sweep, tally);
+}
+
 /* Neighbouring inputs never put unlike values in one vector, so a vector case first takes the
  * shuffled samples. They are counted only if they fail. */
 static void run_exhaustively(Trial *trial, Launch *launch, Tally *tally)
@@ -168,19 +195,14 @@ static void run_exhaustively(Trial *trial, Launch *launch, Tally *tally)
         run_kernel(trial, launch, &samples);
     if (samples.forbidden)
         tally_merge(tally, &samples);
-    unsigned bits = operator_arity(launch->judge->op) * dtype_width(launch->judge->type);
-    trial->range.last = MIN(trial->range.last, (UINT64_C(1) << bits) - 1);
-    if (trial->range.first > trial->range.last) {
-        trial_skip(trial, "--range holds no input of this case");
+    if (!sweep_begin(trial, operator_arity(launch->judge->op) * dtype_width(launch->judge->type)))
         return;
-    }
     /* A reproducer holds its inputs, so for one the host lists them. */
     if (launch->test->coverage == COVERAGE_SWEPT && !trial->witness)
-        sweep_f32(trial, launch->judge, launch->test->lanes, tally);
+        run_swept(trial, launch, tally);
     else
         run_counted(trial, launch, tally);
-    trial->outcome.range =
-        g_strdup_printf("0x%x:0x%x", (unsigned)trial->range.first, (unsigned)trial->range.last);
+    sweep_end(trial);
 }
 
 static void run_only(Trial *trial, Launch *launch, Tally *tally)
@@ -200,11 +222,12 @@ static void run_case(const void *spec, Trial *trial)
     const MathCase *test = spec;
     Judge native, narrowed;
     const Judge *judge = &native;
+    if (test->variant == VARIANT_FAST)
+        trial->contract = contract_fast(trial->contract);
     trial_init_judge(trial, &native, test->function->name, math_computed_type(test), test->lanes);
     if (test->variant == VARIANT_VIA_F32) {
         narrowing_init(&narrowed, &native, test->type);
         judge = &narrowed;
-        trial->outcome.emulated = true;
     }
 
     MathLiteral literals[MATH_MAX_LITERALS];
