@@ -5,7 +5,9 @@
 static const char examples[] =
     CALL_VALUES_HELP "Examples:\n"
                      "  gpuconform eval --op tanh --dtype f32 --in 89\n"
-                     "  gpuconform eval --op pow --dtype f16 --in -2,3 -d vulkan\n";
+                     "  gpuconform eval --op pow --dtype f16 --in -2,3 -d vulkan\n"
+                     "  gpuconform eval --op exp --dtype f8e4m3fn --variant viaf32 --in 6.5\n"
+                     "  gpuconform eval --op tof16 --dtype f32 --variant rtz --in 1e6\n";
 
 static const char *verdict_of(const json_t *record)
 {
@@ -86,16 +88,17 @@ int command_eval(char **argv)
         !call_read(&call, entries, &error))
         return complain(EXIT_USAGE, "%s", error->message);
 
-    /* It is the math suite's scalar case, on this one input. */
-    g_autofree char *name = g_strdup_printf("math.%s.%s.v1", call.op->name, dtypes[call.type].name);
+    /* It is a suite's scalar case, on this one input. */
+    g_autofree char *name = call_case_name(&call);
     settings.only_case = name;
     settings.only_operands = call.operands;
     settings.depth = DEPTH_FULL;
     settings.batch = false;
     g_auto(Plan) plan = plan_make(&settings);
     if (!plan.selected)
-        return complain(EXIT_NOTHING_TO_DO, "no API has %s for %s", call.op->name,
-                        dtypes[call.type].name);
+        return complain(EXIT_NOTHING_TO_DO, "no API has %s for %s%s%s: there is no case %s",
+                        call.op_text, call.type_text, call.variant_text ? " as " : "",
+                        call.variant_text ? call.variant_text : "", name);
 
     children_catch_signals();
     int status = evaluate(&settings, &plan);
