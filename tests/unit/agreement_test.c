@@ -60,15 +60,19 @@ START_TEST(stages_agree)
 {
     const Operator *op = &operators[_i];
     Random random = random_for(7, op->name);
-    for (const Contract *const *contract = contracts; *contract; contract++) {
+    for (const Contract *const *contract = every_contract(); *contract; contract++) {
         for (Dtype type = DTYPE_F16; type < DTYPE_COUNT; type++) {
-            if (dtype_in(type, TYPES_FP8) && !(op->flags & OPERATOR_MOVES))
+            if (!dtype_in(type, (*contract)->types) ||
+                (operator_is_rough(op) && type != DTYPE_F32) ||
+                (dtype_in(type, TYPES_FP8) && !(op->flags & OPERATOR_MOVES)))
                 continue;
             const FloatTraits traits[] = { (*contract)->most_lenient(type),
                                            ieee_traits(type),
                                            { false, true, ROUND_TOWARD_ZERO } };
             /* Only f32 is wide enough for the screen's margin to matter often. */
-            for (int i = 0; i < (type == DTYPE_F32 ? 4 * INPUTS : INPUTS); i++) {
+            for (int i = 0;
+                 i < (type == DTYPE_F32 && (*contract)->types != TYPES_F32 ? 4 * INPUTS : INPUTS);
+                 i++) {
                 Judge judge;
                 uint64_t operands[MAX_OPERANDS];
                 judge_init(&judge, *contract, op, type, traits[i % 3], 1);
@@ -85,7 +89,7 @@ START_TEST(rulings_survive_a_poor_screen)
 {
     const Operator *op = &operators[_i];
     Random random = random_for(8, op->name);
-    for (const Contract *const *contract = contracts; *contract; contract++) {
+    for (const Contract *const *contract = every_contract(); *contract; contract++) {
         Judge judge;
         judge_init(&judge, *contract, op, DTYPE_F32, ieee_traits(DTYPE_F32), 1);
         for (int i = 0; i < 25 * INPUTS; i++) {

@@ -35,6 +35,12 @@ static const Figures figures[] = {
     { &contract_opencl_embedded, "atan2", { 3, 6, 6 } },
     { &contract_opencl_embedded, "pow", { 5, 16, 16 } },
     { &contract_opencl_embedded, "erf", { 4, 16, 16 } },
+    { &contract_opencl_fast, "acos asin atan", { 0, 4096 } },
+    { &contract_opencl_fast, "div", { 0, 2.5 } },
+    { &contract_opencl_fast, "sqrt", { 0, 3 } },
+    { &contract_opencl_fast, "exp10 cosh cbrt", { 0, 8192 } },
+    { &contract_opencl_embedded_fast, "div", { 0, 3 } },
+    { &contract_opencl_embedded_fast, "sqrt", { 0, 4 } },
     { &contract_portable, "rsqrt", { 1, 2, 2 } },
     { &contract_portable, "exp log", { 2, 3, 3 } },
     { &contract_hip, "sin cos", { 2, 4, 4 } },
@@ -164,8 +170,9 @@ END_TEST
 /* A misspelt name would leave its operator without a bound. */
 START_TEST(rules_name_real_operators)
 {
-    for (const Contract *const *contract = contracts; *contract; contract++) {
-        ck_assert_ptr_eq(contract_find((*contract)->name), *contract);
+    for (const Contract *const *contract = every_contract(); *contract; contract++) {
+        bool is_fast = g_str_has_suffix((*contract)->name, "-fast");
+        ck_assert_ptr_eq(contract_find((*contract)->name), is_fast ? NULL : *contract);
         for (const Rule *rule = (*contract)->rules; rule->operators; rule++) {
             g_auto(GStrv) names = g_strsplit(rule->operators, " ", -1);
             for (char **name = names; *name; name++)
@@ -175,7 +182,9 @@ START_TEST(rules_name_real_operators)
             const Operator *op = &operators[i];
             Promise promise = contract_promise(*contract, op, DTYPE_F32, ieee_traits(DTYPE_F32));
             /* The other APIs lack some of OpenCL's functions. */
-            if (*contract == &contract_opencl || (*contract)->base)
+            bool is_native = g_str_has_prefix(op->name, "native_");
+            if (*contract == &contract_portable ||
+                (!is_fast && !is_native && (*contract == &contract_opencl || (*contract)->base)))
                 ck_assert_msg(promise.bound.kind != BOUND_NONE || strcmp(op->name, "mad") == 0,
                               "%s in %s", op->name, (*contract)->name);
         }

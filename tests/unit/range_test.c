@@ -1,4 +1,5 @@
 /* The sweep's vector path against MPFR, and against the judge asked value by value. */
+#include "references/assurance.h"
 #include "references/range.h"
 #include "references/strip.h"
 #include "tests/unit/support.h"
@@ -53,7 +54,7 @@ START_TEST(approximations_are_within_their_margin)
 }
 END_TEST
 
-typedef enum { RIGHT, NEAR_BOUNDS, ONE_WRONG, CONSTANT, FLUSHED, NOISE, STYLES } Style;
+typedef enum { RIGHT, NEAR_BOUNDS, ONE_WRONG, CONSTANT, FLUSHED, NOISE, SHIFTED, STYLES } Style;
 
 static void make_results(const Judge *judge, Random *random, uint32_t first, Style style,
                          uint32_t *results)
@@ -71,8 +72,12 @@ static void make_results(const Judge *judge, Random *random, uint32_t first, Sty
                                              : 0;
 
     uint32_t constant = results[random_below(random, RANGE_BLOCK)] + random_below(random, 7) - 3;
+    uint32_t shift = (random_below(random, 13) - 6)
+                     << random_below(random, 2) * random_below(random, 13);
     for (unsigned i = 0; i < RANGE_BLOCK; i++) {
-        if (style == NEAR_BOUNDS && i % 8 == 0)
+        if (style == SHIFTED)
+            results[i] += shift;
+        else if (style == NEAR_BOUNDS && i % 8 == 0)
             results[i] += (random_below(random, 13) - 6)
                           << random_below(random, 3) * random_below(random, 7);
         else if (style == CONSTANT)
@@ -97,10 +102,7 @@ static void compare_with_judge(const Judge *judge, uint32_t first, const uint32_
     tally_range(&fast, judge, first, results, RANGE_BLOCK);
     tally_serially(&slow, judge, (const void *[]){ inputs }, results, RANGE_BLOCK);
     double largest = slow.largest_errors.samples[0].error;
-    REQUIRE(fast.checked == slow.checked && fast.forbidden == slow.forbidden &&
-                fast.undefined == slow.undefined && fast.deviates == slow.deviates &&
-                !fast.worst_forbidden.count == !fast.forbidden &&
-                !fast.worst_deviating.count == !fast.deviates &&
+    REQUIRE(same_counts(&fast, &slow) &&
                 (slow.forbidden ||
                  fabs(fast.largest_errors.samples[0].error - largest) <= 0.002 + largest / 32),
             "%s %s from %#x, first result %#x: checked %d/%d forbidden %d/%d deviates %d/%d "
@@ -110,28 +112,84 @@ static void compare_with_judge(const Judge *judge, uint32_t first, const uint32_
             (int)slow.deviates, fast.largest_errors.samples[0].error, largest);
 }
 
-/* RANGE_ROUNDS in the environment asks for a longer search. */
 START_TEST(a_range_gets_the_judges_counts)
 {
     const Operator *op = &operators[_i];
-    const char *asked = g_getenv("RANGE_ROUNDS");
-    unsigned rounds = asked ? (unsigned)g_ascii_strtoull(asked, NULL, 10) : 56, contract_count = 0;
-    while (contracts[contract_count])
-        contract_count++;
+    unsigned rounds = range_rounds(64);
     Random random = random_for(rounds, op->name);
     for (unsigned round = 0; round < rounds; round++) {
-        const Contract *contract = contracts[random_below(&random, contract_count)];
+        const Contract *contract = draw_contract(&random);
         Judge judge;
-        judge_init(&judge, contract, op, DTYPE_F32,
-                   random_below(&random, 2) ? ieee_traits(DTYPE_F32)
-                                            : contract->most_lenient(DTYPE_F32),
-                   1);
-        uint32_t first = pick_block(&random, round % 56), results[RANGE_BLOCK];
-        if (judge.own.bound.kind == BOUND_INHERITED && !judge.own.bound.amount && round % 4)
-            continue; /* these go value by value, slowly */
+        judge_init(&judge, contract, op, DTYPE_F32, draw_traits(&random, contract, DTYPE_F32), 1);
+        uint32_t first = pick_block(&random, round % 112), results[RANGE_BLOCK];
         screen_use(round % ISA_COUNT);
         make_results(&judge, &random, first, random_below(&random, STYLES), results);
         compare_with_judge(&judge, first, results);
+    }
+}
+END_TEST
+
+static void check_assurance(const Judge *judge, Assurance sure, uint32_t input)
+{
+    const uint64_t operands[MAX_OPERANDS] = { input };
+    double x = dtype_decode(DTYPE_F32, input), exact;
+    judge->op->screen(&exact, (const double *[]){ &x }, 1);
+    double reach = sure.ulps * dtype_gap(DTYPE_F32, exact * (1 - SCREEN_MARGIN)) + sure.absolute;
+    if (!(fabs(exact) > 0x1p-145 && fabs(exact) < 0x1.ffp127))
+        return;
+    for (int side = -1; side <= 1; side += 2) {
+        uint64_t got = dtype_encode(DTYPE_F32, exact + side * reach * (1 - 0x1p-20),
+                                    side > 0 ? ROUND_DOWN : ROUND_UP);
+        Verdict verdict = screened_ruling(judge, operands, got).verdict;
+        bool is_reached = fabs(dtype_decode(DTYPE_F32, got) - exact) <= reach;
+        REQUIRE(sure.undefined
+                    ? verdict == VERDICT_UNDEFINED
+                    : verdict == VERDICT_ALLOWED || (verdict == VERDICT_FORBIDDEN && !is_reached),
+                "%s %s(%a) = %#x is %s", judge->own.contract->name, judge->op->name, x,
+                (unsigned)got, verdict_names[verdict]);
+    }
+}
+
+static Assurance assurance_of_block(const Judge *judge, uint32_t first)
+{
+    const double ends[MAX_OPERANDS] = { dtype_decode(DTYPE_F32, first),
+                                        dtype_decode(DTYPE_F32, first + RANGE_BLOCK - 1) };
+    bool inherits = promise_bound(&judge->own, ends).kind == BOUND_INHERITED;
+    return inherits ? assurance_between(&judge->own, ends) : (Assurance){ 0 };
+}
+
+static int kind_of(Assurance sure)
+{
+    return sure.undefined + 2 * (sure.ulps > 0) + 4 * (sure.absolute > 0);
+}
+
+/* Probes random blocks, and the first and last of each stretch that has an assurance. */
+START_TEST(a_formula_allows_what_is_assured_of_it)
+{
+    const Operator *op = &operators[_i];
+    unsigned rounds = range_rounds(4);
+    Random random = random_for(rounds, op->name);
+    for (const Contract *const *contract = every_contract(); *contract; contract++) {
+        Judge judges[2];
+        judge_init(&judges[0], *contract, op, DTYPE_F32, ieee_traits(DTYPE_F32), 1);
+        judge_init(&judges[1], *contract, op, DTYPE_F32, (*contract)->most_lenient(DTYPE_F32), 1);
+        for (uint32_t i = 0; i < 2 * 254 * rounds; i++) {
+            const Judge *judge = &judges[random_below(&random, 2)];
+            uint32_t low = (1 + i / 2 % 254) << 23 | i % 2 << 31,
+                     high = low + (1 << 23) - RANGE_BLOCK;
+            low += (uint32_t)random_below(&random, (1 << 23) / RANGE_BLOCK) * RANGE_BLOCK;
+            int kind = kind_of(assurance_of_block(judge, low));
+            while (high - low > RANGE_BLOCK && kind_of(assurance_of_block(judge, high)) != kind) {
+                uint32_t middle = low + (high - low) / RANGE_BLOCK / 2 * RANGE_BLOCK;
+                *(kind_of(assurance_of_block(judge, middle)) == kind ? &low : &high) = middle;
+            }
+            const uint32_t blocks[] = { low, high };
+            for (size_t k = 0; k < G_N_ELEMENTS(blocks); k++) {
+                Assurance sure = assurance_of_block(judge, blocks[k]);
+                if (kind_of(sure))
+                    check_assurance(judge, sure, blocks[k] + random_below(&random, RANGE_BLOCK));
+            }
+        }
     }
 }
 END_TEST
@@ -177,6 +235,17 @@ START_TEST(one_wrong_value_is_found_at_every_place)
 }
 END_TEST
 
+static bool ever_inherits(const Operator *op)
+{
+    bool inherits = false;
+    for (const Contract *const *contract = every_contract(); *contract; contract++) {
+        Promise promise = contract_promise(*contract, op, DTYPE_F32, ieee_traits(DTYPE_F32));
+        inherits |=
+            promise_bound(&promise, (const double[MAX_OPERANDS]){ 0.25 }).kind == BOUND_INHERITED;
+    }
+    return inherits;
+}
+
 Suite *unit_range(void)
 {
     TCase *tests;
@@ -189,6 +258,8 @@ Suite *unit_range(void)
             tcase_add_loop_test(tests, approximations_are_within_their_margin, i, i + 1);
         if (is_swept(&operators[i]))
             tcase_add_loop_test(tests, a_range_gets_the_judges_counts, i, i + 1);
+        if (is_swept(&operators[i]) && ever_inherits(&operators[i]))
+            tcase_add_loop_test(tests, a_formula_allows_what_is_assured_of_it, i, i + 1);
     }
     tcase_add_test(tests, a_flushed_operand_excuses_a_number_for_nan);
     tcase_add_loop_test(tests, one_wrong_value_is_found_at_every_place, 0, 4);

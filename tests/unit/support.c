@@ -15,6 +15,52 @@ Suite *suite_with_case(const char *name, TCase **tests)
     return suite;
 }
 
+const Contract *const *every_contract(void)
+{
+    static const Contract *all[16];
+    size_t count = 0;
+    for (const Contract *const *contract = contracts; *contract; contract++)
+        all[count++] = *contract;
+    for (const Contract *const *contract = contracts; *contract; contract++) {
+        if ((*contract)->fast)
+            all[count++] = (*contract)->fast;
+    }
+    return all;
+}
+
+const Contract *draw_contract(Random *random)
+{
+    const Contract *const *all = every_contract();
+    size_t count = 0;
+    while (all[count])
+        count++;
+    return all[random_below(random, count)];
+}
+
+FloatTraits draw_traits(Random *random, const Contract *contract, Dtype type)
+{
+    const FloatTraits traits[] = { ieee_traits(type),
+                                   ieee_traits(type),
+                                   contract->most_lenient(type),
+                                   contract->most_lenient(type),
+                                   { false, true, ROUND_TOWARD_ZERO } };
+    return traits[random_below(random, G_N_ELEMENTS(traits))];
+}
+
+unsigned range_rounds(unsigned usual)
+{
+    const char *asked = g_getenv("RANGE_ROUNDS");
+    return asked ? (unsigned)g_ascii_strtoull(asked, NULL, 10) : usual;
+}
+
+bool same_counts(const Tally *fast, const Tally *slow)
+{
+    return fast->checked == slow->checked && fast->forbidden == slow->forbidden &&
+           fast->undefined == slow->undefined && fast->deviates == slow->deviates &&
+           !fast->worst_forbidden.count == !fast->forbidden &&
+           !fast->worst_deviating.count == !fast->deviates;
+}
+
 bool same_value(double a, double b)
 {
     return isnan(a) ? isnan(b) : a == b && !signbit(a) == !signbit(b);

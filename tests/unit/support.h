@@ -1,7 +1,7 @@
 /* What the unit suites share: inputs, judges, and tables of verdicts. */
 #pragma once
 
-#include "references/judge.h"
+#include "references/tally.h"
 #include "suites/random.h"
 #include "tests/unit/unit.h"
 
@@ -17,6 +17,17 @@
 
 /* A suite with one test case, to which the caller adds tests. */
 Suite *suite_with_case(const char *name, TCase **tests);
+
+/* Those that have a name on the command line, and then their fast forms. Ends with NULL. */
+const Contract *const *every_contract(void);
+const Contract *draw_contract(Random *random);
+FloatTraits draw_traits(Random *random, const Contract *contract, Dtype type);
+
+/* RANGE_ROUNDS in the environment asks the sweeps' tests for a longer search. */
+unsigned range_rounds(unsigned usual);
+
+/* The counts are equal, and a kind that was counted has an example. */
+bool same_counts(const Tally *fast, const Tally *slow);
 
 /* Equal as values, where NaN equals NaN and the two zeros differ. */
 bool same_value(double a, double b);

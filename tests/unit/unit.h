@@ -5,15 +5,18 @@
 
 Suite *unit_agreement(void);
 Suite *unit_conversion(void);
+Suite *unit_conversion_range(void);
 Suite *unit_dtype(void);
 Suite *unit_explain(void);
 Suite *unit_figures(void);
 Suite *unit_formulas(void);
 Suite *unit_narrowing(void);
+Suite *unit_pairs(void);
 Suite *unit_range(void);
 Suite *unit_screen(void);
 Suite *unit_tally(void);
 Suite *unit_text(void);
 Suite *unit_value_text(void);
 Suite *unit_verdicts(void);
+Suite *unit_verdicts_fast(void);
 Suite *unit_verdicts_vulkan(void);

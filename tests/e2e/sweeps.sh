@@ -1,0 +1,89 @@
+#!/usr/bin/env bash
+# Sweeps of conversions, of pairs and of inherited bounds, and fast-math builds, on real drivers.
+# shellcheck source=tests/e2e/lib.sh
+. "${SOURCE_DIR:?}/tests/e2e/lib.sh"
+
+counts() {
+    records case '[.checked, .undefined // 0, .forbidden // 0, .unwritten // 0]'
+}
+
+# 127.5 and up do not fit an i8 once rounded; past 127, OpenCL promises nothing.
+test_a_conversion_sweep_accounts_for_the_operands_that_it_must_not_run() {
+    local from=$((0x42f00001)) to=$((0x43200000))
+    on_pocl 0 --depth exhaustive --range "$from:$to" -t '^convert\.toi8\.f32\.rte$'
+    equal "$(counts)" "[$((0x42fe0000 - from + 1)),$((to - 0x42fe0000)),0,0]"
+    on_lavapipe 0 --depth exhaustive -t '^convert\.tou8\.f16$' --no-batch
+    equal "$(counts)" "[$((0x5c00 + 0x3c00)),$((0x10000 - 0x5c00 - 0x3c00)),0,0]"
+}
+
+test_a_conversion_sweep_finds_one_wrong_and_one_unwritten_result_of_each_size() {
+    local from=$((0x42000005)) to=$((0x42200002)) result
+    with_faults FAULT_FROM='results[GID] = PACK(converted);' \
+        FAULT_TO='if (as_uint(operand) != 0x42123457) results[GID] = PACK(converted) + (as_uint(operand) == 0x42200002);'
+    for result in i8 i16 f64; do
+        on_pocl 1 --depth exhaustive --range "$from:$to" -t "^convert\.to$result\.f32$"
+        equal "$(counts)" "[$((to - from + 1)),0,2,1]"
+        equal "$(records case '.worst[].inputs')" 'bits:0x42123457 bits:0x42200002'
+    done
+}
+
+test_a_sweep_of_pairs_finds_one_wrong_result() {
+    local pairs=(--depth exhaustive --range 0x3f7ffff3:0x3f930000 -t '^math\.fmax\.bf16\.v1\.viaf32$')
+    on_pocl 0 "${pairs[@]}"
+    equal "$(counts)" "[$((0x3f930000 - 0x3f7ffff3 + 1)),0,0,0]"
+    with_faults FAULT_FROM='(fmax(a, b))' FAULT_TO='(a == 1.125f && b == 3 ? a : fmax(a, b))'
+    on_pocl 1 "${pairs[@]}"
+    equal "$(records case '[.forbidden, .worst[].inputs]')" '[1,"bits:0x3f90,bits:0x4040"]'
+}
+
+test_a_sweep_counts_millions_of_wrong_or_unwritten_results() {
+    local roots=(--depth exhaustive --range 0x3f800000:0x3fbfffff -t '^math\.sqrt\.f32\.v1$')
+    with_faults FAULT_FROM='(sqrt(a))' FAULT_TO='(as_float(as_uint(sqrt(a)) + (as_uint(a) & 1) * 5))'
+    on_pocl 1 "${roots[@]}"
+    equal "$(counts)" '[4194304,0,2097152,0]'
+    with_faults FAULT=drop-launch FAULT_FROM=nothing
+    on_pocl 1 "${roots[@]}"
+    equal "$(records case '[.checked, .forbidden > 4000000]')" '[4194304,true]'
+}
+
+test_a_sweep_depends_on_neither_cores_nor_the_drivers_modes() {
+    local tangents=(--depth exhaustive --range 0x007f0000:0x00afffff -t '^math\.tan\.f32\.v1$') first
+    local facts='[.checked, .undefined, .deviates, .max_ulp, .largest.what, .binades]'
+    on_pocl 0 "${tangents[@]}"
+    first=$(records case "$facts")
+    with_faults FAULT=change-modes
+    exits 0 taskset -c "$(taskset -pc $$ | grep -oE '[0-9]+$')" "$gpuconform" run --driver "$pocl" "${tangents[@]}"
+    equal "$(records case "$facts")" "$first"
+}
+
+# Past 88.72, exp(x) in tanh's formula overflows.
+test_a_sweep_of_an_inherited_bound_ends_its_promise_where_the_formula_does() {
+    on_lavapipe 0 --depth exhaustive --range 0x42af0000:0x42efffff -t '^math\.tanh\.f32\.v1$'
+    equal "$(records case '[.checked + .undefined, .checked > 65536, .checked < 160000]')" '[4259840,true,true]'
+}
+
+test_a_fast_case_is_built_fast_and_held_to_the_looser_table() {
+    local sines=(-t '^math\.sin\.f32\.v1(\.fast)?$' --no-batch)
+    with_faults FAULT_FROM='(sin(a))' FAULT_TO='(sin(a) + 0x1p-12f)'
+    on_pocl 1 "${sines[@]}"
+    equal "$(problems)" math.sin.f32.v1=fail
+    equal "$(of math.sin.f32.v1.fast '.deviates > 1000')" true
+    with_faults FAULT_FROM='R result = OP(X);' FAULT_TO='R result = OP(X);
+#ifdef __FAST_RELAXED_MATH__
+result += 0x1.01p-11f;
+#endif
+'
+    on_pocl 1 "${sines[@]}"
+    equal "$(problems)" math.sin.f32.v1.fast=fail
+    has out 'Unsafe Math Optimizations'
+}
+
+test_a_native_function_has_no_promise_but_can_deviate() {
+    local native=(-t '^math\.native_exp\.f32\.v1$' --no-batch)
+    with_faults FAULT_FROM='(native_exp(a))' FAULT_TO='(exp(a) * 1.001f)'
+    on_pocl 77 "${native[@]}"
+    equal "$(records case '[.status, .checked, .deviates > 1000]')" '["skip",0,true]'
+    on_pocl 1 "${native[@]}" --contract portable
+}
+
+run_tests
