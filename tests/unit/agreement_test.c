@@ -116,10 +116,10 @@ Suite *unit_agreement(void)
 {
     TCase *tests;
     Suite *suite = suite_with_case("agreement", &tests);
-    tcase_add_loop_test(tests, stages_agree, 0, (int)operator_count);
+    add_long_loop(tests, stages_agree, 0, (int)operator_count);
     for (int i = 0; i < (int)operator_count; i++) {
         if (!(operators[i].flags & (OPERATOR_EXACT_SCREEN | OPERATOR_ODD_SCREEN)))
-            tcase_add_loop_test(tests, rulings_survive_a_poor_screen, i, i + 1);
+            add_long_loop(tests, rulings_survive_a_poor_screen, i, i + 1);
     }
     return suite;
 }

@@ -98,6 +98,6 @@ Suite *unit_conversion_range(void)
 {
     TCase *tests;
     Suite *suite = suite_with_case("conversion_range", &tests);
-    tcase_add_loop_test(tests, conversions_get_their_judges_counts, 0, DTYPE_COUNT);
+    add_long_loop(tests, conversions_get_their_judges_counts, 0, DTYPE_COUNT);
     return suite;
 }

@@ -109,7 +109,7 @@ Suite *unit_explain(void)
     tcase_add_loop_test(tests, known_rulings_read_well_in_any_host_mode, 0, G_N_ELEMENTS(rows));
     for (int i = 0; i < (int)operator_count; i++) {
         if (operator_result_type(&operators[i], DTYPE_F16) == DTYPE_F16)
-            tcase_add_loop_test(tests, the_allowed_set_is_the_judges, i, i + 1);
+            add_long_loop(tests, the_allowed_set_is_the_judges, i, i + 1);
     }
     return suite;
 }

@@ -182,6 +182,6 @@ Suite *unit_formulas(void)
 {
     TCase *tests;
     Suite *suite = suite_with_case("formulas", &tests);
-    tcase_add_loop_test(tests, a_legal_device_is_never_failed, 0, 2 * G_N_ELEMENTS(formulas));
+    add_long_loop(tests, a_legal_device_is_never_failed, 0, 2 * G_N_ELEMENTS(formulas));
     return suite;
 }

@@ -97,7 +97,7 @@ Suite *unit_pairs(void)
     for (int i = 0; i < (int)operator_count; i++) {
         const Operator *op = &operators[i];
         if (op->binary && !(op->flags & OPERATOR_INTEGER_LAST) && !operator_is_rough(op))
-            tcase_add_loop_test(tests, pairs_get_the_judges_counts, i, i + 1);
+            add_long_loop(tests, pairs_get_the_judges_counts, i, i + 1);
     }
     tcase_add_test(tests, one_wrong_result_is_found_at_every_place);
     return suite;

@@ -255,11 +255,11 @@ Suite *unit_range(void)
         approximation_init(&approximation, &operators[i]);
         if (approximation_is_monotonic(&approximation, 0) &&
             !(operators[i].flags & OPERATOR_EXACT_SCREEN))
-            tcase_add_loop_test(tests, approximations_are_within_their_margin, i, i + 1);
+            add_long_loop(tests, approximations_are_within_their_margin, i, i + 1);
         if (is_swept(&operators[i]))
-            tcase_add_loop_test(tests, a_range_gets_the_judges_counts, i, i + 1);
+            add_long_loop(tests, a_range_gets_the_judges_counts, i, i + 1);
         if (is_swept(&operators[i]) && ever_inherits(&operators[i]))
-            tcase_add_loop_test(tests, a_formula_allows_what_is_assured_of_it, i, i + 1);
+            add_long_loop(tests, a_formula_allows_what_is_assured_of_it, i, i + 1);
     }
     tcase_add_test(tests, a_flushed_operand_excuses_a_number_for_nan);
     tcase_add_loop_test(tests, one_wrong_value_is_found_at_every_place, 0, 4);

@@ -59,6 +59,6 @@ Suite *unit_screen(void)
 {
     TCase *tests;
     Suite *suite = suite_with_case("screen", &tests);
-    tcase_add_loop_test(tests, screen_is_within_its_margin, 0, (int)operator_count);
+    add_long_loop(tests, screen_is_within_its_margin, 0, (int)operator_count);
     return suite;
 }

@@ -61,6 +61,16 @@ bool same_counts(const Tally *fast, const Tally *slow)
            !fast->worst_deviating.count == !fast->deviates;
 }
 
+void add_long_loop(TCase *tests, const TTest *test, int first, int end)
+{
+    const char *thinning = getenv("UNIT_THINNING");
+    long stride = thinning ? strtol(thinning, NULL, 10) : 1;
+    for (int i = first; i < end; i++) {
+        if (stride <= 1 || i % stride == 0)
+            tcase_add_loop_test(tests, test, i, i + 1);
+    }
+}
+
 bool same_value(double a, double b)
 {
     return isnan(a) ? isnan(b) : a == b && !signbit(a) == !signbit(b);

@@ -29,6 +29,10 @@ unsigned range_rounds(unsigned usual);
 /* The counts are equal, and a kind that was counted has an example. */
 bool same_counts(const Tally *fast, const Tally *slow);
 
+/* tcase_add_loop_test for a loop over operators that takes long. With UNIT_THINNING=N, as under an
+ * emulator or a sanitizer, only every Nth round is run. */
+void add_long_loop(TCase *tests, const TTest *test, int first, int end);
+
 /* Equal as values, where NaN equals NaN and the two zeros differ. */
 bool same_value(double a, double b);
 

@@ -170,7 +170,7 @@ Suite *unit_tally(void)
     TCase *tests;
     Suite *suite = suite_with_case("tally", &tests);
     tcase_add_loop_test(tests, one_wrong_value_is_found_anywhere, 0, G_N_ELEMENTS(planted));
-    tcase_add_loop_test(tests, the_tally_is_mpfrs_on_any_host, 0, (int)operator_count);
+    add_long_loop(tests, the_tally_is_mpfrs_on_any_host, 0, (int)operator_count);
     tcase_add_test(tests, the_worst_come_first_and_only_once);
     return suite;
 }
