@@ -51,22 +51,33 @@ static GArray *questions_new(void)
     return questions;
 }
 
+static void put_to_child(Search *search, Question *question)
+{
+    g_clear_pointer(&question->child, child_free);
+    if (!search->error)
+        question->child = child_start(search->settings->timeout, &search->error);
+    if (question->child)
+        child_send(question->child, json_incref(question->request));
+}
+
 static void ask(Search *search, GArray *questions, Question question)
 {
-    if (!search->error)
-        question.child = child_start(search->settings->timeout, &search->error);
-    if (question.child)
-        child_send(question.child, json_incref(question.request));
+    put_to_child(search, &question);
     g_array_append_val(questions, question);
 }
 
 /* Returns NULL after a signal, or if the child could not be started. */
-static json_t *hear(Question *question)
+static json_t *hear(Search *search, Question *question)
 {
-    Event event = { EVENT_QUIET };
-    while (question->child && event.kind == EVENT_QUIET)
-        event = children_wait(&question->child, 1);
-    return event.message;
+    for (unsigned kills = 0;; kills++) {
+        Event event = { EVENT_QUIET };
+        while (question->child && event.kind == EVENT_QUIET)
+            event = children_wait(&question->child, 1);
+        if (kills == CHILD_KILLS_EXCUSED || !json_object_get(event.message, "killed"))
+            return event.message;
+        json_decref(event.message);
+        put_to_child(search, question);
+    }
 }
 
 static bool compiles_for_target(const Search *search, const char *file)
@@ -152,7 +163,7 @@ static void ask_for_devices(Search *search, const char *backend, const char *dri
 
 static void hear_devices(Search *search, Question *question)
 {
-    g_autoptr(json_t) reply = hear(question);
+    g_autoptr(json_t) reply = hear(search, question);
     if (!reply || note_failure(search, question, reply))
         return;
     const json_t *devices = json_object_get(reply, "devices");
@@ -206,7 +217,7 @@ static void ask_for_drivers(Search *search, GArray *questions, const KnownBacken
 static void hear_drivers(Search *search, Question *question)
 {
     const char *backend = question->backend;
-    g_autoptr(json_t) reply = hear(question);
+    g_autoptr(json_t) reply = hear(search, question);
     if (!reply)
         return;
     if (note_failure(search, question, reply)) {
@@ -304,7 +315,7 @@ static void find_targets(Search *search)
     }
     for (unsigned i = 0; i < search->probes->len; i++) {
         Question *question = &g_array_index(search->probes, Question, i);
-        g_autoptr(json_t) reply = hear(question);
+        g_autoptr(json_t) reply = hear(search, question);
         if (reply && !note_failure(search, question, reply))
             add_device(search, question, question->id,
                        json_array_get(json_object_get(reply, "devices"), 0));

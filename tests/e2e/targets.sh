@@ -74,8 +74,7 @@ test_the_newer_hiprtc_builds_for_newer_targets() {
 }
 
 test_subgroup_scans_from_shuffles_are_emulated() {
-    local name
-    name=$("$gpuconform" list -t '^cumsum\..*subgroup' | head -n 1)
+    local name=cumsum.exclusive.f16.by_subgroups.eight_ones
     on_hiprtc 0 --target gfx906 -t "^$name$" -t '^jit\.subgroup\.u32\.size$' --no-batch
     equal "$(records case '"\(.case)=\(.emulated)"')" "$name=true jit.subgroup.u32.size=null"
 }
