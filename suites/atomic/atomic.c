@@ -68,7 +68,6 @@ static void add_kernels(const void *spec, G_GNUC_UNUSED const DeviceInfo *device
 static void run_case(const void *spec, Trial *trial)
 {
     const AtomicCase *test = spec;
-    trial->outcome.emulated = test->update.via_cas;
     if (test->inputs == INPUTS_EDGES)
         edges_run(&test->update, trial);
     else

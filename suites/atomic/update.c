@@ -85,6 +85,7 @@ Kernel *update_kernel(const Update *update)
                                 dtypes[type].name, update->local ? "local" : "global",
                                 update->via_cas ? "_viacas" : "");
     kernel->fusable = true;
+    kernel->emulated = update->via_cas;
     kernel_output(kernel, "cells", word);
     kernel_output(kernel, "returned", type);
     kernel_input(kernel, "targets", DTYPE_U32);

@@ -21,6 +21,7 @@ Kernel *access_kernel(const Access *access, const char *text, const DeviceInfo *
                                 methods[access->method], dtypes[access->type].name,
                                 access->layout->name, dtypes[access->result].name);
     kernel->fusable = true;
+    kernel->emulated = access->method > METHOD_OWNED;
     kernel_scalar(kernel, "count", DTYPE_U32);
     kernel_input(kernel, "places", DTYPE_U32);
     kernel_bind_type(kernel, "U", access_word(access), 1);

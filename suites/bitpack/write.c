@@ -92,7 +92,6 @@ static void run_packing(const Access *access, const Packing *packing, Trial *tri
 void write_run(const Access *access, Trial *trial)
 {
     unsigned crowding = access->method == METHOD_ADD ? ADDERS : access->method != METHOD_OWNED;
-    trial->outcome.emulated = access->method != METHOD_OWNED;
     for (unsigned round = 0; round < LAYOUT_ROUNDS; round++) {
         g_auto(Packing) packing =
             layout_pack(access->layout, dtype_width(access->type), round, crowding, &trial->random);
