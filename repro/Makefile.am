@@ -1,6 +1,15 @@
 # Stand-alone reproducers. Their C text is embedded as kernel files are.
 template_files = \
-	suites/atomic/history.template
+	repro/templates/check.template \
+	repro/templates/common.template \
+	repro/templates/cuda.template \
+	repro/templates/hip.template \
+	repro/templates/make.template \
+	repro/templates/opencl.template \
+	repro/templates/rtc.template \
+	repro/templates/vulkan.template \
+	suites/atomic/history.template \
+	suites/jit/subgroup.template
 EXTRA_DIST += $(template_files)
 BUILT_SOURCES += $(template_files:=.inc)
 %.template.inc: %.template
@@ -9,3 +18,24 @@ BUILT_SOURCES += $(template_files:=.inc)
 	mv $@.tmp $@
 
 libreferences_la_SOURCES += references/value_set.c references/value_set.h
+
+gpuconform_SOURCES += \
+	repro/bench.c repro/bench.h \
+	repro/check.c \
+	repro/command_repro.c repro/command_repro.h \
+	repro/draft.c repro/draft.h \
+	repro/folder.c repro/folder.h \
+	repro/kernels.c \
+	repro/literals.c \
+	repro/needs.c \
+	repro/note.c repro/note.h \
+	repro/proof.c repro/proof.h \
+	repro/prune.c repro/prune.h \
+	repro/shrink.c repro/shrink.h \
+	repro/steps.c \
+	repro/trace.c repro/trace.h
+gpuconform_worker_SOURCES += \
+	repro/evidence_record.c repro/evidence_record.h \
+	repro/listing_record.c repro/listing_record.h \
+	repro/tape.c repro/tape.h \
+	repro/watch.c repro/watch.h

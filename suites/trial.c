@@ -11,6 +11,7 @@ struct Tensor {
     bool is_input;
     Memory *memory;
     uint8_t *host; /* the guards and the payload, as last written or read */
+    const char *check;
 };
 
 /* Finite and far from any edge in every format, and different in every byte. */
@@ -97,6 +98,11 @@ Tensor *tensor_output(Trial *trial, const char *name, Dtype type, size_t count,
     for (size_t i = 0, end = payload_bytes(tensor); i < end; i++)
         bytes[i] = ~((const uint8_t *)expected)[i];
     return upload(tensor);
+}
+
+void tensor_set_check(Tensor *tensor, const char *check)
+{
+    tensor->check = check;
 }
 
 const void *tensor_fetch(Tensor *tensor)
@@ -198,7 +204,8 @@ void trial_expect_named(Trial *trial, Tensor *output, const void *expected, Elem
         example->got = unwritten ? g_strdup("(unwritten)") : value_format_decimal(type, got);
         example->exact = value_format_decimal(type, exact);
         trial_show(trial, example,
-                   &(Evidence){ output->memory, type, i, 0, got, exact, .expected = expected });
+                   &(Evidence){ output->memory, type, i, 0, got, exact, .expected = expected,
+                                .check = output->check });
     }
 }
 

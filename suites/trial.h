@@ -39,6 +39,9 @@ Tensor *tensor_output(Trial *trial, const char *name, Dtype type, size_t count,
 /* An output that starts as `data`, for a kernel that works in place. */
 Tensor *tensor_preset(Trial *trial, const char *name, Dtype type, size_t count, const void *data);
 
+/* Evidence.check for an output that trial_expect compares. The text is not copied. */
+void tensor_set_check(Tensor *tensor, const char *check);
+
 /* The contents, owned by the tensor. NULL after an error. */
 const void *tensor_fetch(Tensor *tensor);
 

@@ -38,6 +38,10 @@ typedef struct {
     const void *const *operands;
 
     const char *check; /* C source that defines check(): see docs/repro.md */
+
+    /* With no memory, the program that was built last had to be refused. Its log had to hold this
+     * text, which may be empty; NULL where no log is owed. */
+    const char *logged;
 } Evidence;
 
 typedef enum { SYMPTOM_FORBIDDEN, SYMPTOM_DEVIATING, SYMPTOM_STRAY } Symptom;

@@ -1,0 +1,3 @@
+#pragma once
+
+int command_repro(char **argv);

@@ -1,0 +1,107 @@
+#include "repro/listing_record.h"
+
+static json_t *bytes_json(const char *text)
+{
+    return text ? channel_from_path(text) : NULL;
+}
+
+static json_t *params_record(const Kernel *kernel, size_t pointer_bytes)
+{
+    g_autofree size_t *offsets = g_new(size_t, kernel->params->len);
+    kernel_layout(kernel, pointer_bytes, offsets);
+    json_t *params = json_array();
+    for (unsigned i = 0; i < kernel->params->len; i++) {
+        const Param *param = kernel_param(kernel, i);
+        size_t size = param->kind == PARAM_SCALAR && kernel->passing.slots ? 8 : param_size(param);
+        json_array_append_new(
+            params,
+            json_pack("{so si si sI sI si si}", "name", bytes_json(param->name), "kind",
+                      param->kind, "type", param->type, "size",
+                      (json_int_t)(param->kind == PARAM_SHARED ? size * param->count : size),
+                      "offset", (json_int_t)offsets[i], "binding", kernel_descriptor(kernel, i),
+                      "address", param->address));
+    }
+    return params;
+}
+
+/* The source of a program that has no other entry point. */
+static json_t *source_alone(Device *device, Kernel *kernel)
+{
+    g_autoptr(GPtrArray) kernels = g_ptr_array_new();
+    g_ptr_array_add(kernels, kernel);
+    g_autoptr(Program) program = device_list(device, kernels, false);
+    return bytes_json(((const Listing *)program_listings(program)->pdata[0])->source);
+}
+
+static json_t *kernel_record(Device *device, const Listing *listing, unsigned entry)
+{
+    Kernel *kernel = listing->kernels->pdata[entry];
+    size_t pointer_bytes = listing->spirv ? 0 : sizeof(uint64_t);
+    bool has_company = listing->kernels->len > 1 && !kernel->native;
+    return json_pack("{so so* s[iii] so sI sI si sb sb sb sb}", "entry",
+                     bytes_json(listing->entries->pdata[entry]), "source",
+                     has_company ? source_alone(device, kernel) : NULL, "group",
+                     kernel_group(kernel, 0), kernel_group(kernel, 1), kernel_group(kernel, 2),
+                     "params", params_record(kernel, pointer_bytes), "argument_bytes",
+                     (json_int_t)kernel_layout(kernel, pointer_bytes, NULL), "shared_bytes",
+                     (json_int_t)(kernel->native ? kernel_shared_bytes(kernel) : 0),
+                     "uniform_binding", kernel_descriptor(kernel, kernel->params->len), "uniform",
+                     kernel->passing.uniform, "packed", kernel->passing.packed, "native",
+                     kernel->native != NULL, "unoptimized",
+                     (kernel_features(kernel) & FEATURE_BIT(FEATURE_UNOPTIMIZED)) != 0);
+}
+
+static void add_included(json_t *included, const char *source, const char *option)
+{
+    g_autofree char *unquoted = g_shell_unquote(option + strlen("-I"), NULL);
+    g_autoptr(GRegex) directive =
+        g_regex_new("#\\s*include\\s*\"(\\w[\\w.-]*)\"", G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    for (g_regex_match(directive, source, 0, &match); unquoted && g_match_info_matches(match);
+         g_match_info_next(match, NULL)) {
+        g_autofree char *name = g_match_info_fetch(match, 1), *text = NULL;
+        g_autofree char *path = g_build_filename(unquoted, name, NULL);
+        if (!json_object_get(included, name) && g_file_get_contents(path, &text, NULL, NULL)) {
+            json_object_set_new(included, name, bytes_json(text));
+            add_included(included, text, option);
+        }
+    }
+}
+
+/* The headers that native code finds through its own options, which may be gone soon. */
+static void add_headers(json_t *record, const Native *native)
+{
+    json_t *included = json_object();
+    for (const char *const *option = native->options; *option; option++) {
+        if (g_str_has_prefix(*option, "-I"))
+            add_included(included, native->code, *option);
+    }
+    json_object_update_new(record, json_pack("{so so* so*}", "included", included, "header_name",
+                                             bytes_json(native->header_name), "header",
+                                             bytes_json(native->header)));
+}
+
+json_t *listing_record(Device *device, const Listing *listing)
+{
+    json_t *kernels = json_array(), *options = json_array(), *constants = json_array();
+    for (unsigned i = 0; i < listing->kernels->len; i++)
+        json_array_append_new(kernels, kernel_record(device, listing, i));
+    for (unsigned i = 0; i < listing->options->len; i++)
+        json_array_append_new(options, bytes_json(listing->options->pdata[i]));
+    for (unsigned i = 0; listing->constants && i < listing->constants->len; i++) {
+        const Binding *constant = listing->constants->pdata[i];
+        json_array_append_new(constants, json_pack("{si sI}", "size", dtypes[constant->type].bytes,
+                                                   "bits", (json_int_t)constant->bits));
+    }
+    g_autofree char *spirv = listing->spirv
+                                 ? g_base64_encode(g_bytes_get_data(listing->spirv, NULL),
+                                                   g_bytes_get_size(listing->spirv))
+                                 : NULL;
+    json_t *record = json_pack("{si so* ss* so so so}", "language", listing->language, "source",
+                               bytes_json(listing->source), "spirv", spirv, "options", options,
+                               "constants", constants, "kernels", kernels);
+    const Native *native = ((const Kernel *)listing->kernels->pdata[0])->native;
+    if (native && !listing->spirv)
+        add_headers(record, native);
+    return record;
+}

@@ -1,0 +1,72 @@
+#include "repro/proof.h"
+
+#include "repro/folder.h"
+
+#include <sys/wait.h>
+
+enum { ENOUGH_IN_A_ROW = 3, MOST_RUNS = 12 };
+
+/* Returns the exit status, or -1. */
+static int run_in(const char *folder, const char *const argv[], char **output)
+{
+    /* The flags of a make that started this program are not for the one that it starts. */
+    g_auto(GStrv) environment =
+        g_environ_unsetenv(g_environ_unsetenv(g_get_environ(), "MAKEFLAGS"), "MAKELEVEL");
+    g_autofree char *printed = NULL, *complained = NULL;
+    g_autoptr(GError) error = NULL;
+    int status = 0;
+    bool ran = g_spawn_sync(folder, (char **)argv, environment, G_SPAWN_SEARCH_PATH, NULL, NULL,
+                            &printed, &complained, &status, &error);
+    g_free(*output);
+    *output = ran ? g_strconcat(complained, printed, NULL) : g_strdup(error->message);
+    return ran && WIFEXITED(status) ? WEXITSTATUS(status) : -1;
+}
+
+/* How common.template ends its output for this fault. */
+static const char *verdict_for(Status status)
+{
+    return status == STATUS_CRASH     ? "FAIL: a crash"
+           : status == STATUS_TIMEOUT ? "FAIL: a hang"
+           : status == STATUS_ERROR   ? "FAIL: a failed call"
+                                      : "FAIL: a wrong result";
+}
+
+static void try_program(const Draft *draft, const char *folder, Proof *proof)
+{
+    const json_t *device = draft->recipe.device;
+    const char *file = record_text(device, "file"), *verdict = verdict_for(draft->recipe.status);
+    bool takes_driver = (draft_has(draft, "OPENCL") || draft_has(draft, "VULKAN")) && *file == '/';
+    g_autofree char *number = g_strdup_printf("%d", (int)record_count(device, "index"));
+    const char *argv[] = { "./repro", takes_driver ? number : NULL, takes_driver ? file : NULL,
+                           NULL };
+    if (draft_has(draft, "CUDA") || draft_has(draft, "HIP"))
+        argv[1] = draft_has(draft, "COMPILES_ONLY") ? NULL : number;
+
+    unsigned most = draft->recipe.status == STATUS_TIMEOUT ? 1 : MOST_RUNS, runs = 0, shown = 0;
+    while (runs < most && (shown == runs ? runs < ENOUGH_IN_A_ROW : !shown) &&
+           !children_interrupted()) {
+        g_autofree char *output = NULL;
+        int status = run_in(folder, argv, &output);
+        bool shows = status == 1 && strstr(output, verdict);
+        if (shows || !shown) {
+            g_free(proof->output);
+            proof->output = g_steal_pointer(&output);
+        }
+        if (status != 0 && status != 1 && !shown)
+            return;
+        shown += shows;
+        runs++;
+    }
+    proof->kind = !shown ? PROOF_NEVER : shown == runs ? PROOF_ALWAYS : PROOF_SOMETIMES;
+}
+
+bool draft_prove(const Draft *draft, const char *folder, Proof *proof, GError **error)
+{
+    g_autofree char *place = g_build_filename(folder, "program", NULL);
+    *proof = (Proof){ PROOF_UNTRIED };
+    bool is_written = folder_write(place, draft->files, error);
+    if (is_written && run_in(place, (const char *[]){ "make", "-s", NULL }, &proof->output) == 0)
+        try_program(draft, place, proof);
+    folder_remove(place);
+    return is_written;
+}

@@ -1,0 +1,296 @@
+#include "repro/shrink.h"
+
+#include "reports/ranges.h"
+#include "suites/witness.h"
+
+/* A race needs several tries. A hang costs a whole timeout each time. */
+enum { TRIES = 3, WHOLE_BATCH = 1 << 20, SWEEP_MARGIN = 48 * 8 };
+
+static const json_t *first_example(const json_t *record)
+{
+    const char *key = record_status(record) == STATUS_PASS ? "deviating" : "worst";
+    return json_array_get(json_object_get(record, key), 0);
+}
+
+static json_t *request_for(const Bench *bench, const json_t *record)
+{
+    json_t *request = json_pack("{ss}", "name", record_text(record, "case"));
+    if (!bench_seeks_value(bench))
+        return request;
+    const json_t *example = first_example(record);
+    Symptom symptom = bench->status == STATUS_PASS ? SYMPTOM_DEVIATING
+                      : record_count(record, "stray_bytes") && !record_count(record, "forbidden")
+                          ? SYMPTOM_STRAY
+                          : SYMPTOM_FORBIDDEN;
+    json_object_update_new(request, json_pack("{si sO* sO*}", "symptom", symptom, "what",
+                                              json_object_get(example, "what"), "watched",
+                                              json_object_get(example, "output") ? example : NULL));
+    return request;
+}
+
+/* The bits of a sweep's worst input: its operands, the first one highest. */
+static bool worst_input(const json_t *record, guint64 *bits)
+{
+    g_auto(GStrv) words = g_strsplit(record_text(record, "case"), ".", -1);
+    g_auto(GStrv) operands = g_strsplit(record_text(first_example(record), "inputs"), ",", -1);
+    Dtype type;
+    if (g_strv_length(words) < 3 || !dtype_from_name(words[2], &type))
+        return false;
+    *bits = 0;
+    for (char **operand = operands; *operand; operand++)
+        *bits = *bits << (dtype_width(type) % 64) |
+                g_ascii_strtoull(*operand + strcspn(*operand, "0"), NULL, 0);
+    return *operands != NULL;
+}
+
+/* Of a sweep, only the surroundings of the worst input, in the same vectors as before. */
+static json_t *request_nearby(const json_t *request, const json_t *record)
+{
+    guint64 first, last, worst;
+    if (!record_range(record, "range", &first, &last) || !worst_input(record, &worst) ||
+        worst < first || worst > last)
+        return NULL;
+    guint64 start = worst - (worst - first) % SWEEP_MARGIN;
+    json_t *nearby = json_deep_copy(request);
+    json_object_update_new(nearby, json_pack("{sI sI}", "from", (json_int_t)start, "to",
+                                             (json_int_t)MIN(start + SWEEP_MARGIN - 1, last)));
+    return nearby;
+}
+
+Sighting *sight_fault(Bench *bench, const json_t *record)
+{
+    g_autoptr(json_t) whole = request_for(bench, record);
+    g_autoptr(json_t) nearby = request_nearby(whole, record);
+    json_t *const requests[] = { nearby, whole };
+    unsigned tries = bench->status == STATUS_TIMEOUT || nearby ? 1 : TRIES;
+    for (size_t i = nearby ? 0 : 1; i < G_N_ELEMENTS(requests); i++) {
+        for (unsigned turn = 0; turn < tries * (1 + bench->settings->batch); turn++) {
+            if (turn == tries)
+                json_object_set_new(requests[i], "batch",
+                                    json_pack("[ii]", WHOLE_BATCH, WHOLE_BATCH));
+            Sighting *sighting = bench_try(bench, requests[i]);
+            if (sighting)
+                return sighting;
+        }
+    }
+    return NULL;
+}
+
+typedef struct {
+    Bench *bench;
+    Sighting *best;
+    gint64 deadline;
+    bool ran_out;
+    GPtrArray *account;
+} Shrinker;
+
+/* Takes `changes` to the best request so far. The result becomes the best if it shows the fault
+ * twice, so that a race is not shrunk until it hardly ever happens. */
+static bool try_with(Shrinker *shrinker, json_t *changes)
+{
+    g_autoptr(json_t) request = json_deep_copy(shrinker->best->request);
+    json_object_update_new(request, changes);
+    /* Operands that are given take the place of all the case's parts. */
+    if (json_object_get(request, "operands"))
+        json_object_del(request, "part");
+    shrinker->ran_out |= g_get_monotonic_time() >= shrinker->deadline;
+    g_autoptr(Sighting) found = shrinker->ran_out ? NULL : bench_try(shrinker->bench, request);
+    if (found && shrinker->bench->status != STATUS_TIMEOUT) {
+        sighting_unref(found);
+        found = bench_try(shrinker->bench, request);
+    }
+    /* At another width, another value could be wrong for another reason. */
+    if (!found ||
+        (json_object_get(request, "operands") &&
+         strcmp(record_text(found->trace->evidence, "what"), record_text(request, "what")) != 0))
+        return false;
+    sighting_unref(shrinker->best);
+    shrinker->best = g_steal_pointer(&found);
+    return true;
+}
+
+static bool may_go_on(const Shrinker *shrinker)
+{
+    return !shrinker->ran_out && !bench_is_stopped(shrinker->bench);
+}
+
+static void shrink_batch(Shrinker *shrinker)
+{
+    json_int_t kept[2] = { integer_at(shrinker->best->trace->batch, 0),
+                           integer_at(shrinker->best->trace->batch, 1) };
+    json_int_t whole = kept[0] + kept[1];
+    for (int side = 0; side < 2; side++) {
+        for (json_int_t least = 0, wanted = 0; least < kept[side] && may_go_on(shrinker);
+             wanted = (least + kept[side]) / 2) {
+            json_int_t tried[2] = { kept[0], kept[1] };
+            tried[side] = wanted;
+            if (try_with(shrinker, json_pack("{s[II]}", "batch", tried[0], tried[1])))
+                kept[side] = wanted;
+            else
+                least = wanted + 1;
+        }
+    }
+    g_ptr_array_add(
+        shrinker->account,
+        g_strdup_printf(
+            "It did not show when the case was built alone. Of the %" JSON_INTEGER_FORMAT
+            " other cases of its batch, %" JSON_INTEGER_FORMAT " are built with it.",
+            whole, kept[0] + kept[1]));
+}
+
+typedef struct {
+    Shrinker *shrinker;
+    json_int_t part;
+    TrialAxis axes[TRIAL_MAX_AXES];
+    unsigned rank;
+} Focus;
+
+static bool try_window(Focus *focus, unsigned axis, size_t first, size_t count)
+{
+    json_t *windows = json_array();
+    for (unsigned i = 0; i < focus->rank; i++)
+        json_array_append_new(
+            windows, json_pack("[II]", (json_int_t)(i == axis ? first : focus->axes[i].first),
+                               (json_int_t)(i == axis ? count : focus->axes[i].count)));
+    if (!try_with(focus->shrinker, json_pack("{sI so}", "part", focus->part, "axes", windows)))
+        return false;
+    focus->axes[axis].first = first;
+    focus->axes[axis].count = count;
+    return true;
+}
+
+/* Doubles up to a size that shows the fault, and then bisects. */
+static void shrink_size(Focus *focus, unsigned axis)
+{
+    size_t too_few = 0;
+    for (size_t count = 1; count < focus->axes[axis].count && !try_window(focus, axis, 0, count);
+         count *= 2)
+        too_few = count;
+    while (too_few + 1 < focus->axes[axis].count && may_go_on(focus->shrinker)) {
+        size_t count = (too_few + focus->axes[axis].count) / 2;
+        if (!try_window(focus, axis, 0, count))
+            too_few = count;
+    }
+}
+
+/* Aligned windows keep a value's neighbours in its subgroup and its group. */
+static void shrink_around(Focus *focus, unsigned axis, size_t place)
+{
+    size_t whole = focus->axes[axis].count;
+    for (size_t count = 1; count < whole; count *= 2) {
+        size_t first = place / count * count;
+        if (try_window(focus, axis, first, MIN(count, whole - first)))
+            return;
+    }
+}
+
+static void shrink_by_halves(Focus *focus, unsigned axis)
+{
+    const TrialAxis *window = &focus->axes[axis];
+    if (window->count > 2 && try_window(focus, axis, 0, 1))
+        return;
+    while (window->count > 1) {
+        size_t half = window->count / 2;
+        if (!try_window(focus, axis, window->first, half) &&
+            !try_window(focus, axis, window->first + half, window->count - half))
+            return;
+    }
+}
+
+static void append_sizes(GString *text, const TrialAxis *axes, unsigned rank)
+{
+    for (unsigned i = 0; i < rank; i++)
+        g_string_append_printf(text, "%s%zu", i ? " x " : "", axes[i].count);
+}
+
+static void shrink_part(Shrinker *shrinker)
+{
+    g_autoptr(Sighting) start = sighting_ref(shrinker->best);
+    const json_t *axes = json_object_get(start->trace->part, "axes");
+    Focus focus = { shrinker, record_count(start->trace->part, "number"),
+                    .rank = (unsigned)MIN(json_array_size(axes), TRIAL_MAX_AXES) };
+    for (unsigned i = 0; i < focus.rank; i++)
+        focus.axes[i] = (TrialAxis){ (size_t)record_count(json_array_get(axes, i), "count"),
+                                     (size_t)record_count(json_array_get(axes, i), "stride") };
+    const Focus whole = focus;
+    bool is_placed =
+        start->trace->evidence && record_count(start->request, "symptom") != SYMPTOM_STRAY;
+    size_t index = (size_t)record_count(start->trace->evidence, "index");
+    for (unsigned i = 0; i < focus.rank; i++) {
+        TrialAxis axis = whole.axes[i];
+        if (!axis.stride)
+            shrink_size(&focus, i);
+        else if (is_placed && axis.count)
+            shrink_around(&focus, i, index / axis.stride % axis.count);
+        else
+            shrink_by_halves(&focus, i);
+    }
+    if (shrinker->best == start)
+        return;
+    GString *text = g_string_new("The size went from ");
+    append_sizes(text, whole.axes, whole.rank);
+    append_sizes(g_string_append(text, " to "), focus.axes, focus.rank);
+    g_ptr_array_add(shrinker->account, g_string_free(g_string_append_c(text, '.'), false));
+}
+
+/* The wrong value, with that of lane `other` in all the other lanes. */
+static json_t *vector_beside(const json_t *evidence, size_t width, size_t other)
+{
+    const json_t *vector = json_object_get(evidence, "vector");
+    size_t lane = (size_t)record_count(evidence, "lane");
+    json_t *operands = json_array();
+    for (size_t i = 0; i < width; i++)
+        json_array_append(operands,
+                          json_array_get(vector, i == MIN(lane, width - 1) ? lane : other));
+    return operands;
+}
+
+/* Vectors of other widths are the cases whose names differ in ".vN". */
+static void shrink_vector(Shrinker *shrinker)
+{
+    g_autoptr(Sighting) start = sighting_ref(shrinker->best);
+    const json_t *evidence = start->trace->evidence;
+    size_t lanes = json_array_size(json_object_get(evidence, "vector"));
+    size_t lane = (size_t)record_count(evidence, "lane");
+    g_autofree char *own = g_strdup_printf(".v%zu", lanes);
+    if (!lanes || !strstr(record_text(start->request, "name"), own))
+        return;
+    for (size_t width = 1; width <= lanes; width++) {
+        g_autoptr(GString) name = g_string_new(record_text(start->request, "name"));
+        g_autofree char *narrower = g_strdup_printf(".v%zu", width);
+        g_string_replace(name, own, narrower, 1);
+        for (size_t turn = 0; turn < (width == 1 ? 1 : lanes); turn++) {
+            json_t *changes = json_pack("{ss so sO}", "name", name->str, "operands",
+                                        vector_beside(evidence, width, (lane + turn) % lanes),
+                                        "what", json_object_get(evidence, "what"));
+            if (try_with(shrinker, changes)) {
+                g_ptr_array_add(
+                    shrinker->account,
+                    g_strdup_printf("The vector went from %zu lanes to %zu%s.", lanes, width,
+                                    turn ? "; the fault needs another value in the same vector"
+                                         : ""));
+                return;
+            }
+            if (record_status(shrinker->bench->last_reply) == STATUS_SKIP)
+                break;
+        }
+    }
+}
+
+Sighting *shrink_fault(Bench *bench, Sighting *first, double seconds, GPtrArray *account)
+{
+    Shrinker shrinker = { bench, sighting_ref(first),
+                          g_get_monotonic_time() + (gint64)(seconds * G_USEC_PER_SEC), false,
+                          account };
+    bool in_batch = json_object_get(first->request, "batch") != NULL;
+    if (in_batch)
+        shrink_batch(&shrinker);
+    if (!json_object_get(first->request, "watched"))
+        shrink_part(&shrinker);
+    if (!in_batch)
+        shrink_vector(&shrinker);
+    if (shrinker.ran_out)
+        g_ptr_array_add(account,
+                        g_strdup("Shrinking ran out of time, so less may still show the fault."));
+    return shrinker.best;
+}
