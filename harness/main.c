@@ -1,6 +1,7 @@
 #include "config.h"
 #include "harness/commands.h"
 #include "reports/text.h"
+#include "repro/command_repro.h"
 #include "selftest/command_selftest.h"
 
 #include <fcntl.h>
@@ -16,6 +17,7 @@ static const struct {
     { "run", command_run, "run the suites on every device, and write the reports" },
     { "report", command_report, "merge runs or shards, and write their reports" },
     { "diff", command_diff, "list what changed between two runs" },
+    { "repro", command_repro, "make a stand-alone C program that shows one case's fault" },
     { "baseline", command_baseline, "write or update a baseline from a run" },
     { "devices", command_devices, "show each device, and why any backend or driver is absent" },
     { "list", command_list, "print the names of the selected cases" },

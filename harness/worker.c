@@ -5,6 +5,7 @@
 #include "harness/perform.h"
 #include "harness/places.h"
 #include "harness/records.h"
+#include "repro/watch.h"
 #include "selftest/faulty.h"
 #include "suites/user/user.h"
 
@@ -273,6 +274,7 @@ static json_t *answer(Worker *worker, const json_t *request)
     } handlers[] = {
         { "drivers", list_drivers }, { "probe", probe },    { "open", worker_open },
         { "build", worker_build },   { "run", worker_run }, { "plant", worker_plant },
+        { "record", worker_record },
     };
     for (size_t i = 0; i < G_N_ELEMENTS(handlers); i++) {
         if (strcmp(record_text(request, "do"), handlers[i].name) == 0) {
