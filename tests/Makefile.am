@@ -1,5 +1,6 @@
 unit_sources = \
 	tests/unit/agreement_test.c \
+	tests/unit/conversion_range_test.c \
 	tests/unit/conversion_test.c \
 	tests/unit/dtype_test.c \
 	tests/unit/explain_test.c \
@@ -7,6 +8,7 @@ unit_sources = \
 	tests/unit/formulas_test.c \
 	tests/unit/main.c \
 	tests/unit/narrowing_test.c \
+	tests/unit/pairs_test.c \
 	tests/unit/range_test.c \
 	tests/unit/screen_test.c \
 	tests/unit/support.c \
@@ -15,6 +17,7 @@ unit_sources = \
 	tests/unit/text_test.c \
 	tests/unit/unit.h \
 	tests/unit/value_text_test.c \
+	tests/unit/verdicts_fast_test.c \
 	tests/unit/verdicts_test.c \
 	tests/unit/verdicts_vulkan_test.c
 
@@ -30,6 +33,8 @@ driver_tests = \
 	tests/e2e/flakes.sh \
 	tests/e2e/diff.sh \
 	tests/e2e/journals.sh \
+	tests/e2e/sweeps.sh \
+	tests/e2e/calls.sh \
 	tests/e2e/output.sh \
 	tests/e2e/devices.sh \
 	tests/e2e/commands.sh
