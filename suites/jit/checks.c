@@ -230,7 +230,7 @@ void jit_refuse_warning(const JitCase *test, Trial *trial)
     if (!builds_when_clean(test, trial))
         return;
     g_auto(Attempt) attempt = attempt_build(trial, jit_native(test, info, "affine", NULL));
-    g_autofree char *what = g_strconcat("a kernel with an unused parameter under ",
+    g_autofree char *what = g_strconcat("a kernel that deserves a warning, under ",
                                         test->options[info->frontend], NULL);
     if (expect_refusal(test, &attempt, what))
         expect_log(test, &attempt);

@@ -43,6 +43,9 @@ static const JitCase cases[] = {
     { "warning", "as_error", jit_plain, jit_refuse_warning, IGNORES_COUNT,
       OPTIONS("-Werror", "--diag-error=826", "-Wunused-parameter -Werror"),
       .unpromised = FRONTEND_BIT(FRONTEND_OPENCL) | FRONTEND_BIT(FRONTEND_NVRTC), ON_TEXT },
+    { "warning", "directive", jit_plain, jit_refuse_warning, "#warning warned_on_purpose\n",
+      OPTIONS("-Werror", "--diag-error=1105", "-Werror"), .logged = "warned_on_purpose",
+      .unpromised = FRONTEND_BIT(FRONTEND_OPENCL) | FRONTEND_BIT(FRONTEND_NVRTC), ON_TEXT },
 
     { "flag", "unoptimized", jit_tail, jit_run, .features = FEATURE_BIT(FEATURE_UNOPTIMIZED) },
     { "flag", "fast_math", jit_as_given, jit_run, .features = FEATURE_BIT(FEATURE_FAST_MATH),

@@ -50,7 +50,7 @@ test_kernels_of_a_module_are_told_apart() {
 
 test_a_warning_that_opencl_does_not_promise_is_recorded() {
     on_pocl 0 -t '^jit\.warning\.'
-    equal "$(of jit.warning.u32.default .status)" pass
+    equal "$(of jit.warning.u32.default .status) $(of jit.warning.u32.directive .status)" "pass pass"
     [[ $(of jit.warning.u32.as_error '"\(.status) \(.reason)"') == "skip not promised: "*"was accepted"* ]]
 }
 

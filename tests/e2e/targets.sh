@@ -74,7 +74,7 @@ test_the_newer_hiprtc_builds_for_newer_targets() {
 }
 
 test_subgroup_scans_from_shuffles_are_emulated() {
-    local name=cumsum.exclusive.f16.by_subgroups.eight_ones
+    local name=cumsum.exclusive.i32.by_subgroups.tiny
     on_hiprtc 0 --target gfx906 -t "^$name$" -t '^jit\.subgroup\.u32\.size$' --no-batch
     equal "$(records case '"\(.case)=\(.emulated)"')" "$name=true jit.subgroup.u32.size=null"
 }
