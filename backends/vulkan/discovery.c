@@ -1,6 +1,8 @@
 #include "backends/vulkan/vulkan.h"
 
 #include <dlfcn.h>
+#include <errno.h>
+#include <unistd.h>
 
 static VkInstance instance;
 static GPtrArray *probed_devices;
@@ -104,6 +106,9 @@ static bool create_instance(GError **error)
     if (result == VK_ERROR_INCOMPATIBLE_DRIVER && dlopen("libEGL.so.1", RTLD_LAZY)) {
         result = vkCreateInstance(&info, NULL, &instance);
     }
+    /* Some loaders take a manifest that they cannot parse for a lack of memory. */
+    if (result == VK_ERROR_OUT_OF_HOST_MEMORY && loader_error && strstr(loader_error, "JSON"))
+        return backend_lacks(error, "the loader cannot use it: it is not valid JSON");
     if (result == VK_ERROR_INCOMPATIBLE_DRIVER)
         return backend_lacks(error, "the loader cannot use it: %s",
                              loader_error ? loader_error : "VK_ERROR_INCOMPATIBLE_DRIVER");
@@ -124,6 +129,8 @@ static bool find_compute_queue(Physical *physical)
 
 bool vulkan_probe(const char *driver, GPtrArray *devices, GError **error)
 {
+    if (access(driver, R_OK) != 0)
+        return backend_lacks(error, "it cannot be read: %s", g_strerror(errno));
     g_setenv("VK_DRIVER_FILES", driver, true);
     g_setenv("VK_ICD_FILENAMES", driver, true);
     g_unsetenv("VK_ADD_DRIVER_FILES");
