@@ -3,6 +3,11 @@
 
 #include <glib/gstdio.h>
 
+/* A reproducer asks its own device for the size. */
+static const char subgroup_check[] = {
+#include "suites/jit/subgroup.template.inc"
+};
+
 static bool can_launch(const Trial *trial)
 {
     return !trial->outcome.error && !trial->device->info->compile_only;
@@ -86,8 +91,9 @@ static bool compiler_refused(const Attempt *attempt)
     return g_error_matches(attempt->refusal, BACKEND_ERROR, BACKEND_ERROR_BUILD);
 }
 
+/* About a refusal. `logged` is as in Evidence. */
 static void expect_that(Trial *trial, bool holds, const char *what, const char *got,
-                        const char *expected)
+                        const char *expected, const char *logged)
 {
     trial->outcome.checked++;
     Example *example = holds ? NULL : outcome_forbid(&trial->outcome);
@@ -96,6 +102,7 @@ static void expect_that(Trial *trial, bool holds, const char *what, const char *
         example->got = g_strdup(got);
         example->exact = g_strdup(expected);
     }
+    trial_show(trial, example, &(Evidence){ .logged = logged });
 }
 
 static void run_reloaded(const JitCase *test, Trial *trial, bool as_ptx)
@@ -167,7 +174,7 @@ static bool expect_refusal(const JitCase *test, Attempt *attempt, const char *wh
     if (!refused && (test->unpromised & FRONTEND_BIT(trial->device->info->frontend)))
         trial_skip(trial, "not promised: %s was accepted, which the API allows", build);
     else
-        expect_that(trial, refused, build, "accepted", "refused");
+        expect_that(trial, refused, build, "accepted", "refused", NULL);
     return refused;
 }
 
@@ -177,7 +184,8 @@ static void expect_log(const JitCase *test, const Attempt *attempt)
     g_autofree char *expected = test->logged ? g_strdup_printf("one that holds '%s'", test->logged)
                                              : g_strdup("one that says why");
     expect_that(attempt->trial, *log && (!test->logged || strstr(log, test->logged)),
-                "the log of the refusal", *log ? log : "(empty)", expected);
+                "the log of the refusal", *log ? log : "(empty)", expected,
+                test->logged ? test->logged : "");
 }
 
 void jit_refuse_program(const JitCase *test, Trial *trial)
@@ -197,7 +205,7 @@ void jit_refuse_entry(const JitCase *test, Trial *trial)
     bool refused = attempt.refusal && strstr(attempt.refusal->message, "'absent'");
     if (!refused && !must_have_built(&attempt))
         return;
-    expect_that(trial, refused, "a kernel that the program lacks", "found", "not found");
+    expect_that(trial, refused, "a kernel that the program lacks", "found", "not found", NULL);
     if (refused)
         expect_still_working(trial);
 }
@@ -236,7 +244,8 @@ void jit_refuse_warning(const JitCase *test, Trial *trial)
         expect_log(test, &attempt);
 }
 
-static void expect_lanes(Trial *trial, unsigned lanes)
+/* `check` is as in Evidence. */
+static void expect_lanes(Trial *trial, unsigned lanes, const char *check)
 {
     if (!can_launch(trial))
         return;
@@ -246,13 +255,15 @@ static void expect_lanes(Trial *trial, unsigned lanes)
         expected[i] = lanes;
     g_autoptr(Tensor) output = tensor_output(trial, "results", DTYPE_U32, count, expected);
     trial_launch(trial, 0, threads, (Argument[]){ tensor_argument(output) });
+    tensor_set_check(output, check);
     trial_expect(trial, output, expected, "the subgroup sizes that the threads see");
 }
 
 void jit_compare_subgroup(const JitCase *test G_GNUC_UNUSED, Trial *trial)
 {
     const Kernel *kernel = trial->kernels->pdata[0];
-    expect_lanes(trial, program_subgroup_size(trial->program, kernel->name, &trial->outcome.error));
+    expect_lanes(trial, program_subgroup_size(trial->program, kernel->name, &trial->outcome.error),
+                 subgroup_check);
 }
 
 /* The backend holds each code object's wavefront size against the options. Asked for a size that
@@ -261,10 +272,10 @@ void jit_compare_wavefront(const JitCase *test, Trial *trial)
 {
     const DeviceInfo *info = trial->device->info;
     if (info->wavefronts & test->lanes) {
-        expect_lanes(trial, test->lanes);
+        expect_lanes(trial, test->lanes, NULL);
         return;
     }
     g_auto(Attempt) attempt = attempt_build(trial, jit_warp(test, info));
     if (compiler_refused(&attempt) || must_have_built(&attempt))
-        expect_lanes(trial, info->subgroup_size);
+        expect_lanes(trial, info->subgroup_size, NULL);
 }
