@@ -15,6 +15,7 @@ suite_sources += \
 	suites/user/instance.c \
 	suites/user/kernels.c \
 	suites/user/kernels.h \
+	suites/user/native.c \
 	suites/user/npy.c \
 	suites/user/npy.h \
 	suites/user/number.c \

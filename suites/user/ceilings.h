@@ -17,6 +17,7 @@ enum {
     CEILING_AGREEING_BYTES = 16 << 20, /* of a case; the supervisor holds them for every device */
     CEILING_FORMULA_STEPS = 2000,
     CEILING_FORMULA_DEPTH = 100,
+    CEILING_BINDING = 1023,
     CEILING_CASES = 100000,
 };
 

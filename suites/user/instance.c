@@ -61,6 +61,7 @@ Kernel *user_kernel_instantiate(const UserCase *test, const DeviceInfo *device)
     g_array_append_vals(kernel->bindings, model->bindings->data, model->bindings->len);
     kernel->origin = model->origin;
     kernel->passing = model->passing;
+    kernel->descriptors = model->descriptors ? g_array_ref(model->descriptors) : NULL;
     kernel->features = test->features;
     for (Dtype type = 0; type < DTYPE_COUNT; type++) {
         g_autofree char *macro = g_strconcat("gc_requires_", dtypes[type].name, NULL);

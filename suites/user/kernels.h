@@ -3,7 +3,7 @@
 
 #include "suites/user/user_case.h"
 
-enum { DEFAULT_GROUP_SIZE = 64 };
+enum { DEFAULT_GROUP_SIZE = 64, SPIRV_HEADER_WORDS = 5 };
 
 /* Stops growing at UINT32_MAX. */
 uint64_t axes_product(const uint32_t axes[3]);
@@ -11,6 +11,15 @@ uint64_t axes_product(const uint32_t axes[3]);
 /* Reads `launch`, `kernel` and `native`, once the ports are known. */
 bool read_kernels(Reader *reader, const Node *root, UserCase *test);
 void user_kernel_clear(UserKernel *kernel);
+
+/* `node` may be NULL. */
+bool read_launch(Reader *reader, const Node *node, const UserCase *test, Launch *launch);
+/* The text of a kernel, or a SPIR-V module. Sets the kernel's file, and the line there. */
+GString *read_kernel_code(Reader *reader, const Node *node, const UserCase *test, bool is_binary,
+                          UserKernel *kernel, unsigned *line);
+void user_kernel_add_argument(UserKernel *kernel, const Port *port);
+bool read_native(Reader *reader, const Node *root, const Node *node, Language language,
+                 UserCase *test);
 
 /* Gives a kernel of no body its text, and binds what the text names. Sets no parameters. */
 bool dialect_translate(Reader *reader, const char *text, const UserCase *test, Kernel *kernel);

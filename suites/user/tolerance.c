@@ -197,6 +197,9 @@ static bool is_clearly_close(const Tolerance *tolerance, Dtype type, double expe
     double allowance =
         fmax(tolerance->ulp * ulp, tolerance->atol + tolerance->rtol * fabs(expected));
     *error = distance / ulp;
+    /* The difference of values this near each other is exact, so it may be at the very bound. */
+    if (distance <= fabs(expected) / 2 && isfinite(distance) && *error <= tolerance->ulp)
+        return true;
     return distance < allowance * (1 - 0x1p-40) && allowance > 0x1p-900;
 }
 

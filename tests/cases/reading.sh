@@ -92,6 +92,8 @@ $a native: {cuda: {source: x, entry: k}}|9|put $T in|
 $a native: {cuda: {file: none.cu, entry: k_$T}}|9|none.cu: No such file|
 $a native: {spirv: {file: values.npy, entry: k_$T}}|9|not a little-endian SPIR-V binary|
 $a native: {hip: {source: x, entry: k_$T, arguments: [x, yy]}}|9|did you mean 'y'?|
+$a native: {glsl: {source: x, options: -D$T, bindings: [1]}}|9|'bindings' needs 2 numbers|
+$a native: {glsl: {source: x, options: -D$T, bindings: [1, 1]}}|9|duplicate binding 1|
 $a native: {hip: {source: x, entry: k_$T, arguments: [x]}}|9|'y' is not among the arguments|
 END
 }

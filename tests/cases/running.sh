@@ -183,6 +183,30 @@ END
     equal "$(records case .status)" "pass pass pass pass"
 }
 
+test_a_shader_may_choose_its_bindings() {
+    cat >cases.yaml <<'END'
+name: placed
+dtypes: i32
+inputs: {x: [1, 2, 3]}
+scalars: {a: 5}
+outputs: {y: {expect: [5, 10, 15]}}
+native:
+  glsl:
+    passing: uniform
+    bindings: [4, 2, 0]
+    source: |
+      layout(binding = 0) uniform Arguments { int a; };
+      layout(binding = 2) buffer Y { int y[]; };
+      layout(binding = 4) buffer X { int x[]; };
+      void main() { uint i = gl_GlobalInvocationID.x; y[i] = a * x[i]; }
+END
+    on_lavapipe 0 -t '^user\.' --cases cases.yaml
+    equal "$(statuses .)" placed.i32=pass
+    sed -i 's/\[4, 2, 0/[3, 2, 0/' cases.yaml
+    on_lavapipe 1 -t '^user\.' --cases cases.yaml
+    has out 'a buffer at set 0, binding 4'
+}
+
 # The result is 1, and `steps` ulps more where Vulkan's own kernel stands in.
 write_disagreement() {
     cat >cases.yaml <<END

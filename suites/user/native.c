@@ -1,0 +1,187 @@
+/* Reads a kernel in one API's own language. */
+#include "suites/user/kernels.h"
+
+static bool is_for_vulkan(Language language)
+{
+    return language == LANGUAGE_GLSL || language == LANGUAGE_SPIRV;
+}
+
+/* What a shader appears to declare. The backend reads it properly, and refuses a wrong guess. */
+static void guess_local_size(const Native *native, uint32_t size[3])
+{
+    enum { EXECUTION_MODE_OF_SIX_WORDS = 6 << 16 | 16, LOCAL_SIZE = 17 };
+    const uint32_t *words = (const uint32_t *)native->code;
+    for (size_t i = SPIRV_HEADER_WORDS;
+         native->language == LANGUAGE_SPIRV && i + 6 <= native->bytes / 4;
+         i += MAX(words[i] >> 16, 1)) {
+        if (words[i] == EXECUTION_MODE_OF_SIX_WORDS && words[i + 2] == LOCAL_SIZE && !size[0])
+            memcpy(size, &words[i + 3], 3 * sizeof *size);
+    }
+    for (int axis = 0; native->language == LANGUAGE_GLSL && axis < 3; axis++) {
+        char key[] = "local_size_x";
+        key[sizeof key - 2] = "xyz"[axis];
+        const char *at = strstr(native->code, key);
+        if (at) {
+            at += strlen(key);
+            size[axis] = (uint32_t)g_ascii_strtoull(at + strspn(at, " \t="), NULL, 0);
+            size[0] = MAX(size[0], axis > 0);
+        }
+    }
+}
+
+static bool size_native(Reader *reader, unsigned line, const Launch *launch, Native *native)
+{
+    memcpy(native->group, launch->group_size, sizeof native->group);
+    memcpy(native->grid, launch->groups, sizeof native->grid);
+    if (launch->groups[0])
+        return native->group[0] || is_for_vulkan(native->language) ||
+               refuse(reader, line, "'groups' needs a 'group_size'");
+    if (!native->group[0])
+        guess_local_size(native, native->group);
+    /* A size that divides the launch spares the kernel a test of its index. */
+    if (!native->group[0])
+        native->group[0] = MIN(launch->threads[0] & -launch->threads[0], DEFAULT_GROUP_SIZE);
+    for (int axis = 0; axis < 3; axis++)
+        native->grid[axis] = (MAX(launch->threads[axis], 1) - 1) / MAX(native->group[axis], 1) + 1;
+    return true;
+}
+
+static bool read_arguments(Reader *reader, const Node *list, const UserCase *test,
+                           UserKernel *kernel)
+{
+    const GPtrArray *ports = test->ports;
+    g_autofree const char **names = g_new0(const char *, ports->len + 1);
+    kernel->arguments = g_ptr_array_new();
+    for (unsigned i = 0; i < ports->len; i++) {
+        names[i] = port_at(ports, i)->name;
+        if (!list && port_at(ports, i)->role != ROLE_SHARED)
+            user_kernel_add_argument(kernel, port_at(ports, i));
+    }
+    if (node_many(list) > CEILING_KEYS)
+        return refuse(reader, list->line, "more than the limit of %d arguments", CEILING_KEYS);
+    for (unsigned i = 0; i < node_many(list); i++) {
+        const Node *name = node_one_of_many(list, i);
+        if (!node_is(reader, name, NODE_SCALAR, "an argument"))
+            return false;
+        const Port *port = port_find(test, name->text);
+        if (!port)
+            return refuse_word(reader, name->line, "argument", name->text, names);
+        if (port->role == ROLE_SHARED && is_for_vulkan(kernel->kernel->native->language))
+            return refuse(reader, name->line, "a shader declares its own shared arrays");
+        user_kernel_add_argument(kernel, port);
+    }
+    for (unsigned i = 0; list && i < ports->len; i++) {
+        if (port_at(ports, i)->role == ROLE_OUTPUT &&
+            !g_ptr_array_find(kernel->arguments, ports->pdata[i], NULL))
+            return refuse(reader, list->line, "the output '%s' is not among the arguments",
+                          names[i]);
+    }
+    return true;
+}
+
+static bool read_bindings(Reader *reader, const Node *list, Kernel *kernel)
+{
+    unsigned needed = kernel_descriptor(kernel, kernel->params->len) + kernel->passing.uniform;
+    if (node_many(list) != needed)
+        return refuse(
+            reader, list->line,
+            "wrong length: 'bindings' needs %u numbers, one for each buffer among the arguments%s",
+            needed, kernel->passing.uniform ? " and then one for the uniform block" : "");
+    /* The last is the uniform block's, whether or not there is one. */
+    kernel->descriptors = g_array_set_size(g_array_new(false, true, sizeof(unsigned)), needed + 1);
+    unsigned *numbers = &g_array_index(kernel->descriptors, unsigned, 0);
+    for (unsigned i = 0; i < needed; i++) {
+        uint64_t number;
+        if (!read_count(reader, node_one_of_many(list, i), "a binding", 0, CEILING_BINDING,
+                        &number))
+            return false;
+        numbers[i] = (unsigned)number;
+        for (unsigned k = 0; k < i; k++) {
+            if (numbers[k] == number)
+                return refuse(reader, list->line, "duplicate binding %u", numbers[k]);
+        }
+    }
+    return true;
+}
+
+static GStrv read_options(Reader *reader, const Node *list, Language language, Dtype type)
+{
+    g_autoptr(GStrvBuilder) options = g_strv_builder_new();
+    for (unsigned i = 0; i < node_many(list); i++) {
+        const Node *node = node_one_of_many(list, i);
+        if (!node_is(reader, node, NODE_SCALAR, "an option"))
+            return NULL;
+        g_autofree char *text = expand_type(node->text, type);
+        g_auto(GStrv) words = g_strsplit_set(text, list == node ? " \t\n" : "", -1);
+        for (char **word = words; *word; word++) {
+            if (**word && language == LANGUAGE_GLSL && !g_str_has_prefix(*word, "-D"))
+                refuse(reader, node->line, "GLSL takes only -DNAME[=VALUE], not '%.80s'", *word);
+            if (**word)
+                g_strv_builder_add(options, *word);
+        }
+    }
+    return reader->error ? NULL : g_strv_builder_end(options);
+}
+
+static bool mentions_type(const Node *node)
+{
+    for (unsigned i = 0; i < node_many(node); i++) {
+        const char *text = node_one_of_many(node, i)->text;
+        if (text && strstr(text, "$T"))
+            return true;
+    }
+    return false;
+}
+
+bool read_native(Reader *reader, const Node *root, const Node *node, Language language,
+                 UserCase *test)
+{
+    static const char *const keys[LANGUAGE_COUNT] = {
+        [LANGUAGE_OPENCL_C] = "source file entry arguments launch options",
+        [LANGUAGE_GLSL] = "source file entry arguments launch options passing bindings",
+        [LANGUAGE_SPIRV] = "file entry arguments launch passing bindings",
+        [LANGUAGE_CUDA] = "source file entry arguments launch options",
+        [LANGUAGE_HIP] = "source file entry arguments launch options",
+    };
+    if (!node_has_only(reader, node, "a native kernel", keys[language]))
+        return false;
+    const Node *entry = is_for_vulkan(language) ? node_get(node, "entry")
+                                                : node_require(reader, node, "the kernel", "entry");
+    if (reader->error || (entry && !node_is(reader, entry, NODE_SCALAR, "'entry'")))
+        return false;
+    if (entry && language == LANGUAGE_GLSL && strcmp(entry->text, "main") != 0)
+        return refuse(reader, entry->line, "GLSL's entry point is always 'main'");
+    /* One text cannot be right for buffers of several types. */
+    if (node_many(node_get(root, "dtypes")) + node_many(node_get(root, "dtype")) > 1 &&
+        !mentions_type(entry) && !mentions_type(node_get(node, "file")) &&
+        !mentions_type(node_get(node, "options")))
+        return refuse(reader, node->line,
+                      "the case has several types, so put $T in the kernel's 'entry', 'file' or "
+                      "'options'");
+
+    UserKernel *kernel = &test->natives[language];
+    const Node *given = node_get(node_get(node, "launch") ? node : root, "launch");
+    const Node *passing = node_get(node, "passing");
+    Launch launch;
+    unsigned line;
+    g_autoptr(GString) code =
+        read_kernel_code(reader, node, test, language == LANGUAGE_SPIRV, kernel, &line);
+    g_auto(GStrv) options = read_options(reader, node_get(node, "options"), language, test->type);
+    if (!code || !options || !read_launch(reader, given, test, &launch))
+        return false;
+    g_autofree char *entry_name = expand_type(entry ? entry->text : "main", test->type);
+    Native native = { language, code->str, code->len, entry_name, (const char *const *)options };
+    if (!size_native(reader, given ? given->line : node->line, &launch, &native))
+        return false;
+    kernel->kernel = kernel_new_native(&native, "native");
+    kernel->kernel->origin = (Origin){ kernel->file, line };
+    for (unsigned i = 0; i < node_many(passing); i++) {
+        int way =
+            node_choose(reader, node_one_of_many(passing, i), "way of passing", "slots uniform");
+        kernel->kernel->passing.slots |= way == 0;
+        kernel->kernel->passing.uniform |= way == 1;
+    }
+    const Node *bindings = node_get(node, "bindings");
+    return !reader->error && read_arguments(reader, node_get(node, "arguments"), test, kernel) &&
+           (!bindings || read_bindings(reader, bindings, kernel->kernel));
+}
