@@ -24,7 +24,7 @@ needs_fuzzer() {
 # fuzz TARGET RUNS: starts from the folder corpus, beside the files that the examples name.
 fuzz() {
     clang "${flags[@]}" "$source_dir/tests/fuzz/$1.c" "$objects"/*.o \
-        "$build"/.libs/lib{backend,references}.a "${libraries[@]}" -o fuzzer
+        "$build"/.libs/lib{references,backend}.a "${libraries[@]}" -o fuzzer
     cp "$examples"/*.{npy,cu,spv} .
     exits 0 ./fuzzer -seed="${FUZZ_SEED:-1}" -runs="${FUZZ_RUNS:-$2}" -max_len=4096 \
         -artifact_prefix="$build/tests/fuzz-$1-" -verbosity=0 -print_final_stats=1 "${@:3}" corpus
