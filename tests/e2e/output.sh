@@ -26,7 +26,7 @@ test_an_earlier_run_is_moved_aside() {
     on_pocl 0 "${one[@]}"
     has out 'now in results/earlier/1'
     on_pocl 0 "${one[@]}"
-    diff -r first results/earlier/1
+    diff -r -x .lock first results/earlier/1
     [[ -e results/notes.txt && -e results/earlier/2/results.jsonl ]]
 }
 
@@ -55,7 +55,7 @@ test_a_terminal_shows_progress_with_the_time_left() {
     with_faults FAULT=hang-launch FAULT_IN='(ceil(a))'
     TERM=xterm exits 1 script -qec "'$gpuconform' run --driver $pocl --no-batch -j1 --timeout 10 \
         -t '^math.(abs|ceil).f32.v1'" /dev/null
-    has out $'\r\e\\[K1 of 2 cases done, 0 went wrong, about [0-9]+:[0-9]{2} left'
+    has out $'\r\e\\[K1 of 2 cases done, 0 unexpected, about [0-9]+:[0-9]{2} left'
     has out 'opencl-pocl-cpu +math +1 +0 +0 +0 +0 +1'
 }
 
