@@ -1,7 +1,7 @@
 #!/bin/sh
-# Makes NAME.tar.gz, which runs wherever it is unpacked: the program, its modules, and the
-# libraries that a host may lack.
-# Usage: bundle.sh NAME SOURCE_DIR PROGRAM WORKER MODULE...
+# Makes NAME.tar.gz, which runs wherever it is unpacked: the program, its modules and data,
+# and the libraries that a host may lack.
+# Usage, in the build folder: bundle.sh NAME SOURCE_DIR PROGRAM WORKER MODULE...
 set -eu
 name=$1 source=$2 program=$3
 shift 3
@@ -19,7 +19,11 @@ root=$stage/$name
 mkdir -p "$root/bin" "$root/lib/gpuconform"
 cp "$program" "$root/bin/"
 cp "$@" "$root/lib/gpuconform/"
-cp -R "$source/README.md" "$source/LICENSE" "$source/docs" "$root/"
+MAKEFLAGS='' make -s install-data DESTDIR="$stage/installed" datadir=/share mandir=/share/man \
+    docdir=/share/doc/gpuconform >/dev/null
+mv "$stage/installed/share" "$root/"
+cp "$source/LICENSE" "$root/"
+ln -s share/doc/gpuconform/README.md share/doc/gpuconform/docs "$root/"
 
 copy_needs() {
     for library in $(patchelf --print-needed "$1" | grep -Ev "$from_host"); do
