@@ -24,3 +24,5 @@ gpuconform_SOURCES += $(fault_sources) \
 template_files += selftest/cases.template
 
 driver_tests += tests/e2e/selftest.sh
+
+include tests/soundness/Makefile.am

@@ -1,0 +1,10 @@
+driver_tests += tests/soundness/flat.sh tests/soundness/threads.sh tests/soundness/unfit.sh
+EXTRA_DIST += tests/soundness/threads.supp
+
+check_LTLIBRARIES += tests/gauge.la
+tests_gauge_la_SOURCES = tests/soundness/gauge.c
+tests_gauge_la_LDFLAGS = $(fault_ldflags)
+
+if THREAD_SANITIZER
+gpuconform_worker_SOURCES += tests/soundness/glib_order.c
+endif

@@ -1,0 +1,77 @@
+#!/usr/bin/env bash
+# A long run holds no more at its end than near its start.
+# shellcheck source=tests/e2e/lib.sh
+. "${SOURCE_DIR:?}/tests/e2e/lib.sh"
+
+with_gauge() {
+    if ldd "$gpuconform" | grep -q 'lib[at]san' || grep -q '__[at]san_init' "$gpuconform"; then
+        skip "a sanitizer keeps its own heap"
+    fi
+    export LD_PRELOAD=$build/tests/.libs/gauge.so GAUGE=$PWD/gauge
+}
+
+# is_flat BYTES: of the gauge's lines on standard input, the last third holds no more than the
+# second, but for BYTES a line. Each third counts by its least, since drivers free things late.
+is_flat() {
+    awk -v bytes="$1" '{ line[NR] = $0 }
+        END {
+            for (n = 1; n <= NR; n++) {
+                split(line[n], held)
+                third = int(3 * (n - 1) / NR)
+                for (i = 3; i <= 6; i++)
+                    if (!((third, i) in least) || held[i] < least[third, i]) least[third, i] = held[i]
+            }
+            split("- - bytes descriptors threads mappings", what)
+            allowed[3] = bytes * NR / 3
+            allowed[6] = 2
+            for (i = 3; i <= 6; i++) {
+                print held[1], what[i] ":", least[1, i], "then", least[2, i], "in", NR, "messages"
+                grew += least[2, i] - least[1, i] > allowed[i]
+            }
+            exit NR < 30 || grew
+        }' || fail "it grew, or did too little"
+}
+
+# A cheap case of every suite.
+each_suite=(-t '^(args\.struct\.i8\.i64\.natural|atomic\.add\.u32\.local|bitpack\.load\.u32\.struct)$'
+    -t '^(convert\.tof32\.u32|cumsum\.inclusive\.i32\.primes|integer\.add\.u32\.loads)$'
+    -t '^(jit\.launch\.u32\.tail|limits\.max\.f32\.buffer|math\.abs\.f32\.v1)$'
+    -t '^(reduce\.argmin\.f32\.shared\.primes|slice\.pad\.f32\.negative|texture\.pitch\.f32\.upload)$'
+    -t '^(user\.square\.f32|vision\.max_pool\.f32\.nchw\.uneven)$'
+    --cases "$source_dir/examples/cases/square.yaml")
+
+# A driver keeps something for each new kernel, so each case is compared with its own repeats.
+repeats_are_flat() {
+    local reply
+    with_gauge
+    "$1" 0 "${each_suite[@]}" --no-batch -j1 --repeat 45
+    grep '^gpuconform .*"run"' gauge | is_flat 16
+    awk '$1 == "gpuconform-worker" && /"pass"/ { file = "case" int(runs / 45); runs++; print >file }' gauge
+    equal "$(find . -name 'case*' | wc -l)" 14
+    for reply in case*; do
+        is_flat 256 <"$reply"
+    done
+}
+
+test_repeated_cases_on_pocl() {
+    repeats_are_flat on_pocl
+}
+
+test_repeated_cases_on_lavapipe() {
+    repeats_are_flat on_lavapipe
+}
+
+test_many_programs() {
+    with_gauge
+    on_lavapipe 0 -t '^args\.order\.i(8|16)\.' --no-batch -j1
+    grep '^gpuconform-worker .*"pass"' gauge | is_flat 2048
+}
+
+test_many_workers_that_crash() {
+    with_gauge
+    with_faults FAULT=crash-build
+    on_pocl 1 -t '^args\.order\.i(8|16)\.' --no-batch -j1
+    grep '^gpuconform .*"build"' gauge | is_flat 4096
+}
+
+run_tests
