@@ -1,0 +1,143 @@
+#!/usr/bin/env bash
+# One step of .ci/run, which has made build/ first. docs/building.md says what each covers.
+# Usage: steps.sh STEP
+# shellcheck disable=SC2317 # a step is called by its name
+set -euo pipefail
+cd "$(dirname "$0")/.."
+top=$PWD
+work=$top/build/ci
+backends=(vulkan opencl hip cuda)
+
+# enter NAME OPTION...: goes into another build folder, configured with those options.
+enter() {
+    mkdir -p "$work/$1"
+    cd "$work/$1"
+    "$top/configure" -q --enable-werror "${@:2}"
+}
+
+# Options of configure that leave out every backend but this one.
+only() {
+    printf -- '--without-%s\n' "${backends[@]}" | grep -vx -- "--without-$1"
+}
+
+# each_alone SOURCE: builds this folder again with each backend that it has, and no other.
+each_alone() {
+    local backend configured built=()
+    configured=$(./config.status --config)
+    for backend in "${backends[@]}"; do
+        ! grep -q "BACKEND_TABLE.*\"$backend\", \"\"" config.h || built+=("$backend")
+    done
+    for backend in "${built[@]}"; do
+        eval "$1/configure -C $configured $(only "$backend" | xargs)" >summary
+        [[ $(grep ': built$' summary) == "  $backend: built" ]]
+        make -s
+        ./gpuconform devices >found || [[ $? == 77 ]]
+        [[ $(grep -c ': not built: ' found) == 3 ]]
+        if grep 'its module' found; then false; fi
+        echo "PASS: the $backend backend alone"
+    done
+}
+
+step_tests() {
+    make -s -C build check
+}
+
+# The whole default run, the sweeps of verdicts.sh and the browser are left out: nearly all their
+# time goes to code that is not instrumented. The self-test takes every suite through its failures.
+step_sanitizers() {
+    local again=(
+        tests/unit.sh tests/e2e/{selftest,survival,resume,baselines,diff,journals,gaps}.sh
+        tests/e2e/{devices,commands,jit}.sh tests/cases/{reading,running}.sh tests/soundness/unfit.sh
+    )
+    enter sanitizers -C --enable-sanitizers CC=clang CFLAGS='-O1 -gline-tables-only'
+    UNIT_THINNING=4 make -s check TESTS="${again[*]}"
+    each_alone "$top"
+}
+
+step_threads() {
+    # shellcheck disable=SC2046
+    enter threads --enable-sanitizers=thread CFLAGS='-O1 -g1' $(only opencl)
+    CK_RUN_SUITE=tally UNIT_THINNING=8 make -s check TESTS='tests/soundness/threads.sh tests/unit.sh'
+}
+
+step_aarch64() {
+    local root=$work/sysroot
+    [[ -e $root/usr/include/check.h ]] || build-aux/sysroot.sh arm64 "$root" check \
+        lib{glib2.0,mpfr,sleef,jansson,xml2,pcre2,yaml}-dev
+    export PKG_CONFIG_SYSROOT_DIR=$root
+    export PKG_CONFIG_LIBDIR=$root/usr/lib/aarch64-linux-gnu/pkgconfig:$root/usr/share/pkgconfig
+    # shellcheck disable=SC2046
+    enter aarch64 --host=aarch64-linux-gnu CC="aarch64-linux-gnu-gcc --sysroot=$root" CFLAGS=-O2 \
+        $(only none)
+    make -s tests/unit-tests
+    UNIT_THINNING=${UNIT_THINNING:-16} CK_VERBOSITY=silent CK_TAP_LOG_FILE_NAME=- \
+        qemu-aarch64 -L "$root" tests/unit-tests | sed 's/^ok/PASS:/; s/^not ok/FAIL:/'
+}
+
+# The program at $1/bin runs on both drivers, and has its manual and data.
+works_from() {
+    local share=$1/share
+    "$1/bin/gpuconform" run -d 'llvmpipe|pocl' --require llvmpipe --require pocl --no-batch \
+        --cases "$share/gpuconform/cases/square.yaml" --baseline "$share/gpuconform/baselines" \
+        -t '^(math\.abs\.f32\.v1|user\.square\.f32)$'
+    "$1/bin/gpuconform" selftest -d llvmpipe --fault nan-in-user
+    test -s results/report.html
+    ls "$share"/{man/man1/gpuconform.1,bash-completion/completions/gpuconform.bash}
+    ls "$share/doc/gpuconform/docs/usage.md"
+    echo "PASS: it runs from $1 with the source tree gone"
+}
+
+step_release() {
+    local archive
+    archive=$top/build/$(build/gpuconform --version | tr ' ' -).tar.gz
+    make -s -C build distcheck DISTCHECK_CONFIGURE_FLAGS='CFLAGS=-O0 --disable-dependency-tracking' \
+        TESTS='tests/e2e/manual.sh tests/e2e/output.sh'
+    echo "Tracked, and not in the archive:"
+    if LC_ALL=C comm -23 <(git ls-files | grep -vE '(^|/)\.' | LC_ALL=C sort) \
+        <(tar -tzf "$archive" | cut -d / -f 2- | LC_ALL=C sort) | grep .; then false; fi
+
+    scratch=$(mktemp -d)
+    trap 'rm -rf "$scratch"' EXIT
+    mkdir "$scratch"/{source,'bundle here',elsewhere}
+    cd "$scratch/source"
+    tar -xzf "$archive" --strip-components 1
+    ./configure -q -C --prefix="$scratch/prefix" --libdir="$scratch/lib64" CFLAGS=-O0
+    make -s install
+    make -s bundle
+    tar -xzf gpuconform-*-*.tar.gz -C "$scratch/bundle here" --strip-components 1
+    each_alone .
+    cd "$scratch/elsewhere"
+    rm -rf "$scratch/source"
+    works_from "$scratch/prefix"
+    rm -rf "${scratch:?}"/{prefix,lib64}
+    works_from "$scratch/bundle here"
+}
+
+step_tidy() {
+    make -s -C build -k tidy
+}
+
+step_style() {
+    local status=0
+    git ls-files -z '*.c' '*.h' | xargs -0 clang-format --dry-run --Werror || status=1
+    git ls-files -z '*.sh' '*.bash' '*.sbatch' quickstart .ci/run | xargs -0 shellcheck -x || status=1
+    npm run -s --prefix tests/browser lint || status=1
+    return "$status"
+}
+
+step=${1:?name a step}
+log=$work/logs/$step.log
+mkdir -p "$work/logs"
+# Under `if` or `||`, Bash would let the step go on past a failed command.
+set +e
+TIMEFORMAT='%0R s, with %0U + %0S s of CPU'
+{ time { (set -e; "step_$step") >"$log" 2>&1; }; } 2>"$log.time"
+status=$?
+((status == 0)) && result=PASS || result=FAIL
+{
+    sed -nE "s/^(PASS|FAIL|SKIP|ERROR|XPASS): /\1: $step: /p" "$log"
+    echo "$result: $step"
+} >"$work/logs/$step.results"
+((status == 0)) || grep -vE '^PASS: |^  (CC|CCLD|GEN) ' "$log" | tail -n 300
+echo "== $result: $step took $(<"$log.time")"
+exit $status
