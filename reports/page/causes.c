@@ -15,7 +15,8 @@ static const struct {
     [MARK_ERROR] = { LEGAL | BIT(MARK_COMPILED), "build or API errors in" },
     [MARK_DEVIATING] = { BIT(MARK_RIGHT) | BIT(MARK_EMULATED), "legal but deviating in" },
     [MARK_EMULATED] = { BIT(MARK_RIGHT), "only emulated in" },
-    [MARK_UNSUPPORTED] = { LEGAL | BIT(MARK_COMPILED) },
+    /* A device with a wrong result still has the type or the builtin. */
+    [MARK_UNSUPPORTED] = { LEGAL | BIT(MARK_COMPILED) | BIT(MARK_WRONG) },
 };
 
 /* A skip's reason is "SUBJECT: WHY". The first row that matches names its cause; a reason that

@@ -134,27 +134,36 @@ static void append_faults(GString *page, const Run *run, unsigned most)
     append_rest(page, run->faults->len, most);
 }
 
-static void append_news(GString *page, const Matrix *matrix, unsigned most)
+/* Returns the count of those listed or passed over, these included. */
+static unsigned append_standing(GString *page, const Matrix *matrix, Standing standing,
+                                unsigned total, unsigned most)
 {
-    const Run *run = matrix->run;
-    static const Standing news[] = { STANDING_NEW_FAILURE, STANDING_WORSE, STANDING_LOST,
-                                     STANDING_FLAKE, STANDING_FIXED };
-    unsigned total = 0;
-    for (size_t k = 0; k < G_N_ELEMENTS(news); k++) {
-        for (unsigned i = 0; i < run->results->len; i++) {
-            const Result *result = run_result(run, i);
-            if (result->standing != news[k] || total++ >= most)
+    for (const Column *column = matrix->columns; column < matrix->columns + matrix->width;
+         column++) {
+        for (unsigned row = 0; row < matrix->names->len; row++) {
+            const Result *result = column->cells[row];
+            if (!result || result->standing != standing || total++ >= most)
                 continue;
             if (total == 1)
                 g_string_append(page, matrix->has_baseline ? "\n## What is new\n\n"
                                                            : "\n## What went wrong\n\n");
             g_string_append_printf(page, "- `%s` on %s: %s", result->name, result->device,
                                    mark_names[mark_of(result)]);
-            if (matrix->has_baseline || news[k] != STANDING_NEW_FAILURE)
-                g_string_append_printf(page, " (%s)", standing_names[news[k]]);
+            if (column->has_baseline || standing != STANDING_NEW_FAILURE)
+                g_string_append_printf(page, " (%s)", standing_names[standing]);
             g_string_append_c(page, '\n');
         }
     }
+    return total;
+}
+
+static void append_news(GString *page, const Matrix *matrix, unsigned most)
+{
+    static const Standing news[] = { STANDING_NEW_FAILURE, STANDING_WORSE, STANDING_LOST,
+                                     STANDING_FLAKE, STANDING_FIXED };
+    unsigned total = 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(news); i++)
+        total = append_standing(page, matrix, news[i], total, most);
     append_rest(page, total, most);
 }
 

@@ -77,7 +77,7 @@ Matrix matrix_of(const Run *run)
     }
 
     g_autoptr(GPtrArray) ids = number_texts(columns);
-    Matrix matrix = { run, number_texts(rows), g_new(Column, ids->len), ids->len };
+    Matrix matrix = { run, number_texts(rows), g_new0(Column, ids->len), ids->len };
 
     for (unsigned i = 0; i < ids->len; i++)
         matrix.columns[i] = column_new(run, ids->pdata[i], matrix.names->len);

@@ -3,12 +3,19 @@
 
 #include "reports/page/accuracy.h"
 
+static bool is_plain(const char *text)
+{
+    const char *at = text;
+    while (g_ascii_isprint(*at) && *at != '"' && *at != ',' && *at != ';')
+        at++;
+    return !*at && (!*text || g_ascii_isalnum(*text));
+}
+
 /* Appends a field and its comma. A spreadsheet runs a field that starts like a formula, quoted or
  * not, unless an apostrophe comes first. In some locales it also splits at semicolons. */
 static void field(GString *csv, const char *text)
 {
-    const char *plain = G_CSET_a_2_z G_CSET_DIGITS "_.";
-    if (!text[strspn(text, plain)]) {
+    if (is_plain(text)) {
         g_string_append_c(g_string_append(csv, text), ',');
         return;
     }

@@ -15,24 +15,31 @@ console.log(
   `${devices} devices of ${cases} cases: ${megabytes("large/results.jsonl").toFixed(0)} MB of journal, ${size.toFixed(1)} MB of page`,
 );
 
-/** @type {Map<string, number[]>} */
+/** @type {Map<string, {seconds: number, cpu: number}[]>} */
 const times = new Map();
 const browser = await launch();
 for (let i = 0; i < TRIES; i++) {
   await visit(browser, addressOf(folder), async (page) => {
-    let last = 0;
+    const session = await page.context().newCDPSession(page);
+    await session.send("Performance.enable");
+    let last = { seconds: 0, cpu: 0 };
     /**
      * Notes the time since the step before, by the page's clock, once this one has been painted.
      * @type {(step: string, selector: string) => Promise<void>}
      */
     const shows = async (step, selector) => {
       await page.locator(selector).first().waitFor({ state: "attached" });
-      const now = await page.evaluate(async () => {
+      const seconds = await page.evaluate(async () => {
         await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
-        return performance.now();
+        return performance.now() / 1000;
       });
-      times.set(step, [...(times.get(step) ?? []), (now - last) / 1000]);
-      last = now;
+      const { metrics } = await session.send("Performance.getMetrics");
+      const cpu = metrics.find(({ name }) => name === "ProcessTime")?.value ?? NaN;
+      times.set(step, [
+        ...(times.get(step) ?? []),
+        { seconds: seconds - last.seconds, cpu: cpu - last.cpu },
+      ]);
+      last = { seconds, cpu };
     };
     await shows("load the overview", ".gist:not(:empty)");
     await page.click("nav >> text=Matrix");
@@ -48,10 +55,15 @@ for (let i = 0; i < TRIES; i++) {
 }
 await browser.close();
 
+/** @param {number[]} numbers */
+const median = (numbers) => numbers.sort((a, b) => a - b)[Math.floor(numbers.length / 2)];
 let isSlow = false;
-for (const [step, seconds] of times) {
-  const median = seconds.sort((a, b) => a - b)[Math.floor(TRIES / 2)];
-  console.log(`${step.padEnd(20)}${median.toFixed(2)} s`);
-  isSlow ||= median > MOST_SECONDS;
+for (const [step, tries] of times) {
+  const seconds = median(tries.map((each) => each.seconds));
+  const cpu = median(tries.map((each) => each.cpu));
+  console.log(
+    `${step.padEnd(20)}${seconds.toFixed(2)} s, ${cpu.toFixed(2)} s of the renderer's CPU`,
+  );
+  isSlow ||= seconds > MOST_SECONDS;
 }
 process.exitCode = isSlow || size > MOST_MEGABYTES ? 1 : 0;

@@ -191,6 +191,7 @@ test("a cell opens to the worst of its cases, with all the evidence", () =>
       await page.getByRole("button", { name: `on ${CL}: crashed or hung` }).click();
       assert.deepEqual(await page.locator("dialog pre").allTextContents(), [
         String.raw`gpuconform run -d '^opencl-one$' -t '^reduce\.sum\.f32\.tree$' --seed 1 --depth quick`,
+        String.raw`gpuconform repro . -d '^opencl-one$' -t '^reduce\.sum\.f32\.tree$' -o repro`,
         "shared\nsecond\n",
       ]);
     },

@@ -11,7 +11,7 @@ import {
   textOf,
 } from "./data.js";
 import { codeBlock, h, refill, section } from "./dom.js";
-import { MARK, hasRun, isBad, marks, newsTag, sign } from "./marks.js";
+import { hasRun, isBad, isFinding, marks, newsTag, sign } from "./marks.js";
 import { count, inDecimal, inHex, plural, typesOf, ulpText } from "./numbers.js";
 
 /**
@@ -91,6 +91,9 @@ const REPEATED_OPTIONS = "depth seed driver target without cases contract range 
 const shellWord = (word) =>
   /^[\w./=-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 
+/** @type {(device: string, name: string) => string[]} */
+const selection = (device, name) => ["-d", `^${device}$`, "-t", `^${name.replaceAll(".", "\\.")}$`];
+
 /**
  * For a case whose record has no command of its own.
  * @param {number} column
@@ -100,14 +103,7 @@ function plainCommand(column, name) {
   const { id, run: header = run.header } = run.columns[column].about;
   // A merge tells a device's later runs apart by this ending.
   const device = id.replace(/-run\d+$/, "");
-  const words = [
-    "gpuconform",
-    "run",
-    "-d",
-    `^${device}$`,
-    "-t",
-    `^${name.replaceAll(".", "\\.")}$`,
-  ];
+  const words = ["gpuconform", "run", ...selection(device, name)];
   const options = { ...header, ...header.options };
   for (const [option, values] of Object.entries(options)) {
     if (!REPEATED_OPTIONS.includes(option)) continue;
@@ -151,8 +147,7 @@ function verdict(column, row, detail) {
   const passed = hasRun(mark) && !isBad(mark);
   const checked = passed ? notes[column][row] : detail?.checked;
   const reason = textOf(detail?.reason) || (passed ? "" : texts[notes[column][row]]);
-  const isLeftOut =
-    !detail && run.leftOut.findings > 0 && mark < MARK.RIGHT && marks[mark].name !== "emulated";
+  const isLeftOut = !detail && run.leftOut.findings > 0 && isFinding(mark);
   const figures = [
     checked && `${plural(checked, "value")} judged`,
     detail?.deviates && `${count(detail.deviates)} deviating`,
@@ -222,7 +217,15 @@ function caseContents(column, row) {
         ),
       ),
     block("Run it again", textOf(detail?.again) || plainCommand(column, name), "command"),
-    block("Get a reproducer", textOf(detail?.repro), "command"),
+    block("Get a reproducer", textOf(detail?.repro), "command") ||
+      (isFinding(markAt(column, row)) &&
+        block(
+          "Get a reproducer, in this report's folder",
+          ["gpuconform", "repro", ".", ...selection(idOf(column), name), "-o", "repro"]
+            .map(shellWord)
+            .join(" "),
+          "command",
+        )),
     block("Log", textOf(detail?.log), "log"),
     block(`Kernel, as ${backend} saw it`, textOf(detail?.kernel), "kernel"),
     family.rows.length > 1 &&
@@ -238,6 +241,17 @@ function caseContents(column, row) {
         ),
       ),
   ];
+}
+
+/**
+ * Scrolls a kernel's source to its last function, which is its entry point.
+ * @param {Element | null} source
+ */
+function skipPrelude(source) {
+  if (!source) return;
+  const lines = (source.textContent ?? "").trimEnd().split("\n");
+  const entry = lines.findLastIndex((line) => /\bvoid \w+\(/.test(line));
+  source.scrollTop = (source.scrollHeight * (entry - 2)) / lines.length;
 }
 
 /** @returns {import("./controls.js").Part} */
@@ -271,6 +285,7 @@ export function drawer() {
     else refill(body, caseContents(column, row));
     if (!element.open) element.showModal();
     element.scrollTop = 0;
+    skipPrelude(body.querySelector(".kernel pre"));
     /** @type {HTMLElement | null} */
     const pressed = body.querySelector(`[aria-label="${group}"] [aria-pressed="true"]`);
     pressed?.focus({ preventScroll: true });

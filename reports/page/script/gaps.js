@@ -57,7 +57,7 @@ function gapItem(gap, largest) {
       ["on", lacking.map(({ column, lacks }) => share(column, lacks)).join(" · ")],
       ["for example", gap.mark === MARK.UNSUPPORTED && [...reasons].join(" · ")],
       ["in", placesText(gap)],
-      ["better on", having.join(" · ")],
+      [gap.mark === MARK.UNSUPPORTED ? "supported on" : "better on", having.join(" · ")],
     ]),
   );
 }

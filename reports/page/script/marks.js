@@ -39,6 +39,8 @@ export const marksInOrder = [...marks.slice(0, RIGHT + 1).reverse(), ...marks.sl
 /** @param {number} mark */
 export const isBad = (mark) => mark <= ERROR;
 /** @param {number} mark */
+export const isFinding = (mark) => isBad(mark) || marks[mark].name === "deviating";
+/** @param {number} mark */
 export const hasRun = (mark) => mark <= RIGHT;
 
 /** @param {number} mark */
