@@ -39,3 +39,18 @@ gpuconform_worker_SOURCES += \
 	repro/listing_record.c repro/listing_record.h \
 	repro/tape.c repro/tape.h \
 	repro/watch.c repro/watch.h
+
+driver_tests += tests/e2e/repro.sh tests/e2e/repro_apis.sh
+EXTRA_DIST += tests/e2e/reproducers.sh
+if HAVE_CUDA
+check_LTLIBRARIES += tests/cuda-mock.la
+tests_cuda_mock_la_SOURCES = tests/faults/cuda_mock.c
+tests_cuda_mock_la_CPPFLAGS = $(AM_CPPFLAGS) $(CUDA_CFLAGS)
+tests_cuda_mock_la_LDFLAGS = $(fault_ldflags)
+endif
+if HAVE_HIP
+check_LTLIBRARIES += tests/hip-mock.la
+tests_hip_mock_la_SOURCES = tests/faults/hip_mock.c
+tests_hip_mock_la_CPPFLAGS = $(AM_CPPFLAGS) $(HIP_CFLAGS)
+tests_hip_mock_la_LDFLAGS = $(fault_ldflags)
+endif

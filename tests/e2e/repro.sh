@@ -1,0 +1,184 @@
+#!/usr/bin/env bash
+# Reproducers of real faults, of each kind of fault, and of each suite.
+# shellcheck source=tests/e2e/lib.sh
+. "${SOURCE_DIR:?}/tests/e2e/lib.sh"
+# shellcheck source=tests/e2e/reproducers.sh
+. "$SOURCE_DIR/tests/e2e/reproducers.sh"
+
+needs_stock_pocl() {
+    needs_pocl
+    "$gpuconform" devices --driver "$pocl" --json | grep -q '"3\.1' || skip "PoCL is not version 3.1"
+}
+
+needs_oclgrind() {
+    compgen -G '/usr/lib*/oclgrind/liboclgrind-rt-icd.so' >oclgrind.icd || skip "Oclgrind is not installed"
+}
+
+test_a_real_fault_shrinks_to_one_scalar_and_is_gone_on_another_driver() {
+    needs_stock_pocl
+    needs_oclgrind
+    reproduces_alone "$pocl" math.tanh.f32.v4
+    has o/repro.c 'first_data\[\] = \{ -?INFINITY \};'
+    has o/kernel.cl 'float result = OP\(x\);'
+    lacks o/kernel.cl 'ARITY|#undef|BARRIER'
+    has o/repro.md 'Version +3\.1'
+    has o/repro.md 'Clause +OpenCL C, .*Edge Case Behavior'
+    exits 1 o/repro
+    has out 'got +-?0x1\.fffffep-1'
+    has out 'allowed +-?0x1p\+0$'
+    exits 0 o/repro oclgrind.icd
+    has out Oclgrind
+    OCL_ICD_VENDORS=$PWD/oclgrind.icd exits 0 o/repro
+    exits 2 o/repro 'no such device'
+    equal "$(readelf -d o/repro | grep -o 'lib[A-Za-z]*\.so' | sort | paste -sd ' ')" "libOpenCL.so libc.so"
+}
+
+test_a_real_fault_keeps_the_neighbour_that_it_needs() {
+    needs_stock_pocl
+    needs_oclgrind
+    reproduces_alone "$pocl" math.sin.f32.v4
+    has said 'from 4 lanes to 2; the fault needs another value'
+    has o/repro.c 'first_data\[\] = \{ [^,]+, [^,]+ \};'
+    exits 1 o/repro
+    exits 0 o/repro oclgrind.icd
+}
+
+test_a_sweep_is_not_run_again() {
+    with_ceil 'as_uint(a) == 0x3fc12345 ? 7 : ceil(a)'
+    reproduces_alone "$pocl" math.ceil.f32.v1 --depth exhaustive --range 0x3fc00000:0x3fcfffff
+    has said 'from 384 to 1\.'
+    has o/repro.c 'first_data\[\] = \{ 0x1\.82468ap\+0f \};'
+    tells_apart 'a wrong result'
+}
+
+test_a_shape_shrinks_to_the_least_that_goes_wrong() {
+    with_faults FAULT_FROM='((a) + (b))' FAULT_TO='(extent > 40u ? (a) : (a) + (b))'
+    reproduces_alone "$pocl" cumsum.inclusive.f32.primes
+    has said 'from 61 to 41\.'
+    tells_apart 'a wrong result'
+    has faulty 'of 41 elements are wrong'
+}
+
+test_every_suite_makes_a_reproducer() {
+    with_faults FAULT=drop-launch
+    local name suite cases=(
+        args.struct.f32.f32.f32.natural atomic.xchg.u32.local bitpack.store.u8.fields convert.toi32.f32
+        cumsum.inclusive.f32.random integer.add.i16.loads jit.include.u32.memory limits.max.f32.argument
+        math.remquo_quo.f32.v1 reduce.sum.f32.shared.primes slice.add.f32.axes texture.pitch.f32.download
+        vision.avg_pool.f32.nchw.uneven user.saxpy.f32
+    )
+    for suite in $("$gpuconform" list | cut -d . -f 1 | uniq); do
+        [[ " ${cases[*]}" == *" $suite."* ]] || fail "no case of $suite is tried"
+    done
+    for name in "${cases[@]}"; do
+        reproduces_alone "$pocl" "$name" --cases "$source_dir/examples/cases/saxpy.yaml"
+        is_tidy
+        tells_apart 'a wrong result'
+    done
+}
+
+test_a_stray_write_is_reproduced() {
+    with_faults FAULT_FROM='if (GID < count)' FAULT_TO='if (GID <= count)'
+    reproduces_alone "$pocl" math.abs.f32.v1
+    tells_apart 'a wrong result'
+    has faulty 'byte 4 of a buffer of 4 bytes has changed'
+}
+
+test_crashes_hangs_and_failed_calls_are_reproduced() {
+    local row
+    for row in crash-launch:crash crash-build:crash crash-open:crash 'fail-build:failed call' 'lose-device:failed call'; do
+        with_faults FAULT="${row%:*}"
+        reproduces_alone "$pocl" math.abs.f32.v1
+        tells_apart "a ${row#*:}"
+    done
+    with_faults FAULT=hang-build MARK="$PWD"
+    reproduces_alone "$pocl" math.abs.f32.v1 --timeout 3
+    exits 1 o/repro
+    has out '^FAIL: a hang'
+    unset MARK
+    equal "$(marked_processes)" ""
+}
+
+test_a_kernel_that_does_not_build_is_reproduced_with_its_log() {
+    with_ceil 'no_such_function(a)'
+    reproduces_alone "$pocl" math.ceil.f32.v1
+    tells_apart 'a failed call'
+    has faulty no_such_function
+    has o/repro.md '^    .*no_such_function'
+}
+
+test_a_fault_that_needs_its_batch_keeps_the_part_that_it_needs() {
+    with_faults FAULT_FROM='(FLT_MAX)' FAULT_TO='(FLT_MAX / 2)' FAULT_BESIDE=limits_lowest_named_f32
+    reproduces "$pocl" limits.max.f32.named
+    equal "$(records case .only_in_batch)" true
+    has said 'did not show when the case was built alone'
+    tells_apart 'a wrong result'
+}
+
+test_a_compilers_missing_refusal_log_or_header_is_reproduced() {
+    with_faults FAULT_FROM='#error stopped_on_purpose' FAULT_TO=
+    reproduces "$pocl" jit.error.u32.directive
+    tells_apart 'a wrong result'
+    with_faults FAULT_FROM=stopped_on_purpose FAULT_TO=something_else
+    reproduces "$pocl" jit.error.u32.directive
+    tells_apart 'a wrong result'
+    without_faults
+    with_faults FAULT=drop-launch
+    reproduces "$pocl" jit.include.u32.file
+    has o/repro-include/offset.h 'OFFSET 23'
+    tells_apart 'a wrong result'
+    with_faults FAULT_AT=2
+    "$gpuconform" run --driver "$pocl" -t '^jit\.binary\.u32\.reload$' || true
+    exits 1 "$gpuconform" repro results -o o
+    has err 'the program that was written does not'
+    has o/repro.c '^    reload\(&kernel\);'
+    make -s -C o
+    exits 0 o/repro
+}
+
+test_a_disagreement_between_devices_is_reproduced() {
+    needs_lavapipe
+    with_faults FAULT_FROM=40503u FAULT_TO=40507u
+    exits 1 "$gpuconform" run --driver "$pocl" --driver "$lavapipe" --cases "$source_dir/examples/cases/agreement.yaml" -t '^user\.'
+    exits 0 "$gpuconform" repro results -d pocl -o o
+    make -s -C o
+    tells_apart 'a wrong result'
+}
+
+test_a_drivers_text_stays_text() {
+    with_ceil 'a' FAULT=hostile
+    reproduces_alone "$pocl" math.ceil.f32.v1
+    has o/repro.md '^    Version +<b>'
+    lacks o/repro.md '^[^ ].*<b>'
+    lacks o/repro.c $'[\x01\x1b]'
+    iconv -f utf-8 -t utf-8 o/repro.c o/repro.md >/dev/null
+}
+
+test_what_cannot_be_reproduced_is_explained_and_nothing_is_lost() {
+    with_ceil 'a'
+    on_pocl 1 -t '^math\.(abs|ceil)\.f32\.v1$' --no-batch
+    local row
+    for row in '77 nothing to reproduce.*status pass:results -t abs' '77 no result.*matches:results -d vulkan' \
+        '64 one run:' '64 nowhere:nowhere' '64 --include:results -t (' '64 whole number:results --shrink-time soon'; do
+        # shellcheck disable=SC2086 # the words are arguments
+        exits "${row%% *}" "$gpuconform" repro ${row#*:}
+        row=${row%%:*}
+        has err "${row#* }"
+    done
+    mkdir mine && echo all: >mine/Makefile
+    exits 64 "$gpuconform" repro results -o mine
+    equal "$(<mine/Makefile)" all:
+    exits 0 "$gpuconform" repro results --shrink-time 0
+    has out 'ran out of time'
+    echo '/* an edit */' >>repro/repro.c
+    exits 0 "$gpuconform" repro results
+    has repro/earlier/1/repro.c 'an edit'
+    CC=false exits 0 "$gpuconform" repro results -o untried
+    has err 'could not be tried'
+    without_faults
+    exits 1 "$gpuconform" repro results -o gone
+    has err 'did not show again'
+    [[ ! -e gone ]]
+}
+
+run_tests

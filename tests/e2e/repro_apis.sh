@@ -1,0 +1,111 @@
+#!/usr/bin/env bash
+# Reproducers for Vulkan, CUDA, HIP and compile-only targets. NEW_LAVAPIPE names the manifest of a
+# lavapipe from Mesa 26. With no GPU, CUDA's and HIP's run on mock devices whose kernels do nothing.
+# shellcheck source=tests/e2e/lib.sh
+. "${SOURCE_DIR:?}/tests/e2e/lib.sh"
+# shellcheck source=tests/e2e/compilers.sh
+. "$SOURCE_DIR/tests/e2e/compilers.sh"
+# shellcheck source=tests/e2e/reproducers.sh
+. "$SOURCE_DIR/tests/e2e/reproducers.sh"
+
+needs_stock_lavapipe() {
+    needs_lavapipe
+    "$gpuconform" devices --driver "$lavapipe" --json | grep -q 'Mesa 22\.3' || skip "lavapipe is not version 22.3"
+}
+
+test_a_real_fault_of_lavapipe_comes_with_its_spirv() {
+    needs_stock_lavapipe
+    reproduces_alone "$lavapipe" math.rint.f64.v4
+    has said 'from 4 lanes to 1\.'
+    has o/kernel.comp 'double result = OP\(x\);'
+    spirv-dis o/kernel.spv >shader.txt
+    has shader.txt RoundEven
+    has o/repro.md 'Version +Mesa 22\.3'
+    has o/repro.md 'Clause +Vulkan'
+    exits 1 o/repro
+    with_shim FAULT=minimal
+    exits 2 o/repro
+    has out 'missing: shaderFloat64'
+}
+
+test_a_real_fault_is_gone_in_a_newer_lavapipe() {
+    needs_stock_lavapipe
+    [[ -e ${NEW_LAVAPIPE-} ]] || skip "no newer lavapipe is installed; NEW_LAVAPIPE names it"
+    reproduces_alone "$lavapipe" math.add.f32.v1.lit
+    exits 1 o/repro
+    exits 0 o/repro "$NEW_LAVAPIPE"
+}
+
+test_a_deviation_is_reproduced_against_the_portable_contract() {
+    needs_stock_lavapipe
+    reproduces_alone "$lavapipe" math.tanh.f32.v1
+    equal "$(records case .status)" pass
+    has o/repro.md 'This result is legal'
+    exits 1 o/repro
+}
+
+test_vulkans_ways_of_passing_things_are_reproduced() {
+    with_shim FAULT=drop-launch
+    local name
+    for name in args.scalar.f64.uniform_slots texture.max_pool.f32.sampled.ragged atomic.add.u32.global \
+        integer.idioms.i16.specialized jit.subgroup.u32.size user.transpose.i32; do
+        reproduces_alone "$lavapipe" "$name" --cases "$source_dir/examples/cases/transpose.yaml"
+        is_tidy
+        tells_apart 'a wrong result'
+    done
+}
+
+test_a_lost_vulkan_device_is_reproduced() {
+    with_shim FAULT=lose-device
+    reproduces_alone "$lavapipe" math.fmod.f32.v1
+    tells_apart 'a failed call'
+}
+
+on_mock() {
+    local name
+    for name in "${@:2}"; do
+        reproduces_alone "$1" "$name"
+        is_tidy
+        exits 1 o/repro
+        has out '^Mock'
+    done
+}
+
+test_cuda_reproducers_build_and_run() {
+    needs_backend cuda
+    needs_nvrtc
+    ln -s "$build/tests/.libs/cuda-mock.so" libcuda.so.1
+    LD_LIBRARY_PATH=$PWD on_mock "$nvrtc" texture.address.f32.mirror jit.subgroup.u32.size
+    has o/kernel.cu __global__
+}
+
+test_hip_reproducers_build_and_run() {
+    needs_backend hip
+    needs_hiprtc
+    LD_PRELOAD=$build/tests/.libs/hip-mock.so on_mock "$old_hiprtc" texture.address.f32.mirror
+    has o/kernel.hip __global__
+    exits 2 o/repro 'no such device'
+}
+
+# compiles_only hiprtc|nvrtc TARGET LIBRARY
+compiles_only() {
+    rewriting "$1" 'GID < count' 'GID < no_such_name' 1 --target "$2" -t '^jit\.launch\.u32\.tail$'
+    ln -s "lib$1.so" rtc-shim.so # the name that a program linked with it asks for
+    export REAL_RTC=$3 FAULT_FROM='GID < count' FAULT_TO='GID < no_such_name'
+    exits 0 "$gpuconform" repro results -o o
+    make -s -C o
+    exits 1 o/repro
+    has out no_such_name
+    make -s -B -C o RTC="$3"
+    exits 0 o/repro
+}
+
+test_a_target_of_hiprtc_needs_no_device() {
+    compiles_only hiprtc gfx906 "$old_hiprtc"
+}
+
+test_a_target_of_nvrtc_needs_no_device() {
+    compiles_only nvrtc sm_90 "$nvrtc"
+}
+
+run_tests
