@@ -242,7 +242,7 @@ unsigned node_many(const Node *node)
 
 const Node *node_one_of_many(const Node *node, unsigned index)
 {
-    return node->kind == NODE_LIST ? node_at(node, index) : node;
+    return node && node->kind == NODE_LIST ? node_at(node, index) : node;
 }
 
 bool node_is_blank(const Node *node)

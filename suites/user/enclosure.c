@@ -26,10 +26,11 @@ typedef enum {
 
 static const char *const habits[HABIT_OF_DOUBLES] = {
     [HABIT_MONOTONIC] =
-        "abs acos acosh add asin asinh atan atan2 atanh cbrt ceil clamp copy copysign cosh div erf "
-        "erfc exp exp10 exp2 expm1 fdim floor fma fmax fmin half_recip hypot ilogb isfinite "
-        "isgreater isgreaterequal isinf isless islessequal isnan isordered isunordered ldexp log "
-        "log10 log1p log2 logb mul rint round rsqrt signbit sinh sqrt sub tanh trunc",
+        ("abs acos acosh add asin asinh atan atan2 atanh cbrt ceil clamp copy copysign cosh div "
+         "erf "
+         "erfc exp exp10 exp2 expm1 fdim floor fma fmax fmin half_recip hypot ilogb isfinite "
+         "isgreater isgreaterequal isinf isless islessequal isnan isordered isunordered ldexp log "
+         "log10 log1p log2 logb mul rint round rsqrt signbit sinh sqrt sub tanh trunc"),
     [HABIT_POWER] = "pow",
     [HABIT_WAVE] = "sin cos",
     [HABIT_TANGENT] = "tan",

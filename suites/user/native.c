@@ -57,7 +57,7 @@ static bool read_arguments(Reader *reader, const Node *list, const UserCase *tes
         if (!list && port_at(ports, i)->role != ROLE_SHARED)
             user_kernel_add_argument(kernel, port_at(ports, i));
     }
-    if (node_many(list) > CEILING_KEYS)
+    if (list && node_many(list) > CEILING_KEYS)
         return refuse(reader, list->line, "more than the limit of %d arguments", CEILING_KEYS);
     for (unsigned i = 0; i < node_many(list); i++) {
         const Node *name = node_one_of_many(list, i);

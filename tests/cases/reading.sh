@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Case files, as far as no device is needed.
 # shellcheck source=tests/e2e/lib.sh
-. "$SOURCE_DIR/tests/e2e/lib.sh"
+. "${SOURCE_DIR:?}/tests/e2e/lib.sh"
 
 here=$source_dir/tests/cases
 examples=$source_dir/examples/cases
@@ -199,7 +199,8 @@ test_the_schema_takes_good_files_and_refuses_bad_ones() {
     square | sed "s/f16, f32, f64/HALF, Float32, F64/; s/1\.5/'1.5'/" >spelled.yaml
     equal "$("${validate[@]}" "$examples"/*.yaml "$here"/*.yaml spelled.yaml)" ""
     while IFS='|' read -r change _ _ teller; do
-        [[ -z $teller ]] || square | sed "$change" >"bad$((number++)).yaml"
+        number=$((number + 1))
+        [[ -z $teller ]] || square | sed "$change" >"bad$number.yaml"
     done < <(bad_files)
     "${validate[@]}" bad*.yaml | diff - <(printf '%s\n' bad*.yaml)
 }

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Case files on real drivers.
 # shellcheck source=tests/e2e/lib.sh
-. "$SOURCE_DIR/tests/e2e/lib.sh"
+. "${SOURCE_DIR:?}/tests/e2e/lib.sh"
 
 examples=$source_dir/examples/cases
 
@@ -135,8 +135,8 @@ test_build_errors_point_at_the_users_line() {
 # compiles_for TARGET DEVICE
 compiles_for() {
     local options=(--target "$1" -d "^$2\$" -t '^user\.')
-    "$gpuconform" devices "${options[@]:0:4}" >devices || true
-    grep -qx "$2" devices || skip "there is no compiler for $1"
+    "$gpuconform" devices "${options[@]:0:4}" >found || true
+    grep -qx "$2" found || skip "there is no compiler for $1"
     exits 0 "$gpuconform" run "${options[@]}" -x 'f16|f64|u32' --cases "$examples"
     equal "$(statuses . | sed 's/=compiled//g')" \
         "gelu.f32 group_sum.i32 matmul.f32 saxpy.f32 square.f32 transpose.i32=skip"
@@ -273,6 +273,21 @@ test_baselines_shards_and_resuming_cover_case_files() {
     printf x | dd of=matmul_a.npy bs=1 seek=128 conv=notrunc
     on_lavapipe 64 "${options[@]}" -o whole --resume
     has err 'case.files'
+}
+
+# reproduces DEVICE CASE: the reproducer builds, and finds the fault with no harness.
+reproduces() {
+    exits 0 "$gpuconform" repro results -d "$1" -t "^user\\.$2\\." -o "$1-$2"
+    make -s -C "$1-$2"
+    VK_ICD_FILENAMES=$lavapipe OCL_ICD_VENDORS=$pocl exits 1 "$1-$2/repro"
+}
+
+test_failures_have_reproducers() {
+    write_disagreement 3
+    one_case narrowed 'formula: "min(x, 2)", ulp: 1' 'y[GID] = x[GID];'
+    on_both 1 --cases cases.yaml
+    reproduces vulkan vote
+    reproduces pocl narrowed
 }
 
 run_tests

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Fuzzes the readers of case files under ASan and UBSan. FUZZ_RUNS and FUZZ_SEED give other runs.
 # shellcheck source=tests/e2e/lib.sh
-. "$SOURCE_DIR/tests/e2e/lib.sh"
+. "${SOURCE_DIR:?}/tests/e2e/lib.sh"
 
 objects=$(mktemp -d)
 trap 'rm -rf "$objects"' EXIT
