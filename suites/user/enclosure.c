@@ -154,6 +154,7 @@ static void enclose_corners(Evaluator *evaluator, const Operator *op,
 {
     mpfr_srcptr samples[MAX_OPERANDS][MOST_SAMPLES];
     unsigned counts[MAX_OPERANDS], corners = 1, arity = operator_arity(op);
+    g_assert(arity <= MAX_OPERANDS);
     for (unsigned k = 0; k < arity; k++) {
         counts[k] = list_samples(evaluator, operands[k], samples[k]);
         corners *= counts[k];
