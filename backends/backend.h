@@ -51,6 +51,7 @@ typedef struct {
     unsigned subgroup_size; /* as the device reports it; 0 where that depends on the kernel */
     unsigned wavefronts;    /* AMD's: the sizes that a build may ask for, as a mask */
 
+    bool shares_memory; /* with the host, so mapping a buffer costs less than reading it */
     unsigned max_group_size;
     uint64_t max_group_axes[3];
     uint64_t max_groups[3];
@@ -148,6 +149,10 @@ typedef struct {
     /* Optional: host memory that `read` fills at the full speed of the bus. */
     void *(*allocate_host)(Context *context, size_t bytes, GError **error);
     void (*free_host)(Context *context, void *host);
+
+    /* Needed with `shares_memory` only. The memory is not used until it is unmapped. */
+    const void *(*map)(Context *context, Memory *memory, size_t bytes, GError **error);
+    void (*unmap)(Context *context, Memory *memory, const void *mapped);
 
     /* Needed with FEATURE_IMAGES only. Rows of `host` are `pitch` bytes apart, a whole number of
      * texels, and it holds `height` of them. free_memory frees an image too. */

@@ -161,6 +161,21 @@ void device_free_host(Device *device, void *host)
     fesetenv(FE_DFL_ENV);
 }
 
+const void *device_map(Device *device, Memory *memory, size_t bytes, GError **error)
+{
+    if (!before_call(device, error))
+        return NULL;
+    GError *failure = NULL;
+    const void *mapped = device->backend->map(device->context, memory, bytes, &failure);
+    return after_call(device, failure, error) ? mapped : NULL;
+}
+
+void device_unmap(Device *device, Memory *memory, const void *mapped)
+{
+    device->backend->unmap(device->context, memory, mapped);
+    fesetenv(FE_DFL_ENV);
+}
+
 Memory *device_allocate_image(Device *device, ImageShape shape, GError **error)
 {
     g_assert(shape.width >= 1 && shape.width <= 2048 && shape.height >= 1 && shape.height <= 2048);

@@ -79,6 +79,10 @@ bool device_read(Device *device, Memory *memory, size_t offset, void *to, size_t
 void *device_allocate_host(Device *device, size_t bytes, GError **error);
 void device_free_host(Device *device, void *host);
 
+/* Only where the device shares_memory. The memory is not to be used until it is unmapped. */
+const void *device_map(Device *device, Memory *memory, size_t bytes, GError **error);
+void device_unmap(Device *device, Memory *memory, const void *mapped);
+
 /* device_free frees an image too. backend.h says what `pitch` may be. */
 Memory *device_allocate_image(Device *device, ImageShape shape, GError **error);
 bool device_transfer_image(Device *device, Memory *image, ImageShape shape, void *host,

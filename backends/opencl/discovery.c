@@ -213,6 +213,7 @@ static DeviceInfo *describe(cl_platform_id platform, cl_device_id device)
     info->name = device_text(device, CL_DEVICE_NAME);
     info->family = family_of(platform_name, info->name,
                              (kind & CL_DEVICE_TYPE_CPU) && !(kind & CL_DEVICE_TYPE_GPU));
+    info->shares_memory = (kind & CL_DEVICE_TYPE_CPU) && !(kind & CL_DEVICE_TYPE_GPU);
     info->driver_name = g_strdup(platform_name);
     info->driver_version = device_text(device, CL_DRIVER_VERSION);
     info->api_version = device_text(device, CL_DEVICE_VERSION);

@@ -124,6 +124,20 @@ static void free_host(Context *context, void *host)
     clReleaseMemObject(buffer);
 }
 
+static const void *map(Context *context, Memory *memory, size_t bytes, GError **error)
+{
+    cl_int status;
+    void *mapped = clEnqueueMapBuffer(context->queue, (cl_mem)memory, CL_TRUE, CL_MAP_READ, 0,
+                                      bytes, 0, NULL, NULL, &status);
+    return opencl_check(status, "clEnqueueMapBuffer", error) ? mapped : NULL;
+}
+
+static void unmap(Context *context, Memory *memory, const void *mapped)
+{
+    clEnqueueUnmapMemObject(context->queue, (cl_mem)memory, (void *)mapped, 0, NULL, NULL);
+    clFinish(context->queue);
+}
+
 static Memory *allocate_image(Context *context, ImageShape shape, GError **error)
 {
     static const cl_channel_type channels[TEXELS_COUNT] = { CL_FLOAT, CL_HALF_FLOAT,
@@ -169,6 +183,8 @@ BACKEND_EXPORT const Backend gpuconform_backend = {
     .dispatch = opencl_dispatch,
     .allocate_host = allocate_host,
     .free_host = free_host,
+    .map = map,
+    .unmap = unmap,
     .allocate_image = allocate_image,
     .transfer_image = transfer_image,
 };
