@@ -238,8 +238,8 @@ void jit_refuse_warning(const JitCase *test, Trial *trial)
     if (!builds_when_clean(test, trial))
         return;
     g_auto(Attempt) attempt = attempt_build(trial, jit_native(test, info, "affine", NULL));
-    g_autofree char *what = g_strconcat("a kernel that deserves a warning, under ",
-                                        test->options[info->frontend], NULL);
+    g_autofree char *what =
+        g_strconcat("a suspect kernel under ", test->options[info->frontend], NULL);
     if (expect_refusal(test, &attempt, what))
         expect_log(test, &attempt);
 }
