@@ -24,6 +24,7 @@ static const struct {
 static const struct {
     const char *pattern, *cause;
 } wordings[] = {
+    { "has no such (?:function|instruction) for [iu]\\d+$", "missing integer builtins" },
     { "has no such (?:function|instruction) for (\\w+)$", "missing \\1 builtins" },
     { "has no names? for th(?:is|e) limit", "missing names for limits" },
     { "^\\d+ bytes of ([\\w -]+):", "too little room for \\1" },

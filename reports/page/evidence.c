@@ -14,10 +14,17 @@ static size_t bytes_used(const Packer *packer)
     return packer->json->len + packer->pool.json->len;
 }
 
+static void pack_line(Packer *packer, char kind, unsigned column, unsigned row, json_t *value)
+{
+    g_string_append_printf(packer->json, "%c%u:%u ", kind, column, row);
+    pack_value(packer->json, value);
+    g_string_append_c(packer->json, '\n');
+}
+
 /* One number for each cell: the values judged if it passed, else its reason's place in the pool. */
 static void pack_notes(Packer *packer, size_t pool_limit)
 {
-    g_string_append(packer->json, "\"notes\":[");
+    g_string_append(packer->json, "notes [");
     for (unsigned i = 0; i < packer->matrix->width; i++) {
         g_string_append_c(packer->json, '[');
         for (unsigned row = 0; row < packer->matrix->names->len; row++) {
@@ -34,7 +41,7 @@ static void pack_notes(Packer *packer, size_t pool_limit)
         }
         pack_close(packer->json, "],");
     }
-    pack_close(packer->json, "],");
+    pack_close(packer->json, "]\n");
 }
 
 static json_t *number_at(const json_t *record, const char *key)
@@ -113,9 +120,8 @@ static void pack_detail(Packer *packer, unsigned column, unsigned row, Rank rank
         *(rank == RANK_OTHER ? &packer->left_out.others : &packer->left_out.findings) += 1;
         return;
     }
-    g_string_append_printf(packer->json, "\"%u:%u\":", column, row);
-    pack_value(packer->json, detail_of(&packer->pool, packer->matrix->columns[column].cells[row]));
-    g_string_append_c(packer->json, ',');
+    pack_line(packer, 'd', column, row,
+              detail_of(&packer->pool, packer->matrix->columns[column].cells[row]));
 }
 
 /* Takes either the first case of this rank for each operator, type and device, or the rest. With
@@ -158,11 +164,8 @@ static void pack_plots(Packer *packer, const GPtrArray *accuracies, bool emulate
             if (!result || !result->has_details || result->max_ulp == 0)
                 continue;
             is_missed = !fits;
-            if (fits) {
-                g_string_append_printf(packer->json, "\"%u:%d\":", i, row);
-                pack_value(packer->json, plot_of(&packer->pool, result));
-                g_string_append_c(packer->json, ',');
-            }
+            if (fits)
+                pack_line(packer, 'p', i, (unsigned)row, plot_of(&packer->pool, result));
         }
         packer->left_out.plots += is_missed;
     }
@@ -172,16 +175,13 @@ LeftOut evidence_pack(GString *json, const Matrix *matrix, const GPtrArray *accu
 {
     Packer packer = { matrix, json, pool_new() };
     size_t limit = json->len + room;
-    g_string_append_c(json, '{');
     pack_notes(&packer, room / 8);
     /* However large the run, the notes leave room for its first findings. */
     limit = MAX(limit, bytes_used(&packer) + room / 2);
 
-    g_string_append(json, "\"plots\":{");
     size_t plot_limit = (bytes_used(&packer) + limit) / 2;
     pack_plots(&packer, accuracies, false, plot_limit);
     pack_plots(&packer, accuracies, true, plot_limit);
-    pack_close(json, "},\"details\":{");
     for (Rank rank = 0; rank < RANK_NONE; rank++) {
         /* Where all is well, the largest errors are not worth a page that is twice the size. */
         if (rank == RANK_OTHER)
@@ -189,9 +189,9 @@ LeftOut evidence_pack(GString *json, const Matrix *matrix, const GPtrArray *accu
         pack_rank(&packer, rank, true, limit);
         pack_rank(&packer, rank, false, limit);
     }
-    pack_close(json, "},\"texts\":[");
+    g_string_append(json, "texts [");
     g_string_append_len(json, packer.pool.json->str, (gssize)packer.pool.json->len);
-    pack_close(json, "]}");
+    pack_close(json, "]");
     pool_clear(&packer.pool);
     return packer.left_out;
 }

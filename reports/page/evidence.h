@@ -11,7 +11,7 @@ typedef struct {
     unsigned plots;
 } LeftOut;
 
-/* Appends one JSON object. What does not fit in about `room` bytes is left out, the least
- * important first, and its records are not parsed. */
+/* Appends lines of "KEY JSON", so that the page need parse only what it shows. What does not fit in
+ * about `room` bytes is left out, the least important first, and its records are not parsed. */
 LeftOut evidence_pack(GString *json, const Matrix *matrix, const GPtrArray *accuracies,
                       size_t room);

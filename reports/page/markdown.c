@@ -134,21 +134,30 @@ static void append_faults(GString *page, const Run *run, unsigned most)
     append_rest(page, run->faults->len, most);
 }
 
-/* Returns the count of those listed or passed over, these included. */
+/* A line for each operator, type and device. Returns `total` with these lines added, shown or not.
+ */
 static unsigned append_standing(GString *page, const Matrix *matrix, Standing standing,
                                 unsigned total, unsigned most)
 {
     for (const Column *column = matrix->columns; column < matrix->columns + matrix->width;
          column++) {
-        for (unsigned row = 0; row < matrix->names->len; row++) {
-            const Result *result = column->cells[row];
-            if (!result || result->standing != standing || total++ >= most)
+        for (unsigned first = 0, end; first < matrix->names->len; first = end) {
+            end = matrix_span(matrix, first, 3);
+            const Result *result = NULL;
+            unsigned variants = 0;
+            for (unsigned row = first; row < end; row++) {
+                if (column->cells[row] && column->cells[row]->standing == standing && !variants++)
+                    result = column->cells[row];
+            }
+            if (!result || total++ >= most)
                 continue;
             if (total == 1)
                 g_string_append(page, matrix->has_baseline ? "\n## What is new\n\n"
                                                            : "\n## What went wrong\n\n");
-            g_string_append_printf(page, "- `%s` on %s: %s", result->name, result->device,
-                                   mark_names[mark_of(result)]);
+            g_string_append_printf(page, "- `%s`", result->name);
+            if (variants > 1)
+                count(page, " and ", variants - 1, variants == 2 ? " variant" : " variants");
+            g_string_append_printf(page, " on %s: %s", result->device, mark_names[mark_of(result)]);
             if (column->has_baseline || standing != STANDING_NEW_FAILURE)
                 g_string_append_printf(page, " (%s)", standing_names[standing]);
             g_string_append_c(page, '\n');

@@ -79,18 +79,20 @@ Matrix matrix_of(const Run *run)
     g_autoptr(GPtrArray) ids = number_texts(columns);
     Matrix matrix = { run, number_texts(rows), g_new0(Column, ids->len), ids->len };
 
-    for (unsigned i = 0; i < ids->len; i++)
+    for (unsigned i = 0; i < ids->len; i++) {
         matrix.columns[i] = column_new(run, ids->pdata[i], matrix.names->len);
+        g_hash_table_insert(columns, ids->pdata[i], &matrix.columns[i]);
+    }
     for (unsigned i = 0; i < run->results->len; i++) {
         const Result *result = run_result(run, i);
-        unsigned column = GPOINTER_TO_UINT(g_hash_table_lookup(columns, result->device));
+        Column *column = g_hash_table_lookup(columns, result->device);
         unsigned row = GPOINTER_TO_UINT(g_hash_table_lookup(rows, result->name));
-        const Result **cell = &matrix.columns[column].cells[row];
+        const Result **cell = &column->cells[row];
         /* Of two results for one case, the better never hides the worse. */
         if (!*cell || mark_of(result) < mark_of(*cell))
             *cell = result;
         /* Only a baseline gives these, whatever the header says. */
-        matrix.columns[column].has_baseline |=
+        column->has_baseline |=
             result->standing >= STANDING_KNOWN_FAILURE && result->standing <= STANDING_FIXED;
     }
     for (unsigned i = 0; i < matrix.width; i++)

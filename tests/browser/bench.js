@@ -45,8 +45,8 @@ for (let i = 0; i < TRIES; i++) {
     await page.click("nav >> text=Matrix");
     await shows("open the matrix", ".cell");
     await page.fill("input", "math f32");
-    await shows("search", "text=Clear the filters");
-    await page.click(".cell.wrong");
+    await shows("search", ".found a");
+    await page.click("td.wrong");
     await shows("open a cell", "dialog .verdict");
     await page.keyboard.press("Escape");
     await page.click("nav >> text=Accuracy");

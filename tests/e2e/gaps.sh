@@ -53,6 +53,16 @@ test_gaps_come_largest_first_and_only_what_ran_natively_is_support() {
     has results/matrix.csv '^math.f1.f64,math,f1,f64,right,compiled,not run,'
 }
 
+test_news_since_the_baseline_has_a_line_for_each_operator_and_type() {
+    report_of 1 'device("cuda-a"),
+        (range(3) | result("cuda-a"; "math.sin.f32.v\(.)"; "fail")),
+        result("cuda-a"; "math.cos.f32.v1"; "pass") + {expected: "fail"},
+        result("cuda-a"; "math.tan.f32.v1"; "fail") + {expected: "fail"}'
+    holds results/gaps.md '| new failure: 3; known failure: 1; fixed: 1 |'
+    equal "$(grep '^- `' results/gaps.md)" '- `math.sin.f32.v0` and 2 variants on cuda-a: wrong (new failure)
+- `math.cos.f32.v1` on cuda-a: right (fixed)'
+}
+
 test_the_largest_error_is_over_every_variant_but_the_emulated() {
     report_of 1 'device("cuda-a"),
         result("cuda-a"; "math.sin.f16.v1"; "fail") + {max_ulp: 1},

@@ -1,7 +1,7 @@
 // The math functions: one's plot, and the largest errors of all.
 import { choose, chosen } from "./address.js";
 import { menu, menuOfAll, searchBox, searchTest } from "./controls.js";
-import { evidence, everyColumn, idOf, markAt, run } from "./data.js";
+import { detailAt, plotAt, pooled, everyColumn, idOf, markAt, run } from "./data.js";
 import { h, refill } from "./dom.js";
 import { grid } from "./grid.js";
 import { hasRun, isBad, marks, sign } from "./marks.js";
@@ -22,13 +22,11 @@ function unpackAccuracy([emulated, ...numbers]) {
 /** @typedef {Accuracy["peaks"][number]} Peak */
 
 /** @param {Peak} peak */
-const plotOf = ({ column, largest }) => evidence().plots[`${column}:${largest}`];
+const plotOf = ({ column, largest }) => plotAt(column, largest);
 
 /** @param {Peak} peak */
 const boundOf = (peak) =>
-  evidence().texts[plotOf(peak)?.largest?.[5] ?? 0].replace(/^\d+\.\d{4,}/, (ulps) =>
-    ulpText(Number(ulps)),
-  );
+  pooled(plotOf(peak)?.largest?.[5] ?? 0).replace(/^\d+\.\d{4,}/, (ulps) => ulpText(Number(ulps)));
 
 /** @param {Accuracy} accuracy */
 const titleOf = ({ name, type, emulated }) => `${name} ${type}${emulated ? ", emulated" : ""}`;
@@ -52,12 +50,12 @@ function openPeak({ column, worst, largest, mark }) {
 function seriesOf(peak) {
   const { contract = 0, exponent = 0, width = 1, ulp = [], bound = null } = plotOf(peak) ?? {};
   if (!ulp.length) return null;
-  const worst = evidence().details[`${peak.column}:${peak.worst}`]?.worst ?? [];
+  const worst = detailAt(peak.column, peak.worst)?.worst ?? [];
   /** @type {[number, number][]} */
   const forbidden = worst.map((example) => [firstExponent(example[0]), example[7] ?? Infinity]);
   return {
     column: peak.column,
-    contract: evidence().texts[contract],
+    contract: pooled(contract),
     exponent,
     width,
     errors: ulp,
@@ -155,14 +153,14 @@ function* accuracyRows(shown, onPick) {
         .replace(/^an absolute error of/, "absolute")
         .replace(/^the error of the/, "by");
       const props = {
-        class: `cell ${marks[peak.mark].key}`,
+        class: "cell",
         tabindex: -1,
         title: boundOf(peak),
         onclick: () => openPeak(peak),
       };
       return h(
         "td",
-        {},
+        { class: marks[peak.mark].key },
         h(
           "button",
           props,

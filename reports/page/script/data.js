@@ -68,40 +68,53 @@
  * @property {number} [width]
  * @property {number[]} [ulp]
  * @property {number | null | (number | null)[]} [bound]
- *
- * @typedef {object} Evidence
- * @property {number[][]} notes by column and row: the values judged if it passed, else its reason
- * @property {Record<string, Plot | undefined>} plots by "COLUMN:ROW"
- * @property {Record<string, Detail | undefined>} details likewise
- * @property {string[]} texts the pool
  */
 
 /** @param {string} id */
-function readBlock(id) {
-  return JSON.parse(document.getElementById(id)?.textContent ?? "");
-}
+const blockText = (id) => document.getElementById(id)?.textContent ?? "";
 
 /** @type {Overview} */
-export const run = readBlock("overview");
+export const run = JSON.parse(blockText("overview"));
 export const everyColumn = run.columns.map((_, column) => column);
 
-/** @type {Evidence | undefined} */
-let parsedEvidence;
+/** By key: a line's JSON, and once it has been asked for, its value. @type {Map<string, any>} */
+const evidenceLines = new Map();
 
 /**
- * Most of the file, so it waits until it is needed.
- * @returns {Evidence}
+ * The evidence is most of the file, so each line is parsed only when it is needed.
+ * @param {string} key
  */
-export function evidence() {
-  return (parsedEvidence ??= readBlock("evidence"));
+function evidence(key) {
+  for (const line of evidenceLines.size ? [] : blockText("evidence").split("\n")) {
+    const space = line.indexOf(" ");
+    evidenceLines.set(line.slice(0, space), line.slice(space + 1));
+  }
+  const found = evidenceLines.get(key);
+  if (typeof found === "string") evidenceLines.set(key, JSON.parse(found));
+  return evidenceLines.get(key);
 }
+
+/** @type {(column: number, row: number) => Detail | undefined} */
+export const detailAt = (column, row) => evidence(`d${column}:${row}`);
+
+/** @type {(column: number, row: number) => Plot | undefined} */
+export const plotAt = (column, row) => evidence(`p${column}:${row}`);
+
+/**
+ * The values judged if the case passed, and else its reason's place in the pool.
+ * @type {(column: number, row: number) => number}
+ */
+export const noteAt = (column, row) => evidence("notes")[column][row];
+
+/** @type {(place: number) => string} */
+export const pooled = (place) => evidence("texts")[place];
 
 /** @param {Pieces | undefined} pieces */
 export function textOf(pieces = []) {
   let text = "";
   for (let i = 0; i < pieces.length; i += 2)
-    text += evidence()
-      .texts.slice(pieces[i], pieces[i] + pieces[i + 1])
+    text += evidence("texts")
+      .slice(pieces[i], pieces[i] + pieces[i + 1])
       .join("");
   return text;
 }

@@ -1,7 +1,10 @@
 // One case on one device: its values, clause, commands, kernel and log.
 import { addressOf, choose, chosen } from "./address.js";
 import {
-  evidence,
+  detailAt,
+  noteAt,
+  plotAt,
+  pooled,
   everyColumn,
   families,
   idOf,
@@ -33,7 +36,7 @@ function exampleTable([what, inputs, got, exact, allowed, bound, , ulps], types)
   const operands = inputs && /^\w+\((.*)\)$/.exec(what)?.[1];
   const notes = [
     ulps && `${ulpText(ulps)} ulp off`,
-    bound && `bound: ${evidence().texts[bound]}`,
+    bound && `bound: ${pooled(bound)}`,
     inputs && `input ${inputs}`,
   ];
   return h(
@@ -72,7 +75,7 @@ function exampleTable([what, inputs, got, exact, allowed, bound, , ulps], types)
  */
 function exampleSection(title, examples, name) {
   if (!examples?.length) return null;
-  const clauses = new Set(examples.map((example) => evidence().texts[example[6]]));
+  const clauses = new Set(examples.map((example) => pooled(example[6])));
   return section(
     title,
     [...clauses].map(
@@ -143,10 +146,9 @@ function neighbours(label, cells) {
  */
 function verdict(column, row, detail) {
   const mark = markAt(column, row);
-  const { notes, texts } = evidence();
   const passed = hasRun(mark) && !isBad(mark);
-  const checked = passed ? notes[column][row] : detail?.checked;
-  const reason = textOf(detail?.reason) || (passed ? "" : texts[notes[column][row]]);
+  const checked = passed ? noteAt(column, row) : detail?.checked;
+  const reason = textOf(detail?.reason) || (passed ? "" : pooled(noteAt(column, row)));
   const isLeftOut = !detail && run.leftOut.findings > 0 && isFinding(mark);
   const figures = [
     checked && `${plural(checked, "value")} judged`,
@@ -181,9 +183,9 @@ function verdict(column, row, detail) {
 function caseContents(column, row) {
   const name = run.names[row];
   const family = families.find(({ rows }) => rows.includes(row)) ?? families[0];
-  const detail = evidence().details[`${column}:${row}`];
+  const detail = detailAt(column, row);
   const { backend, name: deviceName, driver_version } = run.columns[column].about;
-  const largest = detail?.largest ?? evidence().plots[`${column}:${row}`]?.largest;
+  const largest = detail?.largest ?? plotAt(column, row)?.largest;
   const isEmulated = everyColumn.some((each) => isEmulatedAt(each, row));
   const plotKey = `${family.operator}.${family.type}${isEmulated ? ".emulated" : ""}`;
   const isShown = [...(detail?.worst ?? []), ...(detail?.deviating ?? [])].some(

@@ -3,7 +3,7 @@
 import { run } from "./data.js";
 import { h } from "./dom.js";
 
-const ROWS_AT_ONCE = 80;
+const ROWS_AT_ONCE = 40;
 /** Up to so many leave room in a cell for words. */
 const FEW_DEVICES = 6;
 
@@ -83,7 +83,7 @@ export function grid(label, corner, columns, rows) {
   body.querySelector("button")?.setAttribute("tabindex", "0");
   new IntersectionObserver((entries) => entries.at(-1)?.isIntersecting && grow(), {
     root: element,
-    rootMargin: "600px",
+    rootMargin: "300px",
   }).observe(more);
   return element;
 }

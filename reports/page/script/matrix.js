@@ -68,7 +68,7 @@ function matrixCell(column, rows) {
   );
   const tag = newsTag(column, rows);
   const props = {
-    class: `cell ${present[0].key}`,
+    class: "cell",
     tabindex: -1,
     title: summary.join(", "),
     "aria-label": `${name} on ${idOf(column)}: ${[...summary, ...(tag ? [tag.textContent] : [])].join(", ")}`,
@@ -82,7 +82,7 @@ function matrixCell(column, rows) {
       rows.length > 1 ? count(counts[index]) : h("small", {}, marks[index].label),
     ),
   );
-  return h("td", {}, h("button", props, signs, tag));
+  return h("td", { class: present[0].key }, h("button", props, signs, tag));
 }
 
 /**

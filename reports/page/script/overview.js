@@ -1,7 +1,7 @@
 // The first page: the answer for each device, the news, and the run's own facts.
 import { addressOf } from "./address.js";
 import {
-  evidence,
+  detailAt,
   everyColumn,
   families,
   hasBaseline,
@@ -162,7 +162,7 @@ function deviceCard(column) {
 function gist(column, row) {
   const element = h("span", { class: "gist" });
   const fillIn = () => {
-    const detail = evidence().details[`${column}:${row}`];
+    const detail = detailAt(column, row);
     const [what, , got, exact] = detail?.worst?.[0] ?? [];
     const text = what ? `${what} = ${got}, exact ${exact}` : textOf(detail?.reason);
     element.textContent = element.title = inDecimal(text, typesOf(run.names[row]));
