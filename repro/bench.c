@@ -70,6 +70,9 @@ Sighting *bench_try(Bench *bench, json_t *request)
         if (*failure)
             g_set_error_literal(&bench->error, G_FILE_ERROR, G_FILE_ERROR_FAILED, failure);
     }
+    /* The cases of a device that does not open are errors, however it fails to. */
+    if (!is_open && bench->status == STATUS_ERROR && bench->last_reply)
+        bench->status = record_status(bench->last_reply);
     Trace *trace = trace_take(path, bench->status == STATUS_ERROR);
     if (bench_is_stopped(bench) || !shows_fault(bench, request, trace)) {
         trace_free(trace);

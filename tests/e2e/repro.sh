@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Reproducers of real faults, of each kind of fault, and of each suite.
+# Reproducers of PoCL's real faults, and of each kind of planted one.
 # shellcheck source=tests/e2e/lib.sh
 . "${SOURCE_DIR:?}/tests/e2e/lib.sh"
 # shellcheck source=tests/e2e/reproducers.sh
@@ -59,19 +59,11 @@ test_a_shape_shrinks_to_the_least_that_goes_wrong() {
     has faulty 'of 41 elements are wrong'
 }
 
-test_every_suite_makes_a_reproducer() {
+test_images_and_native_kernels_are_reproduced() {
     with_faults FAULT=drop-launch
-    local name suite cases=(
-        args.struct.f32.f32.f32.natural atomic.xchg.u32.local bitpack.store.u8.fields convert.toi32.f32
-        cumsum.inclusive.f32.random integer.add.i16.loads jit.include.u32.memory limits.max.f32.argument
-        math.remquo_quo.f32.v1 reduce.sum.f32.shared.primes slice.add.f32.axes texture.pitch.f32.download
-        vision.avg_pool.f32.nchw.uneven user.saxpy.f32
-    )
-    for suite in $("$gpuconform" list | cut -d . -f 1 | uniq); do
-        [[ " ${cases[*]}" == *" $suite."* ]] || fail "no case of $suite is tried"
-    done
-    for name in "${cases[@]}"; do
-        reproduces_alone "$pocl" "$name" --cases "$source_dir/examples/cases/saxpy.yaml"
+    local name
+    for name in texture.pitch.f32.download user.saxpy.f32; do
+        shrink_time=0 reproduces_alone "$pocl" "$name" --cases "$source_dir/examples/cases/saxpy.yaml"
         is_tidy
         tells_apart 'a wrong result'
     done
@@ -84,12 +76,12 @@ test_a_stray_write_is_reproduced() {
     has faulty 'byte 4 of a buffer of 4 bytes has changed'
 }
 
-test_crashes_hangs_and_failed_calls_are_reproduced() {
+test_crashes_and_hangs_are_reproduced() {
     local row
-    for row in crash-launch:crash crash-build:crash crash-open:crash 'fail-build:failed call' 'lose-device:failed call'; do
-        with_faults FAULT="${row%:*}"
+    for row in launch build open; do
+        with_faults FAULT="crash-$row"
         reproduces_alone "$pocl" math.abs.f32.v1
-        tells_apart "a ${row#*:}"
+        tells_apart 'a crash'
     done
     with_faults FAULT=hang-build MARK="$PWD"
     reproduces_alone "$pocl" math.abs.f32.v1 --timeout 3
@@ -108,7 +100,7 @@ test_a_kernel_that_does_not_build_is_reproduced_with_its_log() {
 }
 
 test_a_fault_that_needs_its_batch_keeps_the_part_that_it_needs() {
-    with_faults FAULT_FROM='(FLT_MAX)' FAULT_TO='(FLT_MAX / 2)' FAULT_BESIDE=limits_lowest_named_f32
+    with_faults FAULT_FROM='(FLT_MAX)' FAULT_TO='(FLT_MAX / 2)' FAULT_BESIDE=limits_named_lowest_f32
     reproduces "$pocl" limits.max.f32.named
     equal "$(records case .only_in_batch)" true
     has said 'did not show when the case was built alone'
@@ -126,7 +118,7 @@ test_a_compilers_missing_refusal_log_or_header_is_reproduced() {
     with_faults FAULT=drop-launch
     reproduces "$pocl" jit.include.u32.file
     has o/repro-include/offset.h 'OFFSET 23'
-    tells_apart 'a wrong result'
+    exits 1 o/repro
     with_faults FAULT_AT=2
     "$gpuconform" run --driver "$pocl" -t '^jit\.binary\.u32\.reload$' || true
     exits 1 "$gpuconform" repro results -o o

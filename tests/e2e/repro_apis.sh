@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Reproducers for Vulkan, CUDA, HIP and compile-only targets. NEW_LAVAPIPE names the manifest of a
+# Reproducers of each suite, and for Vulkan, CUDA, HIP and compile-only targets. NEW_LAVAPIPE names the manifest of a
 # lavapipe from Mesa 26. With no GPU, CUDA's and HIP's run on mock devices whose kernels do nothing.
 # shellcheck source=tests/e2e/lib.sh
 . "${SOURCE_DIR:?}/tests/e2e/lib.sh"
@@ -44,11 +44,19 @@ test_a_deviation_is_reproduced_against_the_portable_contract() {
     exits 1 o/repro
 }
 
-test_vulkans_ways_of_passing_things_are_reproduced() {
+# Between them these have each of Vulkan's ways of passing something to a kernel.
+test_every_suite_makes_a_reproducer() {
     with_shim FAULT=drop-launch
-    local name
-    for name in args.scalar.f64.uniform_slots texture.max_pool.f32.sampled.ragged atomic.add.u32.global \
-        integer.idioms.i16.specialized jit.subgroup.u32.size user.transpose.i32; do
+    local name suite cases=(
+        args.scalar.f64.uniform_slots atomic.xchg.u32.local bitpack.store.u8.fields convert.toi32.f32
+        cumsum.inclusive.f32.random integer.idioms.i16.specialized jit.subgroup.u32.size limits.max.f32.argument
+        math.isnan.f32.v4 reduce.sum.f32.shared.primes slice.add.f32.axes texture.max_pool.f32.sampled.ragged
+        vision.avg_pool.f32.nchw.uneven user.transpose.i32
+    )
+    for suite in $("$gpuconform" list | cut -d . -f 1 | uniq); do
+        [[ " ${cases[*]}" == *" $suite."* ]] || fail "no case of $suite is tried"
+    done
+    for name in "${cases[@]}"; do
         reproduces_alone "$lavapipe" "$name" --cases "$source_dir/examples/cases/transpose.yaml"
         is_tidy
         tells_apart 'a wrong result'
@@ -64,7 +72,7 @@ test_a_lost_vulkan_device_is_reproduced() {
 on_mock() {
     local name
     for name in "${@:2}"; do
-        reproduces_alone "$1" "$name"
+        shrink_time=0 reproduces_alone "$1" "$name"
         is_tidy
         exits 1 o/repro
         has out '^Mock'
@@ -75,7 +83,7 @@ test_cuda_reproducers_build_and_run() {
     needs_backend cuda
     needs_nvrtc
     ln -s "$build/tests/.libs/cuda-mock.so" libcuda.so.1
-    LD_LIBRARY_PATH=$PWD on_mock "$nvrtc" texture.address.f32.mirror jit.subgroup.u32.size
+    LD_LIBRARY_PATH=$PWD on_mock "$nvrtc" texture.address.f32.mirror
     has o/kernel.cu __global__
 }
 

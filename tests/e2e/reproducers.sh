@@ -5,10 +5,11 @@ export CFLAGS='-O0 -Wall -Werror'
 unset MAKEFLAGS
 
 # reproduces DRIVER CASE OPTION...: runs the case, and builds its reproducer in the folder o.
+# Where shrinking is not the subject, shrink_time=0 saves its compilations.
 reproduces() {
     rm -rf results o
     "$gpuconform" run --driver "$1" -j1 -t "^${2//./\\.}\$" "${@:3}" >run.log || true
-    exits 0 "$gpuconform" repro results -o o
+    exits 0 "$gpuconform" repro results -o o --shrink-time "${shrink_time:-600}"
     has out 'showed the fault'
     mv out said
     make -s -C o
