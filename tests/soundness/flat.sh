@@ -8,6 +8,8 @@ with_gauge() {
         skip "a sanitizer keeps its own heap"
     fi
     export LD_PRELOAD=$build/tests/.libs/gauge.so GAUGE=$PWD/gauge
+    # What these allocators keep for later would count as held.
+    export GLIBC_TUNABLES=glibc.malloc.tcache_count=0 G_SLICE=always-malloc
 }
 
 # is_flat BYTES: of the gauge's lines on standard input, the last third holds no more than the
