@@ -65,6 +65,7 @@ test_repeated_cases_on_lavapipe() {
 
 test_many_programs() {
     with_gauge
+    export MESA_SHADER_CACHE_DISABLE=true
     on_lavapipe 0 -t '^args\.order\.i(8|16)\.' --no-batch -j1
     grep '^gpuconform-worker .*"pass"' gauge | is_flat 2048
 }
