@@ -67,7 +67,11 @@ test_many_programs() {
     with_gauge
     export MESA_SHADER_CACHE_DISABLE=true
     on_lavapipe 0 -t '^args\.order\.i(8|16)\.' --no-batch -j1
-    grep '^gpuconform-worker .*"pass"' gauge | is_flat 2048
+    grep '^gpuconform-worker .*"pass"' gauge >programs
+    # The driver keeps under a kilobyte for each, and now and then takes a block of 64.
+    is_flat 16384 <programs
+    awk 'NR > 1 { print $3 - before } { before = $3 }' programs | sort -n >steps
+    (($(sed -n "$(($(wc -l <steps) / 2))p" steps) < 2048)) || fail "each program leaves: $(xargs <steps)"
 }
 
 test_many_workers_that_crash() {
