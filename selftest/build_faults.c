@@ -15,12 +15,15 @@ static Binary *refuse_to_build(const Victim *victim G_GNUC_UNUSED,
     return NULL;
 }
 
-static Binary *build_with(const Victim *victim, const Listing *listing, bool (*keeps)(const char *),
-                          GError **error)
+/* Drops the kernel's own options that start this way. The backend's, such as the target, stay. */
+static Binary *build_without(const Victim *victim, const Listing *listing, const char *start,
+                             GError **error)
 {
+    const Native *native = ((const Kernel *)listing->kernels->pdata[0])->native;
     /* The listing lasts as long as the binary, so its options are changed in place. */
-    for (unsigned i = listing->options->len; i-- > 0;) {
-        if (!keeps(listing->options->pdata[i])) {
+    for (unsigned i = listing->options->len; native && native->options && i-- > 0;) {
+        const char *option = listing->options->pdata[i];
+        if (g_str_has_prefix(option, start) && g_strv_contains(native->options, option)) {
             fault_strike();
             g_ptr_array_remove_index(listing->options, i);
         }
@@ -28,25 +31,15 @@ static Binary *build_with(const Victim *victim, const Listing *listing, bool (*k
     return victim->backend->build(victim->context, listing, error);
 }
 
-static bool is_no_valued_define(const char *option)
-{
-    return !g_str_has_prefix(option, "-D") || !strchr(option, '=');
-}
-
-static bool is_include_path(const char *option)
-{
-    return g_str_has_prefix(option, "-I");
-}
-
 static Binary *drop_defines(const Victim *victim, const Listing *listing, GError **error)
 {
-    return build_with(victim, listing, is_no_valued_define, error);
+    return build_without(victim, listing, "-D", error);
 }
 
 static Binary *retry_without_options(const Victim *victim, const Listing *listing, GError **error)
 {
     Binary *binary = victim->backend->build(victim->context, listing, NULL);
-    return binary ? binary : build_with(victim, listing, is_include_path, error);
+    return binary ? binary : build_without(victim, listing, "-", error);
 }
 
 static Binary *lose_log(const Victim *victim, const Listing *listing, GError **error)
@@ -82,7 +75,7 @@ static bool launch_first_entry(Launch *launch)
 const Fault build_faults[] = {
     { "long-division-refused", KIND_COMPILER, "a 64-bit division does not build",
       "^integer\\.div\\.[iu]64", "error", .fits = divides_longs, .build = refuse_to_build },
-    { "define-dropped", KIND_COMPILER, "-DNAME=VALUE never reaches the preprocessor",
+    { "define-dropped", KIND_COMPILER, "-D never reaches the preprocessor",
       "^jit\\.define", "error", .build = drop_defines },
     { "unknown-flag-accepted", KIND_COMPILER, "options that make a build fail are dropped",
       "^jit\\.flag\\.\\w+\\.unknown", .build = retry_without_options },

@@ -55,7 +55,8 @@ const Fault parallel_faults[] = {
     { "unorm-truncates", KIND_IMAGES, "0.999 is written to a normalised byte as 254",
       "^texture\\.write\\.u8", .legality = LEGAL_ON_VULKAN, .fits = writes_bytes,
       .pattern = "\\w+_WRITE\\(\\w+, \\w+, (\\w+)\\)",
-      .with = "\\1.x -= 0.45f / 255.0f; \\0" },
+      .with = "if (\\1.x > 0.0f && \\1.x < 1.0f) { "
+              "\\1.x = CAST(f32, CAST(i32, \\1.x * 255.0f)) / 255.0f; } \\0" },
     { 0 },
 };
 /* clang-format on */
