@@ -18,8 +18,35 @@ static char *joined_options(const Listing *listing)
     return g_string_free(options, false);
 }
 
-static bool check_build(Context *context, cl_program program, cl_int status, const char *call,
-                        GError **error)
+/* Follows the source's #line directives up to the line of its text that the match names. */
+static gboolean append_place(const GMatchInfo *match, GString *log, void *source)
+{
+    g_autofree char *digits = g_match_info_fetch(match, 1);
+    g_auto(GStrv) lines = g_strsplit(source, "\n", -1);
+    const char *file = "<kernel>";
+    guint64 wanted = g_ascii_strtoull(digits, NULL, 10), number = wanted;
+    for (unsigned i = 0; lines[i] && i + 1 < wanted; i++) {
+        if (!g_str_has_prefix(lines[i], "#line "))
+            continue;
+        char *rest;
+        number = g_ascii_strtoull(lines[i] + strlen("#line "), &rest, 10) + wanted - i - 2;
+        if (g_str_has_prefix(rest, " \""))
+            file = rest + 2;
+    }
+    g_string_append_printf(log, "%.*s:%" G_GUINT64_FORMAT ":", (int)strcspn(file, "\""), file,
+                           number);
+    return false;
+}
+
+/* NVIDIA's compiler ignores #line in its messages. */
+static char *relocate_log(const char *log, const char *source)
+{
+    g_autoptr(GRegex) place = g_regex_new("<kernel>:([0-9]+):", G_REGEX_RAW, 0, NULL);
+    return g_regex_replace_eval(place, log, -1, 0, 0, append_place, (void *)source, NULL);
+}
+
+static bool check_build(Context *context, const Listing *listing, cl_program program, cl_int status,
+                        const char *call, GError **error)
 {
     g_autoptr(GError) failure = NULL;
     if (opencl_check(status, call, &failure))
@@ -28,14 +55,15 @@ static bool check_build(Context *context, cl_program program, cl_int status, con
     clGetProgramBuildInfo(program, context->device, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
     g_autofree char *log = g_malloc0(size + 1);
     clGetProgramBuildInfo(program, context->device, CL_PROGRAM_BUILD_LOG, size, log, NULL);
-    return backend_build_failed(error, failure->message, log);
+    g_autofree char *relocated = relocate_log(log, listing->source);
+    return backend_build_failed(error, failure->message, relocated);
 }
 
 static bool build_whole(Context *context, cl_program program, const Listing *listing,
                         GError **error)
 {
     g_autofree char *options = joined_options(listing);
-    return check_build(context, program,
+    return check_build(context, listing, program,
                        clBuildProgram(program, 1, &context->device, options, NULL, NULL),
                        "clBuildProgram", error);
 }
@@ -58,7 +86,7 @@ static bool compile_and_link(Context *context, cl_program *program, const Listin
     cl_int status = clCompileProgram(*program, 1, &context->device, options, 1, &header,
                                      (const char *[]){ native->header_name }, NULL, NULL);
     clReleaseProgram(header);
-    if (!check_build(context, *program, status, "clCompileProgram", error))
+    if (!check_build(context, listing, *program, status, "clCompileProgram", error))
         return false;
     cl_program linked =
         clLinkProgram(context->context, 1, &context->device, "", 1, program, NULL, NULL, &status);
@@ -66,7 +94,7 @@ static bool compile_and_link(Context *context, cl_program *program, const Listin
         clReleaseProgram(*program);
         *program = linked;
     }
-    return check_build(context, *program, status, "clLinkProgram", error);
+    return check_build(context, listing, *program, status, "clLinkProgram", error);
 }
 
 /* Takes the program, which may be NULL if it is not `built`. */
