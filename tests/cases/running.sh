@@ -132,6 +132,15 @@ test_build_errors_point_at_the_users_line() {
         "broken.cl:2 cases.yaml:17"
 }
 
+# The fault makes PoCL count lines and name the text as NVIDIA's compiler does.
+test_build_errors_are_placed_where_a_compiler_ignores_line_directives() {
+    write_broken_kernels
+    with_faults "FAULT_FROM=#line 1 \"$(pwd -P)/broken.cl\"" \
+        FAULT_TO=$'#define undeclared rewritten\n#line 2 "<kernel>"'
+    on_pocl 1 -t '^user\.native' --cases cases.yaml
+    equal "$(of user.native.f32 '.log | test("broken.cl:2:.*rewritten")')" true
+}
+
 # compiles_for TARGET DEVICE
 compiles_for() {
     local options=(--target "$1" -d "^$2\$" -t '^user\.')
