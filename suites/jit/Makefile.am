@@ -9,7 +9,8 @@ kernel_files += \
 	suites/jit/tail.kernel \
 	suites/jit/warp.kernel
 
-driver_tests += tests/e2e/every_kernel.sh tests/e2e/jit.sh tests/e2e/targets.sh
+driver_tests += tests/e2e/every_kernel.sh tests/e2e/jit.sh tests/e2e/native.sh \
+	tests/e2e/targets.sh
 EXTRA_DIST += tests/bench/targets.sh tests/e2e/compilers.sh
 check_LTLIBRARIES += tests/rtc-shim.la
 tests_rtc_shim_la_SOURCES = tests/faults/rtc_shim.c
