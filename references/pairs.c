@@ -106,11 +106,12 @@ static Precedent *find_precedent(Row *row, uint32_t second, const double *x, dou
     } else {
         result = result_kind(row, screened, row->values[got], error);
     }
-    if (operand == OPERAND_KINDS || result == RESULT_KINDS)
+    /* An inherited bound comes and goes from one pair to the next. */
+    BoundKind kind =
+        promise->bound.kind == BOUND_VARYING ? promise_bound(promise, x).kind : promise->bound.kind;
+    if (operand == OPERAND_KINDS || result == RESULT_KINDS || kind == BOUND_INHERITED)
         return NULL;
-    bool is_bounded =
-        promise->bound.kind != BOUND_VARYING || promise_bound(promise, x).kind != BOUND_NONE;
-    return &row->precedents[second >> 15][operand][is_bounded][result];
+    return &row->precedents[second >> 15][operand][kind != BOUND_NONE][result];
 }
 
 static void judge_block(Row *row, uint32_t second, const void *results, size_t count)
@@ -123,10 +124,8 @@ static void judge_block(Row *row, uint32_t second, const void *results, size_t c
     }
     judge->op->screen(screened, (const double *[]){ firsts, seconds }, count);
 
-    /* An inherited bound comes and goes from one pair to the next, and a device that truncates does
-     * not owe the nearest value. */
-    bool has_precedents =
-        row->promise->bound.kind != BOUND_INHERITED && row->promise->rounding != ROUND_TOWARD_ZERO;
+    /* A device that truncates does not owe the nearest value. */
+    bool has_precedents = row->promise->rounding != ROUND_TOWARD_ZERO;
     bool is_narrow = operator_result_type(judge->op, judge->type) == judge->type;
     for (size_t i = 0; i < count; i++, second++) {
         const double x[MAX_OPERANDS] = { firsts[i], seconds[i] };

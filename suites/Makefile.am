@@ -2,6 +2,8 @@ suite_sources = \
 	suites/outcome.c \
 	suites/outcome.h \
 	suites/random.h \
+	suites/readback.c \
+	suites/readback.h \
 	suites/registry.c \
 	suites/suite.c \
 	suites/suite.h \

@@ -2,6 +2,7 @@
 
 #include "references/parallel.h"
 #include "references/strip.h"
+#include "suites/readback.h"
 
 #include <fenv.h>
 
@@ -14,7 +15,6 @@ enum {
     MOST_TASKS = 16, /* in a chunk */
     SLOTS = 4,
     INPUTS_A_GROUP = 4 * SWEEP_GROUP_SIZE, /* at most, in count_up */
-    GUARD_BYTE = 0xc3,
 };
 
 /* They differ in every byte. */
@@ -28,9 +28,9 @@ typedef struct {
     bool holds_poison; /* so it is judged only once the chunk has been run again */
 } Task;
 
-/* Host memory for one chunk under each poison, and its state. */
+/* One chunk's results under each poison, and its state. */
 struct Slot {
-    uint8_t *bytes[2];
+    Readback buffers[2];
     bool ran_twice;
     uint32_t first;
     size_t count;
@@ -41,20 +41,26 @@ struct Slot {
 typedef struct {
     Trial *trial;
     const Sweep *sweep;
-    size_t chunk, result_bytes;
+    size_t chunk, room; /* in inputs, without and with padding */
+    size_t result_bytes;
     Tally *tally;
     Tally unwritten; /* the verdicts on poison that stayed, which say where a value was owed */
-    Memory *operands[2], *results;
-    size_t guarded; /* how many results the guards now enclose */
+    Memory *operands[2];
     Slot slots[SLOTS];
     GThreadPool *pool;
     GMutex lock; /* for the tallies and each slot's `pending` */
     GCond finished;
 } Pipeline;
 
+/* The fewest that fill whole words of every buffer. */
+static unsigned inputs_a_thread(bool in_pairs, Dtype result_type)
+{
+    return MAX(4 / dtypes[result_type].bytes, in_pairs ? 2U : 1U);
+}
+
 Kernel *sweep_kernel(const DeviceInfo *device, bool in_pairs, Dtype result_type)
 {
-    unsigned bytes = dtypes[result_type].bytes;
+    unsigned bytes = dtypes[result_type].bytes, inputs = inputs_a_thread(in_pairs, result_type);
     Kernel *kernel = kernel_new(count_up, device_group_size(device, SWEEP_GROUP_SIZE),
                                 "count_up_%s_%u", in_pairs ? "pairs" : "words", bytes);
     kernel_output(kernel, "results", DTYPE_U32);
@@ -65,13 +71,14 @@ Kernel *sweep_kernel(const DeviceInfo *device, bool in_pairs, Dtype result_type)
     if (in_pairs)
         kernel_output(kernel, "second", DTYPE_U32);
     kernel_bind_text(kernel, "PAIRS", "%d", in_pairs);
-    kernel_bind_text(kernel, "RESULT_BYTES", "%u", bytes);
+    kernel_bind_text(kernel, "OPERAND_WORDS", "%u", in_pairs ? inputs / 2 : inputs);
+    kernel_bind_text(kernel, "RESULT_WORDS", "%u", inputs * bytes / 4);
     return kernel;
 }
 
 static const uint8_t *results_of(const Pipeline *pipeline, const Task *task, unsigned poison)
 {
-    return task->slot->bytes[poison] + BUFFER_GUARD + task->offset * pipeline->result_bytes;
+    return task->slot->buffers[poison].payload + task->offset * pipeline->result_bytes;
 }
 
 /* The search brings each part into the cache, where the judge then finds it. */
@@ -137,15 +144,6 @@ static void judge_task(void *data, void *context)
     g_mutex_unlock(&pipeline->lock);
 }
 
-static void check_guard(Outcome *outcome, const uint8_t *bytes, size_t from, size_t payload_bytes)
-{
-    for (size_t i = from; i < from + BUFFER_GUARD; i++) {
-        if (bytes[i] != GUARD_BYTE && outcome->stray_bytes++ == 0)
-            outcome->stray_place = g_strdup_printf("byte %td of output 'results', which has %zu",
-                                                   (ptrdiff_t)i - BUFFER_GUARD, payload_bytes);
-    }
-}
-
 /* Whole groups of both kernels. */
 static size_t padded_count(const Sweep *sweep, size_t count)
 {
@@ -153,36 +151,16 @@ static size_t padded_count(const Sweep *sweep, size_t count)
     return (count + unit - 1) / unit * unit;
 }
 
-static size_t buffer_bytes(const Pipeline *pipeline, size_t element_bytes)
-{
-    return padded_count(pipeline->sweep, pipeline->chunk) * element_bytes +
-           (size_t)2 * BUFFER_GUARD;
-}
-
-/* Fetches the slot's results under one of the poisons, with their guards. */
+/* Fetches the slot's results under one of the poisons. */
 static bool run_chunk(Pipeline *pipeline, Slot *slot, unsigned poison)
 {
     Trial *trial = pipeline->trial;
-    Outcome *outcome = &trial->outcome;
-    GError **error = &outcome->error;
-    if (!slot->bytes[poison] && !*error)
-        slot->bytes[poison] = device_allocate_host(
-            trial->device, buffer_bytes(pipeline, pipeline->result_bytes), error);
-    if (*error)
-        return false;
-
-    uint8_t *bytes = slot->bytes[poison];
     size_t padded = padded_count(pipeline->sweep, slot->count);
-    size_t threads = padded / pipeline->sweep->lanes, payload = padded * pipeline->result_bytes;
-    /* Few chunks differ in size from the one before. */
-    if (padded != pipeline->guarded) {
-        memset(bytes, GUARD_BYTE, BUFFER_GUARD);
-        if (device_write(trial->device, pipeline->results, 0, bytes, BUFFER_GUARD, error))
-            device_write(trial->device, pipeline->results, BUFFER_GUARD + payload, bytes,
-                         BUFFER_GUARD, error);
-        pipeline->guarded = padded;
-    }
-    const Argument results = { pipeline->results };
+    size_t threads = padded / pipeline->sweep->lanes, bytes = pipeline->result_bytes;
+    Readback *buffer = &slot->buffers[poison];
+    readback_prepare(buffer, trial, pipeline->room * bytes, padded * bytes);
+
+    const Argument results = { buffer->memory };
     const Argument first = { pipeline->operands[0] }, second = { pipeline->operands[1] };
     const Argument counting[] = { results,
                                   { .bits = poisons[poison] },
@@ -190,17 +168,11 @@ static bool run_chunk(Pipeline *pipeline, Slot *slot, unsigned poison)
                                   { .bits = slot->count - 1 },
                                   first,
                                   second };
-    trial_launch(trial, 1, padded / 4, counting);
+    trial_launch(trial, 1,
+                 padded / inputs_a_thread(pipeline->sweep->in_pairs, pipeline->sweep->result_type),
+                 counting);
     trial_launch(trial, 0, threads, (Argument[]){ results, { .bits = threads }, first, second });
-    if (*error || !device_read(trial->device, pipeline->results, 0, bytes,
-                               payload + (size_t)2 * BUFFER_GUARD, error))
-        return false;
-    /* Damaged guards stay damaged, so only the first damage is counted. */
-    if (!outcome->stray_bytes) {
-        check_guard(outcome, bytes, 0, payload);
-        check_guard(outcome, bytes, BUFFER_GUARD + payload, payload);
-    }
-    return true;
+    return readback_fetch(buffer);
 }
 
 static void hand_out(Pipeline *pipeline, Task *task)
@@ -281,28 +253,18 @@ static void count_unwritten(const Pipeline *pipeline)
     outcome->undefined += unwritten->undefined;
 }
 
-static Memory *allocate(const Pipeline *pipeline, size_t element_bytes)
-{
-    GError **error = &pipeline->trial->outcome.error;
-    return *error ? NULL
-                  : device_allocate(pipeline->trial->device, buffer_bytes(pipeline, element_bytes),
-                                    error);
-}
-
 static void take_down(Pipeline *pipeline)
 {
-    Device *device = pipeline->trial->device;
     for (Slot *slot = pipeline->slots; slot < pipeline->slots + SLOTS; slot++) {
         finish_slot(pipeline, slot);
-        for (size_t i = 0; i < G_N_ELEMENTS(slot->bytes) && slot->bytes[i]; i++)
-            device_free_host(device, slot->bytes[i]);
+        readback_clear(&slot->buffers[0]);
+        readback_clear(&slot->buffers[1]);
     }
     g_thread_pool_free(pipeline->pool, false, true);
     g_cond_clear(&pipeline->finished);
     g_mutex_clear(&pipeline->lock);
-    Memory *memories[] = { pipeline->results, pipeline->operands[0], pipeline->operands[1] };
-    for (size_t i = 0; i < G_N_ELEMENTS(memories) && memories[i]; i++)
-        device_free(device, memories[i]);
+    for (size_t i = 0; i < G_N_ELEMENTS(pipeline->operands) && pipeline->operands[i]; i++)
+        device_free(pipeline->trial->device, pipeline->operands[i]);
 }
 
 void sweep_run(Trial *trial, const Sweep *sweep, Tally *tally)
@@ -310,10 +272,12 @@ void sweep_run(Trial *trial, const Sweep *sweep, Tally *tally)
     /* Many cores need large chunks to stay busy. On few, small ones stay in the cache. */
     unsigned threads = parallel_threads();
     size_t chunk = (size_t)TASK * (threads > 4 ? MOST_TASKS : 4);
-    Pipeline pipeline = { trial, sweep, chunk, dtypes[sweep->result_type].bytes, tally };
-    pipeline.results = allocate(&pipeline, pipeline.result_bytes);
-    for (unsigned i = 0; i < 1U + sweep->in_pairs; i++)
-        pipeline.operands[i] = allocate(&pipeline, sweep->in_pairs ? 2 : 4);
+    Pipeline pipeline = {
+        trial, sweep, chunk, padded_count(sweep, chunk), dtypes[sweep->result_type].bytes, tally
+    };
+    size_t operand_bytes = pipeline.room * (sweep->in_pairs ? 2 : 4) + (size_t)2 * BUFFER_GUARD;
+    for (unsigned i = 0; i < 1U + sweep->in_pairs && !trial->outcome.error; i++)
+        pipeline.operands[i] = device_allocate(trial->device, operand_bytes, &trial->outcome.error);
     g_mutex_init(&pipeline.lock);
     g_cond_init(&pipeline.finished);
     pipeline.pool = g_thread_pool_new(judge_task, &pipeline, (int)threads, true, NULL);

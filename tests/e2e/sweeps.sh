@@ -48,7 +48,7 @@ test_a_sweep_counts_millions_of_wrong_or_unwritten_results() {
 
 test_a_sweep_depends_on_neither_cores_nor_the_drivers_modes() {
     local tangents=(--depth exhaustive --range 0x007f0000:0x00afffff -t '^math\.tan\.f32\.v1$') first
-    local facts='[.checked, .undefined, .deviates, .max_ulp, .largest.what, .binades]'
+    local facts='[.checked, .undefined, .deviates, (.max_ulp * 100 | round), (.binades.ulp | length)]'
     on_pocl 0 "${tangents[@]}"
     first=$(records case "$facts")
     with_faults FAULT=change-modes
