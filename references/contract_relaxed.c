@@ -122,6 +122,11 @@ static void relax(Promise *promise)
     promise->terms |= TERMS_NO_SPECIALS | TERM_NEAREST_OR_ZERO;
     if (!(promise->op->flags & OPERATOR_MOVES))
         promise->terms |= TERM_MAY_FLUSH;
+    /* The rules for flushing are among the edge cases that may be broken, so a function can choose
+     * by flushed values and return the operand itself. */
+    if (contract_lists("clamp fmax fmin fmod max maxmag min minmag remainder remquo",
+                       promise->op->name))
+        promise->terms |= TERM_RETURNS_FLUSHED;
 }
 
 static void relax_embedded(Promise *promise)

@@ -144,12 +144,15 @@ static Fit fit_flushed(const Judge *judge, Stage *stage, const Promise *promise,
     Fit best = FIT_OUTSIDE;
     for (unsigned choice = 1; choice < choices && best != FIT_UNBOUNDED; choice++) {
         double flushed[MAX_OPERANDS] = { x[0], x[1], x[2] };
+        double result = got;
         for (unsigned i = 0, rest = choice; i < count; i++, rest /= 3) {
             if (rest % 3)
                 flushed[subnormals[i]] = rest % 3 == 1 ? 0.0 : -0.0;
+            if (rest % 3 && (promise->terms & TERM_RETURNS_FLUSHED) && got == x[subnormals[i]])
+                result = flushed[subnormals[i]];
         }
         Exact exact = exact_evaluate(stage, judge->op, judge->type, flushed);
-        Fit fit = fit_operands(judge, stage, promise, flushed, &exact, got);
+        Fit fit = fit_operands(judge, stage, promise, flushed, &exact, result);
         best = MAX(best, fit == FIT_WITHIN ? FIT_EXCUSED : fit);
     }
     return best;
@@ -263,7 +266,7 @@ GArray *judge_landmarks(const Judge *judge, const double *x)
         g_array_append_vals(values, found,
                             2 + leeway_alternatives(&judge->own, flushed, found + 2));
     }
-    const double others[] = { 0.0, -0.0, INFINITY, -INFINITY, trunc(x[0]), x[2] };
+    const double others[] = { 0.0, -0.0, INFINITY, -INFINITY, trunc(x[0]), x[0], x[1], x[2] };
     return g_array_append_vals(values, others, is_float ? G_N_ELEMENTS(others) : 0);
 }
 

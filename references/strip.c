@@ -97,7 +97,7 @@ VECTOR_BODY void classify_body(const StripRule *rule, const double *restrict exa
     const Reach own = rule->own, portable = rule->portable;
     const double margin = rule->margin, least = smallest_plain + 2 * margin;
     const double undefined = rule->undefined, finite_result = rule->finite_result;
-    const double advisory = rule->advisory;
+    const double advisory = rule->advisory, may_excuse = own.inner > 0 && own.absolute == 0;
     double largest = -1, worst_forbidden = -1, worst_deviating = -1, counts = 0;
     double *restrict errors = verdicts->errors, *restrict kinds = verdicts->kinds;
 #pragma omp simd reduction(max : largest, worst_forbidden, worst_deviating) reduction(+ : counts)
@@ -115,6 +115,10 @@ VECTOR_BODY void classify_body(const StripRule *rule, const double *restrict exa
         double own_flushed = IS(size < own.flushed_below) * IS(value == 0);
         double portable_flushed = IS(size < portable.flushed_below) * IS(value == 0);
         double own_in = plain * is_inside(own, most, low_scale, below);
+        /* A zero for a subnormal result, too far off to owe its verdict to its distance. */
+        double excused = plain * own_flushed * IS(size + doubt < FLT_MIN) * may_excuse *
+                         IS(fewest * high_scale > 4 * (own.inner + 1));
+        own_in += excused;
         double own_out =
             may_be_out * (1 - own_flushed) * is_outside(own, fewest, high_scale, above);
         double portable_in = plain * is_inside(portable, most, low_scale, below);
@@ -145,7 +149,7 @@ VECTOR_BODY void classify_body(const StripRule *rule, const double *restrict exa
             clean +
             BASE * (deviates + BASE * (forbidden + BASE * (unjudged + BASE * unjudged_deviates)));
 
-        double error = matches > 0 ? 0 : smaller(most * low_scale, INFINITY);
+        double error = matches + excused > 0 ? 0 : smaller(most * low_scale, INFINITY);
         errors[i] = error;
         kinds[i] = kind;
         counts += kind;

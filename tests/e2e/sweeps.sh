@@ -86,4 +86,14 @@ test_a_native_function_has_no_promise_but_can_deviate() {
     on_pocl 1 "${native[@]}" --contract portable
 }
 
+# It flushes subnormals, which its contract allows. docs/findings.md has the faults.
+test_rusticl_fails_just_where_it_is_wrong() {
+    needs_backend opencl
+    compgen -G '/usr/lib/*/libRusticlOpenCL.so.1' >rusticl.icd || skip "rusticl is not installed"
+    RUSTICL_ENABLE=llvmpipe "$gpuconform" run --driver rusticl.icd -t '^math\.\w+\.f32\.v1$' >out || true
+    [[ $(records device .driver_version) == 22.3.* ]] || skip "the faults of this rusticl have not been examined"
+    equal "$(problems)" "$(printf 'math.%s.f32.v1=fail\n' cospi erfc fma fract lgamma lgamma_r lgamma_r_sign \
+        nextafter remainder rootn sinpi tanpi tgamma | paste -sd ' ')"
+}
+
 run_tests

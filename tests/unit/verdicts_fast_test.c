@@ -23,6 +23,9 @@ static const struct {
     { &contract_opencl, { IEEE, "f32 add 1 inf", .undefined = "inf", .undefined_deviating = "1" } },
     { &contract_opencl, { IEEE, "f32 add 1 0x1p-24", "1", "0x1.000002p0" } },
     { &contract_opencl, { IEEE, "f32 mul 0x1p-100 0x1p-30", "0x1p-130", "0x1p-129", "0 -0" } },
+    { &contract_opencl,
+      { IEEE, "f32 minmag -0x1p-127 0x1p-128", "0x1p-128", "0x1p-127", "0 -0x1p-127" } },
+    { &contract_opencl, { IEEE, "f32 maxmag -0x1p-127 1", "1", "-0x1p-127" } },
     /* exp(x) - 1 loses a small operand, but only so much. */
     { &contract_opencl, { IEEE, "f32 expm1 1e-20", "1e-20", "0x1p-21", "0 0x1p-22" } },
     /* 8192 ulp of 8 is 2^-8, which is more than the formula allows. */
