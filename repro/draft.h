@@ -65,7 +65,7 @@ const char *draft_array(Draft *draft, const char *wish, Dtype type, const void *
 
 /* Declares the Kernel of one entry point, and returns its identifier. Sets `is_new` the first time.
  */
-const char *draft_kernel(Draft *draft, json_int_t program, json_int_t entry, bool *is_new);
+const char *draft_kernel(Draft *draft, json_int_t program, json_int_t number, bool *is_new);
 
 /* needs.c: makes the program refuse a device that lacks what a kernel uses. */
 

@@ -31,28 +31,38 @@ static const char *verdict_for(Status status)
                                       : "FAIL: a wrong result";
 }
 
+/* What another device did proves nothing. */
+static bool is_from_device(const Draft *draft, const char *output)
+{
+    g_autofree char *clean = text_clean(output, -1);
+    return draft_has(draft, "COMPILES_ONLY") ||
+           strstr(clean, record_text(draft->recipe.device, "name"));
+}
+
 static void try_program(const Draft *draft, const char *folder, Proof *proof)
 {
     const json_t *device = draft->recipe.device;
-    const char *file = record_text(device, "file"), *verdict = verdict_for(draft->recipe.status);
-    bool takes_driver = (draft_has(draft, "OPENCL") || draft_has(draft, "VULKAN")) && *file == '/';
+    const char *verdict = verdict_for(draft->recipe.status);
     g_autofree char *number = g_strdup_printf("%d", (int)record_count(device, "index"));
-    const char *argv[] = { "./repro", takes_driver ? number : NULL, takes_driver ? file : NULL,
-                           NULL };
-    if (draft_has(draft, "CUDA") || draft_has(draft, "HIP"))
-        argv[1] = draft_has(draft, "COMPILES_ONLY") ? NULL : number;
+    const char *argv[4] = { "./repro" }, **next = argv + 1;
+    if (draft_has(draft, "OPENCL") || draft_has(draft, "VULKAN"))
+        *next++ = record_text(device, "file");
+    /* Its name finds the first of a kind. */
+    if (record_count(device, "index"))
+        *next = number;
 
     unsigned most = draft->recipe.status == STATUS_TIMEOUT ? 1 : MOST_RUNS, runs = 0, shown = 0;
     while (runs < most && (shown == runs ? runs < ENOUGH_IN_A_ROW : !shown) &&
            !children_interrupted()) {
         g_autofree char *output = NULL;
         int status = run_in(folder, argv, &output);
-        bool shows = status == 1 && strstr(output, verdict);
+        bool has_run = (status == 0 || status == 1) && is_from_device(draft, output);
+        bool shows = has_run && status == 1 && strstr(output, verdict);
         if (shows || !shown) {
             g_free(proof->output);
             proof->output = g_steal_pointer(&output);
         }
-        if (status != 0 && status != 1 && !shown)
+        if (!has_run && !shown)
             return;
         shown += shows;
         runs++;

@@ -43,6 +43,21 @@ test_a_real_fault_keeps_the_neighbour_that_it_needs() {
     exits 0 o/repro oclgrind.icd
 }
 
+test_a_driver_that_only_the_environment_names_is_the_one_that_is_tried() {
+    needs_pocl
+    needs_oclgrind
+    OCL_ICD_FILENAMES=$(basename "$(<oclgrind.icd)")
+    LD_LIBRARY_PATH=$(dirname "$(<oclgrind.icd)")
+    export OCL_ICD_FILENAMES LD_LIBRARY_PATH
+    exits 1 "$gpuconform" run -d oclgrind -t '^convert\.toi32\.f32\.sat$' --no-batch
+    exits 0 "$gpuconform" repro results -o o
+    has out 'showed the fault'
+    make -s -C o
+    exits 1 o/repro
+    has out '^Oclgrind'
+    exits 0 o/repro "$pocl"
+}
+
 test_a_sweep_is_not_run_again() {
     with_ceil 'as_uint(a) == 0x3fc12345 ? 7 : ceil(a)'
     reproduces_alone "$pocl" math.ceil.f32.v1 --depth exhaustive --range 0x3fc00000:0x3fcfffff
