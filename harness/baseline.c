@@ -5,7 +5,7 @@
 #include "reports/journal.h"
 
 /* What follows a device's id in the name of its file. */
-static const char *const endings[] = { "-fails.txt", "/" FAILURES_NAME, ".csv", ".txt" };
+static const char *const endings[] = { "-fails.txt", ("/" FAILURES_NAME), ".csv", ".txt" };
 
 static void entry_free(void *data)
 {
