@@ -1,5 +1,6 @@
 /* Preloaded between the Vulkan backend and the real loader, as environment variables say:
  *   FAULT=lose-device  the device is lost once it runs a shader that holds OpFRem
+ *   FAULT=drop-launch  no shader runs
  *   FAULT=minimal      it has Vulkan 1.1, no 16- or 64-bit integers, no f64, and small limits
  *   SAVE_SPIRV=FILE    each shader is written there, replacing the last */
 #include <dlfcn.h>
@@ -37,7 +38,8 @@ EXPORT void vkCmdDispatch(VkCommandBuffer commandBuffer, uint32_t groupCountX, u
                           uint32_t groupCountZ)
 {
     is_lost |= has_remainder && is_fault("lose-device");
-    REAL(vkCmdDispatch)(commandBuffer, groupCountX, groupCountY, groupCountZ);
+    if (!is_fault("drop-launch"))
+        REAL(vkCmdDispatch)(commandBuffer, groupCountX, groupCountY, groupCountZ);
 }
 
 EXPORT VkResult vkWaitForFences(VkDevice device, uint32_t fenceCount, const VkFence *pFences,
