@@ -167,16 +167,16 @@ static void write_case(Recorder *recorder, const FoundDevice *device, const Case
 
 void recorder_case(Recorder *recorder, const FoundDevice *device, const Case *test, json_t *result)
 {
-    g_autoptr(json_t) owned = result;
     recorder->done++;
     if (!test->compares_devices) {
         write_case(recorder, device, test, result);
+        json_decref(result);
         return;
     }
     if (!json_object_get(recorder->held, test->name))
         json_object_set_new(recorder->held, test->name, json_object());
     json_t *results = json_object_get(recorder->held, test->name);
-    json_object_set(results, device->id, result);
+    json_object_set_new(results, device->id, result);
     if (json_object_size(results) < recorder->devices->len)
         return;
     user_settle(test, results);
