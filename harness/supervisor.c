@@ -23,6 +23,7 @@ typedef struct {
     Child *child;
     unsigned number;
     bool is_fresh; /* it has done nothing but retries */
+    bool is_spent; /* its job is its last */
     Phase phase;
     Job *job;
     gint64 since;
@@ -112,11 +113,13 @@ static void carry_on(Worker *worker)
     if (worker->job)
         job_return(worker->job);
     Agenda *agenda = &worker->lane->agenda;
+    if (worker->is_spent)
+        lose_freshness(worker);
     worker->job = worker->is_fresh ? agenda_take_retry(agenda, worker->number) : NULL;
     if (!worker->job)
         lose_freshness(worker);
     /* If retries are waiting and no worker may take them, this one makes way for a new one. */
-    if (!worker->job && (!agenda->retries.length || worker->lane->fresh))
+    if (!worker->job && !worker->is_spent && (!agenda->retries.length || worker->lane->fresh))
         worker->job = agenda_take(agenda, worker->number);
     if (worker->job)
         enter(worker, PHASE_BUILDING, job_build_request(worker->job));
@@ -212,6 +215,7 @@ static bool handle(Supervisor *supervisor, Worker *worker, json_t *message, bool
             job_build_failed(g_steal_pointer(&worker->job), json_incref(message));
             return false;
         }
+        worker->is_spent |= json_is_true(json_object_get(message, "spent"));
         job_built(worker->job);
         break;
     case PHASE_RUNNING:

@@ -199,6 +199,20 @@ static void send_listing(Worker *worker, const json_t *request, json_int_t index
     channel_send(CHANNEL_FD, message);
 }
 
+/* NVIDIA's OpenCL compiler keeps options such as -Werror for the process's later builds, so a
+ * worker that has given any is not trusted with other cases. */
+static bool gives_options(const Case *test, const GPtrArray *kernels)
+{
+    bool gives = test->suite->tests_compiler;
+    for (unsigned i = 0; i < kernels->len; i++) {
+        const Kernel *kernel = kernels->pdata[i];
+        gives |= kernel_features(kernel) &
+                     (FEATURE_BIT(FEATURE_FAST_MATH) | FEATURE_BIT(FEATURE_UNOPTIMIZED)) ||
+                 (kernel->native && kernel->native->options && *kernel->native->options);
+    }
+    return gives;
+}
+
 /* Builds the cases from "first" to "end", unless "for" lists only cases that will be skipped. */
 json_t *worker_build(Worker *worker, const json_t *request, GError **error)
 {
@@ -219,7 +233,8 @@ json_t *worker_build(Worker *worker, const json_t *request, GError **error)
     send_listing(worker, request, record_count(request, "first"));
     bool fuse = worker->depth == DEPTH_QUICK && json_is_true(json_object_get(request, "fuse"));
     worker->program = device_build(worker->device, all, fuse, error);
-    return worker->program ? json_object() : NULL;
+    const Case *first = worker->cases->pdata[record_count(request, "first")];
+    return worker->program ? json_pack("{sb}", "spent", gives_options(first, all)) : NULL;
 }
 
 Trial worker_trial(Worker *worker, json_int_t index, const GPtrArray *kernels)

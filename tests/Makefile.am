@@ -43,7 +43,7 @@ TEST_EXTENSIONS = .sh
 SH_LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/build-aux/tap-driver.sh
 AM_SH_LOG_DRIVER_FLAGS = --comments
 AM_TESTS_ENVIRONMENT = export BUILD_DIR='$(abs_builddir)' SOURCE_DIR='$(abs_srcdir)';
-EXTRA_DIST += $(driver_tests) tests/unit.sh tests/e2e/lib.sh tests/e2e/known-failures.txt \
+EXTRA_DIST += $(driver_tests) tests/unit.sh tests/e2e/lib.sh \
 	tests/bench/batching.sh tests/bench/sweep.sh tests/bench/merge.sh tests/bench/parse_lines.c
 
 check_PROGRAMS =

@@ -3,17 +3,17 @@
 # shellcheck source=tests/e2e/lib.sh
 . "${SOURCE_DIR:?}/tests/e2e/lib.sh"
 
-# The failures that docs/findings.md explains, each as a device, its driver's version and cases.
-known_failures=$source_dir/tests/e2e/known-failures.txt
+baselines=$source_dir/nightly/baselines
 
+# The shipped baseline holds the failures that docs/findings.md explains, no more and no fewer.
 fails_just_as_known() {
-    local id version pattern
-    id=$(records device .id)
-    version=$(records device .driver_version)
-    pattern=$(awk -v id="$id" -v version="$version" \
-        '$1 == id && index(version, $2) { print "^" $3 "$" }' "$known_failures" | paste -sd '|')
-    [[ $pattern ]] || skip "the faults of $id $version have not been examined"
-    equal "$(problems)" "$("$gpuconform" list -t "$pattern" | sed 's/$/=fail/' | LC_ALL=C sort | paste -sd ' ')"
+    local status=0
+    "$gpuconform" run --driver "$1" --baseline "$baselines" >out 2>err || status=$?
+    tail -n 40 out err
+    ! grep -q 'knows no failure' out || skip "the faults of $(records device .driver_version) have not been examined"
+    equal "$(problems)" "$(sed -n 's/,Fail$/=fail/p' "$baselines/$(records device .id).csv" | LC_ALL=C sort | paste -sd ' ')"
+    equal "$status$(cat err)" 0
+    has out '^KNOWN '
     equal "$(records fault .name)" ""
     equal "$(records case .case)" "$("$gpuconform" list | paste -sd ' ')"
     equal "$(records case 'select(.status == "pass" and .checked == 0 or .status == "skip" and .reason == "")')" ""
@@ -21,8 +21,8 @@ fails_just_as_known() {
 }
 
 test_pocl_fails_only_where_it_is_known_to_be_wrong() {
-    on_pocl 1
-    fails_just_as_known
+    needs_pocl
+    fails_just_as_known "$pocl"
 }
 
 test_lavapipe_fails_only_where_it_is_known_to_be_wrong_and_validation_is_silent() {
@@ -32,9 +32,8 @@ test_lavapipe_fails_only_where_it_is_known_to_be_wrong_and_validation_is_silent(
     VK_LOADER_DEBUG=layer on_lavapipe 0 -t '^args\.scalar\.u32\.natural$' --no-batch
     grep -q 'Insert instance layer.*validation' results/results.jsonl ||
         skip "the validation layer is not installed"
-    on_lavapipe 1
+    fails_just_as_known "$lavapipe"
     lacks results/results.jsonl '"log":'
-    fails_just_as_known
 }
 
 on_oclgrind() {

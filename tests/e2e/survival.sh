@@ -75,6 +75,12 @@ test_a_batch_that_fails_to_build_only_as_a_whole_is_a_fault() {
     junit_is_valid
 }
 
+test_a_compiler_that_keeps_its_options_does_not_give_them_to_other_cases() {
+    with_faults FAULT=sticky-options
+    on_pocl 0 -t '^jit\.flag\.u32\.flush$' -t '^math\.mul\.f32\.v1$' --no-batch -j1
+    equal "$(records case '[.status, .attempt]')" '["pass",1] ["pass",1]'
+}
+
 test_a_driver_that_goes_wrong_when_probed_is_an_error_and_others_go_on() {
     needs_lavapipe
     local fault

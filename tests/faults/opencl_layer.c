@@ -5,8 +5,8 @@
  *                         other has the fault
  *   FAULT_AT              with drop-launch, the number of the one launch to drop
  *   FAULT                 crash-, hang- or fail- with probe, open, build, launch or close;
- *                         or drop-launch, slow-launch, lose-device, change-modes, hostile, embedded
- */
+ *                         or drop-launch, slow-launch, lose-device, change-modes, hostile,
+ *                         embedded, sticky-options */
 #define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl_layer.h>
 #include <fenv.h>
@@ -109,6 +109,18 @@ static cl_program create_program(cl_context context, cl_uint count, const char *
     return NULL;
 }
 
+static cl_int build_program(cl_program program, cl_uint count, const cl_device_id *devices,
+                            const char *options, void (*notify)(cl_program, void *), void *data)
+{
+    static char kept[4096];
+    if (is_fault("sticky-options")) {
+        g_strlcat(kept, " ", sizeof kept);
+        g_strlcat(kept, options ? options : "", sizeof kept);
+        options = kept;
+    }
+    return next->clBuildProgram(program, count, devices, options, notify, data);
+}
+
 static cl_int enqueue_kernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
                              const size_t *offset, const size_t *global, const size_t *local,
                              cl_uint waits, const cl_event *wait_list, cl_event *event)
@@ -156,6 +168,7 @@ EXPORT cl_int clInitLayer(cl_uint num_entries, const struct _cl_icd_dispatch *ta
     own.clCreateContext = create_context;
     own.clReleaseContext = release_context;
     own.clCreateProgramWithSource = create_program;
+    own.clBuildProgram = build_program;
     own.clEnqueueNDRangeKernel = enqueue_kernel;
     own.clWaitForEvents = wait_for_events;
     *num_entries_ret = MIN(num_entries, sizeof own / sizeof(void *));
