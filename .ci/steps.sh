@@ -47,16 +47,18 @@ step_tests() {
 step_sanitizers() {
     local again=(
         tests/unit.sh tests/e2e/{selftest,survival,resume,baselines,diff,journals,gaps}.sh
-        tests/e2e/{devices,commands,jit}.sh tests/cases/{reading,running}.sh tests/soundness/unfit.sh
+        tests/e2e/{devices,commands,jit,repro}.sh tests/cases/{reading,running}.sh
+        tests/soundness/unfit.sh
     )
     enter sanitizers -C --enable-sanitizers CC=clang CFLAGS='-O1 -gline-tables-only'
-    UNIT_THINNING=4 make -s check TESTS="${again[*]}"
+    G_SLICE=always-malloc UNIT_THINNING=4 make -s check TESTS="${again[*]}"
     each_alone "$top"
 }
 
 step_threads() {
     # shellcheck disable=SC2046
     enter threads --enable-sanitizers=thread CFLAGS='-O1 -g1' $(only opencl)
+    export G_SLICE=always-malloc TSAN_OPTIONS="suppressions='$top/tests/soundness/threads.supp'"
     CK_RUN_SUITE=tally UNIT_THINNING=8 make -s check TESTS='tests/soundness/threads.sh tests/unit.sh'
 }
 

@@ -46,6 +46,6 @@ void hunt_free(Hunt *hunt);
 bool hunt_is_over(const Hunt *hunt);
 Attempt hunt_attempt(const Hunt *hunt);
 /* Takes the record that the attempt ended with. */
-void hunt_learn(Hunt *hunt, json_t *result, bool struck);
+void hunt_learn(Hunt *hunt, json_t *taken, bool struck);
 /* Ends it, because the device cannot be opened. */
 void hunt_give_up(Hunt *hunt, const char *reason);

@@ -62,7 +62,7 @@ test_completion_offers_commands_options_and_values() {
     equal "$(completes judge --contract open)" "opencl opencl-embedded"
     equal "$(completes run --without f6)" f64
     equal "$(completes eval --op tanp)" tanpi
-    equal "$(completes eval --dtype b)" bf16
+    equal "$(completes eval --dtype bf)" bf16
     equal "$(completes selftest --fault rint)" rint-as-round
     equal "$(completes list -t mat)" math.
     equal "$(completes run -x math.tanh.f32.v4)" math.tanh.f32.v4

@@ -8,3 +8,6 @@ tests_gauge_la_LDFLAGS = $(fault_ldflags)
 if THREAD_SANITIZER
 gpuconform_worker_SOURCES += tests/soundness/glib_order.c
 endif
+
+# These are loaded into other programs too, such as the shell's tools, which have no sanitizer.
+$(check_LTLIBRARIES): CFLAGS := $(filter-out -fsanitize=%,$(CFLAGS))
