@@ -1,17 +1,19 @@
-/* The sweep's shortest path. Where a cubic gives the exact results and they share one ulp, a
- * verdict depends on nothing but the distance, and most strips need only their largest. */
+/* The sweep's shortest path. Where a cubic gives the exact results, far from both ends of the
+ * range, a verdict depends on nothing but the distance, and most strips need only their largest. */
 #pragma once
 
 #include "references/strip.h"
 
+/* A distance below `inside` is surely within a bound, and one above `outside` surely not. */
+typedef struct {
+    double inside, outside;
+} Limits;
+
 typedef struct {
     double terms[4];
     double doubt, per_ulp;
-    /* A distance below `inside` is surely within a bound, and one above `outside` surely not. */
-    struct {
-        double inside, outside;
-    } tight, loose;
-    LaneKind within_both, between, past_both;
+    Limits tight, loose; /* the contract and portable, whichever is which */
+    LaneKind within_both, between;
 } SmoothBlock;
 
 /* False if the approximation's current block is not of this kind. */
