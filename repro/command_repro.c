@@ -137,7 +137,9 @@ static Draft *choose_draft(Work *work, const Sighting *least, const Sighting *fi
             work->account,
             g_strdup("Less work showed the fault only within the harness, so this is all of it."));
     }
-    chosen.rounds = proof->kind == PROOF_SOMETIMES ? ROUNDS_OF_A_RACE : 1;
+    if (proof->kind == PROOF_ALWAYS && bench->is_flaky)
+        proof->kind = PROOF_SOMETIMES;
+    chosen.rounds = proof->kind == PROOF_SOMETIMES || bench->is_flaky ? ROUNDS_OF_A_RACE : 1;
     return draft_new(chosen);
 }
 

@@ -4,7 +4,7 @@
 
 #include <sys/wait.h>
 
-enum { ENOUGH_IN_A_ROW = 3, MOST_RUNS = 12 };
+enum { ENOUGH_IN_A_ROW = 4, MOST_RUNS = 12 };
 
 /* Returns the exit status, or -1. */
 static int run_in(const char *folder, const char *const argv[], char **output)

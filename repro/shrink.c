@@ -69,6 +69,7 @@ Sighting *sight_fault(Bench *bench, const json_t *record)
                 json_object_set_new(requests[i], "batch",
                                     json_pack("[ii]", WHOLE_BATCH, WHOLE_BATCH));
             Sighting *sighting = bench_try(bench, requests[i]);
+            bench->is_flaky |= sighting && turn % tries > 0;
             if (sighting)
                 return sighting;
         }
@@ -98,6 +99,7 @@ static bool try_with(Shrinker *shrinker, json_t *changes)
     if (found && shrinker->bench->status != STATUS_TIMEOUT) {
         sighting_unref(found);
         found = bench_try(shrinker->bench, request);
+        shrinker->bench->is_flaky |= !found;
     }
     /* At another width, another value could be wrong for another reason. */
     if (!found ||

@@ -84,6 +84,23 @@ test_images_and_native_kernels_are_reproduced() {
     done
 }
 
+test_a_fault_that_comes_and_goes_gets_many_rounds() {
+    with_ceil a
+    on_pocl 1 -t '^math\.ceil\.f32\.v1$' --no-batch
+    # Every other start of the program is without the fault.
+    cat >cc <<'END'
+#!/bin/sh
+cc "$@" && mv repro real
+echo '#!/bin/sh
+if [ -e turn ]; then rm turn; unset OPENCL_LAYERS; else touch turn; fi
+exec ./real "$@"' >repro && chmod +x repro
+END
+    chmod +x cc
+    CC=$PWD/cc exits 0 "$gpuconform" repro results -o o --shrink-time 0
+    has out 'though not every time'
+    has o/repro.c '^#define ROUNDS 50'
+}
+
 test_a_stray_write_is_reproduced() {
     with_faults FAULT_FROM='if (GID < count)' FAULT_TO='if (GID <= count)'
     reproduces_alone "$pocl" math.abs.f32.v1
