@@ -21,6 +21,7 @@ typedef struct {
     Finding largest; /* finite */
     bool has_misfit;
     size_t misfit;
+    size_t first_undefined;
 } Findings;
 
 typedef struct {
@@ -88,6 +89,8 @@ static void merge(Findings *all, const Findings *part)
 {
     all->checked += part->checked;
     all->forbidden += part->forbidden;
+    if (!all->undefined)
+        all->first_undefined = part->first_undefined;
     all->undefined += part->undefined;
     all->unwritten += part->unwritten;
     for (unsigned i = 0; i < part->worst_count; i++)
@@ -132,7 +135,8 @@ static void judge_chunk(size_t chunk, void *context)
         if (!unwritten && !port->agrees)
             ruling = referee_rule(&referee, i, result_at(returned, returned->results, i));
         if (ruling.verdict == VERDICT_UNDEFINED) {
-            found.undefined++;
+            if (!found.undefined++)
+                found.first_undefined = i;
             continue;
         }
         found.checked++;
@@ -193,18 +197,22 @@ static void report_finding(Trial *trial, Referee *referee, const Returned *retur
                             .context = &(Question){ referee, finding.index } });
 }
 
-/* A formula that cannot serve is the file's fault, and no failure of the device's. */
+/* A formula that cannot serve is the file's fault, and no failure of the device's. A pass must not
+ * rest on the few elements, such as a zero, that even such a formula decides. */
 static bool blame_formula(Outcome *outcome, Referee *referee, const Findings *all)
 {
     const Port *port = referee->port;
-    if (all->checked && !all->has_misfit)
+    if (!all->has_misfit && (all->forbidden || all->checked >= all->undefined))
         return false;
     uint64_t ignored;
-    g_autofree char *element = user_name_element(referee->test, referee->values, port, all->misfit);
-    g_autofree char *value = referee_expected(referee, all->misfit, &ignored);
-    g_autofree char *problem = all->has_misfit
-                                   ? g_strconcat("does not fit ", dtypes[port->type].name, NULL)
-                                   : g_strdup("settles nothing, like all its values");
+    size_t index = all->has_misfit ? all->misfit : all->first_undefined;
+    g_autofree char *element = user_name_element(referee->test, referee->values, port, index);
+    g_autofree char *value = referee_expected(referee, index, &ignored);
+    g_autofree char *problem =
+        all->has_misfit
+            ? g_strconcat("does not fit ", dtypes[port->type].name, NULL)
+            : g_strdup_printf("settles nothing; %" PRIu64 " of %" PRIu64 " values cannot be judged",
+                              all->undefined, all->undefined + all->checked);
     g_set_error(&outcome->error, BACKEND_ERROR, BACKEND_ERROR_CALL,
                 "%s:%u: the formula for %s gives %s, which %s", referee->test->path, port->line,
                 element, value, problem);
