@@ -32,6 +32,7 @@ static const struct {
     { "^a buffer of \\d+", "buffers too small" },
     { "^groups of \\d+:", "work-groups too small" },
     { "^v(\\d+): ", "no vectors of \\1 lanes" },
+    { "^language: ", "no kernel in a language that it takes" },
     { "^conversion: ", "missing conversions" },
     { "^sat: ", "missing saturating conversions" },
     { "^rounding mode: ", "missing rounding modes" },

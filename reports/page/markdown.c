@@ -120,7 +120,9 @@ static void append_faults(GString *page, const Run *run, unsigned most)
     if (!run->complete) {
         g_string_append(page, "\n**The run is incomplete");
         if (run->unrun->len)
-            count(page, ": ", run->unrun->len, " planned results are missing");
+            count(page, ": ", run->unrun->len,
+                  run->unrun->len == 1 ? " planned result is missing"
+                                       : " planned results are missing");
         g_string_append(page, ".**\n");
     }
     g_string_append(page, run->faults->len ? "\n## Faults outside any case\n\n" : "");

@@ -53,6 +53,15 @@ test_gaps_come_largest_first_and_only_what_ran_natively_is_support() {
     has results/matrix.csv '^math.f1.f64,math,f1,f64,right,compiled,not run,'
 }
 
+test_a_kernel_for_another_api_and_a_missing_result_are_named() {
+    report_of 1 'device("vulkan-b"),
+        {record: "plan", device: "vulkan-b", cases: ["user.a.f32", "user.b.f32", "user.c.f32"]},
+        result("vulkan-b"; "user.a.f32"; "skip") + {reason: "language: the kernel is in CUDA C++"},
+        result("vulkan-b"; "user.b.f32"; "fail")'
+    holds results/gaps.md '- **no kernel in a language that it takes: 1 case**'
+    holds results/gaps.md 'incomplete: 1 planned result is missing.'
+}
+
 test_news_since_the_baseline_has_a_line_for_each_operator_and_type() {
     report_of 1 'device("cuda-a"),
         (range(3) | result("cuda-a"; "math.sin.f32.v\(.)"; "fail")),
