@@ -12,6 +12,8 @@ struct Job {
     GQueue tasks;
     double work_per_case;
     Split *split;
+    json_t *failure; /* of its build, until a second attempt confirms it */
+    bool is_half;
     bool is_retry;
     unsigned worker; /* that has it, or whose result it retries */
     unsigned kills;  /* since its last result */
@@ -36,6 +38,7 @@ static void leave_split(Job *job)
 static void job_free(Job *job)
 {
     leave_split(job);
+    json_decref(job->failure);
     g_queue_clear_full(&job->tasks, (GDestroyNotify)task_free);
     g_free(job);
 }
@@ -120,20 +123,34 @@ json_t *job_build_request(const Job *job)
                      job->is_retry && job->build.end - job->build.first == 1, "for", wanted);
 }
 
+static json_t *batch_fault(const Job *job, json_t *failure, const char *remark)
+{
+    const char *id = job->agenda->device->id;
+    json_t *fault = json_copy(failure);
+    json_object_set_new(
+        fault, "name",
+        json_sprintf("build %s on %s", plan_case(job->agenda->plan, job->build.first)->batch, id));
+    json_object_set_new(fault, "device", json_string(id));
+    json_object_del(fault, "clean");
+    record_extend_reason(fault, remark);
+    return fault;
+}
+
 void job_built(Job *job)
 {
-    if (job->split && ++job->split->halves_built == 2 &&
-        status_is_bad(record_status(job->split->failure))) {
-        json_t *fault = json_copy(job->split->failure);
-        json_object_set_new(fault, "name",
-                            json_sprintf("build %s on %s",
-                                         plan_case(job->agenda->plan, job->build.first)->batch,
-                                         job->agenda->device->id));
-        json_object_set_new(fault, "device", json_string(job->agenda->device->id));
-        json_object_del(fault, "clean");
-        record_extend_reason(fault, "only in its batch: each half of the batch builds");
-        recorder_fault(job->agenda->recorder, fault);
+    Recorder *recorder = job->agenda->recorder;
+    g_autoptr(json_t) once = g_steal_pointer(&job->failure);
+    if (once) {
+        json_t *flake = batch_fault(job, once, "a flake: the batch built at the second attempt");
+        json_object_set_new(flake, "attempts", json_pack("[{ss}]", "status", "pass"));
+        if (recorder->settings->repeat > 1)
+            json_object_set_new(flake, "must_repeat", json_true());
+        recorder_fault(recorder, flake);
     }
+    if (job->split && ++job->split->halves_built == 2 &&
+        status_is_bad(record_status(job->split->failure)))
+        recorder_fault(recorder, batch_fault(job, job->split->failure,
+                                             "only in its batch: each half of the batch builds"));
     leave_split(job);
 }
 
@@ -156,13 +173,18 @@ static void halve(Job *job, json_t *failure)
     halves[0]->split->failure = json_incref(failure);
     halves[1]->split = g_rc_box_acquire(halves[0]->split);
     halves[0]->is_retry = halves[1]->is_retry = job->is_retry;
+    halves[0]->is_half = halves[1]->is_half = true;
     put_back(halves[1]);
     put_back(halves[0]);
 }
 
 void job_build_failed(Job *job, json_t *failure)
 {
-    if (job->tasks.length && job->build.end - job->build.first > 1) {
+    bool is_batch = job->tasks.length && job->build.end - job->build.first > 1;
+    g_autoptr(json_t) earlier = g_steal_pointer(&job->failure);
+    if (is_batch && !earlier && !job->is_half && status_is_bad(record_status(failure))) {
+        job->failure = json_incref(failure);
+    } else if (is_batch) {
         halve(job, failure);
     } else if (job->tasks.length) {
         if (record_status(failure) == STATUS_CRASH || record_status(failure) == STATUS_TIMEOUT)

@@ -1,5 +1,5 @@
 /* One device's remaining work, as jobs: a program to build and the tasks to run in it. A batch that
- * does not build is halved until the guilty case stands alone. */
+ * twice does not build is halved until the guilty case stands alone. */
 #pragma once
 
 #include "harness/task.h"

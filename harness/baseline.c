@@ -34,6 +34,7 @@ void baseline_free(Baseline *baseline)
 {
     g_ptr_array_unref(baseline->sections);
     json_decref(baseline->header);
+    json_decref(baseline->faults);
     g_free(baseline);
 }
 
@@ -183,12 +184,27 @@ static bool read_folder(Baseline *baseline, const char *folder, GError **error)
     return true;
 }
 
+/* Only these faults leave every case judged; any other means that something went untested. */
+static json_t *known_faults(const Run *run)
+{
+    json_t *known = json_object();
+    for (unsigned i = 0; i < run->faults->len; i++) {
+        const json_t *fault = run->faults->pdata[i];
+        const char *name = record_text(fault, "name");
+        if ((g_str_has_prefix(name, "build ") || g_str_has_prefix(name, "close ")) &&
+            !json_object_get(fault, "attempts"))
+            json_object_set(known, name, json_object_get(fault, "status"));
+    }
+    return known;
+}
+
 static bool read_run(Baseline *baseline, const char *path, GError **error)
 {
     g_autoptr(Run) run = run_read(path, error);
     if (!run)
         return false;
     baseline->header = json_incref(run->header);
+    baseline->faults = known_faults(run);
     baseline->complete = run->complete;
     for (unsigned i = 0; i < run->devices->len; i++) {
         const json_t *device = run->devices->pdata[i];

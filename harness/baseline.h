@@ -25,6 +25,7 @@ typedef struct {
 typedef struct {
     GPtrArray *sections;
     json_t *header; /* of the run that it came from, or NULL */
+    json_t *faults; /* the status of each fault of that run that can be known, by name */
     bool complete;
 } Baseline;
 

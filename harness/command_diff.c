@@ -110,20 +110,29 @@ static void compare_all(Comparison *comparison)
     }
 }
 
+/* Each worker that meets a fault again adds one with a number. */
+static bool is_same_fault(const json_t *before, const json_t *now)
+{
+    const char *first = record_text(before, "name"), *name = record_text(now, "name");
+    return !json_object_get(before, "attempts") && g_str_has_prefix(name, first) &&
+           g_regex_match_simple("^( \\(\\d+\\))*$", name + strlen(first), 0, 0);
+}
+
 static void compare_faults(Comparison *comparison)
 {
     for (unsigned i = 0; i < comparison->new->faults->len; i++) {
         const json_t *fault = comparison->new->faults->pdata[i];
-        bool is_new = true;
+        const Patterns *chosen = comparison->filter.devices;
+        const char *device = record_text(fault, "device");
+        bool is_new = !*device || !chosen->len || patterns_match(chosen, device);
         for (unsigned k = 0; k < comparison->old->faults->len; k++)
-            is_new &= strcmp(record_text(comparison->old->faults->pdata[k], "name"),
-                             record_text(fault, "name")) != 0;
+            is_new &= !is_same_fault(comparison->old->faults->pdata[k], fault);
         g_autofree char *line =
             g_strjoin(": ", record_text(fault, "name"), record_text(fault, "reason"), NULL);
         g_autofree char *clean = text_clean(line, -1);
         if (is_new)
             printf("New fault: %s\n", clean);
-        comparison->is_worse |= is_new;
+        comparison->is_worse |= is_new && !json_object_get(fault, "attempts");
     }
     if (!comparison->old->complete)
         puts("The old run is incomplete.");

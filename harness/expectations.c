@@ -258,6 +258,16 @@ void expectations_annotate(const Expectations *expectations, const json_t *devic
     }
 }
 
+void expectations_annotate_fault(const Expectations *expectations, json_t *fault)
+{
+    const json_t *known = expectations->baseline ? expectations->baseline->faults : NULL;
+    json_t *expected = json_object_get(known, record_text(fault, "name"));
+    if (expected)
+        json_object_set(fault, "expected", expected);
+    if (record_standing(fault) == STANDING_KNOWN_FAILURE)
+        record_extend_reason(fault, "the baseline has it too");
+}
+
 static void add_vanished_cases(json_t *faults, const Section *section, const char *id,
                                const Settings *settings, GHashTable *known)
 {

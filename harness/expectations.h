@@ -29,6 +29,7 @@ char *expectations_skip(const Expectations *expectations, const json_t *device, 
 /* Adds to a case's record what was expected of it. */
 void expectations_annotate(const Expectations *expectations, const json_t *device, const char *name,
                            json_t *record);
+void expectations_annotate_fault(const Expectations *expectations, json_t *fault);
 
 /* A fault for each device, and each device's cases, that an earlier run had and this one lacks. */
 json_t *expectations_vanished(const Expectations *expectations, const Settings *settings,

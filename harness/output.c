@@ -148,7 +148,9 @@ bool output_holds(const char *folder, const char *path)
 
 int output_exit_status(const Run *run)
 {
-    bool bad = run->faults->len || !run->complete, all_skipped = true;
+    bool bad = !run->complete, all_skipped = true;
+    for (unsigned i = 0; i < run->faults->len; i++)
+        bad |= fault_is_unexpected(run->faults->pdata[i]);
     for (unsigned i = 0; i < run->results->len; i++) {
         bad |= run_result(run, i)->unexpected;
         all_skipped &= run_result(run, i)->status == STATUS_SKIP;

@@ -190,6 +190,8 @@ void recorder_case(Recorder *recorder, const FoundDevice *device, const Case *te
 
 void recorder_fault(Recorder *recorder, json_t *fault)
 {
+    if (recorder->expectations)
+        expectations_annotate_fault(recorder->expectations, fault);
     char *name = g_strdup(record_text(fault, "name"));
     for (unsigned number = 2; g_hash_table_contains(recorder->fault_names, name); number++) {
         g_free(name);

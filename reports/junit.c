@@ -237,7 +237,7 @@ static void write_fault(Output *output, const char *class, const json_t *fault)
     Result result = { .name = record_text(fault, "name"),
                       .reason = record_text(fault, "reason"),
                       .status = MAX(record_status(fault), STATUS_ERROR),
-                      .unexpected = true };
+                      .unexpected = fault_is_unexpected(fault) };
     make_room(output, class, NULL);
     write_case(&output->suite, &result, class, fault);
 }

@@ -79,6 +79,11 @@ bool record_is_unexpected(const json_t *record)
     }
 }
 
+bool fault_is_unexpected(const json_t *fault)
+{
+    return !status_is_bad(record_status(fault)) || record_is_unexpected(fault);
+}
+
 static char *attempts_text(const json_t *record)
 {
     GString *text = g_string_new(NULL);

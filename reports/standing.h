@@ -22,6 +22,9 @@ Standing record_standing(const json_t *record);
 /* Whether the case makes the exit status 1. */
 bool record_is_unexpected(const json_t *record);
 
+/* The same of a `fault` record. */
+bool fault_is_unexpected(const json_t *fault);
+
 /* The figures of a failure that a later one is compared with. */
 json_t *failure_figures(const json_t *record);
 /* Says how `now` is worse than the figures `before`, or returns NULL. */

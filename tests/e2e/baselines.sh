@@ -188,4 +188,16 @@ test_an_earlier_run_with_other_inputs_is_refused() {
     has err 'depth was quick and is now full; contract was not given and is now portable'
 }
 
+test_an_earlier_run_knows_a_crash_at_the_end_but_no_device_that_does_not_open() {
+    with_faults FAULT=crash-close
+    on_pocl 1 "${three[@]}" -j1 -o before
+    on_pocl 0 "${three[@]}" -j3 --baseline before
+    junit_is_valid
+    [[ $(xpath 'string(//skipped/@message)') == 'known failure: '* ]]
+    exits 0 "$gpuconform" diff before results
+    with_faults FAULT=fail-open
+    on_pocl 1 "${three[@]}" -j1 -o before
+    on_pocl 1 "${three[@]}" -j1 --baseline before
+}
+
 run_tests

@@ -69,4 +69,17 @@ test_max_fails_stops_a_run_that_can_be_resumed() {
     equal "$(records case .status) $(records end .record)" "fail fail fail end"
 }
 
+test_a_batch_that_fails_to_build_once_is_a_flake() {
+    on_pocl 0 "${three[@]}" -o before
+    touch once
+    with_faults FAULT=crash-build FAULT_IN='(ceil(a))' FAULT_ONCE="$PWD/once"
+    on_pocl 0 "${three[@]}"
+    equal "$(records fault '[.status, .attempts[].status]') $(problems)" '["crash","pass"] '
+    equal "$(xpath 'count(//flakyError)') $(xpath 'count(//error)')" "1 0"
+    junit_is_valid
+    exits 0 "$gpuconform" diff before results
+    touch once
+    on_pocl 1 "${three[@]}" --repeat 2
+}
+
 run_tests
