@@ -139,6 +139,18 @@ static json_t *differing_result(const Task *task)
     return record;
 }
 
+/* The next run compares its first attempt with this record, so a milder second one must not stand
+ * for both. Only the second has the compiler's listing. */
+static json_t *confirmed_result(json_t *first, json_t *second)
+{
+    g_autofree char *worse = failure_worsening(second, first);
+    if (!worse || record_status(first) != STATUS_FAIL)
+        return json_incref(second);
+    if (json_object_get(second, "kernel"))
+        json_object_set(first, "kernel", json_object_get(second, "kernel"));
+    return json_incref(first);
+}
+
 static void finish(Task *task, json_t *record)
 {
     const Wanted *wanted = &task->wanted;
@@ -234,7 +246,7 @@ TaskStep task_ended(Task *task, json_t *result, Build *build)
         return TASK_RETRY;
     }
     if (count == 2 && are_alike(task, first, result))
-        return settle(task, json_incref(result));
+        return settle(task, confirmed_result(first, result));
     if (count == 2 && tried_alone) {
         *build = task->first_build;
         return TASK_RETRY;

@@ -200,4 +200,13 @@ test_an_earlier_run_knows_a_crash_at_the_end_but_no_device_that_does_not_open() 
     on_pocl 1 "${three[@]}" -j1 --baseline before
 }
 
+test_a_failure_that_is_milder_alone_is_no_worse_the_next_night() {
+    # Only a batch has that many lines before ceil.
+    with_ceil 'a == 1.5f || __LINE__ > 60 ? a : ceil(a)'
+    on_pocl 1 -t "^$ceil$" --no-batch -o alone
+    on_pocl 1 -t "^$ceil$" -o before
+    (($(journal=before/results.jsonl of $ceil .forbidden) > $(journal=alone/results.jsonl of $ceil .forbidden)))
+    on_pocl 0 -t "^$ceil$" --baseline before
+}
+
 run_tests
