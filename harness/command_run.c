@@ -137,10 +137,11 @@ static bool read_files(Setup *setup, GError **error)
                              !resume_read(settings->output, &setup->earlier, error)))
         return false;
     /* A baseline that was in the output folder has been moved aside since. */
-    const char *moved = setup->earlier ? record_text(setup->earlier->header, "baseline") : "";
-    if (*moved && settings->baseline && output_holds(settings->output, settings->baseline)) {
+    const json_t *began = setup->earlier ? setup->earlier->header : NULL;
+    g_autofree char *part = output_part(settings->output, settings->baseline);
+    if (part && json_object_get(began, "baseline")) {
         g_free(settings->baseline);
-        settings->baseline = channel_to_path(json_object_get(setup->earlier->header, "baseline"));
+        settings->baseline = channel_to_path(json_object_get(began, "baseline"));
     }
     if (!expectations_read(&setup->expectations, settings, setup->plan, setup->header, error))
         return false;
@@ -162,14 +163,16 @@ static bool prepare_folder(Setup *setup, GError **error)
         return true;
     g_clear_pointer(&setup->earlier, run_free);
     g_autofree char *moved_to = NULL;
-    bool moves_baseline = settings->baseline && output_holds(settings->output, settings->baseline);
+    g_autofree char *part = output_part(settings->output, settings->baseline);
     if (!(settings->resume || output_claim(settings->output, error)) ||
         !output_move_aside(settings->output, &moved_to, error))
         return false;
+    g_autofree char *moved = part && moved_to ? g_build_filename(moved_to, part, NULL) : NULL;
     if (settings->baseline)
-        json_object_set_new(
-            setup->header, "baseline",
-            channel_from_path(moves_baseline && moved_to ? moved_to : settings->baseline));
+        json_object_set_new(setup->header, "baseline",
+                            channel_from_path(moved && g_file_test(moved, G_FILE_TEST_EXISTS)
+                                                  ? moved
+                                                  : settings->baseline));
     return true;
 }
 

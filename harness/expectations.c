@@ -150,6 +150,9 @@ bool expectations_read(Expectations *expectations, const Settings *settings, con
         if (!baseline ||
             (baseline->header && !check_comparable(baseline, settings->baseline, header, error)))
             return false;
+        if (!baseline->header && !baseline->sections->len)
+            complain(0, "warning: %s holds neither a run nor a file named after a device",
+                     settings->baseline);
     }
     warn_of_unmatched(expectations, plan);
     return true;

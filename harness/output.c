@@ -146,6 +146,18 @@ bool output_holds(const char *folder, const char *path)
     return is_same_file(folder, path) || is_same_file(journal, path);
 }
 
+char *output_part(const char *folder, const char *path)
+{
+    if (!path || output_holds(folder, path))
+        return path ? g_strdup("") : NULL;
+    g_autofree char *device = g_path_get_dirname(path), *top = g_path_get_dirname(device);
+    g_autofree char *id = g_path_get_basename(device), *name = g_path_get_basename(path);
+    bool is_list = strcmp(name, FAILURES_NAME) == 0 || strcmp(name, RESULTS_NAME) == 0;
+    return is_list && is_device_id(id) && is_same_file(folder, top)
+               ? g_build_filename(id, name, NULL)
+               : NULL;
+}
+
 int output_exit_status(const Run *run)
 {
     bool bad = !run->complete, all_skipped = true;

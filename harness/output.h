@@ -15,6 +15,9 @@ bool output_write_reports(const char *folder, const Run *run, GError **error);
 
 /* Whether `path` is the folder, or its journal. */
 bool output_holds(const char *folder, const char *path);
+/* Where a baseline lies in the folder's run: "" for the run itself, a device's CSV file, or NULL.
+ * `path` may be NULL. */
+char *output_part(const char *folder, const char *path);
 
 /* What a run's results come to. Says why if that is EXIT_NOTHING_TO_DO and there were cases. */
 int output_exit_status(const Run *run);

@@ -209,4 +209,20 @@ test_a_failure_that_is_milder_alone_is_no_worse_the_next_night() {
     on_pocl 0 -t "^$ceil$" --baseline before
 }
 
+test_a_run_is_resumed_after_it_moved_its_own_baseline_aside() {
+    with_ceil 'trunc(a)'
+    on_pocl 1 "${three[@]}"
+    on_pocl 0 "${three[@]}" --baseline "results/$id/failures.csv"
+    sed -i '$d' results/results.jsonl
+    rm -r "results/${id:?}"
+    on_pocl 0 "${three[@]}" --baseline "results/$id/failures.csv" --resume
+    has out 'Resuming: 3 results are kept'
+}
+
+test_a_folder_that_holds_no_baseline_is_warned_about() {
+    mkdir -p shards/1
+    on_pocl 0 "${three[@]}" --baseline shards
+    has err 'warning: shards holds neither a run nor a file'
+}
+
 run_tests
