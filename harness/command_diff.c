@@ -47,7 +47,7 @@ static void compare_pair(Comparison *comparison, const json_t *before, const jso
         printf("  The inputs differ, so only statuses are compared: %s.\n", clean);
     }
     printf("%s\n", text);
-    comparison->compared++;
+    comparison->compared += diff.cases;
     comparison->is_worse |= diff_is_worse(&diff) ||
                             (comparison->fail_on_drift && diff.lines[CHANGE_LESS_ACCURATE]->len);
 }
@@ -156,7 +156,7 @@ static int compare_runs(Comparison *comparison, GStrv paths, GStrv pairs)
         compare_all(comparison);
     compare_faults(comparison);
     if (!comparison->compared && !comparison->is_worse)
-        return complain(EXIT_NOTHING_TO_DO, "there is no device to compare");
+        return complain(EXIT_NOTHING_TO_DO, "there is no device or case to compare");
     puts(comparison->is_worse ? "Something got worse." : "Nothing got worse.");
     return comparison->is_worse ? EXIT_UNEXPECTED : EXIT_AS_EXPECTED;
 }

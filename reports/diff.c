@@ -75,7 +75,9 @@ static bool is_flake(const Result *result)
 static void compare(Diff *diff, const Result *before, const Result *now, bool same_inputs)
 {
     bool was_bad = status_is_bad(before->status), is_bad = status_is_bad(now->status);
-    if (is_flake(now) || (is_flake(before) && now->status == STATUS_PASS))
+    /* A listed flake is not tried again, so it has one attempt however it behaves. */
+    bool is_listed = is_bad && !was_bad && now->standing == STANDING_KNOWN_FLAKE;
+    if (is_listed || is_flake(now) || (is_flake(before) && now->status == STATUS_PASS))
         note_statuses(diff, CHANGE_FLAKE, before, now);
     else if (is_bad && (!was_bad || is_flake(before)))
         note_statuses(diff, CHANGE_REGRESSION, before, now);
@@ -96,7 +98,7 @@ static void compare(Diff *diff, const Result *before, const Result *now, bool sa
 
 Diff diff_devices(Side before, Side now, bool same_inputs, CaseFilter *filter, const void *context)
 {
-    Diff diff;
+    Diff diff = { .cases = 0 };
     for (Change change = 0; change < CHANGE_COUNT; change++)
         diff.lines[change] = g_ptr_array_new_with_free_func(g_free);
     unsigned old_count, new_count;
@@ -107,6 +109,7 @@ Diff diff_devices(Side before, Side now, bool same_inputs, CaseFilter *filter, c
         const Result *was = order <= 0 ? &old[i++] : NULL, *is = order >= 0 ? &new[k++] : NULL;
         if (!filter(is ? is->name : was->name, context))
             continue;
+        diff.cases++;
         if (was && is)
             compare(&diff, was, is, same_inputs);
         else if (!is)

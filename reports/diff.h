@@ -22,6 +22,7 @@ typedef enum {
 /* For each kind of change, its lines: a case's name, and what happened to it. */
 typedef struct {
     GPtrArray *lines[CHANGE_COUNT];
+    unsigned cases; /* that the filter let through */
 } Diff;
 
 typedef struct {

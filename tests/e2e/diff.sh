@@ -63,4 +63,14 @@ test_a_legal_loss_of_accuracy_is_drift() {
     has out 'only statuses are compared: seed was 1 and is now 2'
 }
 
+test_a_listed_flake_is_no_regression_and_an_empty_selection_no_success() {
+    on_pocl 0 "${three[@]}" -o right
+    with_ceil 'trunc(a)'
+    echo ceil >flakes.txt
+    on_pocl 0 "${three[@]}" --flakes flakes.txt
+    exits 0 "$gpuconform" diff right results
+    has out 'Flakes: 1'
+    exits 77 "$gpuconform" diff right results -t ciel
+}
+
 run_tests
