@@ -134,4 +134,17 @@ test_other_machines_and_nights_are_merged_side_by_side() {
     exits 64 "$gpuconform" report results monday -o results
 }
 
+test_the_slurm_merge_does_not_pass_off_old_results_for_a_refused_shard() {
+    needs_pocl
+    export GPUCONFORM=$gpuconform SLURM_ARRAY_TASK_ID=1
+    local jobs=$source_dir/nightly/slurm
+    local shard=(bash "$jobs/shard.sbatch" night 1 --driver "$pocl" "${three[@]}")
+    exits 0 "${shard[@]}"
+    exits 64 "${shard[@]}" --seed 2
+    exits 1 bash "$jobs/merge.sbatch" night
+    has err 'Shard 1 refused to run'
+    exits 0 "${shard[@]}"
+    exits 0 bash "$jobs/merge.sbatch" night
+}
+
 run_tests
