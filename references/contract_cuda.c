@@ -96,7 +96,7 @@ DEFINE_BOUND(fast_cos_bound, within_a_turn(cos_error, x))
 /* The guide warns that the intrinsics handle special cases differently. */
 /* clang-format off */
 #define INTRINSIC(operators, bound) \
-    { operators, .f32 = bound, .terms = TERM_ADVISORY | TERMS_NO_SPECIALS, \
+    { operators, NO_BOUND, bound, .terms = TERM_ADVISORY | TERMS_NO_SPECIALS, \
       .clause = "CUDA Programming Guide, Intrinsic Functions (not normative)" }
 /* clang-format on */
 

@@ -69,9 +69,9 @@ DEFINE_BOUND(pow_bound,
              x[0]<0 && fabs(x[1])> 0x1p24 ? (Bound)NO_BOUND : root_or_power(x, from_signed_pow))
 
 /* clang-format off */
-#define F32(operators, bound) { operators, .f32 = bound }
+#define F32(operators, bound) { operators, NO_BOUND, bound }
 #define OR_FROM(operator, bound, text) \
-    { operator, .f32 = bound, .clause = CLAUSE ": 8192 ulp, or derived from " text }
+    { operator, NO_BOUND, bound, .clause = CLAUSE ": 8192 ulp, or derived from " text }
 /* clang-format on */
 
 static const Rule rules[] = {

@@ -90,13 +90,16 @@ static bool build_corridor(Corridor *corridor, const ConversionPromise *promise,
 VECTOR_BODY void widen_body(const void *results, unsigned bytes, uint64_t *restrict got)
 {
 #define WIDEN(type)                                                                                \
-    if (bytes == sizeof(type)) {                                                                   \
-        _Pragma("omp simd") for (int i = 0; i < STRIP; i++) got[i] = ((const type *)results)[i];   \
+    _Pragma("omp simd") for (int i = 0; i < STRIP; i++) got[i] = ((const type *)results)[i]
+    if (bytes == 1) {
+        WIDEN(uint8_t);
+    } else if (bytes == 2) {
+        WIDEN(uint16_t);
+    } else if (bytes == 4) {
+        WIDEN(uint32_t);
+    } else {
+        WIDEN(uint64_t);
     }
-    WIDEN(uint8_t)
-    WIDEN(uint16_t)
-    WIDEN(uint32_t)
-    WIDEN(uint64_t)
 }
 VECTORIZED(widen, (const void *results, unsigned bytes, uint64_t *got), (results, bytes, got))
 
