@@ -199,7 +199,7 @@ static int carry_out(Setup *setup)
     if (run)
         output_write_reports(folder, run, error ? NULL : &error);
     if (error || !run)
-        return complain(EXIT_HARNESS, "%s", error->message);
+        return complain(EXIT_HARNESS, "%s", error ? error->message : path);
     int status = output_exit_status(run);
     return status == EXIT_NOTHING_TO_DO && !run->devices->len
                ? discovery_complain_empty(&setup->discovery)
