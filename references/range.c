@@ -176,21 +176,28 @@ static void consider(Candidate *candidate, const StripVerdicts *verdicts, double
 
 enum { CHECKED_LANES = 1 << LANE_CLEAN | 1 << LANE_DEVIATES | 1 << LANE_FORBIDDEN };
 
-/* An exact result that may lie either side of a power of two has its error estimated in the smaller
- * ulp. Where that happens at a strip's start alone, it must not hide the errors after it. */
-static void correct_at_binade_edge(Range *range, const StripRule *rule, const double *exact,
-                                   uint32_t first, const uint32_t *results)
+/* An error is overestimated where the exact result may lie either side of a power of two, or is
+ * small beside the margin. A few such lanes must not hide the true record among the others. */
+static void correct_largest(Range *range, const StripRule *rule, const double *exact,
+                            uint32_t first, const uint32_t *results)
 {
     StripVerdicts *verdicts = &range->verdicts;
-    double size = fabs(exact[0]), doubt = rule->margin + size * SCREEN_MARGIN;
-    if (verdicts->errors[0] != verdicts->largest ||
-        dtype_gap(DTYPE_F32, size - doubt) == dtype_gap(DTYPE_F32, size + doubt))
-        return;
-    verdicts->errors[0] = judge_one(range->judge, first, results[0]).error;
-    verdicts->largest = -1;
-    for (unsigned i = 0; i < RANGE_STRIP; i++) {
-        if ((CHECKED_LANES >> strip_kind(verdicts, i) & 1) && isfinite(verdicts->errors[i]))
-            verdicts->largest = MAX(verdicts->largest, verdicts->errors[i]);
+    for (unsigned tries = 0, last = RANGE_STRIP; tries < 4; tries++) {
+        unsigned top = 0;
+        verdicts->largest = -1;
+        for (unsigned i = 0; i < RANGE_STRIP; i++) {
+            if (verdicts->errors[i] > verdicts->largest && isfinite(verdicts->errors[i]) &&
+                (CHECKED_LANES >> strip_kind(verdicts, i) & 1))
+                verdicts->largest = verdicts->errors[top = i];
+        }
+        double size = fabs(exact[top]), doubt = rule->margin + size * SCREEN_MARGIN;
+        double ulp = dtype_gap(DTYPE_F32, size - doubt);
+        if (top == last || tries == 3 ||
+            (ulp == dtype_gap(DTYPE_F32, size + doubt) && doubt < ulp * 0x1p-11))
+            return;
+        double error = judge_one(range->judge, first + top, results[top]).error;
+        verdicts->errors[top] = MIN(verdicts->errors[top], error);
+        last = top;
     }
 }
 
@@ -240,7 +247,7 @@ static void judge_strip(Range *range, const StripRule *rule, unsigned strip, uin
         }
     }
     if (beats(&range->largest, verdicts->largest))
-        correct_at_binade_edge(range, rule, exact, first, results);
+        correct_largest(range, rule, exact, first, results);
     consider(&range->largest, verdicts, verdicts->largest, CHECKED_LANES, first, results);
     consider(&range->forbidden, verdicts, verdicts->worst_forbidden, 1 << LANE_FORBIDDEN, first,
              results);
