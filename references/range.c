@@ -177,12 +177,13 @@ static void consider(Candidate *candidate, const StripVerdicts *verdicts, double
 enum { CHECKED_LANES = 1 << LANE_CLEAN | 1 << LANE_DEVIATES | 1 << LANE_FORBIDDEN };
 
 /* An error is overestimated where the exact result may lie either side of a power of two, or is
- * small beside the margin. A few such lanes must not hide the true record among the others. */
+ * small beside the margin. Such lanes must not hide the true record among the others. */
 static void correct_largest(Range *range, const StripRule *rule, const double *exact,
                             uint32_t first, const uint32_t *results)
 {
     StripVerdicts *verdicts = &range->verdicts;
-    for (unsigned tries = 0, last = RANGE_STRIP; tries < 4; tries++) {
+    bool is_corrected[RANGE_STRIP] = { false };
+    for (unsigned tries = 0; tries <= RANGE_STRIP; tries++) {
         unsigned top = 0;
         verdicts->largest = -1;
         for (unsigned i = 0; i < RANGE_STRIP; i++) {
@@ -192,12 +193,13 @@ static void correct_largest(Range *range, const StripRule *rule, const double *e
         }
         double size = fabs(exact[top]), doubt = rule->margin + size * SCREEN_MARGIN;
         double ulp = dtype_gap(DTYPE_F32, size - doubt);
-        if (top == last || tries == 3 ||
-            (ulp == dtype_gap(DTYPE_F32, size + doubt) && doubt < ulp * 0x1p-11))
+        /* Whole binades of inputs give results beside 1, so few of those are looked into. */
+        bool is_at_edge = tries < 3 && ulp != dtype_gap(DTYPE_F32, size + doubt);
+        if (verdicts->largest < 0 || is_corrected[top] || (!is_at_edge && doubt < ulp * 0x1p-11))
             return;
         double error = judge_one(range->judge, first + top, results[top]).error;
         verdicts->errors[top] = MIN(verdicts->errors[top], error);
-        last = top;
+        is_corrected[top] = true;
     }
 }
 
