@@ -68,7 +68,7 @@ test_names_are_well_formed_unique_and_kept_at_every_depth() {
 }
 
 test_patterns_add_up_and_exclusion_wins() {
-    exits 0 "$gpuconform" list -t '^math\.sin\.f32' '-t^math\.cos\.f32\.v1' -x 'v[23]'
+    exits 0 "$gpuconform" list -t '^math\.sin\.f32' '-t^math\.cos\.f32\.v1' -x 'v[23]' -x fast
     equal "$(paste -sd ' ' out)" "math.cos.f32.v1 math.sin.f32.v1 math.sin.f32.v4"
 }
 
