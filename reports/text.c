@@ -12,7 +12,13 @@ static bool is_harmless(gunichar character)
 static void append_clean(GString *text, const char *bytes, size_t length)
 {
     for (const char *end = bytes + length; bytes < end;) {
-        if (is_harmless(g_utf8_get_char_validated(bytes, end - bytes))) {
+        const char *plain = bytes;
+        while (plain < end && *plain >= ' ' && *plain <= '~')
+            plain++;
+        if (plain > bytes) {
+            g_string_append_len(text, bytes, plain - bytes);
+            bytes = plain;
+        } else if (is_harmless(g_utf8_get_char_validated(bytes, end - bytes))) {
             const char *next = g_utf8_next_char(bytes);
             g_string_append_len(text, bytes, next - bytes);
             bytes = next;
@@ -25,7 +31,7 @@ static void append_clean(GString *text, const char *bytes, size_t length)
 char *text_clean(const char *bytes, gssize length)
 {
     size_t size = length < 0 ? strlen(bytes) : (size_t)length;
-    GString *text = g_string_new(NULL);
+    GString *text = g_string_sized_new(size);
     append_clean(text, bytes, size);
     if (text->len > TEXT_LIMIT) {
         /* Room is left for the note, so that cleaning again changes nothing. */
