@@ -133,6 +133,25 @@ static json_t *verdict_of(const Outcome *outcome)
     return json_pack("{ss ss}", "status", "error", "reason", "the case judged no value");
 }
 
+static void add_rank(json_t *example)
+{
+    if (json_object_get(example, "ulp"))
+        json_object_set_new(example, "rank",
+                            json_real(judge_coarse_error(record_number(example, "ulp"))));
+}
+
+/* The ranges of a sweep are joined in the order that the judge gave their values. */
+static void add_ranks(json_t *record)
+{
+    static const char *const lists[] = { "worst", "deviating" };
+    add_rank(json_object_get(record, "largest"));
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) {
+        const json_t *examples = json_object_get(record, lists[i]);
+        for (size_t k = 0; k < json_array_size(examples); k++)
+            add_rank(json_array_get(examples, k));
+    }
+}
+
 json_t *record_of_outcome(const Outcome *outcome)
 {
     json_t *record = verdict_of(outcome);
@@ -173,5 +192,7 @@ json_t *record_of_outcome(const Outcome *outcome)
         json_object_set_new(record, "value", example_json(outcome->value));
     set_examples(record, "worst", outcome->worst);
     set_examples(record, "deviating", outcome->deviating);
+    if (outcome->range)
+        add_ranks(record);
     return record;
 }

@@ -20,11 +20,18 @@ json_t *range_json(guint64 first, guint64 last)
     return json_sprintf("0x%" G_GINT64_MODIFIER "x:0x%" G_GINT64_MODIFIER "x", first, last);
 }
 
-/* An example with no figure is off by more than any that has one. */
-static double error_of(const json_t *example)
+/* An example with no figure is off by more than any that has one. A rank has a float's digits,
+ * which the journal keeps. */
+static float error_of(const json_t *example)
 {
-    const json_t *ulp = json_object_get(example, "ulp");
-    return ulp ? json_number_value(ulp) : INFINITY;
+    const json_t *rank = json_object_get(example, "rank");
+    return rank ? (float)json_number_value(rank) : INFINITY;
+}
+
+static float largest_error(const json_t *record)
+{
+    const json_t *largest = json_object_get(record, "largest");
+    return largest ? error_of(largest) : 0;
 }
 
 /* Of equal errors the lower input comes first, as it does within one range. */
@@ -107,8 +114,7 @@ static void join_figures(json_t *whole, const json_t *next)
     json_object_set_new(
         whole, "seconds",
         json_real(record_number(whole, "seconds") + record_number(next, "seconds")));
-    if (!json_object_get(whole, "max_ulp") ||
-        record_number(next, "max_ulp") > record_number(whole, "max_ulp")) {
+    if (!json_object_get(whole, "max_ulp") || largest_error(next) > largest_error(whole)) {
         take(whole, next, "max_ulp");
         take(whole, next, "largest");
     }
