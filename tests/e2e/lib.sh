@@ -10,7 +10,7 @@ gpuconform=$build/gpuconform
 # The tests know these two drivers, whatever else the machine has.
 lavapipe=$(compgen -G '/usr/share/vulkan/icd.d/lvp_icd*.json' | head -n 1)
 pocl=/etc/OpenCL/vendors/pocl.icd
-export XDG_CACHE_HOME=$build/tests/cache
+export XDG_CACHE_HOME=${DRIVER_CACHE:-$build/tests/cache}
 unset OCL_ICD_VENDORS OCL_ICD_FILENAMES VK_DRIVER_FILES VK_ICD_FILENAMES
 # The tests may themselves run as one job of many.
 unset CI_NODE_INDEX CI_NODE_TOTAL SLURM_ARRAY_TASK_ID

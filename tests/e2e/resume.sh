@@ -99,7 +99,7 @@ test_a_run_that_ran_out_of_space_is_finished() {
 test_a_sweep_goes_on_from_its_last_range() {
     local sweep=(run --driver "$pocl" -t '^math\.ceil\.f32\.v1$' --depth exhaustive
         --range 0x3f000000:0x40ffffff)
-    with_ceil 'a == 0.75f || a == 6.5f ? a : ceil(a)'
+    with_ceil 'a == 0.5f || a == 6.5f ? a : ceil(a)'
     exits 1 "$gpuconform" "${sweep[@]}" -o unbroken
     # Each launch is slowed, so that the sweep has to pause however fast the machine is.
     FAULT=slow-launch "$gpuconform" "${sweep[@]}" >/dev/null &

@@ -17,7 +17,8 @@ costs_only_ceil() {
 
 test_a_kernel_that_crashes_costs_one_case() {
     with_faults FAULT_FROM="$ceil" FAULT_TO='(results[(size_t)count << 31] = a)'
-    costs_only_ceil crash
+    # AddressSanitizer would turn the signal into an exit.
+    ASAN_OPTIONS=${ASAN_OPTIONS-}:handle_segv=0 costs_only_ceil crash
     has out 'killed by signal 11'
 }
 

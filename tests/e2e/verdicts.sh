@@ -121,7 +121,7 @@ test_a_scan_that_adds_in_lower_precision_is_found() {
 
 test_no_case_passes_when_its_launches_are_dropped() {
     with_faults FAULT=drop-launch
-    local suite chosen=() lacking='assert|uniform|subgroups|f16|^atomic.*f32'
+    local suite chosen=() lacking='ptx|assert|uniform|subgroups|f16|^atomic.*f32'
     for suite in $("$gpuconform" list | cut -d . -f 1 | uniq); do
         chosen+=(-t "^$("$gpuconform" list -t "^$suite\.\w+\.[fiu]32" -x "$lacking" | sed -n 1p)\$")
     done

@@ -62,8 +62,8 @@ START_TEST(conversions_get_their_judges_counts)
     Random random = random_for(rounds, dtypes[to].name);
     for (unsigned round = 0; round < rounds; round++) {
         const Contract *contract = contracts[random_below(&random, count)];
-        Conversion conversion = { sources[round % 4], to,
-                                  MIN(random_below(&random, 7), ROUND_EITHER),
+        uint64_t rounding = random_below(&random, 7);
+        Conversion conversion = { sources[round % 4], to, MIN(rounding, ROUND_EITHER),
                                   random_below(&random, 3) == 0,
                                   to == DTYPE_F16 && round % 8 == 0 };
         FloatTraits traits[DTYPE_COUNT];
