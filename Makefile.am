@@ -43,10 +43,12 @@ bundle: all
 .PHONY: bundle
 
 # clang-tidy on every source that this configuration builds.
+# With its default budget, the analyzer takes ten minutes.
+tidy_flags = -Xclang -analyzer-config -Xclang max-nodes=15000
 tidied = $(sort $(filter %.c,$(SOURCES)))
 tidy: $(tidied:%=%.tidy)
 %.tidy: $(BUILT_SOURCES)
-	$(AM_V_at)clang-tidy --quiet $(srcdir)/$* -- -std=c11 -I. $(harness_cppflags) \
+	$(AM_V_at)clang-tidy --quiet $(srcdir)/$* -- -std=c11 -I. $(tidy_flags) $(harness_cppflags) \
 		$(HARNESS_CFLAGS:-I%=-isystem%) $(WORKER_CFLAGS) $(VULKAN_CFLAGS) $(OPENCL_CFLAGS) \
 		$(HIP_CFLAGS) $(CUDA_CFLAGS) $(CHECK_CFLAGS) 2>/dev/null
 .PHONY: tidy

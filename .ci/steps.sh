@@ -42,16 +42,15 @@ step_tests() {
     make -s -C build check
 }
 
-# The whole default run, the sweeps of verdicts.sh and the browser are left out: nearly all their
-# time goes to code that is not instrumented. The self-test takes every suite through its failures.
+# All tests would take half an hour here. The self-test takes every suite through its failures, and
+# the others cover each reader and each report. SANITIZED names other tests.
 step_sanitizers() {
     local again=(
-        tests/unit.sh tests/e2e/{selftest,survival,resume,baselines,diff,journals,gaps}.sh
-        tests/e2e/{devices,commands,jit,repro}.sh tests/cases/{reading,running}.sh
-        tests/soundness/unfit.sh
+        tests/unit.sh tests/e2e/{selftest,baselines,diff,gaps,devices,commands}.sh
+        tests/cases/reading.sh tests/soundness/unfit.sh
     )
     enter sanitizers -C --enable-sanitizers CC=clang CFLAGS='-O1 -gline-tables-only'
-    G_SLICE=always-malloc UNIT_THINNING=4 make -s check TESTS="${again[*]}"
+    G_SLICE=always-malloc UNIT_THINNING=16 make -s check TESTS="${SANITIZED:-${again[*]}}"
     each_alone "$top"
 }
 

@@ -77,7 +77,8 @@ Matrix matrix_of(const Run *run)
     }
 
     g_autoptr(GPtrArray) ids = number_texts(columns);
-    Matrix matrix = { run, number_texts(rows), g_new0(Column, ids->len), ids->len };
+    /* With no device, the columns are still an array whose end can be reckoned. */
+    Matrix matrix = { run, number_texts(rows), g_new0(Column, ids->len + 1), ids->len };
 
     for (unsigned i = 0; i < ids->len; i++) {
         matrix.columns[i] = column_new(run, ids->pdata[i], matrix.names->len);

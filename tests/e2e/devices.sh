@@ -109,7 +109,7 @@ test_an_embedded_profile_has_its_own_contract_and_types() {
 
 test_a_minimal_vulkan_device_runs_legally_with_folded_launches() {
     with_shim FAULT=minimal VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation
-    on_lavapipe 0 -t '^cumsum\.inclusive\.(i8|i64|f32)\.(primes|group_squared)$' -t '^math\.log\.f(16|32)\.v1'
+    on_lavapipe 0 -t '^cumsum\.inclusive\.(i8|i64|f32)\.(primes|group_squared)$' -t '^math\.log\.f(16|32)\.v1$'
     equal "$(of cumsum.inclusive.i64.primes .reason)" "i64: shaderInt64 is not supported"
     equal "$(records case 'select(.status == "pass") | 1')" "1 1 1 1 1 1"
     lacks results/results.jsonl '"log":'

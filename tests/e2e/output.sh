@@ -54,9 +54,9 @@ test_a_pipe_gets_plain_lines_and_a_table() {
 test_a_terminal_shows_progress_with_the_time_left() {
     with_faults FAULT=hang-launch FAULT_IN='(ceil(a))'
     TERM=xterm exits 1 script -qec "'$gpuconform' run --driver $pocl --no-batch -j1 --timeout 10 \
-        -t '^math.(abs|ceil).f32.v1'" /dev/null
+        -t '^math.(abs|ceil).f32.v1\$'" /dev/null
     has out $'\r\e\\[K1 of 2 cases done, 0 unexpected, about [0-9]+:[0-9]{2} left'
-    has out 'opencl-pocl-cpu +math +1 +0 +0 +0 +0 +1'
+    has out 'opencl-pocl-cpu +math +1 +0 +0 +0 +0 +0 +1'
 }
 
 test_a_reader_that_leaves_does_not_cost_the_reports() {
