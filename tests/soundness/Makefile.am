@@ -7,6 +7,9 @@ tests_gauge_la_LDFLAGS = $(fault_ldflags)
 
 if THREAD_SANITIZER
 gpuconform_worker_SOURCES += tests/soundness/glib_order.c
+if HAVE_CHECK
+tests_unit_tests_SOURCES += tests/soundness/glib_order.c
+endif
 endif
 
 # These are loaded into other programs too, such as the shell's tools, which have no sanitizer.

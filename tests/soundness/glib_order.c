@@ -1,4 +1,4 @@
-/* Linked into the worker under ThreadSanitizer, which cannot see the futexes inside GLib. These
+/* Linked into programs under ThreadSanitizer, which cannot see the futexes inside GLib. These
  * take the place of the calls by which the judge's threads wait for each other, and declare the
  * order that each promises. */
 #include <dlfcn.h>
