@@ -38,7 +38,7 @@ typedef struct {
 
 /* Explains a value by MPFR. */
 Example *example_explain(const Judge *judge, const Sample *sample);
-void example_free(void *example);
+void example_free(void *data);
 
 void outcome_init(Outcome *outcome);
 void outcome_clear(Outcome *outcome);

@@ -60,10 +60,11 @@ int main(int argc, char **argv)
         fprintf(stderr, "%s\n", error->message);
         return EXIT_FAILURE;
     }
-    g_autoptr(GPtrArray) cases = cases_at_depth(DEPTH_QUICK);
-    for (unsigned i = 0; i < cases->len; i++) {
-        if (((const Case *)cases->pdata[i])->suite == &suite_user)
-            show_case(cases->pdata[i], as_bits);
-    }
+    /* In the files' order. It lasts as long as the process. */
+    static CaseList list = { .suite = &suite_user };
+    list.cases = g_ptr_array_new();
+    suite_user.list(&list);
+    for (unsigned i = 0; i < list.cases->len; i++)
+        show_case(list.cases->pdata[i], as_bits);
     return EXIT_SUCCESS;
 }
