@@ -64,6 +64,7 @@ int main(int argc, char **argv)
     static CaseList list = { .suite = &suite_user };
     list.cases = g_ptr_array_new();
     suite_user.list(&list);
+    g_assert(list.cases);
     for (unsigned i = 0; i < list.cases->len; i++)
         show_case(list.cases->pdata[i], as_bits);
     return EXIT_SUCCESS;
