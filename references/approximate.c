@@ -34,6 +34,9 @@ struct Curve {
     Radius *radius;    /* NULL for functions with steps */
     double valid_to;   /* the size of input from which the row no longer holds; 0 for none */
     int quarter_turns; /* for a wave, 1 + how far it is ahead of the sine */
+    /* The sizes of positive and negative input from which the row holds again; 0 for none. They are
+     * powers of two, so that no block straddles one. */
+    double again_from[2];
 };
 
 static const Curve curves[] = {
@@ -44,7 +47,13 @@ static const Curve curves[] = {
     { "sin sincos", of_exponential, 1, 1 },
     { "cos sincos_cos", of_exponential, 1, 2 },
     { "tan", of_exponential, 1 },
-    { "sinpi cospi tanpi", from_zero, 0.125 },
+    /* Every f32 from 2^23 is whole, and from 2^24 even, so these are constant there. */
+    { "sinpi cospi tanpi", from_zero, 0.125, .again_from = { 0x1p24, 0x1p24 } },
+    { "fract modf", from_zero, 1, .again_from = { 0x1p23, 0x1p23 } },
+    { "lgamma_r_sign", NULL, 1, .again_from = { 1, 0x1p23 } },
+    /* The gamma function turns at -0.504 and at 1.46. */
+    { "lgamma lgamma_r", from_zero, 0.5, .again_from = { 4, 0x1p23 } },
+    { "tgamma", of_exponential, 0.5, .again_from = { 4, 0x1p23 } },
     { "ceil floor rint round trunc logb ilogb frexp_exp fract_floor modf_trunc isnan isinf "
       "isfinite isnormal signbit",
       NULL },
@@ -66,7 +75,10 @@ void approximation_init(Approximation *approximation, const Operator *op)
 bool approximation_is_monotonic(const Approximation *approximation, double x)
 {
     const Curve *curve = approximation->curve;
-    return curve && (!curve->valid_to || fabs(x) < curve->valid_to);
+    if (!curve)
+        return false;
+    double again_from = curve->again_from[x < 0];
+    return !curve->valid_to || fabs(x) < curve->valid_to || (again_from && fabs(x) >= again_from);
 }
 
 /* The cubic through four Chebyshev nodes misses by at most 2 (h/4)^4 max|f''''| / 24 on a width h.

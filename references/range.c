@@ -91,7 +91,7 @@ static bool find_reach(const Promise *promise, const double ends[2], Reach *reac
     const unsigned understood = TERM_MAY_FLUSH | TERM_FINITE_OPERANDS | TERM_FINITE_RESULT |
                                 TERM_UNSIGNED_ZERO | TERM_NOTHING_PRESCRIBED | TERM_EITHER_TIE |
                                 TERM_UNSIGNED_POLE | TERM_ADVISORY | TERM_ANY_OVERFLOW |
-                                TERM_NEAREST_OR_ZERO | TERM_POSITIVE_ZERO;
+                                TERM_NEAREST_OR_ZERO | TERM_POSITIVE_ZERO | TERM_MAY_REACH_ONE;
     Bound a = promise_bound(promise, (const double[MAX_OPERANDS]){ ends[0] });
     Bound b = promise_bound(promise, (const double[MAX_OPERANDS]){ ends[1] });
     double least = fmin(a.amount, b.amount), most = fmax(a.amount, b.amount);
@@ -128,8 +128,8 @@ static bool find_reach(const Promise *promise, const double ends[2], Reach *reac
     }
     if (promise->terms & TERM_MAY_FLUSH)
         reach->flushed_below = 2 * dtypes[DTYPE_F32].min_normal;
-    /* A tie, or a flushed operand, may excuse a value that is far from the exact result. */
-    if ((promise->terms & TERM_EITHER_TIE) ||
+    /* A tie, a fraction of 1 or a flushed operand may excuse a value that is past the bound. */
+    if ((promise->terms & (TERM_EITHER_TIE | TERM_MAY_REACH_ONE)) ||
         ((promise->terms & TERM_MAY_FLUSH) && fabs(ends[0]) < dtypes[DTYPE_F32].min_normal))
         reach->outer = INFINITY;
     return a.kind == b.kind && !(promise->terms & ~understood);

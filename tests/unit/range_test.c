@@ -9,10 +9,12 @@
 /* Inputs where functions change their ways, in both signs; then random ones. */
 static uint32_t pick_block(Random *random, unsigned round)
 {
-    static const float places[] = { 0,       0x1p-127F, 0x1p-126F, 0x1p-40F, 0x1p-24F, 0x1p-12F,
-                                    0.5F,    0.9999F,   1,         1.5708F,  2,        3.1416F,
-                                    3.9F,    9.01F,     87.3F,     88.72F,   103,      0x1p22F,
-                                    0x1p30F, 3e38F,     INFINITY,  NAN };
+    static const float places[] = { 0,        0x1p-127F,    0x1p-126F, 0x1p-40F, 0x1p-24F,
+                                    0x1p-12F, 0.5F,         0.9999F,   1,        1.5708F,
+                                    2,        3.1416F,      3.9F,      9.01F,    87.3F,
+                                    88.72F,   103,          0x1p22F,   0.4999F,  4,
+                                    35.03F,   0x1.ffffp22F, 0x1p23F,   0x1p24F,  0x1p-25F,
+                                    0x1p30F,  3e38F,        INFINITY,  NAN };
     uint32_t bits = (uint32_t)random_bits(random);
     if (round < 2 * G_N_ELEMENTS(places))
         bits = (uint32_t)nearest_bits(DTYPE_F32, places[round / 2]) | round % 2 << 31;
@@ -115,7 +117,7 @@ static void compare_with_judge(const Judge *judge, uint32_t first, const uint32_
 START_TEST(a_range_gets_the_judges_counts)
 {
     const Operator *op = &operators[_i];
-    unsigned rounds = range_rounds(64);
+    unsigned rounds = range_rounds(72);
     Random random = random_for(rounds, op->name);
     for (unsigned round = 0; round < rounds; round++) {
         const Contract *contract = draw_contract(&random);
