@@ -14,6 +14,10 @@ export XDG_CACHE_HOME=${DRIVER_CACHE:-$build/tests/cache}
 unset OCL_ICD_VENDORS OCL_ICD_FILENAMES VK_DRIVER_FILES VK_ICD_FILENAMES
 # The tests may themselves run as one job of many.
 unset CI_NODE_INDEX CI_NODE_TOTAL SLURM_ARRAY_TASK_ID
+# A sanitizer's usual status of 1 would pass for a failed case. Its allocator also serves the
+# drivers' compilers, which are slow with deep traces and a large quarantine.
+export ASAN_OPTIONS=exitcode=99:malloc_context_size=4:quarantine_size_mb=32:${ASAN_OPTIONS-}
+export UBSAN_OPTIONS=exitcode=99:${UBSAN_OPTIONS-}
 
 # Three cases of one batch, which the tests plant faults in.
 # shellcheck disable=SC2034
