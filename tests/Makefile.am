@@ -3,6 +3,7 @@ unit_sources = \
 	tests/unit/conversion_range_test.c \
 	tests/unit/conversion_test.c \
 	tests/unit/dtype_test.c \
+	tests/unit/evaluate.h \
 	tests/unit/explain_test.c \
 	tests/unit/figures_test.c \
 	tests/unit/formulas_test.c \
@@ -44,7 +45,8 @@ SH_LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/build-aux/tap-dri
 AM_SH_LOG_DRIVER_FLAGS = --comments
 AM_TESTS_ENVIRONMENT = export BUILD_DIR='$(abs_builddir)' SOURCE_DIR='$(abs_srcdir)';
 EXTRA_DIST += $(driver_tests) tests/unit.sh tests/e2e/lib.sh \
-	tests/bench/batching.sh tests/bench/sweep.sh tests/bench/merge.sh tests/bench/parse_lines.c
+	tests/bench/batching.sh tests/bench/sweep.sh tests/bench/merge.sh tests/bench/parse_lines.c \
+	tests/bench/tables.sh tests/bench/tables.jq
 
 check_PROGRAMS =
 

@@ -1,6 +1,7 @@
 /* Every operator's enclosure must hold the references' own value, however roughly its operands
  * are known, and must be tight when they are known exactly. */
 #include "suites/user/enclosure.h"
+#include "tests/unit/evaluate.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -31,22 +32,6 @@ static Expression *call_of(const Operator *op, const char *blur)
     return read_expression(&reader, &node, names, DTYPE_F64);
 }
 
-static void reference_value(mpfr_ptr result, const Operator *op, const double *operands)
-{
-    MPFR_DECL_INIT(a, 53);
-    MPFR_DECL_INIT(b, 53);
-    MPFR_DECL_INIT(c, 53);
-    mpfr_set_d(a, operands[0], MPFR_RNDN);
-    mpfr_set_d(b, operands[1], MPFR_RNDN);
-    mpfr_set_d(c, operands[2], MPFR_RNDN);
-    if (op->unary)
-        op->unary(result, a, MPFR_RNDN);
-    else if (op->binary)
-        op->binary(result, a, b, MPFR_RNDN);
-    else
-        op->ternary(result, a, b, c, MPFR_RNDN);
-}
-
 static const char *fault_of(const Enclosure *found, mpfr_srcptr value, bool is_exact)
 {
     if (found->is_unknown)
@@ -74,7 +59,7 @@ static unsigned check_operator(const Operator *op, unsigned blur)
         uint64_t bits[MAX_OPERANDS];
         memcpy(bits, operands, sizeof bits);
         MPFR_DECL_INIT(value, 128);
-        reference_value(value, op, operands);
+        evaluate(value, op, operands);
         const Dtype types[] = { DTYPE_F64, DTYPE_F64, DTYPE_F64 };
         const char *fault = fault_of(evaluator_run(evaluator, types, bits), value, blur == 0);
         if (fault && faults++ < 3)

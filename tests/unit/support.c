@@ -144,22 +144,6 @@ void draw_operands(Random *random, const Operator *op, Dtype type, uint64_t *ope
             i < operator_arity(op) ? draw_value(random, operator_operand_type(op, type, i)) : 0;
 }
 
-void evaluate(mpfr_ptr result, const Operator *op, const double *x)
-{
-    MPFR_DECL_INIT(a, 53);
-    MPFR_DECL_INIT(b, 53);
-    MPFR_DECL_INIT(c, 53);
-    mpfr_set_d(a, x[0], MPFR_RNDN);
-    mpfr_set_d(b, x[1], MPFR_RNDN);
-    mpfr_set_d(c, x[2], MPFR_RNDN);
-    if (op->unary)
-        op->unary(result, a, MPFR_RNDN);
-    else if (op->binary)
-        op->binary(result, a, b, MPFR_RNDN);
-    else
-        op->ternary(result, a, b, c, MPFR_RNDN);
-}
-
 uint64_t good_result(const Judge *judge, const uint64_t *operands)
 {
     MPFR_DECL_INIT(result, 128);

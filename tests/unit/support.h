@@ -3,6 +3,7 @@
 
 #include "references/tally.h"
 #include "suites/random.h"
+#include "tests/unit/evaluate.h"
 #include "tests/unit/unit.h"
 
 #include <inttypes.h>
@@ -41,9 +42,6 @@ uint64_t nearest_bits(Dtype type, double value);
 /* A mix of edges, random patterns and everyday values. */
 uint64_t draw_value(Random *random, Dtype type);
 void draw_operands(Random *random, const Operator *op, Dtype type, uint64_t *operands);
-
-/* The operator's result, rounded to nearest at the precision of `result`. */
-void evaluate(mpfr_ptr result, const Operator *op, const double *x);
 
 /* The result of a faultless device, give or take a double rounding. */
 uint64_t good_result(const Judge *judge, const uint64_t *operands);
