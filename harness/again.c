@@ -50,7 +50,8 @@ char *command_again(const Settings *settings, const FoundDevice *device, const C
     append_each(command, "--without", settings->without);
     if (settings->contract)
         g_string_append_printf(command, " --contract %s", settings->contract->name);
-    g_string_append_printf(command, " --seed %" G_GUINT64_FORMAT, settings->seed);
+    /* In the default folder it would displace the run that `repro` reads. */
+    g_string_append_printf(command, " --seed %" G_GUINT64_FORMAT " -o again", settings->seed);
     return g_string_free(command, false);
 }
 

@@ -78,7 +78,8 @@ int command_devices(char **argv)
     g_auto(Settings) settings = { 0 };
     g_auto(Discovery) discovery = { 0 };
     g_autoptr(GError) error = NULL;
-    if (!settings_parse(&settings, argv, OPTIONS_DEVICES, examples, entries, &error))
+    if (!settings_parse(&settings, argv, OPTIONS_DEVICES | OPTIONS_TARGETS, examples, entries,
+                        &error))
         return complain_of(error);
     children_catch_signals();
     bool searched = discover(&discovery, &settings, &error);

@@ -83,8 +83,8 @@ int command_eval(char **argv)
     const GOptionEntry entries[] = { CALL_OPTIONS(call), { 0 } };
     g_auto(Settings) settings = { 0 };
     g_autoptr(GError) error = NULL;
-    if (!settings_parse(&settings, argv, OPTIONS_DEVICES | OPTIONS_CONTRACT, examples, entries,
-                        &error) ||
+    if (!settings_parse(&settings, argv, OPTIONS_DEVICES | OPTIONS_TARGETS | OPTIONS_CONTRACT,
+                        examples, entries, &error) ||
         !call_read(&call, entries, &error))
         return complain(EXIT_USAGE, "%s", error->message);
 

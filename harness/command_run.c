@@ -79,7 +79,7 @@ static void record_start(Recorder *recorder, const Setup *setup)
     if (discovery->devices->len && settings->shards > 1)
         printf("Shard %u of %u. ", settings->shard, settings->shards);
     if (discovery->devices->len)
-        printf("Running %u cases on each, at depth %s.\n", names->len,
+        printf("Running %u case%s on each, at depth %s.\n", names->len, names->len == 1 ? "" : "s",
                depth_names[settings->depth]);
     if (recorder->earlier)
         printf("Resuming: %u results are kept.\n", recorder->earlier->results->len);

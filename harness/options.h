@@ -12,6 +12,7 @@ typedef enum {
     OPTIONS_CONTRACT = 1 << 3,
     OPTIONS_SHARD = 1 << 4,
     OPTIONS_TRIALS = 1 << 5, /* only --seed and --jobs */
+    OPTIONS_TARGETS = 1 << 6,
 } OptionSet;
 
 typedef struct {

@@ -403,6 +403,9 @@ bool run_is_shard(const Run *run)
 char *run_shortfall(const Run *run)
 {
     g_autofree char *cause = text_clean(run->stopped ? run->stopped : "", -1);
+    /* What is missing was never planned here, as the cases of a lost shard are not. */
+    if (!run->unrun->len && !*cause)
+        return g_strdup("its journal, or a shard's, is missing or has no end");
     return g_strdup_printf("%u of %u cases have a result%s%s", run->results->len,
                            run->results->len + run->unrun->len, *cause ? "; " : "", cause);
 }

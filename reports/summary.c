@@ -56,7 +56,8 @@ char *summary_render(const Run *run)
         g_string_append_printf(text, " %7u\n", group->deviating);
     }
 
-    g_string_append_printf(text, "\n%u cases", run->results->len);
+    g_string_append_printf(text, "\n%u case%s", run->results->len,
+                           run->results->len == 1 ? "" : "s");
     const char *separator = ": ";
     for (Status status = 0; status < STATUS_COUNT; status++) {
         if (totals[status]) {

@@ -4,6 +4,7 @@ void bench_clear(Bench *bench)
 {
     g_clear_pointer(&bench->child, child_free);
     json_decref(bench->last_reply);
+    g_free(bench->cause);
     g_clear_error(&bench->error);
 }
 
@@ -51,8 +52,11 @@ static bool shows_fault(const Bench *bench, const json_t *request, const Trace *
     const json_t *part = json_object_get(request, "part");
     if (part && json_integer_value(part) != record_count(trace->part, "number"))
         return false;
-    return bench_seeks_value(bench) ? trace->evidence != NULL
-                                    : record_status(bench->last_reply) == bench->status;
+    if (bench_seeks_value(bench))
+        return trace->evidence != NULL;
+    return record_status(bench->last_reply) == bench->status &&
+           (!bench->cause ||
+            g_str_has_prefix(record_text(bench->last_reply, "reason"), bench->cause));
 }
 
 Sighting *bench_try(Bench *bench, json_t *request)
@@ -78,6 +82,9 @@ Sighting *bench_try(Bench *bench, json_t *request)
         trace_free(trace);
         return NULL;
     }
+    const char *reason = record_text(bench->last_reply, "reason");
+    if (bench->status == STATUS_ERROR && !bench->cause)
+        bench->cause = g_strndup(reason, strcspn(reason, G_CSET_DIGITS));
     Sighting sighting = { json_deep_copy(request), json_incref(bench->last_reply), trace,
                           !is_open };
     return g_rc_box_dup(sizeof sighting, &sighting);

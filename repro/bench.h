@@ -13,6 +13,7 @@ typedef struct {
     Child *child;
     Depth depth; /* at which the child has the device open */
     json_t *last_reply;
+    char *cause;   /* of the error that was first seen, up to its first number */
     bool is_flaky; /* one request has both shown the fault and not */
     GError *error; /* the harness's own; ends all attempts */
 } Bench;

@@ -44,15 +44,19 @@ const char *draft_expected(Draft *draft)
     return draft_array(draft, "expected", (Dtype)record_count(evidence, "type"), expected, size);
 }
 
+/* Whether a NaN was due, and the fault is in the bits of the one that came. */
+static bool is_wrong_nan(const json_t *evidence)
+{
+    Dtype type = (Dtype)record_count(evidence, "type");
+    return dtype_is_float(type) &&
+           isnan(dtype_decode(type, (uint64_t)record_count(evidence, "got_bits"))) &&
+           isnan(dtype_decode(type, (uint64_t)record_count(evidence, "exact_bits")));
+}
+
 static char *check_all(Draft *draft, const char *memory)
 {
-    const json_t *evidence = draft->trace->evidence;
-    Dtype type = (Dtype)record_count(evidence, "type");
     const char *expected = draft_expected(draft);
-    draft_set(draft, "NAN_BITS_COUNT",
-              dtype_is_float(type) &&
-                  isnan(dtype_decode(type, (uint64_t)record_count(evidence, "got_bits"))) &&
-                  isnan(dtype_decode(type, (uint64_t)record_count(evidence, "exact_bits"))));
+    draft_set(draft, "NAN_BITS_COUNT", is_wrong_nan(draft->trace->evidence));
     return g_strdup_printf("check_all(%s, %s, sizeof %s)", memory, expected, expected);
 }
 
@@ -60,8 +64,12 @@ static void define_allowed(Draft *draft, const json_t *runs, const char *text)
 {
     const json_t *evidence = draft->trace->evidence;
     append_definition(draft->data, "ALLOWED", text);
-    g_string_append_printf(draft->data, "#define ALLOWS_NAN %s\n#define MODULUS %d\n",
-                           record_flag(evidence, "has_nan") ? "true" : "false",
+    g_autofree char *allows_nan =
+        !record_flag(evidence, "has_nan") ? g_strdup("false")
+        : is_wrong_nan(evidence)          ? g_strdup_printf("(got == 0x%" PRIx64 "u)",
+                                                            (uint64_t)record_count(evidence, "exact_bits"))
+                                          : g_strdup("true");
+    g_string_append_printf(draft->data, "#define ALLOWS_NAN %s\n#define MODULUS %d\n", allows_nan,
                            (int)record_count(evidence, "modulus"));
     draft_set(draft, "HAS_MODULUS", record_count(evidence, "modulus"));
     draft_set(draft, "HAS_RUNS", json_array_size(runs));

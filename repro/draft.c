@@ -121,6 +121,9 @@ static void set_flags(Draft *draft, const Api *api)
     draft_set(draft, "PTX", g_str_has_prefix(architecture, "compute_"));
     draft_set(draft, "COMPILES_ONLY", record_flag(recipe->device, "compile_only"));
     draft_set(draft, "EXPECTS_FAILED_CALL", recipe->status == STATUS_ERROR);
+    const json_t *evidence = draft->trace->evidence;
+    draft_set(draft, "FAULT_IS_IN_A_CALL",
+              recipe->status == STATUS_ERROR || (evidence && !record_count(evidence, "memory")));
     draft_set(draft, "GUARDED",
               !recipe->is_tidy ||
                   record_count(recipe->sighting->request, "symptom") == SYMPTOM_STRAY);
@@ -135,6 +138,8 @@ static char *settings_text(const Draft *draft)
     append_definition(text, "SEEN_DEVICE", record_text(recipe->device, "name"));
     append_definition(text, "SEEN_DRIVER", record_text(recipe->device, "file"));
     append_definition(text, "SEEN_ARCHITECTURE", architecture);
+    g_string_append_printf(text, "#define AT_OPENING %s\n",
+                           recipe->sighting->at_open ? "true" : "false");
     g_string_append_printf(
         text,
         "#define SECONDS %.0f /* after which it has hung */\n#define ROUNDS %u%s\n#define GUARD "

@@ -103,7 +103,10 @@ static json_t *value_record(Symptom symptom, const Evidence *evidence)
         json_array_append_new(runs,
                               json_pack("[II]", (json_int_t)run.least, (json_int_t)run.greatest));
     }
-    g_autofree char *allowed_text = value_set_format(&allowed);
+    bool counts_bits = allowed.has_nan && isnan(dtype_decode(evidence->type, evidence->got));
+    g_autofree char *allowed_text =
+        counts_bits ? g_strdup_printf("nan (bits 0x%" G_GINT64_MODIFIER "x)", evidence->exact)
+                    : value_set_format(&allowed);
     g_autofree char *got = value_format(evidence->type, evidence->got);
     int64_t offset = evidence->skipped + (int64_t)evidence->index * dtypes[evidence->type].bytes;
     return json_pack("{si sI sI sI sI so sb si ss so* so*}", "type", evidence->type, "index",

@@ -81,8 +81,10 @@ static GPtrArray *options_of(const Entry *entry)
     const json_t *options = json_object_get(entry->listing, "options");
     for (size_t i = 0; i < json_array_size(options); i++) {
         g_autofree char *option = channel_to_path(json_array_get(options, i));
-        if (!g_str_has_prefix(option, "-I") &&
-            !(i == 0 && g_str_has_prefix(option, "--gpu-architecture=")))
+        if (strcmp(option, "-I") == 0)
+            i++;
+        else if (!g_str_has_prefix(option, "-I") &&
+                 !(i == 0 && g_str_has_prefix(option, "--gpu-architecture=")))
             g_ptr_array_add(kept, g_steal_pointer(&option));
     }
     return kept;
@@ -97,8 +99,7 @@ static void append_options(Entry *entry)
     g_string_append(entry->fields,
                     is_line ? "    .options = " : "    .options = (const char *[]){ ");
     if (includes)
-        g_string_append(entry->fields,
-                        is_line ? "\"-I\" INCLUDE_FOLDER \" \" " : "\"-I\" INCLUDE_FOLDER, ");
+        g_string_append(entry->fields, is_line ? "\"-Irepro-include \" " : "\"-Irepro-include\", ");
     for (unsigned i = 0; i < options->len; i++) {
         g_autofree char *option = g_strconcat(is_line && i ? " " : "", options->pdata[i], NULL);
         append_c_string(entry->fields, option, NULL);

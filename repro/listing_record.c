@@ -1,5 +1,8 @@
 #include "repro/listing_record.h"
 
+/* Stands for each folder of headers, where a name is resolved without the file system. */
+#define HEADER_ROOT "/repro-include/"
+
 static json_t *bytes_json(const char *text)
 {
     return text ? channel_from_path(text) : NULL;
@@ -51,19 +54,55 @@ static json_t *kernel_record(Device *device, const Listing *listing, unsigned en
                      (kernel_features(kernel) & FEATURE_BIT(FEATURE_UNOPTIMIZED)) != 0);
 }
 
-static void add_included(json_t *included, const char *source, const char *option)
+static GPtrArray *include_folders(const Native *native)
 {
-    g_autofree char *unquoted = g_shell_unquote(option + strlen("-I"), NULL);
+    GPtrArray *folders = g_ptr_array_new_with_free_func(g_free);
+    for (const char *const *option = native->options; *option; option++) {
+        const char *folder = g_str_has_prefix(*option, "-I") ? *option + strlen("-I") : NULL;
+        if (folder && !*folder && option[1])
+            folder = *++option;
+        char *unquoted = folder ? g_shell_unquote(folder, NULL) : NULL;
+        if (folder)
+            g_ptr_array_add(folders, unquoted ? unquoted : g_strdup(folder));
+    }
+    return folders;
+}
+
+static char *read_header(const GPtrArray *folders, const char *name)
+{
+    char *text = NULL;
+    for (unsigned i = 0; i < folders->len && !text; i++) {
+        g_autofree char *path = g_build_filename(folders->pdata[i], name, NULL);
+        g_file_get_contents(path, &text, NULL, NULL);
+    }
+    return text;
+}
+
+/* A header is looked for beside the one that names it, which is in `place`, and from the top. */
+static void add_included(json_t *included, const GPtrArray *folders, const char *source,
+                         const char *place)
+{
     g_autoptr(GRegex) directive =
-        g_regex_new("#\\s*include\\s*\"(\\w[\\w.-]*)\"", G_REGEX_RAW, 0, NULL);
+        g_regex_new("#\\s*include\\s*[<\"]([^/<>\"\\n][^<>\"\\n]*)[>\"]", G_REGEX_RAW, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
-    for (g_regex_match(directive, source, 0, &match); unquoted && g_match_info_matches(match);
+    for (g_regex_match(directive, source, 0, &match); g_match_info_matches(match);
          g_match_info_next(match, NULL)) {
-        g_autofree char *name = g_match_info_fetch(match, 1), *text = NULL;
-        g_autofree char *path = g_build_filename(unquoted, name, NULL);
-        if (!json_object_get(included, name) && g_file_get_contents(path, &text, NULL, NULL)) {
-            json_object_set_new(included, name, bytes_json(text));
-            add_included(included, text, option);
+        g_autofree char *written = g_match_info_fetch(match, 1);
+        const char *const starts[] = { place, HEADER_ROOT };
+        for (size_t i = 0; i < G_N_ELEMENTS(starts); i++) {
+            g_autofree char *path = g_canonicalize_filename(written, starts[i]);
+            /* One that lies above the folders would be written outside the reproducer. */
+            const char *name =
+                g_str_has_prefix(path, HEADER_ROOT) ? path + strlen(HEADER_ROOT) : NULL;
+            g_autofree char *text =
+                name && g_utf8_validate(name, -1, NULL) && !json_object_get(included, name)
+                    ? read_header(folders, name)
+                    : NULL;
+            if (text) {
+                g_autofree char *parent = g_path_get_dirname(path);
+                json_object_set_new(included, name, bytes_json(text));
+                add_included(included, folders, text, parent);
+            }
         }
     }
 }
@@ -72,10 +111,8 @@ static void add_included(json_t *included, const char *source, const char *optio
 static void add_headers(json_t *record, const Native *native)
 {
     json_t *included = json_object();
-    for (const char *const *option = native->options; *option; option++) {
-        if (g_str_has_prefix(*option, "-I"))
-            add_included(included, native->code, *option);
-    }
+    g_autoptr(GPtrArray) folders = include_folders(native);
+    add_included(included, folders, native->code, HEADER_ROOT);
     json_object_update_new(record, json_pack("{so so* so*}", "included", included, "header_name",
                                              bytes_json(native->header_name), "header",
                                              bytes_json(native->header)));

@@ -39,10 +39,21 @@ static bool is_from_device(const Draft *draft, const char *output)
            strstr(clean, record_text(draft->recipe.device, "name"));
 }
 
+/* The words of a log's first error, up to any number or path, which may change between runs. */
+static char *first_complaint(const char *log)
+{
+    g_autoptr(GRegex) line = g_regex_new("error\\b.*: ([^\\d/\\\\\\n]*)", G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    return g_regex_match(line, log, 0, &match) ? g_match_info_fetch(match, 1) : g_strdup("");
+}
+
 static void try_program(const Draft *draft, const char *folder, Proof *proof)
 {
     const json_t *device = draft->recipe.device;
     const char *verdict = verdict_for(draft->recipe.status);
+    g_autofree char *complaint = first_complaint(
+        draft->recipe.status == STATUS_ERROR ? record_text(draft->recipe.sighting->reply, "log")
+                                             : "");
     g_autofree char *number = g_strdup_printf("%d", (int)record_count(device, "index"));
     const char *argv[4] = { "./repro" }, **next = argv + 1;
     if (draft_has(draft, "OPENCL") || draft_has(draft, "VULKAN"))
@@ -56,8 +67,8 @@ static void try_program(const Draft *draft, const char *folder, Proof *proof)
            !children_interrupted()) {
         g_autofree char *output = NULL;
         int status = run_in(folder, argv, &output);
-        bool has_run = (status == 0 || status == 1) && is_from_device(draft, output);
-        bool shows = has_run && status == 1 && strstr(output, verdict);
+        bool has_run = status >= 0 && status <= 2 && is_from_device(draft, output);
+        bool shows = has_run && status == 1 && strstr(output, verdict) && strstr(output, complaint);
         if (shows || !shown) {
             g_free(proof->output);
             proof->output = g_steal_pointer(&output);

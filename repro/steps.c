@@ -219,6 +219,23 @@ static void write_launch(const Step *step)
     g_string_append(draft->steps, "        { END },\n    });\n");
 }
 
+static bool is_build(const json_t *event)
+{
+    return step_is(event, "build") || step_is(event, "reload");
+}
+
+/* A launch's failure may be reported only by a later call. */
+static size_t first_suspect(const json_t *events)
+{
+    size_t suspect = 0;
+    for (size_t i = 0, count = json_array_size(events); i < count; i++) {
+        const json_t *event = json_array_get(events, i);
+        if (step_is(event, "launch") || (is_build(event) && i + 1 == count))
+            suspect = i;
+    }
+    return suspect;
+}
+
 void draft_steps(Draft *draft)
 {
     static const struct {
@@ -232,12 +249,15 @@ void draft_steps(Draft *draft)
     const Trace *trace = draft->trace;
     g_autoptr(json_t) events =
         draft->recipe.is_tidy ? trace_slice(trace) : json_incref(trace->steps);
+    size_t suspect = first_suspect(events);
     for (size_t i = 0, count = json_array_size(events); i < count; i++) {
         const json_t *event = json_array_get(events, i);
         json_int_t number = record_count(event, "memory");
         g_autofree char *name = number ? draft_memory(draft, number) : NULL;
         /* Any other build is made when its kernel is first launched. */
-        bool is_due = !(step_is(event, "build") || step_is(event, "reload")) || i + 1 == count;
+        bool is_due = !is_build(event) || i + 1 == count;
+        if (i == suspect && draft_has(draft, "FAULT_IS_IN_A_CALL"))
+            g_string_append(draft->steps, "    has_reached_fault = true;\n");
         for (size_t k = 0; is_due && k < G_N_ELEMENTS(writers); k++) {
             if (step_is(event, writers[k].kind))
                 writers[k].write(&(Step){ draft, event, trace_memory(trace, number), name });

@@ -50,7 +50,8 @@ static int widest_name(const GPtrArray *faults)
 static void show(const Hunt *hunt, void *context)
 {
     Score *score = context;
-    Finding finding = hunt->finding == FINDING_WORSENED ? FINDING_MASKED : hunt->finding;
+    bool is_masked = hunt->finding == FINDING_ALIKE || hunt->finding == FINDING_WORSENED;
+    Finding finding = is_masked ? FINDING_MASKED : hunt->finding;
     score->counts[finding]++;
     score->any_bad |= findings[finding].is_bad;
     score->any_caught |= finding == FINDING_CAUGHT || finding == FINDING_ALLOWED;
@@ -206,8 +207,6 @@ int command_selftest(char **argv)
                         entries, &error) ||
         !patterns_compile(&wanted, "--fault", chosen, &error))
         return complain_of(error);
-    if (settings.targets)
-        return complain(EXIT_USAGE, "--target: nothing runs there, so no fault can be planted");
 
     children_catch_signals();
     g_autofree char *path = add_own_cases(&settings, &error);

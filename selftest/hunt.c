@@ -67,15 +67,24 @@ static void note(Hunt *hunt, Finding finding, const char *prefix, const json_t *
     hunt->next++;
 }
 
+static Finding how_masked(const json_t *planted, const json_t *control, const char *expected)
+{
+    if (record_count(planted, "forbidden") > record_count(control, "forbidden"))
+        return FINDING_WORSENED;
+    bool is_alike = strcmp(record_text(planted, "status"), expected) == 0 &&
+                    strcmp(record_text(planted, "reason"), record_text(control, "reason")) == 0;
+    return is_alike ? FINDING_ALIKE : FINDING_MASKED;
+}
+
 static void learn_from_control(Hunt *hunt, const json_t *control)
 {
     g_autoptr(json_t) planted = g_steal_pointer(&hunt->suspicion);
     const char *expected = hunt->fault->shows_as ? hunt->fault->shows_as : "fail";
     bool struck = json_is_true(json_object_get(planted, "struck"));
     if (record_status(control) != STATUS_PASS) {
-        bool is_worse = struck && !hunt->is_legal &&
-                        record_count(planted, "forbidden") > record_count(control, "forbidden");
-        note(hunt, is_worse ? FINDING_WORSENED : FINDING_MASKED, "without the fault, ", control);
+        note(hunt,
+             struck && !hunt->is_legal ? how_masked(planted, control, expected) : FINDING_MASKED,
+             "without the fault, ", control);
     } else if (!struck) {
         note(hunt, FINDING_INCONCLUSIVE, "before the fault struck, ", planted);
     } else if (strcmp(record_text(planted, "status"), expected) != 0) {

@@ -13,6 +13,7 @@ typedef enum {
     FINDING_MASKED,        /* the cases go wrong without it too */
     FINDING_INCONCLUSIVE,  /* a case went wrong in a way that the fault does not explain */
     FINDING_SURVIVED,
+    FINDING_ALIKE,    /* masked, and a case fails just as it does with it: the driver may have it */
     FINDING_WORSENED, /* masked, and a case has more wrong values with it */
     FINDING_CAUGHT,
     FINDING_ALLOWED, /* it is legal here, and a case passed */

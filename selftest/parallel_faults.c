@@ -25,10 +25,12 @@ const Fault parallel_faults[] = {
       "^cumsum\\.\\w+\\.[iu]32\\.(?!by_)", .pattern = "BARRIER\\(\\);", .with = "" },
     { "barriers-dropped-in-loops", KIND_GEOMETRY, "barriers in loops are dropped",
       "^reduce\\.\\w+\\.[iu]32\\.shared", .pattern = " +BARRIER\\(\\);", .with = "" },
+    /* A subgroup of four or fewer loses half of its lanes. */
     { "scan-of-four-lanes", KIND_GEOMETRY, "a subgroup scans eight ones to 1 2 3 4 4 4 4 4",
       "^cumsum\\.inclusive\\.i32\\.by_subgroups",
       BUILTIN("sub_group_scan_inclusive_add", DTYPE_BIT(DTYPE_I32)),
-      .with = "$F(($get_sub_group_local_id() < 4u ? a : 0))" },
+      .with = "$F(($get_sub_group_local_id() < 4u && "
+              "$get_sub_group_local_id() < $get_max_sub_group_size() / 2u ? a : 0))" },
     { "maximum-starts-at-zero", KIND_SPECIALS, "a subgroup's maximum of -1 to -19 is 0",
       "^reduce\\.max\\.[fi]32\\.subgroups",
       BUILTIN("sub_group_reduce_max", TYPES_F32 | DTYPE_BIT(DTYPE_I32)),

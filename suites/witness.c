@@ -78,6 +78,9 @@ void trial_tally(Trial *trial, Tally *tally, const Judge *judge, const void *con
                  const void *results, size_t first, size_t end, const Memory *memory,
                  const size_t *places)
 {
+    /* Empty arrays may be NULL, to which nothing may be added. */
+    if (first == end)
+        return;
     const void *from[MAX_OPERANDS] = { 0 };
     for (unsigned k = 0; k < operator_arity(judge->op); k++)
         from[k] = (const char *)operands[k] +

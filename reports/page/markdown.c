@@ -265,11 +265,12 @@ static void append_gaps(GString *page, const Matrix *matrix, const Gaps *gaps, c
 static GString *write_page(const Matrix *matrix, const Gaps *gaps, unsigned most)
 {
     GString *page = g_string_new("# Gaps\n\n");
-    g_string_append(page, matrix->width
-                              ? "| Device | Name and driver | Native | Of those, legal | Emulated "
-                                "| Deviating | Failed | Against the baseline |\n"
-                                "|---|---|--:|--:|--:|--:|--:|---|\n"
-                              : "No device was found.\n");
+    g_string_append(
+        page, matrix->width
+                  ? "| Device | Name and driver | Natively supported | Of that right | Emulated "
+                    "| Deviating | Failed | Against the baseline |\n"
+                    "|---|---|--:|--:|--:|--:|--:|---|\n"
+                  : "No device was found.\n");
     for (unsigned i = 0; i < matrix->width; i++)
         append_device(page, matrix, &matrix->columns[i]);
     append_faults(page, matrix->run, most);

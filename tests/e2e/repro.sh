@@ -129,6 +129,46 @@ test_a_kernel_that_does_not_build_is_reproduced_with_its_log() {
     tells_apart 'a failed call'
     has faulty no_such_function
     has o/repro.md '^    .*no_such_function'
+    FAULT=fail-open exits 2 o/repro
+    has out '^CANNOT RUN'
+}
+
+# native_case EXPECTED OPTIONS SOURCE: a kernel that writes one f32.
+native_case() {
+    cat >case.yaml <<END
+name: own
+dtypes: f32
+outputs: {y: {expect: ["$1"], exact: bits}}
+native:
+  opencl: {entry: k, arguments: [y], options: [$2], source: "$3"}
+END
+}
+
+test_headers_are_copied_from_every_folder_and_found_from_any_path() {
+    needs_pocl
+    mkdir -p first/sub second
+    echo '#include "near.h"' >first/sub/g.h
+    echo '#include <far.h>' >first/sub/near.h
+    echo '#define VALUE 2' >second/far.h
+    native_case 1 "-I$PWD/first, -I, $PWD/second" \
+        '#include \"sub/g.h\"\n__kernel void k(__global float *y) { y[0] = VALUE; }'
+    shrink_time=0 reproduces_alone "$pocl" user.own.f32 --cases case.yaml
+    rm -r first second o/repro
+    # shellcheck disable=SC2016 # it must stay text
+    local odd='a b'\''$(touch MARK)'\'
+    mv o "$odd"
+    make -s -C "$odd"
+    [[ ! -e $odd/MARK ]]
+    exits 1 "$odd/repro"
+    has out 'got +0x1p\+1 '
+}
+
+test_a_nan_with_the_wrong_bits_is_reproduced() {
+    with_faults FAULT_FROM=0x7fc00001 FAULT_TO=0x7fc00002
+    native_case bits:0x7fc00001 '' '__kernel void k(__global uint *y) { y[0] = 0x7fc00001; }'
+    shrink_time=0 reproduces_alone "$pocl" user.own.f32 --cases case.yaml
+    tells_apart 'a wrong result'
+    has faulty 'allowed +nan \(bits 0x7fc00001\)'
 }
 
 test_a_fault_that_needs_its_batch_keeps_the_part_that_it_needs() {

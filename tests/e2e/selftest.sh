@@ -66,6 +66,17 @@ test_a_case_that_fails_anyway_catches_nothing() {
     has out '^  masked +high-word-lost .*without the fault, fail'
 }
 
+test_a_fault_that_the_driver_has_already_is_no_survivor() {
+    with_faults FAULT_FROM='score > CAST(T' FAULT_TO='score >= CAST(T'
+    on_opencl 77 --fault threshold-included -t '\.score1\.id0\.(all|tiny)$'
+    has out '^  masked +threshold-included +\S+\.tiny +without the fault, fail'
+}
+
+test_a_short_scan_is_caught_where_subgroups_have_four_lanes() {
+    LP_NATIVE_VECTOR_WIDTH=128 on_vulkan 0 --fault scan-of-four-lanes
+    has out '^  caught +scan-of-four-lanes'
+}
+
 test_a_fault_that_does_not_build_is_inconclusive() {
     with_faults FAULT_FROM='| 1u)' FAULT_TO='| nonsense)'
     on_opencl 1 --fault clz-of-zero

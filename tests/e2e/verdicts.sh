@@ -26,7 +26,8 @@ test_one_wrong_value_among_thousands_is_found_and_explained() {
     exits 1 "$gpuconform" judge --contract opencl --op exp --dtype f32 \
         --in "$(of math.exp.f32.v1 '.worst[0].inputs')" --got "$(of math.exp.f32.v1 '.worst[0].got')"
     PATH=$build:$PATH exits 0 sh -c "$again"
-    equal "$(records case .case)" math.exp.f32.v1
+    equal "$(journal=again/results.jsonl records case .case)" math.exp.f32.v1
+    [[ ! -e results/earlier ]]
 }
 
 test_a_nan_is_found() {
