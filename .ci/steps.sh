@@ -38,19 +38,15 @@ each_alone() {
     done
 }
 
+# Every test is run once, in the step below. These are the ones that an optimiser bears on, and those
+# that a sanitizer thins out or makes skip.
 step_tests() {
-    make -s -C build check
+    make -s -C build check TESTS="$(echo tests/unit.sh tests/e2e/{selftest,sweeps,output}.sh tests/soundness/flat.sh)"
 }
 
-# All tests would take half an hour here. The self-test takes every suite through its failures, and
-# the others cover each reader and each report. SANITIZED names other tests.
 step_sanitizers() {
-    local again=(
-        tests/unit.sh tests/e2e/{selftest,baselines,diff,gaps,devices,commands}.sh
-        tests/cases/reading.sh tests/soundness/unfit.sh
-    )
     enter sanitizers -C --enable-sanitizers CC=clang CFLAGS='-O1 -gline-tables-only'
-    G_SLICE=always-malloc UNIT_THINNING=16 make -s check TESTS="${SANITIZED:-${again[*]}}"
+    G_SLICE=always-malloc UNIT_THINNING=16 make -s check
     each_alone "$top"
 }
 

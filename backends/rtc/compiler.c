@@ -104,6 +104,13 @@ static void load_builtins(const char *folder, const Compiler *compiler)
     dlopen(path, RTLD_NOW);
 }
 
+/* So does hiprtc its code generator, and it crashes with one of another release. */
+static void load_comgr(const char *folder)
+{
+    g_autofree char *path = g_build_filename(folder, "libamd_comgr.so", NULL);
+    dlopen(path, RTLD_LAZY);
+}
+
 /* The headers beside the library are the ones that match it. */
 static char *find_headers(const char *library_folder)
 {
@@ -156,6 +163,8 @@ const Compiler *compiler_load(Vendor vendor, const char *file, GError **error)
         compiler.include_folder = find_headers(folder);
         compiler.name = g_strdup_printf("NVRTC %d.%d", compiler.major, compiler.minor);
     } else {
+        if (*file)
+            load_comgr(folder);
         compiler.name = name_hiprtc(path ? path : "", &compiler);
     }
     return &compiler;

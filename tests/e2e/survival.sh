@@ -25,7 +25,8 @@ test_a_kernel_that_crashes_costs_one_case() {
 test_a_kernel_that_hangs_costs_one_case() {
     with_faults FAULT_FROM="$ceil" \
         FAULT_TO='({ while (((volatile __global float *)results)[-1] != 1) {} a; })'
-    costs_only_ceil timeout --timeout 20 --no-batch
+    # One spinning thread leaves the other cores to the other tests.
+    POCL_MAX_PTHREAD_COUNT=1 costs_only_ceil timeout --timeout 20 --no-batch
     has out 'no progress for 20 s'
 }
 

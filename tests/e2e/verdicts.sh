@@ -27,7 +27,7 @@ test_one_wrong_value_among_thousands_is_found_and_explained() {
         --in "$(of math.exp.f32.v1 '.worst[0].inputs')" --got "$(of math.exp.f32.v1 '.worst[0].got')"
     PATH=$build:$PATH exits 0 sh -c "$again"
     equal "$(journal=again/results.jsonl records case .case)" math.exp.f32.v1
-    [[ ! -e results/earlier ]]
+    equal "$(problems)" math.exp.f32.v1=fail
 }
 
 test_a_nan_is_found() {
