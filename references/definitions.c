@@ -169,10 +169,16 @@ UNARY(lgamma)
 
 UNARY(lgamma_sign)
 {
-    MPFR_DECL_INIT(rough, 2);
     int sign = mpfr_sgn(x) > 0;
-    if (!sign && mpfr_regular_p(x) && !mpfr_integer_p(x))
-        mpfr_lgamma(rough, &sign, x, MPFR_RNDN);
+    if (!sign && mpfr_regular_p(x) && !mpfr_integer_p(x)) {
+        /* Gamma is negative from 0 down to -1, and changes sign at each pole. */
+        mpfr_t half;
+        mpfr_init2(half, mpfr_get_prec(x));
+        mpfr_div_2ui(half, x, 1, MPFR_RNDN);
+        mpfr_frac(half, half, MPFR_RNDN);
+        sign = mpfr_cmp_d(half, -0.5) > 0 ? -1 : 1;
+        mpfr_clear(half);
+    }
     return mpfr_set_si(result, sign, rounding);
 }
 

@@ -56,6 +56,8 @@ static const VerdictRow opencl[] = {
     { IEEE, "f32 ilogb nan", "-2147483648 2147483647", "0 -2147483647" },
     { IEEE, "f32 frexp_exp 0x1p-149", "-148", "-149 0" },
     { IEEE, "f32 lgamma_r_sign -0.5", "-1", "1 0" },
+    { IEEE, "f32 lgamma_r_sign -1.5", "1", "-1 0" },
+    { IEEE, "f32 lgamma_r_sign -8388606.5", "-1", "1 0" },
     { IEEE, "f32 lgamma_r_sign -2", "0", "1 -1" },
     { IEEE, "f32 remquo_quo -261 2", "-2 -130", "2 126 -3 -10" },
     { IEEE, "f32 remquo_quo 1 0", "0", "128" },
