@@ -5,13 +5,22 @@
 
 baselines=$source_dir/nightly/baselines
 
+# Device $1's known failures on this CPU. Given AVX-512, lavapipe rounds f64 to whole numbers rightly.
+known_failures() {
+    local absent='^$'
+    if [[ $1 == vulkan-llvmpipe ]] && grep -qw avx512f /proc/cpuinfo; then
+        absent='^math\.(rint|round|trunc)\.f64\.'
+    fi
+    sed -n 's/,Fail$/=fail/p' "$baselines/$1.csv" | grep -vE "$absent" | LC_ALL=C sort | paste -sd ' '
+}
+
 # The shipped baseline holds the failures that docs/findings.md explains, no more and no fewer.
 fails_just_as_known() {
     local status=0
     "$gpuconform" run --driver "$1" --baseline "$baselines" >out 2>err || status=$?
     tail -n 40 out err
     ! grep -q 'knows no failure' out || skip "the faults of $(records device .driver_version) have not been examined"
-    equal "$(problems)" "$(sed -n 's/,Fail$/=fail/p' "$baselines/$(records device .id).csv" | LC_ALL=C sort | paste -sd ' ')"
+    equal "$(problems)" "$(known_failures "$(records device .id)")"
     equal "$status$(cat err)" 0
     has out '^KNOWN '
     equal "$(records fault .name)" ""

@@ -15,11 +15,11 @@ needs_stock_lavapipe() {
 
 test_a_real_fault_of_lavapipe_comes_with_its_spirv() {
     needs_stock_lavapipe
-    reproduces_alone "$lavapipe" math.rint.f64.v4
+    reproduces_alone "$lavapipe" math.frexp.f64.v4 --depth full
     has said 'from 4 lanes to 1\.'
     has o/kernel.comp 'double result = OP\(x\);'
     spirv-dis o/kernel.spv >shader.txt
-    has shader.txt RoundEven
+    has shader.txt Frexp
     has o/repro.md 'Version +Mesa 22\.3'
     has o/repro.md 'Clause +Vulkan'
     exits 1 o/repro
