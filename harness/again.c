@@ -13,10 +13,10 @@ static void append_each(GString *command, const char *option, GStrv words)
         append_option(command, option, *words);
 }
 
-static void append_selection(GString *command, const FoundDevice *device, const Case *test)
+static void append_selection(GString *command, const char *device_id, const char *name)
 {
-    g_autofree char *name = g_regex_escape_string(test->name, -1);
-    g_string_append_printf(command, " -d '^%s$' -t '^%s$'", device->id, name);
+    g_autofree char *escaped = g_regex_escape_string(name, -1);
+    g_string_append_printf(command, " -d '^%s$' -t '^%s$'", device_id, escaped);
 }
 
 char *command_again(const Settings *settings, const FoundDevice *device, const Case *test,
@@ -27,7 +27,7 @@ char *command_again(const Settings *settings, const FoundDevice *device, const C
         g_autofree char *name = g_regex_escape_string(test->name, -1);
         g_string_append_printf(command, " -t '^%s$'", name);
     } else {
-        append_selection(command, device, test);
+        append_selection(command, device->id, test->name);
     }
     for (unsigned i = 0; i < settings->drivers->len; i++) {
         g_autofree char *driver =
@@ -55,12 +55,12 @@ char *command_again(const Settings *settings, const FoundDevice *device, const C
     return g_string_free(command, false);
 }
 
-char *command_for_repro(const Settings *settings, const FoundDevice *device, const Case *test)
+char *command_for_repro(const Settings *settings, const char *device_id, const char *name)
 {
     GString *command = g_string_new("gpuconform");
     g_autofree char *folder =
         g_strconcat(*settings->output == '-' ? "./" : "", settings->output, NULL);
     append_option(command, "repro", folder);
-    append_selection(command, device, test);
+    append_selection(command, device_id, name);
     return g_string_free(g_string_append(command, " -o repro"), false);
 }

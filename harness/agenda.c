@@ -3,6 +3,7 @@
 /* A failed build whose halves are being tried. */
 typedef struct {
     json_t *failure;
+    Build whole;
     unsigned halves_built;
 } Split;
 
@@ -123,6 +124,11 @@ json_t *job_build_request(const Job *job)
                      job->is_retry && job->build.end - job->build.first == 1, "for", wanted);
 }
 
+static unsigned middle_of(Build build)
+{
+    return (build.first + build.end) / 2;
+}
+
 static json_t *batch_fault(const Job *job, json_t *failure, const char *remark)
 {
     const char *id = job->agenda->device->id;
@@ -133,6 +139,20 @@ static json_t *batch_fault(const Job *job, json_t *failure, const char *remark)
     json_object_set_new(fault, "device", json_string(id));
     json_object_del(fault, "clean");
     record_extend_reason(fault, remark);
+    return fault;
+}
+
+/* `job` is one half. A fault that neither half has needs the cases on both sides of the cut. */
+static json_t *fault_of_whole(const Job *job)
+{
+    Build whole = job->split->whole;
+    unsigned middle = middle_of(whole);
+    json_t *fault =
+        batch_fault(job, job->split->failure, "only in its batch: each half of the batch builds");
+    json_object_set_new(fault, "built",
+                        json_pack("{ss si si}", "around",
+                                  plan_case(job->agenda->plan, middle)->name, "before",
+                                  middle - whole.first, "after", whole.end - middle - 1));
     return fault;
 }
 
@@ -149,8 +169,7 @@ void job_built(Job *job)
     }
     if (job->split && ++job->split->halves_built == 2 &&
         status_is_bad(record_status(job->split->failure)))
-        recorder_fault(recorder, batch_fault(job, job->split->failure,
-                                             "only in its batch: each half of the batch builds"));
+        recorder_fault(recorder, fault_of_whole(job));
     leave_split(job);
 }
 
@@ -162,7 +181,7 @@ static void put_back(Job *job)
 static void halve(Job *job, json_t *failure)
 {
     /* A half of one case is built as its batch was, so that it fails at the same step. */
-    unsigned middle = (job->build.first + job->build.end) / 2;
+    unsigned middle = middle_of(job->build);
     Job *halves[] = {
         job_new(job->agenda, (Build){ job->build.first, middle, true }, job->work_per_case),
         job_new(job->agenda, (Build){ middle, job->build.end, true }, job->work_per_case),
@@ -170,7 +189,7 @@ static void halve(Job *job, json_t *failure)
     for (Task *task; (task = g_queue_pop_head(&job->tasks));)
         g_queue_push_tail(&halves[task_case(task) >= middle]->tasks, task);
     halves[0]->split = g_rc_box_new0(Split);
-    halves[0]->split->failure = json_incref(failure);
+    *halves[0]->split = (Split){ .failure = json_incref(failure), .whole = job->build };
     halves[1]->split = g_rc_box_acquire(halves[0]->split);
     halves[0]->is_retry = halves[1]->is_retry = job->is_retry;
     halves[0]->is_half = halves[1]->is_half = true;

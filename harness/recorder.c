@@ -154,7 +154,7 @@ static void write_case(Recorder *recorder, const FoundDevice *device, const Case
         g_hash_table_add(recorder->judged_devices, (char *)device->id);
     if (status_is_bad(record_status(record)) || record_count(record, "deviates")) {
         g_autofree char *again = command_again(recorder->settings, device, test, record);
-        g_autofree char *repro = command_for_repro(recorder->settings, device, test);
+        g_autofree char *repro = command_for_repro(recorder->settings, device->id, test->name);
         json_object_set_new(record, "again", text_json(again));
         json_object_set_new(record, "repro", text_json(repro));
     } else {
@@ -199,6 +199,11 @@ void recorder_fault(Recorder *recorder, json_t *fault)
     }
     g_hash_table_add(recorder->fault_names, name);
     json_object_set_new(fault, "name", json_string(name));
+    if (json_object_get(fault, "built")) {
+        g_autofree char *repro =
+            command_for_repro(recorder->settings, record_text(fault, "device"), name);
+        json_object_set_new(fault, "repro", text_json(repro));
+    }
     print_problem(recorder, fault, NULL, name);
     fflush(stdout);
     recorder_write(recorder, "fault", fault);

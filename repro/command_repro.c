@@ -69,9 +69,22 @@ static bool matches(const Patterns *patterns, const char *subject)
     return !patterns->len || patterns_match(patterns, subject);
 }
 
-/* The first that went wrong, or else the first that deviates. Says so where there is a choice, and
- * why where there is none. */
-static const Result *choose_result(const Run *run, const Options *options)
+/* A batch that did not build although its halves did. No case shows that fault. */
+static json_t *choose_failed_batch(const Run *run, const Options *options)
+{
+    for (unsigned i = 0; i < run->faults->len; i++) {
+        json_t *fault = run->faults->pdata[i];
+        if (json_object_get(fault, "built") &&
+            matches(options->devices, record_text(fault, "device")) &&
+            matches(options->cases, record_text(fault, "name")))
+            return fault;
+    }
+    return NULL;
+}
+
+/* The first result that went wrong, or else a failed batch, or else the first result that deviates.
+ * Says so where there is a choice, and why where there is none. */
+static json_t *choose_record(const Run *run, const Options *options)
 {
     const Result *chosen = NULL, *any = NULL;
     unsigned matching = 0, wrong = 0;
@@ -88,6 +101,9 @@ static const Result *choose_result(const Run *run, const Options *options)
         if (!chosen || (is_bad && !status_is_bad(chosen->status)))
             chosen = result;
     }
+    json_t *batch = choose_failed_batch(run, options);
+    if (batch && !(chosen && status_is_bad(chosen->status)))
+        return json_incref(batch);
     if (wrong > 1)
         printf("%u results match; this is the first. -d and -t choose another.\n", wrong);
     else if (!matching)
@@ -98,7 +114,7 @@ static const Result *choose_result(const Run *run, const Options *options)
     else if (!chosen)
         complain(0, "nothing to reproduce: none of the %u matching results went wrong or deviates",
                  matching);
-    return chosen;
+    return chosen ? run_record(chosen) : NULL;
 }
 
 typedef struct {
@@ -196,16 +212,15 @@ static int reproduce(Work *work)
     return report(work, draft, &proof);
 }
 
-static int reproduce_on(FoundDevice *device, const Settings *settings, const Result *result,
+static int reproduce_on(FoundDevice *device, const Settings *settings, const json_t *record,
                         const Options *options)
 {
     g_autoptr(GError) error = NULL;
     g_autofree char *folder = g_dir_make_tmp("gpuconform-repro-XXXXXX", &error);
     if (!folder)
         return complain_of(error);
-    g_autoptr(json_t) record = run_record(result);
     g_autoptr(GPtrArray) account = g_ptr_array_new_with_free_func(g_free);
-    Status status = status_is_bad(result->status) ? result->status : STATUS_PASS;
+    Status status = status_is_bad(record_status(record)) ? record_status(record) : STATUS_PASS;
     Work work = { options, record, { settings, device, folder, status }, account };
     int exit_status = reproduce(&work);
     if (work.bench.error)
@@ -215,12 +230,13 @@ static int reproduce_on(FoundDevice *device, const Settings *settings, const Res
     return exit_status;
 }
 
-static int find_and_reproduce(const Run *run, const Result *result, const Options *options)
+static int find_and_reproduce(const Run *run, const json_t *record, const Options *options)
 {
+    const char *device_id = record_text(record, "device");
     g_autoptr(GError) error = NULL;
     g_auto(Settings) settings = { 0 };
     g_auto(Discovery) discovery = { 0 };
-    g_autofree char *id = g_regex_escape_string(result->device, -1),
+    g_autofree char *id = g_regex_escape_string(device_id, -1),
                     *pattern = g_strconcat("^", id, "$", NULL);
     if (!settings_from_run(&settings, run, &error))
         return complain_of(error);
@@ -231,17 +247,20 @@ static int find_and_reproduce(const Run *run, const Result *result, const Option
     if (!discovery.devices->len)
         return complain(EXIT_NOTHING_TO_DO,
                         "%s is not on this machine, and a reproducer is confirmed on its device",
-                        result->device);
+                        device_id);
     FoundDevice *device = discovery.devices->pdata[0];
     if (!draft_knows(device->record))
         return complain(EXIT_NOTHING_TO_DO, "there is no template for programs of this backend");
-    const char *then = record_text(run_device(run, result->device), "driver_version");
+    const char *then = record_text(run_device(run, device_id), "driver_version");
     const char *now = record_text(device->record, "driver_version");
-    printf("%s on %s\n", result->name, result->device);
+    if (json_object_get(record, "built"))
+        puts(record_text(record, "name"));
+    else
+        printf("%s on %s\n", record_text(record, "case"), device_id);
     if (strcmp(then, now) != 0)
         complain(0, "the driver's version was %s in the run, and is now %s", then, now);
     fflush(stdout);
-    return reproduce_on(device, &settings, result, options);
+    return reproduce_on(device, &settings, record, options);
 }
 
 int command_repro(char **argv)
@@ -252,11 +271,11 @@ int command_repro(char **argv)
         read_options(&options, argv, &error) ? run_read(options.folders[0], &error) : NULL;
     if (!run)
         return complain_of(error);
-    const Result *result = choose_result(run, &options);
-    if (!result)
+    g_autoptr(json_t) record = choose_record(run, &options);
+    if (!record)
         return EXIT_NOTHING_TO_DO;
     children_catch_signals();
-    int status = find_and_reproduce(run, result, &options);
+    int status = find_and_reproduce(run, record, &options);
     children_pass_on_signal();
     return status;
 }

@@ -123,7 +123,9 @@ char *note_text(const Draft *draft, const json_t *record, const GPtrArray *accou
 {
     const Recipe *recipe = &draft->recipe;
     GString *note = g_string_new(NULL);
-    g_string_printf(note, "# `%s` on `%s`\n\n", record_text(recipe->sighting->request, "name"),
+    g_string_printf(note, "# %s`%s` on `%s`\n\n",
+                    json_object_get(record, "built") ? "The batch of " : "",
+                    record_text(recipe->sighting->request, "name"),
                     record_text(recipe->device, "id"));
     append_fault(note, recipe, record);
     append_device(note, recipe->device);
@@ -132,6 +134,7 @@ char *note_text(const Draft *draft, const json_t *record, const GPtrArray *accou
 
     g_autoptr(GString) rows = g_string_new(NULL);
     append_row(rows, "Case", record_text(record, "case"));
+    append_row(rows, "Fault", record_text(record, "name"));
     append_row(rows, "Result", record_text(record, "reason"));
     append_row(rows, "Again", record_text(record, "again"));
     g_string_append(note, "## How it was found\n\nBy " PACKAGE_STRING ":\n\n");

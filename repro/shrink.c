@@ -57,8 +57,25 @@ static json_t *request_nearby(const json_t *request, const json_t *record)
     return nearby;
 }
 
+static Sighting *sight_failed_batch(Bench *bench, const json_t *built)
+{
+    g_autoptr(json_t) request =
+        json_pack("{ss s[II] sb}", "name", record_text(built, "around"), "batch",
+                  (json_int_t)record_count(built, "before"),
+                  (json_int_t)record_count(built, "after"), "only_builds", true);
+    Sighting *sighting = NULL;
+    unsigned tries = bench->status == STATUS_TIMEOUT ? 1 : TRIES;
+    for (unsigned turn = 0; turn < tries && !sighting; turn++) {
+        sighting = bench_try(bench, request);
+        bench->is_flaky |= sighting && turn > 0;
+    }
+    return sighting;
+}
+
 Sighting *sight_fault(Bench *bench, const json_t *record)
 {
+    if (json_object_get(record, "built"))
+        return sight_failed_batch(bench, json_object_get(record, "built"));
     g_autoptr(json_t) whole = request_for(bench, record);
     g_autoptr(json_t) nearby = request_nearby(whole, record);
     json_t *const requests[] = { nearby, whole };

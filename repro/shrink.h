@@ -3,7 +3,7 @@
 
 #include "repro/bench.h"
 
-/* Runs the case as the run did. NULL if the fault stays away. */
+/* Runs the case, or builds the batch, as the run did. NULL if the fault stays away. */
 Sighting *sight_fault(Bench *bench, const json_t *record);
 
 /* Tries smaller work for up to `seconds`, and adds a sentence to `account` for each gain. */

@@ -206,8 +206,13 @@ static json_t *run_watched(Worker *worker, const json_t *request, GError **error
         backend_lacks(error, "there is no longer such a case");
         return NULL;
     }
+    const json_t *batch = json_object_get(request, "batch");
+    if (json_object_get(request, "only_builds"))
+        return build_around(worker, index, batch, error)
+                   ? json_pack("{ss}", "status", status_names[STATUS_PASS])
+                   : NULL;
     g_autoptr(GPtrArray) kernels = worker_kernels(worker, index, error);
-    if (!kernels || !build_around(worker, index, json_object_get(request, "batch"), error))
+    if (!kernels || !build_around(worker, index, batch, error))
         return NULL;
 
     g_autofree uint64_t *operands = read_operands(json_object_get(request, "operands"));

@@ -179,6 +179,21 @@ test_a_fault_that_needs_its_batch_keeps_the_part_that_it_needs() {
     tells_apart 'a wrong result'
 }
 
+test_a_batch_that_fails_to_build_only_as_a_whole_is_reproduced() {
+    local row
+    for row in 'fail-build:a failed call' 'crash-build:a crash'; do
+        with_faults FAULT="${row%:*}" FAULT_IN='(acos(a))' FAULT_BESIDE='(tanh(a))'
+        rm -rf results o
+        on_pocl 1 "${three[@]}"
+        PATH=$build:$PATH exits 0 bash -c "$(records fault .repro) --shrink-time 0"
+        has out 'showed the fault'
+        has repro/repro.md 'Fault +build math\.f32\.v1 on '
+        mv repro o
+        make -s -C o
+        tells_apart "${row#*:}"
+    done
+}
+
 test_a_compilers_missing_refusal_log_or_header_is_reproduced() {
     with_faults FAULT_FROM='#error stopped_on_purpose' FAULT_TO=
     reproduces "$pocl" jit.error.u32.directive
