@@ -38,15 +38,16 @@ each_alone() {
     done
 }
 
-# Every test is run once, in the step below. These are the ones that an optimiser bears on, and those
-# that a sanitizer thins out or makes skip.
+# Every test is run in the step below. These are the ones that an optimiser bears on, and those that
+# a sanitizer thins out or makes skip.
 step_tests() {
-    make -s -C build check TESTS="$(echo tests/unit.sh tests/e2e/{selftest,sweeps,output}.sh tests/soundness/flat.sh)"
+    make -s -C build check \
+        TESTS="$(echo tests/e2e/{drivers,every_kernel,sweeps,output}.sh tests/unit.sh tests/soundness/flat.sh)"
 }
 
 step_sanitizers() {
     enter sanitizers -C --enable-sanitizers CC=clang CFLAGS='-O1 -gline-tables-only'
-    G_SLICE=always-malloc UNIT_THINNING=16 make -s check
+    G_SLICE=always-malloc UNIT_THINNING=16 WHOLE_RUN_SHARD=1/8 make -s check
     each_alone "$top"
 }
 

@@ -5,26 +5,31 @@
 
 baselines=$source_dir/nightly/baselines
 
+cases_of_other_shards() {
+    LC_ALL=C comm -23 <("$gpuconform" list) <("$gpuconform" list "${whole_run[@]}")
+}
+
 # Device $1's known failures on this CPU. Given AVX-512, lavapipe rounds f64 to whole numbers rightly.
 known_failures() {
     local absent='^$'
     if [[ $1 == vulkan-llvmpipe ]] && grep -qw avx512f /proc/cpuinfo; then
         absent='^math\.(rint|round|trunc)\.f64\.'
     fi
-    sed -n 's/,Fail$/=fail/p' "$baselines/$1.csv" | grep -vE "$absent" | LC_ALL=C sort | paste -sd ' '
+    sed -n 's/,Fail$//p' "$baselines/$1.csv" | grep -vE "$absent" |
+        grep -vFxf <(cases_of_other_shards) | sed 's/$/=fail/' | LC_ALL=C sort | paste -sd ' '
 }
 
 # The shipped baseline holds the failures that docs/findings.md explains, no more and no fewer.
 fails_just_as_known() {
     local status=0
-    "$gpuconform" run --driver "$1" --baseline "$baselines" >out 2>err || status=$?
+    "$gpuconform" run --driver "$1" --baseline "$baselines" "${whole_run[@]}" >out 2>err || status=$?
     tail -n 40 out err
     ! grep -q 'knows no failure' out || skip "the faults of $(records device .driver_version) have not been examined"
     equal "$(problems)" "$(known_failures "$(records device .id)")"
     equal "$status$(cat err)" 0
     has out '^KNOWN '
     equal "$(records fault .name)" ""
-    equal "$(records case .case)" "$("$gpuconform" list | paste -sd ' ')"
+    equal "$(records case .case)" "$("$gpuconform" list "${whole_run[@]}" | paste -sd ' ')"
     equal "$(records case 'select(.status == "pass" and .checked == 0 or .status == "skip" and .reason == "")')" ""
     junit_is_valid
 }

@@ -15,13 +15,17 @@ unset OCL_ICD_VENDORS OCL_ICD_FILENAMES VK_DRIVER_FILES VK_ICD_FILENAMES
 # The tests may themselves run as one job of many.
 unset CI_NODE_INDEX CI_NODE_TOTAL SLURM_ARRAY_TASK_ID
 # A sanitizer's usual status of 1 would pass for a failed case. Its allocator also serves the
-# drivers' compilers, which are slow with deep traces and a large quarantine.
-export ASAN_OPTIONS=exitcode=99:malloc_context_size=4:quarantine_size_mb=32:${ASAN_OPTIONS-}
+# drivers' compilers, which are slow with deep traces, a large quarantine and returned pages.
+export ASAN_OPTIONS=exitcode=99:malloc_context_size=4:quarantine_size_mb=8:allocator_release_to_os_interval_ms=-1:${ASAN_OPTIONS-}
 export UBSAN_OPTIONS=exitcode=99:${UBSAN_OPTIONS-}
 
 # Three cases of one batch, which the tests plant faults in.
 # shellcheck disable=SC2034
 three=(-t '^math\.(abs|ceil|floor)\.f32\.v1$')
+
+# What the tests of the whole default run add to it. A slow build takes one shard.
+# shellcheck disable=SC2034
+whole_run=(${WHOLE_RUN_SHARD:+--shard "$WHOLE_RUN_SHARD"})
 
 skip() {
     echo "$*" >skipped
