@@ -123,10 +123,9 @@ char *note_text(const Draft *draft, const json_t *record, const GPtrArray *accou
 {
     const Recipe *recipe = &draft->recipe;
     GString *note = g_string_new(NULL);
-    g_string_printf(note, "# %s`%s` on `%s`\n\n",
-                    json_object_get(record, "built") ? "The batch of " : "",
-                    record_text(recipe->sighting->request, "name"),
-                    record_text(recipe->device, "id"));
+    g_string_printf(
+        note, "# %s`%s` on `%s`\n\n", json_object_get(record, "built") ? "The batch of " : "",
+        record_text(recipe->sighting->request, "name"), record_text(recipe->device, "id"));
     append_fault(note, recipe, record);
     append_device(note, recipe->device);
     append_usage(note, draft, proof);
