@@ -26,7 +26,8 @@ def support($devices; $results):
 def figure:
     if . < 100 then . * 100 - 1e-6 | ceil / 100 | fabs | tostring
     elif . < 1e5 then ceil | tostring
-    else (log10 | floor) as $power | "\(. / pow(10; $power) | ceil)e\($power)"
+    else (log10 | floor) as $power | (. / pow(10; $power) | ceil) as $digit
+         | if $digit == 10 then "1e\($power + 1)" else "\($digit)e\($power)" end
     end;
 
 def error_cell:
