@@ -34,6 +34,7 @@ AS_IF([test "${enable_sanitizers:-no}" != no], [
     AC_LINK_IFELSE([AC_LANG_PROGRAM()], [AC_MSG_RESULT([yes])],
                    [AC_MSG_RESULT([no]); AC_MSG_ERROR([$CC cannot link with -fsanitize=$enable_sanitizers])])
 ])
+AM_CONDITIONAL([SANITIZERS], [test "${enable_sanitizers:-no}" != no])
 AM_CONDITIONAL([THREAD_SANITIZER], [test "$enable_sanitizers" = thread])
 AM_CONDITIONAL([CROSS_COMPILING], [test "$cross_compiling" = yes])
 

@@ -1,9 +1,13 @@
 driver_tests += tests/soundness/flat.sh tests/soundness/threads.sh tests/soundness/unfit.sh
-EXTRA_DIST += tests/soundness/threads.supp
+EXTRA_DIST += tests/soundness/threads.supp tests/soundness/own_throw.map
 
 check_LTLIBRARIES += tests/gauge.la
 tests_gauge_la_SOURCES = tests/soundness/gauge.c
 tests_gauge_la_LDFLAGS = $(fault_ldflags)
+
+if SANITIZERS
+gpuconform_worker_LDFLAGS = $(AM_LDFLAGS) -Wl,--version-script=$(srcdir)/tests/soundness/own_throw.map
+endif
 
 if THREAD_SANITIZER
 gpuconform_worker_SOURCES += tests/soundness/glib_order.c
