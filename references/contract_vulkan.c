@@ -2,6 +2,7 @@
  * device has, and carry no fast-math flags. */
 #include "references/derivations.h"
 
+#include <float.h>
 #include <math.h>
 
 static Bound div_bound(Dtype type, const double *x)
@@ -40,7 +41,12 @@ static Bound atan2_bound(Dtype type, const double *x)
 
 static Bound ldexp_bound(Dtype type, const double *x)
 {
-    return x[1] > 2 - dtypes[type].min_exponent ? (Bound)NO_BOUND : (Bound)ROUNDED;
+    if (x[1] > 2 - dtypes[type].min_exponent)
+        return (Bound)NO_BOUND;
+    /* An f64 result that must be rounded has only f32's precision, like that of a product. */
+    int shift = (int)fmax(x[1], -4 * DBL_MAX_EXP);
+    bool rounds_f64 = type == DTYPE_F64 && shift < 0 && ldexp(ldexp(x[0], shift), -shift) != x[0];
+    return rounds_f64 ? (Bound)ULP(1) : (Bound)ROUNDED;
 }
 
 /* clang-format off */

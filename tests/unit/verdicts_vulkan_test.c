@@ -108,6 +108,9 @@ static const VerdictRow rows[] = {
     /* f64 has the precision of f32, and few functions. */
     { IEEE, "f64 add 1 0.5", "1.5", "0x1.800004p0", .deviating = "0x1.800001p0" },
     { IEEE, "f64 floor 0x1.00000001p40", "0x1.00000001p40", "0x1p40" },
+    { IEEE, "f64 ldexp 0xbp-1074 -3", "0x1p-1074", "0x1p-1044", .deviating = "0x1p-1073" },
+    { IEEE, "f64 ldexp 0x8p-1074 -3", "0x1p-1074", "0x1p-1073" },
+    { IEEE, "f64 ldexp 0x1.0000000000001p0 -3", "0x1.0000000000001p-3", "0x1p-3" },
     { IEEE, "f64 sqrt 0x1p600", "0x1p300", "0x1.0001p300", .deviating = "0x1.000002p300" },
     { IEEE, "f64 fma 1 1 -1", "0", "0x1p-22", .deviating = "0x1p-24 -0x1p-24" },
     /* The formula errs only above 0, and its worst error counts both ways. */
