@@ -283,11 +283,13 @@ static void shrink_vector(Shrinker *shrinker)
                                         vector_beside(evidence, width, (lane + turn) % lanes),
                                         "what", json_object_get(evidence, "what"));
             if (try_with(shrinker, changes)) {
+                const char *need = turn ? "; the fault needs another value in the same vector" : "";
                 g_ptr_array_add(
                     shrinker->account,
-                    g_strdup_printf("The vector went from %zu lanes to %zu%s.", lanes, width,
-                                    turn ? "; the fault needs another value in the same vector"
-                                         : ""));
+                    width == lanes
+                        ? g_strdup_printf("The vector keeps its %zu lanes%s.", lanes, need)
+                        : g_strdup_printf("The vector went from %zu lanes to %zu%s.", lanes, width,
+                                          need));
                 return;
             }
             if (record_status(shrinker->bench->last_reply) == STATUS_SKIP)
