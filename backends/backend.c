@@ -78,6 +78,16 @@ bool backend_lacks(GError **error, const char *reason, ...)
     return false;
 }
 
+bool backend_mismatch(GError **error, const char *reason, ...)
+{
+    va_list arguments;
+    va_start(arguments, reason);
+    g_propagate_error(error,
+                      g_error_new_valist(BACKEND_ERROR, BACKEND_ERROR_MISMATCH, reason, arguments));
+    va_end(arguments);
+    return false;
+}
+
 bool backend_build_failed(GError **error, const char *what, const char *log)
 {
     g_set_error(error, BACKEND_ERROR, BACKEND_ERROR_BUILD, "%s\n%s", what, log ? log : "");

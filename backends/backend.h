@@ -15,6 +15,7 @@ enum { BUFFER_GUARD = 1024 };
 typedef enum {
     BACKEND_ERROR_UNSUPPORTED, /* the message says what the machine, API or device lacks */
     BACKEND_ERROR_BUILD,       /* the first line says what failed; the log follows */
+    BACKEND_ERROR_MISMATCH,    /* native code does not fit its declaration; no driver is at fault */
     BACKEND_ERROR_CALL,
     BACKEND_ERROR_LOST, /* sticky: device.h fails every later call with it */
 } BackendError;
@@ -178,6 +179,8 @@ void *dispatch_pack(const Dispatch *dispatch, size_t bytes,
 
 /* Sets an UNSUPPORTED error and returns false. */
 G_GNUC_PRINTF(2, 3) bool backend_lacks(GError **error, const char *reason, ...);
+/* Sets a MISMATCH error and returns false. */
+G_GNUC_PRINTF(2, 3) bool backend_mismatch(GError **error, const char *reason, ...);
 /* Sets a BUILD error and returns false. */
 bool backend_build_failed(GError **error, const char *what, const char *log);
 
