@@ -8,6 +8,8 @@ libbackend_la_SOURCES = \
 	backends/calls.h \
 	backends/device.c \
 	backends/device.h \
+	backends/icd.c \
+	backends/icd.h \
 	backends/kernel.c \
 	backends/kernel.h \
 	backends/program.c \

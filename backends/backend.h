@@ -16,6 +16,7 @@ typedef enum {
     BACKEND_ERROR_UNSUPPORTED, /* the message says what the machine, API or device lacks */
     BACKEND_ERROR_BUILD,       /* the first line says what failed; the log follows */
     BACKEND_ERROR_MISMATCH,    /* native code does not fit its declaration; no driver is at fault */
+    BACKEND_ERROR_BROKEN,      /* a backend or driver is installed, but cannot be loaded */
     BACKEND_ERROR_CALL,
     BACKEND_ERROR_LOST, /* sticky: device.h fails every later call with it */
 } BackendError;

@@ -49,6 +49,8 @@ gpuconform_SOURCES = $(both_ends) \
 	harness/settings_record.h \
 	harness/shard.c \
 	harness/shard.h \
+	harness/shortage.c \
+	harness/shortage.h \
 	harness/supervisor.c \
 	harness/supervisor.h \
 	harness/task.c \

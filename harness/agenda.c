@@ -163,8 +163,10 @@ void job_built(Job *job)
     if (once) {
         json_t *flake = batch_fault(job, once, "a flake: the batch built at the second attempt");
         json_object_set_new(flake, "attempts", json_pack("[{ss}]", "status", "pass"));
-        if (recorder->settings->repeat > 1)
-            json_object_set_new(flake, "must_repeat", json_true());
+        if (recorder->expectations &&
+            expectations_list_flake(recorder->expectations, job->agenda->device->record,
+                                    record_text(flake, "name")))
+            json_object_set_new(flake, "known_flake", json_true());
         recorder_fault(recorder, flake);
     }
     if (job->split && ++job->split->halves_built == 2 &&
@@ -215,6 +217,12 @@ void job_build_failed(Job *job, json_t *failure)
     job_return(job);
 }
 
+const char *job_next_case(const Job *job)
+{
+    return job->tasks.length ? plan_case(job->agenda->plan, task_case(job->tasks.head->data))->name
+                             : NULL;
+}
+
 json_t *job_run_request(const Job *job)
 {
     return job->tasks.length ? task_request(job->tasks.head->data) : NULL;
@@ -228,7 +236,6 @@ void job_case_ended(Job *job, json_t *result)
     Build build = job->build;
     job->kills = 0;
     json_object_del(result, "clean");
-    json_object_del(result, "killed");
     switch (task_ended(task, result, &build)) {
     case TASK_DONE:
         /* A skip takes no time, so it is left out of the estimate. */

@@ -35,7 +35,8 @@ void job_built(Job *job);
 /* Takes `failure`. */
 void job_build_failed(Job *job, json_t *failure);
 
-/* NULL once every case has a result. */
+/* Both are NULL once every case has a result. */
+const char *job_next_case(const Job *job);
 json_t *job_run_request(const Job *job);
 /* Takes the result of the case last asked for. */
 void job_case_ended(Job *job, json_t *result);

@@ -54,35 +54,74 @@ static int compare_devices(const void *a, const void *b)
     return strcmp(((const Ballot *)a)->device, ((const Ballot *)b)->device);
 }
 
-void user_settle(const Case *test, json_t *results)
+void agreement_keep_repeat(json_t *first, const json_t *repeat)
 {
-    g_autoptr(GArray) ballots = g_array_new(false, false, sizeof(Ballot));
+    const char *outputs = record_text(repeat, "outputs");
+    if (strcmp(outputs, record_text(first, "outputs")) == 0)
+        return;
+    if (!json_object_get(first, "repeats"))
+        json_object_set_new(first, "repeats", json_object());
+    /* The keys of an object serve as a set. */
+    json_object_set_new(json_object_get(first, "repeats"), outputs, json_true());
+}
+
+/* A ballot for each device that passed by itself. Device `varied` votes with `outputs`, and the
+ * others with those of their first run. `varied` may be NULL. */
+static GArray *ballots_of(json_t *results, const char *varied, const char *outputs)
+{
+    GArray *ballots = g_array_new(false, false, sizeof(Ballot));
     g_array_set_clear_func(ballots, ballot_clear);
     const char *device;
     json_t *reply;
     json_object_foreach(results, device, reply) {
-        if (record_status(reply) == STATUS_PASS) {
-            gsize size;
-            guchar *outputs = g_base64_decode(record_text(reply, "outputs"), &size);
-            Ballot ballot = { device, g_bytes_new_take(outputs, size) };
-            outcome_init(&ballot.outcome);
-            g_array_append_val(ballots, ballot);
-        }
-        json_object_del(reply, "outputs");
+        if (record_status(reply) != STATUS_PASS)
+            continue;
+        gsize size;
+        guchar *bytes = g_base64_decode(
+            g_strcmp0(device, varied) == 0 ? outputs : record_text(reply, "outputs"), &size);
+        Ballot ballot = { device, g_bytes_new_take(bytes, size) };
+        outcome_init(&ballot.outcome);
+        g_array_append_val(ballots, ballot);
     }
     /* Replies come in any order, which must not choose the device that an example names. */
     g_array_sort(ballots, compare_devices);
+    return ballots;
+}
 
+/* Takes the ballots, and rewrites the replies of the devices that lose the vote. */
+static void hold_vote(const Case *test, GArray *ballots, json_t *results, bool is_repeat)
+{
     bool is_counted = ballots->len > 1 && user_vote(test, (Ballot *)ballots->data, ballots->len);
     for (unsigned i = 0; i < ballots->len; i++) {
         const Ballot *ballot = &g_array_index(ballots, Ballot, i);
-        reply = json_object_get(results, ballot->device);
-        if (ballots->len == 1)
+        json_t *reply = json_object_get(results, ballot->device);
+        if (record_status(reply) != STATUS_PASS)
+            continue;
+        if (ballots->len == 1) {
             set_verdict(reply, STATUS_SKIP,
                         "agreement: no other device has results to compare with");
-        else if (!is_counted)
+        } else if (!is_counted) {
             set_verdict(reply, STATUS_ERROR, "a device's results did not arrive whole");
-        else if (ballot->outcome.forbidden)
+        } else if (ballot->outcome.forbidden) {
             record_blame(reply, ballot);
+            if (is_repeat)
+                json_object_set_new(reply, "attempts", json_pack("[{ss}]", "status", "pass"));
+        }
+    }
+    g_array_unref(ballots);
+}
+
+void user_settle(const Case *test, json_t *results)
+{
+    /* A device that loses one vote still takes part in the next. */
+    g_autoptr(json_t) voters = json_deep_copy(results);
+    hold_vote(test, ballots_of(voters, NULL, NULL), results, false);
+    const char *device, *outputs;
+    json_t *reply, *unused;
+    json_object_foreach(results, device, reply) {
+        json_object_foreach(json_object_get(reply, "repeats"), outputs, unused)
+            hold_vote(test, ballots_of(voters, device, outputs), results, true);
+        json_object_del(reply, "outputs");
+        json_object_del(reply, "repeats");
     }
 }

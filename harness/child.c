@@ -1,6 +1,7 @@
 #include "harness/child.h"
 
 #include "harness/places.h"
+#include "harness/shortage.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -21,6 +22,7 @@ struct Child {
     json_t
         *ahead; /* parts of the next reply, sent early in case the child does not live to send it */
     double waited; /* since the last sign of life */
+    Headroom headroom;
 };
 
 static volatile sig_atomic_t caught_signal;
@@ -185,6 +187,9 @@ static json_t *with_log(Child *child, json_t *message)
         json_object_set_new(message, "log", json_string(log));
         g_string_truncate(child->log, 0);
     }
+    g_autofree char *shortage = shortage_behind(message, &child->headroom);
+    if (shortage)
+        json_object_set_new(message, "shortage", text_json(shortage));
     return message;
 }
 
@@ -226,12 +231,24 @@ static json_t *ending(Child *child, bool timed_out)
                                      killed ? json_true() : NULL));
 }
 
+bool child_check_host(const json_t *message, const char *activity, GError **error)
+{
+    const char *cause = record_text(message, "shortage");
+    if (json_object_get(message, "killed"))
+        cause = "the worker was killed again and again, as the system does when memory runs out";
+    if (*cause)
+        g_set_error(error, G_SPAWN_ERROR, G_SPAWN_ERROR_NOMEM, "%s. This happened while %s: %s",
+                    cause, activity, record_text(message, "reason"));
+    return !*cause;
+}
+
 static bool find_event(Child *const children[], unsigned count, Event *event)
 {
     for (unsigned i = 0; i < count; i++) {
         Child *child = children[i];
         /* Asked first, so that a reply sent just before the end is read below. */
         bool exited = has_exited(child);
+        headroom_update(&child->headroom, child->pid);
         drain(&child->socket, child->received, true);
         drain(&child->output, child->log, false);
         *event = (Event){ EVENT_REPLY, i, next_reply(child) };

@@ -8,7 +8,7 @@
 typedef struct Child Child;
 
 /* SIGKILL comes from a user or from the system, never from a driver, so what a child was doing is
- * done again. If it keeps coming, the driver is using up the memory. */
+ * done again. If it keeps coming, the host is out of memory. */
 enum { CHILD_KILLS_EXCUSED = 2 };
 
 typedef enum {
@@ -44,3 +44,7 @@ void child_free(Child *child);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Child, child_free)
 
 Event children_wait(Child *const children[], unsigned count);
+
+/* Sets an error if the host caused what the message reports, through a full disk, a lack of memory
+ * or a kill that is no longer excused. `activity` reads like "running CASE on DEVICE". */
+bool child_check_host(const json_t *message, const char *activity, GError **error);

@@ -52,8 +52,8 @@ static void print_text(const Discovery *discovery)
     }
     for (size_t i = 0; i < json_array_size(discovery->faults); i++) {
         const json_t *fault = json_array_get(discovery->faults, i);
-        g_autofree char *text = absence_text(fault);
-        printf("%s: %s\n%s", record_text(fault, "status"), text, record_text(fault, "log"));
+        printf("%s: %s: %s\n%s", record_text(fault, "status"), record_text(fault, "name"),
+               record_text(fault, "reason"), record_text(fault, "log"));
     }
 }
 

@@ -114,7 +114,8 @@ static void compare_all(Comparison *comparison)
 static bool is_same_fault(const json_t *before, const json_t *now)
 {
     const char *first = record_text(before, "name"), *name = record_text(now, "name");
-    return !json_object_get(before, "attempts") && g_str_has_prefix(name, first) &&
+    bool became_steady = json_object_get(before, "attempts") && !json_object_get(now, "attempts");
+    return !became_steady && g_str_has_prefix(name, first) &&
            g_regex_match_simple("^( \\(\\d+\\))*$", name + strlen(first), 0, 0);
 }
 
@@ -132,13 +133,32 @@ static void compare_faults(Comparison *comparison)
         g_autofree char *clean = text_clean(line, -1);
         if (is_new)
             printf("New fault: %s\n", clean);
-        comparison->is_worse |= is_new && !json_object_get(fault, "attempts");
+        comparison->is_worse |= is_new && record_standing(fault) != STANDING_KNOWN_FLAKE;
     }
     if (!comparison->old->complete)
         puts("The old run is incomplete.");
     if (!comparison->new->complete)
         puts("The new run is incomplete.");
     comparison->is_worse |= !comparison->new->complete;
+}
+
+/* A mistyped pattern among good ones would hide the changes that it was meant to select. */
+static int check_patterns(const Comparison *comparison)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new(), ids = g_ptr_array_new();
+    for (int side = 0; side < 2; side++) {
+        const Run *run = side ? comparison->new : comparison->old;
+        for (unsigned i = 0; i < run->results->len; i++)
+            g_ptr_array_add(names, (char *)run_result(run, i)->name);
+        for (unsigned i = 0; i < run->devices->len; i++)
+            g_ptr_array_add(ids, (char *)record_text(run->devices->pdata[i], "id"));
+    }
+    const Pattern *name = patterns_find_unmatched(comparison->filter.include, names);
+    const Pattern *id = patterns_find_unmatched(comparison->filter.devices, ids);
+    if (!name && !id)
+        return EXIT_AS_EXPECTED;
+    return complain(EXIT_USAGE, "%s: '%s' matches nothing in either run",
+                    name ? "--include" : "--device", pattern_text(name ? name : id));
 }
 
 static int compare_runs(Comparison *comparison, GStrv paths, GStrv pairs)
@@ -157,6 +177,8 @@ static int compare_runs(Comparison *comparison, GStrv paths, GStrv pairs)
     compare_faults(comparison);
     if (!comparison->compared && !comparison->is_worse)
         return complain(EXIT_NOTHING_TO_DO, "there is no device or case to compare");
+    if (check_patterns(comparison) != EXIT_AS_EXPECTED)
+        return EXIT_USAGE;
     puts(comparison->is_worse ? "Something got worse." : "Nothing got worse.");
     return comparison->is_worse ? EXIT_UNEXPECTED : EXIT_AS_EXPECTED;
 }

@@ -14,8 +14,11 @@ int command_list(char **argv)
     if (!settings_parse(&settings, argv, OPTIONS_CASES | OPTIONS_SHARD, examples, NULL, &error))
         return complain_of(error);
     g_auto(Plan) plan = plan_make(&settings);
+    int status = plan_check_selection(&plan, &settings);
+    if (status != EXIT_AS_EXPECTED)
+        return status;
     g_autoptr(GPtrArray) names = plan_names(&plan);
     for (unsigned i = 0; i < names->len; i++)
         puts(names->pdata[i]);
-    return plan.selected ? EXIT_AS_EXPECTED : plan_complain_empty(&settings);
+    return EXIT_AS_EXPECTED;
 }

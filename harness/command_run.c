@@ -32,26 +32,6 @@ static void record_new_fault(Recorder *recorder, json_t *fault)
     json_decref(fault);
 }
 
-static void record_absences(Recorder *recorder, const Discovery *discovery)
-{
-    for (size_t i = 0; i < json_array_size(discovery->absent); i++) {
-        json_t *absence = json_array_get(discovery->absent, i);
-        bool was_asked_for = recorder->settings->drivers->len && *record_text(absence, "file");
-        g_autofree char *text = absence_text(absence);
-        /* With other devices to run on, nothing else would show that this driver went untested. */
-        if (was_asked_for && discovery->devices->len)
-            record_new_fault(
-                recorder, json_pack("{so ss ss}", "name",
-                                    json_sprintf("driver %s", record_text(absence, "file")),
-                                    "status", "error", "reason", record_text(absence, "reason")));
-        else if (was_asked_for ||
-                 (!discovery->devices->len && !json_array_size(discovery->passed_over)))
-            printf("absent: %s\n", text);
-        if (!recorder->earlier)
-            recorder_write(recorder, "absent", json_incref(absence));
-    }
-}
-
 static void record_start(Recorder *recorder, const Setup *setup)
 {
     const Discovery *discovery = &setup->discovery;
@@ -70,7 +50,9 @@ static void record_start(Recorder *recorder, const Setup *setup)
                 journal_append_plan(recorder->journal, device->id, names, &recorder->error);
         }
     }
-    record_absences(recorder, discovery);
+    discovery_print_absences(discovery, settings);
+    for (size_t i = 0; !recorder->earlier && i < json_array_size(discovery->absent); i++)
+        recorder_write(recorder, "absent", json_incref(json_array_get(discovery->absent, i)));
     g_autoptr(json_t) faults =
         expectations_vanished(&setup->expectations, settings, setup->plan, discovery);
     json_array_extend(faults, discovery->faults);
@@ -215,14 +197,13 @@ int command_run(char **argv)
                         NULL, &error))
         return complain_of(error);
     g_auto(Plan) plan = plan_make(&settings);
-    if (!plan.selected) {
-        int status = plan_complain_empty(&settings);
-        return settings.required->len ? EXIT_UNEXPECTED : status;
-    }
+    int status = plan_check_selection(&plan, &settings);
+    if (status != EXIT_AS_EXPECTED)
+        return !plan.selected && settings.required->len ? EXIT_UNEXPECTED : status;
 
     Setup setup = { &settings, &plan, settings_header(&settings, argv) };
     children_catch_signals();
-    int status = carry_out(&setup);
+    status = carry_out(&setup);
     discovery_clear(&setup.discovery);
     expectations_clear(&setup.expectations);
     g_clear_pointer(&setup.earlier, run_free);

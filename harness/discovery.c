@@ -66,16 +66,21 @@ static void ask(Search *search, GArray *questions, Question question)
     g_array_append_val(questions, question);
 }
 
-/* Returns NULL after a signal, or if the child could not be started. */
+/* Returns NULL after a signal, or after an error of the host. */
 static json_t *hear(Search *search, Question *question)
 {
     for (unsigned kills = 0;; kills++) {
         Event event = { EVENT_QUIET };
         while (question->child && event.kind == EVENT_QUIET)
             event = children_wait(&question->child, 1);
-        if (kills == CHILD_KILLS_EXCUSED || !json_object_get(event.message, "killed"))
-            return event.message;
-        json_decref(event.message);
+        g_autoptr(json_t) reply = event.message;
+        if (kills == CHILD_KILLS_EXCUSED || !json_object_get(reply, "killed")) {
+            g_autofree char *activity = g_strjoin(" ", "probing", question->backend,
+                                                  *question->driver ? question->driver : NULL, NULL);
+            return child_check_host(reply, activity, search->error ? NULL : &search->error)
+                       ? g_steal_pointer(&reply)
+                       : NULL;
+        }
         put_to_child(search, question);
     }
 }
@@ -103,6 +108,9 @@ static bool note_failure(Search *search, const Question *question, json_t *reply
         /* A compiler that was chosen for a target is in use, with or without a GPU. */
         if (compiles_for_target(search, driver))
             json_object_del(entry, "file");
+        /* With --driver, a backend that none of those drivers needs is not selected. */
+        if (json_object_get(reply, "broken") && (*driver || !search->settings->drivers->len))
+            json_object_set_new(entry, "broken", json_true());
         json_array_append_new(search->discovery->absent, entry);
         return true;
     }
@@ -127,13 +135,16 @@ static char *claim_id(Search *search, const Question *question, const char *fami
     return NULL;
 }
 
-static void add_device(Search *search, Question *question, const char *id, const json_t *probed)
+static void add_device(Search *search, Question *question, const char *id, const json_t *reply,
+                       size_t index)
 {
+    const json_t *probed = json_array_get(json_object_get(reply, "devices"), index);
     const char *backend = question->backend, *driver = question->driver;
     FoundDevice *device = g_new(FoundDevice, 1);
     device->record = json_pack("{ss ss ss* so*}", "id", id, "backend", backend, "label",
                                question->label, "file", *driver ? text_json(driver) : NULL);
     json_object_update(device->record, json_object_get(probed, "record"));
+    json_object_set(device->record, "libraries", json_object_get(reply, "libraries"));
     if (question->target)
         json_object_update_new(
             device->record, json_pack("{sb ss}", "compile_only", true, "target", question->target));
@@ -177,7 +188,7 @@ static void hear_devices(Search *search, Question *question)
         const json_t *probed = json_array_get(devices, i);
         g_autofree char *id = claim_id(search, question, record_text(probed, "family"));
         if (id)
-            add_device(search, question, id, probed);
+            add_device(search, question, id, reply, i);
     }
     if (search->discovery->devices->len > known)
         json_object_set(((FoundDevice *)search->discovery->devices->pdata[known])->record, "log",
@@ -317,8 +328,42 @@ static void find_targets(Search *search)
         Question *question = &g_array_index(search->probes, Question, i);
         g_autoptr(json_t) reply = hear(search, question);
         if (reply && !note_failure(search, question, reply))
-            add_device(search, question, question->id,
-                       json_array_get(json_object_get(reply, "devices"), 0));
+            add_device(search, question, question->id, reply, 0);
+    }
+}
+
+/* With no device at all, the exit status says so. But where some devices run, nothing else would
+ * show that a driver which is broken, or was asked for, goes untested. */
+static void report_untested_drivers(Discovery *discovery, const Settings *settings)
+{
+    for (size_t i = 0; i < json_array_size(discovery->absent); i++) {
+        json_t *absence = json_array_get(discovery->absent, i);
+        const char *file = record_text(absence, "file");
+        if (!json_object_get(absence, "broken") && !(settings->drivers->len && *file))
+            continue;
+        json_t *fault = json_copy(absence);
+        json_object_set_new(fault, "name",
+                            *file ? json_sprintf("driver %s", file)
+                                  : json_sprintf("backend %s", record_text(absence, "backend")));
+        json_object_set_new(fault, "status", json_string("error"));
+        json_array_append_new(discovery->faults, fault);
+    }
+}
+
+/* Such a pattern is mistyped, or its device has gone missing. The other devices still run. */
+static void report_unmatched_patterns(Discovery *discovery, const Patterns *wanted)
+{
+    g_autoptr(GPtrArray) ids = g_ptr_array_new();
+    for (unsigned i = 0; i < discovery->devices->len; i++)
+        g_ptr_array_add(ids, (char *)((const FoundDevice *)discovery->devices->pdata[i])->id);
+    for (unsigned i = 0; i < wanted->len; i++) {
+        if (pattern_matches_any(wanted->pdata[i], ids))
+            continue;
+        g_autofree char *name = g_strconcat("--device ", pattern_text(wanted->pdata[i]), NULL);
+        json_array_append_new(
+            discovery->faults,
+            json_pack("{so ss ss}", "name", text_json(name), "status", "error", "reason",
+                      "this pattern matches no device; 'gpuconform devices' prints the ids"));
     }
 }
 
@@ -364,6 +409,10 @@ bool discover(Discovery *discovery, const Settings *settings, GError **error)
                                g_array_index(settings->drivers, DriverChoice, i).file,
                                unusable->str);
     }
+    if (discovery->devices->len) {
+        report_untested_drivers(discovery, settings);
+        report_unmatched_patterns(discovery, settings->devices);
+    }
     return true;
 }
 
@@ -384,6 +433,18 @@ int discovery_complain_empty(const Discovery *discovery)
     if (others->len)
         return complain(EXIT_NOTHING_TO_DO, "no device matches --device; found: %s", others->str);
     return complain(EXIT_NOTHING_TO_DO, "no device was found");
+}
+
+void discovery_print_absences(const Discovery *discovery, const Settings *settings)
+{
+    for (size_t i = 0; !discovery->devices->len && i < json_array_size(discovery->absent); i++) {
+        const json_t *absence = json_array_get(discovery->absent, i);
+        bool was_asked_for = settings->drivers->len && *record_text(absence, "file");
+        g_autofree char *text = absence_text(absence);
+        if (was_asked_for || json_object_get(absence, "broken") ||
+            !json_array_size(discovery->passed_over))
+            printf("absent: %s\n", text);
+    }
 }
 
 char *absence_text(const json_t *absence)

@@ -15,7 +15,9 @@ typedef struct {
     GPtrArray *devices;  /* those that --device selects */
     json_t *passed_over; /* the ids of the others */
     json_t *absent;      /* backends and drivers with no device, each with a reason */
-    json_t *faults; /* drivers that crashed, hung or failed when probed, and unusable targets */
+    /* What makes the exit status 1: a driver that is broken or went wrong when probed, an unusable
+     * target, and a --driver or --device that gave no device while others did. */
+    json_t *faults;
 } Discovery;
 
 /* A G_OPTION_ERROR means that a --target is malformed, or that no backend takes a --driver file.
@@ -24,6 +26,8 @@ bool discover(Discovery *discovery, const Settings *settings, GError **error);
 void discovery_clear(Discovery *discovery);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Discovery, discovery_clear)
 
+/* If no device was found, prints the absences that may explain it. */
+void discovery_print_absences(const Discovery *discovery, const Settings *settings);
 /* Says why there is no device, and returns the exit status. */
 int discovery_complain_empty(const Discovery *discovery);
 

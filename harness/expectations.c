@@ -228,6 +228,12 @@ char *expectations_skip(const Expectations *expectations, const json_t *device, 
     return rule ? g_strconcat("skips file: ", pattern_text(rule->pattern->pdata[0]), NULL) : NULL;
 }
 
+bool expectations_list_flake(const Expectations *expectations, const json_t *device,
+                             const char *name)
+{
+    return rule_for(expectations->flakes, device, name) != NULL;
+}
+
 static void annotate_entry(const Section *section, const Entry *entry, json_t *record)
 {
     /* A file has one word for both. */

@@ -34,3 +34,6 @@ void expectations_annotate_fault(const Expectations *expectations, json_t *fault
 /* A fault for each device, and each device's cases, that an earlier run had and this one lacks. */
 json_t *expectations_vanished(const Expectations *expectations, const Settings *settings,
                               const Plan *plan, const Discovery *discovery);
+
+bool expectations_list_flake(const Expectations *expectations, const json_t *device,
+                             const char *name);

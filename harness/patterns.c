@@ -70,6 +70,24 @@ bool patterns_match(const Patterns *patterns, const char *subject)
     return false;
 }
 
+bool pattern_matches_any(const Pattern *pattern, const GPtrArray *subjects)
+{
+    for (unsigned i = 0; i < subjects->len; i++) {
+        if (pattern_matches(pattern, subjects->pdata[i]))
+            return true;
+    }
+    return false;
+}
+
+const Pattern *patterns_find_unmatched(const Patterns *patterns, const GPtrArray *subjects)
+{
+    for (unsigned i = 0; i < patterns->len; i++) {
+        if (!pattern_matches_any(patterns->pdata[i], subjects))
+            return patterns->pdata[i];
+    }
+    return NULL;
+}
+
 bool patterns_may_match(const Patterns *patterns, const char *beginning)
 {
     for (unsigned i = 0; i < patterns->len; i++) {

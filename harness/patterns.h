@@ -14,5 +14,9 @@ bool patterns_match(const Patterns *patterns, const char *subject);
 /* Whether some subject that begins this way could match. */
 bool patterns_may_match(const Patterns *patterns, const char *beginning);
 
+/* The first pattern that matches none of the `subjects`, which are strings; or NULL. */
+const Pattern *patterns_find_unmatched(const Patterns *patterns, const GPtrArray *subjects);
+
+bool pattern_matches_any(const Pattern *pattern, const GPtrArray *subjects);
 bool pattern_matches(const Pattern *pattern, const char *subject);
 const char *pattern_text(const Pattern *pattern);

@@ -69,7 +69,15 @@ GPtrArray *plan_names(const Plan *plan)
     return names;
 }
 
-int plan_complain_empty(const Settings *settings)
+GPtrArray *case_names(const GPtrArray *cases)
+{
+    GPtrArray *names = g_ptr_array_sized_new(cases->len);
+    for (unsigned i = 0; i < cases->len; i++)
+        g_ptr_array_add(names, ((Case *)cases->pdata[i])->name);
+    return names;
+}
+
+static int complain_of_empty_plan(const Settings *settings)
 {
     Settings deeper = *settings;
     while (++deeper.depth < DEPTH_COUNT) {
@@ -79,4 +87,27 @@ int plan_complain_empty(const Settings *settings)
                             depth_names[deeper.depth], plan.selected);
     }
     return complain(EXIT_NOTHING_TO_DO, "no case is selected; 'gpuconform list' prints the names");
+}
+
+static int complain_of_unmatched(const Pattern *pattern, Depth depth)
+{
+    while (++depth < DEPTH_COUNT) {
+        g_autoptr(GPtrArray) cases = cases_at_depth(depth);
+        g_autoptr(GPtrArray) names = case_names(cases);
+        if (pattern_matches_any(pattern, names))
+            return complain(EXIT_USAGE, "--include: '%s' matches a case only with --depth %s",
+                            pattern_text(pattern), depth_names[depth]);
+    }
+    return complain(EXIT_USAGE,
+                    "--include: '%s' matches no case; 'gpuconform list' prints the names",
+                    pattern_text(pattern));
+}
+
+int plan_check_selection(const Plan *plan, const Settings *settings)
+{
+    if (!plan->selected)
+        return complain_of_empty_plan(settings);
+    g_autoptr(GPtrArray) names = case_names(plan->cases);
+    const Pattern *unmatched = patterns_find_unmatched(settings->include, names);
+    return unmatched ? complain_of_unmatched(unmatched, settings->depth) : EXIT_AS_EXPECTED;
 }

@@ -33,5 +33,9 @@ static inline const Case *plan_case(const Plan *plan, unsigned index)
 /* The names of this shard's cases, sorted. The plan owns them. */
 GPtrArray *plan_names(const Plan *plan);
 
-/* Says why no case is selected, and returns the exit status. */
-int plan_complain_empty(const Settings *settings);
+/* The names of a list of cases, which owns them. */
+GPtrArray *case_names(const GPtrArray *cases);
+
+/* Returns 0 if a case is selected and every --include pattern matches one. Otherwise it says what
+ * is wrong, and returns the exit status. */
+int plan_check_selection(const Plan *plan, const Settings *settings);

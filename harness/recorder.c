@@ -209,6 +209,13 @@ void recorder_fault(Recorder *recorder, json_t *fault)
     recorder_write(recorder, "fault", fault);
 }
 
+void recorder_abort(Recorder *recorder, GError *error)
+{
+    recorder_write(recorder, "stop", json_pack("{so}", "reason", text_json(error->message)));
+    g_clear_error(&recorder->error);
+    recorder->error = error;
+}
+
 bool recorder_must_stop(const Recorder *recorder)
 {
     unsigned limit = recorder->settings->max_fails;

@@ -13,7 +13,7 @@ typedef struct {
     const Run *earlier;               /* what a resumed run had done, or NULL */
     const GPtrArray *devices;         /* those being supervised */
     json_t *held;                     /* by case and device, results that wait for the others */
-    GError *error;                    /* the first write that failed; the run stops */
+    GError *error;                    /* the first failure of the host; the run stops */
     unsigned planned, done, unexpected;
     double work_planned, work_done; /* in batches, since building is most of the time */
     GHashTable *fault_names;
@@ -45,7 +45,10 @@ void recorder_case(Recorder *recorder, const FoundDevice *device, const Case *te
 /* A fault has a "name", "status" and "reason". A name that is taken gets a number. */
 void recorder_fault(Recorder *recorder, json_t *fault);
 
-/* After a failed write, or --max-fails unexpected results. */
+/* Takes an error of the host that keeps the run from going on, and notes it in the journal. */
+void recorder_abort(Recorder *recorder, GError *error);
+
+/* After an error, or --max-fails unexpected results. */
 bool recorder_must_stop(const Recorder *recorder);
 
 /* Called every moment: saves the journal, and shows the progress. */

@@ -3,7 +3,8 @@
 
 #include "harness/plan.h"
 
-/* Sets the shard from `text`, or if that is NULL from Slurm's or GitLab's variables. */
+/* Sets the shard from `text`, which may be NULL. "auto" takes it from Slurm's or GitLab's
+ * variables, and means the whole run where there are none. */
 bool shard_read(Settings *settings, const char *text, GError **error);
 
 /* Leaves in the plan only the shard's share. The split depends on nothing but the plan. */

@@ -195,11 +195,26 @@ static bool excuse_kill(Supervisor *supervisor, Worker *worker, json_t *message)
     return excused;
 }
 
+/* The step gets no result, so that a resumed run does it again. */
+static bool stop_if_host_failed(Supervisor *supervisor, const Worker *worker, const json_t *message)
+{
+    static const char *const phases[] = { "opening", "building for", "running", "closing" };
+    const char *name = worker->job ? job_next_case(worker->job) : NULL;
+    g_autofree char *activity =
+        g_strconcat(phases[worker->phase], " ", name ? name : "", name ? " on " : "",
+                    worker->lane->agenda.device->id, NULL);
+    GError *error = NULL;
+    if (child_check_host(message, activity, &error))
+        return false;
+    recorder_abort(supervisor->recorder, error);
+    return true;
+}
+
 /* Returns whether the worker can go on. */
 static bool handle(Supervisor *supervisor, Worker *worker, json_t *message, bool alive)
 {
     bool failed = json_object_get(message, "status") != NULL;
-    if (excuse_kill(supervisor, worker, message))
+    if (excuse_kill(supervisor, worker, message) || stop_if_host_failed(supervisor, worker, message))
         return false;
     switch (worker->phase) {
     case PHASE_OPENING:

@@ -1,5 +1,6 @@
 #include "harness/task.h"
 
+#include "harness/agreement.h"
 #include "reports/ranges.h"
 
 /* The most that a stopped run loses of a sweep. */
@@ -97,8 +98,8 @@ static bool are_alike(const Task *task, const json_t *a, const json_t *b)
 
 static json_t *outline(const json_t *result)
 {
-    return json_pack("{ss ss}", "status", record_text(result, "status"), "reason",
-                     record_text(result, "reason"));
+    return json_pack("{ss ss sO*}", "status", record_text(result, "status"), "reason",
+                     record_text(result, "reason"), "worst", json_object_get(result, "worst"));
 }
 
 /* The attempt to show of those that differ: the first that went wrong. */
@@ -128,8 +129,6 @@ static json_t *differing_result(const Task *task)
     }
     if (once_as_expected) {
         json_object_set(record, "attempts", others);
-        if (task->recorder->settings->repeat > 1)
-            json_object_set_new(record, "must_repeat", json_true());
     } else {
         /* Going wrong in two ways is no flake. */
         g_autofree char *other =
@@ -231,8 +230,10 @@ TaskStep task_ended(Task *task, json_t *result, Build *build)
     if (!is_surprise(task, first)) {
         if (!are_alike(task, first, result))
             return settle(task, differing_result(task));
-        if (count > 1)
+        if (count > 1) {
+            agreement_keep_repeat(first, result);
             json_array_remove(task->results, 1);
+        }
         bool is_idle = record_status(first) == STATUS_SKIP;
         return task->attempts < task->recorder->settings->repeat && !is_idle
                    ? TASK_GOES_ON

@@ -11,6 +11,8 @@
 
 #include <fcntl.h>
 #include <gmodule.h>
+#include <link.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 static void report_progress(void)
@@ -34,12 +36,12 @@ static const Backend *module_load(const char *name, GError **error)
     GModule *module = g_module_open(path, G_MODULE_BIND_LOCAL);
     void *symbol = NULL;
     if (!module || !g_module_symbol(module, "gpuconform_backend", &symbol)) {
-        backend_lacks(error, "its module does not load: %s", g_module_error());
+        g_set_error(error, BACKEND_ERROR, BACKEND_ERROR_BROKEN, "its module does not load: %s", g_module_error());
         return NULL;
     }
     const Backend *backend = symbol;
     if (backend->abi != BACKEND_ABI) {
-        backend_lacks(error, "its module, %s, is from another version of gpuconform", path);
+        g_set_error(error, BACKEND_ERROR, BACKEND_ERROR_BROKEN, "its module, %s, is from another version of gpuconform", path);
         return NULL;
     }
     return backend;
@@ -77,9 +79,39 @@ static void take_away(DeviceInfo *info, const char *name)
     }
 }
 
+static int add_library(struct dl_phdr_info *library, size_t size G_GNUC_UNUSED, void *paths)
+{
+    g_ptr_array_add(paths, g_strdup(library->dlpi_name));
+    return 0;
+}
+
+/* In the order in which they were loaded. */
+static GPtrArray *loaded_libraries(void)
+{
+    GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
+    dl_iterate_phdr(add_library, paths);
+    return paths;
+}
+
+/* A checksum of the sizes and times of the libraries that came after the first `known`. It changes
+ * when a driver is built again, which its version string often does not. */
+static char *libraries_digest(unsigned known)
+{
+    g_autoptr(GPtrArray) paths = loaded_libraries();
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (unsigned i = known; i < paths->len; i++) {
+        struct stat file;
+        if (stat(paths->pdata[i], &file) == 0)
+            g_string_append_printf(text, "%jd %jd\n", (intmax_t)file.st_size,
+                                   (intmax_t)file.st_mtime);
+    }
+    return g_compute_checksum_for_string(G_CHECKSUM_MD5, text->str, -1);
+}
+
 static json_t *probe(Worker *worker, const json_t *request, GError **error)
 {
     g_autofree char *driver = channel_to_path(json_object_get(request, "driver"));
+    g_autoptr(GPtrArray) own_libraries = loaded_libraries();
     if (!worker->infos) {
         worker->backend = module_load(record_text(request, "backend"), error);
         worker->infos = g_ptr_array_new_with_free_func((GDestroyNotify)device_info_free);
@@ -99,7 +131,8 @@ static json_t *probe(Worker *worker, const json_t *request, GError **error)
                                                  text_json(info->identity), "record",
                                                  record_of_device(info)));
     }
-    return json_pack("{so}", "devices", devices);
+    g_autofree char *libraries = libraries_digest(own_libraries->len);
+    return json_pack("{so ss}", "devices", devices, "libraries", libraries);
 }
 
 /* Cases are asked for by number, so both ends must have read the same files. */

@@ -1,5 +1,6 @@
 # Four shards on runners that have gpuconform and a GPU, and a job that merges them.
-# GitLab's variables tell each job its shard.
+# With --shard auto, GitLab's variables tell each job its shard. Leave that option out under
+# parallel:matrix, where each job has another GPU or driver and must run every case.
 conform:
   stage: test
   tags: [gpu]
@@ -7,7 +8,7 @@ conform:
   rules:
     - if: $CI_PIPELINE_SOURCE == "schedule"
   script:
-    - gpuconform run --baseline baselines --require . -o "shards/$CI_NODE_INDEX"
+    - gpuconform run --baseline baselines --require . --shard auto -o "shards/$CI_NODE_INDEX"
   artifacts:
     when: always
     paths: [shards/*/results.jsonl]

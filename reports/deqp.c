@@ -58,7 +58,7 @@ static const char *word_of(const Result *result)
         return result->status == STATUS_PASS ? "UnexpectedImprovement(Pass)"
                                              : "UnexpectedImprovement(Warn)";
     case STANDING_LOST:
-        return result->unexpected ? "Missing" : words[result->status];
+        return "Missing";
     default:
         return words[result->status];
     }

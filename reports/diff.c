@@ -7,6 +7,7 @@ static const char *const headings[CHANGE_COUNT] = {
     [CHANGE_WORSE] = "Failures that got worse",
     [CHANGE_LOST] = "Lost support",
     [CHANGE_VANISHED] = "Vanished cases",
+    [CHANGE_NEW_FLAKE] = "New flakes",
     [CHANGE_FLAKE] = "Flakes",
     [CHANGE_FIX] = "Fixes",
     [CHANGE_MILDER] = "Failures that got milder",
@@ -77,7 +78,9 @@ static void compare(Diff *diff, const Result *before, const Result *now, bool sa
     bool was_bad = status_is_bad(before->status), is_bad = status_is_bad(now->status);
     /* A listed flake is not tried again, so it has one attempt however it behaves. */
     bool is_listed = is_bad && !was_bad && now->standing == STANDING_KNOWN_FLAKE;
-    if (is_listed || is_flake(now) || (is_flake(before) && now->status == STATUS_PASS))
+    if (now->standing == STANDING_FLAKE && !was_bad)
+        note_statuses(diff, CHANGE_NEW_FLAKE, before, now);
+    else if (is_listed || is_flake(now) || (is_flake(before) && now->status == STATUS_PASS))
         note_statuses(diff, CHANGE_FLAKE, before, now);
     else if (is_bad && (!was_bad || is_flake(before)))
         note_statuses(diff, CHANGE_REGRESSION, before, now);
@@ -117,6 +120,9 @@ Diff diff_devices(Side before, Side now, bool same_inputs, CaseFilter *filter, c
         else if (status_is_bad(is->status) && !is_flake(is))
             note(&diff, CHANGE_REGRESSION, is, "new case, %s: %s", status_names[is->status],
                  is->reason);
+        else if (is->standing == STANDING_FLAKE)
+            note(&diff, CHANGE_NEW_FLAKE, is, "new case, %s: %s", status_names[is->status],
+                 is->reason);
         else
             note(&diff, is_flake(is) ? CHANGE_FLAKE : CHANGE_ADDED, is, "%s",
                  status_names[is->status]);
@@ -132,7 +138,7 @@ void diff_clear(Diff *diff)
 
 bool diff_is_worse(const Diff *diff)
 {
-    for (Change change = 0; change <= CHANGE_VANISHED; change++) {
+    for (Change change = 0; change <= CHANGE_NEW_FLAKE; change++) {
         if (diff->lines[change]->len)
             return true;
     }

@@ -8,6 +8,7 @@ typedef enum {
     CHANGE_WORSE,
     CHANGE_LOST,
     CHANGE_VANISHED,
+    CHANGE_NEW_FLAKE,
     /* The rest are not for the worse. */
     CHANGE_FLAKE,
     CHANGE_FIX,

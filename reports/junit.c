@@ -115,8 +115,7 @@ static const char *element_of(const Result *result, Counts *counts)
         *(is_error ? &counts->errors : &counts->failures) += 1;
         return is_error ? "error" : "failure";
     }
-    if (result->status != STATUS_SKIP && !status_is_bad(result->status) &&
-        result->standing != STANDING_FLAKE)
+    if (result->status != STATUS_SKIP && !status_is_bad(result->status))
         return NULL;
     counts->skipped++;
     return "skipped";

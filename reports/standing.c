@@ -40,6 +40,9 @@ Standing record_standing(const json_t *record)
 {
     Status status = record_status(record), expected = STATUS_PASS;
     bool has_entry = status_from_name(record_text(record, "expected"), &expected);
+    /* A mistake in a case file says nothing about the driver, so no list can excuse it. */
+    if (flag(record, "bad_case"))
+        return STANDING_NEW_FAILURE;
     if (json_array_size(json_object_get(record, "attempts")))
         return flag(record, "known_flake") ? STANDING_KNOWN_FLAKE : STANDING_FLAKE;
     if (status_is_bad(status) && status != expected)
@@ -67,13 +70,12 @@ bool record_is_unexpected(const json_t *record)
     switch (record_standing(record)) {
     case STANDING_NEW_FAILURE:
     case STANDING_WORSE:
-        return true;
     case STANDING_LOST:
-    case STANDING_FIXED:
-        /* An entry that stays in a list would hide the fault's return. */
-        return !flag(record, "may_pass");
     case STANDING_FLAKE:
-        return flag(record, "must_repeat");
+        return true;
+    case STANDING_FIXED:
+        /* An entry that stays in a list would hide the bug's return. */
+        return !flag(record, "may_pass");
     default:
         return false;
     }
@@ -102,6 +104,8 @@ static char *attempts_text(const json_t *record)
 char *standing_text(const json_t *record)
 {
     const char *expected = record_text(record, "expected");
+    if (flag(record, "bad_case"))
+        return g_strdup("a mistake in the case file, and no bug of the driver");
     if (json_array_size(json_object_get(record, "attempts")))
         return attempts_text(record);
     switch (record_standing(record)) {

@@ -74,6 +74,10 @@ char *record_details(const json_t *record)
     if (*record_text(record, "reason"))
         g_string_append_printf(text, "%s\n", record_text(record, "reason"));
     append_examples(text, json_object_get(record, "worst"));
+    /* A flake may have crashed in one attempt and given wrong values in another. */
+    const json_t *attempts = json_object_get(record, "attempts");
+    for (size_t i = 0; i < json_array_size(attempts); i++)
+        append_examples(text, json_object_get(json_array_get(attempts, i), "worst"));
     if (record_count(record, "deviates") && !status_is_bad(record_status(record))) {
         g_autofree char *count = text_count(record_count(record, "deviates"));
         g_string_append_printf(text, "%s values are legal but deviate; the furthest:\n", count);

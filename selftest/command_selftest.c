@@ -98,28 +98,21 @@ static bool test_device(const Settings *settings, const Plan *plan, const FoundD
 /* Returns whether a driver that went wrong, or was asked for, goes untested. */
 static bool show_untested(const Settings *settings, const Discovery *discovery)
 {
-    bool any = json_array_size(discovery->faults) > 0;
     for (size_t i = 0; i < json_array_size(discovery->faults); i++) {
         const json_t *fault = json_array_get(discovery->faults, i);
         printf("%s: %s: %s\n", record_text(fault, "status"), record_text(fault, "name"),
                record_text(fault, "reason"));
     }
-    for (size_t i = 0; i < json_array_size(discovery->absent); i++) {
-        const json_t *absence = json_array_get(discovery->absent, i);
-        bool was_asked_for = settings->drivers->len && *record_text(absence, "file");
-        g_autofree char *text = absence_text(absence);
-        if (was_asked_for || !(discovery->devices->len || json_array_size(discovery->passed_over)))
-            printf("absent: %s\n", text);
-        any |= was_asked_for && discovery->devices->len;
-    }
-    return any;
+    discovery_print_absences(discovery, settings);
+    return json_array_size(discovery->faults) > 0;
 }
 
 static int test_devices(const Settings *settings, const GPtrArray *faults)
 {
     g_auto(Plan) plan = plan_make(settings);
-    if (!plan.selected)
-        return plan_complain_empty(settings);
+    int status = plan_check_selection(&plan, settings);
+    if (status != EXIT_AS_EXPECTED)
+        return status;
     g_autoptr(GError) error = NULL;
     g_auto(Discovery) discovery = { 0 };
     if (!discover(&discovery, settings, &error))
@@ -170,6 +163,14 @@ static int list_or_test(const Settings *settings, const Patterns *wanted, bool o
     if (!faults->len)
         return complain(EXIT_NOTHING_TO_DO,
                         "no fault is selected; 'gpuconform selftest --list' prints the names");
+    g_autoptr(GPtrArray) words = g_ptr_array_new();
+    for (unsigned i = 0; i < faults->len; i++) {
+        g_ptr_array_add(words, (char *)((const Fault *)faults->pdata[i])->name);
+        g_ptr_array_add(words, (char *)((const Fault *)faults->pdata[i])->kind);
+    }
+    const Pattern *unmatched = patterns_find_unmatched(wanted, words);
+    if (unmatched)
+        return complain(EXIT_USAGE, "--fault: '%s' matches no fault", pattern_text(unmatched));
     return only_list ? list_faults(faults) : test_devices(settings, faults);
 }
 

@@ -1,9 +1,14 @@
+#include "backends/icd.h"
 #include "backends/opencl/opencl.h"
 
 #include <dlfcn.h>
 #include <link.h>
 
 static GPtrArray *probed_devices;
+
+/* The first query that failed. It fails the probe, because an answer that is missing would
+ * otherwise read as a feature that the device lacks. */
+static GError *failed_query;
 
 bool opencl_accepts_driver(const char *file)
 {
@@ -18,13 +23,13 @@ static char *library_of(const char *driver, GError **error)
     g_autofree char *text = NULL;
     g_autoptr(GError) failure = NULL;
     if (!g_file_get_contents(driver, &text, NULL, &failure)) {
-        backend_lacks(error, "%s", failure->message);
+        g_set_error_literal(error, BACKEND_ERROR, BACKEND_ERROR_BROKEN, failure->message);
         return NULL;
     }
     char *name = g_strchug(text + (g_str_has_prefix(text, "\xef\xbb\xbf") ? 3 : 0));
     name[strcspn(name, "\r\n")] = '\0';
     if (!*g_strchomp(name)) {
-        backend_lacks(error, "the file names no library");
+        g_set_error(error, BACKEND_ERROR, BACKEND_ERROR_BROKEN, "the file names no library");
         return NULL;
     }
     return g_strdup(name);
@@ -66,23 +71,42 @@ bool opencl_find_drivers(GPtrArray *drivers, GError **error)
            backend_lacks(error, "no driver is installed: no .icd file in %s", vendors);
 }
 
-static char *device_text(cl_device_id device, cl_device_info name)
+static void check_query(cl_int status, const char *function, cl_uint name)
 {
-    size_t size = 0;
-    clGetDeviceInfo(device, name, 0, NULL, &size);
-    char *text = g_malloc0(size + 1);
-    clGetDeviceInfo(device, name, size, text, NULL);
-    return g_strstrip(text);
+    g_autofree char *call = g_strdup_printf("%s of 0x%04X", function, name);
+    opencl_check(status, call, failed_query ? NULL : &failed_query);
 }
 
-/* Any integer of up to 64 bits, on a little-endian host. 0 where the query is refused. */
+/* The answer, followed by zero bytes. The probe asks everything that is needed later, and the
+ * answers are kept for the life of the process, so that no query can fail after it. */
+static const void *device_answer(cl_device_id device, cl_device_info name)
+{
+    static GHashTable *answers;
+    if (!answers)
+        answers = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autofree char *key = g_strdup_printf("%p %u", (void *)device, name);
+    void *answer = g_hash_table_lookup(answers, key);
+    if (answer)
+        return answer;
+    size_t size = 0;
+    cl_int status = clGetDeviceInfo(device, name, 0, NULL, &size);
+    answer = g_malloc0(size + 3 * sizeof(uint64_t));
+    if (status == CL_SUCCESS)
+        status = clGetDeviceInfo(device, name, size, answer, NULL);
+    check_query(status, "clGetDeviceInfo", name);
+    g_hash_table_insert(answers, g_steal_pointer(&key), answer);
+    return answer;
+}
+
+static char *device_text(cl_device_id device, cl_device_info name)
+{
+    return g_strstrip(g_strdup(device_answer(device, name)));
+}
+
+/* Any integer of up to 64 bits, on a little-endian host. */
 static uint64_t device_number(cl_device_id device, cl_device_info name)
 {
-    uint64_t value = 0;
-    size_t size = 0;
-    if (clGetDeviceInfo(device, name, 0, NULL, &size) == CL_SUCCESS && size <= sizeof value)
-        clGetDeviceInfo(device, name, size, &value, NULL);
-    return value;
+    return *(const uint64_t *)device_answer(device, name);
 }
 
 static char *family_of(const char *platform, const char *device, bool is_cpu)
@@ -125,7 +149,9 @@ bool opencl_has(cl_device_id device, const char *what)
                (opencl_has(device, "OpenCL 3.0") && device_number(device, 0x105C) > 0);
     if (g_str_has_prefix(what, "OpenCL ")) {
         g_autofree char *version = device_text(device, CL_DEVICE_VERSION);
-        g_autofree char *language = device_text(device, CL_DEVICE_OPENCL_C_VERSION);
+        g_autofree char *language = strcmp(version, "OpenCL 1.1") < 0
+                                        ? g_strdup("OpenCL C 1.0")
+                                        : device_text(device, CL_DEVICE_OPENCL_C_VERSION);
         /* An OpenCL 3.0 device reports the language 1.2 here, but must take 3.0 too. */
         return g_str_has_prefix(what, "OpenCL C")
                    ? strcmp(language, what) >= 0 || strcmp(version, "OpenCL 3.0") >= 0
@@ -180,8 +206,7 @@ static void describe_types(DeviceInfo *info, cl_device_id device)
 
 static void describe_limits(DeviceInfo *info, cl_device_id device)
 {
-    size_t item_sizes[16] = { 1 };
-    clGetDeviceInfo(device, CL_DEVICE_MAX_WORK_ITEM_SIZES, sizeof item_sizes, item_sizes, NULL);
+    const size_t *item_sizes = device_answer(device, CL_DEVICE_MAX_WORK_ITEM_SIZES);
     info->max_group_size = MIN(device_number(device, CL_DEVICE_MAX_WORK_GROUP_SIZE), item_sizes[0]);
     for (int axis = 0; axis < 3; axis++)
         info->max_group_axes[axis] = item_sizes[axis];
@@ -207,7 +232,7 @@ static void describe_compiler(DeviceInfo *info)
 static DeviceInfo *describe(cl_platform_id platform, cl_device_id device)
 {
     char platform_name[1024] = "";
-    clGetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof platform_name - 1, platform_name, NULL);
+    check_query(clGetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof platform_name - 1, platform_name, NULL), "clGetPlatformInfo", CL_PLATFORM_NAME);
     DeviceInfo *info = device_info_new(probed_devices->len, "OpenCL C");
     uint64_t kind = device_number(device, CL_DEVICE_TYPE);
     info->name = device_text(device, CL_DEVICE_NAME);
@@ -236,7 +261,7 @@ static bool add_devices(cl_platform_id platform, GPtrArray *devices, const char 
         status = clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, count, ids, NULL);
     for (cl_uint i = 0; status == CL_SUCCESS && i < count; i++) {
         if (!device_number(ids[i], CL_DEVICE_AVAILABLE)) {
-            *passed_over = "its device is not available";
+            status = CL_DEVICE_NOT_AVAILABLE;
         } else if (!device_number(ids[i], CL_DEVICE_COMPILER_AVAILABLE)) {
             *passed_over = "its device has no compiler";
         } else if (!g_ptr_array_find(probed_devices, ids[i], NULL)) {
@@ -244,7 +269,10 @@ static bool add_devices(cl_platform_id platform, GPtrArray *devices, const char 
             g_ptr_array_add(probed_devices, ids[i]);
         }
     }
-    return opencl_check(status, "clGetDeviceIDs", error);
+    if (!failed_query)
+        return opencl_check(status, "clGetDeviceIDs", error);
+    g_propagate_error(error, g_steal_pointer(&failed_query));
+    return false;
 }
 
 bool opencl_probe(const char *driver, GPtrArray *devices, GError **error)
@@ -259,11 +287,9 @@ bool opencl_probe(const char *driver, GPtrArray *devices, GError **error)
     cl_platform_id platforms[64];
     cl_uint count = 0;
     cl_int status = clGetPlatformIDs(G_N_ELEMENTS(platforms), platforms, &count);
-    if (status == CL_PLATFORM_NOT_FOUND_KHR || (status == CL_SUCCESS && count == 0)) {
-        /* The loader does not say why. */
-        return dlopen(library, RTLD_LAZY) ? backend_lacks(error, "%s offers no platform", library)
-                                          : backend_lacks(error, "%s", dlerror());
-    }
+    if (status == CL_PLATFORM_NOT_FOUND_KHR || (status == CL_SUCCESS && count == 0))
+        return icd_check_library(library, "clGetExtensionFunctionAddress", error) &&
+               backend_lacks(error, "%s offers no platform", library);
     if (!opencl_check(status, "clGetPlatformIDs", error))
         return false;
 

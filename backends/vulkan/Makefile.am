@@ -15,7 +15,7 @@ vulkan_la_SOURCES = \
 	backends/vulkan/pipeline.c \
 	backends/vulkan/spirv.c \
 	backends/vulkan/vulkan.h
-vulkan_la_CPPFLAGS = $(AM_CPPFLAGS) $(VULKAN_CFLAGS)
+vulkan_la_CPPFLAGS = $(AM_CPPFLAGS) $(VULKAN_CFLAGS) $(WORKER_CFLAGS)
 vulkan_la_LDFLAGS = $(module_ldflags)
-vulkan_la_LIBADD = libbackend.la $(VULKAN_LIBS)
+vulkan_la_LIBADD = libbackend.la $(VULKAN_LIBS) $(WORKER_LIBS)
 endif

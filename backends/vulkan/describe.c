@@ -10,12 +10,14 @@ typedef struct {
     VkPhysicalDeviceSubgroupProperties subgroups;
 } Survey;
 
-static GHashTable *offered_extensions(VkPhysicalDevice handle)
+static GHashTable *offered_extensions(VkPhysicalDevice handle, GError **error)
 {
     uint32_t count = 0;
-    vkEnumerateDeviceExtensionProperties(handle, NULL, &count, NULL);
+    if (!VULKAN_CALL(error, vkEnumerateDeviceExtensionProperties, handle, NULL, &count, NULL))
+        return NULL;
     g_autofree VkExtensionProperties *extensions = g_new0(VkExtensionProperties, count);
-    vkEnumerateDeviceExtensionProperties(handle, NULL, &count, extensions);
+    if (!VULKAN_CALL(error, vkEnumerateDeviceExtensionProperties, handle, NULL, &count, extensions))
+        return NULL;
     GHashTable *names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (uint32_t i = 0; i < count; i++)
         g_hash_table_add(names, g_strdup(extensions[i].extensionName));
@@ -243,9 +245,11 @@ static void describe_names(DeviceInfo *info, const Survey *survey)
     info->family = g_strdup_printf("%s %s", family, is_cpu && *family ? "" : info->name);
 }
 
-DeviceInfo *vulkan_describe(Physical *physical, unsigned index, uint32_t api_version)
+DeviceInfo *vulkan_describe(Physical *physical, unsigned index, uint32_t api_version, GError **error)
 {
-    g_autoptr(GHashTable) offered = offered_extensions(physical->handle);
+    g_autoptr(GHashTable) offered = offered_extensions(physical->handle, error);
+    if (!offered)
+        return NULL;
     Survey survey = { physical, api_version, offered };
     physical->extensions = g_ptr_array_new();
     physical->api_version = api_version;

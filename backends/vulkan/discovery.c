@@ -1,8 +1,8 @@
+#include "backends/icd.h"
 #include "backends/vulkan/vulkan.h"
 
 #include <dlfcn.h>
-#include <errno.h>
-#include <unistd.h>
+#include <jansson.h>
 
 static VkInstance instance;
 static GPtrArray *probed_devices;
@@ -51,17 +51,48 @@ bool vulkan_find_drivers(GPtrArray *drivers, GError **error)
            backend_lacks(error, "no driver is installed: no manifest in vulkan/icd.d");
 }
 
-static bool has_instance_extension(const char *name)
+static bool find_instance_extension(const char *name, bool *found, GError **error)
 {
     uint32_t count = 0;
-    vkEnumerateInstanceExtensionProperties(NULL, &count, NULL);
+    if (!VULKAN_CALL(error, vkEnumerateInstanceExtensionProperties, NULL, &count, NULL))
+        return false;
     g_autofree VkExtensionProperties *extensions = g_new0(VkExtensionProperties, count);
-    vkEnumerateInstanceExtensionProperties(NULL, &count, extensions);
-    for (uint32_t i = 0; i < count; i++) {
-        if (strcmp(extensions[i].extensionName, name) == 0)
-            return true;
+    if (!VULKAN_CALL(error, vkEnumerateInstanceExtensionProperties, NULL, &count, extensions))
+        return false;
+    *found = false;
+    for (uint32_t i = 0; i < count; i++)
+        *found |= strcmp(extensions[i].extensionName, name) == 0;
+    return true;
+}
+
+/* The library that a driver's manifest names, as dlopen takes it. */
+static char *library_of(const char *manifest, GError **error)
+{
+    json_error_t problem;
+    g_autofree char *text = NULL;
+    g_autoptr(GError) failure = NULL;
+    if (!g_file_get_contents(manifest, &text, NULL, &failure)) {
+        g_set_error_literal(error, BACKEND_ERROR, BACKEND_ERROR_BROKEN, failure->message);
+        return NULL;
     }
-    return false;
+    const char *start = text + (g_str_has_prefix(text, "\xef\xbb\xbf") ? 3 : 0);
+    json_t *root = json_loads(start, JSON_DISABLE_EOF_CHECK, &problem);
+    const char *format, *api, *path, *bits = NULL;
+    char *library = NULL;
+    if (!root || json_unpack_ex(root, &problem, 0, "{ss s{ss ss s?s}}", "file_format_version",
+                                &format, "ICD", "api_version", &api, "library_path", &path,
+                                "library_arch", &bits) != 0) {
+        g_set_error(error, BACKEND_ERROR, BACKEND_ERROR_BROKEN,
+                    "it is not the JSON manifest of a driver: %s", problem.text);
+    } else if (bits && strtoul(bits, NULL, 10) != 8 * sizeof(void *)) {
+        backend_lacks(error, "it is for %s-bit programs", bits);
+    } else {
+        g_autofree char *folder = g_path_get_dirname(manifest);
+        bool is_relative = strchr(path, '/') && !g_path_is_absolute(path);
+        library = is_relative ? g_build_filename(folder, path, NULL) : g_strdup(path);
+    }
+    json_decref(root);
+    return library;
 }
 
 static const uint32_t newest_api = VK_API_VERSION_1_3;
@@ -76,7 +107,7 @@ static VkBool32 keep_first_error(VkDebugUtilsMessageSeverityFlagBitsEXT severity
     return VK_FALSE;
 }
 
-static bool create_instance(GError **error)
+static bool create_instance(const char *library, GError **error)
 {
     /* The loader says only through this why it cannot use a driver. */
     static char *loader_error;
@@ -90,7 +121,9 @@ static bool create_instance(GError **error)
     /* Without the second the loader hides drivers such as MoltenVK. */
     const char *extensions[] = { VK_EXT_DEBUG_UTILS_EXTENSION_NAME,
                                  VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME };
-    bool portable = has_instance_extension(extensions[1]);
+    bool portable;
+    if (!find_instance_extension(extensions[1], &portable, error))
+        return false;
     VkInstanceCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
         .pNext = &messenger,
@@ -106,11 +139,8 @@ static bool create_instance(GError **error)
     if (result == VK_ERROR_INCOMPATIBLE_DRIVER && dlopen("libEGL.so.1", RTLD_LAZY)) {
         result = vkCreateInstance(&info, NULL, &instance);
     }
-    /* Some loaders take a manifest that they cannot parse for a lack of memory. */
-    if (result == VK_ERROR_OUT_OF_HOST_MEMORY && loader_error && strstr(loader_error, "JSON"))
-        return backend_lacks(error, "the loader cannot use it: it is not valid JSON");
     if (result == VK_ERROR_INCOMPATIBLE_DRIVER)
-        return backend_lacks(error, "the loader cannot use it: %s",
+        return icd_check_library(library, "vk_icdGetInstanceProcAddr", error) && backend_lacks(error, "the loader cannot use it: %s",
                              loader_error ? loader_error : "VK_ERROR_INCOMPATIBLE_DRIVER");
     return vulkan_check(result, "vkCreateInstance", error);
 }
@@ -129,12 +159,13 @@ static bool find_compute_queue(Physical *physical)
 
 bool vulkan_probe(const char *driver, GPtrArray *devices, GError **error)
 {
-    if (access(driver, R_OK) != 0)
-        return backend_lacks(error, "it cannot be read: %s", g_strerror(errno));
+    g_autofree char *library = library_of(driver, error);
+    if (!library)
+        return false;
     g_setenv("VK_DRIVER_FILES", driver, true);
     g_setenv("VK_ICD_FILENAMES", driver, true);
     g_unsetenv("VK_ADD_DRIVER_FILES");
-    if (!create_instance(error))
+    if (!create_instance(library, error))
         return false;
 
     VkPhysicalDevice handles[256];
@@ -158,7 +189,10 @@ bool vulkan_probe(const char *driver, GPtrArray *devices, GError **error)
             passed_over = "its device has no compute queue";
         } else {
             uint32_t usable = MIN(physical->properties.apiVersion, newest_api);
-            g_ptr_array_add(devices, vulkan_describe(physical, probed_devices->len, usable));
+            DeviceInfo *info = vulkan_describe(physical, probed_devices->len, usable, error);
+            if (!info)
+                return false;
+            g_ptr_array_add(devices, info);
             g_ptr_array_add(probed_devices, g_steal_pointer(&physical));
         }
     }
