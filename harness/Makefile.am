@@ -7,8 +7,14 @@ gpuconform_SOURCES = $(both_ends) \
 	harness/again.h \
 	harness/agenda.c \
 	harness/agenda.h \
+	harness/authorship.c \
+	harness/authorship.h \
 	harness/baseline.c \
 	harness/baseline.h \
+	harness/baseline_file.c \
+	harness/baseline_file.h \
+	harness/baseline_run.c \
+	harness/baseline_run.h \
 	harness/call.c \
 	harness/call.h \
 	harness/child.c \
@@ -31,10 +37,14 @@ gpuconform_SOURCES = $(both_ends) \
 	harness/list_file.c \
 	harness/list_file.h \
 	harness/main.c \
+	harness/name_set.c \
+	harness/name_set.h \
 	harness/options.c \
 	harness/options.h \
 	harness/output.c \
 	harness/output.h \
+	harness/pattern_list.c \
+	harness/pattern_list.h \
 	harness/patterns.c \
 	harness/patterns.h \
 	harness/plan.c \

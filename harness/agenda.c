@@ -164,8 +164,8 @@ void job_built(Job *job)
         json_t *flake = batch_fault(job, once, "a flake: the batch built at the second attempt");
         json_object_set_new(flake, "attempts", json_pack("[{ss}]", "status", "pass"));
         if (recorder->expectations &&
-            expectations_list_flake(recorder->expectations, job->agenda->device->record,
-                                    record_text(flake, "name")))
+            pattern_list_find(recorder->expectations->flakes, job->agenda->device->record,
+                              record_text(flake, "name")))
             json_object_set_new(flake, "known_flake", json_true());
         recorder_fault(recorder, flake);
     }

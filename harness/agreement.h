@@ -4,7 +4,8 @@
 #include "reports/text.h"
 #include "suites/suite.h"
 
-/* Under --repeat, adds a later run's outputs to the reply of the first, unless they are the same. */
+/* Under --repeat, adds a later run's outputs to the reply of the first, unless they are the same.
+ */
 void agreement_keep_repeat(json_t *first, const json_t *repeat);
 
 /* `results` maps each device's id to its reply for the case, and the replies are rewritten. One

@@ -1,44 +1,75 @@
-/* What each case is expected to give: from deqp-runner's files, or from an earlier run. */
+/* The results that a person has accepted. They come from baseline files (baseline_file.h) or from
+ * an earlier run (baseline_run.h). */
 #pragma once
 
 #include "harness/options.h"
 #include "reports/run.h"
 
+/* What one case is expected to give. */
 typedef struct {
     Status status;
-    bool flaky;
-    unsigned line;   /* from 1; 0 for a run's */
-    json_t *figures; /* of a run's failure, or NULL */
+    json_t *figures;              /* how bad a known failure was, or NULL */
+    unsigned line, measured_line; /* of the entry and of its figures in a file, from 1; or 0 */
+    bool must_exist;              /* a run had the case, so it is missed if it is gone */
+    bool may_pass;                /* a known failure that passes leaves the run green */
 } Entry;
+
+/* A table of Entry by case name. entries_put copies the entry, and replaces any of that name. */
+GHashTable *entries_new(void);
+Entry *entries_put(GHashTable *entries, const char *name, Entry entry);
+GList *entries_sorted_names(GHashTable *entries);
 
 /* The entries for one device, or all, and for some versions of its driver, or all. */
 typedef struct {
     char *path;
     char *device;     /* NULL for every device */
-    char *unlabelled; /* a run's device without its --driver label, or NULL */
     Patterns *driver; /* NULL for every version */
     unsigned line;    /* of the directive that starts it, or 0 */
+    GHashTable *entries;
     bool may_pass;
-    GHashTable *entries; /* by case name */
+
+    /* The device on which the results were measured, or NULL if that is not known. The figures,
+     * `ran` and `faults` hold for it alone. */
+    char *origin;
+    char *origin_unlabelled; /* without its --driver label */
+    bool may_be_absent;
+    bool approximate;      /* the figures vary from host to host */
+    GHashTable *ran;       /* Entry for each case that was not skipped */
+    json_t *faults;        /* the status of each known run error, by fault_key */
+    GArray *written_lines; /* the numbers of the lines that hold those two */
 } Section;
 
 typedef struct {
     GPtrArray *sections;
     json_t *header; /* of the run that it came from, or NULL */
-    json_t *faults; /* the status of each fault of that run that can be known, by name */
     bool complete;
 } Baseline;
 
-/* `path` is a file, a folder of files by device id, or a run. Errors are usage errors. */
-Baseline *baseline_read(const char *path, GError **error);
-/* Of one file's lines, for every device. */
-Baseline *baseline_parse(const char *path, GStrv lines, GError **error);
+Baseline *baseline_new(void);
+Section *baseline_add_section(Baseline *baseline, const char *path, const char *device);
 void baseline_free(Baseline *baseline);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Baseline, baseline_free)
 
-/* The sections that hold for a device, given by its record, in the order of the files. */
+/* `device` is a device's record. These are the sections that hold for it, in the files' order. */
 GPtrArray *baseline_sections(const Baseline *baseline, const json_t *device);
-bool section_names_device(const Section *section, const json_t *device);
+bool section_came_from(const Section *section, const json_t *device);
 
-/* The file in a folder of baselines that is for this id, or NULL. */
-char *baseline_file_of(const char *folder, const char *id);
+/* All that a baseline says of one device. */
+typedef struct {
+    json_t *device;
+    GHashTable *entries;
+    json_t *faults;
+} Accepted;
+
+/* `header` is that of the run to be judged. Figures that were measured on other inputs than its own
+ * are marked as approximate. */
+Accepted *baseline_for_device(const Baseline *baseline, const json_t *device, const json_t *header);
+void accepted_free(Accepted *accepted);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Accepted, accepted_free)
+
+/* The figures of a failure, with the inputs on which the run of `header` measured them. */
+json_t *baseline_figures(const json_t *record, const json_t *header);
+
+/* A baseline can know only those run errors that leave every case judged: "build BATCH" and
+ * "close". Returns that key, or NULL for any other. */
+char *fault_key(const json_t *fault);

@@ -1,112 +1,216 @@
 /* Writes or updates baseline files from a run. People's comments, and the entries of cases that the
  * run did not settle, stay as they are. */
-#include "harness/baseline.h"
+#include "harness/baseline_file.h"
 #include "harness/commands.h"
 #include "harness/list_file.h"
-#include "reports/deqp.h"
 #include "reports/journal.h"
 
 #include <stdio.h>
 
 static const char examples[] =
-    "Writes a run's failures as a baseline, or brings one up to date. A PATH that ends in .csv or\n"
+    "Accepts a run's results as a baseline, or brings one up to date. A PATH that ends in .csv or\n"
     ".txt is one device's file; any other is a folder with a file for each device.\n\n"
     "Examples:\n"
     "  gpuconform baseline results -o baselines\n"
     "  gpuconform baseline results -d pocl -o pocl-fails.txt --tie-to-driver\n";
 
+/* A baseline file that is being brought up to date for one device. */
 typedef struct {
-    GStrv lines;
+    GStrv lines; /* one that is to go is replaced by NULL */
+    unsigned line_count;
+    const Run *run;
+    const json_t *device;
+    Accepted *accepted; /* what the file says, and then what it is to say */
     GString *additions;
     unsigned added, changed, removed;
 } Edit;
 
-static const Entry *entry_in(const GPtrArray *sections, const char *name)
+/* `text` ends with a newline, or is NULL to remove the line. `line` counts from 1, or is 0. */
+static void replace_line(Edit *edit, unsigned line, const char *text)
 {
-    const Entry *entry = NULL;
-    for (unsigned i = sections->len; i-- > 0 && !entry;)
-        entry = g_hash_table_lookup(((Section *)sections->pdata[i])->entries, name);
-    return entry;
+    if (!line)
+        return;
+    g_free(edit->lines[line - 1]);
+    edit->lines[line - 1] = text ? g_strndup(text, strlen(text) - 1) : NULL;
 }
 
-/* A line that is to go is replaced by this. */
-static const char removed_line[] = "\n";
-
-static void apply_result(Edit *edit, const Entry *entry, const Result *result)
+/* The lines of a result that went wrong. */
+static char *failure_lines(const Edit *edit, const Result *result)
 {
-    bool is_bad = status_is_bad(result->status);
-    /* A flake, a skip and a passing part of a sweep do not show that a fault is there or gone. */
-    if (result->standing == STANDING_FLAKE || result->standing == STANDING_KNOWN_FLAKE ||
-        result->status == STATUS_SKIP || (result->partial && !is_bad) || (entry && entry->flaky))
-        return;
-    g_autofree char *line = g_strconcat(result->name, ",", deqp_word(result->status), NULL);
-    if (!entry && is_bad) {
-        g_string_append_printf(edit->additions, "%s\n", line);
-        edit->added++;
-    } else if (entry && (is_bad || status_is_bad(entry->status)) &&
-               strcmp(deqp_word(entry->status), deqp_word(result->status)) != 0) {
-        g_free(edit->lines[entry->line - 1]);
-        edit->lines[entry->line - 1] = g_strdup(is_bad ? line : removed_line);
-        *(is_bad ? &edit->changed : &edit->removed) += 1;
+    g_autoptr(json_t) record = run_record(result);
+    /* The figures of one shard's part of a sweep would be too low for the whole. */
+    g_autoptr(json_t) figures =
+        result->partial ? NULL : baseline_figures(record, run_header_of(edit->run, edit->device));
+    GString *text = g_string_new(NULL);
+    baseline_format_entry(text, result->name, &(Entry){ result->status, figures });
+    return g_string_free(text, false);
+}
+
+static bool already_says(const Edit *edit, const Entry *entry, const char *lines)
+{
+    g_autofree char *present = g_strconcat(
+        edit->lines[entry->line - 1], "\n",
+        entry->measured_line ? edit->lines[entry->measured_line - 1] : NULL, "\n", NULL);
+    return strcmp(present, lines) == 0;
+}
+
+static void update_entry(Edit *edit, const Entry *entry, const Result *result)
+{
+    g_autofree char *lines = status_is_bad(result->status) ? failure_lines(edit, result) : NULL;
+    if (!entry || !entry->line) {
+        g_string_append(edit->additions, lines ? lines : "");
+        edit->added += lines != NULL;
+    } else if (lines ? !already_says(edit, entry, lines)
+                     : status_is_bad(entry->status) || result->status == STATUS_SKIP) {
+        replace_line(edit, entry->line, lines);
+        replace_line(edit, entry->measured_line, NULL);
+        *(lines ? &edit->changed : &edit->removed) += 1;
     }
 }
 
-/* How many lines come before the additions, which end the last section that holds. */
-static unsigned place_of_additions(Edit *edit, const Baseline *baseline, const GPtrArray *sections,
-                                   const json_t *device, bool tie)
+static void apply_result(Edit *edit, const Result *result)
 {
+    /* None of these shows that a bug is there, or that it is gone. */
+    if (result_is_listed_skip(result) || result->bad_case ||
+        (result->partial && !status_is_bad(result->status)))
+        return;
+    if (result->standing != STANDING_FLAKE && result->standing != STANDING_KNOWN_FLAKE)
+        update_entry(edit, g_hash_table_lookup(edit->accepted->entries, result->name), result);
+    entries_put(edit->accepted->entries, result->name,
+                (Entry){ result->status, .must_exist = true });
+}
+
+static void apply_faults(Edit *edit)
+{
+    const Run *run = edit->run;
+    const json_t *options = json_object_get(run_header_of(run, edit->device), "options");
+    /* Only a run of everything shows that a run error is gone. */
+    if (run->complete && !run_is_shard(run) &&
+        !json_array_size(json_object_get(options, "include")) &&
+        !json_array_size(json_object_get(options, "exclude")))
+        json_object_clear(edit->accepted->faults);
+    for (unsigned i = 0; i < run->faults->len; i++) {
+        const json_t *fault = run->faults->pdata[i], *vanished = json_object_get(fault, "cases");
+        if (strcmp(record_text(fault, "device"), record_text(edit->device, "id")) != 0)
+            continue;
+        g_autofree char *key = fault_key(fault);
+        if (key)
+            json_object_set(edit->accepted->faults, key, json_object_get(fault, "status"));
+        for (size_t k = 0; k < json_array_size(vanished); k++) {
+            const char *name = json_string_value(json_array_get(vanished, k));
+            if (name)
+                apply_result(edit, &(Result){ .name = name, .reason = "", .status = STATUS_SKIP });
+        }
+    }
+}
+
+/* Removes the lists that are about to be written again, and returns the number of the first of
+ * their lines in `last`, or 0. */
+static unsigned remove_lists(Edit *edit, const GPtrArray *sections, const Section *last)
+{
+    unsigned first = 0;
+    for (unsigned i = 0; i < sections->len; i++) {
+        const Section *section = sections->pdata[i];
+        for (unsigned k = 0; k < section->written_lines->len; k++) {
+            unsigned line = g_array_index(section->written_lines, unsigned, k);
+            replace_line(edit, line, NULL);
+            if (section == last && (!first || line < first))
+                first = line;
+        }
+    }
+    return first;
+}
+
+/* Returns how many lines come before the additions. They go into the last section that holds for
+ * the driver's version, or into a new one for that version. */
+static unsigned make_room(Edit *edit, const Baseline *baseline, bool tie)
+{
+    g_autoptr(GPtrArray) sections = baseline_sections(baseline, edit->device);
     const Section *last = sections->pdata[sections->len - 1];
-    if (!last->driver && (tie || baseline->sections->len > 1) && edit->added) {
-        g_autofree char *version = g_regex_escape_string(record_text(device, "driver_version"), -1);
+    unsigned lists_line = remove_lists(edit, sections, last);
+    if (!last->driver && (tie || baseline->sections->len > 1)) {
+        g_autofree char *version =
+            g_regex_escape_string(record_text(edit->device, "driver_version"), -1);
         g_autofree char *directive =
             g_strdup_printf("#! driver ^%s$\n", g_strdelimit(version, "\r\n", '.'));
         g_string_prepend(edit->additions, directive);
-        return g_strv_length(edit->lines);
+        return edit->line_count;
     }
+    if (lists_line)
+        return lists_line - 1;
     unsigned index;
     g_ptr_array_find(baseline->sections, last, &index);
     return index + 1 < baseline->sections->len
                ? ((const Section *)baseline->sections->pdata[index + 1])->line - 1
-               : g_strv_length(edit->lines);
+               : edit->line_count;
 }
 
-static bool update_file(const char *path, const Run *run, const json_t *device, bool tie,
-                        GError **error)
+static char *updated_text(Edit *edit, const Baseline *baseline, bool tie)
+{
+    unsigned count;
+    const Result *results = run_results_of(edit->run, record_text(edit->device, "id"), &count);
+    for (unsigned i = 0; i < count; i++)
+        apply_result(edit, &results[i]);
+    apply_faults(edit);
+    if (!((const Section *)baseline->sections->pdata[0])->origin) {
+        g_autofree char *id = device_without_label(edit->device);
+        g_autofree char *directive = g_strdup_printf("#! device %s\n", id);
+        g_string_prepend(edit->additions, directive);
+    }
+    baseline_format_lists(edit->additions, edit->accepted->faults, edit->accepted->entries);
+
+    unsigned place = make_room(edit, baseline, tie);
+    GString *text = g_string_new(NULL);
+    for (unsigned i = 0; i <= edit->line_count; i++) {
+        if (i == place)
+            g_string_append(text, edit->additions->str);
+        if (edit->lines[i])
+            g_string_append_printf(text, "%s\n", edit->lines[i]);
+    }
+    return g_string_free(text, false);
+}
+
+/* `is_named` says that the file's name is the device's id, which then decides whose it is. */
+static bool update_file(const char *path, bool is_named, const Run *run, const json_t *device,
+                        bool tie, GError **error)
 {
     g_auto(GStrv) lines =
         g_file_test(path, G_FILE_TEST_EXISTS) ? list_file_read(path, error) : g_new0(char *, 1);
-    g_autoptr(Baseline) baseline = lines ? baseline_parse(path, lines, error) : NULL;
+    g_autofree char *id = is_named ? device_without_label(device) : NULL;
+    g_autoptr(Baseline) baseline = lines ? baseline_parse(path, id, lines, error) : NULL;
     if (!baseline)
         return false;
-    g_autoptr(GPtrArray) sections = baseline_sections(baseline, device);
-    g_autoptr(GString) additions = g_string_new(NULL), text = g_string_new(NULL);
-    Edit edit = { lines, additions };
-    unsigned count;
-    const Result *results = run_results_of(run, record_text(device, "id"), &count);
-    for (unsigned i = 0; i < count; i++)
-        apply_result(&edit, entry_in(sections, results[i].name), &results[i]);
-
-    unsigned place = place_of_additions(&edit, baseline, sections, device, tie);
-    for (unsigned i = 0; i == 0 || lines[i - 1]; i++) {
-        if (i == place)
-            g_string_append(text, additions->str);
-        if (lines[i] && strcmp(lines[i], removed_line) != 0)
-            g_string_append_printf(text, "%s\n", lines[i]);
-    }
-    bool is_needed = edit.added || edit.changed || edit.removed || !*lines;
-    if (is_needed && !g_file_set_contents(path, text->str, -1, error))
+    const Section *first = baseline->sections->pdata[0];
+    if (!section_came_from(first, device))
+        return usage_error(error, "%s is the baseline of %s; give %s a file of its own", path,
+                           first->origin, record_text(device, "id"));
+    g_autoptr(Accepted) accepted =
+        baseline_for_device(baseline, device, run_header_of(run, device));
+    g_autoptr(GString) additions = g_string_new(NULL);
+    Edit edit = { g_strdupv(lines), g_strv_length(lines), run, device, accepted, additions };
+    g_autofree char *text = updated_text(&edit, baseline, tie);
+    for (unsigned i = 0; i < edit.line_count; i++)
+        g_free(edit.lines[i]);
+    g_free(edit.lines);
+    if (!g_file_set_contents(path, text, -1, error))
         return false;
     printf("%s: %u added, %u changed, %u removed\n", path, edit.added, edit.changed, edit.removed);
     return true;
+}
+
+static bool names_one_file(const char *output)
+{
+    return !g_file_test(output, G_FILE_TEST_IS_DIR) &&
+           (g_str_has_suffix(output, ".csv") || g_str_has_suffix(output, ".txt") ||
+            g_file_test(output, G_FILE_TEST_EXISTS));
 }
 
 /* The file for each chosen device, by path. */
 static bool choose_files(GHashTable *files, const Run *run, const Patterns *chosen,
                          const char *output, GError **error)
 {
-    bool is_file = !g_file_test(output, G_FILE_TEST_IS_DIR) &&
-                   (g_str_has_suffix(output, ".csv") || g_str_has_suffix(output, ".txt") ||
-                    g_file_test(output, G_FILE_TEST_EXISTS));
+    bool is_file = names_one_file(output);
+    g_autoptr(GPtrArray) ids = g_ptr_array_new();
     g_autofree char *journal = g_build_filename(output, JOURNAL_NAME, NULL);
     if (g_file_test(journal, G_FILE_TEST_EXISTS))
         return usage_error(error, "%s holds a run; choose another folder with -o", output);
@@ -114,6 +218,7 @@ static bool choose_files(GHashTable *files, const Run *run, const Patterns *chos
         json_t *device = run->devices->pdata[i];
         if (chosen->len && !patterns_match(chosen, record_text(device, "id")))
             continue;
+        g_ptr_array_add(ids, (char *)record_text(device, "id"));
         g_autofree char *id = device_without_label(device);
         g_autofree char *path = is_file ? g_strdup(output) : baseline_file_of(output, id);
         if (!path)
@@ -124,6 +229,10 @@ static bool choose_files(GHashTable *files, const Run *run, const Patterns *chos
                                record_text(other, "id"), record_text(device, "id"), path);
         g_hash_table_insert(files, g_steal_pointer(&path), device);
     }
+    const Pattern *unmatched = ids->len ? patterns_find_unmatched(chosen, ids) : NULL;
+    if (unmatched)
+        return usage_error(error, "--device: '%s' matches no device of the run",
+                           pattern_text(unmatched));
     return is_file || !g_hash_table_size(files) || g_mkdir_with_parents(output, 0777) == 0 ||
            file_failed(error, "create", output);
 }
@@ -157,7 +266,8 @@ int command_baseline(char **argv)
         return complain_of(error);
     g_autoptr(GList) order = g_list_sort(g_hash_table_get_keys(files), (GCompareFunc)strcmp);
     for (const GList *path = order; path; path = path->next) {
-        if (!update_file(path->data, run, g_hash_table_lookup(files, path->data), tie, &error))
+        if (!update_file(path->data, !names_one_file(output), run,
+                         g_hash_table_lookup(files, path->data), tie, &error))
             return complain_of(error);
     }
     return order ? EXIT_AS_EXPECTED : complain(EXIT_NOTHING_TO_DO, "the run has no such device");

@@ -84,8 +84,9 @@ static int report(GStrv paths, const char *folder)
     g_autoptr(Run) merged = in_place ? NULL : merge(runs, empty);
     const Run *run = merged ? merged : runs->pdata[0];
     g_autofree char *journal = g_build_filename(folder, JOURNAL_NAME, NULL), *moved_to = NULL;
-    if ((merged &&
-         !(output_move_aside(folder, &moved_to, &error) && run_save(merged, journal, &error))) ||
+    if (!output_check_names(folder, run->devices, &error) ||
+        (merged && !(output_move_aside(folder, run->devices, &moved_to, &error) &&
+                     run_save(merged, journal, &error))) ||
         !output_write_reports(folder, run, &error))
         return complain_of(error);
     int status = output_exit_status(run);

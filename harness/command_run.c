@@ -1,3 +1,5 @@
+#include "harness/baseline_file.h"
+#include "harness/baseline_run.h"
 #include "harness/child.h"
 #include "harness/commands.h"
 #include "harness/output.h"
@@ -11,7 +13,7 @@ static const char examples[] =
     "  gpuconform run\n"
     "  gpuconform run -d '^vulkan' -t '^math\\..*\\.f32' --depth full\n"
     "  gpuconform run --driver old=old.icd --driver new=new.icd\n"
-    "  gpuconform run --baseline last-night --shard 2/4 --resume -o tonight/2\n";
+    "  gpuconform run --baseline baselines --shard 2/4 --resume -o tonight/2\n";
 
 /* What a run starts from. */
 typedef struct {
@@ -39,6 +41,9 @@ static void record_start(Recorder *recorder, const Setup *setup)
     g_autoptr(GPtrArray) names = plan_names(setup->plan);
     if (settings->baseline)
         printf("Baseline: %s\n", settings->baseline);
+    if (settings->baseline && baseline_has_plain_file(setup->expectations.baseline))
+        puts("  A file with only names and statuses cannot catch a failure that gets worse, lost\n"
+             "  support or a missing device. 'gpuconform baseline' adds what it takes.");
     for (unsigned i = 0; i < discovery->devices->len; i++) {
         const FoundDevice *device = discovery->devices->pdata[i];
         printf("%s: %s (%s)\n", device->id, record_text(device->record, "name"),
@@ -50,6 +55,9 @@ static void record_start(Recorder *recorder, const Setup *setup)
                 journal_append_plan(recorder->journal, device->id, names, &recorder->error);
         }
     }
+    const GPtrArray *accepted = setup->expectations.accepted;
+    for (unsigned i = 0; !recorder->earlier && !recorder->error && i < accepted->len; i++)
+        baseline_pass_on(recorder->journal, accepted->pdata[i], &recorder->error);
     discovery_print_absences(discovery, settings);
     for (size_t i = 0; !recorder->earlier && i < json_array_size(discovery->absent); i++)
         recorder_write(recorder, "absent", json_incref(json_array_get(discovery->absent, i)));
@@ -118,6 +126,16 @@ static bool read_files(Setup *setup, GError **error)
     if (settings->resume && (!output_claim(settings->output, error) ||
                              !resume_read(settings->output, &setup->earlier, error)))
         return false;
+    /* A finished run leaves nothing to resume. Its results cannot speak for the driver that is
+     * installed today, so a new run takes its place. */
+    g_autoptr(Run) finished =
+        setup->earlier && setup->earlier->complete ? g_steal_pointer(&setup->earlier) : NULL;
+    if (finished && !resume_check_settings(finished, setup->header, SAME_INPUTS, error))
+        return false;
+    if (finished)
+        printf("The run of %s in this folder is already complete, so a new one starts.\n",
+               record_text(finished->header, "started"));
+
     /* A baseline that was in the output folder has been moved aside since. */
     const json_t *began = setup->earlier ? setup->earlier->header : NULL;
     g_autofree char *part = output_part(settings->output, settings->baseline);
@@ -133,7 +151,7 @@ static bool read_files(Setup *setup, GError **error)
                         json_pack("{ss ss* ss*}", "plan", setup->plan->digest, "case_files",
                                   case_files, "expectations", digest));
     json_object_set_new(setup->header, "selected", json_integer(setup->plan->selected));
-    return !setup->earlier || resume_check_settings(setup->earlier, setup->header, error);
+    return !setup->earlier || resume_check_settings(setup->earlier, setup->header, SAME_RUN, error);
 }
 
 static bool prepare_folder(Setup *setup, GError **error)
@@ -141,13 +159,18 @@ static bool prepare_folder(Setup *setup, GError **error)
     const Settings *settings = setup->settings;
     if (setup->earlier && !resume_check_devices(setup->earlier, &setup->discovery, error))
         return false;
+    g_autoptr(GPtrArray) devices = g_ptr_array_new();
+    for (unsigned i = 0; i < setup->discovery.devices->len; i++)
+        g_ptr_array_add(devices, ((FoundDevice *)setup->discovery.devices->pdata[i])->record);
+    if (!output_check_names(settings->output, devices, error))
+        return false;
     if (setup->earlier && run_has_results(setup->earlier))
         return true;
     g_clear_pointer(&setup->earlier, run_free);
     g_autofree char *moved_to = NULL;
     g_autofree char *part = output_part(settings->output, settings->baseline);
     if (!(settings->resume || output_claim(settings->output, error)) ||
-        !output_move_aside(settings->output, &moved_to, error))
+        !output_move_aside(settings->output, devices, &moved_to, error))
         return false;
     g_autofree char *moved = part && moved_to ? g_build_filename(moved_to, part, NULL) : NULL;
     if (settings->baseline)
@@ -172,16 +195,17 @@ static int carry_out(Setup *setup)
 
     /* Even if the journal could not be finished, what it holds is reported. */
     g_autofree char *path = g_build_filename(folder, JOURNAL_NAME, NULL);
-    if (setup->earlier && setup->earlier->complete)
-        printf("The run of %s in this folder is already complete.\n",
-               record_text(setup->earlier->header, "started"));
-    else
-        write_journal(path, setup, &error);
+    expectations_apply(&setup->expectations, &setup->discovery, setup->header);
+    write_journal(path, setup, &error);
     g_autoptr(Run) run = run_read(path, error ? NULL : &error);
     if (run)
         output_write_reports(folder, run, error ? NULL : &error);
-    if (error || !run)
-        return complain(EXIT_HARNESS, "%s", error ? error->message : path);
+    if (error || !run) {
+        complain(0, "%s", error ? error->message : path);
+        return run && !run->complete
+                   ? complain(EXIT_HARNESS, "once that is mended, add --resume to finish the run")
+                   : EXIT_HARNESS;
+    }
     int status = output_exit_status(run);
     return status == EXIT_NOTHING_TO_DO && !run->devices->len
                ? discovery_complain_empty(&setup->discovery)

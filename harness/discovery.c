@@ -75,8 +75,9 @@ static json_t *hear(Search *search, Question *question)
             event = children_wait(&question->child, 1);
         g_autoptr(json_t) reply = event.message;
         if (kills == CHILD_KILLS_EXCUSED || !json_object_get(reply, "killed")) {
-            g_autofree char *activity = g_strjoin(" ", "probing", question->backend,
-                                                  *question->driver ? question->driver : NULL, NULL);
+            g_autofree char *activity =
+                g_strjoin(" ", "probing", question->backend,
+                          *question->driver ? question->driver : NULL, NULL);
             return child_check_host(reply, activity, search->error ? NULL : &search->error)
                        ? g_steal_pointer(&reply)
                        : NULL;

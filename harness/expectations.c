@@ -1,121 +1,75 @@
 #include "harness/expectations.h"
 
+#include "harness/baseline_file.h"
+#include "harness/baseline_run.h"
 #include "harness/commands.h"
-#include "harness/list_file.h"
 #include "reports/settings.h"
 
 enum { MOST_WARNINGS = 20, NAMES_PER_FAULT = 2000 };
 
-/* One line of a list of skips or flakes. */
+/* The names of the cases at every depth. One baseline file serves them all, and listing the deepest
+ * takes a moment, so that is done only for a name that the plan lacks. */
 typedef struct {
-    char *place;  /* file:line */
-    char *device; /* NULL for every device */
-    Patterns *pattern;
-} Listed;
+    GHashTable *names;
+    GPtrArray *deepest;
+} KnownCases;
 
-static void rule_free(void *data)
+static void add_names(GHashTable *names, const GPtrArray *cases)
 {
-    Listed *rule = data;
-    g_free(rule->place);
-    g_free(rule->device);
-    g_clear_pointer(&rule->pattern, g_ptr_array_unref);
-    g_free(rule);
-}
-
-static bool read_rule_file(GPtrArray *rules, const char *path, const char *device, GError **error)
-{
-    g_auto(GStrv) lines = list_file_read(path, error);
-    for (unsigned i = 0; lines && lines[i]; i++) {
-        g_autofree char *text = list_file_trim(lines[i]);
-        if (!*text || *text == '#')
-            continue;
-        Listed *rule = g_new0(Listed, 1);
-        *rule = (Listed){ g_strdup_printf("%s:%u", path, i + 1), g_strdup(device) };
-        g_ptr_array_add(rules, rule);
-        if (!patterns_compile(&rule->pattern, rule->place, (char *[]){ text, NULL }, error))
-            return false;
-    }
-    return lines != NULL;
-}
-
-/* A folder holds a file for each device, named by its id and `ending`. */
-static bool read_rules(GPtrArray *rules, GStrv paths, const char *ending, GError **error)
-{
-    for (; paths && *paths; paths++) {
-        if (!g_file_test(*paths, G_FILE_TEST_IS_DIR) && !read_rule_file(rules, *paths, NULL, error))
-            return false;
-        g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func(g_free);
-        backend_list_files(files, *paths, ending);
-        for (unsigned i = 0; i < files->len; i++) {
-            g_autofree char *device = g_path_get_basename(files->pdata[i]);
-            device[strlen(device) - strlen(ending)] = '\0';
-            if (!read_rule_file(rules, files->pdata[i], device, error))
-                return false;
-        }
-    }
-    return true;
-}
-
-static GHashTable *names_of(const GPtrArray *cases)
-{
-    GHashTable *names = g_hash_table_new(g_str_hash, g_str_equal);
     for (unsigned i = 0; i < cases->len; i++)
         g_hash_table_add(names, ((Case *)cases->pdata[i])->name);
-    return names;
 }
 
-static GList *sorted_names(const Section *section)
+static KnownCases known_cases(const Plan *plan)
 {
-    return g_list_sort(g_hash_table_get_keys(section->entries), (GCompareFunc)strcmp);
+    KnownCases known = { g_hash_table_new(g_str_hash, g_str_equal) };
+    add_names(known.names, plan->cases);
+    return known;
 }
 
-static void find_unmatched_rules(GPtrArray *warnings, const GPtrArray *rules,
-                                 const GPtrArray *cases)
+static void known_cases_clear(KnownCases *known)
 {
-    for (unsigned i = 0; i < rules->len; i++) {
-        const Listed *rule = rules->pdata[i];
-        bool matched = false;
-        for (unsigned k = 0; k < cases->len && !matched; k++)
-            matched = patterns_match(rule->pattern, ((const Case *)cases->pdata[k])->name);
-        if (!matched)
-            g_ptr_array_add(warnings, g_strdup_printf("%s: '%s' matches no case", rule->place,
-                                                      pattern_text(rule->pattern->pdata[0])));
+    g_hash_table_unref(known->names);
+    g_clear_pointer(&known->deepest, g_ptr_array_unref);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(KnownCases, known_cases_clear)
+
+static bool case_exists(KnownCases *known, const char *name)
+{
+    if (!known->deepest && !g_hash_table_contains(known->names, name)) {
+        known->deepest = cases_at_depth(DEPTH_EXHAUSTIVE);
+        add_names(known->names, known->deepest);
     }
+    return g_hash_table_contains(known->names, name);
 }
 
-static GPtrArray *find_unmatched(const Expectations *expectations, const GPtrArray *cases)
+static void find_unmatched_entries(const Baseline *baseline, const Plan *plan, GPtrArray *warnings)
 {
-    GPtrArray *warnings = g_ptr_array_new_with_free_func(g_free);
-    const Baseline *baseline = expectations->baseline;
-    g_autoptr(GHashTable) known = baseline && !baseline->header ? names_of(cases) : NULL;
-    for (unsigned i = 0; known && i < baseline->sections->len; i++) {
+    g_auto(KnownCases) known = known_cases(plan);
+    for (unsigned i = 0; i < baseline->sections->len; i++) {
         const Section *section = baseline->sections->pdata[i];
-        g_autoptr(GList) names = sorted_names(section);
+        g_autoptr(GList) names = entries_sorted_names(section->entries);
         for (const GList *name = names; name; name = name->next) {
             const Entry *entry = g_hash_table_lookup(section->entries, name->data);
-            if (!g_hash_table_contains(known, name->data))
+            if (!case_exists(&known, name->data))
                 g_ptr_array_add(warnings,
                                 g_strdup_printf("%s:%u: '%s' matches no case", section->path,
                                                 entry->line, (const char *)name->data));
         }
     }
-    find_unmatched_rules(warnings, expectations->skips, cases);
-    find_unmatched_rules(warnings, expectations->flakes, cases);
-    return warnings;
 }
 
-/* One list serves every depth, so only what no depth has is a mistake. */
 static void warn_of_unmatched(const Expectations *expectations, const Plan *plan)
 {
-    g_autoptr(GPtrArray) at_this_depth = find_unmatched(expectations, plan->cases);
-    if (!at_this_depth->len)
-        return;
-    g_autoptr(GPtrArray) deepest = cases_at_depth(DEPTH_EXHAUSTIVE);
-    g_autoptr(GPtrArray) warnings = find_unmatched(expectations, deepest);
+    g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
+    if (expectations->baseline && !expectations->baseline->header)
+        find_unmatched_entries(expectations->baseline, plan, warnings);
+    pattern_list_find_unmatched(expectations->skips, warnings, MOST_WARNINGS + 1);
+    pattern_list_find_unmatched(expectations->flakes, warnings, MOST_WARNINGS + 1);
     for (unsigned i = 0; i < MIN(warnings->len, MOST_WARNINGS); i++)
         complain(0, "warning: %s", (char *)warnings->pdata[i]);
     if (warnings->len > MOST_WARNINGS)
-        complain(0, "warning: %u more entries match no case", warnings->len - MOST_WARNINGS);
+        complain(0, "warning: more entries match no case");
 }
 
 static bool check_comparable(const Baseline *baseline, const char *path, const json_t *header,
@@ -139,10 +93,9 @@ static bool check_comparable(const Baseline *baseline, const char *path, const j
 bool expectations_read(Expectations *expectations, const Settings *settings, const Plan *plan,
                        const json_t *header, GError **error)
 {
-    expectations->skips = g_ptr_array_new_with_free_func(rule_free);
-    expectations->flakes = g_ptr_array_new_with_free_func(rule_free);
-    if (!read_rules(expectations->skips, settings->skips, "-skips.txt", error) ||
-        !read_rules(expectations->flakes, settings->flakes, "-flakes.txt", error))
+    expectations->accepted = g_ptr_array_new_with_free_func((GDestroyNotify)accepted_free);
+    if (!(expectations->skips = pattern_list_read(settings->skips, "-skips.txt", plan, error)) ||
+        !(expectations->flakes = pattern_list_read(settings->flakes, "-flakes.txt", plan, error)))
         return false;
     if (settings->baseline) {
         const Baseline *baseline = expectations->baseline =
@@ -161,131 +114,140 @@ bool expectations_read(Expectations *expectations, const Settings *settings, con
 void expectations_clear(Expectations *expectations)
 {
     g_clear_pointer(&expectations->baseline, baseline_free);
-    g_clear_pointer(&expectations->skips, g_ptr_array_unref);
-    g_clear_pointer(&expectations->flakes, g_ptr_array_unref);
-}
-
-static void describe_rules(GString *text, const char *kind, const GPtrArray *rules)
-{
-    for (unsigned i = 0; i < rules->len; i++) {
-        const Listed *rule = rules->pdata[i];
-        g_string_append_printf(text, "%s %s %s\n", kind, rule->device ? rule->device : "",
-                               pattern_text(rule->pattern->pdata[0]));
-    }
+    g_clear_pointer(&expectations->accepted, g_ptr_array_unref);
+    g_clear_pointer(&expectations->skips, pattern_list_free);
+    g_clear_pointer(&expectations->flakes, pattern_list_free);
 }
 
 char *expectations_digest(const Expectations *expectations)
 {
     g_autoptr(GString) text = g_string_new(NULL);
-    describe_rules(text, "skip", expectations->skips);
-    describe_rules(text, "flake", expectations->flakes);
+    pattern_list_describe(expectations->skips, "skip", text);
+    pattern_list_describe(expectations->flakes, "flake", text);
     for (unsigned i = 0; expectations->baseline && i < expectations->baseline->sections->len; i++) {
         const Section *section = expectations->baseline->sections->pdata[i];
-        g_autoptr(GList) names = sorted_names(section);
-        for (const GList *name = names; name; name = name->next) {
-            const Entry *entry = g_hash_table_lookup(section->entries, name->data);
-            g_string_append_printf(
-                text, "%s %s %s %d %d %d\n", section->device ? section->device : "",
-                section->driver ? pattern_text(section->driver->pdata[0]) : "", (char *)name->data,
-                entry->status, entry->flaky, section->may_pass);
-        }
+        g_string_append_printf(text, "%s %s %s %d %d %d\n", section->device ? section->device : "",
+                               section->origin ? section->origin : "",
+                               section->driver ? pattern_text(section->driver->pdata[0]) : "",
+                               section->may_pass, section->may_be_absent, section->approximate);
+        g_autoptr(GList) names = entries_sorted_names(section->entries);
+        for (const GList *name = names; name; name = name->next)
+            baseline_format_entry(text, name->data,
+                                  g_hash_table_lookup(section->entries, name->data));
+        baseline_format_lists(text, section->faults, section->ran);
     }
     return text->len ? settings_digest(text->str) : NULL;
 }
 
+static const Accepted *accepted_of(const Expectations *expectations, const char *id)
+{
+    for (unsigned i = 0; i < expectations->accepted->len; i++) {
+        const Accepted *accepted = expectations->accepted->pdata[i];
+        if (strcmp(record_text(accepted->device, "id"), id) == 0)
+            return accepted;
+    }
+    return NULL;
+}
+
+static bool was_found(const Section *section, const Discovery *discovery)
+{
+    for (unsigned i = 0; i < discovery->devices->len; i++) {
+        if (section_came_from(section, ((const FoundDevice *)discovery->devices->pdata[i])->record))
+            return true;
+    }
+    return false;
+}
+
+void expectations_apply(Expectations *expectations, const Discovery *discovery,
+                        const json_t *header)
+{
+    const Baseline *baseline = expectations->baseline;
+    for (unsigned i = 0; baseline && i < discovery->devices->len; i++) {
+        const FoundDevice *device = discovery->devices->pdata[i];
+        g_ptr_array_add(expectations->accepted,
+                        baseline_for_device(baseline, device->record, header));
+    }
+    for (unsigned i = 0; baseline && i < baseline->sections->len; i++) {
+        const Section *section = baseline->sections->pdata[i];
+        if (!section->origin || section->may_be_absent || was_found(section, discovery) ||
+            accepted_of(expectations, section->origin))
+            continue;
+        const char *label = section->origin + strlen(section->origin_unlabelled);
+        g_autoptr(json_t) absent =
+            json_pack("{ss ss*}", "id", section->origin, "label", *label ? label + 1 : NULL);
+        g_ptr_array_add(expectations->accepted, baseline_for_device(baseline, absent, header));
+    }
+}
+
 void expectations_announce(const Expectations *expectations, const json_t *device)
 {
-    if (!expectations->baseline)
+    const Accepted *accepted = accepted_of(expectations, record_text(device, "id"));
+    if (!accepted)
         return;
-    g_autoptr(GPtrArray) sections = baseline_sections(expectations->baseline, device);
     unsigned failures = 0;
-    for (unsigned i = 0; i < sections->len; i++) {
-        GHashTableIter entries;
-        g_hash_table_iter_init(&entries, ((Section *)sections->pdata[i])->entries);
-        for (void *entry; g_hash_table_iter_next(&entries, NULL, &entry);)
-            failures += status_is_bad(((Entry *)entry)->status);
-    }
+    GHashTableIter entries;
+    g_hash_table_iter_init(&entries, accepted->entries);
+    for (void *entry; g_hash_table_iter_next(&entries, NULL, &entry);)
+        failures += status_is_bad(((Entry *)entry)->status);
     if (failures)
         printf("  the baseline knows %u of its failures\n", failures);
     else
         puts("  the baseline knows no failure of this device and driver version");
 }
 
-static const Listed *rule_for(const GPtrArray *rules, const json_t *device, const char *name)
-{
-    g_autofree char *id = rules->len ? device_without_label(device) : NULL;
-    for (unsigned i = 0; i < rules->len; i++) {
-        const Listed *rule = rules->pdata[i];
-        if ((!rule->device || strcmp(rule->device, id) == 0) && patterns_match(rule->pattern, name))
-            return rule;
-    }
-    return NULL;
-}
-
 char *expectations_skip(const Expectations *expectations, const json_t *device, const char *name)
 {
-    const Listed *rule = rule_for(expectations->skips, device, name);
-    return rule ? g_strconcat("skips file: ", pattern_text(rule->pattern->pdata[0]), NULL) : NULL;
+    const char *pattern = pattern_list_find(expectations->skips, device, name);
+    return pattern ? g_strconcat(LISTED_SKIP, pattern, NULL) : NULL;
 }
 
-bool expectations_list_flake(const Expectations *expectations, const json_t *device,
-                             const char *name)
+static void annotate_entry(const Entry *entry, json_t *record)
 {
-    return rule_for(expectations->flakes, device, name) != NULL;
-}
-
-static void annotate_entry(const Section *section, const Entry *entry, json_t *record)
-{
-    /* A file has one word for both. */
-    bool is_either = entry->line && entry->status == STATUS_FAIL;
+    /* Without figures, a file has the one word Fail for both. */
+    bool is_either = entry->status == STATUS_FAIL && entry->line && !entry->figures;
     Status expected =
         is_either && record_status(record) == STATUS_ERROR ? STATUS_ERROR : entry->status;
     json_object_set_new(record, "expected", json_string(status_names[expected]));
-    if (entry->figures)
+    if (entry->figures && entry->status == STATUS_FAIL)
         json_object_set(record, "baseline", entry->figures);
-    if (section->may_pass && status_is_bad(expected))
+    if (entry->may_pass && status_is_bad(expected))
         json_object_set_new(record, "may_pass", json_true());
-    if (entry->flaky)
-        json_object_set_new(record, "known_flake", json_true());
 }
 
 void expectations_annotate(const Expectations *expectations, const json_t *device, const char *name,
                            json_t *record)
 {
-    if (rule_for(expectations->skips, device, name))
+    if (pattern_list_find(expectations->skips, device, name))
         return;
-    if (rule_for(expectations->flakes, device, name))
+    if (pattern_list_find(expectations->flakes, device, name))
         json_object_set_new(record, "known_flake", json_true());
-    if (!expectations->baseline)
-        return;
-    g_autoptr(GPtrArray) sections = baseline_sections(expectations->baseline, device);
-    for (unsigned i = 0; i < sections->len; i++) {
-        const Section *section = sections->pdata[i];
-        const Entry *entry = g_hash_table_lookup(section->entries, name);
-        if (entry)
-            annotate_entry(section, entry, record);
-    }
+    const Accepted *accepted = accepted_of(expectations, record_text(device, "id"));
+    const Entry *entry = accepted ? g_hash_table_lookup(accepted->entries, name) : NULL;
+    if (entry)
+        annotate_entry(entry, record);
 }
 
 void expectations_annotate_fault(const Expectations *expectations, json_t *fault)
 {
-    const json_t *known = expectations->baseline ? expectations->baseline->faults : NULL;
-    json_t *expected = json_object_get(known, record_text(fault, "name"));
-    if (expected)
-        json_object_set(fault, "expected", expected);
+    const Accepted *accepted = accepted_of(expectations, record_text(fault, "device"));
+    g_autofree char *key = fault_key(fault);
+    if (accepted && key && json_object_get(accepted->faults, key))
+        json_object_set(fault, "expected", json_object_get(accepted->faults, key));
     if (record_standing(fault) == STANDING_KNOWN_FAILURE)
         record_extend_reason(fault, "the baseline has it too");
 }
 
-static void add_vanished_cases(json_t *faults, const Section *section, const char *id,
-                               const Settings *settings, GHashTable *known)
+static void add_vanished_cases(json_t *faults, const Accepted *accepted, const Settings *settings,
+                               KnownCases *known)
 {
-    g_autoptr(GList) names = sorted_names(section);
+    const char *id = record_text(accepted->device, "id");
+    g_autoptr(GList) names = entries_sorted_names(accepted->entries);
     for (const GList *name = names; name;) {
         g_autoptr(json_t) gone = json_array();
         for (; name && json_array_size(gone) < NAMES_PER_FAULT; name = name->next) {
-            if (!g_hash_table_contains(known, name->data) &&
-                settings_select(settings, &(Case){ .name = name->data }))
+            const Entry *entry = g_hash_table_lookup(accepted->entries, name->data);
+            if (entry->must_exist && settings_select(settings, &(Case){ .name = name->data }) &&
+                !case_exists(known, name->data))
                 json_array_append_new(gone, json_string(name->data));
         }
         const char *first = json_string_value(json_array_get(gone, 0));
@@ -305,26 +267,19 @@ json_t *expectations_vanished(const Expectations *expectations, const Settings *
                               const Plan *plan, const Discovery *discovery)
 {
     json_t *faults = json_array();
-    const Baseline *baseline = expectations->baseline;
-    if (!baseline || !baseline->header)
-        return faults;
-    g_autoptr(GHashTable) known = names_of(plan->cases);
-    for (unsigned i = 0; i < baseline->sections->len; i++) {
-        const Section *section = baseline->sections->pdata[i];
-        bool is_due = !settings->devices->len || patterns_match(settings->devices, section->device);
-        for (unsigned k = 0; k < discovery->devices->len; k++) {
-            const FoundDevice *device = discovery->devices->pdata[k];
-            g_autoptr(GPtrArray) own = baseline_sections(baseline, device->record);
-            is_due &= !section_names_device(section, device->record);
-            if (g_ptr_array_find(own, section, NULL))
-                add_vanished_cases(faults, section, device->id, settings, known);
-        }
-        if (is_due)
+    g_auto(KnownCases) known = known_cases(plan);
+    /* Those of the devices that were found come first. */
+    for (unsigned i = 0; i < expectations->accepted->len; i++) {
+        const Accepted *accepted = expectations->accepted->pdata[i];
+        const char *id = record_text(accepted->device, "id");
+        if (i < discovery->devices->len)
+            add_vanished_cases(faults, accepted, settings, &known);
+        else if (!settings->devices->len || patterns_match(settings->devices, id))
             json_array_append_new(
-                faults, json_pack("{ss+ ss ss}", "name", "vanished: ", section->device, "status",
-                                  "error", "reason",
-                                  "the baseline has this device, and it was not found; if that is "
-                                  "meant, choose the others with --device"));
+                faults,
+                json_pack("{ss+ ss ss}", "name", "vanished: ", id, "status", "error", "reason",
+                          "the baseline has this device, and it was not found; if that is meant, "
+                          "choose the others with --device, or take it out of the baseline"));
     }
     return faults;
 }

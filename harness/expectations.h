@@ -3,11 +3,12 @@
 
 #include "harness/baseline.h"
 #include "harness/discovery.h"
-#include "harness/plan.h"
+#include "harness/pattern_list.h"
 
 typedef struct {
-    Baseline *baseline; /* or NULL */
-    GPtrArray *skips, *flakes;
+    Baseline *baseline;  /* or NULL */
+    GPtrArray *accepted; /* of Accepted: one for each device that was found or is in the baseline */
+    PatternList *skips, *flakes;
 } Expectations;
 
 /* Reads the files, and warns of entries that match no case. `header` is that of the run to come:
@@ -20,20 +21,21 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Expectations, expectations_clear)
 /* A checksum of the entries, which comments and layout do not change. */
 char *expectations_digest(const Expectations *expectations);
 
-/* Says which of the baseline's entries hold for the device. */
+/* Works out what the baseline accepts of each device. The functions below need that. */
+void expectations_apply(Expectations *expectations, const Discovery *discovery,
+                        const json_t *header);
+
+/* Prints how much the baseline knows of the device. */
 void expectations_announce(const Expectations *expectations, const json_t *device);
 
 /* Why the case is not to be run on the device, or NULL. */
 char *expectations_skip(const Expectations *expectations, const json_t *device, const char *name);
 
-/* Adds to a case's record what was expected of it. */
+/* These add to a record what was expected of it. */
 void expectations_annotate(const Expectations *expectations, const json_t *device, const char *name,
                            json_t *record);
 void expectations_annotate_fault(const Expectations *expectations, json_t *fault);
 
-/* A fault for each device, and each device's cases, that an earlier run had and this one lacks. */
+/* A fault for each device, and each device's cases, that the baseline has and this run lacks. */
 json_t *expectations_vanished(const Expectations *expectations, const Settings *settings,
                               const Plan *plan, const Discovery *discovery);
-
-bool expectations_list_flake(const Expectations *expectations, const json_t *device,
-                             const char *name);

@@ -62,9 +62,47 @@ GStrv list_file_read(const char *path, GError **error)
     return g_strv_builder_end(lines);
 }
 
-char *list_file_trim(const char *line)
+/* Takes a cell from `at`, and returns where it ends. */
+static const char *read_cell(const char *at, const char *separators, GString *cell)
 {
-    GString *text = g_string_new(line);
+    at += strspn(at, " ");
+    if (*at == '"') {
+        for (at++; *at && (*at != '"' || *++at == '"'); at++)
+            g_string_append_c(cell, *at);
+    }
+    for (unsigned depth = 0; *at && (!strchr(separators, *at) || (depth && *at == ',')); at++) {
+        if (strchr("{[", *at))
+            depth++;
+        else if (strchr("}]", *at) && depth)
+            depth--;
+        g_string_append_c(cell, *at);
+    }
+    return at;
+}
+
+GStrv list_file_cells(const char *line)
+{
+    g_autoptr(GString) text = g_string_new(line);
     g_string_replace(text, "\xc2\xa0", " ", 0); /* as pasted from a web page */
-    return g_strstrip(g_string_free(text, false));
+    /* A spreadsheet pads each row with separators, to the width of the widest. */
+    while (text->len && strchr(",; \t", text->str[text->len - 1]))
+        g_string_truncate(text, text->len - 1);
+
+    g_autoptr(GStrvBuilder) cells = g_strv_builder_new();
+    const char *at = g_strchug(text->str);
+    /* The first separator of a row is its only one, since a comma may be a decimal point. */
+    for (char separators[] = ",;\t"; *at; at += *at != '\0') {
+        g_autoptr(GString) cell = g_string_new(NULL);
+        at = read_cell(at, *text->str == '#' ? "" : separators, cell);
+        g_strv_builder_add(cells, g_strstrip(cell->str));
+        separators[0] = *at;
+        separators[1] = '\0';
+    }
+    return g_strv_builder_end(cells);
+}
+
+bool list_file_is_header(const char *cell)
+{
+    return g_regex_match_simple("^((test|case|name|pattern|regex|skip|flake)s?[ _-]?)+$", cell,
+                                G_REGEX_CASELESS | G_REGEX_RAW, 0);
 }

@@ -308,7 +308,7 @@ bool settings_parse(Settings *settings, char **argv, unsigned sets, const char *
           { "max-fails", 0, ONE, &typed.max_fails, "Stop after N unexpected results", "N" } },
         { OPTIONS_SHARD,
           { "shard", 0, ONE, &typed.shard, "Only part K of N; auto asks Slurm or GitLab",
- "K/N|auto" } },
+            "K/N|auto" } },
         { OPTIONS_RUN,
           { "resume", 0, 0, G_OPTION_ARG_NONE, &typed.resume,
             "Finish the run in the output folder" } },

@@ -1,5 +1,6 @@
 #include "harness/output.h"
 
+#include "harness/authorship.h"
 #include "harness/commands.h"
 #include "harness/options.h"
 #include "reports/deqp.h"
@@ -47,42 +48,81 @@ static char *make_archive(const char *folder, GError **error)
     }
 }
 
-static bool exists(const char *folder, const char *name)
-{
-    g_autofree char *path = g_build_filename(folder, name, NULL);
-    return g_file_test(path, G_FILE_TEST_EXISTS);
-}
-
-/* The journal is first, so that a move that is cut short leaves nothing to resume. */
-static GPtrArray *names_of_a_run(const char *folder)
+/* The files that every run writes, with the journal last. */
+static GPtrArray *names_of_a_run(const GPtrArray *devices)
 {
     GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
-    g_ptr_array_add(names, g_strdup(JOURNAL_NAME));
+    for (unsigned i = 0; i < devices->len; i++) {
+        /* results.csv vouches for the file beside it, so it is the later of the two. */
+        const char *id = record_text(devices->pdata[i], "id");
+        g_ptr_array_add(names, g_build_filename(id, FAILURES_NAME, NULL));
+        g_ptr_array_add(names, g_build_filename(id, RESULTS_NAME, NULL));
+    }
     for (size_t i = 0; i < G_N_ELEMENTS(views); i++)
         g_ptr_array_add(names, g_strdup(views[i].name));
-    for (unsigned part = 1; part == 1 || exists(folder, names->pdata[names->len - 1]); part++)
-        g_ptr_array_add(names, junit_name(part));
-    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
-    for (const char *name; listing && (name = g_dir_read_name(listing));) {
-        g_autofree char *inner = g_build_filename(folder, name, NULL);
-        if (is_device_id(name) && exists(inner, RESULTS_NAME) && !exists(inner, JOURNAL_NAME))
-            g_ptr_array_add(names, g_strdup(name));
-    }
+    g_ptr_array_add(names, junit_name(1));
+    g_ptr_array_add(names, g_strdup(JOURNAL_NAME));
     return names;
 }
 
-bool output_move_aside(const char *folder, char **moved_to, GError **error)
+static bool check_name(const char *folder, const char *name, GError **error)
 {
-    g_autoptr(GPtrArray) names = names_of_a_run(folder);
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    return file_author(path) != AUTHOR_OTHER ||
+           usage_error(error,
+                       "%s is in the way, and gpuconform did not write it; move it, or choose "
+                       "another folder with -o",
+                       path);
+}
+
+bool output_check_names(const char *folder, const GPtrArray *devices, GError **error)
+{
+    /* output_claim says what is wrong with a folder that is none. */
+    if (!g_file_test(folder, G_FILE_TEST_IS_DIR))
+        return true;
+    g_autoptr(GPtrArray) names = names_of_a_run(devices);
     for (unsigned i = 0; i < names->len; i++) {
-        if (!exists(folder, names->pdata[i]))
-            continue;
-        if (!*moved_to && !(*moved_to = make_archive(folder, error)))
+        if (!check_name(folder, names->pdata[i], error))
             return false;
-        g_autofree char *from = g_build_filename(folder, names->pdata[i], NULL);
-        g_autofree char *to = g_build_filename(*moved_to, names->pdata[i], NULL);
-        if (g_rename(from, to) != 0)
-            return file_failed(error, "move aside", from);
+    }
+    return true;
+}
+
+static bool move_if_ours(const char *folder, const char *name, char **archive, GError **error)
+{
+    g_autofree char *from = g_build_filename(folder, name, NULL);
+    if (file_author(from) != AUTHOR_GPUCONFORM)
+        return true;
+    if (!*archive && !(*archive = make_archive(folder, error)))
+        return false;
+    g_autofree char *to = g_build_filename(*archive, name, NULL);
+    g_autofree char *old_folder = g_path_get_dirname(from), *new_folder = g_path_get_dirname(to);
+    if (g_mkdir_with_parents(new_folder, 0777) != 0 || g_rename(from, to) != 0)
+        return file_failed(error, "move aside", from);
+    /* A device's folder goes too, unless someone keeps other files there. */
+    if (strchr(name, '/'))
+        g_rmdir(old_folder);
+    return true;
+}
+
+bool output_move_aside(const char *folder, const GPtrArray *devices, char **moved_to,
+                       GError **error)
+{
+    g_autoptr(Run) earlier = run_read(folder, NULL);
+    g_autoptr(GPtrArray) all_devices = g_ptr_array_new();
+    g_ptr_array_extend(all_devices, (GPtrArray *)devices, NULL, NULL);
+    if (earlier)
+        g_ptr_array_extend(all_devices, earlier->devices, NULL, NULL);
+    g_autoptr(GPtrArray) names = names_of_a_run(all_devices);
+    for (unsigned part = 2;; part++) {
+        g_autofree char *name = junit_name(part), *path = g_build_filename(folder, name, NULL);
+        if (file_author(path) == AUTHOR_NONE)
+            break;
+        g_ptr_array_insert(names, 0, g_steal_pointer(&name));
+    }
+    for (unsigned i = 0; i < names->len; i++) {
+        if (!move_if_ours(folder, names->pdata[i], moved_to, error))
+            return false;
     }
     if (*moved_to)
         printf("The earlier run in this folder is now in %s.\n", *moved_to);
@@ -92,7 +132,7 @@ bool output_move_aside(const char *folder, char **moved_to, GError **error)
 static bool replace(const char *name, const char *text, void *folder, GError **error)
 {
     g_autofree char *path = g_build_filename(folder, name, NULL);
-    return g_file_set_contents(path, text, -1, error);
+    return check_name(folder, name, error) && g_file_set_contents(path, text, -1, error);
 }
 
 static bool write_junit(const char *folder, const Run *run, GError **error)
@@ -101,7 +141,7 @@ static bool write_junit(const char *folder, const Run *run, GError **error)
     for (unsigned stale = parts + 1; parts; stale++) {
         g_autofree char *name = junit_name(stale);
         g_autofree char *path = g_build_filename(folder, name, NULL);
-        if (g_unlink(path) != 0)
+        if (file_author(path) != AUTHOR_GPUCONFORM || g_unlink(path) != 0)
             break;
     }
     return parts > 0;

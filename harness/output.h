@@ -7,8 +7,14 @@
  * run has it. */
 bool output_claim(const char *folder, GError **error);
 
-/* Moves an earlier run's files to a subfolder, says so, and names it in `moved_to`. */
-bool output_move_aside(const char *folder, char **moved_to, GError **error);
+/* Fails with a usage error if a file that gpuconform did not write has a name that a run on these
+ * `devices` needs. They are given by their records. */
+bool output_check_names(const char *folder, const GPtrArray *devices, GError **error);
+
+/* Makes way for a run on `devices`. It moves the files of an earlier run, and no others, to a
+ * subfolder, says so, and names that in `moved_to`. */
+bool output_move_aside(const char *folder, const GPtrArray *devices, char **moved_to,
+                       GError **error);
 
 /* Replaces each report atomically, and prints the summary. */
 bool output_write_reports(const char *folder, const Run *run, GError **error);

@@ -12,9 +12,8 @@ struct Pattern {
     pcre2_match_data *match;
 };
 
-static void pattern_free(void *data)
+void pattern_free(Pattern *pattern)
 {
-    Pattern *pattern = data;
     pcre2_match_data_free(pattern->match);
     pcre2_code_free(pattern->code);
     g_free(pattern->option);
@@ -29,23 +28,38 @@ static const char *describe(int status)
     return (const char *)message;
 }
 
+static Pattern *pattern_new(const char *option, const char *text, uint32_t flags, GError **error)
+{
+    int status;
+    PCRE2_SIZE offset;
+    pcre2_code *code =
+        pcre2_compile((PCRE2_SPTR)text, PCRE2_ZERO_TERMINATED, flags, &status, &offset, NULL);
+    if (!code) {
+        g_set_error(error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
+                    "%s: bad pattern '%s': %s at offset %zu", option, text, describe(status),
+                    offset);
+        return NULL;
+    }
+    Pattern pattern = { g_strdup(option), g_strdup(text), code, pcre2_match_data_create(1, NULL) };
+    return g_memdup2(&pattern, sizeof pattern);
+}
+
+Pattern *pattern_for_list(const char *place, const char *text, GError **error)
+{
+    Pattern *pattern = pattern_new(place, text, PCRE2_CASELESS, error);
+    if (pattern)
+        pcre2_jit_compile(pattern->code, PCRE2_JIT_COMPLETE);
+    return pattern;
+}
+
 bool patterns_compile(Patterns **patterns, const char *option, GStrv texts, GError **error)
 {
-    *patterns = g_ptr_array_new_with_free_func(pattern_free);
+    *patterns = g_ptr_array_new_with_free_func((GDestroyNotify)pattern_free);
     for (; texts && *texts; texts++) {
-        int status;
-        PCRE2_SIZE offset;
-        pcre2_code *code =
-            pcre2_compile((PCRE2_SPTR)*texts, PCRE2_ZERO_TERMINATED, 0, &status, &offset, NULL);
-        if (!code) {
-            g_set_error(error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
-                        "%s: bad pattern '%s': %s at offset %zu", option, *texts, describe(status),
-                        offset);
+        Pattern *pattern = pattern_new(option, *texts, 0, error);
+        if (!pattern)
             return false;
-        }
-        Pattern pattern = { g_strdup(option), g_strdup(*texts), code,
-                            pcre2_match_data_create(1, NULL) };
-        g_ptr_array_add(*patterns, g_memdup2(&pattern, sizeof pattern));
+        g_ptr_array_add(*patterns, pattern);
     }
     return true;
 }

@@ -52,11 +52,6 @@ void plan_clear(Plan *plan)
     g_free(plan->digest);
 }
 
-static int compare_names(const void *a, const void *b)
-{
-    return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
 GPtrArray *plan_names(const Plan *plan)
 {
     GPtrArray *names = g_ptr_array_new();
@@ -65,7 +60,7 @@ GPtrArray *plan_names(const Plan *plan)
         for (unsigned k = 0; k < wanted->len; k++)
             g_ptr_array_add(names, plan_case(plan, g_array_index(wanted, Wanted, k).index)->name);
     }
-    g_ptr_array_sort(names, compare_names);
+    g_ptr_array_sort(names, text_compare);
     return names;
 }
 

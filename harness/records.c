@@ -55,9 +55,10 @@ json_t *record_of_error(const GError *error)
     g_autofree char *reason = g_strndup(error->message, length);
     const char *log = error->message[length] ? error->message + length + 1 : NULL;
     bool mismatch = g_error_matches(error, BACKEND_ERROR, BACKEND_ERROR_MISMATCH);
-    return json_pack("{ss so so* so* so*}", "status", status_names[lacks ? STATUS_SKIP : STATUS_ERROR],
-                     "reason", text_json(reason), "log", text_json(log), "bad_case",
-                     mismatch ? json_true() : NULL, "broken", broken ? json_true() : NULL);
+    return json_pack("{ss so so* so* so*}", "status",
+                     status_names[lacks ? STATUS_SKIP : STATUS_ERROR], "reason", text_json(reason),
+                     "log", text_json(log), "bad_case", mismatch ? json_true() : NULL, "broken",
+                     broken ? json_true() : NULL);
 }
 
 static json_t *example_json(const Example *example)

@@ -1,7 +1,6 @@
 #include "harness/resume.h"
 
 #include "reports/journal.h"
-#include "reports/settings.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -30,9 +29,10 @@ bool resume_read(const char *folder, Run **earlier, GError **error)
                         usage_error(error, "--resume: %s holds merged runs; resume those", folder));
 }
 
-bool resume_check_settings(const Run *earlier, const json_t *header, GError **error)
+bool resume_check_settings(const Run *earlier, const json_t *header, Likeness likeness,
+                           GError **error)
 {
-    g_autofree char *difference = settings_difference(earlier->header, header, SAME_RUN);
+    g_autofree char *difference = settings_difference(earlier->header, header, likeness);
     if (!difference)
         return true;
     g_autoptr(GString) command = g_string_new(NULL);

@@ -3,11 +3,13 @@
 
 #include "harness/discovery.h"
 #include "reports/run.h"
+#include "reports/settings.h"
 
 /* Whether no run in the folder got as far as its first record. */
 bool resume_finds_nothing(const char *folder);
 /* Leaves `earlier` NULL if nothing was written there yet. */
 bool resume_read(const char *folder, Run **earlier, GError **error);
 
-bool resume_check_settings(const Run *earlier, const json_t *header, GError **error);
+bool resume_check_settings(const Run *earlier, const json_t *header, Likeness likeness,
+                           GError **error);
 bool resume_check_devices(const Run *earlier, const Discovery *discovery, GError **error);

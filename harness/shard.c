@@ -57,11 +57,14 @@ bool shard_read(Settings *settings, const char *text, GError **error)
     if (strcmp(text, "auto") != 0) {
         g_auto(GStrv) parts = g_strsplit(text, "/", 2);
         return (parts[0] && set_shard(settings, parts[0], parts[1])) ||
-               usage_error(error, "--shard: '%s' is neither auto nor K/N with K from 1 to N, such as 2/4", text);
+               usage_error(error,
+                           "--shard: '%s' is neither auto nor K/N with K from 1 to N, such as 2/4",
+                           text);
     }
     const char *node = variable("CI_NODE_INDEX"), *nodes = variable("CI_NODE_TOTAL");
     if (node && variable("SLURM_ARRAY_TASK_ID"))
-        return usage_error(error, "both Slurm's and GitLab's variables name a shard; give --shard K/N");
+        return usage_error(error,
+                           "both Slurm's and GitLab's variables name a shard; give --shard K/N");
     if (variable("SLURM_ARRAY_TASK_ID"))
         return read_slurm(settings, error);
     return !node || set_shard(settings, node, nodes) ||

@@ -96,7 +96,8 @@ static char *memory_shortage(const char *text, const Headroom *headroom)
     if (g_regex_match_simple("GLib-ERROR.*failed to allocate", text, 0, 0))
         return g_strdup("the worker ran out of memory");
     uint64_t available = proc_bytes("/proc/meminfo", "MemAvailable:");
-    return available && available < memory_margin / 4 ? g_strdup("the host is out of memory") : NULL;
+    return available && available < memory_margin / 4 ? g_strdup("the host is out of memory")
+                                                      : NULL;
 }
 
 char *shortage_behind(const json_t *message, const Headroom *headroom)

@@ -214,7 +214,8 @@ static bool stop_if_host_failed(Supervisor *supervisor, const Worker *worker, co
 static bool handle(Supervisor *supervisor, Worker *worker, json_t *message, bool alive)
 {
     bool failed = json_object_get(message, "status") != NULL;
-    if (excuse_kill(supervisor, worker, message) || stop_if_host_failed(supervisor, worker, message))
+    if (excuse_kill(supervisor, worker, message) ||
+        stop_if_host_failed(supervisor, worker, message))
         return false;
     switch (worker->phase) {
     case PHASE_OPENING:

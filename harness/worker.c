@@ -36,12 +36,14 @@ static const Backend *module_load(const char *name, GError **error)
     GModule *module = g_module_open(path, G_MODULE_BIND_LOCAL);
     void *symbol = NULL;
     if (!module || !g_module_symbol(module, "gpuconform_backend", &symbol)) {
-        g_set_error(error, BACKEND_ERROR, BACKEND_ERROR_BROKEN, "its module does not load: %s", g_module_error());
+        g_set_error(error, BACKEND_ERROR, BACKEND_ERROR_BROKEN, "its module does not load: %s",
+                    g_module_error());
         return NULL;
     }
     const Backend *backend = symbol;
     if (backend->abi != BACKEND_ABI) {
-        g_set_error(error, BACKEND_ERROR, BACKEND_ERROR_BROKEN, "its module, %s, is from another version of gpuconform", path);
+        g_set_error(error, BACKEND_ERROR, BACKEND_ERROR_BROKEN,
+                    "its module, %s, is from another version of gpuconform", path);
         return NULL;
     }
     return backend;

@@ -15,7 +15,7 @@ man/gpuconform.1: man/gpuconform.1.in man/commands.sh gpuconform$(EXEEXT) Makefi
 completiondir = $(datadir)/bash-completion/completions
 dist_completion_DATA = man/gpuconform.bash
 
-dist_doc_DATA = README.md LICENSE
+dist_doc_DATA = README.md CHANGELOG.md LICENSE
 
 install-data-local:
 	(cd $(srcdir) && find docs -type f) | while read -r page; do \

@@ -10,11 +10,10 @@ static const char *const words[STATUS_COUNT] = {
 static const struct {
     const char *word;
     Status status;
-    bool flaky;
 } other_words[] = {
     { "ExpectedFail", STATUS_FAIL },
-    { "Flake", STATUS_PASS, true },
-    { "KnownFlake", STATUS_PASS, true },
+    { "Flake", STATUS_PASS },
+    { "KnownFlake", STATUS_PASS },
     { "Missing", STATUS_SKIP },
     { "UnexpectedPass", STATUS_PASS },
     { "UnexpectedImprovement(Pass)", STATUS_PASS },
@@ -28,9 +27,8 @@ const char *deqp_word(Status status)
     return words[status];
 }
 
-bool deqp_read_status(const char *word, Status *status, bool *flaky)
+bool deqp_read_status(const char *word, Status *status)
 {
-    *flaky = false;
     for (*status = 0; *status < STATUS_COUNT; ++*status) {
         if (g_ascii_strcasecmp(word, words[*status]) == 0)
             return true;
@@ -38,7 +36,6 @@ bool deqp_read_status(const char *word, Status *status, bool *flaky)
     for (size_t i = 0; i < G_N_ELEMENTS(other_words); i++) {
         if (g_ascii_strcasecmp(word, other_words[i].word) == 0) {
             *status = other_words[i].status;
-            *flaky = other_words[i].flaky;
             return true;
         }
     }
@@ -64,11 +61,6 @@ static const char *word_of(const Result *result)
     }
 }
 
-static int compare_names(const void *a, const void *b)
-{
-    return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
 /* The cases that were not run, and those of the baseline that no longer exist. */
 static GPtrArray *missing_names(const Run *run, const char *device)
 {
@@ -86,7 +78,7 @@ static GPtrArray *missing_names(const Run *run, const char *device)
                 g_ptr_array_add(names, (char *)name);
         }
     }
-    g_ptr_array_sort(names, compare_names);
+    g_ptr_array_sort(names, text_compare);
     return names;
 }
 

@@ -10,7 +10,7 @@
 const char *deqp_word(Status status);
 
 /* What a word in a baseline expects. Letter case is ignored. */
-bool deqp_read_status(const char *word, Status *status, bool *flaky);
+bool deqp_read_status(const char *word, Status *status);
 
 /* One device's two files. Known failures are in `failures` too, so it can be the next baseline. */
 void deqp_render(const Run *run, const char *device, GString *results, GString *failures);

@@ -242,17 +242,33 @@ static void add_series(Run *merged, const Series *series)
     }
 }
 
+static gboolean have_same_id(const void *a, const void *b)
+{
+    return strcmp(record_text(a, "id"), record_text(b, "id")) == 0;
+}
+
+static void add_unless_known(GPtrArray *known, const GPtrArray *records)
+{
+    for (unsigned i = 0; i < records->len; i++) {
+        if (!g_ptr_array_find_with_equal_func(known, records->pdata[i], (GEqualFunc)json_equal,
+                                              NULL))
+            g_ptr_array_add(known, json_incref(records->pdata[i]));
+    }
+}
+
 static void add_rest(Run *merged, const Run *run)
 {
     for (unsigned i = 0; i < run->faults->len; i++)
         merge_fault(merged, run->faults->pdata[i]);
-    for (unsigned i = 0; i < run->absent->len; i++) {
-        bool is_known = false;
-        for (unsigned k = 0; k < merged->absent->len; k++)
-            is_known |= json_equal(merged->absent->pdata[k], run->absent->pdata[i]);
-        if (!is_known)
-            g_ptr_array_add(merged->absent, json_incref(run->absent->pdata[i]));
+    add_unless_known(merged->absent, run->absent);
+    /* Runs that were held to different baselines cannot be joined, so the first stands. */
+    g_autoptr(GPtrArray) accepted = g_ptr_array_new();
+    for (unsigned i = 0; i < run->accepted->len; i++) {
+        if (!g_ptr_array_find_with_equal_func(merged->accepted, run->accepted->pdata[i],
+                                              have_same_id, NULL))
+            g_ptr_array_add(accepted, run->accepted->pdata[i]);
     }
+    add_unless_known(merged->accepted, accepted);
     if (!run->devices->len && !run->complete)
         object(merged, "run", "%s is incomplete", run_path(run));
 

@@ -38,6 +38,7 @@ Run *run_new(void)
         .devices = g_ptr_array_new_with_free_func(release),
         .absent = g_ptr_array_new_with_free_func(release),
         .faults = g_ptr_array_new_with_free_func(release),
+        .accepted = g_ptr_array_new_with_free_func(release),
         .results = g_array_new(false, false, sizeof(Result)),
         .unrun = g_array_new(false, false, sizeof(Planned)),
         .progress = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, release),
@@ -54,6 +55,7 @@ void run_free(Run *run)
     g_ptr_array_unref(run->devices);
     g_ptr_array_unref(run->absent);
     g_ptr_array_unref(run->faults);
+    g_ptr_array_unref(run->accepted);
     g_array_unref(run->results);
     g_array_unref(run->unrun);
     g_hash_table_unref(run->progress);
@@ -79,6 +81,7 @@ Result run_summarize(Run *run, const json_t *record)
         .status = record_status(record),
         .standing = record_standing(record),
         .emulated = json_is_true(json_object_get(record, "emulated")),
+        .bad_case = json_is_true(json_object_get(record, "bad_case")),
         .partial = json_object_get(record, "part") != NULL,
         .has_log = json_object_get(record, "log") != NULL,
         .checked = (guint64)record_count(record, "checked"),
@@ -186,6 +189,10 @@ static const char *take_record(Run *run, json_t *record, unsigned length)
         g_ptr_array_add(run->absent, json_incref(record));
     } else if (strcmp(kind, "fault") == 0) {
         g_ptr_array_add(run->faults, json_incref(record));
+    } else if (strcmp(kind, "accepted") == 0) {
+        if (!is_device_id(record_text(record, "id")))
+            return "the device's id is not a valid name";
+        g_ptr_array_add(run->accepted, json_incref(record));
     } else if (strcmp(kind, "plan") == 0) {
         take_plan(run, record);
     } else if (strcmp(kind, "progress") == 0) {

@@ -16,6 +16,7 @@ typedef struct {
     Standing standing;
     bool unexpected; /* it makes the exit status 1 */
     bool emulated;
+    bool bad_case;    /* its case file has a mistake, so it says nothing of the device */
     bool partial;     /* a shard's part of a sweep */
     bool has_details; /* the record has values, errors to plot, a log or other attempts */
     bool has_log;
@@ -29,6 +30,14 @@ typedef struct {
     json_t *record; /* in place of the line, for a result that was put together */
 } Result;
 
+/* How the reason starts where --skips lists the case. */
+#define LISTED_SKIP "skips file: "
+
+static inline bool result_is_listed_skip(const Result *result)
+{
+    return result->status == STATUS_SKIP && g_str_has_prefix(result->reason, LISTED_SKIP);
+}
+
 typedef struct {
     const char *device, *name;
 } Planned;
@@ -38,6 +47,7 @@ typedef struct {
     GPtrArray *devices;   /* their records */
     GPtrArray *absent;    /* records of backends and drivers with no device */
     GPtrArray *faults;    /* what went wrong outside any one case */
+    GPtrArray *accepted;  /* records of the baseline that it was held to */
     GArray *results;      /* sorted by device and name */
     GArray *unrun;        /* Planned cases that have no result, sorted likewise */
     GHashTable *progress; /* for "DEVICE CASE", the joined ranges of an unfinished sweep */

@@ -1,6 +1,7 @@
 #include "reports/journal.h"
 #include "reports/merge.h"
 
+#include <fcntl.h>
 #include <glib/gstdio.h>
 
 static bool append_all(Journal *journal, const char *kind, const GPtrArray *records, GError **error)
@@ -32,6 +33,7 @@ static bool append_run(Journal *journal, const Run *run, GError **error)
     bool written = journal_append(journal, "run", run->header, error) &&
                    append_all(journal, "device", run->devices, error) &&
                    append_all(journal, "absent", run->absent, error) &&
+                   append_all(journal, "accepted", run->accepted, error) &&
                    append_all(journal, "fault", run->faults, error);
     for (unsigned i = 0; written && i < run->devices->len; i++)
         written = append_plan(journal, run, record_text(run->devices->pdata[i], "id"), error);
@@ -50,7 +52,11 @@ static bool append_run(Journal *journal, const Run *run, GError **error)
 
 bool run_save(const Run *run, const char *path, GError **error)
 {
-    g_autofree char *draft = g_strconcat(path, ".new", NULL);
+    /* The draft gets a name that no file has. */
+    g_autofree char *draft = g_strconcat(path, ".XXXXXX", NULL);
+    int fd = g_mkstemp_full(draft, O_WRONLY, 0666);
+    if (fd < 0 || !g_close(fd, NULL))
+        return file_failed(error, "create", path);
     Journal *journal = journal_open(draft, 0, error);
     if (!journal)
         return false;

@@ -57,6 +57,19 @@ char *settings_difference(const json_t *before, const json_t *now, Likeness like
     return g_string_free(text, !text->len);
 }
 
+char *settings_inputs(const json_t *header)
+{
+    GString *text = g_string_new(NULL);
+    for (size_t i = 0; settings[i].needed_for == SAME_INPUTS; i++) {
+        const char *group = settings[i].group, *key = settings[i].key;
+        const char *value = record_text(group ? json_object_get(header, group) : header, key);
+        /* The default depth and the default seed. */
+        if (*value && strcmp(value, "quick") != 0 && strcmp(value, "1") != 0)
+            g_string_append_printf(text, "%s%s=%s", text->len ? " " : "", key, value);
+    }
+    return g_string_free(text, false);
+}
+
 char *driver_difference(const json_t *before, const json_t *now)
 {
     static const char *const keys[] = { "driver", "driver_version", "api_version", "contract",

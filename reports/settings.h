@@ -12,7 +12,11 @@ typedef enum {
 /* Of two `run` records. Says what differs, or returns NULL. */
 char *settings_difference(const json_t *before, const json_t *now, Likeness likeness);
 
-/* The same of two `device` records. */
+/* The settings of a `run` record that decide its inputs and are not the default, as words such as
+ * "depth=full seed=2". */
+char *settings_inputs(const json_t *header);
+
+/* Says how two `device` records differ, or returns NULL. */
 char *driver_difference(const json_t *before, const json_t *now);
 
 /* A short checksum, for what is too long to keep in a `run` record. */

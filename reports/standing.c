@@ -1,33 +1,76 @@
 #include "reports/standing.h"
 
+#include <math.h>
+
 const char *const standing_names[STANDING_COUNT] = {
     "clean", "new failure", "known failure", "worse", "lost", "fixed", "flake", "known flake",
 };
 
-/* The journal keeps nine digits. */
+/* A baseline file keeps seven digits of an error. */
 static const double noise = 1 + 1e-6;
 
-static const char *const figures[] = { "forbidden", "unwritten", "stray_bytes", "max_ulp" };
+static const char *const counts[] = { "forbidden", "unwritten", "stray_bytes" };
+
+/* The largest error among the wrong values that a record shows. It is infinite if one of them has
+ * no such figure, as a NaN in place of a number has not, and NaN if the record shows none. */
+static double worst_error(const json_t *record)
+{
+    const json_t *examples = json_object_get(record, "worst");
+    double worst = json_object_get(record, "worst_ulp") ? record_number(record, "worst_ulp") : NAN;
+    for (size_t i = 0; i < json_array_size(examples); i++) {
+        const json_t *ulp = json_object_get(json_array_get(examples, i), "ulp");
+        worst = fmax(worst, ulp ? json_number_value(ulp) : INFINITY);
+    }
+    return worst;
+}
 
 json_t *failure_figures(const json_t *record)
 {
+    static const char *const keys[] = { "forbidden",   "checked", "unwritten",
+                                        "stray_bytes", "max_ulp", "approximate" };
     json_t *kept = json_object();
-    for (size_t i = 0; i < G_N_ELEMENTS(figures); i++) {
-        if (json_object_get(record, figures[i]))
-            json_object_set(kept, figures[i], json_object_get(record, figures[i]));
+    for (size_t i = 0; i < G_N_ELEMENTS(keys); i++) {
+        if (json_object_get(record, keys[i]))
+            json_object_set(kept, keys[i], json_object_get(record, keys[i]));
     }
+    if (isfinite(worst_error(record)))
+        json_object_set_new(kept, "worst_ulp", json_real(worst_error(record)));
     return kept;
+}
+
+static char *rise(const char *figure, double was, double is)
+{
+    return g_strdup_printf("%s rose from %.10g to %.10g", figure, was, is);
+}
+
+/* On other inputs or another host, the same bug spoils a similar share of the values. Figures
+ * with no "checked" have no share, and are exceeded only by a new symptom. */
+static char *approximate_worsening(const json_t *before, const json_t *now)
+{
+    double scale = MAX(record_number(now, "checked") / MAX(record_number(before, "checked"), 1), 1);
+    for (size_t i = 0; i < G_N_ELEMENTS(counts); i++) {
+        double was = record_number(before, counts[i]), is = record_number(now, counts[i]);
+        if (was > 0 ? json_object_get(before, "checked") && is > 2 * was * scale + 10 : is > 0)
+            return rise(counts[i], was, is);
+    }
+    return NULL;
 }
 
 char *failure_worsening(const json_t *before, const json_t *now)
 {
-    for (size_t i = 0; before && i < G_N_ELEMENTS(figures); i++) {
-        const json_t *figure = json_object_get(now, figures[i]);
-        double was = json_number_value(json_object_get(before, figures[i]));
-        if (json_number_value(figure) > was * (json_is_real(figure) ? noise : 1))
-            return g_strdup_printf("%s rose from %.10g to %.10g", figures[i], was,
-                                   json_number_value(figure));
+    if (!before)
+        return NULL;
+    if (json_object_get(before, "approximate"))
+        return approximate_worsening(before, now);
+    for (size_t i = 0; i < G_N_ELEMENTS(counts); i++) {
+        if (record_number(now, counts[i]) > record_number(before, counts[i]))
+            return rise(counts[i], record_number(before, counts[i]), record_number(now, counts[i]));
     }
+    if (record_number(now, "max_ulp") > record_number(before, "max_ulp") * noise)
+        return rise("max_ulp", record_number(before, "max_ulp"), record_number(now, "max_ulp"));
+    /* max_ulp leaves out infinite errors, and may be that of a value which is allowed. */
+    if (worst_error(now) > worst_error(before) * noise)
+        return rise("worst_ulp", worst_error(before), worst_error(now));
     return NULL;
 }
 

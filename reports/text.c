@@ -77,3 +77,8 @@ char *text_count(guint64 count)
         g_string_insert_c(text, at, ',');
     return g_string_free(text, false);
 }
+
+int text_compare(const void *a, const void *b)
+{
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}

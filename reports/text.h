@@ -20,5 +20,8 @@ const char *record_text(const json_t *record, const char *key);
 json_int_t record_count(const json_t *record, const char *key);
 double record_number(const json_t *record, const char *key);
 
+/* Orders the strings of a GPtrArray. */
+int text_compare(const void *a, const void *b);
+
 /* 1234567 as 1,234,567. */
 char *text_count(guint64 count);

@@ -31,7 +31,10 @@ driver_tests = \
 	tests/e2e/shards.sh \
 	tests/e2e/slurm.sh \
 	tests/e2e/baselines.sh \
+	tests/e2e/acceptance.sh \
 	tests/e2e/flakes.sh \
+	tests/e2e/host.sh \
+	tests/e2e/helpers.sh \
 	tests/e2e/diff.sh \
 	tests/e2e/journals.sh \
 	tests/e2e/sweeps.sh \
@@ -46,7 +49,7 @@ AM_SH_LOG_DRIVER_FLAGS = --comments
 AM_TESTS_ENVIRONMENT = export BUILD_DIR='$(abs_builddir)' SOURCE_DIR='$(abs_srcdir)';
 EXTRA_DIST += $(driver_tests) tests/unit.sh tests/e2e/lib.sh \
 	tests/bench/batching.sh tests/bench/sweep.sh tests/bench/merge.sh tests/bench/parse_lines.c \
-	tests/bench/tables.sh tests/bench/tables.jq
+	tests/bench/tables.sh tests/bench/tables.jq tests/bench/skips.sh
 
 check_PROGRAMS =
 

@@ -232,7 +232,9 @@ static void describe_compiler(DeviceInfo *info)
 static DeviceInfo *describe(cl_platform_id platform, cl_device_id device)
 {
     char platform_name[1024] = "";
-    check_query(clGetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof platform_name - 1, platform_name, NULL), "clGetPlatformInfo", CL_PLATFORM_NAME);
+    check_query(clGetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof platform_name - 1,
+                                  platform_name, NULL),
+                "clGetPlatformInfo", CL_PLATFORM_NAME);
     DeviceInfo *info = device_info_new(probed_devices->len, "OpenCL C");
     uint64_t kind = device_number(device, CL_DEVICE_TYPE);
     info->name = device_text(device, CL_DEVICE_NAME);

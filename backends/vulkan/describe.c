@@ -245,7 +245,8 @@ static void describe_names(DeviceInfo *info, const Survey *survey)
     info->family = g_strdup_printf("%s %s", family, is_cpu && *family ? "" : info->name);
 }
 
-DeviceInfo *vulkan_describe(Physical *physical, unsigned index, uint32_t api_version, GError **error)
+DeviceInfo *vulkan_describe(Physical *physical, unsigned index, uint32_t api_version,
+                            GError **error)
 {
     g_autoptr(GHashTable) offered = offered_extensions(physical->handle, error);
     if (!offered)

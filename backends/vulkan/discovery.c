@@ -140,7 +140,8 @@ static bool create_instance(const char *library, GError **error)
         result = vkCreateInstance(&info, NULL, &instance);
     }
     if (result == VK_ERROR_INCOMPATIBLE_DRIVER)
-        return icd_check_library(library, "vk_icdGetInstanceProcAddr", error) && backend_lacks(error, "the loader cannot use it: %s",
+        return icd_check_library(library, "vk_icdGetInstanceProcAddr", error) &&
+               backend_lacks(error, "the loader cannot use it: %s",
                              loader_error ? loader_error : "VK_ERROR_INCOMPATIBLE_DRIVER");
     return vulkan_check(result, "vkCreateInstance", error);
 }

@@ -54,7 +54,8 @@ bool vulkan_find_drivers(GPtrArray *drivers, GError **error);
 bool vulkan_probe(const char *driver, GPtrArray *devices, GError **error);
 const Physical *vulkan_probed_device(unsigned index);
 /* Fills in `physical`, whose handle and properties are set. */
-DeviceInfo *vulkan_describe(Physical *physical, unsigned index, uint32_t api_version, GError **error);
+DeviceInfo *vulkan_describe(Physical *physical, unsigned index, uint32_t api_version,
+                            GError **error);
 /* Whether the device has the atomic feature of that name. */
 bool vulkan_has(const Physical *physical, const char *feature);
 

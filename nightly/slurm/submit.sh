@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Runs gpuconform as a Slurm job array, and then merges the shards into FOLDER/report.
 # Prints the id of the merge job, whose exit status is the run's.
-# After a failure, the same command finishes what is left.
+# If some shards did not finish, the same command finishes those. If all did, it starts afresh.
 #
 # Slurm takes its options from variables, as in SBATCH_PARTITION=gpu SBATCH_GRES=gpu:1.
 # GPUCONFORM names the program, if it is not on the PATH. All nodes must see FOLDER.
@@ -16,7 +16,14 @@ mkdir -p "$1/logs"
 folder=$(cd "$1" && pwd)
 shards=$2
 
-array=$(sbatch --parsable --array="1-$shards" --output="$folder/logs/shard-%a.log" \
+unfinished=
+for ((shard = 1; shard <= shards; shard++)); do
+    grep -qs '^{"record":"end"' "$folder/shards/$shard/results.jsonl" || unfinished+=${unfinished:+,}$shard
+done
+# A list of every number would be too long for a large array.
+[[ $unfinished && -d $folder/shards ]] || unfinished=1-$shards
+
+array=$(sbatch --parsable --array="$unfinished" --output="$folder/logs/shard-%a.log" \
     "$here/shard.sbatch" "$folder" "$shards" "${@:3}")
 # The merge needs no GPU. It runs however the shards end, and names any that is missing.
 merge=$(env -u SBATCH_GRES -u SBATCH_GPUS sbatch --parsable --dependency="afterany:${array%%;*}" \

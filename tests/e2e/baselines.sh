@@ -65,12 +65,33 @@ test_files_mean_the_same_however_they_were_saved() {
     printf 'floor' >sheet.txt
     iconv -f UTF-8 -t UTF-16LE windows.csv >wide.csv
     iconv -f UTF-8 -t UTF-16BE windows.txt >wide.txt
+    printf '%s\r\n' 'Known failures, Mesa 22.3.6;;' ';;' 'Name;Status;Seconds' '"# why; and so on";;' \
+        "${ceil^^};fail;0,5" >titled.csv
+    printf '%s\r\n' 'Math;' 'name;reason' '"FLOOR";too slow, for now' ';' >titled.txt
+    printf '%s\t%s\n' 'test name' status $ceil Fail >tabs.csv
+    printf '%s\t%s\n' 'Skips (nightly' '' floor '' >tabs.txt
     local form
-    for form in windows sheet wide; do
+    for form in windows sheet wide titled tabs; do
         on_pocl 0 "${three[@]}" --baseline $form.csv --skips $form.txt
-        equal "$(verdicts results)" "$(verdicts plain)"
+        equal "$(verdicts results | sed s/FLOOR/floor/)" "$(verdicts plain)"
         equal "$(cat err)" ""
     done
+}
+
+test_a_header_is_no_pattern_and_a_comma_in_braces_no_separator() {
+    printf '%s\n' name 'flo{1,2}r,' >skips.txt
+    on_pocl 0 "${three[@]}" -t '^limits\.max\.f32\.named$' --skips skips.txt
+    equal "$(records case 'select(.status == "skip") | .case')" math.floor.f32.v1
+}
+
+test_a_written_baseline_survives_a_spreadsheet() {
+    with_ceil 'a == 1.5f ? a : ceil(a)'
+    on_pocl 1 "${three[@]}"
+    exits 0 "$gpuconform" baseline results -o known.csv
+    { echo 'name;status' && tac known.csv | sed '/^#/s/.*/"&";/; s/,Fail/;FAIL/; s/$/\r/'; } >saved.csv
+    on_pocl 0 "${three[@]}" --baseline saved.csv
+    with_ceil 'trunc(a)'
+    on_pocl 1 "${three[@]}" --baseline saved.csv
 }
 
 refuses() {
@@ -83,7 +104,11 @@ refuses() {
 test_an_ambiguous_line_is_refused_with_its_place_before_any_work() {
     refuses --baseline "\n$ceil,Fail\n$ceil,Crash" "list:3: $ceil is already listed on line 2"
     refuses --baseline "$ceil\n" "list:1: '$ceil' is not name,Status"
-    refuses --baseline "$ceil;Fail\n" "list:1: .* is not name,Status"
+    refuses --baseline "$ceil Fail\nmath.abs.f32.v1,Fail" "list:1: .* is not name,Status"
+    refuses --baseline 'Some notes\nof mine\n' "list:1: .* is not name,Status"
+    refuses --baseline "#! measured $ceil forbidden=many\n" "list:1: 'forbidden=many' is not a figure"
+    refuses --baseline '#! ran math.(abs|ceil.f32\n' "list:1: .* is not a list of cases"
+    refuses --skips 'floor\n;ceil\n' "list:2: the pattern must be in the first column"
     refuses --baseline "# a\r\n$ceil,Failed\r\n" "list:2: 'Failed' is not a status"
     refuses --baseline "$ceil,Fail,Crash\n" "list:1: only a time in seconds may follow"
     refuses --baseline "$ceil,Fail # why\n" "list:1: 'Fail # why' is not a status"
@@ -130,13 +155,13 @@ test_one_command_writes_and_updates_a_baseline() {
     with_ceil 'trunc(a)'
     on_pocl 1 "${three[@]}"
     exits 0 "$gpuconform" baseline results -o known
-    equal "$(cat "known/$id.csv")" "$ceil,Fail"
+    equal "$(grep -v '^#!' "known/$id.csv")" "$ceil,Fail"
     on_pocl 0 "${three[@]}" --baseline known
 
     printf '%s\r\n' '# why' math.sin.f32.v1,Fail math.abs.f32.v1,Fail "$ceil,Crash" >mine.txt
     exits 0 "$gpuconform" baseline results -o mine.txt
     has out '0 added, 1 changed, 1 removed'
-    equal "$(paste -sd ' ' mine.txt)" "# why math.sin.f32.v1,Fail $ceil,Fail"
+    equal "$(grep -v '^#!' mine.txt | paste -sd ' ')" "# why math.sin.f32.v1,Fail $ceil,Fail"
 
     printf '%s\n' '#! driver ^other$' math.abs.f32.v1,Fail >tied.csv
     exits 0 "$gpuconform" baseline results -o tied.csv
@@ -172,7 +197,7 @@ test_an_earlier_run_shows_what_is_no_longer_there() {
 
     mkdir renamed
     sed s/math.abs.f64.v1/math.gone.f64.v1/g before/results.jsonl >renamed/results.jsonl
-    on_pocl 1 "${two[@]}" -t gone --baseline renamed
+    on_pocl 1 -t '^math\.(abs|gone)\.f(32|64)\.v1$' --no-batch --baseline renamed
     equal "$(csv failures)" math.gone.f64.v1,Missing
 
     on_lavapipe 1 "${two[@]}" --baseline before

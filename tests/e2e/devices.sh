@@ -56,7 +56,7 @@ test_a_broken_driver_file_is_absent_with_its_cause() {
     exits 77 "$gpuconform" run --driver gone.icd --driver empty.icd --driver gone.json
     has out 'gone.icd: libnothing.so: cannot open'
     has out 'empty.icd: the file names no library'
-    has out 'gone.json: the loader cannot use it: libnothing.so'
+    has out 'gone.json: libnothing.so: cannot open'
     has err 'no device was found'
     junit_is_valid
 }
@@ -65,6 +65,75 @@ test_a_chosen_driver_that_goes_untested_is_an_error() {
     echo libnothing.so >gone.icd
     on_pocl 1 --driver gone.icd -t '^args\.scalar\.u32\.natural' --no-batch
     equal "$(xpath 'string(//testcase[error]/@name)')" "driver $PWD/gone.icd"
+}
+
+one=(-t '^args\.scalar\.u32\.natural' --no-batch)
+
+manifest() {
+    echo "{\"file_format_version\": \"1.0.0\", \"ICD\": {\"api_version\": \"1.1.0\", $1}}"
+}
+
+# Runs on the drivers in the folder `installed`, which holds PoCL and lavapipe too.
+on_installed() {
+    needs_pocl
+    needs_lavapipe
+    cp "$pocl" "$lavapipe" installed
+    OCL_ICD_VENDORS=$PWD/installed VK_DRIVER_FILES=$PWD/installed \
+        exits "$1" "$gpuconform" run -d '^(opencl|vulkan)' "${one[@]}"
+    equal "$(records case .status)" "pass pass"
+}
+
+test_a_broken_driver_beside_one_that_works_is_an_error() {
+    mkdir installed
+    echo libnothing.so >installed/gone.icd
+    echo libm.so.6 >installed/math.icd
+    touch installed/empty.icd
+    manifest '"library_path": "libnothing.so"' >installed/gone.json
+    manifest '"library_path": "libm.so.6"' >installed/math.json
+    manifest '"library": "misspelt"' >installed/nameless.json
+    echo '{"ICD": ' >installed/cut.json
+    on_installed 1
+    equal "$(records fault '.name | sub(".*/"; "")')" \
+        "cut.json empty.icd gone.icd gone.json math.icd math.json nameless.json"
+    junit_is_valid
+}
+
+test_a_driver_for_another_architecture_is_only_a_note() {
+    mkdir installed
+    # The fifth byte of an ELF file says that it is for 32-bit programs.
+    { printf '\x7fELF\x01' && tail -c +6 "$build/.libs/opencl.so"; } >narrow.so
+    manifest '"library_path": "../narrow.so"' >installed/narrow.json
+    manifest '"library_path": "libnothing.so", "library_arch": "32"' >installed/marked.json
+    on_installed 0
+    has results/results.jsonl 'narrow.so is built for another architecture'
+}
+
+test_a_capability_query_that_fails_is_an_error() {
+    local query
+    # The extensions, image support, the f32 traits and the largest buffer.
+    for query in 0x1030 0x1016 0x101B 0x1010; do
+        with_faults FAULT_QUERY=$query
+        on_lavapipe 1 --driver "$pocl" "${one[@]}"
+        equal "$(records fault '[.status, .reason]')" \
+            "[\"error\",\"clGetDeviceInfo of $query failed: CL_OUT_OF_RESOURCES (-5)\"]"
+    done
+    without_faults
+    with_shim FAULT=fail-query
+    on_lavapipe 1 --driver "$pocl" "${one[@]}"
+    has out 'vkEnumerateDeviceExtensionProperties failed'
+}
+
+test_each_pattern_must_match_something() {
+    on_pocl 1 "${one[@]}" -d pocl -d lvmpipe
+    equal "$(records fault .name) $(records case .status)" "--device lvmpipe pass"
+    exits 64 "$gpuconform" diff results results -t args -t mth
+    exits 64 "$gpuconform" baseline results -o known -d pocl -d lvmpipe
+    on_pocl 64 "${one[@]}" -t ^mth -o never
+    has err "'\^mth' matches no case"
+    exits 64 "$gpuconform" list -t ^args -t 'math\.sin\.f32\.v16'
+    has err 'only with --depth full'
+    exits 64 "$gpuconform" selftest --list -f nan -f no-such-fault
+    [[ ! -e never && ! -e known ]]
 }
 
 test_a_missing_module_is_named() {

@@ -8,24 +8,53 @@ ceil=math.ceil.f32.v1
 test_a_failure_that_does_not_come_back_is_a_flake_with_both_outcomes() {
     touch once
     with_ceil 'trunc(a)' FAULT_ONCE="$PWD/once"
-    on_pocl 0 "${three[@]}"
+    on_pocl 1 "${three[@]}"
     equal "$(of $ceil '[.status, .attempt, .attempts[].status]')" '["fail",3,"pass","pass"]'
     has results/opencl-pocl-cpu/results.csv "^$ceil,Flake,"
     has out "^FLAKE $ceil"
     junit_is_valid
     [[ $(xpath 'string(//flakyFailure)') == *'one attempt gave fail, another pass'*'ceil('* ]]
-    [[ $(xpath 'string(//skipped/@message)') == flake:* ]]
+    [[ $(xpath 'string(//failure/@message)') == flake:* ]]
+    equal "$(of $ceil '.worst[0] | .got != .exact')" true
+    cp results/opencl-pocl-cpu/results.csv copied.csv
 
     # It was not a known failure, so failing every time is news.
     unset FAULT_ONCE
     on_pocl 1 "${three[@]}" --baseline results
     equal "$(of $ceil '[.status, .attempt, .attempts]')" '["fail",2,null]'
+    on_pocl 1 "${three[@]}" --baseline copied.csv
+}
+
+test_a_driver_that_goes_wrong_only_after_some_launches_is_red_unless_listed() {
+    local fault each=(--no-batch -j1 -t '^math\.(abs|ceil)\.f32\.v1$')
+    on_pocl 0 "${each[@]}" -o before
+    echo ceil >flakes.txt
+    for fault in drop-launch crash-launch; do
+        with_faults FAULT=$fault FAULT_AFTER=1
+        on_pocl 1 "${each[@]}"
+        has out "^FLAKE $ceil"
+        exits 1 "$gpuconform" diff before results
+        has out 'New flakes: 1'
+        on_pocl 0 "${each[@]}" --flakes flakes.txt
+    done
+}
+
+test_devices_must_agree_in_every_repeated_run() {
+    printf '%s\n' 'name: root' 'dtype: f32' 'inputs: {x: [1, 2, 3, 4]}' \
+        'outputs: {y: {agree: true, ulp: 4}}' 'kernel: y[GID] = sqrt(x[GID]);' >agree.yaml
+    local both=(--driver "$pocl" --cases agree.yaml -t ^user)
+    with_faults FAULT=scribble-read FAULT_AFTER=4
+    on_lavapipe 0 "${both[@]}"
+    on_lavapipe 1 "${both[@]}" --repeat 8
+    has out '^FLAKE user.root.f32  on opencl-pocl-cpu'
+    has out 'values differ from'
+    lacks results/results.jsonl '"(outputs|repeats)"'
 }
 
 test_a_crash_that_does_not_come_back_is_a_flake() {
     touch once
     with_faults FAULT=crash-build FAULT_IN='(ceil(a))' FAULT_ONCE="$PWD/once"
-    on_pocl 0 "${three[@]}" --no-batch
+    on_pocl 1 "${three[@]}" --no-batch
     equal "$(of $ceil '[.status, .attempt, .attempts[].status]')" '["crash",2,"pass"]'
     equal "$(xpath 'count(//flakyError)')" 1
     junit_is_valid
@@ -52,7 +81,7 @@ test_a_flake_in_one_range_of_a_sweep_does_not_hide_a_failure_in_another() {
     local sweep=(-t "^$ceil$" --depth exhaustive --range 0x3f800000:0x3fffffff)
     touch once
     with_ceil 'trunc(a)' FAULT_ONCE="$PWD/once"
-    on_pocl 0 "${sweep[@]}" --shard 1/2 -o flaky
+    on_pocl 1 "${sweep[@]}" --shard 1/2 -o flaky
     unset FAULT_ONCE
     on_pocl 1 "${sweep[@]}" --shard 2/2 -o wrong
     exits 1 "$gpuconform" report flaky wrong -o results
@@ -73,13 +102,16 @@ test_a_batch_that_fails_to_build_once_is_a_flake() {
     on_pocl 0 "${three[@]}" -o before
     touch once
     with_faults FAULT=crash-build FAULT_IN='(ceil(a))' FAULT_ONCE="$PWD/once"
-    on_pocl 0 "${three[@]}"
+    on_pocl 1 "${three[@]}"
     equal "$(records fault '[.status, .attempts[].status]') $(problems)" '["crash","pass"] '
-    equal "$(xpath 'count(//flakyError)') $(xpath 'count(//error)')" "1 0"
+    equal "$(xpath 'count(//flakyError)') $(xpath 'count(//error)')" "1 1"
     junit_is_valid
-    exits 0 "$gpuconform" diff before results
+    exits 1 "$gpuconform" diff before results
     touch once
-    on_pocl 1 "${three[@]}" --repeat 2
+    echo '^build math\.f32\.v1' >flakes.txt
+    on_pocl 0 "${three[@]}" --flakes flakes.txt
+    equal "$(<err)" ""
+    exits 0 "$gpuconform" diff before results
 }
 
 run_tests

@@ -90,7 +90,11 @@ with_shim() {
     export LD_PRELOAD=$build/tests/.libs/vulkan-shim.so "${@?}"
 }
 
+# A helper that fails inside $(...) cannot stop the test. It prints this, which equals nothing.
+unreadable='(the helper could not read its input)'
+
 equal() {
+    [[ $1$2 != *"$unreadable"* ]] || fail "got '$1', expected '$2'"
     [[ $1 == "$2" ]] || fail "got '$1', expected '$2'"
 }
 
@@ -99,12 +103,15 @@ has() {
 }
 
 lacks() {
-    ! grep -E -- "$2" "$1" || fail "$1 has a line that matches: $2"
+    local status=0
+    grep -E -- "$2" "$1" || status=$?
+    ((status == 1)) || fail "$1 cannot be searched, or has a line that matches: $2"
 }
 
 # records KIND FILTER: the filter's results for each such record of the journal, sorted.
 records() {
-    jq -rc "select(.record == \"$1\") | $2" "${journal:-results/results.jsonl}" | LC_ALL=C sort | paste -sd ' '
+    jq -rc "select(.record == \"$1\") | $2" "${journal:-results/results.jsonl}" | LC_ALL=C sort |
+        paste -sd ' ' || echo "$unreadable"
 }
 
 # of CASE FILTER
@@ -119,7 +126,8 @@ problems() {
 
 # The case records of a run, without what differs from one time to the next.
 verdicts() {
-    jq -cS 'select(.record == "case") | del(.seconds, .repro, .attempt)' "$1/results.jsonl" | LC_ALL=C sort
+    jq -cS 'select(.record == "case") | del(.seconds, .repro, .attempt)' "$1/results.jsonl" |
+        LC_ALL=C sort | grep . || echo "$unreadable"
 }
 
 # Processes whose environment holds this test's folder as MARK.
@@ -128,7 +136,7 @@ marked_processes() {
 }
 
 xpath() {
-    xmllint --xpath "$1" results/junit.xml
+    xmllint --xpath "$1" results/junit.xml || echo "$unreadable"
 }
 
 # JUNIT_SCHEMA names an XML schema for JUnit; without it the file need only be well formed.

@@ -10,10 +10,14 @@ unbroken() {
     exits 1 "$gpuconform" run "${some[@]}" -o unbroken
 }
 
-finishes_alike() {
-    exits 1 "$gpuconform" run "${some[@]}" --resume
+is_alike() {
     equal "$(verdicts results)" "$(verdicts unbroken)"
     equal "$(records end .record)$(records fault .name)" end
+}
+
+finishes_alike() {
+    exits 1 "$gpuconform" run "${some[@]}" --resume
+    is_alike
 }
 
 lines() {
@@ -42,7 +46,7 @@ test_a_run_killed_at_random_points_ends_as_an_unbroken_one() {
         # Workers die with their supervisor; one that does not hangs this test.
         timeout 60 bash -c "while grep -qsa 'MARK=$PWD' /proc/[0-9]*/environ; do sleep 0.02; done"
         if grep -qs '"record":"end"' results/results.jsonl; then
-            finishes_alike
+            is_alike
             rm -r results
         fi
     done
@@ -62,7 +66,7 @@ test_a_worker_that_is_killed_changes_no_result() {
         # shellcheck disable=SC2086
         ! kill -KILL $worker || kills=$((kills + 1))
         wait $supervisor || true
-        finishes_alike
+        is_alike
     done
     ((kills > 0))
 }
@@ -92,7 +96,8 @@ test_a_run_that_ran_out_of_space_is_finished() {
     prlimit --pid $! --fsize=6000:unlimited
     wait $! || status=$?
     equal $status 70
-    has err 'cannot write results/results.jsonl'
+    # A worker that starts from now on has the limit too, and may be the first to meet it.
+    has err 'cannot write (results/results.jsonl|its files)'
     finishes_alike
 }
 
@@ -140,8 +145,7 @@ test_other_settings_or_another_driver_are_refused_and_nothing_is_touched() {
 
     without_faults
     on_pocl 0 "${three[@]}" --no-batch --resume -j1 --timeout 500
-    on_pocl 0 "${three[@]}" --no-batch --resume
-    has out 'is already complete'
+    has out 'Resuming: 3 results are kept'
 }
 
 run_tests

@@ -25,23 +25,27 @@ test_shards_hold_every_case_once_in_like_amounts() {
     done
 }
 
-test_the_shard_comes_from_gitlab_or_slurm_unless_it_is_given() {
+test_the_shard_comes_from_gitlab_or_slurm_only_when_asked() {
     local second
     second=$("$gpuconform" list --shard 2/3)
-    equal "$(CI_NODE_INDEX=2 CI_NODE_TOTAL=3 "$gpuconform" list)" "$second"
-    equal "$(CI_NODE_TOTAL=1 "$gpuconform" list)" "$("$gpuconform" list)"
-    exits 64 env CI_NODE_INDEX=4 CI_NODE_TOTAL=3 "$gpuconform" list
+    equal "$(CI_NODE_INDEX=2 CI_NODE_TOTAL=3 "$gpuconform" list --shard auto)" "$second"
+    equal "$(CI_NODE_INDEX=2 CI_NODE_TOTAL=3 "$gpuconform" list)" "$("$gpuconform" list)"
+    equal "$(CI_NODE_TOTAL=1 "$gpuconform" list --shard auto)" "$("$gpuconform" list)"
+    exits 64 env CI_NODE_INDEX=4 CI_NODE_TOTAL=3 "$gpuconform" list --shard auto
+    CI_NODE_INDEX=2 CI_NODE_TOTAL=3 on_pocl 0 "${three[@]}"
+    equal "$(records case .status)" "pass pass pass"
 
     in_array() {
         SLURM_ARRAY_TASK_ID=$1 SLURM_ARRAY_TASK_MIN=$2 SLURM_ARRAY_TASK_MAX=$3 \
             SLURM_ARRAY_TASK_STEP=$4 SLURM_ARRAY_TASK_COUNT=$5 "$gpuconform" list "${@:6}"
     }
-    equal "$(in_array 1 0 2 1 3)" "$second"
-    equal "$(in_array 15 10 20 5 3)" "$second"
+    equal "$(in_array 1 0 2 1 3)" "$("$gpuconform" list)"
+    equal "$(in_array 1 0 2 1 3 --shard auto)" "$second"
+    equal "$(in_array 15 10 20 5 3 --shard auto)" "$second"
     equal "$(in_array 3 1 7 1 3 --shard 2/3)" "$second"
-    exits 64 in_array 3 1 7 1 3
+    exits 64 in_array 3 1 7 1 3 --shard auto
     has err 'the Slurm array is irregular'
-    exits 64 in_array 3 3 3 1 1
+    exits 64 in_array 3 3 3 1 1 --shard auto
     for shard in 0/3 4/3 2 1/0 a/b 1/2/3 ''; do
         exits 64 "$gpuconform" list --shard "$shard"
     done

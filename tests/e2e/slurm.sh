@@ -81,11 +81,14 @@ test_a_job_array_and_its_merge_give_the_whole_run() {
     has merge.log 'missing: shard 2/3'
     job=$("$source_dir/nightly/slurm/submit.sh" night 3 "${options[@]}")
     equal "$(status_of "$job")" 0
-    has night/logs/shard-1.log 'already complete'
+    [[ ! -e night/shards/1/earlier ]] || fail "a finished shard was run again"
+    job=$("$source_dir/nightly/slurm/submit.sh" night 3 "${options[@]}")
+    equal "$(status_of "$job")" 0
+    has night/logs/shard-1.log 'a new one starts'
 
     # Slurm's own variables name the shard too.
     # shellcheck disable=SC2016
-    sbatch --wait --array=10-20:5 -o 'list-%a' --wrap '"$GPUCONFORM" list'
+    sbatch --wait --array=10-20:5 -o 'list-%a' --wrap '"$GPUCONFORM" list --shard auto'
     equal "$(cat list-15)" "$("$gpuconform" list --shard 2/3)"
 }
 

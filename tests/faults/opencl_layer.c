@@ -4,15 +4,19 @@
  *   FAULT_ONCE            a file; the first process to build such a program removes it, and no
  *                         other has the fault
  *   FAULT_AT              with drop-launch, the number of the one launch to drop
- *   FAULT                 crash-, hang- or fail- with probe, open, build, launch or close;
+ *   FAULT_AFTER           the number of launches for which a process still works as it should
+ *   FAULT_QUERY           the number of a device query that fails
+ *   FAULT                 crash-, hang-, fail-, kill- or starve- with probe, open, build, launch
+ *                         or close;
  *                         or drop-launch, slow-launch, lose-device, change-modes, hostile,
- *                         embedded, sticky-options */
+ *                         embedded, sticky-options, no-f64, scribble-read */
 #define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl_layer.h>
 #include <fenv.h>
 #include <glib.h>
 #include <stdbool.h>
 #include <stdio.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #define EXPORT __attribute__((visibility("default")))
@@ -20,12 +24,15 @@
 static const struct _cl_icd_dispatch *next;
 static struct _cl_icd_dispatch own;
 static bool source_is_marked = true;
+static guint64 launches;
 
 static const char hostile_text[] = "<b>&\"]]>\x01\x1b[31m\xff\xfe\xef\xbf\xbf=1+1";
 
 static bool is_fault(const char *name)
 {
-    return source_is_marked && g_strcmp0(g_getenv("FAULT"), name) == 0;
+    const char *after = g_getenv("FAULT_AFTER");
+    return source_is_marked && g_strcmp0(g_getenv("FAULT"), name) == 0 &&
+           (!after || launches > g_ascii_strtoull(after, NULL, 10));
 }
 
 /* Returns whether the call is to fail. */
@@ -34,6 +41,13 @@ static bool misbehave(const char *step)
     g_autofree char *crash = g_strconcat("crash-", step, NULL);
     g_autofree char *hang = g_strconcat("hang-", step, NULL);
     g_autofree char *fail = g_strconcat("fail-", step, NULL);
+    g_autofree char *kill = g_strconcat("kill-", step, NULL);
+    g_autofree char *starve = g_strconcat("starve-", step, NULL);
+    if (is_fault(kill))
+        raise(SIGKILL);
+    /* The process keeps the memory that it has, and gets no more. */
+    if (is_fault(starve))
+        setrlimit(RLIMIT_AS, &(struct rlimit){ 1 << 20, 1 << 20 });
     if (is_fault(crash)) {
         printf("last words %s\n", hostile_text);
         abort();
@@ -57,7 +71,11 @@ static cl_int get_device_ids(cl_platform_id platform, cl_device_type type, cl_ui
 static cl_int get_device_info(cl_device_id device, cl_device_info name, size_t room, void *value,
                               size_t *size)
 {
-    const char *text = NULL;
+    const char *text = NULL, *failing = g_getenv("FAULT_QUERY");
+    if (failing && g_ascii_strtoull(failing, NULL, 0) == name)
+        return CL_OUT_OF_RESOURCES;
+    if (is_fault("no-f64") && name == CL_DEVICE_EXTENSIONS)
+        text = "cl_khr_byte_addressable_store";
     if (is_fault("hostile") && (name == CL_DEVICE_NAME || name == CL_DRIVER_VERSION))
         text = hostile_text;
     if (is_fault("embedded") && name == CL_DEVICE_PROFILE)
@@ -125,16 +143,28 @@ static cl_int enqueue_kernel(cl_command_queue queue, cl_kernel kernel, cl_uint d
                              const size_t *offset, const size_t *global, const size_t *local,
                              cl_uint waits, const cl_event *wait_list, cl_event *event)
 {
+    launches++;
     if (misbehave("launch"))
         return CL_OUT_OF_RESOURCES;
     if (is_fault("slow-launch"))
         g_usleep(G_USEC_PER_SEC / 2);
-    static guint64 launches;
     const char *only = g_getenv("FAULT_AT");
-    if (is_fault("drop-launch") && (!only || g_ascii_strtoull(only, NULL, 10) == ++launches))
+    if (is_fault("drop-launch") && (!only || g_ascii_strtoull(only, NULL, 10) == launches))
         return next->clEnqueueMarkerWithWaitList(queue, waits, wait_list, event);
     return next->clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local, waits,
                                         wait_list, event);
+}
+
+/* Changes the first result of a small buffer of floats, and leaves its guards alone. */
+static cl_int read_buffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking, size_t offset,
+                          size_t bytes, void *to, cl_uint waits, const cl_event *wait_list,
+                          cl_event *event)
+{
+    cl_int status = next->clEnqueueReadBuffer(queue, buffer, blocking, offset, bytes, to, waits,
+                                              wait_list, event);
+    if (is_fault("scribble-read") && bytes >= sizeof(float) && bytes <= 64)
+        *(float *)to += 1;
+    return status;
 }
 
 static cl_int wait_for_events(cl_uint count, const cl_event *events)
@@ -170,6 +200,7 @@ EXPORT cl_int clInitLayer(cl_uint num_entries, const struct _cl_icd_dispatch *ta
     own.clCreateProgramWithSource = create_program;
     own.clBuildProgram = build_program;
     own.clEnqueueNDRangeKernel = enqueue_kernel;
+    own.clEnqueueReadBuffer = read_buffer;
     own.clWaitForEvents = wait_for_events;
     *num_entries_ret = MIN(num_entries, sizeof own / sizeof(void *));
     *layer_dispatch_ret = &own;

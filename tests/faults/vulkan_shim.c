@@ -2,6 +2,7 @@
  *   FAULT=lose-device  the device is lost once it runs a shader that holds OpFRem
  *   FAULT=drop-launch  no shader runs
  *   FAULT=minimal      it has Vulkan 1.1, no 16- or 64-bit integers, no f64, and small limits
+ *   FAULT=fail-query   its extensions cannot be listed
  *   SAVE_SPIRV=FILE    each shader is written there, replacing the last */
 #include <dlfcn.h>
 #include <glib.h>
@@ -47,6 +48,16 @@ EXPORT VkResult vkWaitForFences(VkDevice device, uint32_t fenceCount, const VkFe
 {
     VkResult result = REAL(vkWaitForFences)(device, fenceCount, pFences, waitAll, timeout);
     return is_lost ? VK_ERROR_DEVICE_LOST : result;
+}
+
+EXPORT VkResult vkEnumerateDeviceExtensionProperties(VkPhysicalDevice physicalDevice,
+                                                     const char *pLayerName,
+                                                     uint32_t *pPropertyCount,
+                                                     VkExtensionProperties *pProperties)
+{
+    return is_fault("fail-query") ? VK_ERROR_UNKNOWN
+                                  : REAL(vkEnumerateDeviceExtensionProperties)(
+                                        physicalDevice, pLayerName, pPropertyCount, pProperties);
 }
 
 EXPORT void vkGetPhysicalDeviceProperties(VkPhysicalDevice physicalDevice,

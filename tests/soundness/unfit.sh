@@ -62,7 +62,7 @@ test_a_driver_file_of_nonsense_is_named() {
     junit_is_valid
 }
 
-test_a_missing_or_broken_module_costs_only_its_backend() {
+test_a_broken_module_is_an_error_and_a_missing_one_a_note() {
     needs_pocl
     needs_backend vulkan
     mkdir modules
@@ -70,10 +70,13 @@ test_a_missing_or_broken_module_costs_only_its_backend() {
     exits 64 "$gpuconform" run --driver "$pocl" "${one[@]}"
     has err 'opencl.so, is missing'
     cp "$build/.libs/opencl.so" modules
-    echo nonsense >modules/vulkan.so
     exits 0 "$gpuconform" run -d '^(opencl-pocl|vulkan)' "${one[@]}"
-    has results/results.jsonl '"backend":"vulkan".*its module does not load'
     exits 1 "$gpuconform" run -d '^(opencl-pocl|vulkan)' "${one[@]}" --require ^vulkan
+    echo nonsense >modules/vulkan.so
+    exits 1 "$gpuconform" run -d '^(opencl-pocl|vulkan)' "${one[@]}"
+    equal "$(records fault .name) $(records case .status)" "backend vulkan pass"
+    has out 'its module does not load'
+    on_pocl 0 "${one[@]}"
 }
 
 test_no_device_gives_77_and_each_backends_reason() {

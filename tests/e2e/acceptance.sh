@@ -1,0 +1,198 @@
+#!/usr/bin/env bash
+# Only a person accepts a result: what written baselines catch, and what a second try cannot hide.
+# shellcheck source=tests/e2e/lib.sh
+. "${SOURCE_DIR:?}/tests/e2e/lib.sh"
+
+ceil=math.ceil.f32.v1
+id=opencl-pocl-cpu
+two=(-t '^math\.(ceil\.f32|abs\.f64)\.v1$' --no-batch)
+slightly_wrong='a == 1.5f ? 1.99f : ceil(a)'
+
+# Leaves in the folder `known` the baseline of a PoCL whose ceil is wrong for one input.
+accept_a_small_bug() {
+    with_ceil "$slightly_wrong"
+    on_pocl 1 "${two[@]}" -o first
+    exits 0 "$gpuconform" baseline first -o known
+}
+
+test_a_written_baseline_catches_a_known_failure_that_gets_worse_in_any_way() {
+    accept_a_small_bug
+    equal "$(grep -v '^#' "known/$id.csv")" "$ceil,Fail"
+    on_pocl 0 "${two[@]}" --baseline known
+    lacks out 'cannot catch'
+
+    with_ceil 'trunc(a)'
+    on_pocl 1 "${two[@]}" --baseline known
+    has out 'got worse: forbidden rose from'
+    with_ceil 'a == 1.5f ? 1e6f : ceil(a)'
+    on_pocl 1 "${two[@]}" --baseline "known/$id.csv"
+    has out 'got worse: max_ulp rose from'
+    with_ceil 'a == 1.5f ? NAN : ceil(a)'
+    on_pocl 1 "${two[@]}" --baseline known
+    has out 'got worse: worst_ulp rose from .* to inf'
+    with_ceil 'a == 1.5f ? results[get_global_id(0)] : ceil(a)'
+    on_pocl 1 "${two[@]}" --baseline known
+    has out 'got worse: unwritten rose from 0'
+    with_ceil 'no_such_function(a)'
+    on_pocl 1 "${two[@]}" --baseline known
+    has out 'new failure: the baseline has fail'
+
+    exits 0 "$gpuconform" baseline results -o known
+    has "known/$id.csv" "^#! measured $ceil error$"
+    on_pocl 0 "${two[@]}" --baseline known
+}
+
+test_on_other_inputs_a_written_baseline_allows_a_like_share_of_wrong_values() {
+    with_ceil 'a > 1 && a < 1.5f ? a : ceil(a)'
+    on_pocl 1 "${two[@]}" --seed 5
+    exits 0 "$gpuconform" baseline results -o known
+    has "known/$id.csv" "^#! measured $ceil .* seed=5$"
+    on_pocl 0 "${two[@]}" --baseline known --seed 6
+    on_pocl 0 "${two[@]}" --baseline known --depth full
+    with_ceil 'trunc(a)'
+    on_pocl 1 "${two[@]}" --baseline known --seed 6
+    has out 'got worse'
+}
+
+test_a_written_baseline_catches_lost_support_even_after_an_upgrade() {
+    on_pocl 0 "${two[@]}"
+    exits 0 "$gpuconform" baseline results -o known --tie-to-driver
+    sed -i 's/^#! driver .*/#! driver ^an older one$/' "known/$id.csv"
+    # Cases that the baseline's run did not select may skip.
+    on_pocl 0 "${two[@]}" -t '^math\.abs\.f16\.v1$' --baseline known
+    with_faults FAULT=no-f64
+    on_pocl 1 "${two[@]}" --baseline known
+    has out '^LOST  math.abs.f64.v1'
+    exits 0 "$gpuconform" baseline results -o known
+    on_pocl 0 "${two[@]}" --baseline known
+}
+
+test_a_known_failure_that_is_no_longer_run_is_red_even_if_it_may_pass() {
+    printf '%s\n' '#! may-pass' math.abs.f64.v1,Fail >known.csv
+    with_faults FAULT=no-f64
+    on_pocl 1 "${two[@]}" --baseline known.csv
+    equal "$(grep -c 'cannot catch' out)" 1
+}
+
+test_a_written_baseline_catches_a_device_or_a_case_that_vanishes() {
+    on_lavapipe 0 --driver "$pocl" "${two[@]}"
+    exits 0 "$gpuconform" baseline results -o known
+    on_lavapipe 1 "${two[@]}" --baseline known
+    equal "$(records fault .name)" "vanished: $id"
+    on_lavapipe 1 "${two[@]}" --baseline "known/$id.csv"
+    on_lavapipe 0 "${two[@]}" --baseline known -d vulkan
+    echo '#! may-be-absent' >>"known/$id.csv"
+    on_lavapipe 0 "${two[@]}" --baseline known
+
+    echo '#! ran math.(gone|ceil).f32.(v1|v16)' >>"known/$id.csv"
+    on_pocl 1 -t '^math\.(ceil|gone)\.f32\.v1' --no-batch --baseline known -d pocl
+    equal "$(records fault .cases)" '["math.gone.f32.v1","math.gone.f32.v16"]'
+    exits 0 "$gpuconform" baseline results -o known
+    lacks "known/$id.csv" gone
+}
+
+test_a_written_baseline_knows_a_crash_at_the_end() {
+    with_faults FAULT=crash-close
+    on_pocl 1 "${two[@]}"
+    exits 0 "$gpuconform" baseline results -o known
+    has "known/$id.csv" '^#! run-error crash close$'
+    on_pocl 0 "${two[@]}" --baseline known
+}
+
+test_the_list_of_cases_that_ran_is_short_and_exact() {
+    on_pocl 0 "${two[@]}" -o small
+    mkdir large
+    "$gpuconform" list | grep -v f16 >ran
+    {
+        grep -E '"record":"(run|device)"' small/results.jsonl
+        "$gpuconform" list | jq -Rc --arg id $id \
+            '{record: "case", device: $id, case: ., status: (if test("f16") then "skip" else "pass" end)}'
+    } >large/results.jsonl
+    exits 0 "$gpuconform" baseline large -o known.csv
+    (($(wc -l <known.csv) * 15 < $(wc -l <ran)))
+    # Bash expands the same lists when they are written with braces.
+    equal "$(eval "printf '%s\n' $(sed -n 's/^#! ran //p' known.csv | tr '(|)\n' '{,} ')" | LC_ALL=C sort)" "$(<ran)"
+    cp known.csv before.csv
+    exits 0 "$gpuconform" baseline small -o known.csv
+    cmp before.csv known.csv
+}
+
+# Runs twice with the output folder as the baseline, and then with the folder handed on.
+stays_red() {
+    on_pocl 1 "${two[@]}" --baseline results
+    on_pocl 1 "${two[@]}" --baseline results
+    on_pocl 1 "${two[@]}" --baseline results -o next
+    has out "$1"
+}
+
+test_a_second_try_does_not_accept_a_new_failure_or_a_worse_one() {
+    on_pocl 0 "${two[@]}"
+    with_ceil "$slightly_wrong"
+    stays_red 'new failure: the baseline has pass'
+
+    on_pocl 1 "${two[@]}"
+    on_pocl 0 "${two[@]}" --baseline results
+    on_pocl 0 "${two[@]}" --baseline results
+    with_ceil 'trunc(a)'
+    stays_red 'a known failure got worse'
+    with_ceil "$slightly_wrong"
+    on_pocl 0 "${two[@]}" --baseline results
+}
+
+test_a_second_try_does_not_accept_lost_support_after_a_run_that_was_cut_short() {
+    on_pocl 0 "${two[@]}"
+    with_faults FAULT=no-f64
+    on_pocl 1 "${two[@]}" --baseline results
+    sed -i '/"record":"\(case\|end\)"/d' results/results.jsonl
+    stays_red '^LOST  math.abs.f64.v1'
+}
+
+test_a_second_try_does_not_accept_a_vanished_device_or_forget_its_known_failures() {
+    accept_a_small_bug
+    on_lavapipe 1 "${two[@]}" --baseline first --shard 1/2 -o shard1
+    on_lavapipe 1 "${two[@]}" --baseline first --shard 2/2 -o shard2
+    exits 1 "$gpuconform" report shard1 shard2 -o results
+    on_lavapipe 1 "${two[@]}" --baseline results
+    equal "$(records fault .name)" "vanished: $id"
+    on_lavapipe 0 --driver "$pocl" "${two[@]}" --baseline results
+    has out "^KNOWN $ceil"
+}
+
+test_a_second_try_does_not_accept_a_run_error() {
+    on_pocl 0 "${two[@]}"
+    with_faults FAULT=crash-close
+    stays_red "^CRASH close $id"
+}
+
+test_a_run_does_not_accept_its_own_failures_file_twice() {
+    local own=(--baseline "results/$id/failures.csv")
+    on_pocl 0 "${two[@]}"
+    with_ceil "$slightly_wrong"
+    on_pocl 1 "${two[@]}" "${own[@]}"
+    on_pocl 1 "${two[@]}" "${own[@]}"
+    on_pocl 1 "${two[@]}" "${own[@]}"
+    cp "results/$id/failures.csv" chosen.csv
+    on_pocl 0 "${two[@]}" --baseline chosen.csv
+}
+
+test_resume_in_a_finished_folder_tests_the_driver_again() {
+    with_ceil 'ceil(a)'
+    on_pocl 0 "${two[@]}" --resume
+    with_ceil 'trunc(a)'
+    on_pocl 1 "${two[@]}" --resume
+    has out 'is already complete, so a new one starts'
+    equal "$(journal=results/earlier/1/results.jsonl problems) $(problems)" " $ceil=fail"
+}
+
+test_resume_notices_a_driver_that_was_rebuilt_under_the_same_version() {
+    needs_pocl
+    cp "$build/tests/.libs/opencl-layer.so" layer.so
+    export OPENCL_LAYERS=$PWD/layer.so
+    on_pocl 0 "${two[@]}"
+    sed -i '$d' results/results.jsonl
+    touch -d tomorrow layer.so
+    on_pocl 64 "${two[@]}" --resume
+    has err 'its libraries have changed'
+}
+
+run_tests
