@@ -43,6 +43,7 @@ typedef struct {
     /* For `eval`, which owns them. */
     const char *only_case;
     const uint64_t *only_operands;
+    size_t only_count;
 } Settings;
 
 /* Parses a command's own `entries` and nothing else. Values are taken as bytes, so give them the

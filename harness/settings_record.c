@@ -121,10 +121,9 @@ json_t *open_request(const Settings *settings, const FoundDevice *device)
     g_autofree char *digest = user_digest();
     if (digest)
         json_object_set_new(request, "cases_digest", json_string(digest));
-    const uint64_t *only = settings->only_operands;
-    if (only)
-        json_object_set_new(
-            request, "operands",
-            json_pack("[III]", (json_int_t)only[0], (json_int_t)only[1], (json_int_t)only[2]));
+    json_t *operands = json_array();
+    for (size_t i = 0; i < settings->only_count; i++)
+        json_array_append_new(operands, json_integer((json_int_t)settings->only_operands[i]));
+    json_object_set_new(request, "operands", operands);
     return request;
 }

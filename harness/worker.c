@@ -137,8 +137,8 @@ json_t *worker_open(Worker *worker, const json_t *request, GError **error)
     worker->seed = (uint64_t)record_count(request, "seed");
     worker->range = (SweepRange){ record_count(request, "from"), record_count(request, "to") };
     const json_t *operands = json_object_get(request, "operands");
-    worker->has_operands = operands != NULL;
-    for (size_t i = 0; i < MAX_OPERANDS; i++)
+    worker->operand_count = MIN(json_array_size(operands), ONLY_OPERANDS_MAX);
+    for (size_t i = 0; i < worker->operand_count; i++)
         worker->operands[i] = (uint64_t)json_integer_value(json_array_get(operands, i));
     if (!worker->device || !load_case_files(request, error))
         return NULL;
@@ -248,7 +248,8 @@ Trial worker_trial(Worker *worker, json_int_t index, const GPtrArray *kernels)
         .depth = worker->depth,
         .range = worker->range,
         .starts_whole_sweep = worker->range.first == 0 && worker->range.last == UINT32_MAX,
-        .only_operands = worker->has_operands ? worker->operands : NULL,
+        .only_operands = worker->operand_count ? worker->operands : NULL,
+        .only_count = worker->operand_count,
         .random = random_for(worker->seed, test->name),
         .on_progress = report_progress,
     };

@@ -14,8 +14,8 @@ typedef struct {
     Depth depth;
     SweepRange range;
     uint64_t seed;
-    bool has_operands;
-    uint64_t operands[MAX_OPERANDS];
+    size_t operand_count;
+    uint64_t operands[ONLY_OPERANDS_MAX];
 } Worker;
 
 /* Returns the reply, or NULL with an error. */

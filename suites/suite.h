@@ -7,6 +7,9 @@ typedef enum { DEPTH_QUICK, DEPTH_FULL, DEPTH_EXHAUSTIVE, DEPTH_COUNT } Depth;
 
 extern const char *const depth_names[DEPTH_COUNT];
 
+/* The most operands that `eval` can hand to a case. Only a reduction takes more than four. */
+enum { ONLY_OPERANDS_MAX = 1024 };
+
 /* The input bit patterns that a sweep covers, both ends included. */
 typedef struct {
     uint64_t first, last;

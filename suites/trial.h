@@ -16,10 +16,11 @@ struct Trial {
     bool starts_whole_sweep; /* the range is the first part of all inputs */
     gint64 pause_at;         /* on the monotonic clock; 0 for never */
     size_t padding;          /* results at the end that trial_judge leaves alone */
-    /* The one input to run, in place of a math case's own; or NULL. A vector case has MAX_OPERANDS
+    /* The one input to run, in place of the case's own; or NULL. A vector case has MAX_OPERANDS
      * of these for each lane. */
     const uint64_t *only_operands;
-    Random random; /* fixed by the seed and the case's name */
+    size_t only_count; /* how many operands `eval` was given */
+    Random random;     /* fixed by the seed and the case's name */
     Outcome outcome;
     void (*on_progress)(void); /* restarts the supervisor's timeout */
     const Witness *witness;    /* set only while a reproducer is made */
