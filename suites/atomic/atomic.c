@@ -1,6 +1,8 @@
 /* Atomic operators in global and work-group memory: the API's own, and retry loops. */
+#include "suites/atomic/atomic.h"
 #include "suites/atomic/crowd.h"
 #include "suites/atomic/edges.h"
+#include "suites/atomic/single.h"
 
 typedef enum { INPUTS_EXACT, INPUTS_NAN, INPUTS_EDGES, INPUTS_COUNT } Inputs;
 
@@ -29,12 +31,16 @@ static const unsigned types[UPDATE_COUNT][2] = {
     [UPDATE_CMPXCHG] = { WIDE, NARROW },
 };
 
+bool atomic_has_update(const Update *update)
+{
+    return dtype_in(update->type, types[update->op][update->via_cas]);
+}
+
 static void list_update(CaseList *list, Update update)
 {
     static const char *const suffixes[INPUTS_COUNT] = { "", ".nan", ".edges" };
     bool is_quick = !update.via_cas || !update.local || dtype_in(update.type, QUICK_LOCAL_LOOPS);
-    if (!dtype_in(update.type, types[update.op][update.via_cas]) ||
-        (list->depth == DEPTH_QUICK && !is_quick))
+    if (!atomic_has_update(&update) || (list->depth == DEPTH_QUICK && !is_quick))
         return;
     bool is_float_sum = update.op == UPDATE_ADD && dtype_is_float(update.type);
     for (Inputs inputs = 0; inputs < (is_float_sum ? INPUTS_COUNT : 1); inputs++) {
@@ -68,7 +74,9 @@ static void add_kernels(const void *spec, G_GNUC_UNUSED const DeviceInfo *device
 static void run_case(const void *spec, Trial *trial)
 {
     const AtomicCase *test = spec;
-    if (test->inputs == INPUTS_EDGES)
+    if (trial->only_operands)
+        single_update_run(&test->update, trial);
+    else if (test->inputs == INPUTS_EDGES)
         edges_run(&test->update, trial);
     else
         crowd_run(&test->update, test->inputs == INPUTS_NAN, trial);

@@ -49,8 +49,8 @@ static bool may_be_returned(uint64_t bits, const void *context)
     return before == after || (isnan(before) && isnan(after)) || (may_flush && after == 0);
 }
 
-static void check_returned(Trial *trial, const Judge *judge, const Round *round, size_t thread,
-                           uint64_t initial)
+void edges_check_returned(Trial *trial, const Judge *judge, const Round *round, size_t thread,
+                          uint64_t initial)
 {
     Dtype type = judge->type;
     if (!isfinite(dtype_decode(type, initial)) && (judge->own.terms & TERM_FINITE_OPERANDS)) {
@@ -103,14 +103,10 @@ void edges_run(const Update *update, Trial *trial)
         return;
 
     Judge judge;
-    judge_init(&judge, trial->contract, operator_find("add"), type, update_traits(update, trial),
-               1);
-    /* CUDA's flushes whatever the compiler's flags say, and no other API promises more. */
-    if (type == DTYPE_F32 && !update->local && !update->via_cas)
-        judge.own.terms |= TERM_MAY_FLUSH;
+    atomic_init_judge(&judge, trial->contract, update, trial->device->info->traits[type]);
     for (size_t i = 0; i < threads; i++) {
         dtype_store(type, sums, i, dtype_load(type, round.final, cells[i]));
-        check_returned(trial, &judge, &round, i, dtype_load(type, before, i));
+        edges_check_returned(trial, &judge, &round, i, dtype_load(type, before, i));
     }
     Tally tally = { 0 };
     trial_tally(trial, &tally, &judge, (const void *[MAX_OPERANDS]){ before, addends }, sums, 0,

@@ -4,10 +4,6 @@ static const char body[] = {
 #include "suites/atomic/update.kernel.inc"
 };
 
-const char *const update_names[UPDATE_COUNT] = {
-    "add", "min", "max", "and", "or", "xor", "xchg", "cmpxchg",
-};
-
 static Dtype word_type(const Update *update)
 {
     return update->via_cas ? dtype_integer(MAX(dtypes[update->type].bytes, 4), false)
@@ -19,45 +15,14 @@ unsigned update_per_word(const Update *update)
     return dtypes[word_type(update)].bytes / dtypes[update->type].bytes;
 }
 
-static bool is_less(Dtype type, uint64_t a, uint64_t b)
-{
-    if (dtype_is_float(type))
-        return dtype_decode(type, a) < dtype_decode(type, b);
-    return dtype_in(type, TYPES_SIGNED) ? dtype_extend(type, a) < dtype_extend(type, b) : a < b;
-}
-
 uint64_t update_apply(const Update *update, uint64_t old, const Request *request)
 {
-    Dtype type = update->type;
-    uint64_t operand = request->operand;
-    switch (update->op) {
-    case UPDATE_ADD:
-        if (!dtype_is_float(type))
-            return (old + operand) & dtype_mask(type);
-        return dtype_encode(type, dtype_decode(type, old) + dtype_decode(type, operand),
-                            ROUND_NEAREST_EVEN);
-    case UPDATE_MIN:
-        return is_less(type, operand, old) ? operand : old;
-    case UPDATE_MAX:
-        return is_less(type, old, operand) ? operand : old;
-    case UPDATE_AND:
-        return old & operand;
-    case UPDATE_OR:
-        return old | operand;
-    case UPDATE_XOR:
-        return old ^ operand;
-    case UPDATE_XCHG:
-        return operand;
-    default:
-        return old == request->wanted ? operand : old;
-    }
+    return atomic_result(update, old, request->operand, request->wanted);
 }
 
-/* A device's modes and traits describe its arithmetic instructions, and bind no atomic one. */
 FloatTraits update_traits(const Update *update, const Trial *trial)
 {
-    return update->via_cas ? trial->device->info->traits[update->type]
-                           : trial->contract->most_lenient(update->type);
+    return atomic_traits(trial->contract, update, trial->device->info->traits[update->type]);
 }
 
 static void bind_retry_loop(Kernel *kernel, const Update *update)

@@ -1,31 +1,11 @@
 /* One atomic operator: what it does to a cell, and the kernel in which each thread applies it. */
 #pragma once
 
+#include "references/atomic_rules.h"
 #include "suites/trial.h"
-
-typedef enum {
-    UPDATE_ADD,
-    UPDATE_MIN,
-    UPDATE_MAX,
-    UPDATE_AND,
-    UPDATE_OR,
-    UPDATE_XOR,
-    UPDATE_XCHG, /* from here on, the order of the threads decides the final value */
-    UPDATE_CMPXCHG,
-    UPDATE_COUNT
-} UpdateOp;
-
-extern const char *const update_names[UPDATE_COUNT];
 
 /* Fixed, since it decides which threads share a cell of work-group memory. */
 enum { UPDATE_GROUP = 128 };
-
-typedef struct {
-    UpdateOp op;
-    Dtype type;
-    bool local;
-    bool via_cas; /* a retry loop on the 32- or 64-bit word that holds the cell */
-} Update;
 
 /* What one thread does. */
 typedef struct {

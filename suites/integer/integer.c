@@ -1,4 +1,5 @@
 /* Integer operators and expressions, by each way that an operand can reach them. */
+#include "suites/integer/single.h"
 #include "suites/integer/subjects.h"
 
 enum { QUICK_SETS = 1, FULL_SETS = 4 };
@@ -30,9 +31,10 @@ static char *name_of(const IntegerCase *test)
     else if (test->subject == SUBJECT_EXPRESSIONS)
         g_string_printf(name, "expressions.%s.set%u", type, test->set);
     else if (test->operation->variant)
-        g_string_printf(name, "%s.%s.%s", test->operation->name, type, test->operation->variant);
+        g_string_printf(name, "%s.%s.%s", test->operation->op->name, type,
+                        test->operation->variant);
     else
-        g_string_printf(name, "%s.%s", test->operation->name, type);
+        g_string_printf(name, "%s.%s", test->operation->op->name, type);
     g_string_append_printf(name, ".%s%s", source_names[test->source],
                            test->unoptimized ? ".unoptimized" : "");
     return g_string_free(name, false);
@@ -46,7 +48,7 @@ static bool is_quick(const IntegerCase *test)
         return test->set < QUICK_SETS && (is_sample || !test->unoptimized);
     if (test->source == SOURCE_LOAD && !test->unoptimized)
         return true;
-    return is_sample && g_strv_contains(rewritten, test->operation->name) &&
+    return is_sample && g_strv_contains(rewritten, test->operation->op->name) &&
            (test->source == SOURCE_LOAD || !test->unoptimized);
 }
 
@@ -71,9 +73,10 @@ static void list_cases(CaseList *list)
     for (Dtype type = DTYPE_I8; type <= DTYPE_U64; type++) {
         for (Source source = SOURCE_LOAD; source <= SOURCE_SPECIALIZED; source++) {
             bool is_constant = source >= SOURCE_LITERAL;
-            for (const Operation *operation = operations; operation->name; operation++) {
+            for (const Operation *operation = operations; operation->op; operation++) {
                 /* A constant case keeps one operand a load. */
-                if (!dtype_in(type, operation->except) && (operation->arity > 1 || !is_constant))
+                if (!dtype_in(type, operation->except) &&
+                    (operation->op->arity > 1 || !is_constant))
                     add_case(list,
                              (IntegerCase){ SUBJECT_OPERATION, type, source, false, operation });
             }
@@ -111,7 +114,13 @@ static void add_kernels(const void *spec, const DeviceInfo *device, GPtrArray *k
 
 static void run_case(const void *spec, Trial *trial)
 {
-    g_autoptr(Sheet) sheet = sheet_of(spec);
+    const IntegerCase *test = spec;
+    if (trial->only_operands) {
+        g_assert(test->subject == SUBJECT_OPERATION && test->source == SOURCE_LOAD);
+        single_operation_run(test->operation->op, test->type, trial);
+        return;
+    }
+    g_autoptr(Sheet) sheet = sheet_of(test);
     sheet_run(sheet, trial);
 }
 

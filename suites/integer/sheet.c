@@ -68,10 +68,12 @@ static void append_node(GString *text, Kernel *kernel, Dtype type, const Node *n
 {
     const Operation *operation = node->operation;
     if (operation) {
-        g_autofree char *macro = g_strconcat("OP_", operation->name, NULL);
-        Binding binding = { BIND_BUILTIN, NULL, type, 1, operation->name, operation->arity };
+        g_autofree char *macro = g_strconcat("OP_", operation->op->name, NULL);
+        Binding binding = {
+            BIND_BUILTIN, NULL, type, 1, operation->op->name, operation->op->arity
+        };
         g_string_append(text, bind_once(kernel, macro, binding));
-        for (unsigned k = 0; k < operation->arity; k++)
+        for (unsigned k = 0; k < operation->op->arity; k++)
             g_string_append_printf(text, "%sv%u", k ? ", " : "(", node->operands[k]);
         g_string_append_c(text, ')');
         kernel->features |= operation->features;

@@ -24,7 +24,7 @@ static Term operation_term(const Operation *operation, unsigned from_source, Sou
 {
     Term term = { 0 };
     Node result = { operation };
-    for (unsigned k = 0; k < operation->arity; k++) {
+    for (unsigned k = 0; k < operation->op->arity; k++) {
         Node leaf = { .source = from_source >> k & 1 ? source : SOURCE_LOAD,
                       .role = operation->roles[k],
                       .bits = source == SOURCE_ARGUMENT ? k : constants->bits[k] };
@@ -44,7 +44,7 @@ static void offer_operation(Sheet *sheet, const Operation *operation, unsigned f
 static TermArguments constants_for(const Operation *operation, Dtype type, unsigned index)
 {
     TermArguments constants = { 0 };
-    for (unsigned k = 0, extents = 0; k < operation->arity; k++) {
+    for (unsigned k = 0, extents = 0; k < operation->op->arity; k++) {
         Role role = operation->roles[k];
         unsigned position = role == ROLE_EXTENT ? extents++ : k;
         constants.bits[k] = operand_constant(type, role, position, index);
@@ -56,7 +56,7 @@ static TermArguments constants_for(const Operation *operation, Dtype type, unsig
 static void add_argument_launches(Sheet *sheet, const Operation *operation)
 {
     for (unsigned i = 0; i < OPERAND_CONSTANTS; i++) {
-        for (unsigned step = 0; step < (operation->arity > 1 ? 3 : 1); step++) {
+        for (unsigned step = 0; step < (operation->op->arity > 1 ? 3 : 1); step++) {
             TermArguments arguments = constants_for(operation, sheet->type, i);
             arguments.bits[0] = operand_constant(sheet->type, ROLE_VALUE, step, i);
             uint64_t unused;
@@ -69,7 +69,7 @@ static void add_argument_launches(Sheet *sheet, const Operation *operation)
 void subject_operation(Sheet *sheet, const Operation *operation, Source source)
 {
     /* Sets of operands: all, the first half, and the rest. */
-    unsigned all = (1U << operation->arity) - 1, head = (1U << operation->arity / 2) - 1;
+    unsigned all = (1U << operation->op->arity) - 1, head = (1U << operation->op->arity / 2) - 1;
     const TermArguments none = { 0 };
     if (source == SOURCE_ARGUMENT)
         add_argument_launches(sheet, operation);
@@ -104,8 +104,8 @@ static Term parse(const char *postfix, Dtype type, Source source)
     for (char **word = words; *word; word++) {
         Node node = { operation_find(*word) };
         if (node.operation) {
-            depth -= node.operation->arity;
-            memcpy(node.operands, stack + depth, node.operation->arity * sizeof *stack);
+            depth -= node.operation->op->arity;
+            memcpy(node.operands, stack + depth, node.operation->op->arity * sizeof *stack);
             stack[depth++] = term_add(&term, node);
         } else if (**word == 'x' || **word == 'y') {
             int *load = &loads[**word == 'y'];
@@ -153,7 +153,7 @@ static Term random_term(Dtype type, Source last, Random *random)
         const Operation *operation =
             operation_find(common[random_below(random, G_N_ELEMENTS(common))]);
         Node node = { operation, { chain, chain } };
-        if (operation->arity == 2) {
+        if (operation->op->arity == 2) {
             Role role = operation->roles[1];
             unsigned side = role == ROLE_COUNT || random_below(random, 4) > 0;
             node.operands[side] = random_operand(&term, type, role, last, random);

@@ -16,8 +16,8 @@ bool term_evaluate(const Term *term, Dtype type, const TermArguments *arguments,
     for (unsigned i = 0; i < term->count; i++) {
         const Node *node = &term->nodes[i];
         if (node->operation) {
-            uint64_t operands[OPERATION_MAX_ARITY] = { 0 };
-            for (unsigned k = 0; k < node->operation->arity; k++)
+            uint64_t operands[INTEGER_MAX_OPERANDS] = { 0 };
+            for (unsigned k = 0; k < node->operation->op->arity; k++)
                 operands[k] = values[node->operands[k]];
             if (!operation_apply(node->operation, type, operands, &values[i]))
                 return false;
@@ -50,8 +50,8 @@ static void describe(GString *text, const Term *term, unsigned at, Dtype type,
         g_string_append_printf(text, "%s %s", sources[node->source], value);
         return;
     }
-    g_string_append(text, node->operation->name);
-    for (unsigned k = 0; k < node->operation->arity; k++) {
+    g_string_append(text, node->operation->op->name);
+    for (unsigned k = 0; k < node->operation->op->arity; k++) {
         g_string_append(text, k ? ", " : "(");
         describe(text, term, node->operands[k], type, values);
     }

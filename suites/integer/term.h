@@ -5,11 +5,11 @@
 
 typedef enum { SOURCE_LOAD, SOURCE_ARGUMENT, SOURCE_LITERAL, SOURCE_SPECIALIZED } Source;
 
-enum { TERM_MAX_NODES = 10, TERM_ARGUMENTS = OPERATION_MAX_ARITY };
+enum { TERM_MAX_NODES = 10, TERM_ARGUMENTS = INTEGER_MAX_OPERANDS };
 
 typedef struct {
     const Operation *operation; /* NULL in a leaf */
-    unsigned operands[OPERATION_MAX_ARITY];
+    unsigned operands[INTEGER_MAX_OPERANDS];
     Source source;
     Role role;
     uint64_t bits; /* a constant, or an argument's number */

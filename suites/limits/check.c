@@ -1,6 +1,7 @@
 #include "suites/limits/check.h"
 
 #include "references/value_text.h"
+#include "suites/single_value.h"
 
 static const char *const operand_names[MAX_OPERANDS] = { "first", "second", "third" };
 
@@ -16,13 +17,6 @@ Kernel *check_kernel(const char *body, const char *name, Dtype type, const Devic
     kernel_scalar(kernel, "form", DTYPE_U32);
     kernel_bind_type(kernel, "T", type, 1);
     return kernel;
-}
-
-bool check_is_ordered(Dtype type, uint64_t a, uint64_t b)
-{
-    if (dtype_is_float(type))
-        return dtype_decode(type, a) <= dtype_decode(type, b);
-    return dtype_in(type, TYPES_SIGNED) ? dtype_extend(type, a) <= dtype_extend(type, b) : a <= b;
 }
 
 typedef struct {
@@ -44,17 +38,6 @@ static void launch_into(Trial *trial, Tensor *results, void *context)
         { .bits = check->firsts[0] },
     };
     trial_launch(trial, 0, check->count, arguments);
-}
-
-static uint64_t integer_result(const Check *check, uint64_t x)
-{
-    bool clamps = strcmp(check->op, "clamp") == 0;
-    uint64_t low = check->later[0], high = check->later[clamps];
-    if ((clamps || strcmp(check->op, "max") == 0) && check_is_ordered(check->type, x, low))
-        return low;
-    if ((clamps || strcmp(check->op, "min") == 0) && check_is_ordered(check->type, high, x))
-        return high;
-    return x;
 }
 
 static void append_values(GString *text, Dtype type, const uint64_t *values, size_t count)
@@ -81,11 +64,19 @@ static void expect_integers(Trial *trial, Launch *launch)
 {
     const Check *check = launch->check;
     g_autofree void *expected = g_malloc_n(check->count, dtypes[check->type].bytes);
-    for (size_t i = 0; i < check->count; i++)
-        dtype_store(check->type, expected, i, integer_result(check, check->firsts[i]));
+    const IntegerOperator *op = integer_operator_find(check->op);
+    for (size_t i = 0; i < check->count; i++) {
+        uint64_t operands[] = { check->firsts[i], check->later[0], check->later[1] }, result = 0;
+        integer_result(op, check->type, operands, &result);
+        dtype_store(check->type, expected, i, result);
+    }
     g_autoptr(Tensor) results =
         tensor_output(trial, "results", check->type, check->count, expected);
     launch_into(trial, results, launch);
+    if (trial->only_operands) {
+        single_integer_judge(trial, op, check->type, results);
+        return;
+    }
     g_autofree char *where = describe(check);
     trial_expect(trial, results, expected, where);
 }
@@ -131,4 +122,11 @@ void check_all(Trial *trial, const Check *checks, size_t count)
     }
     if (is_float)
         outcome_add_tally(&trial->outcome, &judge, &tally);
+}
+
+void check_only(Trial *trial, const char *op, Dtype type)
+{
+    const uint64_t *x = trial->only_operands;
+    if (dtype_is_float(type) || single_integer_may_run(trial, integer_operator_find(op), type))
+        check_all(trial, &(Check){ op, type, x, 1, { x[1], x[2] } }, 1);
 }

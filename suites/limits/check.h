@@ -20,5 +20,5 @@ Kernel *check_kernel(const char *body, const char *name, Dtype type, const Devic
 /* Launches the trial's kernel for each check, all of one operator and type. */
 void check_all(Trial *trial, const Check *checks, size_t count);
 
-/* Whether a <= b, as values of the type. */
-bool check_is_ordered(Dtype type, uint64_t a, uint64_t b);
+/* The same for the trial's only_operands. The kernel must load them. */
+void check_only(Trial *trial, const char *op, Dtype type);

@@ -1,5 +1,6 @@
 #include "suites/limits/compare.h"
 
+#include "references/order.h"
 #include "suites/limits/check.h"
 
 static const char body[] = {
@@ -78,8 +79,7 @@ void compare_run(const Comparison *comparison, Trial *trial)
         for (size_t high = 0; high < count; high++) {
             bool is_form = !comparison->literals || low < high;
             /* No API defines a clamp whose range is reversed. */
-            if (has_range ? !is_form || !check_is_ordered(type, later[low], later[high])
-                          : low != high)
+            if (has_range ? !is_form || value_is_less(type, later[high], later[low]) : low != high)
                 continue;
             Check check = {
                 comparison->op, type, firsts, edges->len, { later[low], later[high] }, checks->len,

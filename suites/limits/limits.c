@@ -102,6 +102,10 @@ static void add_kernels(const void *spec, const DeviceInfo *device, GPtrArray *k
 static void run_case(const void *spec, Trial *trial)
 {
     const LimitsCase *test = spec;
+    if (test->comparison.op && trial->only_operands) {
+        check_only(trial, test->comparison.op, test->comparison.type);
+        return;
+    }
     if (test->comparison.op) {
         compare_run(&test->comparison, trial);
         return;

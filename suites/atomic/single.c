@@ -1,0 +1,42 @@
+#include "suites/atomic/single.h"
+
+#include "suites/atomic/edges.h"
+#include "suites/single_value.h"
+
+static void check_returned(Trial *trial, const Update *update, const Round *round)
+{
+    Dtype type = update->type;
+    uint64_t old = trial->only_operands[0];
+    if (dtype_is_float(type)) {
+        Judge judge;
+        atomic_init_judge(&judge, trial->contract, update, trial->device->info->traits[type]);
+        for (size_t i = 0; i < round->threads; i++)
+            edges_check_returned(trial, &judge, round, i, old);
+        return;
+    }
+    g_autofree void *expected = g_malloc_n(round->threads, dtypes[type].bytes);
+    for (size_t i = 0; i < round->threads; i++)
+        dtype_store(type, expected, i, old);
+    trial_expect(trial, round->returned_tensor, expected, "the returned values");
+}
+
+/* Only whole groups run, so each thread makes the same update in a word of its own. */
+void single_update_run(const Update *update, Trial *trial)
+{
+    Dtype type = update->type;
+    const uint64_t *operands = trial->only_operands;
+    unsigned per_word = update_per_word(update);
+    g_auto(Round) round = round_new(update, UPDATE_GROUP);
+    for (unsigned i = 0; i < UPDATE_GROUP; i++) {
+        round.requests[i] = (Request){ i * per_word + i % per_word,
+                                       operands[atomic_arity(update) - 1], operands[1] };
+        dtype_store(type, round.initial, round.requests[i].cell, operands[0]);
+    }
+    if (!round_run(&round, update, trial))
+        return;
+    for (unsigned i = 0; i < UPDATE_GROUP; i++)
+        single_value_count(
+            trial, explain_atomic(trial->contract, update, trial->device->info->traits[type],
+                                  operands, dtype_load(type, round.final, round.requests[i].cell)));
+    check_returned(trial, update, &round);
+}

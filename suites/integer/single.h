@@ -1,0 +1,8 @@
+/* One operator on the one input that `eval` gives. */
+#pragma once
+
+#include "references/integer_operators.h"
+#include "suites/trial.h"
+
+/* The trial's kernel is that of the operator's `loads` case. */
+void single_operation_run(const IntegerOperator *op, Dtype type, Trial *trial);
