@@ -1,84 +1,22 @@
 #include "suites/reduce/check.h"
 
+#include "suites/single_value.h"
+
 #include <math.h>
-
-typedef struct {
-    Dtype type;
-    const void *elements;
-    size_t first, stride, extent;
-} Row;
-
-static uint64_t row_at(const Row *row, size_t along)
-{
-    return dtype_load(row->type, row->elements, row->first + along * row->stride);
-}
 
 static bool is_nan(Dtype type, uint64_t bits)
 {
     return dtype_is_float(type) && isnan(dtype_decode(type, bits));
 }
 
-static bool is_less(Dtype type, uint64_t a, uint64_t b)
-{
-    if (dtype_is_float(type))
-        return dtype_decode(type, a) < dtype_decode(type, b);
-    return dtype_in(type, TYPES_SIGNED) ? dtype_extend(type, a) < dtype_extend(type, b) : a < b;
-}
-
-static size_t find_winner(const Row *row, Fold fold)
-{
-    size_t winner = 0;
-    for (size_t i = 0; i < row->extent; i++) {
-        uint64_t best = row_at(row, winner), bits = row_at(row, i);
-        if (is_nan(row->type, bits))
-            return i;
-        if (fold == FOLD_MIN ? is_less(row->type, bits, best) : is_less(row->type, best, bits))
-            winner = i;
-    }
-    return winner;
-}
-
-static uint64_t fold_integers(const Row *row, Fold fold)
-{
-    uint64_t total = fold == FOLD_PRODUCT;
-    for (size_t i = 0; i < row->extent; i++) {
-        uint64_t value = (uint64_t)dtype_extend(row->type, row_at(row, i));
-        total = fold == FOLD_PRODUCT ? total * value : total + value;
-    }
-    return total;
-}
-
-/* The inputs are such that nothing here rounds. */
-static uint64_t fold_floats(const Row *row, Fold fold, Dtype result)
-{
-    double total = fold == FOLD_PRODUCT;
-    for (size_t i = 0; i < row->extent; i++) {
-        double value = dtype_decode(row->type, row_at(row, i));
-        total = fold == FOLD_PRODUCT ? total * value : total + value;
-    }
-    if (!dtype_is_float(result))
-        return (uint64_t)(int64_t)total;
-    g_assert(isnan(total) || dtype_round(result, total, ROUND_TOWARD_ZERO) == total);
-    return dtype_encode(result, total, ROUND_TOWARD_ZERO);
-}
-
 static void reduce_on_host(const Reduction *reduction, Rows rows, const void *elements,
                            void *results, uint32_t *indices)
 {
-    Fold fold = reduction->reducer->fold;
     for (size_t i = 0; i < rows.rows; i++) {
-        Row row = { reduction->element, elements, rows_place(rows, i, 0), rows.stride,
-                    rows.extent };
-        uint64_t result;
-        if (reduction_compares(reduction)) {
-            indices[i] = (uint32_t)find_winner(&row, fold);
-            result = row_at(&row, indices[i]);
-        } else if (dtype_is_float(row.type)) {
-            result = fold_floats(&row, fold, reduction->result);
-        } else {
-            result = fold_integers(&row, fold);
-        }
-        dtype_store(reduction->result, results, i, result);
+        ReducedRow row = { reduction->element, elements, rows_place(rows, i, 0), rows.stride,
+                           rows.extent };
+        dtype_store(reduction->result, results, i,
+                    reducer_apply(reduction->reducer, &row, reduction->result, &indices[i]));
     }
 }
 
@@ -93,11 +31,11 @@ static void accept_any_nan(Dtype type, Tensor *results, void *expected, size_t c
     }
 }
 
-void reduction_check(Trial *trial, const Reduction *reduction, Rows rows, Data data,
-                     const char *shape)
+/* Takes the values. */
+static void check_values(Trial *trial, const Reduction *reduction, Rows rows, void *values,
+                         const char *shape)
 {
     Dtype type = reduction->result;
-    void *values = inputs_new(reduction, rows, data, &trial->random);
     g_autofree void *expected = g_malloc_n(rows.rows, dtypes[type].bytes);
     g_autofree uint32_t *winners = g_new(uint32_t, rows.rows);
     reduce_on_host(reduction, rows, values, expected, winners);
@@ -115,4 +53,28 @@ void reduction_check(Trial *trial, const Reduction *reduction, Rows rows, Data d
     accept_any_nan(type, results, expected, rows.rows);
     trial_expect(trial, results, expected, of_results);
     trial_expect(trial, indices, winners, of_indices);
+
+    const Reducer *reducer = reduction->reducer;
+    const void *got =
+        trial->only_operands ? tensor_fetch(reducer->indexed ? indices : results) : NULL;
+    if (got)
+        single_value_show(
+            trial, explain_reduction(reducer, type, trial->only_operands, rows.extent,
+                                     dtype_load(reducer_result_type(reducer, type), got, 0)));
+}
+
+void reduction_check(Trial *trial, const Reduction *reduction, Rows rows, Data data,
+                     const char *shape)
+{
+    check_values(trial, reduction, rows, inputs_new(reduction, rows, data, &trial->random), shape);
+}
+
+void reduction_check_only(Trial *trial, const Reduction *reduction)
+{
+    size_t count = trial->only_count;
+    void *values = g_malloc_n(count, dtypes[reduction->element].bytes);
+    for (size_t i = 0; i < count; i++)
+        dtype_store(reduction->element, values, i, trial->only_operands[i]);
+    g_autofree char *shape = g_strdup_printf("%zu", count);
+    check_values(trial, reduction, (Rows){ 1, count, 1 }, values, shape);
 }

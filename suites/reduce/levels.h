@@ -1,15 +1,8 @@
 /* A reduction on the device. */
 #pragma once
 
+#include "references/reducers.h"
 #include "suites/cumsum/scan.h"
-
-typedef enum { FOLD_SUM, FOLD_PRODUCT, FOLD_MIN, FOLD_MAX } Fold;
-
-typedef struct {
-    const char *name;
-    Fold fold;
-    bool indexed; /* also gives the first place of its result */
-} Reducer;
 
 typedef struct {
     const char *name;

@@ -21,11 +21,6 @@ enum {
     EVERY = PLAIN | WIDENED | NARROWED | CAST,
 };
 
-static const Reducer reducers[] = {
-    { "sum", FOLD_SUM }, { "product", FOLD_PRODUCT },  { "min", FOLD_MIN },
-    { "max", FOLD_MAX }, { "argmin", FOLD_MIN, true }, { "argmax", FOLD_MAX, true },
-};
-
 static const struct {
     Method method;
     unsigned types, quick_types; /* of the accumulator */
@@ -211,6 +206,10 @@ static void require_specials(Trial *trial, const Reduction *reduction)
 static void run_case(const void *spec, Trial *trial)
 {
     const ReduceCase *test = spec;
+    if (trial->only_operands) {
+        reduction_check_only(trial, &test->reduction);
+        return;
+    }
     if (has_specials(test->data))
         require_specials(trial, &test->reduction);
     g_auto(GStrv) shapes = g_strsplit(test->shapes, " ", -1);

@@ -1,6 +1,8 @@
 #include "suites/texture/channels.h"
 
+#include "references/explain_texel.h"
 #include "references/value_text.h"
+#include "suites/single_value.h"
 
 #include <math.h>
 
@@ -67,6 +69,8 @@ void channels_judge(Trial *trial, const ImageAccess *access, const double *from,
         trial->outcome.unwritten += unwritten;
         Ruling ruling = unwritten ? (Ruling){ VERDICT_FORBIDDEN }
                                   : best_ruling(access, from[i], dtype_decode(type, got));
+        if (trial->only_operands && !unwritten)
+            single_value_show(trial, explain_texel(access, trial->only_operands[0], got));
         Example *example = outcome_count(&trial->outcome, ruling);
         if (!example)
             continue;

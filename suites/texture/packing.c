@@ -150,6 +150,12 @@ static double sample(Random *random, Texels texels)
 
 static void run_conversion(const TextureCase *test, Trial *trial)
 {
+    if (trial->only_operands) {
+        double value = dtype_decode(DTYPE_F32, trial->only_operands[0]);
+        const double texel[LANES] = { value, value, value, value };
+        check_pack(test, trial, (Nchw){ 1, LANES, 1, 1 }, texel, 0, true);
+        return;
+    }
     /* Each lane gets all the edges, and then samples. */
     Nchw shape = { 1, LANES, trial->depth == DEPTH_QUICK ? 64 : 1024, 255 };
     size_t area = nchw_count(shape) / LANES;

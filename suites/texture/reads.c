@@ -155,6 +155,12 @@ static uint64_t pattern(Dtype type, size_t number, Random *random)
 
 static void run_conversion(const TextureCase *test, Trial *trial)
 {
+    if (trial->only_operands) {
+        double value = dtype_decode(channel_type(test->texels), trial->only_operands[0]);
+        const double texel[LANES] = { value, value, value, value };
+        check_reads(test, trial, (ImageShape){ 1, 1, test->texels }, texel, 0, false);
+        return;
+    }
     /* Each pattern of 16 bits or fewer comes in each lane. */
     ImageShape shape = { 256, test->texels == TEXELS_UNORM8 ? 1 : 256, test->texels };
     Dtype type = channel_type(test->texels);
