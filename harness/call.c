@@ -1,35 +1,51 @@
-#include "harness/call.h"
-
+#include "harness/call_kinds.h"
 #include "references/value_text.h"
 
-static const struct {
-    const char *name;
-    unsigned types;
-    const char *types_text;
-} variants[] = {
-    [CALL_PLAIN] = { "", TYPES_FLOAT },
-    [CALL_VIA_F32] = { "viaf32", TYPES_F16 | TYPES_BF16 | TYPES_FP8,
-                       "f16, bf16 and the fp8 types" },
-    [CALL_INTEGERS] = { "tof32", TYPES_INTEGER | DTYPE_BIT(DTYPE_BOOL),
-                        "bool and the integer types" },
-    [CALL_FAST] = { "fast", TYPES_F32, "f32" },
+#include <inttypes.h>
+
+/* A name without a suite belongs to the first of these that has it for the call's type. */
+static const CallKind *const kinds[] = {
+    &call_kind_integer, &call_kind_math,  &call_kind_conversion, &call_kind_limits,
+    &call_kind_atomic,  &call_kind_texel, &call_kind_reduce,
 };
 
-static bool read_operator(Call *call, GError **error)
+static bool holds(GPtrArray *names, const char *name)
 {
-    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
-    for (size_t i = 0; i < operator_count; i++)
-        g_ptr_array_add(names, g_strdup(operators[i].name));
-    for (Dtype type = 0; type < DTYPE_COUNT; type++)
-        g_ptr_array_add(names, g_strconcat("to", dtypes[type].name, NULL));
+    return g_ptr_array_find_with_equal_func(names, name, g_str_equal, NULL);
+}
+
+static GPtrArray *names_of(const CallKind *kind)
+{
+    GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
+    kind->add_names(names);
+    return names;
+}
+
+/* The part of --op that names one of the kind's operations, or NULL. */
+static const char *name_within(const CallKind *kind, const char *op)
+{
+    g_autofree char *prefix = g_strconcat(kind->suite, ".", NULL);
+    const char *name = g_str_has_prefix(op, prefix) ? op + strlen(prefix) : op;
+    g_autoptr(GPtrArray) names = names_of(kind);
+    return holds(names, name) ? name : NULL;
+}
+
+static bool check_operation(const char *op, GError **error)
+{
+    g_autoptr(GPtrArray) offered = g_ptr_array_new();
+    for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++) {
+        if (name_within(kinds[i], op))
+            return true;
+        g_autoptr(GPtrArray) names = names_of(kinds[i]);
+        for (unsigned k = 0; k < names->len; k++) {
+            g_autofree char *long_name = g_strjoin(".", kinds[i]->suite, names->pdata[k], NULL);
+            const char *name = g_intern_string(kinds[i]->lists_suite ? long_name : names->pdata[k]);
+            if (!holds(offered, name))
+                g_ptr_array_add(offered, (char *)name);
+        }
+    }
     unsigned index;
-    if (!option_choose("--op", call->op_text, names, &index, error))
-        return false;
-    if (index < operator_count)
-        call->op = &operators[index];
-    else
-        call->conversion.to = index - operator_count;
-    return true;
+    return !call_refuse(op, error) && option_choose("--op", op, offered, &index, error);
 }
 
 static bool read_type(Call *call, GError **error)
@@ -42,112 +58,110 @@ static bool read_type(Call *call, GError **error)
            dtype_from_name(call->type_text, &call->type);
 }
 
-static bool read_math_variant(Call *call, GError **error)
+static bool choose_kind(Call *call, GError **error)
 {
-    call->kind = dtype_is_float(call->type) ? CALL_PLAIN : CALL_INTEGERS;
-    if (!call->variant_text)
-        return true;
-    g_autoptr(GPtrArray) names = g_ptr_array_new();
-    for (size_t i = CALL_PLAIN + 1; i < G_N_ELEMENTS(variants); i++)
-        g_ptr_array_add(names, (char *)variants[i].name);
-    unsigned index;
-    if (!option_choose("--variant", call->variant_text, names, &index, error))
-        return false;
-    call->kind = CALL_PLAIN + 1 + index;
-    return dtype_in(call->type, variants[call->kind].types) ||
-           usage_error(error, "--variant: %s is for %s, not for %s", call->variant_text,
-                       variants[call->kind].types_text, call->type_text);
-}
-
-static bool read_conversion_variant(Call *call, GError **error)
-{
-    call->kind = CALL_CONVERSION;
-    Conversion plain = { call->type, call->conversion.to, ROUND_EITHER };
-    call->conversion = plain;
-    if (!call->variant_text)
-        return true;
-
-    /* Only f16 has functions for storage alone. */
-    bool is_stored = plain.to == DTYPE_F16 ? dtype_in(plain.from, TYPES_F32 | TYPES_F64)
-                                           : plain.from == DTYPE_F16 && plain.to == DTYPE_F32;
-    g_autofree char *stem = conversion_name(&plain);
-    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
-    Conversion forms[3 * (ROUND_EITHER + 1)];
-    for (unsigned ending = 0; ending < 2U + is_stored; ending++) {
-        for (Rounding rounding = 0; rounding < ROUND_EITHER + (ending > 0); rounding++) {
-            forms[names->len] =
-                (Conversion){ plain.from, plain.to, rounding, ending == 1, ending == 2 };
-            g_autofree char *name = conversion_name(&forms[names->len]);
-            g_ptr_array_add(names, g_strdup(name + strlen(stem) + 1));
-        }
+    unsigned taken = 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++) {
+        call->kind = kinds[i];
+        call->name = name_within(call->kind, call->op_text);
+        /* This variant asks for the math function where there is an integer operator too. */
+        bool is_widened = call->kind == &call_kind_integer &&
+                          g_strcmp0(call->variant_text, "tof32") == 0 &&
+                          name_within(&call_kind_math, call->op_text);
+        if (call->name && !is_widened)
+            taken |= call->kind->types(call->name);
+        if (dtype_in(call->type, taken))
+            return true;
     }
-    unsigned index;
-    if (!option_choose("--variant", call->variant_text, names, &index, error))
+    g_autoptr(GString) types = g_string_new(NULL);
+    for (Dtype type = 0; type < DTYPE_COUNT; type++) {
+        if (dtype_in(type, taken))
+            g_string_append_printf(types, "%s%s", types->len ? ", " : "", dtypes[type].name);
+    }
+    return usage_error(error, "--dtype: %s is for %s, not for %s", call->op_text, types->str,
+                       call->type_text);
+}
+
+bool call_read_variant(const Call *call, const char *const *names, unsigned *index, GError **error)
+{
+    g_autoptr(GPtrArray) choices = g_ptr_array_new();
+    for (; *names; names++)
+        g_ptr_array_add(choices, (char *)*names);
+    *index = 0;
+    if (call->variant_text && !choices->len)
+        return usage_error(error, "--variant: %s on %s has no variant '%s'", call->op_text,
+                           call->type_text, call->variant_text);
+    return !call->variant_text ||
+           option_choose("--variant", call->variant_text, choices, index, error);
+}
+
+bool call_read_value(const char *option, Dtype type, const char *text, uint64_t *bits,
+                     GError **error)
+{
+    if (value_parse(type, text, bits, dtype_is_float(type) ? error : NULL))
+        return true;
+    if (dtype_is_float(type)) {
+        g_prefix_error(error, "%s: ", option);
         return false;
-    call->conversion = forms[index];
-    return true;
+    }
+    g_autofree char *lowest = value_format(type, dtype_limit(type, LIMIT_LOWEST));
+    g_autofree char *highest = value_format(type, dtype_limit(type, LIMIT_MAX));
+    return usage_error(error,
+                       "%s: '%s' is not a value that %s can hold (write a whole number from %s to "
+                       "%s, in decimal or hex, or a bit pattern up to bits:0x%" PRIx64 ")",
+                       option, text, dtypes[type].name, lowest, highest,
+                       type == DTYPE_BOOL ? 1 : dtype_mask(type));
 }
 
-/* How such an integer would be rounded is a conversion's business. */
-static bool widen(Dtype type, const char *text, uint64_t *bits, GError **error)
+GStrv call_split_operands(const Call *call, unsigned arity, GError **error)
 {
-    uint64_t down, up;
-    conversion_exact(&(Conversion){ type, DTYPE_F32, ROUND_DOWN }, *bits, &down);
-    conversion_exact(&(Conversion){ type, DTYPE_F32, ROUND_UP }, *bits, &up);
-    *bits = down;
-    return down == up ||
-           usage_error(error, "f32 does not hold %s exactly; --op tof32 shows how it is rounded",
-                       text);
-}
-
-static bool read_operands(Call *call, GError **error)
-{
-    const Operator *op = call->op;
-    unsigned arity = op ? operator_arity(op) : 1;
+    if (!call->inputs_text) {
+        usage_error(error, "this command needs --in A[,B...]");
+        return NULL;
+    }
     g_auto(GStrv) texts = g_strsplit(call->inputs_text, ",", -1);
-    if (g_strv_length(texts) != arity)
-        return usage_error(error, "--in: %s takes %u, separated by commas, but got %u",
-                           call->op_text, arity, g_strv_length(texts));
-    for (unsigned i = 0; texts[i]; i++) {
-        const char *text = g_strstrip(texts[i]);
-        Dtype type = op ? operator_operand_type(op, call->type, i) : call->type;
-        bool is_widened = op && call->kind == CALL_INTEGERS &&
-                          operator_operand_type(op, DTYPE_F32, i) == DTYPE_F32;
-        if (!value_parse(type, text, &call->operands[i], error) ||
-            (is_widened && !widen(type, text, &call->operands[i], error))) {
-            g_prefix_error(error, "--in: ");
-            return false;
-        }
+    if (g_strv_length(texts) != arity) {
+        usage_error(error, "--in: %s takes %u, separated by commas, but got %u", call->op_text,
+                    arity, g_strv_length(texts));
+        return NULL;
     }
-    return true;
+    for (char **text = texts; *text; text++)
+        g_strstrip(*text);
+    return g_steal_pointer(&texts);
+}
+
+bool call_read_operands(Call *call, Dtype type, unsigned arity, GError **error)
+{
+    g_auto(GStrv) texts = call_split_operands(call, arity, error);
+    for (unsigned i = 0; texts && i < arity; i++) {
+        if (!call_read_value("--in", type, texts[i], &call->operands[i], error))
+            return false;
+    }
+    call->operand_count = arity;
+    return texts != NULL;
 }
 
 bool call_read(Call *call, const GOptionEntry *entries, GError **error)
 {
+    /* An operation that cannot be taken is worth saying before what else is missing. */
+    if (call->op_text && !check_operation(call->op_text, error))
+        return false;
     for (const GOptionEntry *entry = entries; entry->long_name; entry++) {
-        if (!*(char **)entry->arg_data && entry->arg_data != &call->variant_text)
+        bool is_optional =
+            entry->arg_data == &call->variant_text || entry->arg_data == &call->inputs_text;
+        if (!*(char **)entry->arg_data && !is_optional)
             return usage_error(error, "this command needs --%s %s", entry->long_name,
                                entry->arg_description);
     }
-    return read_operator(call, error) && read_type(call, error) &&
-           (call->op ? read_math_variant : read_conversion_variant)(call, error) &&
-           read_operands(call, error);
+    if (!read_type(call, error) || !choose_kind(call, error))
+        return false;
+    call->result_type = call->type;
+    return call->kind->read(call, error);
 }
 
-Dtype call_result_type(const Call *call)
+Explanation call_explain(const Call *call, const Contract *contract, uint64_t got)
 {
-    if (call->kind == CALL_CONVERSION)
-        return call->conversion.to;
-    return operator_result_type(call->op, call->kind == CALL_INTEGERS ? DTYPE_F32 : call->type);
-}
-
-char *call_case_name(const Call *call)
-{
-    if (call->kind != CALL_CONVERSION)
-        return g_strconcat("math.", call->op->name, ".", dtypes[call->type].name, ".v1",
-                           call->kind == CALL_PLAIN ? "" : ".", variants[call->kind].name, NULL);
-    g_autofree char *name = conversion_name(&call->conversion);
-    return g_strconcat("convert.", name, NULL);
+    return call->kind->explain(call, contract, got);
 }
 
 void call_clear(Call *call)
@@ -156,4 +170,5 @@ void call_clear(Call *call)
     g_free(call->type_text);
     g_free(call->inputs_text);
     g_free(call->variant_text);
+    g_free(call->case_name);
 }

@@ -2,12 +2,15 @@
 #include "harness/commands.h"
 #include "harness/supervisor.h"
 
-static const char examples[] =
-    CALL_VALUES_HELP "Examples:\n"
-                     "  gpuconform eval --op tanh --dtype f32 --in 89\n"
-                     "  gpuconform eval --op pow --dtype f16 --in -2,3 -d vulkan\n"
-                     "  gpuconform eval --op exp --dtype f8e4m3fn --variant viaf32 --in 6.5\n"
-                     "  gpuconform eval --op tof16 --dtype f32 --variant rtz --in 1e6\n";
+static const char examples[] = CALL_VALUES_HELP
+    "Examples:\n"
+    "  gpuconform eval --op tanh --dtype f32 --in 89\n"
+    "  gpuconform eval --op pow --dtype f16 --in -2,3 -d vulkan\n"
+    "  gpuconform eval --op exp --dtype f8e4m3fn --variant viaf32 --in 6.5\n"
+    "  gpuconform eval --op tof16 --dtype f32 --variant rtz --in 1e6\n"
+    "  gpuconform eval --op rem --dtype i32 --in -7,2\n"
+    "  gpuconform eval --op atomic.add --dtype f32 --variant local --in 1,0x1p-24\n"
+    "  gpuconform eval --op reduce.argmax --dtype u8 --in 3,9,4,9\n";
 
 static const char *verdict_of(const json_t *record)
 {
@@ -22,7 +25,8 @@ static void print_result(const json_t *record, int id_width)
 {
     const json_t *value = json_object_get(record, "value");
     printf("%-*s  ", id_width, record_text(record, "device"));
-    if (!value || record_count(record, "stray_bytes") || record_status(record) == STATUS_ERROR) {
+    if (!value || record_count(record, "stray_bytes") || record_count(record, "unwritten") ||
+        record_status(record) == STATUS_ERROR) {
         printf("%s: %s\n", record_text(record, "status"), record_text(record, "reason"));
         return;
     }
@@ -30,9 +34,16 @@ static void print_result(const json_t *record, int id_width)
     double ulp = json_number_value(json_object_get(value, "ulp"));
     if (ulp > 0)
         printf(", %.4g ulp off", ulp);
+    if (json_is_true(json_object_get(record, "emulated")))
+        printf(", emulated");
     printf("\n%*s  allowed: %s (%s)\n%*s  clause: %s\n", id_width, "",
            record_text(value, "allowed"), record_text(value, "bound"), id_width, "",
            record_text(value, "clause"));
+    /* A case may check more than the value shown, such as what an atomic update returns. */
+    const json_t *wrong = json_array_get(json_object_get(record, "worst"), 0);
+    if (wrong && strcmp(record_text(wrong, "what"), record_text(value, "what")) != 0)
+        printf("%*s  wrong: %s is %s, not %s\n", id_width, "", record_text(wrong, "what"),
+               record_text(wrong, "got"), record_text(wrong, "exact"));
 }
 
 static int print_results(const Discovery *discovery, const json_t *results)
@@ -53,6 +64,8 @@ static int print_results(const Discovery *discovery, const json_t *results)
         record = json_object_get(results, ((const FoundDevice *)discovery->devices->pdata[i])->id);
         if (record)
             print_result(record, id_width);
+        /* A device that was selected and gave no answer has not been tested. */
+        bad |= !record;
     }
     return bad ? EXIT_UNEXPECTED : first_value ? EXIT_AS_EXPECTED : EXIT_NOTHING_TO_DO;
 }
@@ -88,17 +101,17 @@ int command_eval(char **argv)
         !call_read(&call, entries, &error))
         return complain(EXIT_USAGE, "%s", error->message);
 
-    /* It is a suite's scalar case, on this one input. */
-    g_autofree char *name = call_case_name(&call);
-    settings.only_case = name;
+    /* It is a suite's case, on this one input. */
+    settings.only_case = call.case_name;
     settings.only_operands = call.operands;
+    settings.only_count = call.operand_count;
     settings.depth = DEPTH_FULL;
     settings.batch = false;
     g_auto(Plan) plan = plan_make(&settings);
     if (!plan.selected)
         return complain(EXIT_NOTHING_TO_DO, "no API has %s for %s%s%s: there is no case %s",
                         call.op_text, call.type_text, call.variant_text ? " as " : "",
-                        call.variant_text ? call.variant_text : "", name);
+                        call.variant_text ? call.variant_text : "", call.case_name);
 
     children_catch_signals();
     int status = evaluate(&settings, &plan);

@@ -6,6 +6,11 @@ _gpuconform_choices() {
     "$@" 2>&1 | sed -n 's/.* is not one of //; T; s/,//g; p'
 }
 
+# The value that the command line gives an option. Bash splits --op=sin into three words.
+_gpuconform_typed() {
+    [[ " ${COMP_WORDS[*]}" =~ \ $1\ (=\ )?([^ ]+) ]] && echo "${BASH_REMATCH[2]}"
+}
+
 _gpuconform_values() {
     local program=$1 option=$2
     case $option in
@@ -14,6 +19,10 @@ _gpuconform_values() {
     --contract) _gpuconform_choices "$program" run --contract '?' ;;
     --op) _gpuconform_choices "$program" eval --op '?' --dtype f32 --in 1 ;;
     --dtype) _gpuconform_choices "$program" eval --op sin --dtype '?' --in 1 ;;
+    --variant)
+        _gpuconform_choices "$program" eval --variant '?' \
+            --op "$(_gpuconform_typed --op)" --dtype "$(_gpuconform_typed --dtype)"
+        ;;
     -f | --fault) "$program" selftest --list | awk '{ print $1, $2 }' ;;
     # Case names, one part at a time.
     -t | --include | -x | --exclude)

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# judge and eval on conversions, narrow types, integer operands and fast-math builds.
+# judge and eval on every kind of operation that the suites have.
 # shellcheck source=tests/e2e/lib.sh
 . "${SOURCE_DIR:?}/tests/e2e/lib.sh"
 
@@ -38,6 +38,55 @@ test_judge_takes_narrow_types_integers_and_fast_builds() {
     has out 'absolute error of 2\^-21.41'
 }
 
+test_judge_takes_integer_operators() {
+    rules allowed opencl div i32 7,2 3
+    has out '^  div\(7, 2\) = 3$'
+    lacks out assuming
+    rules forbidden opencl div i32 7,2 4
+    has out 'allowed +3 \(the exact result\)'
+    rules allowed opencl div i32 7,2 3.5 tof32
+    rules allowed cuda math.div i32 7,2 3.5
+    # f32 cannot hold these, and a double could not tell the results apart.
+    rules allowed vulkan add u64 0xfffffffffffffffe,1 18446744073709551615
+    rules forbidden vulkan add u64 0xfffffffffffffffe,1 18446744073709551614
+    rules allowed vulkan bitfield_insert u32 0xffffffff,0,4,8 0xfffff00f
+    rules allowed vulkan shr i8 -0x80,bits:0x7 bits:0xff
+    rules allowed hip clamp i16 -5,-3,9 -3
+    rules undefined opencl div i32 7,0 0
+    has out 'clause +OpenCL C, Arithmetic Operators: a zero divisor'
+    rules undefined vulkan rem i32 -7,2 1
+    has out 'clause .*maintenance8'
+}
+
+test_judge_takes_atomics_texels_reductions_and_limits() {
+    rules allowed opencl atomic.add i32 2147483647,1 -2147483648
+    rules forbidden vulkan atomic.min i64 -1,1 1 local
+    rules allowed cuda cmpxchg u8 5,5,9 9
+    rules forbidden cuda cmpxchg u8 5,6,9 9
+    rules allowed cuda atomic.add f32 0x1p-149,0x1p-149 0
+    rules forbidden cuda atomic.add f32 0x1p-149,0x1p-149 0 local
+    rules forbidden cuda atomic.xchg f32 1,2 1
+
+    rules allowed vulkan texture.write u8 0.501 127
+    has out 'allowed +\[127, 128\]'
+    rules forbidden opencl texture.write u8 0.501 127
+    rules allowed opencl texture.write f16 0x1.003p0 1
+    rules forbidden cuda texture.write f16 0x1.003p0 1
+    rules undefined vulkan texture.read f16 inf 0 loaded
+    rules allowed opencl texture.read u8 51 0.2
+    rules forbidden opencl texture.read u8 255 0x1.fffffep-1
+
+    rules allowed opencl reduce.sum u8 200,100,1 45
+    rules allowed opencl product f16 -2,0.5,3 -3
+    rules allowed cuda argmax f32 3,9,-4,9 1
+    rules forbidden cuda argmax f32 3,9,-4,9 3
+
+    rules allowed cuda limits.max i8 -128,-1 -1
+    exits 0 "$gpuconform" judge --contract cuda --op limits.max --dtype i8 --got 127
+    exits 1 "$gpuconform" judge --contract cuda --op epsilon --dtype f32 --got 0x1p-24
+    has out 'exact +0x1p-23'
+}
+
 # refuses TEXT ARGUMENT...
 refuses() {
     exits 64 "$gpuconform" judge --contract opencl --got 0 "${@:2}"
@@ -53,11 +102,86 @@ test_judge_refuses_a_variant_that_does_not_fit() {
     refuses 'tof16 takes 1' --op tof16 --dtype f32 --in 1,2
 }
 
+test_judge_names_what_is_wrong_with_a_call() {
+    refuses "--in: '128' is not a value that i8 can hold .*from -128 to 127" --op neg --dtype i8 --in 128
+    refuses "'0xff' is not .* up to bits:0xff" --op neg --dtype i8 --in 0xff
+    refuses "'-1' is not .*from 0 to 65535" --op not --dtype u16 --in -1
+    refuses "'18446744073709551616' is not" --op not --dtype u64 --in 18446744073709551616
+    refuses "--got: '3.5' is not" --op div --dtype i32 --in 7,2 --got 3.5
+    refuses 'bitfield_insert takes 4' --op bitfield_insert --dtype u32 --in 1,2,3
+    refuses 'needs --in' --op div --dtype i32
+    refuses 'popcount is for i8, .*u64, not for f32' --op popcount --dtype f32 --in 1
+    refuses 'div needs none' --op div --dtype i32 --in 7,2 --variant fast
+    refuses 'not one of global.viacas, local.viacas' --op xchg --dtype u8 --in 1,2 --variant local
+    refuses 'takes no operands' --op lowest --dtype i8 --in 1
+    refuses 'can differ with the device' --op sum --dtype f32 --in 1,0x1p-24,0x1p-24
+    refuses 'at most 1024 values' --op sum --dtype i32 --in "$(seq -s , 1025)"
+    refuses 'cumsum.inclusive gives a whole tensor.*reduce.sum' --op cumsum
+}
+
+# Prints "SUITE.OPERATION TYPE" once for each operation of the suites. The type is one that its
+# cases have, and a common one where there is a choice.
+operations() {
+    "$gpuconform" list --depth full | awk -F . '
+        { op = $1 "." $2 }
+        !(op in type) || $3 == "f32" || ($3 == "i32" && type[op] != "f32") { type[op] = $3 }
+        END { for (op in type) print op, type[op] }' | sort
+}
+
+# The operations on whole tensors, and the cases that name no operation on values.
+not_taken='^(args|bitpack|cumsum|jit|slice|vision)\.|^integer\.(idioms|expressions)$'
+not_taken+='|^texture\.(address|pitch|pack|unpack|pad|concat|add|mul|max|relu|.*_pool)$'
+
+# ones_for OPERATION TYPE: sets `ones` to the option that gives it operands of 1, or to nothing.
+ones_for() {
+    local list
+    for list in 1 1,1 1,1,1 1,1,1,1 ''; do
+        ones=(${list:+--in "$list"})
+        status=0
+        "$gpuconform" judge --contract opencl --op "$1" --dtype "$2" "${ones[@]}" --got 1 \
+            >out 2>err || status=$?
+        ((status == 64)) || break
+    done
+    ((status <= 1)) || fail "judge does not take $1: $(<err)"
+    has out '^(allowed|forbidden|undefined)'
+}
+
+test_every_operation_of_the_suites_is_taken_or_explained() {
+    local op type ones status pattern
+    operations >all
+    has all '^integer.div i32$'
+    "$gpuconform" list --depth full >names
+    while read -r op type; do
+        if [[ $op =~ $not_taken ]]; then
+            exits 64 "$gpuconform" eval --op "$op" --dtype f32 --in 1
+            pattern=$(sed -n "s/.*--op: $op .* Test it with: gpuconform run .* -t '\(.*\)'$/\1/p" err)
+            equal "$(grep -P "${pattern:?}" names | cut -d . -f 1,2 | sort -u)" "$op"
+            continue
+        fi
+        ones_for "$op" "$type"
+        # eval looks for devices only once it has found the case to run.
+        exits 77 "$gpuconform" eval -d '^none$' --op "$op" --dtype "$type" "${ones[@]}"
+        lacks err 'there is no case'
+    done <all
+}
+
+# The operations of math, convert and integer each share one path, which other tests take. A case
+# that ignored the operands would pass without showing a value.
+test_eval_gives_a_value_for_each_operation_of_the_other_suites() {
+    needs_lavapipe
+    local op type ones status
+    while read -r op type; do
+        [[ ! $op =~ $not_taken ]] || continue
+        ones_for "$op" "$type"
+        gives '\S+ +allowed' --op "$op" --dtype "$type" "${ones[@]}"
+    done < <(operations | grep -Ev '^(math|convert|integer)\.')
+}
+
 # gives TEXT ARGUMENT...
 gives() {
     exits 0 "$gpuconform" eval --driver "$lavapipe" "${@:2}"
     has out "^vulkan-llvmpipe +$1"
-    has out 'clause: Vulkan'
+    has out 'clause: (Vulkan|SPIR-V|the rules of the reduce suite)'
 }
 
 test_eval_runs_each_kind_of_call() {
@@ -65,10 +189,85 @@ test_eval_runs_each_kind_of_call() {
     gives '-2 +allowed' --op toi8 --dtype f32 --variant rtz --in -2.9
     gives '0x1p\+64 +allowed' --op tof64 --dtype u64 --in 18446744073709551615
     gives '0x1\.8p\+1 +allowed' --op sqrt --dtype f8e5m2 --variant viaf32 --in 10
-    gives '0x1p\+31 +allowed' --op abs --dtype i32 --in -2147483648
+    gives '0x1p\+31 +allowed' --op abs --dtype i32 --variant tof32 --in -2147483648
     gives '.* undefined' --op add --dtype f32 --variant fast --in inf,1
     exits 77 "$gpuconform" eval --driver "$lavapipe" --op toi8 --dtype f32 --in 300
     has out 'skip: undefined behaviour'
+}
+
+test_eval_runs_the_operands_that_it_is_given() {
+    needs_lavapipe
+    local call value
+    while read -r value call; do
+        # shellcheck disable=SC2086
+        exits 0 "$gpuconform" eval --driver "$lavapipe" $call
+        has out "^vulkan-llvmpipe +$value +allowed"
+    done <<'END'
+-3 --op div --dtype i64 --in -7,2
+4294963215 --op bitfield_insert --dtype u32 --in 0xffffffff,0,4,8
+-2147483648 --op add --dtype i32 --in 2147483647,1
+9 --op clamp --dtype u8 --in 200,3,9
+-9223372036854775808 --op lowest --dtype i64 --variant buffer
+9 --op cmpxchg --dtype u8 --in 5,5,9
+5 --op cmpxchg --dtype i32 --variant local --in 5,6,9
+0x1.cp\+1 --op atomic.add --dtype f32 --variant global.viacas --in 1.5,2
+51 --op texture.write --dtype u8 --in 0.2
+-0x1.8p\+0 --op texture.read --dtype f16 --variant loaded --in -1.5
+1 --op argmax --dtype f32 --in 3,9,-4,9
+END
+    exits 0 "$gpuconform" eval --driver "$lavapipe" --op sum --dtype u32 --in "$(seq -s , 1024)"
+    has out '^vulkan-llvmpipe +524800 +allowed'
+}
+
+test_eval_never_launches_an_undefined_integer_input() {
+    with_faults FAULT=crash-launch
+    local call
+    for call in 'div 7,0' 'rem -2147483648,-1' 'mul 65536,65536' 'clamp 1,3,2'; do
+        exits 77 "$gpuconform" eval --driver "$pocl" --op "${call% *}" --dtype i32 --in "${call#* }"
+        has out 'skip: the result is undefined, so it is not run \(.*OpenCL C'
+    done
+    # Another API's contract does not make the input safe on this device.
+    exits 77 "$gpuconform" eval --driver "$pocl" --contract cuda --op div --dtype i8 --in -128,-1
+    exits 1 "$gpuconform" eval --driver "$pocl" --op div --dtype i32 --in 7,2
+    has out '^opencl-pocl-cpu +crash'
+}
+
+# forbids FROM TO TEXT ARGUMENT...: with PoCL's source rewritten, eval shows the text and exits 1.
+forbids() {
+    with_faults FAULT_FROM="$1" FAULT_TO="$2"
+    exits 1 "$gpuconform" eval --driver "$pocl" "${@:4}"
+    has out "$3"
+}
+
+test_eval_forbids_a_wrong_result_of_each_kind() {
+    forbids '(a) / (b)' '(a) % (b)' ' 1 +forbidden' --op div --dtype i32 --in 7,2
+    forbids 'clamp(a, b, c)' 'max(a, b)' ' 200 +forbidden' --op clamp --dtype u8 --in 200,3,9
+    forbids 'atomic_add(' 'atomic_sub(' ' 5 +forbidden' --op atomic.add --dtype i32 --in 7,2
+    forbids 'atomic_add(' '1 + atomic_add(' 'wrong: .*returned values is 8, not 7' \
+        --op atomic.add --dtype i32 --in 7,2
+    forbids 'read_imagef(' '2 * read_imagef(' ' 0x1p\+2 +forbidden' --op read --dtype f16 --in 2
+    forbids ' + ' ' | ' 'fail|forbidden' --op sum --dtype u32 --in 1,1
+}
+
+test_eval_is_not_green_when_a_device_goes_wrong_beside_one_that_works() {
+    needs_lavapipe
+    local fault both=(eval --driver "$lavapipe" --driver "$pocl" --op div --dtype u32 --in '7,2')
+    for fault in {fail,crash}-{probe,build,launch} crash-open crash-close drop-launch; do
+        with_faults FAULT="$fault"
+        exits 1 "$gpuconform" "${both[@]}"
+        has out '^vulkan-llvmpipe +3 +allowed'
+    done
+}
+
+test_completion_offers_the_variants_of_the_operation_typed() {
+    # shellcheck source=man/gpuconform.bash
+    . "$source_dir/man/gpuconform.bash"
+    COMP_WORDS=("$gpuconform" eval --op '=' atomic.add --dtype f32 --variant lo) COMP_CWORD=8
+    _gpuconform "$gpuconform" lo --variant
+    equal "${COMPREPLY[*]}" 'local local.viacas'
+    COMP_WORDS=("$gpuconform" judge --op bitf) COMP_CWORD=3
+    _gpuconform "$gpuconform" bitf --op
+    equal "${COMPREPLY[*]}" 'bitfield_extract bitfield_insert'
 }
 
 run_tests

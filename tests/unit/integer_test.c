@@ -1,0 +1,119 @@
+#include "references/integer_rules.h"
+#include "references/value_text.h"
+#include "suites/integer/operands.h"
+#include "tests/unit/unit.h"
+
+#define I32_MIN "-2147483648"
+
+/* The result under opencl, vulkan, cuda and portable; "?" where it is undefined. */
+static const struct {
+    const char *op;
+    Dtype type;
+    const char *operands, *results;
+} promises[] = {
+    { "div", DTYPE_I32, "-7 2", "-3 -3 -3 -3" },
+    { "div", DTYPE_U8, "7 0", "? ? ? ?" },
+    { "div", DTYPE_I32, I32_MIN " -1", "? ? ? ?" },
+    { "div", DTYPE_I8, "-128 -1", "? ? -128 ?" },
+    { "rem", DTYPE_I32, "-7 2", "-1 ? -1 ?" },
+    { "rem", DTYPE_I32, "7 -2", "1 ? 1 ?" },
+    { "rem", DTYPE_I32, I32_MIN " -1", "? ? ? ?" },
+    { "rem", DTYPE_U32, "0xffffffff 10", "5 5 5 5" },
+    { "add", DTYPE_I32, "2147483647 1", "? " I32_MIN " ? ?" },
+    { "add", DTYPE_U32, "0xffffffff 2", "1 1 1 1" },
+    { "add", DTYPE_I8, "127 1", "-128 -128 -128 -128" },
+    { "sub", DTYPE_I32, I32_MIN " 1", "? 2147483647 ? ?" },
+    { "mul", DTYPE_I64, "0x100000000 0x100000000", "? 0 ? ?" },
+    { "mul", DTYPE_U64, "0xffffffffffffffff 0xffffffffffffffff", "1 1 1 1" },
+    /* C multiplies these as int, which cannot hold the product. */
+    { "mul", DTYPE_U16, "65535 65535", "? 1 ? ?" },
+    { "neg", DTYPE_I32, I32_MIN, "? " I32_MIN " ? ?" },
+    { "abs", DTYPE_I32, I32_MIN, I32_MIN " " I32_MIN " ? ?" },
+    { "abs", DTYPE_I16, "-32768", "-32768 -32768 -32768 -32768" },
+    { "shl", DTYPE_U32, "1 33", "2 ? ? ?" },
+    { "shl", DTYPE_U8, "1 9", "0 ? 0 ?" },
+    { "shl", DTYPE_U8, "1 33", "2 ? ? ?" },
+    { "shl", DTYPE_I32, "1 31", I32_MIN " " I32_MIN " " I32_MIN " " I32_MIN },
+    { "shl", DTYPE_I32, "2 31", "0 0 ? ?" },
+    { "shl", DTYPE_I32, "-1 1", "-2 -2 ? ?" },
+    { "shr", DTYPE_I32, "-8 -1", "-1 ? ? ?" },
+    { "shr", DTYPE_I64, "-8 2", "-2 -2 -2 -2" },
+    { "rotate", DTYPE_U32, "0x80000001 33", "3 ? 3 3" },
+    { "add_sat", DTYPE_I8, "100 100", "127 ? ? 127" },
+    { "clamp", DTYPE_I32, "1 3 2", "? ? 2 ?" },
+    { "bitfield_extract", DTYPE_I32, "0xf0 4 4", "-1 -1 ? -1" },
+    { "bitfield_extract", DTYPE_U32, "1 32 0", "0 0 ? 0" },
+    { "bitfield_extract", DTYPE_U32, "1 30 3", "? ? ? ?" },
+    { "bitfield_insert", DTYPE_I32, "0 1 -1 2", "? ? ? ?" },
+};
+
+START_TEST(each_api_defines_its_own_operands)
+{
+    const Contract *const asked[] = { &contract_opencl, &contract_vulkan, &contract_cuda,
+                                      &contract_portable };
+    const IntegerOperator *op = integer_operator_find(promises[_i].op);
+    Dtype type = promises[_i].type;
+    g_auto(GStrv) texts = g_strsplit(promises[_i].operands, " ", -1);
+    uint64_t operands[INTEGER_MAX_OPERANDS] = { 0 };
+    for (unsigned k = 0; k < op->arity; k++)
+        ck_assert(value_parse(type, texts[k], &operands[k], NULL));
+
+    g_autoptr(GString) results = g_string_new(NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(asked); i++) {
+        IntegerPromise promise = integer_promise(asked[i], op, type, operands);
+        g_autofree char *result = value_format(type, promise.result);
+        g_string_append_printf(results, "%s%s", i ? " " : "", promise.is_defined ? result : "?");
+        ck_assert_ptr_nonnull(promise.clause);
+    }
+    ck_assert_str_eq(results->str, promises[_i].results);
+}
+END_TEST
+
+/* The suite's kernels compute these operators in an unsigned type. */
+static bool is_computed_unsigned(const IntegerOperator *op)
+{
+    return contract_lists("add sub mul neg shl", op->name);
+}
+
+static void check_row(const Operation *operation, Dtype type, const uint64_t *operands)
+{
+    uint64_t expected;
+    if (!operation_apply(operation, type, operands, &expected))
+        return;
+    for (const Contract *const *contract = contracts; *contract; contract++) {
+        IntegerPromise promise = integer_promise(*contract, operation->op, type, operands);
+        bool must_be_defined = *contract == &contract_portable && !operation->features &&
+                               !is_computed_unsigned(operation->op);
+        if (promise.is_defined ? promise.result != expected : must_be_defined)
+            ck_abort_msg("%s in %s under %s", operation->op->name, dtypes[type].name,
+                         (*contract)->name);
+    }
+}
+
+START_TEST(the_suite_expects_what_the_contracts_promise)
+{
+    Dtype type = _i;
+    Random random = random_for(1, dtypes[type].name);
+    for (const Operation *operation = operations; operation->op; operation++) {
+        for (unsigned i = 0; i < 500 && !dtype_in(type, operation->except); i++) {
+            uint64_t operands[INTEGER_MAX_OPERANDS] = { 0 };
+            for (unsigned k = 0; k < operation->op->arity; k++) {
+                Role role = operation->roles[k];
+                operands[k] =
+                    operand_edge(type, role, random_below(&random, operand_edge_count(type, role)));
+            }
+            check_row(operation, type, operands);
+        }
+    }
+}
+END_TEST
+
+Suite *unit_integer(void)
+{
+    TCase *tests;
+    Suite *suite = suite_with_case("integer", &tests);
+    tcase_add_loop_test(tests, each_api_defines_its_own_operands, 0, G_N_ELEMENTS(promises));
+    tcase_add_loop_test(tests, the_suite_expects_what_the_contracts_promise, DTYPE_I8,
+                        DTYPE_U64 + 1);
+    return suite;
+}
