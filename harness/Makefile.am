@@ -11,6 +11,15 @@ gpuconform_SOURCES = $(both_ends) \
 	harness/baseline.h \
 	harness/call.c \
 	harness/call.h \
+	harness/call_atomic.c \
+	harness/call_conversion.c \
+	harness/call_integer.c \
+	harness/call_kinds.h \
+	harness/call_limits.c \
+	harness/call_math.c \
+	harness/call_reduce.c \
+	harness/call_refusals.c \
+	harness/call_texel.c \
 	harness/child.c \
 	harness/child.h \
 	harness/command_baseline.c \

@@ -4,6 +4,8 @@ libreferences_la_SOURCES = \
 	references/approximate.h \
 	references/assurance.c \
 	references/assurance.h \
+	references/atomic_rules.c \
+	references/atomic_rules.h \
 	references/smooth.c \
 	references/smooth.h \
 	references/range.c \
@@ -33,10 +35,18 @@ libreferences_la_SOURCES = \
 	references/explain.c \
 	references/explain.h \
 	references/explain_conversion.c \
+	references/explain_exact.c \
+	references/explain_exact.h \
+	references/explain_texel.c \
+	references/explain_texel.h \
 	references/formula.c \
 	references/formula.h \
 	references/image_rules.c \
 	references/image_rules.h \
+	references/integer_operators.c \
+	references/integer_operators.h \
+	references/integer_rules.c \
+	references/integer_rules.h \
 	references/judge.c \
 	references/judge.h \
 	references/leeway.c \
@@ -45,10 +55,13 @@ libreferences_la_SOURCES = \
 	references/narrowing.h \
 	references/operators.c \
 	references/operators.h \
+	references/order.h \
 	references/pairs.c \
 	references/pairs.h \
 	references/parallel.c \
 	references/parallel.h \
+	references/reducers.c \
+	references/reducers.h \
 	references/screen.c \
 	references/screen.h \
 	references/screen_derived.c \

@@ -5,6 +5,8 @@ suite_sources = \
 	suites/readback.c \
 	suites/readback.h \
 	suites/registry.c \
+	suites/single_value.c \
+	suites/single_value.h \
 	suites/suite.c \
 	suites/suite.h \
 	suites/sweep.c \

@@ -7,10 +7,12 @@ unit_sources = \
 	tests/unit/explain_test.c \
 	tests/unit/figures_test.c \
 	tests/unit/formulas_test.c \
+	tests/unit/integer_test.c \
 	tests/unit/main.c \
 	tests/unit/narrowing_test.c \
 	tests/unit/pairs_test.c \
 	tests/unit/range_test.c \
+	tests/unit/reducers_test.c \
 	tests/unit/screen_test.c \
 	tests/unit/support.c \
 	tests/unit/support.h \
@@ -53,7 +55,8 @@ check_PROGRAMS =
 if HAVE_CHECK
 TESTS += tests/unit.sh
 check_PROGRAMS += tests/unit-tests
-tests_unit_tests_SOURCES = $(unit_sources) harness/device_id.c reports/text.c
+tests_unit_tests_SOURCES = $(unit_sources) harness/device_id.c reports/text.c \
+	suites/integer/operands.c suites/integer/operations.c
 tests_unit_tests_CPPFLAGS = $(AM_CPPFLAGS) $(CHECK_CFLAGS) $(WORKER_CFLAGS)
 tests_unit_tests_LDADD = libreferences.la libbackend.la $(CHECK_LIBS) $(WORKER_LIBS)
 endif
