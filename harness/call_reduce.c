@@ -14,6 +14,8 @@ static unsigned types_of(G_GNUC_UNUSED const char *name)
 
 static bool read_values(Call *call, GError **error)
 {
+    if (call->inputs_text && !*call->inputs_text)
+        return usage_error(error, "--in: %s takes at least one value", call->op_text);
     unsigned count = 1;
     for (const char *letter = call->inputs_text; letter && *letter; letter++)
         count += *letter == ',';

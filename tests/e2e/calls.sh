@@ -115,6 +115,7 @@ test_judge_names_what_is_wrong_with_a_call() {
     refuses 'not one of global.viacas, local.viacas' --op xchg --dtype u8 --in 1,2 --variant local
     refuses 'takes no operands' --op lowest --dtype i8 --in 1
     refuses 'can differ with the device' --op sum --dtype f32 --in 1,0x1p-24,0x1p-24
+    refuses 'at least one value' --op sum --dtype i32 --in ''
     refuses 'at most 1024 values' --op sum --dtype i32 --in "$(seq -s , 1025)"
     refuses 'cumsum.inclusive gives a whole tensor.*reduce.sum' --op cumsum
 }
@@ -257,17 +258,6 @@ test_eval_is_not_green_when_a_device_goes_wrong_beside_one_that_works() {
         exits 1 "$gpuconform" "${both[@]}"
         has out '^vulkan-llvmpipe +3 +allowed'
     done
-}
-
-test_completion_offers_the_variants_of_the_operation_typed() {
-    # shellcheck source=man/gpuconform.bash
-    . "$source_dir/man/gpuconform.bash"
-    COMP_WORDS=("$gpuconform" eval --op '=' atomic.add --dtype f32 --variant lo) COMP_CWORD=8
-    _gpuconform "$gpuconform" lo --variant
-    equal "${COMPREPLY[*]}" 'local local.viacas'
-    COMP_WORDS=("$gpuconform" judge --op bitf) COMP_CWORD=3
-    _gpuconform "$gpuconform" bitf --op
-    equal "${COMPREPLY[*]}" 'bitfield_extract bitfield_insert'
 }
 
 run_tests

@@ -1,7 +1,7 @@
 #include "references/integer_rules.h"
 #include "references/value_text.h"
 #include "suites/integer/operands.h"
-#include "tests/unit/unit.h"
+#include "tests/unit/support.h"
 
 #define I32_MIN "-2147483648"
 

@@ -1,6 +1,6 @@
 #include "references/reducers.h"
 #include "references/value_text.h"
-#include "tests/unit/unit.h"
+#include "tests/unit/support.h"
 
 static const struct {
     Fold fold;
