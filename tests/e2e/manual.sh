@@ -63,6 +63,9 @@ test_completion_offers_commands_options_and_values() {
     equal "$(completes run --without f6)" f64
     equal "$(completes eval --op tanp)" tanpi
     equal "$(completes eval --dtype bf)" bf16
+    equal "$(completes eval --op '=' atomic.add --dtype f32 --variant lo)" 'local local.viacas'
+    equal "$(completes judge --dtype f16 --op read --variant '')" 'loaded sampled'
+    equal "$(completes judge --op bitf)" 'bitfield_extract bitfield_insert'
     equal "$(completes selftest --fault rint)" rint-as-round
     equal "$(completes list -t mat)" math.
     equal "$(completes run -x math.tanh.f32.v4)" math.tanh.f32.v4
