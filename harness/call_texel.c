@@ -24,7 +24,6 @@ static bool read_call(Call *call, GError **error)
         return false;
     const ImageAccess access = { .channel = call->type, .writes = call->writes_texel };
     call->result_type = image_result_type(&access);
-    call->float_types = TYPES_F32;
     call->case_name =
         g_strjoin(".", "texture", call->name, call->type == DTYPE_U8 ? "u8.unorm" : call->type_text,
                   variants[index], NULL);
@@ -33,8 +32,7 @@ static bool read_call(Call *call, GError **error)
 
 static Explanation explain_result(const Call *call, const Contract *contract, uint64_t got)
 {
-    const ImageAccess access = { image_rules_of(contract), call->type, call->writes_texel,
-                                 .traits = contract->most_lenient(DTYPE_F32) };
+    const ImageAccess access = { image_rules_of(contract), call->type, call->writes_texel };
     return explain_texel(&access, call->operands[0], got);
 }
 
