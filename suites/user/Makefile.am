@@ -1,6 +1,8 @@
 suite_sources += \
 	suites/user/array.c \
 	suites/user/array.h \
+	suites/user/broadcast.c \
+	suites/user/broadcast.h \
 	suites/user/case_file.c \
 	suites/user/ceilings.h \
 	suites/user/compare.c \

@@ -30,6 +30,10 @@ typedef struct {
     GString *body;
     GHashTable *macros; /* those bound so far, and the kernel's own */
     GHashTable *arities;
+    const char *macro_end; /* where the last #define ends */
+    const char *subscript; /* where the last buffer's subscript starts, if that is just GID */
+    bool has_barrier;
+    bool mixes_elements; /* a thread may know its place, or reach another's elements */
 } Translation;
 
 char *dialect_parameter_name(const Port *port)
@@ -37,33 +41,14 @@ char *dialect_parameter_name(const Port *port)
     return g_strconcat("arg_", port->name, NULL);
 }
 
-bool dialect_needs_whole_groups(const Kernel *kernel)
+/* Whether the launch has one thread for each element of every buffer. */
+static bool has_thread_for_each_element(const UserCase *test)
 {
-    return strstr(kernel->body, "BARRIER") ||
-           (kernel_features(kernel) & FEATURE_BIT(FEATURE_SUBGROUPS));
-}
-
-bool dialect_is_elementwise(const char *text, const UserCase *test)
-{
-    static const char *const positions[] = { "GID",        "GID64", "LID",     "GROUP_ID",
-                                             "GROUP_SIZE", "COUNT", "BARRIER", NULL };
     for (unsigned i = 0; i < test->ports->len; i++) {
         const Port *port = port_at(test->ports, i);
         if (port->role != ROLE_SCALAR &&
             (port->role == ROLE_SHARED || port_count(port) != axes_product(test->launch.threads)))
             return false;
-    }
-    for (const char *at = text; *at; at += strcspn(at, WORD_CHARACTERS)) {
-        g_autofree char *word = g_strndup(at, strspn(at, WORD_CHARACTERS));
-        const Port *port = port_find(test, word);
-        at += strlen(word);
-        if (port && port->role != ROLE_SCALAR) {
-            if (strncmp(at, "[GID]", strlen("[GID]")) != 0)
-                return false;
-            at += strlen("[GID]");
-        } else if (g_strv_contains(positions, word) || strstr(word, "sub_group")) {
-            return false;
-        }
     }
     return test->launch.threads[0] == axes_product(test->launch.threads);
 }
@@ -179,16 +164,60 @@ static void translate_count(Translation *translation)
     refuse_word(translation->reader, translation->line, "array", given, names);
 }
 
+/* The length of what matches a pattern at the start of a text, or 0. */
+static size_t match_length(const char *pattern, const char *text)
+{
+    g_autoptr(GRegex) regex =
+        g_regex_new(pattern, G_REGEX_ANCHORED | G_REGEX_DOTALL | G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    int end = 0;
+    if (g_regex_match(regex, text, 0, &match))
+        g_match_info_fetch_pos(match, 0, NULL, &end);
+    return (size_t)end;
+}
+
+static void translate_port(Translation *translation, const Port *port)
+{
+    /* GLSL's own length() would count the guard after the buffer. */
+    size_t method = *translation->at == '.' ? match_length("\\.length *\\( *\\)", translation->at) : 0;
+    g_autofree char *name = method ? g_strdup_printf("%zu", port_count(port))
+                                   : dialect_parameter_name(port);
+    g_string_append(translation->body, name);
+    translation->at += method;
+    if (strncmp(translation->at, "[GID]", strlen("[GID]")) == 0)
+        translation->subscript = translation->at + 1;
+    else
+        translation->mixes_elements |= port->role != ROLE_SCALAR;
+}
+
+/* Notes what a word, which starts at `start`, says about how the threads depend on each other. */
+static void note_word(Translation *translation, const char *word, const char *start)
+{
+    static const char *const positions[] = { "GID",        "GID64", "LID", "GROUP_ID",
+                                             "GROUP_SIZE", "COUNT", NULL };
+    if (start != translation->subscript && g_strv_contains(positions, word))
+        translation->mixes_elements = true;
+    /* A variable may have this name too. In a macro, the parentheses may come later. */
+    if (strcmp(word, "BARRIER") == 0 &&
+        (start < translation->macro_end ||
+         match_length("(?:\\s|//[^\n]*|/\\*.*?\\*/)*+\\(", translation->at)))
+        translation->has_barrier = true;
+}
+
 static void translate_word(Translation *translation)
 {
-    size_t length = strspn(translation->at, WORD_CHARACTERS);
-    g_autofree char *word = g_strndup(translation->at, length);
+    const char *start = translation->at;
+    size_t length = strspn(start, WORD_CHARACTERS);
+    g_autofree char *word = g_strndup(start, length);
     GString *body = translation->body;
     bool is_member = body->len && body->str[body->len - 1] == '.';
     translation->at += length;
     const char *next = translation->at + strspn(translation->at, " \t");
-    if (strcmp(word, "define") == 0)
+    if (strcmp(word, "define") == 0) {
         g_hash_table_add(translation->macros, g_strndup(next, strspn(next, WORD_CHARACTERS)));
+        translation->macro_end = next + match_length("(?:\\\\\n|[^\n])*+", next);
+    }
+    note_word(translation, word, start);
 
     bool is_call = *next == '(' && !g_hash_table_contains(translation->macros, word);
     const Port *port = port_find(translation->test, word);
@@ -198,8 +227,7 @@ static void translate_word(Translation *translation)
     } else if (is_call && strcmp(word, "COUNT") == 0) {
         translate_count(translation);
     } else if (port && !is_member && !is_call) {
-        g_autofree char *name = dialect_parameter_name(port);
-        g_string_append(body, name);
+        translate_port(translation, port);
     } else if (!is_call || !translate_builtin(translation, word)) {
         g_string_append(body, word);
     }
@@ -233,12 +261,13 @@ static void drop_comment(Translation *translation)
     translation->at += 2;
 }
 
-bool dialect_translate(Reader *reader, const char *text, const UserCase *test, Kernel *kernel)
+bool dialect_translate(Reader *reader, const char *text, const UserCase *test, UserKernel *dialect)
 {
+    Kernel *kernel = dialect->kernel;
     g_autoptr(GHashTable) macros = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) arities = list_arities();
     Translation translation = {
-        reader, test, kernel, text, kernel->origin.line, g_string_new(NULL), macros, arities
+        reader, test, kernel, text, kernel->origin.line, g_string_new(NULL), macros, arities, text
     };
     const char *case_path = reader->path;
     reader->path = kernel->origin.file;
@@ -253,5 +282,9 @@ bool dialect_translate(Reader *reader, const char *text, const UserCase *test, K
     }
     reader->path = case_path;
     kernel->body = g_string_free(translation.body, false);
+    dialect->needs_whole_groups =
+        translation.has_barrier || (kernel_features(kernel) & FEATURE_BIT(FEATURE_SUBGROUPS));
+    dialect->is_elementwise = !dialect->needs_whole_groups && !translation.mixes_elements &&
+                              has_thread_for_each_element(test);
     return !reader->error;
 }

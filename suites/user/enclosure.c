@@ -47,6 +47,32 @@ struct Evaluator {
     mpfr_t value, other, zeros[2];
 };
 
+/* MPFR's usual exponents end at about exp(7e8), and its widest at about exp(3e18). The range is a
+ * setting of the thread, which the built-in references share, so it is widened only while the
+ * thread has an evaluator. */
+static _Thread_local struct {
+    unsigned evaluators;
+    mpfr_exp_t least, greatest;
+} usual_exponents;
+
+static void widen_exponents(void)
+{
+    if (usual_exponents.evaluators++)
+        return;
+    usual_exponents.least = mpfr_get_emin();
+    usual_exponents.greatest = mpfr_get_emax();
+    mpfr_set_emin(mpfr_get_emin_min());
+    mpfr_set_emax(mpfr_get_emax_max());
+}
+
+static void restore_exponents(void)
+{
+    if (--usual_exponents.evaluators)
+        return;
+    mpfr_set_emin(usual_exponents.least);
+    mpfr_set_emax(usual_exponents.greatest);
+}
+
 void enclosure_init(Enclosure *enclosure, mpfr_prec_t precision)
 {
     mpfr_inits2(precision, enclosure->low, enclosure->high, NULL);
@@ -98,6 +124,7 @@ static Habit habit_of(const Operator *op)
 Evaluator *evaluator_new(const Expression *expression, mpfr_prec_t precision)
 {
     unsigned count = expression->steps->len;
+    widen_exponents();
     Evaluator *evaluator = g_new0(Evaluator, 1);
     evaluator->expression = expression;
     evaluator->steps = g_new(Enclosure, count);
@@ -123,6 +150,7 @@ void evaluator_free(Evaluator *evaluator)
     g_free(evaluator->steps);
     g_free(evaluator->habits);
     g_free(evaluator);
+    restore_exponents();
 }
 
 static int apply(const Operator *op, mpfr_ptr result, const mpfr_srcptr *at)

@@ -17,6 +17,7 @@ bool enclosure_is_point(const Enclosure *enclosure);
 
 typedef struct Evaluator Evaluator;
 
+/* An evaluator is used and freed on the thread that made it. */
 Evaluator *evaluator_new(const Expression *expression, mpfr_prec_t precision);
 void evaluator_free(Evaluator *evaluator);
 

@@ -40,7 +40,7 @@ static void guard_body(Kernel *kernel, const UserCase *test, const DeviceInfo *d
     uint64_t groups = (threads - 1) / kernel->group_size + 1;
     GString *body = g_string_new(NULL);
     kernel_scalar(kernel, "gc_threads", DTYPE_U32);
-    if (!dialect_needs_whole_groups(kernel))
+    if (!test->dialect.needs_whole_groups && !(kernel->features & FEATURE_BIT(FEATURE_SUBGROUPS)))
         g_string_assign(body, "if (GID >= gc_threads) return;\n");
     else if (groups > device->max_groups[0])
         g_string_printf(body, "if (GROUP_ID >= %uu) return;\n", (unsigned)groups);

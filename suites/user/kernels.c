@@ -1,5 +1,7 @@
 #include "suites/user/kernels.h"
 
+#include "suites/user/broadcast.h"
+
 enum { SPIRV_MAGIC = 0x07230203 };
 
 /* In the order of Language. */
@@ -19,20 +21,24 @@ static bool read_axes(Reader *reader, const Node *launch, const char *key, uint3
     return true;
 }
 
-/* With no size given there is a thread for each element, which is safe only if lengths agree. */
+/* With no size given there is a thread for each element of the outputs. That is safe only if every
+ * input has as many elements, or a formula says how it is broadcast. */
 static bool launch_by_element(Reader *reader, const UserCase *test, Launch *launch)
 {
-    const Port *first = port_at(test->ports, 0);
+    const Port *first = NULL;
     for (unsigned i = 0; i < test->ports->len; i++) {
         const Port *port = port_at(test->ports, i);
-        if (port->role <= ROLE_OUTPUT && port_count(port) != port_count(first))
+        if (port->role > ROLE_OUTPUT || (port->role == ROLE_INPUT && is_broadcast(test, port)))
+            continue;
+        first = first ? first : port;
+        if (port_count(port) != port_count(first))
             return refuse(
                 reader, port->line,
                 "wrong length: '%s' has %zu values and '%s' has %zu; if they are meant to "
                 "differ, say how many threads run, as in 'launch: {threads: %zu}'",
                 port->name, port_count(port), first->name, port_count(first), port_count(port));
+        launch->threads[0] = (uint32_t)port_count(first);
     }
-    launch->threads[0] = (uint32_t)port_count(first);
     return true;
 }
 
@@ -125,8 +131,7 @@ static bool read_dialect(Reader *reader, const Node *root, UserCase *test)
     dialect->arguments = g_ptr_array_new();
     for (unsigned i = 0; i < test->ports->len; i++)
         user_kernel_add_argument(dialect, port_at(test->ports, i));
-    dialect->is_elementwise = dialect_is_elementwise(code->str, test);
-    return dialect_translate(reader, code->str, test, dialect->kernel);
+    return dialect_translate(reader, code->str, test, dialect);
 }
 
 bool read_kernels(Reader *reader, const Node *root, UserCase *test)

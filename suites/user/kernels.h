@@ -21,12 +21,9 @@ void user_kernel_add_argument(UserKernel *kernel, const Port *port);
 bool read_native(Reader *reader, const Node *root, const Node *node, Language language,
                  UserCase *test);
 
-/* Gives a kernel of no body its text, and binds what the text names. Sets no parameters. */
-bool dialect_translate(Reader *reader, const char *text, const UserCase *test, Kernel *kernel);
-/* Whether the threads of a group depend on each other, so that none may leave early. */
-bool dialect_needs_whole_groups(const Kernel *kernel);
-/* Whether the body uses GID only as the index of a buffer, and buffers only so. */
-bool dialect_is_elementwise(const char *text, const UserCase *test);
+/* Gives a kernel of no body its text, binds what the text names, and notes how its threads depend on
+ * each other. Sets no parameters. */
+bool dialect_translate(Reader *reader, const char *text, const UserCase *test, UserKernel *dialect);
 /* A port's name within a kernel, which is no word of any language. */
 char *dialect_parameter_name(const Port *port);
 

@@ -1,5 +1,5 @@
 /* Reads a case's inputs, outputs, scalars, scratch buffers and shared arrays. */
-#include "suites/user/user_case.h"
+#include "suites/user/broadcast.h"
 
 #define EXTENT_KEYS "dtype shape count"
 
@@ -92,34 +92,7 @@ static bool read_formula(Reader *reader, const Node *node, const Shape *given, U
         names[i] = port_at(sources, i)->name;
     port->formula =
         read_expression(reader, node, names, dtype_is_float(port->type) ? port->type : test->type);
-    if (!port->formula)
-        return false;
-
-    Shape whole = given ? *given : (Shape){ 0 };
-    for (unsigned i = 0; i < sources->len; i++) {
-        const Port *source = port_at(sources, i);
-        Shape wider = whole;
-        if (!expression_uses(port->formula, i) || port_count(source) == shape_count(&whole))
-            continue;
-        if (!shape_broadcast(&wider, &source->shape) || (given && !shape_equal(&wider, given))) {
-            g_autofree char *has = shape_format(&source->shape), *needs = shape_format(&whole);
-            return refuse(reader, node->line,
-                          "wrong length: '%s' has the shape %s, which does not broadcast to %s",
-                          source->name, has, needs);
-        }
-        whole = wider;
-    }
-    /* Arrays that were paired in order must still pair once a later one has widened the shape. */
-    for (unsigned i = 0; i < sources->len; i++) {
-        const Port *source = port_at(sources, i);
-        Shape wider = whole;
-        if (expression_uses(port->formula, i) && port_count(source) != shape_count(&whole) &&
-            !(shape_broadcast(&wider, &source->shape) && shape_equal(&wider, &whole)))
-            return refuse(reader, node->line, "wrong length: '%s' does not broadcast with the rest",
-                          source->name);
-    }
-    port->shape = whole;
-    return true;
+    return port->formula && broadcast_formula(reader, node->line, test, given, port);
 }
 
 static const Shape *first_input_shape(const UserCase *test)

@@ -27,7 +27,7 @@ static const Enclosure *evaluate(Referee *referee, size_t index, unsigned level)
             continue;
         types[i] = source->type;
         values[i] = dtype_load(source->type, referee->values->pdata[i],
-                               shape_source_index(&referee->port->shape, &source->shape, index));
+                               shape_source_index(&referee->port->formula_shape, &source->shape, index));
     }
     return evaluator_run(referee->evaluators[level], types, values);
 }
@@ -66,15 +66,23 @@ static const Enclosure *evaluate_closely(Referee *referee, size_t index)
 
 bool referee_finds_misfit(Referee *referee, size_t index)
 {
-    const Port *port = referee->port;
-    if (!port->formula || dtype_is_float(port->type) || !tolerance_is_exact(&port->tolerance))
+    Dtype type = referee->port->type;
+    if (!referee->port->formula || dtype_is_float(type))
         return false;
-    const Enclosure *value = evaluate_closely(referee, index);
-    MPFR_DECL_INIT(whole, (mpfr_prec_t)2 * NUMBER_BITS);
-    mpfr_rint_ceil(whole, value->low, MPFR_RNDU);
-    uint64_t bits;
-    return !value->is_unknown &&
-           (!mpfr_lessequal_p(whole, value->high) || !number_fit(port->type, whole, &bits));
+    /* If any integer is allowed, then so is one of the two around the lower end. */
+    uint64_t nearest;
+    g_free(referee_expected(referee, index, &nearest));
+    uint64_t next = (nearest + (nearest != dtype_limit(type, LIMIT_MAX))) & dtype_mask(type);
+    return referee_rule(referee, index, nearest).verdict == VERDICT_FORBIDDEN &&
+           referee_rule(referee, index, next).verdict == VERDICT_FORBIDDEN;
+}
+
+bool referee_overflows(Referee *referee, size_t index)
+{
+    mpfr_clear_flags();
+    g_clear_pointer(&referee->evaluators[0], evaluator_free);
+    evaluate(referee, index, 0);
+    return mpfr_overflow_p() || mpfr_underflow_p();
 }
 
 char *referee_expected(Referee *referee, size_t index, uint64_t *nearest)

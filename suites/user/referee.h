@@ -27,8 +27,10 @@ typedef struct {
 /* The same as an Accepts, whose context is a Question. */
 bool referee_accepts(uint64_t bits, const void *question);
 
-/* Whether a formula's value is surely none that an exact integer output could hold. */
+/* Whether a formula's value is such that no value of an integer output would be allowed. */
 bool referee_finds_misfit(Referee *referee, size_t index);
+/* Whether a step of the formula is too large or too small even for MPFR. */
+bool referee_overflows(Referee *referee, size_t index);
 
 /* The expected value as text. `nearest` gets the type's nearest value, or its nearest end. */
 char *referee_expected(Referee *referee, size_t index, uint64_t *nearest);

@@ -70,9 +70,8 @@ static bool keeps_poison(const Returned *returned)
     return false;
 }
 
-void user_run(const void *spec, Trial *trial)
+static void run_and_compare(const UserCase *test, Trial *trial, GError **unjudged)
 {
-    const UserCase *test = user_case_of(spec);
     uint64_t state = trial->random.state;
     g_autoptr(GPtrArray) values = generate_sources(test, state);
     trial->on_progress();
@@ -104,10 +103,20 @@ void user_run(const void *spec, Trial *trial)
         }
         if (trial->outcome.error)
             return;
-        user_compare(trial, &returned);
+        user_compare(trial, &returned, unjudged);
         if (port->agrees)
             g_byte_array_append(agreeing, returned.results, (unsigned)port_bytes(port));
     }
     if (agreeing->len > sizeof state)
         trial->outcome.outputs = g_byte_array_free_to_bytes(g_steal_pointer(&agreeing));
+}
+
+void user_run(const void *spec, Trial *trial)
+{
+    g_autoptr(GError) unjudged = NULL;
+    run_and_compare(user_case_of(spec), trial, &unjudged);
+    /* Values that were not judged keep a case from passing, but they hide no failure. */
+    Outcome *outcome = &trial->outcome;
+    if (!outcome->error && !outcome->forbidden && !outcome->stray_bytes)
+        outcome->error = g_steal_pointer(&unjudged);
 }

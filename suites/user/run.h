@@ -26,7 +26,9 @@ typedef struct {
 /* Finite and far from any edge in every format, and different in every byte. */
 uint64_t user_poison(Dtype type, bool is_second);
 
-void user_compare(Trial *trial, const Returned *returned);
+/* Adds the output's findings to the trial's outcome. If the case file leaves some of its values
+ * unjudged, says why in `unjudged`, unless that is already set. */
+void user_compare(Trial *trial, const Returned *returned, GError **unjudged);
 
 /* Such as "y[1, 2] (x = 0.5)". */
 char *user_name_element(const UserCase *test, const GPtrArray *values, const Port *output,

@@ -26,5 +26,6 @@ char *shape_format_index(const Shape *shape, size_t index);
 
 /* Widens `whole` by NumPy's rules so that `part` broadcasts to it. False if they do not fit. */
 bool shape_broadcast(Shape *whole, const Shape *part);
-/* The element of `part` that goes with one of `whole`. Equal counts pair in order. */
+/* The element of `part` that goes with an element of `whole`. `part` must broadcast to `whole`, or
+ * have as many elements. */
 size_t shape_source_index(const Shape *whole, const Shape *part, size_t index);

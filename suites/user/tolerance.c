@@ -72,6 +72,20 @@ char *tolerance_format(const Tolerance *tolerance)
     return g_string_free(text, false);
 }
 
+bool tolerance_allows_zero_for_all(const Tolerance *tolerance, Dtype type)
+{
+    /* A value is less than twice the power of two at which its spacing starts. */
+    return tolerance->rtol >= 1 ||
+           (dtype_is_float(type) && tolerance->ulp * dtype_gap(type, 1) >= 2);
+}
+
+bool tolerance_dwarfs(const Tolerance *tolerance, Dtype type, double expected)
+{
+    double allowance = fmax(tolerance->atol, dtype_is_float(type) ? 0 : tolerance->ulp);
+    return allowance >= fmin(1000 * fmax(1, isfinite(expected) ? fabs(expected) : 0),
+                             dtype_decode(type, dtype_limit(type, LIMIT_MAX)));
+}
+
 /* At a power of two, a real value has the spacing below it, as in the built-in suites. A listed one
  * may have been rounded from above, and has the spacing there, as in NumPy. */
 static double ulp_at(Dtype type, mpfr_srcptr size, bool is_real)

@@ -20,6 +20,12 @@ static inline bool tolerance_is_exact(const Tolerance *tolerance)
     return tolerance->ulp == 0 && tolerance->atol == 0 && tolerance->rtol == 0;
 }
 
+/* Whether the relative part of the tolerance allows a zero in place of any value. */
+bool tolerance_allows_zero_for_all(const Tolerance *tolerance, Dtype type);
+/* Whether the absolute part reaches the type's largest value, or is at least a thousand times both
+ * 1 and `expected`. An infinity or a NaN counts as 0. */
+bool tolerance_dwarfs(const Tolerance *tolerance, Dtype type, double expected);
+
 /* Against a real value, whose nearest value in the type is always allowed. VERDICT_UNDEFINED means
  * that the enclosure is too wide to tell. The error is in ulps. */
 Ruling tolerance_judge_real(const Tolerance *tolerance, Dtype type, const Enclosure *expected,

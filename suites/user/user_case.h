@@ -22,6 +22,7 @@ typedef struct {
     Expression *formula; /* whose variables are the case's `sources` */
     bool agrees;
     Tolerance tolerance;
+    Shape formula_shape; /* what the formula's operands broadcast to; as many elements as `shape` */
 } Port;
 
 /* Axes that were not given are 0. */
@@ -35,6 +36,7 @@ typedef struct {
     char *file;           /* where its text is */
     GPtrArray *arguments; /* of the case's Ports, one for each parameter */
     bool is_elementwise;  /* each thread has one element of each buffer, and knows no other */
+    bool needs_whole_groups; /* the threads of a group wait for each other, so none may leave */
 } UserKernel;
 
 typedef struct {
