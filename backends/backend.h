@@ -5,7 +5,7 @@
 
 #include "backends/kernel.h"
 
-enum { BACKEND_ABI = 2 };
+enum { BACKEND_ABI = 3 };
 
 /* A kernel sees a buffer from this offset on. The bytes before it, and as many after the payload,
  * are guards. */
@@ -15,7 +15,7 @@ enum { BUFFER_GUARD = 1024 };
 typedef enum {
     BACKEND_ERROR_UNSUPPORTED, /* the message says what the machine, API or device lacks */
     BACKEND_ERROR_BUILD,       /* the first line says what failed; the log follows */
-    BACKEND_ERROR_MISMATCH,    /* native code does not fit its declaration; no driver is at fault */
+    BACKEND_ERROR_MISMATCH,    /* a mistake in a case file or its kernel; no driver is at fault */
     BACKEND_ERROR_CALL,
     BACKEND_ERROR_LOST, /* sticky: device.h fails every later call with it */
 } BackendError;
@@ -57,6 +57,7 @@ typedef struct {
     uint64_t max_group_axes[3];
     uint64_t max_groups[3];
     uint64_t max_buffer_bytes;
+    uint64_t memory_bytes; /* for all buffers together; 0 where the API does not say */
     size_t max_shared_bytes;
     size_t max_argument_bytes;
     size_t max_uniform_bytes;
@@ -76,6 +77,8 @@ typedef struct {
 typedef struct {
     Memory *memory;
     const void *bytes; /* of a by-value argument: param_size, or 8 where it has a slot */
+    size_t size;       /* of a native kernel's buffer, without its guards */
+    bool is_measured;  /* the kernel asks for the buffer's length, which must not count a guard */
 } Value;
 
 typedef struct {
@@ -83,6 +86,7 @@ typedef struct {
     unsigned entry;      /* the kernel's place in its binary */
     const Value *values; /* one a parameter */
     uint32_t groups[3];  /* none is 0 */
+    unsigned dimensions; /* the axes that are in use, which an OpenCL kernel can ask for */
 } Dispatch;
 
 /* What one call of the API's compiler is given. */
@@ -96,6 +100,10 @@ typedef struct {
     GBytes *spirv;
     GError *refusal;
     GPtrArray *constants;
+    /* For native code on Vulkan: the grid, and a number for each parameter. That is 0 unless the
+     * shader asks for the length of that buffer, and then the stride of what it counts. */
+    uint32_t grid[3];
+    uint32_t *length_strides;
 } Listing;
 
 typedef struct {

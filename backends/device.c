@@ -1,6 +1,7 @@
 #include "backends/device.h"
 
 #include "backends/calls.h"
+#include "backends/limits.h"
 #include "backends/source.h"
 
 Device *device_open(const Backend *backend, const DeviceInfo *info, GError **error)
@@ -9,57 +10,24 @@ Device *device_open(const Backend *backend, const DeviceInfo *info, GError **err
     fesetenv(FE_DFL_ENV);
     if (!context)
         return NULL;
-    return g_memdup2(&(Device){ backend, info, context }, sizeof(Device));
+    return g_memdup2(&(Device){ backend, info, context, .sizes = g_hash_table_new(NULL, NULL) },
+                     sizeof(Device));
 }
 
 void device_close(Device *device)
 {
     device->backend->close(device->context);
     g_clear_error(&device->lost);
+    g_hash_table_unref(device->sizes);
     g_free(device);
-}
-
-static bool has_room(const DeviceInfo *info, const Kernel *kernel, GError **error)
-{
-    size_t arguments = kernel_layout(kernel, info->pointer_bytes, NULL);
-    size_t shared = kernel_shared_bytes(kernel);
-    size_t limit = kernel->passing.uniform ? info->max_uniform_bytes : info->max_argument_bytes;
-    if (arguments > limit)
-        return backend_lacks(error, "%zu bytes of arguments: the device takes %zu", arguments,
-                             limit);
-    if (shared > info->max_shared_bytes)
-        return backend_lacks(error, "%zu bytes of work-group memory: the device has %zu", shared,
-                             info->max_shared_bytes);
-    if (kernel->group_size > info->max_group_size)
-        return backend_lacks(error, "groups of %u: the device's limit is %u", kernel->group_size,
-                             info->max_group_size);
-    return true;
-}
-
-static bool takes_native(const DeviceInfo *info, const Kernel *kernel, GError **error)
-{
-    const Native *native = kernel->native;
-    if (!(info->languages & LANGUAGE_BIT(native->language)))
-        return backend_lacks(error, "language: the kernel is in %s, which the device does not take",
-                             language_names[native->language]);
-    for (int axis = 0; axis < 3; axis++) {
-        if (native->group[axis] > info->max_group_axes[axis])
-            return backend_lacks(error,
-                                 "groups of %u along %c: the device's limit is %" G_GUINT64_FORMAT,
-                                 native->group[axis], 'x' + axis, info->max_group_axes[axis]);
-        if (native->grid[axis] > info->max_groups[axis])
-            return backend_lacks(error,
-                                 "%u groups along %c: the device's limit is %" G_GUINT64_FORMAT,
-                                 native->grid[axis], 'x' + axis, info->max_groups[axis]);
-    }
-    return true;
 }
 
 bool device_supports(Device *device, const Kernel *kernel, GError **error)
 {
     const DeviceInfo *info = device->info;
-    if (kernel->native && !takes_native(info, kernel, error))
-        return false;
+    if (kernel->native && !(info->languages & LANGUAGE_BIT(kernel->native->language)))
+        return backend_lacks(error, "language: the kernel is in %s, which the device does not take",
+                             language_names[kernel->native->language]);
     unsigned types = source_types(kernel), features = kernel_features(kernel);
     for (Dtype type = 0; type < DTYPE_COUNT; type++) {
         if (dtype_in(type, types) && info->lacks_type[type])
@@ -78,7 +46,7 @@ bool device_supports(Device *device, const Kernel *kernel, GError **error)
             !device->backend->define(device->context, binding, discarded, error))
             return false;
     }
-    return has_room(info, kernel, error) &&
+    return limits_allow_kernel(info, kernel, error) &&
            (!device->backend->admit || device->backend->admit(device->context, kernel, error));
 }
 
@@ -99,21 +67,23 @@ unsigned device_group_size(const DeviceInfo *info, unsigned wanted)
 
 Memory *device_allocate(Device *device, size_t bytes, GError **error)
 {
-    if (!before_call(device, error))
+    if (!before_call(device, error) ||
+        !limits_allow_buffer(device->info, bytes, device->held_bytes, error))
         return NULL;
-    if (bytes > device->info->max_buffer_bytes) {
-        backend_lacks(error, "a buffer of %zu bytes: the device's limit is %" G_GUINT64_FORMAT,
-                      bytes, device->info->max_buffer_bytes);
-        return NULL;
-    }
     GError *failure = NULL;
     Memory *memory = device->backend->allocate(device->context, bytes, &failure);
+    if (memory) {
+        g_hash_table_insert(device->sizes, memory, GSIZE_TO_POINTER(bytes));
+        device->held_bytes += bytes;
+    }
     after_call(device, failure, error);
     return memory;
 }
 
 void device_free(Device *device, Memory *memory)
 {
+    device->held_bytes -= GPOINTER_TO_SIZE(g_hash_table_lookup(device->sizes, memory));
+    g_hash_table_remove(device->sizes, memory);
     device->backend->free_memory(device->context, memory);
     fesetenv(FE_DFL_ENV);
 }

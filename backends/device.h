@@ -8,6 +8,8 @@ typedef struct {
     const DeviceInfo *info;
     Context *context;
     GError *lost;
+    GHashTable *sizes;   /* of the buffers that are allocated, by their Memory */
+    uint64_t held_bytes; /* the sum of those */
 } Device;
 
 /* Kernels built together. */
@@ -17,6 +19,7 @@ typedef struct {
     Memory *memory;
     uint64_t bits;     /* of a scalar */
     const void *bytes; /* of a struct or of words */
+    size_t size;       /* of a buffer without its guards; only native kernels need it */
 } Argument;
 
 Device *device_open(const Backend *backend, const DeviceInfo *info, GError **error);
@@ -57,10 +60,6 @@ typedef struct {
 } Placement;
 
 Placement program_find(const Program *program, const char *kernel);
-
-/* The grid that program_launch uses for one or more groups. */
-bool device_grid(const DeviceInfo *info, const Kernel *kernel, uint64_t groups, uint32_t folded[3],
-                 GError **error);
 
 /* Runs the program's kernel of that name, with one argument for each parameter that takes one.
  * Groups are folded into three axes, so a few more than `groups` may run. No groups, no launch.

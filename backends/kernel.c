@@ -53,6 +53,8 @@ Kernel *kernel_new_native(const Native *native, const char *name, ...)
     copy->options = copy_strings(native->options);
     for (int axis = 0; axis < 3; axis++) {
         copy->grid[axis] = MAX(native->grid[axis], 1);
+        if (!native->dimensions && (axis == 0 || native->grid[axis] || native->group[axis]))
+            copy->dimensions = (unsigned)axis + 1;
         uint64_t threads = (uint64_t)kernel->group_size * kernel_group(kernel, axis);
         kernel->group_size = (unsigned)MIN(threads, UINT_MAX);
     }

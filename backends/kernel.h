@@ -67,6 +67,7 @@ typedef struct {
     Dtype members[PARAM_MAX_MEMBERS];
     Texels texels;
     Address address;
+    bool must_be_written; /* a user's output that starts poisoned */
 } Param;
 
 typedef enum {
@@ -129,6 +130,10 @@ typedef struct {
     uint32_t group[3], grid[3];
     /* A header in memory for the code to include, with FEATURE_HEADERS; or NULL. */
     const char *header_name, *header;
+    /* GLSL and SPIR-V may give the threads in all. The grid is then whatever covers them, and
+     * `group` applies only if the shader declares no local size. */
+    uint32_t threads[3];
+    unsigned dimensions; /* 0 for as many as `group` and `grid` have axes that are not 0 */
 } Native;
 
 /* Where a body or native text starts in a user's file, for the compiler's messages. */
@@ -185,6 +190,19 @@ char *binding_declare_spare(const Binding *binding, GString *source, const char 
 static inline const Param *kernel_param(const Kernel *kernel, unsigned index)
 {
     return &g_array_index(kernel->params, Param, index);
+}
+
+/* Whether it comes from a case file, so that a mistake in it may be the user's. */
+static inline bool kernel_is_users(const Kernel *kernel)
+{
+    return kernel->origin.file != NULL;
+}
+
+/* Whether a kernel may take a scalar of this type as an integer. Those that lack the narrow floats
+ * take their bits. */
+static inline bool dtype_passes_as_integer(Dtype type)
+{
+    return !dtype_is_float(type) || dtypes[type].bytes <= 2;
 }
 
 static inline bool param_is_buffer(const Param *param)

@@ -29,6 +29,7 @@ static void listing_free(void *data)
     g_bytes_unref(listing->spirv);
     g_clear_error(&listing->refusal);
     g_clear_pointer(&listing->constants, g_ptr_array_unref);
+    g_free(listing->length_strides);
     g_free(listing);
 }
 
@@ -104,17 +105,22 @@ Placement program_find(const Program *program, const char *kernel)
     return *placement;
 }
 
-bool device_grid(const DeviceInfo *info, const Kernel *kernel, uint64_t groups, uint32_t folded[3],
-                 GError **error)
+/* Sets a dispatch's groups and dimensions. */
+static bool plan_grid(const DeviceInfo *info, const Listing *listing, uint64_t groups,
+                      Dispatch *dispatch, GError **error)
 {
-    if (kernel->native) {
-        memcpy(folded, kernel->native->grid, sizeof kernel->native->grid);
+    const Native *native = dispatch->kernel->native;
+    if (native) {
+        memcpy(dispatch->groups, native->threads[0] ? listing->grid : native->grid,
+               sizeof dispatch->groups);
+        dispatch->dimensions = native->dimensions;
         return true;
     }
     uint64_t left = groups;
     for (int axis = 0; axis < 3; axis++) {
         uint64_t limit = MIN(info->max_groups[axis], UINT32_MAX), rows = (left + limit - 1) / limit;
-        folded[axis] = (uint32_t)((left + rows - 1) / rows);
+        dispatch->groups[axis] = (uint32_t)((left + rows - 1) / rows);
+        dispatch->dimensions += axis == 0 || left > 1;
         left = rows;
     }
     return left == 1 ||
@@ -134,6 +140,7 @@ static bool launch(Program *program, Placement placement, uint64_t groups,
 {
     Device *device = program->device;
     const Kernel *kernel = placement.listing->kernels->pdata[placement.entry];
+    const uint32_t *strides = placement.listing->length_strides;
     unsigned count = kernel->params->len;
     g_autofree Value *values = g_new0(Value, count);
     g_autofree uint64_t *scalars = g_new(uint64_t, count);
@@ -143,7 +150,13 @@ static bool launch(Program *program, Placement placement, uint64_t groups,
             continue;
         bool is_selector = kernel->sections && i + 1 == count;
         Argument argument = is_selector ? (Argument){ .bits = placement.section } : *arguments++;
-        values[i] = (Value){ argument.memory, argument.bytes };
+        uint32_t stride = strides ? strides[i] : 0;
+        if (stride == 1 && !argument.size)
+            return backend_lacks(error,
+                                 "empty buffer: the shader asks how many bytes '%s' has, and "
+                                 "Vulkan binds at least one",
+                                 param->name);
+        values[i] = (Value){ argument.memory, argument.bytes, argument.size, stride != 0 };
         if (param->kind == PARAM_SCALAR) {
             /* Noise above the value shows a driver that reads too many bytes. */
             uint64_t mask = dtype_mask(param->type);
@@ -155,7 +168,7 @@ static bool launch(Program *program, Placement placement, uint64_t groups,
     Dispatch dispatch = { kernel, placement.entry, values };
     GError *failure = NULL;
     if (!before_call(device, error) ||
-        !device_grid(device->info, kernel, groups, dispatch.groups, error))
+        !plan_grid(device->info, placement.listing, groups, &dispatch, error))
         return false;
     device->backend->dispatch(device->context, binary_of(program, placement.listing), &dispatch,
                               &failure);
@@ -189,7 +202,11 @@ static bool compile(Program *program, const Listing *listing, GError **error)
 {
     Device *device = program->device;
     if (listing->refusal) {
-        g_propagate_error(error, g_error_copy(listing->refusal));
+        GError *refusal = g_error_copy(listing->refusal);
+        /* No driver has seen the code, so a user's kernel has only itself to blame. */
+        if (refusal->code == BACKEND_ERROR_BUILD && kernel_is_users(listing->kernels->pdata[0]))
+            refusal->code = BACKEND_ERROR_MISMATCH;
+        g_propagate_error(error, refusal);
         return false;
     }
     GError *failure = NULL;

@@ -11,15 +11,32 @@ G_GNUC_PRINTF(3, 4) static void need(Draft *draft, const char *what, const char 
         g_string_append(draft->needs, line);
 }
 
+/* Whether an extension is that of a floating-point type which the device has. */
+static bool gives_type_of(const json_t *device, const char *extension)
+{
+    const char *type = g_str_equal(extension, "cl_khr_fp16")   ? "f16"
+                       : g_str_equal(extension, "cl_khr_fp64") ? "f64"
+                                                               : NULL;
+    return type && !json_object_get(json_object_get(device, "lacks"), type);
+}
+
+/* The harness enables only extensions that the device has. A user's code, which starts at the first
+ * #line, may name any: compilers only warn of one that they lack, and the pragma may be in a
+ * comment or under an #if. There an extension is required only if the device is known to have had
+ * it. */
 void draft_opencl_needs(Draft *draft, const char *source)
 {
+    const char *users_code = strstr(source, "#line ");
     g_autoptr(GRegex) pragma = g_regex_new("^#pragma OPENCL EXTENSION (cl_\\w+) : enable",
                                            G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
     for (g_regex_match(pragma, source, 0, &match); g_match_info_matches(match);
          g_match_info_next(match, NULL)) {
         g_autofree char *name = g_match_info_fetch(match, 1);
-        need(draft, name, "strstr(device_text(device, CL_DEVICE_EXTENSIONS), \"%s\")", name);
+        int start;
+        g_match_info_fetch_pos(match, 0, &start, NULL);
+        if (!users_code || source + start < users_code || gives_type_of(draft->recipe.device, name))
+            need(draft, name, "strstr(device_text(device, CL_DEVICE_EXTENSIONS), \"%s\")", name);
     }
 }
 
@@ -35,11 +52,12 @@ enum {
 static const struct {
     uint32_t capability;
     const char *structure, *member;
+    const char *alternative; /* another member that gives the capability, or NULL */
 } features[] = {
     { 9, "narrow", "shaderFloat16" },
     { 10, "core.features", "shaderFloat64" },
     { 11, "core.features", "shaderInt64" },
-    { 12, "atomic64", "shaderBufferInt64Atomics" },
+    { 12, "atomic64", "shaderBufferInt64Atomics", "shaderSharedInt64Atomics" },
     { 22, "core.features", "shaderInt16" },
     { 39, "narrow", "shaderInt8" },
     { 63, "subgroups", "supportedOperations & VK_SUBGROUP_FEATURE_ARITHMETIC_BIT" },
@@ -47,8 +65,8 @@ static const struct {
     { 4435, "storage16", "storagePushConstant16" },
     { 4448, "storage8", "storageBuffer8BitAccess" },
     { 4450, "storage8", "storagePushConstant8" },
-    { 6033, "atomics", "shaderBufferFloat32AtomicAdd" },
-    { 6034, "atomics", "shaderBufferFloat64AtomicAdd" },
+    { 6033, "atomics", "shaderBufferFloat32AtomicAdd", "shaderSharedFloat32AtomicAdd" },
+    { 6034, "atomics", "shaderBufferFloat64AtomicAdd", "shaderSharedFloat64AtomicAdd" },
 };
 
 static const struct {
@@ -61,10 +79,15 @@ static const struct {
 static void need_capability(Draft *draft, uint32_t capability)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(features); i++) {
-        if (features[i].capability == capability) {
-            need(draft, features[i].member, "%s.%s", features[i].structure, features[i].member);
-            draft_set(draft, "ATOMICS", g_str_has_prefix(features[i].structure, "atomic"));
-        }
+        const char *structure = features[i].structure, *member = features[i].member;
+        if (features[i].capability != capability)
+            continue;
+        if (features[i].alternative)
+            need(draft, member, "%s.%s || %s.%s", structure, member, structure,
+                 features[i].alternative);
+        else
+            need(draft, member, "%s.%s", structure, member);
+        draft_set(draft, "ATOMICS", g_str_has_prefix(structure, "atomic"));
     }
 }
 

@@ -194,7 +194,11 @@ static void write_launch(const Step *step)
     const json_t *params = json_object_get(record, "params");
     const char *kernel =
         build_once(draft, record_count(step->event, "program"), record_count(step->event, "entry"));
-    g_string_append_printf(draft->steps, "    launch(&%s, %u, %u, %u, (Argument[]){\n", kernel,
+    g_string_append_printf(draft->steps, "    launch(&%s, ", kernel);
+    if (draft_has(draft, "OPENCL"))
+        g_string_append_printf(draft->steps, "/* dimensions */ %d, ",
+                               (int)record_count(step->event, "dimensions"));
+    g_string_append_printf(draft->steps, "%u, %u, %u, (Argument[]){\n",
                            (unsigned)integer_at(groups, 0), (unsigned)integer_at(groups, 1),
                            (unsigned)integer_at(groups, 2));
     for (size_t i = 0; i < json_array_size(params); i++) {
@@ -210,6 +214,12 @@ static void write_launch(const Step *step)
                                    (int)record_count(param, "size"));
         else
             (is_value ? append_value : append_memory)(draft, param, value);
+        if (json_is_true(json_array_get(json_object_get(step->event, "measured"), i))) {
+            /* As in the run, the range ends with the buffer's last byte, and is never empty. */
+            size_t bytes =
+                memory_payload_bytes(trace_memory(draft->trace, json_integer_value(value)));
+            g_string_append_printf(draft->steps, ", .size = %zu", MAX(bytes, 1));
+        }
         if (!draft_has(draft, "OPENCL") && (is_value || !draft_has(draft, "VULKAN")))
             g_string_append_printf(draft->steps, ", .offset = %d",
                                    (int)record_count(param, "offset"));

@@ -197,10 +197,11 @@ static bool dispatch_kernel(Context *context, Binary *binary, const Dispatch *di
                             GError **error)
 {
     const Kernel *kernel = dispatch->kernel;
-    json_t *values = json_array();
+    json_t *values = json_array(), *measured = json_array();
     for (unsigned i = 0; i < kernel->params->len; i++) {
         const Param *param = kernel_param(kernel, i);
         const Value *value = &dispatch->values[i];
+        json_array_append_new(measured, json_boolean(value->is_measured));
         json_array_append_new(
             values,
             param_is_value(param)
@@ -208,9 +209,11 @@ static bool dispatch_kernel(Context *context, Binary *binary, const Dispatch *di
                 : json_integer(tape_memory_number(value->memory)));
     }
     const uint32_t *groups = dispatch->groups;
-    tape_write(json_pack("{ss sI si s[III] so}", "do", "launch", "program", binary_number(binary),
-                         "entry", dispatch->entry, "groups", (json_int_t)groups[0],
-                         (json_int_t)groups[1], (json_int_t)groups[2], "values", values));
+    tape_write(json_pack("{ss sI si s[III] si so so}", "do", "launch", "program",
+                         binary_number(binary), "entry", dispatch->entry, "groups",
+                         (json_int_t)groups[0], (json_int_t)groups[1], (json_int_t)groups[2],
+                         "dimensions", dispatch->dimensions, "values", values, "measured",
+                         measured));
     return conclude(tape.real->dispatch(context, binary, dispatch, error));
 }
 

@@ -145,7 +145,7 @@ void tensor_free(Tensor *tensor)
 
 Argument tensor_argument(const Tensor *tensor)
 {
-    return (Argument){ .memory = tensor->memory };
+    return (Argument){ .memory = tensor->memory, .size = payload_bytes(tensor) };
 }
 
 void trial_launch(Trial *trial, unsigned kernel, uint64_t threads, const Argument *arguments)

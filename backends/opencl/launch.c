@@ -1,6 +1,8 @@
+#include "backends/limits.h"
 #include "backends/opencl/opencl.h"
 
-static bool set_arguments(cl_kernel handle, const Dispatch *dispatch, GError **error)
+static bool set_arguments(cl_kernel handle, const GArray *parameters, const Dispatch *dispatch,
+                          GError **error)
 {
     const Kernel *kernel = dispatch->kernel;
     cl_int status = CL_SUCCESS;
@@ -15,8 +17,24 @@ static bool set_arguments(cl_kernel handle, const Dispatch *dispatch, GError **e
                 clSetKernelArg(handle, place++, has_slot ? 8 : param_size(param), value->bytes);
         else if (kernel->native)
             status = clSetKernelArg(handle, place++, param->count * param_size(param), NULL);
+        /* This is all that can be known where a driver does not describe its parameters. */
+        if (status == CL_INVALID_ARG_SIZE && parameters &&
+            !g_array_index(parameters, KernelParameter, i).bytes)
+            return backend_mismatch(error,
+                                    "parameter %u of the kernel does not have the size of '%s'",
+                                    i + 1, param->name);
     }
     return opencl_check(status, "clSetKernelArg", error);
+}
+
+/* The figure covers the kernel's own arrays and the __local arguments that have been set. */
+static bool fits_local_memory(Context *context, cl_kernel handle, GError **error)
+{
+    cl_ulong bytes = 0;
+    return opencl_check(clGetKernelWorkGroupInfo(handle, context->device, CL_KERNEL_LOCAL_MEM_SIZE,
+                                                 sizeof bytes, &bytes, NULL),
+                        "clGetKernelWorkGroupInfo", error) &&
+           limits_allow_shared(context->info, bytes, error);
 }
 
 /* A kernel that needs many registers may take smaller groups than its device does. */
@@ -27,7 +45,9 @@ static bool fits_group(Context *context, cl_kernel handle, size_t group_size, GE
                                  &limit, NULL) != CL_SUCCESS ||
         group_size <= limit)
         return true;
-    return backend_lacks(error, "groups of %zu: the device runs this kernel in groups of up to %zu",
+    return backend_lacks(error,
+                         "groups of %zu: the device runs this kernel in groups of up to %zu "
+                         "(CL_KERNEL_WORK_GROUP_SIZE)",
                          group_size, limit);
 }
 
@@ -39,11 +59,12 @@ static bool run_kernel(Context *context, Binary *binary, const Dispatch *dispatc
         local[axis] = kernel_group(dispatch->kernel, axis);
         global[axis] = dispatch->groups[axis] * local[axis];
     }
-    if (!set_arguments(handle, dispatch, error))
+    if (!set_arguments(handle, binary->parameters, dispatch, error) ||
+        (kernel_is_users(dispatch->kernel) && !fits_local_memory(context, handle, error)))
         return false;
     cl_event done;
-    cl_int status =
-        clEnqueueNDRangeKernel(context->queue, handle, 3, NULL, global, local, 0, NULL, &done);
+    cl_int status = clEnqueueNDRangeKernel(context->queue, handle, dispatch->dimensions, NULL,
+                                           global, local, 0, NULL, &done);
     if (status != CL_SUCCESS)
         return fits_group(context, handle, dispatch->kernel->group_size, error) &&
                opencl_check(status, "clEnqueueNDRangeKernel", error);
@@ -61,7 +82,8 @@ static bool run_kernel(Context *context, Binary *binary, const Dispatch *dispatc
 typedef struct {
     cl_mem whole, rest;
     size_t bytes;
-    bool is_copy; /* since the device takes no sub-buffer at that offset */
+    size_t most_bytes; /* where the guard is not to push a __constant buffer past its limit */
+    bool is_copy;      /* since the device takes no sub-buffer at that offset */
 } View;
 
 static bool open_view(Context *context, View *view, GError **error)
@@ -73,7 +95,7 @@ static bool open_view(Context *context, View *view, GError **error)
         clGetMemObjectInfo(view->whole, CL_MEM_SIZE, sizeof view->bytes, &view->bytes, NULL);
     if (!opencl_check(status, "clGetMemObjectInfo", error))
         return false;
-    view->bytes -= BUFFER_GUARD;
+    view->bytes = MIN(view->bytes - BUFFER_GUARD, view->most_bytes);
     view->is_copy = alignment_bits > 8 * BUFFER_GUARD;
     if (!view->is_copy) {
         view->rest = clCreateSubBuffer(view->whole, CL_MEM_READ_WRITE, CL_BUFFER_CREATE_TYPE_REGION,
@@ -95,6 +117,27 @@ static bool copy_back(Context *context, const View *view, GError **error)
            opencl_check(clFinish(context->queue), "clFinish", error);
 }
 
+static bool limit_view(Context *context, const Binary *binary, const Dispatch *dispatch,
+                       unsigned index, View *view, GError **error)
+{
+    view->most_bytes = SIZE_MAX;
+    if (!binary->parameters ||
+        g_array_index(binary->parameters, KernelParameter, index).kind != TAKES_CONSTANT)
+        return true;
+    cl_ulong most = 0;
+    size_t bytes = dispatch->values[index].size;
+    if (!opencl_check(clGetDeviceInfo(context->device, CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE,
+                                      sizeof most, &most, NULL),
+                      "clGetDeviceInfo", error))
+        return false;
+    view->most_bytes = most;
+    return bytes <= most ||
+           backend_lacks(error,
+                         "a buffer of %zu bytes in __constant memory: the device's limit is %zu "
+                         "(CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE)",
+                         bytes, view->most_bytes);
+}
+
 bool opencl_dispatch(Context *context, Binary *binary, const Dispatch *dispatch, GError **error)
 {
     const Kernel *kernel = dispatch->kernel;
@@ -112,7 +155,8 @@ bool opencl_dispatch(Context *context, Binary *binary, const Dispatch *dispatch,
         views[i].whole = (cl_mem)values[i].memory;
         while (views[first].whole != views[i].whole)
             first++;
-        succeeded = first < i || open_view(context, &views[i], error);
+        succeeded = limit_view(context, binary, dispatch, i, &views[i], error) &&
+                    (first < i || open_view(context, &views[i], error));
         values[i].memory = (Memory *)views[first].rest;
     }
     Dispatch viewing = *dispatch;

@@ -20,7 +20,27 @@ struct Context {
 struct Binary {
     cl_program program;
     GPtrArray *kernels;
+    GArray *parameters; /* of a user's native kernel, as KernelParameters; else NULL */
 };
+
+typedef enum {
+    TAKES_UNKNOWN, /* the driver does not say */
+    TAKES_GLOBAL,
+    TAKES_CONSTANT,
+    TAKES_LOCAL,
+    TAKES_OBJECT, /* an image, a sampler or a pipe */
+    TAKES_INTEGER,
+    TAKES_FLOAT,
+    TAKES_OTHER_VALUE, /* a vector or a structure, or a type that could not be looked up */
+} ParameterKind;
+
+/* What a built kernel says about one of its parameters. */
+typedef struct {
+    ParameterKind kind;
+    size_t bytes; /* of a value; 0 where that is unknown */
+    bool is_const;
+    char *declaration; /* such as "int n" */
+} KernelParameter;
 
 /* Sets an error that names the call and the status, unless that is CL_SUCCESS. */
 bool opencl_check(cl_int status, const char *call, GError **error);
@@ -40,6 +60,15 @@ bool opencl_define_conversion(const Binding *binding, const char *type, GString 
 void opencl_list(Context *context, Listing *listing);
 
 Binary *opencl_build(Context *context, const Listing *listing, GError **error);
+/* Builds `source` under a listing's options and one more. NULL if that fails. */
+cl_program opencl_build_variant(Context *context, const Listing *listing, const char *source,
+                                const char *option);
+/* The KernelParameters of a listing's entry point, which has been built as `kernel`. */
+GArray *opencl_parameters(Context *context, const Listing *listing, cl_kernel kernel,
+                          GError **error);
+/* Fails with MISMATCH if a user's native kernel does not fit its arguments or its launch. */
+bool opencl_check_interface(Context *context, const Kernel *kernel, const Binary *binary,
+                            GError **error);
 GBytes *opencl_save(Context *context, const Listing *listing, Binary *binary, bool as_ptx,
                     GError **error);
 Binary *opencl_load(Context *context, const Listing *listing, GBytes *saved, GError **error);

@@ -7,6 +7,7 @@ void opencl_free_binary(Context *context G_GNUC_UNUSED, Binary *binary)
         clReleaseKernel(binary->kernels->pdata[i]);
     g_ptr_array_unref(binary->kernels);
     g_clear_pointer(&binary->program, clReleaseProgram);
+    g_clear_pointer(&binary->parameters, g_array_unref);
     g_free(binary);
 }
 
@@ -55,6 +56,15 @@ static bool check_build(Context *context, const Listing *listing, cl_program pro
     clGetProgramBuildInfo(program, context->device, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
     g_autofree char *log = g_malloc0(size + 1);
     clGetProgramBuildInfo(program, context->device, CL_PROGRAM_BUILD_LOG, size, log, NULL);
+    /* NVIDIA's and AMD's compilers refuse such a kernel, so it cannot be asked for its size. */
+    if (kernel_is_users(listing->kernels->pdata[0]) &&
+        g_regex_match_simple(
+            "uses too much shared data|local memory (\\(\\d+\\) exceeds limit|limit exceeded)", log,
+            G_REGEX_RAW, 0))
+        return backend_lacks(error,
+                             "work-group memory: the kernel needs more than the device's %zu bytes "
+                             "(CL_DEVICE_LOCAL_MEM_SIZE)\n%s",
+                             context->info->max_shared_bytes, log);
     g_autofree char *relocated = relocate_log(log, listing->source);
     return backend_build_failed(error, failure->message, relocated);
 }
@@ -73,6 +83,16 @@ static cl_program create_program(Context *context, const char *source, GError **
     cl_int status;
     cl_program program = clCreateProgramWithSource(context->context, 1, &source, NULL, &status);
     return opencl_check(status, "clCreateProgramWithSource", error) ? program : NULL;
+}
+
+cl_program opencl_build_variant(Context *context, const Listing *listing, const char *source,
+                                const char *option)
+{
+    g_autofree char *own = joined_options(listing), *options = g_strjoin(" ", own, option, NULL);
+    cl_program program = create_program(context, source, NULL);
+    if (program && clBuildProgram(program, 1, &context->device, options, NULL, NULL) != CL_SUCCESS)
+        g_clear_pointer(&program, clReleaseProgram);
+    return program;
 }
 
 /* Only the separate steps take headers from memory. Replaces `program` with the linked one. */
@@ -102,14 +122,24 @@ static Binary *binary_of(Context *context, cl_program program, bool built, const
                          GError **error)
 {
     Binary *binary = g_memdup2(&(Binary){ program, g_ptr_array_new() }, sizeof(Binary));
+    /* A user's kernel is the only one in its program. */
+    const Kernel *first = listing->kernels->pdata[0];
+    bool is_users = first->native && kernel_is_users(first);
     for (unsigned i = 0; built && i < listing->entries->len; i++) {
         const char *entry = listing->entries->pdata[i];
         g_autofree char *call = g_strdup_printf("clCreateKernel for '%s'", entry);
         cl_int status;
         cl_kernel kernel = clCreateKernel(program, entry, &status);
-        built = opencl_check(status, call, error);
+        built =
+            is_users && status == CL_INVALID_KERNEL_NAME
+                ? backend_mismatch(error, "the program has no kernel '%s'. Check 'entry'", entry)
+                : opencl_check(status, call, error);
         if (built)
             g_ptr_array_add(binary->kernels, kernel);
+    }
+    if (built && is_users) {
+        binary->parameters = opencl_parameters(context, listing, binary->kernels->pdata[0], error);
+        built = binary->parameters && opencl_check_interface(context, first, binary, error);
     }
     if (built)
         return binary;

@@ -34,6 +34,16 @@ bool vulkan_allocate_for(Context *context, Memory *memory, VkMemoryRequirements 
                     "the driver offers no memory type that Vulkan requires");
         return false;
     }
+    VkPhysicalDeviceMemoryProperties offered;
+    vkGetPhysicalDeviceMemoryProperties(context->physical->handle, &offered);
+    uint64_t heap =
+        offered.memoryHeaps[offered.memoryTypes[allocation.memoryTypeIndex].heapIndex].size;
+    if (needs.size > heap)
+        return backend_lacks(error,
+                             "a buffer of %" G_GUINT64_FORMAT
+                             " bytes: the device's heap has %" G_GUINT64_FORMAT
+                             " (VkMemoryHeap::size)",
+                             needs.size, heap);
     return VULKAN_CALL(error, vkAllocateMemory, context->device, &allocation, NULL,
                        &memory->memory);
 }

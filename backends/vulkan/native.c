@@ -1,36 +1,56 @@
 /* GLSL and SPIR-V that are given whole. No float controls are added to them. */
 #include "backends/vulkan/vulkan.h"
 
+#include <glslang/Include/glslang_c_interface.h>
+#include <glslang/Public/resource_limits_c.h>
+
 static bool append_defines(GString *source, const char *const *options, GError **error)
 {
     for (; *options; options++) {
         const char *option = *options, *value = strchr(option, '=');
-        if (!g_str_has_prefix(option, "-D") || strchr(option, '\n')) {
-            g_set_error(error, BACKEND_ERROR, BACKEND_ERROR_BUILD,
-                        "GLSL takes only options of the form -DNAME[=VALUE], not '%s'", option);
-            return false;
-        }
+        if (!g_str_has_prefix(option, "-D") || strchr(option, '\n'))
+            return backend_mismatch(
+                error, "GLSL takes only options of the form -DNAME[=VALUE], not '%s'", option);
         g_string_append_printf(source, "#define %.*s %s\n", (int)strcspn(option + 2, "="),
                                option + 2, value ? value + 1 : "1");
     }
     return true;
 }
 
-static bool declares_local_size(const char *code)
+/* The preprocessor runs first, so that comments, macros and #if count as they do for the compiler.
+ */
+static bool declares_local_size(const char *source)
 {
-    g_autoptr(GRegex) comments =
-        g_regex_new("//[^\n]*|/\\*.*?\\*/", G_REGEX_DOTALL | G_REGEX_RAW, 0, NULL);
-    g_autofree char *bare = g_regex_replace_literal(comments, code, -1, 0, " ", 0, NULL);
-    return !bare ||
-           g_regex_match_simple("\\blayout\\s*\\([^)]*\\blocal_size_[xyz]", bare, G_REGEX_RAW, 0);
+    const glslang_input_t input = { .language = GLSLANG_SOURCE_GLSL,
+                                    .stage = GLSLANG_STAGE_COMPUTE,
+                                    .client = GLSLANG_CLIENT_VULKAN,
+                                    .client_version = GLSLANG_TARGET_VULKAN_1_1,
+                                    .code = source,
+                                    .default_version = 450,
+                                    .messages =
+                                        GLSLANG_MSG_SPV_RULES_BIT | GLSLANG_MSG_VULKAN_RULES_BIT,
+                                    .target_language = GLSLANG_TARGET_SPV,
+                                    .target_language_version = GLSLANG_TARGET_SPV_1_3,
+                                    .resource = glslang_default_resource() };
+    static bool initialised;
+    if (!initialised)
+        initialised = glslang_initialize_process();
+    glslang_shader_t *shader = glslang_shader_create(&input);
+    bool declares =
+        glslang_shader_preprocess(shader, &input) &&
+        g_regex_match_simple("\\blayout\\s*\\([^;{]*\\blocal_size_[xyz](_id)?\\s*=",
+                             glslang_shader_get_preprocessed_code(shader), G_REGEX_RAW, 0);
+    glslang_shader_delete(shader);
+    return declares;
 }
 
 /* Nothing but comments may stand before #version, so what is added goes just after it. */
 static char *complete_glsl(const Kernel *kernel, GError **error)
 {
     const char *code = kernel->native->code;
-    g_autoptr(GRegex) version =
-        g_regex_new("^[ \t]*#[ \t]*version\\b.*\n", G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+    g_autoptr(GRegex) version = g_regex_new(
+        "\\A(?:\\s|//[^\n]*|/\\*.*?\\*/)*+#[ \t]*version\\b(?://[^\n]*|/\\*.*?\\*/|[^\n])*+\n",
+        G_REGEX_DOTALL | G_REGEX_RAW, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
     int head = 0;
     if (g_regex_match(version, code, 0, &match))
@@ -42,12 +62,29 @@ static char *complete_glsl(const Kernel *kernel, GError **error)
     GString *source = head ? g_string_new_len(code, head) : g_string_new("#version 450\n");
     g_string_append(source, "#extension GL_GOOGLE_cpp_style_line_directive : require\n");
     append_defines(source, kernel->native->options, error);
-    if (!declares_local_size(code))
-        g_string_append_printf(
-            source, "layout(local_size_x = %u, local_size_y = %u, local_size_z = %u) in;\n",
-            kernel_group(kernel, 0), kernel_group(kernel, 1), kernel_group(kernel, 2));
+    size_t added = source->len;
     source_mark_origin(source, kernel->origin.file ? kernel->origin : (Origin){ "kernel" }, lines);
-    return g_string_free(g_string_append(source, code + head), false);
+    g_string_append(source, code + head);
+    g_autofree char *layout =
+        g_strdup_printf("layout(local_size_x = %u, local_size_y = %u, local_size_z = %u) in;\n",
+                        kernel_group(kernel, 0), kernel_group(kernel, 1), kernel_group(kernel, 2));
+    if (!declares_local_size(source->str))
+        g_string_insert(source, (gssize)added, layout);
+    return g_string_free(source, false);
+}
+
+static GBytes *compile_glsl(const char *source, GError **error)
+{
+    GBytes *spirv = vulkan_compile(NULL, source, error);
+    if (spirv || !strstr((*error)->message, "too large; see gl_MaxComputeWorkGroupSize"))
+        return spirv;
+    const glslang_resource_t *most = glslang_default_resource();
+    g_clear_error(error);
+    backend_lacks(error,
+                  "local size: glslang takes at most %d x %d x %d (gl_MaxComputeWorkGroupSize)",
+                  most->max_compute_work_group_size_x, most->max_compute_work_group_size_y,
+                  most->max_compute_work_group_size_z);
+    return NULL;
 }
 
 static GBytes *take_spirv(const Physical *physical, const Native *native, GError **error)
@@ -83,12 +120,12 @@ void vulkan_list_native(const Context *context, const Kernel *kernel, Listing *l
     listing->language = native->language;
     if (native->language == LANGUAGE_GLSL) {
         listing->source = complete_glsl(kernel, refusal);
-        listing->spirv = *refusal ? NULL : vulkan_compile(NULL, listing->source, refusal);
+        listing->spirv = *refusal ? NULL : compile_glsl(listing->source, refusal);
     } else if (*native->options) {
-        backend_build_failed(refusal, "SPIR-V takes no compiler options", NULL);
+        backend_mismatch(refusal, "SPIR-V takes no compiler options");
     } else {
         listing->spirv = take_spirv(context->physical, native, refusal);
     }
-    if (listing->spirv && !vulkan_inspect(context, kernel, listing->spirv, refusal))
+    if (listing->spirv && !vulkan_inspect(context, kernel, listing))
         g_clear_pointer(&listing->spirv, g_bytes_unref);
 }

@@ -186,12 +186,21 @@ void vulkan_free_binary(Context *context, Binary *binary)
     g_free(binary);
 }
 
+/* A driver may drop writes past a buffer's range, as lavapipe does, and a stray write would then go
+ * unseen. So the range takes in the second guard, unless the shader asks for the buffer's length.
+ * A range cannot be empty, but one byte holds no element either. */
+static VkDeviceSize range_of(const Value *buffer)
+{
+    return buffer->is_measured ? MAX(buffer->size, 1) : VK_WHOLE_SIZE;
+}
+
 static void bind_buffers(Context *context, const Binary *binary, const Dispatch *dispatch)
 {
     const Kernel *kernel = dispatch->kernel;
     for (unsigned i = 0; i <= kernel->params->len; i++) {
         VkDescriptorBufferInfo buffer = { context->uniforms->buffer, 0,
-                                          (VkDeviceSize)(argument_bytes(kernel) + 15) / 16 * 16 };
+                                          (VkDeviceSize)(MAX(argument_bytes(kernel), 1) + 15) / 16 *
+                                              16 };
         VkDescriptorImageInfo image = { .imageLayout = VK_IMAGE_LAYOUT_GENERAL };
         VkWriteDescriptorSet write = {
             .sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
@@ -208,7 +217,7 @@ static void bind_buffers(Context *context, const Binary *binary, const Dispatch 
         }
         if (write.descriptorType == VK_DESCRIPTOR_TYPE_STORAGE_BUFFER)
             buffer = (VkDescriptorBufferInfo){ dispatch->values[i].memory->buffer, BUFFER_GUARD,
-                                               VK_WHOLE_SIZE };
+                                               range_of(&dispatch->values[i]) };
         if (write.descriptorType != VK_DESCRIPTOR_TYPE_MAX_ENUM)
             vkUpdateDescriptorSets(context->device, 1, &write, 0, NULL);
     }

@@ -97,8 +97,11 @@ bool vulkan_validate(GBytes *spirv, unsigned minor, const char *complaint, GErro
 /* Sets the source, and the module or the refusal. The refusal is UNSUPPORTED where the module
  * needs what the device lacks. */
 void vulkan_list_native(const Context *context, const Kernel *kernel, Listing *listing);
-/* Whether a valid module fits its kernel's declaration, and the device. */
-bool vulkan_inspect(const Context *context, const Kernel *kernel, GBytes *spirv, GError **error);
+/* Whether the listing's valid module fits its kernel's declaration, and the device. Sets the grid
+ * and the strides if it does, and the refusal if not. */
+bool vulkan_inspect(const Context *context, const Kernel *kernel, Listing *listing);
+/* Fails with UNSUPPORTED if the device cannot bind all of the kernel's buffers. */
+bool vulkan_check_buffer_count(const Context *context, const Kernel *kernel, GError **error);
 
 Binary *vulkan_build(Context *context, const Listing *listing, GError **error);
 GBytes *vulkan_save(Context *context, const Listing *listing, Binary *binary, bool as_ptx,

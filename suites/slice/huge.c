@@ -158,11 +158,12 @@ static void compare(const Layout *layout, Combine combine, const Huge *first, co
 void huge_check(Trial *trial, const Movement *movement, const char *problem)
 {
     g_autoptr(Layout) layout = layout_new(movement->mover->move, problem_parse(problem));
+    /* This comes first, since allocating what will not be used could only fail. */
+    if (g_str_equal(trial->device->info->contract, contract_vulkan.name))
+        trial_skip(trial, "more than 2^31 elements: SPIR-V takes a 32-bit subscript as signed");
     g_autoptr(Huge) first = huge_new(trial, "first", layout->operand_counts[0], true);
     g_autoptr(Huge) second = huge_new(trial, "second", layout->operand_counts[1], true);
     g_autoptr(Huge) results = huge_new(trial, "results", layout->count, false);
-    if (g_str_equal(trial->device->info->contract, contract_vulkan.name))
-        trial_skip(trial, "more than 2^31 elements: SPIR-V takes a 32-bit subscript as signed");
 
     const Huge *const tensors[] = { first, second, results };
     for (size_t i = 0; i < G_N_ELEMENTS(tensors); i++)

@@ -49,7 +49,9 @@ char *user_name_element(const UserCase *test, const GPtrArray *values, const Por
                 ? !expression_uses(output->formula, i)
                 : source->role != ROLE_INPUT || !shape_equal(&source->shape, &output->shape))
             continue;
-        size_t at = output->formula ? shape_source_index(&output->formula_shape, &source->shape, index) : index;
+        size_t at = output->formula
+                        ? shape_source_index(&output->formula_shape, &source->shape, index)
+                        : index;
         g_autofree char *value =
             value_format_decimal(source->type, dtype_load(source->type, values->pdata[i], at));
         g_string_append_printf(text, "%s%s = %s", named++ ? ", " : " (", source->name, value);

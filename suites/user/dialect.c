@@ -179,9 +179,10 @@ static size_t match_length(const char *pattern, const char *text)
 static void translate_port(Translation *translation, const Port *port)
 {
     /* GLSL's own length() would count the guard after the buffer. */
-    size_t method = *translation->at == '.' ? match_length("\\.length *\\( *\\)", translation->at) : 0;
-    g_autofree char *name = method ? g_strdup_printf("%zu", port_count(port))
-                                   : dialect_parameter_name(port);
+    size_t method =
+        *translation->at == '.' ? match_length("\\.length *\\( *\\)", translation->at) : 0;
+    g_autofree char *name =
+        method ? g_strdup_printf("%zu", port_count(port)) : dialect_parameter_name(port);
     g_string_append(translation->body, name);
     translation->at += method;
     if (strncmp(translation->at, "[GID]", strlen("[GID]")) == 0)

@@ -24,6 +24,7 @@ static const char *const rewritings[][2] = {
     { "sinpi", "sin(pi * copysign(fmin(fabs(remainder(a, 2)), 1 - fabs(remainder(a, 2))), "
                "remainder(a, 2)))" },
     { "tanpi", "sinpi(a) / cospi(a)" },
+    { "ldexp", "a * exp2(trunc(b))" },
     { "half_powr", "powr(a, b)" },
     { "powr", "select(pow(fabs(a), b), nan, isnan(b * log(a)))" },
     { "rootn", "pow(fabs(a), 1 / b) * (b / b) * "

@@ -103,9 +103,12 @@ void user_kernel_add_argument(UserKernel *kernel, const Port *port)
 {
     static const ParamKind kinds[ROLE_COUNT] = { PARAM_INPUT, PARAM_OUTPUT, PARAM_OUTPUT,
                                                  PARAM_SCALAR, PARAM_SHARED };
-    g_autofree char *name = dialect_parameter_name(port);
+    g_autofree char *name =
+        kernel->kernel->native ? g_strdup(port->name) : dialect_parameter_name(port);
     kernel_add_param(kernel->kernel, (Param){ kinds[port->role], name, port->type,
-                                              port->role == ROLE_SHARED ? port_count(port) : 0 });
+                                              port->role == ROLE_SHARED ? port_count(port) : 0,
+                                              .must_be_written = port->role == ROLE_OUTPUT &&
+                                                                 !port->values.parts });
     g_ptr_array_add(kernel->arguments, (void *)port);
 }
 

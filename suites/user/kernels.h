@@ -21,8 +21,8 @@ void user_kernel_add_argument(UserKernel *kernel, const Port *port);
 bool read_native(Reader *reader, const Node *root, const Node *node, Language language,
                  UserCase *test);
 
-/* Gives a kernel of no body its text, binds what the text names, and notes how its threads depend on
- * each other. Sets no parameters. */
+/* Gives a kernel of no body its text, binds what the text names, and notes how its threads depend
+ * on each other. Sets no parameters. */
 bool dialect_translate(Reader *reader, const char *text, const UserCase *test, UserKernel *dialect);
 /* A port's name within a kernel, which is no word of any language. */
 char *dialect_parameter_name(const Port *port);

@@ -6,29 +6,6 @@ static bool is_for_vulkan(Language language)
     return language == LANGUAGE_GLSL || language == LANGUAGE_SPIRV;
 }
 
-/* What a shader appears to declare. The backend reads it properly, and refuses a wrong guess. */
-static void guess_local_size(const Native *native, uint32_t size[3])
-{
-    enum { EXECUTION_MODE_OF_SIX_WORDS = 6 << 16 | 16, LOCAL_SIZE = 17 };
-    const uint32_t *words = (const uint32_t *)native->code;
-    for (size_t i = SPIRV_HEADER_WORDS;
-         native->language == LANGUAGE_SPIRV && i + 6 <= native->bytes / 4;
-         i += MAX(words[i] >> 16, 1)) {
-        if (words[i] == EXECUTION_MODE_OF_SIX_WORDS && words[i + 2] == LOCAL_SIZE && !size[0])
-            memcpy(size, &words[i + 3], 3 * sizeof *size);
-    }
-    for (int axis = 0; native->language == LANGUAGE_GLSL && axis < 3; axis++) {
-        char key[] = "local_size_x";
-        key[sizeof key - 2] = "xyz"[axis];
-        const char *at = strstr(native->code, key);
-        if (at) {
-            at += strlen(key);
-            size[axis] = (uint32_t)g_ascii_strtoull(at + strspn(at, " \t="), NULL, 0);
-            size[0] = MAX(size[0], axis > 0);
-        }
-    }
-}
-
 static bool size_native(Reader *reader, unsigned line, const Launch *launch, Native *native)
 {
     memcpy(native->group, launch->group_size, sizeof native->group);
@@ -36,13 +13,13 @@ static bool size_native(Reader *reader, unsigned line, const Launch *launch, Nat
     if (launch->groups[0])
         return native->group[0] || is_for_vulkan(native->language) ||
                refuse(reader, line, "'groups' needs a 'group_size'");
-    if (!native->group[0])
-        guess_local_size(native, native->group);
+    if (!native->group[0] && is_for_vulkan(native->language))
+        memcpy(native->threads, launch->threads, sizeof native->threads);
     /* A size that divides the launch spares the kernel a test of its index. */
     if (!native->group[0])
         native->group[0] = MIN(launch->threads[0] & -launch->threads[0], DEFAULT_GROUP_SIZE);
-    for (int axis = 0; axis < 3; axis++)
-        native->grid[axis] = (MAX(launch->threads[axis], 1) - 1) / MAX(native->group[axis], 1) + 1;
+    for (int axis = 0; axis < 3 && launch->threads[axis]; axis++)
+        native->grid[axis] = (launch->threads[axis] - 1) / MAX(native->group[axis], 1) + 1;
     return true;
 }
 

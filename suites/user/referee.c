@@ -26,8 +26,9 @@ static const Enclosure *evaluate(Referee *referee, size_t index, unsigned level)
         if (!expression_uses(formula, i))
             continue;
         types[i] = source->type;
-        values[i] = dtype_load(source->type, referee->values->pdata[i],
-                               shape_source_index(&referee->port->formula_shape, &source->shape, index));
+        values[i] =
+            dtype_load(source->type, referee->values->pdata[i],
+                       shape_source_index(&referee->port->formula_shape, &source->shape, index));
     }
     return evaluator_run(referee->evaluators[level], types, values);
 }

@@ -33,9 +33,9 @@ typedef struct {
 /* A kernel, less what depends on the device. */
 typedef struct {
     Kernel *kernel;
-    char *file;           /* where its text is */
-    GPtrArray *arguments; /* of the case's Ports, one for each parameter */
-    bool is_elementwise;  /* each thread has one element of each buffer, and knows no other */
+    char *file;              /* where its text is */
+    GPtrArray *arguments;    /* of the case's Ports, one for each parameter */
+    bool is_elementwise;     /* each thread has one element of each buffer, and knows no other */
     bool needs_whole_groups; /* the threads of a group wait for each other, so none may leave */
 } UserKernel;
 

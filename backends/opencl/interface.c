@@ -1,0 +1,120 @@
+/* A user's native kernel, against the arguments and the launch that its case file gives. A buffer
+ * may be viewed as any type, so only the kind of pointer is checked. */
+#include "backends/opencl/opencl.h"
+
+static bool takes_scalar(const KernelParameter *parameter, Dtype type)
+{
+    if (parameter->bytes && parameter->bytes != dtypes[type].bytes)
+        return false;
+    return parameter->kind == TAKES_OTHER_VALUE ||
+           (parameter->kind == TAKES_INTEGER && dtype_passes_as_integer(type)) ||
+           (parameter->kind == TAKES_FLOAT && dtype_in(type, TYPES_F16 | TYPES_F32 | TYPES_F64));
+}
+
+static bool takes(const KernelParameter *parameter, const Param *argument)
+{
+    if (parameter->kind == TAKES_UNKNOWN)
+        return true;
+    if (param_is_buffer(argument))
+        return parameter->kind == TAKES_GLOBAL || parameter->kind == TAKES_CONSTANT;
+    return argument->kind == PARAM_SHARED ? parameter->kind == TAKES_LOCAL
+                                          : takes_scalar(parameter, argument->type);
+}
+
+static bool refuse_argument(const KernelParameter *parameter, unsigned index, const Param *argument,
+                            GError **error)
+{
+    const char *kind = param_is_buffer(argument)        ? "buffer"
+                       : argument->kind == PARAM_SHARED ? "shared array"
+                                                        : "scalar";
+    const char *advice = "Check 'arguments'";
+    if (parameter->kind == TAKES_OBJECT)
+        advice = "A case file cannot pass an image, a sampler or a pipe";
+    else if (param_is_value(argument) && parameter->kind >= TAKES_INTEGER)
+        advice = "Give the scalar a 'dtype', or check 'arguments'";
+    return backend_mismatch(
+        error, "parameter %u of the kernel is '%s%s', but it is given the %s %s '%s'. %s",
+        index + 1, parameter->kind == TAKES_LOCAL ? "__local " : "", parameter->declaration,
+        dtypes[argument->type].name, kind, argument->name, advice);
+}
+
+/* Whether the kernel can write an array, which may be passed more than once. A kernel may cast
+ * const away, so that counts only if an input has taken a writable parameter: the two are swapped.
+ */
+static bool can_write(const Kernel *kernel, const GArray *parameters, const Param *output)
+{
+    bool is_global = false, is_swapped = false;
+    for (unsigned i = 0; i < parameters->len; i++) {
+        const KernelParameter *parameter = &g_array_index(parameters, KernelParameter, i);
+        bool is_output = kernel_param(kernel, i)->name == output->name;
+        if (parameter->kind == TAKES_CONSTANT)
+            continue;
+        if (is_output && !parameter->is_const)
+            return true;
+        is_global |= is_output;
+        is_swapped |= kernel_param(kernel, i)->kind == PARAM_INPUT && !parameter->is_const;
+    }
+    return is_global && !is_swapped;
+}
+
+static bool check_arguments(const Kernel *kernel, const GArray *parameters, GError **error)
+{
+    if (parameters->len != kernel->params->len)
+        return backend_mismatch(error,
+                                "the kernel has %u parameters, but %u arguments are given. Check "
+                                "'arguments'",
+                                parameters->len, kernel->params->len);
+    for (unsigned i = 0; i < parameters->len; i++) {
+        const KernelParameter *parameter = &g_array_index(parameters, KernelParameter, i);
+        const Param *argument = kernel_param(kernel, i);
+        if (!takes(parameter, argument))
+            return refuse_argument(parameter, i, argument, error);
+        if (argument->must_be_written && !can_write(kernel, parameters, argument))
+            return backend_mismatch(error,
+                                    "parameter %u of the kernel, '%s', is read-only, but it is "
+                                    "given the output '%s'. Check 'arguments'",
+                                    i + 1, parameter->declaration, argument->name);
+    }
+    return true;
+}
+
+static bool check_group(Context *context, const Kernel *kernel, cl_kernel handle, GError **error)
+{
+    size_t required[3] = { 0 };
+    if (!opencl_check(clGetKernelWorkGroupInfo(handle, context->device,
+                                               CL_KERNEL_COMPILE_WORK_GROUP_SIZE, sizeof required,
+                                               required, NULL),
+                      "clGetKernelWorkGroupInfo", error))
+        return false;
+    for (int axis = 0; required[0] && axis < 3; axis++) {
+        if (required[axis] != kernel_group(kernel, axis))
+            return backend_mismatch(error,
+                                    "the kernel requires groups of %zu x %zu x %zu, but the launch "
+                                    "has %u x %u x %u. Give it that 'group_size'",
+                                    required[0], required[1], required[2], kernel_group(kernel, 0),
+                                    kernel_group(kernel, 1), kernel_group(kernel, 2));
+    }
+    return true;
+}
+
+static bool has_room_for_constants(Context *context, const GArray *parameters, GError **error)
+{
+    cl_uint count = 0, most = 0;
+    for (unsigned i = 0; i < parameters->len; i++)
+        count += g_array_index(parameters, KernelParameter, i).kind == TAKES_CONSTANT;
+    return opencl_check(clGetDeviceInfo(context->device, CL_DEVICE_MAX_CONSTANT_ARGS, sizeof most,
+                                        &most, NULL),
+                        "clGetDeviceInfo", error) &&
+           (count <= most || backend_lacks(error,
+                                           "%u buffers in __constant memory: the device takes %u "
+                                           "(CL_DEVICE_MAX_CONSTANT_ARGS)",
+                                           count, most));
+}
+
+bool opencl_check_interface(Context *context, const Kernel *kernel, const Binary *binary,
+                            GError **error)
+{
+    return check_arguments(kernel, binary->parameters, error) &&
+           check_group(context, kernel, binary->kernels->pdata[0], error) &&
+           has_room_for_constants(context, binary->parameters, error);
+}
