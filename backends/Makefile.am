@@ -10,6 +10,8 @@ libbackend_la_SOURCES = \
 	backends/device.h \
 	backends/kernel.c \
 	backends/kernel.h \
+	backends/limits.c \
+	backends/limits.h \
 	backends/program.c \
 	backends/source.c \
 	backends/source.h \

@@ -5,9 +5,11 @@ opencl_la_SOURCES = \
 	backends/opencl/builtins.c \
 	backends/opencl/conversions.c \
 	backends/opencl/discovery.c \
+	backends/opencl/interface.c \
 	backends/opencl/language.c \
 	backends/opencl/launch.c \
 	backends/opencl/opencl.h \
+	backends/opencl/parameters.c \
 	backends/opencl/program.c \
 	backends/opencl/runtime.c
 opencl_la_CPPFLAGS = $(AM_CPPFLAGS) $(OPENCL_CFLAGS)

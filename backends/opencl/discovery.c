@@ -189,6 +189,7 @@ static void describe_limits(DeviceInfo *info, cl_device_id device)
     info->max_groups[0] = 1 << 21;
     info->max_groups[1] = info->max_groups[2] = 65535;
     info->max_buffer_bytes = device_number(device, CL_DEVICE_MAX_MEM_ALLOC_SIZE);
+    info->memory_bytes = device_number(device, CL_DEVICE_GLOBAL_MEM_SIZE);
     info->max_shared_bytes = device_number(device, CL_DEVICE_LOCAL_MEM_SIZE);
     info->max_argument_bytes = device_number(device, CL_DEVICE_MAX_PARAMETER_SIZE);
     info->pointer_bytes = device_number(device, CL_DEVICE_ADDRESS_BITS) / 8;

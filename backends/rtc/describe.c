@@ -33,7 +33,7 @@ static void describe_limits(DeviceInfo *info, const Context *context)
     /* AMD's GPUs count an axis in 32 bits of threads, whatever they report. */
     if (context->vendor == VENDOR_AMD)
         info->max_groups[0] = MIN(info->max_groups[0], 1 << 21);
-    info->max_buffer_bytes = device->memory_bytes;
+    info->max_buffer_bytes = info->memory_bytes = device->memory_bytes;
     info->max_shared_bytes = (size_t)device->max_shared_bytes;
     bool takes_more = context->vendor == VENDOR_NVIDIA && device->capability >= 70 &&
                       (context->compile_only || device->driver_version >= 12010) &&

@@ -7,12 +7,18 @@ vulkan_la_SOURCES = \
 	backends/vulkan/context.c \
 	backends/vulkan/conversions.c \
 	backends/vulkan/describe.c \
+	backends/vulkan/descriptors.c \
 	backends/vulkan/discovery.c \
 	backends/vulkan/image.c \
 	backends/vulkan/inspect.c \
+	backends/vulkan/inspect.h \
 	backends/vulkan/language.c \
+	backends/vulkan/limits.c \
+	backends/vulkan/module.c \
+	backends/vulkan/module.h \
 	backends/vulkan/native.c \
 	backends/vulkan/pipeline.c \
+	backends/vulkan/scalars.c \
 	backends/vulkan/spirv.c \
 	backends/vulkan/vulkan.h
 vulkan_la_CPPFLAGS = $(AM_CPPFLAGS) $(VULKAN_CFLAGS)

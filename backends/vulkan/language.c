@@ -156,6 +156,7 @@ static bool admit_native(const Context *context, const Kernel *kernel, GError **
     vulkan_list_native(context, kernel, &listing);
     g_autoptr(GError) refusal = listing.refusal;
     g_free(listing.source);
+    g_free(listing.length_strides);
     g_bytes_unref(listing.spirv);
     return !g_error_matches(refusal, BACKEND_ERROR, BACKEND_ERROR_UNSUPPORTED) ||
            backend_lacks(error, "%s", refusal->message);
@@ -177,10 +178,9 @@ bool vulkan_admit(Context *context, const Kernel *kernel, GError **error)
             "uniformAndStorageBuffer16BitAccess" } },
     };
 
-    unsigned buffers = 0, by_value = 0;
+    unsigned by_value = 0;
     for (unsigned i = 0; i < kernel->params->len; i++) {
         const Param *param = kernel_param(kernel, i);
-        buffers += param_is_buffer(param);
         by_value |= param_is_value(param) ? param_types(param) : 0;
     }
     for (Dtype type = 0; type < DTYPE_COUNT; type++) {
@@ -189,10 +189,8 @@ bool vulkan_admit(Context *context, const Kernel *kernel, GError **error)
             return backend_lacks(error, "%s argument: %s is not supported", dtypes[type].name,
                                  by_bytes[uniform][bytes - 1].feature);
     }
-    unsigned limit = physical->properties.limits.maxPerStageDescriptorStorageBuffers;
-    if (buffers > limit)
-        return backend_lacks(error, "%u buffers: the device binds at most %u", buffers, limit);
-    return !kernel->native || admit_native(context, kernel, error);
+    return vulkan_check_buffer_count(context, kernel, error) &&
+           (!kernel->native || admit_native(context, kernel, error));
 }
 
 static void append_instructions(GString *source, unsigned types)
