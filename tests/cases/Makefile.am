@@ -1,7 +1,11 @@
-driver_tests += tests/fuzz/fuzz.sh tests/cases/reading.sh tests/cases/running.sh
+driver_tests += tests/fuzz/fuzz.sh tests/cases/blame.sh tests/cases/reading.sh tests/cases/running.sh
 EXTRA_DIST += \
 	tests/cases/generators.txt \
 	tests/cases/generators.yaml \
+	tests/cases/launches.yaml \
+	tests/cases/limits.yaml \
+	tests/cases/mistakes.yaml \
+	tests/cases/unjudged.yaml \
 	tests/cases/verdicts.yaml \
 	tests/cases/with_numpy.py \
 	tests/cases/with_schema.py \

@@ -70,13 +70,37 @@ static unsigned check_operator(const Operator *op, unsigned blur)
     return faults;
 }
 
+/* Operands far outside MPFR's usual range must give an ordered interval, and in good time. */
+static unsigned check_vast_operands(const Operator *op)
+{
+    static const char *const forms[] = { "$ * exp(1e15)", "$ * exp(-1e15)", "$ * 0x1p999999999999999" };
+    unsigned faults = 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(forms); i++) {
+        g_autoptr(Expression) call = call_of(op, forms[i]);
+        Evaluator *evaluator = evaluator_new(call, 128);
+        for (int sign = -1; sign <= 1; sign += 2) {
+            const double operands[MAX_OPERANDS] = { sign, 3, -sign };
+            uint64_t bits[MAX_OPERANDS];
+            memcpy(bits, operands, sizeof bits);
+            const Enclosure *found =
+                evaluator_run(evaluator, (Dtype[]){ DTYPE_F64, DTYPE_F64, DTYPE_F64 }, bits);
+            faults += !found->is_unknown && mpfr_greater_p(found->low, found->high);
+        }
+        evaluator_free(evaluator);
+    }
+    return faults;
+}
+
 int main(void)
 {
     unsigned faults = 0;
     for (size_t i = 0; i < operator_count; i++) {
         for (unsigned blur = 0; blur < G_N_ELEMENTS(blurs); blur++)
             faults += check_operator(&operators[i], blur);
+        faults += check_vast_operands(&operators[i]);
     }
+    /* The built-in references share the thread's range of exponents. */
+    faults += mpfr_get_emax() != MPFR_EMAX_DEFAULT;
     printf("%zu operators, %u faults\n", operator_count, faults);
     return faults ? EXIT_FAILURE : EXIT_SUCCESS;
 }

@@ -177,7 +177,7 @@ test_generators_give_what_they_always_have() {
 
 test_tolerances_and_formulas_give_the_known_verdicts() {
     "$show" "$here/verdicts.yaml" | sed -n 's/^[^ ]* \(.*\)\.verdicts:/\1/p' >verdicts
-    equal "$(wc -l <verdicts)" 20
+    equal "$(wc -l <verdicts)" 22
     while read -r name found; do
         equal "$name $(tr '+?-' yun <<<"$found")" "$name ${name##*_}"
     done <verdicts

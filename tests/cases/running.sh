@@ -40,7 +40,6 @@ test_wrong_results_fail_with_the_element_and_the_line() {
     one_case misfit 'formula: x / 2, dtype: i32' 'y[GID] = CAST(i32, x[GID]) / 2;'
     one_case undecided 'formula: floor(x * 0.1 * 10)' 'y[GID] = x[GID];'
     one_case few_decided 'formula: fract(0.1 * (x - 1))' 'y[GID] = LITERAL(9.0) * x[GID] - LITERAL(9.0);'
-    one_case most_decided 'formula: floor(x * 0.1 * 5)' 'y[GID] = floor(x[GID] * LITERAL(0.5));'
     on_lavapipe 1 -t '^user\.' --cases cases.yaml
     equal "$(of user.listed.f32 '[.status, .forbidden, (.worst[0] | .what, .got, .exact, .clause)]')" \
         "[\"fail\",1,\"y[2] (x = 3)\",\"6\",\"7\",\"$(pwd -P)/cases.yaml:5\"]"
@@ -52,7 +51,6 @@ test_wrong_results_fail_with_the_element_and_the_line() {
     has out 'cases\.yaml:33: the formula for y\[0\] \(x = 1\) gives 0\.5, which does not fit i32'
     equal "$(of user.few_decided.f32 .status)" error
     has out 'the formula for y\[1\] \(x = 2\) .* 2 of 3 values cannot be judged'
-    equal "$(of user.most_decided.f32 '[.status, .undefined]')" '["pass",1]'
 }
 
 test_stray_writes_fail() {

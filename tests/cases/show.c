@@ -43,8 +43,12 @@ static void show_case(const Case *listed, bool as_bits)
             port->expected.parts ? array_generate(&port->expected, (Random){ 1 }) : NULL;
         if (expected)
             show_array(listed, port, ".expect", expected, as_bits);
-        if (!g_ptr_array_find(test->sources, port, &source))
+        if (!g_ptr_array_find(test->sources, port, &source)) {
+            g_autofree char *shape = shape_format(&port->shape);
+            if (port->formula)
+                printf("%s %s.shape: %s\n", listed->name, port->name, shape);
             continue;
+        }
         show_array(listed, port, "", values->pdata[source], as_bits);
         g_auto(Referee) referee = { test, values, port, expected };
         if (expected || port->formula)

@@ -36,6 +36,8 @@ outputs:
   half_yn: {formula: ten / 10, initial: [1, 0x1.fffffffffffffp-1], ulp: 0.5}
   tie_yn: {formula: 1 + 0x1p-53, initial: [1, 0x1.0000000000001p0]}
   overflow_yn: {formula: exp(1000 * ten), initial: [inf, max], ulp: 4}
+  comes_back_yn: {formula: log(1 + exp(1e14 * ten)), initial: [1e15, -777], ulp: 4}
+  scaled_yn: {formula: "log2(ldexp(1, 2000 * ten))", initial: [20000, 10000]}
   domain_yn: {formula: log(-ten), initial: [nan, 0], atol: 1}
   chosen_y: {formula: "select(7, log(ten / 3 * 3 - 10), ten < 0)", initial: [7]}
   jump_uun: {formula: floor(0.1 * ten), initial: [0, 1, 2]}

@@ -109,6 +109,36 @@ def check_allclose():
         assert line == "".join("+" if each else "-" for each in close), (rtol, atol)
 
 
+def check_broadcasting():
+    shapes = [(), (1,), (2,), (3,), (6,), (1, 1), (3, 1), (1, 3), (2, 3), (3, 2), (2, 1, 1), (2, 1, 3)]
+    triples = [(a, b, ()) for a, b in itertools.product(shapes, shapes)]
+    triples += itertools.permutations([(3,), (3, 1), (3, 1, 1)])
+    cases, sizes = [], []
+    for triple in triples:
+        a, b, c = (np.arange(1, np.prod(shape, dtype=int) + 1).reshape(shape) for shape in triple)
+        inputs = {name: {"values": array.flatten().tolist(), "shape": list(array.shape)}
+                  for name, array in zip("abc", (a, b, c))}
+        case = {"inputs": inputs, "outputs": {"y": {"formula": "100 * a + 10 * b + c"}}}
+        # The one addition to NumPy's rules: a flat array that is as long as the result.
+        if {a.shape, b.shape} in ({(6,), (2, 3)}, {(6,), (3, 2)}, {(6,), (2, 1, 3)}):
+            a, b = (each.reshape(max(a.shape, b.shape, key=len)) for each in (a, b))
+        try:
+            result = 100 * a + 10 * b + c
+        except ValueError:
+            assert "do not broadcast together" in show([case]).stderr, triple
+            continue
+        # The first output infers its shape, and the others hold NumPy's values in two shapes.
+        case["outputs"]["shaped"] = {**case["outputs"]["y"], "initial": {
+            "values": result.flatten().tolist(), "shape": list(result.shape)}}
+        case["outputs"]["flat"] = {**case["outputs"]["y"], "initial": result.flatten().tolist()}
+        cases.append(case)
+        sizes.append(result.shape)
+    assert lines(cases, " y.shape: ") == [str(list(shape)) for shape in sizes]
+    for marker in (" shaped.verdicts: ", " flat.verdicts: "):
+        assert lines(cases, marker) == ["+" * np.prod(shape, dtype=int) for shape in sizes]
+
+
+check_broadcasting()
 check_layouts()
 check_conversions()
 check_refusals()

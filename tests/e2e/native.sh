@@ -33,7 +33,8 @@ test_a_shader_is_held_against_its_pipeline() {
     write_shader pushed 'binding = 0' 'int before; int n;'
     on_lavapipe 1 --cases cases -t '^user\.'
     equal "$(outcome fits)" "pass: "
-    [[ $(outcome binding) == "error: "*"set 0, binding 1,"*"the driver never saw it" ]]
+    [[ $(outcome binding) == "error: "*"set 0, binding 1,"* ]]
+    equal "$(records case .bad_case)" "null true true true"
     [[ $(outcome set) == "error: "*"set 1, binding 0,"* ]]
     [[ $(outcome pushed) == "error: "*"8 bytes of push constants, but 4 are given"* ]]
 }
