@@ -79,7 +79,8 @@ static void describe_parameter(Context *context, const Listing *listing, cl_kern
     g_autofree char *type = argument_text(kernel, index, CL_KERNEL_ARG_TYPE_NAME);
     g_autofree char *name = argument_text(kernel, index, CL_KERNEL_ARG_NAME);
     const KernelParameter *known = g_hash_table_lookup(types, type);
-    if (access != CL_KERNEL_ARG_ACCESS_NONE || g_str_equal(type, "sampler_t")) {
+    if ((access != CL_KERNEL_ARG_ACCESS_NONE && !g_str_has_suffix(type, "*")) ||
+        g_str_equal(type, "sampler_t")) {
         parameter->kind = TAKES_OBJECT;
     } else if (space != CL_KERNEL_ARG_ADDRESS_PRIVATE) {
         parameter->kind = space == CL_KERNEL_ARG_ADDRESS_GLOBAL     ? TAKES_GLOBAL

@@ -27,6 +27,29 @@ static bool read_local_size(const Module *module, uint32_t size[3])
     return true;
 }
 
+/* A shader that gives one id to two constants relies on the application to make them equal. */
+static bool check_constants(const Module *module, GError **error)
+{
+    Instruction first = NULL;
+    while ((first =
+                module_find(module, first, SPV_OP_DECORATE, ANY_OPERAND, SPV_DECORATION_SPEC_ID))) {
+        Instruction second = first;
+        while ((second = module_find(module, second, SPV_OP_DECORATE, ANY_OPERAND,
+                                     SPV_DECORATION_SPEC_ID))) {
+            uint32_t a, b;
+            if (first[3] == second[3] && module_constant(module, first[1], &a) &&
+                module_constant(module, second[1], &b) && a != b)
+                return backend_mismatch(
+                    error,
+                    "the specialization constant %u is not set, and its defaults differ: %u and "
+                    "%u. "
+                    "Make them equal; a local_size_x_id takes its default from local_size_x",
+                    first[3], a, b);
+        }
+    }
+    return true;
+}
+
 static bool plan_launch(const Context *context, const Kernel *kernel, const Module *module,
                         uint32_t grid[3], GError **error)
 {
@@ -62,7 +85,7 @@ bool vulkan_inspect(const Context *context, const Kernel *kernel, Listing *listi
     if (!module)
         return backend_mismatch(error, "the SPIR-V has no compute entry point '%s'",
                                 kernel->native->entry);
-    if (!vulkan_check_descriptors(kernel, module, error) ||
+    if (!vulkan_check_descriptors(kernel, module, error) || !check_constants(module, error) ||
         !vulkan_check_capabilities(context->physical, module, error) ||
         !plan_launch(context, kernel, module, listing->grid, error) ||
         !vulkan_check_shared_memory(context, module, error))

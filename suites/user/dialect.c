@@ -262,6 +262,19 @@ static void drop_comment(Translation *translation)
     translation->at += 2;
 }
 
+/* Drops the lines after an #if 0 as far as the next conditional, which may be the one that ends it.
+ */
+static void translate_directive(Translation *translation)
+{
+    size_t opening = match_length("#[ \t]*if[ \t]+0[ \t]*(?://[^\n]*)?\n", translation->at);
+    copy(translation, MAX(opening, 1));
+    for (size_t line; opening && (line = match_length("(?![ \t]*#[ \t]*(?:if|el|endif))[^\n]*\n",
+                                                      translation->at));) {
+        translation->at += line - 1;
+        copy(translation, 1);
+    }
+}
+
 bool dialect_translate(Reader *reader, const char *text, const UserCase *test, UserKernel *dialect)
 {
     Kernel *kernel = dialect->kernel;
@@ -276,6 +289,8 @@ bool dialect_translate(Reader *reader, const char *text, const UserCase *test, U
         const char *at = translation.at;
         if (at[0] == '/' && (at[1] == '/' || at[1] == '*'))
             drop_comment(&translation);
+        else if (*at == '#')
+            translate_directive(&translation);
         else if (g_ascii_isalpha(*at) || *at == '_')
             translate_word(&translation);
         else

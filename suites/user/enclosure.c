@@ -294,6 +294,10 @@ static bool corners_suffice(Evaluator *evaluator, const Operator *op, Habit habi
         return is_reducible(first->low) && (are_points || (is_narrow(evaluator, first) &&
                                                            keeps_sign(evaluator, mpfr_cos, first)));
     case HABIT_GAMMA:
+        /* Both only rise from 2 on, where the derivative of a vast operand would fill the memory.
+         */
+        if (mpfr_cmp_ui(first->low, 2) >= 0)
+            return true;
         return are_points || ((mpfr_sgn(first->low) > 0 || !holds_whole_number(evaluator, first)) &&
                               keeps_sign(evaluator, mpfr_digamma, first));
     case HABIT_REMAINDER:

@@ -52,6 +52,23 @@ test_too_many_buffers_or_scalars_are_skips_that_name_the_limit() {
     has results/results.jsonl '804 bytes of arguments: the device takes [0-9]+ \(maxPushConstantsSize\)'
 }
 
+# Oclgrind lets its limits be set. A __constant buffer may fill its limit, with no room for a guard.
+test_buffers_are_held_to_the_memory_that_a_device_has() {
+    needs_backend opencl
+    compgen -G '/usr/lib*/oclgrind/liboclgrind-rt-icd.so' >oclgrind.icd || skip "Oclgrind is not installed"
+    cat >cases.yaml <<'END'
+{name: full, dtype: i32, outputs: {y: {expect: [7]}}, scratch: {s: {fill: 7, count: 16384}}, native:
+  {opencl: {entry: k, source: "kernel void k(global int *y, constant int *s) { *y = s[16383]; }"}}}
+---
+{name: together, dtype: i32, outputs: {y: {expect: [7]}}, kernel: "y[0] = 7;",
+  scratch: {a: {count: 150000}, b: {count: 150000}}}
+END
+    OCLGRIND_GLOBAL_MEM_SIZE=1000000 OCLGRIND_CONSTANT_MEM_SIZE=65536 \
+        exits 0 "$gpuconform" run --driver oclgrind.icd -t '^user\.' --cases cases.yaml
+    equal "$(of user.full.i32 '[.status, .log]')" '["pass",null]'
+    [[ $(of user.together.i32 '"\(.status): \(.reason)"') == "skip: "*"1000000 in all (CL_DEVICE_GLOBAL_MEM_SIZE)" ]]
+}
+
 # The fault makes PoCL refuse the kernel in the words of NVIDIA's compiler.
 test_a_compiler_that_refuses_too_much_local_memory_gives_a_skip() {
     with_faults FAULT_FROM='local int t' FAULT_TO=$'\n#error uses too much shared data\n'

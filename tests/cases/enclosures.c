@@ -73,7 +73,8 @@ static unsigned check_operator(const Operator *op, unsigned blur)
 /* Operands far outside MPFR's usual range must give an ordered interval, and in good time. */
 static unsigned check_vast_operands(const Operator *op)
 {
-    static const char *const forms[] = { "$ * exp(1e15)", "$ * exp(-1e15)", "$ * 0x1p999999999999999" };
+    static const char *const forms[] = { "$ * exp(1e15)", "$ * exp(-1e15)",
+                                         "$ * 0x1p999999999999999" };
     unsigned faults = 0;
     for (size_t i = 0; i < G_N_ELEMENTS(forms); i++) {
         g_autoptr(Expression) call = call_of(op, forms[i]);

@@ -127,6 +127,9 @@ inputs: {BARRIERS: [1, 2, 3]}
 outputs: {y: {formula: 2 * BARRIERS}}
 kernel: |
   u32 NO_BARRIER = 1u, BARRIER = 1u; // BARRIER()
+  #if 0
+  BARRIER();
+  #endif
   y[GID] = BARRIERS[GID] * (NO_BARRIER + BARRIER);
 ---
 name: barrier_in_a_macro

@@ -172,3 +172,36 @@ native:
       layout(push_constant) uniform P { layout(row_major) mat2 m; float e; };
       layout(binding = 0) buffer Y { float y; };
       void main() { mat2 copy = m; y = copy[0][1] + e; }
+---
+name: two_defaults
+description: "^mistake: the specialization constant 0 is not set"
+dtype: u32
+outputs: {y: {expect: [1]}}
+native:
+  glsl:
+    source: |
+      layout(constant_id = 0) const uint BLOCK = 4;
+      layout(local_size_x_id = 0) in;
+      layout(binding = 0) buffer Y { uint y; };
+      void main() { y = gl_WorkGroupSize.x / BLOCK; }
+---
+name: one_default
+description: "^pass"
+dtype: u32
+outputs: {y: {expect: [1]}}
+native:
+  glsl:
+    source: |
+      layout(constant_id = 0) const uint BLOCK = 4;
+      layout(local_size_x = 4, local_size_x_id = 0) in;
+      layout(binding = 0) buffer Y { uint y; };
+      void main() { if (gl_LocalInvocationIndex == 0) y = gl_WorkGroupSize.x / BLOCK; }
+---
+# With options of its own, PoCL describes a kernel's parameters only if it is asked to.
+name: with_options
+description: "^mistake: .*'int n', but it is given the f32 scalar"
+dtype: f32
+scalars: {n: 4}
+outputs: {y: {expect: [4]}}
+native:
+  opencl: {entry: k, options: -DN=int, source: "kernel void k(global float *y, N n) { *y = n; }"}

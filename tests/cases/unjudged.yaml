@@ -34,6 +34,13 @@ inputs: {x: [100, 200, 1e30]}
 outputs: {y: {formula: log(1 + exp(x)), ulp: 4}}
 kernel: y[GID] = x[GID];
 ---
+name: past_mpfr_rewritten
+description: "^pass"
+dtype: f32
+inputs: {x: [100, 1e30, max, inf]}
+outputs: {y: {formula: "fmax(x, 0) + log1p(exp(-fabs(x)))"}}
+kernel: y[GID] = x[GID];
+---
 name: at_a_jump
 description: "^mistake: .*cannot be decided, so 1 of 3 .* at a jump"
 dtype: f32
