@@ -33,6 +33,8 @@ suite_sources += \
 	suites/user/shape.h \
 	suites/user/tolerance.c \
 	suites/user/tolerance.h \
+	suites/user/unjudged.c \
+	suites/user/unjudged.h \
 	suites/user/user.c \
 	suites/user/user.h \
 	suites/user/user_case.h \

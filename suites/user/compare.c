@@ -1,8 +1,7 @@
 /* Judges an output on every core, and explains the worst of what is wrong. */
 #include "references/parallel.h"
 #include "references/value_text.h"
-#include "suites/user/referee.h"
-#include "suites/user/run.h"
+#include "suites/user/unjudged.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -199,72 +198,6 @@ static void report_finding(Trial *trial, Referee *referee, const Returned *retur
                             .context = &(Question){ referee, finding.index } });
 }
 
-static void report_misfit(Referee *referee, size_t index, GError **error)
-{
-    const Port *port = referee->port;
-    uint64_t ignored;
-    g_autofree char *element = user_name_element(referee->test, referee->values, port, index);
-    g_autofree char *value = referee_expected(referee, index, &ignored);
-    backend_mismatch(error, "%s:%u: the formula for %s gives %s, which does not fit %s",
-                     referee->test->path, port->line, element, value, dtypes[port->type].name);
-}
-
-static void report_undecided(Referee *referee, const Findings *all, GError **error)
-{
-    const Port *port = referee->port;
-    size_t index = all->first_undefined;
-    g_autofree char *element = user_name_element(referee->test, referee->values, port, index);
-    backend_mismatch(
-        error,
-        "%s:%u: the formula for %s cannot be decided, so %" PRIu64 " of %" PRIu64
-        " values cannot be judged. %s",
-        referee->test->path, port->line, element, all->undefined, all->undefined + all->checked,
-        referee_overflows(referee, index)
-            ? "One of its steps overflows or underflows even in MPFR. Use smaller inputs, or a "
-              "form that stays in range, such as fmax(x, 0) + log1p(exp(-fabs(x))) for "
-              "log(1 + exp(x))"
-            : "A rounded operand lies at a jump or a pole, or goes to an operator that needs an "
-              "exact one. Write it with exact steps, such as floor(x * 5 / 10) for "
-              "floor(x * 0.1 * 5), or list the values under 'expect'");
-}
-
-/* Whether the absolute tolerance dwarfs every finite value that is expected. */
-static bool dwarfs_values(Referee *referee, const Returned *returned)
-{
-    const Port *port = returned->port;
-    for (size_t i = returned->first; i < returned->first + returned->count; i++) {
-        uint64_t expected = result_at(returned, returned->results, i);
-        if (!port->agrees && tolerance_dwarfs(&port->tolerance, port->type, 0))
-            g_free(referee_expected(referee, i, &expected));
-        if (!tolerance_dwarfs(&port->tolerance, port->type, dtype_decode(port->type, expected)))
-            return false;
-    }
-    return true;
-}
-
-static void report_wide_tolerance(const Referee *referee, GError **error)
-{
-    const Port *port = referee->port;
-    g_autofree char *tolerance = tolerance_format(&port->tolerance);
-    backend_mismatch(error,
-                     "%s:%u: the tolerance of '%s' (%s) is so wide for %s that a pass would say "
-                     "nothing about its values. Tighten it, or move the array to 'scratch'",
-                     referee->test->path, port->line, port->name, tolerance,
-                     dtypes[port->type].name);
-}
-
-/* Sets `unjudged` if right results would not be enough for the output to pass. */
-static void find_unjudged(Referee *referee, const Returned *returned, const Findings *all,
-                          GError **unjudged)
-{
-    const Port *port = returned->port;
-    if (all->undefined)
-        report_undecided(referee, all, unjudged);
-    else if (tolerance_allows_zero_for_all(&port->tolerance, port->type) ||
-             dwarfs_values(referee, returned))
-        report_wide_tolerance(referee, unjudged);
-}
-
 void user_compare(Trial *trial, const Returned *returned, GError **unjudged)
 {
     const Port *port = returned->port;
@@ -290,8 +223,10 @@ void user_compare(Trial *trial, const Returned *returned, GError **unjudged)
         report_misfit(&referee, all.misfit, &outcome->error);
         return;
     }
-    if (!all.forbidden && !*unjudged)
-        find_unjudged(&referee, returned, &all, unjudged);
+    if (!*unjudged && all.undefined)
+        report_undecided(&referee, all.first_undefined, all.undefined, unjudged);
+    if (!*unjudged)
+        check_tolerance_width(&referee, returned, unjudged);
     outcome->checked += all.checked;
     outcome->undefined += all.undefined;
     outcome->unwritten += all.unwritten;
