@@ -12,6 +12,8 @@ libbackend_la_SOURCES = \
 	backends/icd.h \
 	backends/kernel.c \
 	backends/kernel.h \
+	backends/limits.c \
+	backends/limits.h \
 	backends/program.c \
 	backends/source.c \
 	backends/source.h \

@@ -1,6 +1,8 @@
 suite_sources += \
 	suites/user/array.c \
 	suites/user/array.h \
+	suites/user/broadcast.c \
+	suites/user/broadcast.h \
 	suites/user/case_file.c \
 	suites/user/ceilings.h \
 	suites/user/compare.c \
@@ -31,6 +33,8 @@ suite_sources += \
 	suites/user/shape.h \
 	suites/user/tolerance.c \
 	suites/user/tolerance.h \
+	suites/user/unjudged.c \
+	suites/user/unjudged.h \
 	suites/user/user.c \
 	suites/user/user.h \
 	suites/user/user_case.h \

@@ -1,8 +1,7 @@
 /* Judges an output on every core, and explains the worst of what is wrong. */
 #include "references/parallel.h"
 #include "references/value_text.h"
-#include "suites/user/referee.h"
-#include "suites/user/run.h"
+#include "suites/user/unjudged.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -49,7 +48,9 @@ char *user_name_element(const UserCase *test, const GPtrArray *values, const Por
                 ? !expression_uses(output->formula, i)
                 : source->role != ROLE_INPUT || !shape_equal(&source->shape, &output->shape))
             continue;
-        size_t at = shape_source_index(&output->shape, &source->shape, index);
+        size_t at = output->formula
+                        ? shape_source_index(&output->formula_shape, &source->shape, index)
+                        : index;
         g_autofree char *value =
             value_format_decimal(source->type, dtype_load(source->type, values->pdata[i], at));
         g_string_append_printf(text, "%s%s = %s", named++ ? ", " : " (", source->name, value);
@@ -197,29 +198,7 @@ static void report_finding(Trial *trial, Referee *referee, const Returned *retur
                             .context = &(Question){ referee, finding.index } });
 }
 
-/* A formula that cannot serve is the file's fault, and no failure of the device's. A pass must not
- * rest on the few elements, such as a zero, that even such a formula decides. */
-static bool blame_formula(Outcome *outcome, Referee *referee, const Findings *all)
-{
-    const Port *port = referee->port;
-    if (!all->has_misfit && (all->forbidden || all->checked >= all->undefined))
-        return false;
-    uint64_t ignored;
-    size_t index = all->has_misfit ? all->misfit : all->first_undefined;
-    g_autofree char *element = user_name_element(referee->test, referee->values, port, index);
-    g_autofree char *value = referee_expected(referee, index, &ignored);
-    g_autofree char *problem =
-        all->has_misfit
-            ? g_strconcat("does not fit ", dtypes[port->type].name, NULL)
-            : g_strdup_printf("settles nothing; %" PRIu64 " of %" PRIu64 " values cannot be judged",
-                              all->undefined, all->undefined + all->checked);
-    g_set_error(&outcome->error, BACKEND_ERROR, BACKEND_ERROR_CALL,
-                "%s:%u: the formula for %s gives %s, which %s", referee->test->path, port->line,
-                element, value, problem);
-    return true;
-}
-
-void user_compare(Trial *trial, const Returned *returned)
+void user_compare(Trial *trial, const Returned *returned, GError **unjudged)
 {
     const Port *port = returned->port;
     g_autofree void *expected =
@@ -240,8 +219,14 @@ void user_compare(Trial *trial, const Returned *returned)
 
     Outcome *outcome = &trial->outcome;
     g_auto(Referee) referee = referee_for(returned, expected);
-    if (blame_formula(outcome, &referee, &all))
+    if (all.has_misfit) {
+        report_misfit(&referee, all.misfit, &outcome->error);
         return;
+    }
+    if (!*unjudged && all.undefined)
+        report_undecided(&referee, all.first_undefined, all.undefined, unjudged);
+    if (!*unjudged)
+        check_tolerance_width(&referee, returned, unjudged);
     outcome->checked += all.checked;
     outcome->undefined += all.undefined;
     outcome->unwritten += all.unwritten;
