@@ -83,7 +83,7 @@ void vulkan_list_native(const Context *context, const Kernel *kernel, Listing *l
     listing->language = native->language;
     if (native->language == LANGUAGE_GLSL) {
         listing->source = complete_glsl(kernel, refusal);
-        listing->spirv = *refusal ? NULL : vulkan_compile(NULL, listing->source, refusal);
+        listing->spirv = *refusal ? NULL : vulkan_compile_native(listing->source, refusal);
     } else if (*native->options) {
         backend_build_failed(refusal, "SPIR-V takes no compiler options", NULL);
     } else {

@@ -88,8 +88,11 @@ Define vulkan_define_conversion;
 bool vulkan_admit(Context *context, const Kernel *kernel, GError **error);
 void vulkan_list(Context *context, Listing *listing);
 
-/* Validated SPIR-V, with the float controls that `controlled` has; with none if that is NULL. */
-GBytes *vulkan_compile(const DeviceInfo *controlled, const char *source, GError **error);
+/* Compiles GLSL to validated SPIR-V, and adds nothing to it. */
+GBytes *vulkan_compile_native(const char *source, GError **error);
+/* The same, but every floating-point arithmetic instruction is decorated with NoContraction. The
+ * module declares the float controls that `controlled` has, or none if that is NULL. */
+GBytes *vulkan_compile_dialect(const DeviceInfo *controlled, const char *source, GError **error);
 GBytes *vulkan_assemble(const char *text, GError **error);
 /* `minor` is that of a version of Vulkan, from 1 to 3. */
 bool vulkan_validate(GBytes *spirv, unsigned minor, const char *complaint, GError **error);
