@@ -304,10 +304,11 @@ void vulkan_list(Context *context, Listing *listing)
         vulkan_list_native(context, kernel, listing);
         return;
     }
-    /* Vulkan has no fast-math option: it is what a module without float controls gets. */
+    /* Vulkan has no fast-math option: it is what a module without float controls gets. Such a
+     * module keeps NoContraction, because it is still judged by the bounds of single operations. */
     bool is_fast = kernel_features(kernel) & FEATURE_BIT(FEATURE_FAST_MATH);
     listing->language = LANGUAGE_GLSL;
     listing->source = write_source(context, kernel, listing->constants);
     listing->spirv =
-        vulkan_compile(is_fast ? NULL : context->info, listing->source, &listing->refusal);
+        vulkan_compile_dialect(is_fast ? NULL : context->info, listing->source, &listing->refusal);
 }

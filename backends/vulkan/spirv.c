@@ -49,7 +49,9 @@ enum {
     OP_EXT_INST_IMPORT = 11,
     OP_ENTRY_POINT = 15,
     OP_EXECUTION_MODE = 16,
-    OP_CAPABILITY = 17
+    OP_CAPABILITY = 17,
+    OP_DECORATE = 71,
+    DECORATION_NO_CONTRACTION = 42
 };
 
 /* Where the first instruction with this opcode starts. Every shader has those asked for here. */
@@ -101,7 +103,44 @@ static void declare_float_controls(GArray *module, const DeviceInfo *info)
                            extension, sizeof extension);
 }
 
-GBytes *vulkan_compile(const DeviceInfo *controlled, const char *source, GError **error)
+/* SPIR-V allows NoContraction only on arithmetic instructions. That leaves out comparisons,
+ * conversions and the GLSL.std.450 functions. */
+static bool is_float_arithmetic(uint32_t opcode)
+{
+    enum {
+        OP_F_NEGATE = 127,
+        OP_F_ADD = 129,
+        OP_F_SUB = 131,
+        OP_F_MUL = 133,
+        OP_F_DIV = 136,
+        OP_F_REM = 140, /* OpFMod and the products of vectors and matrices follow it. */
+        OP_DOT = 148
+    };
+    return opcode == OP_F_NEGATE || opcode == OP_F_ADD || opcode == OP_F_SUB ||
+           opcode == OP_F_MUL || opcode == OP_F_DIV || (opcode >= OP_F_REM && opcode <= OP_DOT);
+}
+
+/* Without NoContraction a driver may rearrange operations by the rules of exact arithmetic, and so
+ * turn x - x into 0, whatever float controls are declared. The contract gives the precision of
+ * single operations, so every one is decorated. GLSL's `precise` would reach only the operations
+ * whose results go to a variable that is declared with it. */
+static void forbid_contraction(GArray *module)
+{
+    g_autoptr(GArray) decorations = g_array_new(false, false, sizeof(uint32_t));
+    const uint32_t *words = &g_array_index(module, uint32_t, 0);
+    for (unsigned at = HEADER_WORDS; at < module->len; at += words[at] >> 16) {
+        if (!is_float_arithmetic(words[at] & 0xffff))
+            continue;
+        const uint32_t operands[] = { words[at + 2], DECORATION_NO_CONTRACTION };
+        insert_instruction(decorations, decorations->len, OP_DECORATE, operands, sizeof operands);
+    }
+    if (decorations->len)
+        g_array_insert_vals(module, find_instruction(module, OP_DECORATE), decorations->data,
+                            decorations->len);
+}
+
+/* Returns the module's words. */
+static GArray *compile_glsl(const char *source, GError **error)
 {
     static bool initialised;
     if (!initialised)
@@ -134,13 +173,32 @@ GBytes *vulkan_compile(const DeviceInfo *controlled, const char *source, GError 
     }
     glslang_program_SPIRV_generate_with_options(
         program, input.stage, &(glslang_spv_options_t){ .disable_optimizer = true });
-    g_autoptr(GArray) module = g_array_new(false, false, sizeof(uint32_t));
-    g_array_append_vals(module, glslang_program_SPIRV_get_ptr(program),
-                        glslang_program_SPIRV_get_size(program));
-    if (controlled)
-        declare_float_controls(module, controlled);
+    return g_array_append_vals(g_array_new(false, false, sizeof(uint32_t)),
+                               glslang_program_SPIRV_get_ptr(program),
+                               glslang_program_SPIRV_get_size(program));
+}
+
+static GBytes *validated_bytes(const GArray *module, GError **error)
+{
     g_autoptr(GBytes) spirv = g_bytes_new(module->data, module->len * sizeof(uint32_t));
     return vulkan_validate(spirv, 1, "glslang made invalid SPIR-V; the driver never saw it", error)
                ? g_steal_pointer(&spirv)
                : NULL;
+}
+
+GBytes *vulkan_compile_native(const char *source, GError **error)
+{
+    g_autoptr(GArray) module = compile_glsl(source, error);
+    return module ? validated_bytes(module, error) : NULL;
+}
+
+GBytes *vulkan_compile_dialect(const DeviceInfo *controlled, const char *source, GError **error)
+{
+    g_autoptr(GArray) module = compile_glsl(source, error);
+    if (!module)
+        return NULL;
+    forbid_contraction(module);
+    if (controlled)
+        declare_float_controls(module, controlled);
+    return validated_bytes(module, error);
 }
