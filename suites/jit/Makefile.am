@@ -1,5 +1,6 @@
 # The run-time compilers.
-suite_sources += suites/jit/checks.c suites/jit/jit.c suites/jit/jit.h suites/jit/kernels.c
+suite_sources += suites/jit/checks.c suites/jit/jit.c suites/jit/jit.h suites/jit/kernels.c \
+	suites/jit/nesting.c
 kernel_files += \
 	suites/jit/affine.kernel \
 	suites/jit/affine_glsl.kernel \

@@ -27,6 +27,14 @@ static const JitCase cases[] = {
     { "launch", "stride", jit_stride, jit_run_striding },
     { "launch", "cuboid", jit_cuboid, jit_run },
 
+    /* SPIR-V guarantees 1,023 levels, C99 127, and C++ recommends 256. */
+    { "nesting", "if16", jit_nested_if, jit_run_nested_if, .depth = 16 },
+    { "nesting", "if60", jit_nested_if, jit_run_nested_if, .depth = 60 },
+    { "nesting", "if120", jit_nested_if, jit_run_nested_if, .depth = 120 },
+    { "nesting", "else_if16", jit_else_if_chain, jit_run_else_if_chain, .depth = 16 },
+    { "nesting", "else_if60", jit_else_if_chain, jit_run_else_if_chain, .depth = 60 },
+    { "nesting", "else_if120", jit_else_if_chain, jit_run_else_if_chain, .depth = 120 },
+
     { "binary", "reload", jit_tail, jit_run_reloaded },
     { "binary", "ptx", jit_tail, jit_run_from_ptx, .frontends = FRONTEND_BIT(FRONTEND_NVRTC),
       .lacking = "PTX: only NVRTC makes it" },

@@ -21,6 +21,7 @@ struct JitCase {
     unsigned features;
     unsigned offset; /* 0 for JIT_OFFSET */
     unsigned lanes;  /* of the wavefront that the options ask for */
+    unsigned depth;  /* of the deepest branch, in a case about nesting */
     /* What the log of a refusal must hold besides some text, or NULL. */
     const char *logged;
     /* The frontends that do not promise the refusal, as a mask. */
@@ -31,11 +32,13 @@ struct JitCase {
 };
 
 /* In the dialect. */
-JitKernels jit_tail, jit_stride;
+JitKernels jit_tail, jit_stride, jit_nested_if, jit_else_if_chain;
 /* In the device's own language: with all that the case says, or with none of it. */
 JitKernels jit_as_given, jit_plain;
 JitKernels jit_cuboid, jit_several, jit_own_macros, jit_subgroup, jit_wavefront;
 
+/* A kernel in the dialect, with the parameters `values`, `results` and `count`. */
+Kernel *jit_dialect(const char *body, const JitCase *test, const DeviceInfo *device);
 /* `extra` is one more option, or NULL. */
 Kernel *jit_native(const JitCase *test, const DeviceInfo *device, const char *entry,
                    const char *extra);
@@ -43,4 +46,5 @@ Kernel *jit_warp(const JitCase *test, const DeviceInfo *device);
 
 JitRun jit_run, jit_run_striding, jit_run_reloaded, jit_run_from_ptx, jit_run_included;
 JitRun jit_refuse_program, jit_refuse_entry, jit_refuse_option, jit_refuse_warning;
+JitRun jit_run_nested_if, jit_run_else_if_chain;
 JitRun jit_compare_subgroup, jit_compare_wavefront;

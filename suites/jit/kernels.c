@@ -39,7 +39,7 @@ static Kernel *with_params(Kernel *kernel, const JitCase *test)
     return kernel;
 }
 
-static Kernel *dialect_kernel(const char *body, const JitCase *test, const DeviceInfo *device)
+Kernel *jit_dialect(const char *body, const JitCase *test, const DeviceInfo *device)
 {
     return with_params(kernel_new(body, device_group_size(device, GROUP), "jit_%s_%s",
                                   test->subject, test->variant),
@@ -48,12 +48,12 @@ static Kernel *dialect_kernel(const char *body, const JitCase *test, const Devic
 
 void jit_tail(const JitCase *test, const DeviceInfo *device, GPtrArray *kernels)
 {
-    g_ptr_array_add(kernels, dialect_kernel(tail_body, test, device));
+    g_ptr_array_add(kernels, jit_dialect(tail_body, test, device));
 }
 
 void jit_stride(const JitCase *test, const DeviceInfo *device, GPtrArray *kernels)
 {
-    Kernel *kernel = dialect_kernel(stride_body, test, device);
+    Kernel *kernel = jit_dialect(stride_body, test, device);
     kernel_bind_text(kernel, "GROUPS", "%du", JIT_STRIDING_GROUPS);
     g_ptr_array_add(kernels, kernel);
 }

@@ -1,0 +1,108 @@
+/* Deeply nested branches. A thread's value says how deep it goes, and each branch changes the
+ * result in its own way. */
+#include "suites/jit/jit.h"
+
+/* Multiplying by an odd number loses no bits, so a branch that is run or skipped wrongly shows
+ * through all the later ones. */
+static uint32_t factor_at(unsigned level)
+{
+    return 2 * level + 1;
+}
+
+/* The test of `count` is the first level, so the threads' own levels count from 1. */
+static GString *start_body(const JitCase *test)
+{
+    GString *body = g_string_new(NULL);
+    g_string_printf(body,
+                    "if (GID < count) {\n"
+                    "u32 value = values[GID];\n"
+                    "u32 level = value %% %uu + 1u;\n",
+                    test->depth);
+    return body;
+}
+
+void jit_nested_if(const JitCase *test, const DeviceInfo *device, GPtrArray *kernels)
+{
+    g_autoptr(GString) body = start_body(test);
+    g_string_append(body, "results[GID] = value;\n");
+    for (unsigned level = 2; level <= test->depth; level++)
+        g_string_append_printf(body,
+                               "if (level >= %uu) { results[GID] = results[GID] * %uu + 1u;\n",
+                               level, factor_at(level));
+    for (unsigned level = 1; level <= test->depth; level++)
+        g_string_append_c(body, '}');
+    g_ptr_array_add(kernels, jit_dialect(g_string_append_c(body, '\n')->str, test, device));
+}
+
+static uint32_t nested_if_result(uint32_t value, unsigned deepest)
+{
+    for (unsigned level = 2; level <= deepest; level++)
+        value = value * factor_at(level) + 1;
+    return value;
+}
+
+/* An `else if` is nested in the `else` before it. The last level takes the final `else`. */
+void jit_else_if_chain(const JitCase *test, const DeviceInfo *device, GPtrArray *kernels)
+{
+    g_autoptr(GString) body = start_body(test);
+    for (unsigned level = 1; level < test->depth; level++)
+        g_string_append_printf(body, "if (level == %uu) results[GID] = value * %uu + 1u;\nelse ",
+                               level, factor_at(level));
+    g_string_append_printf(body, "results[GID] = value * %uu + 1u;\n}\n", factor_at(test->depth));
+    g_ptr_array_add(kernels, jit_dialect(body->str, test, device));
+}
+
+static uint32_t else_if_result(uint32_t value, unsigned level)
+{
+    return value * factor_at(level) + 1;
+}
+
+typedef struct {
+    const uint32_t *values;
+    unsigned depth;
+} Threads;
+
+static unsigned level_of(const Threads *threads, size_t index)
+{
+    return threads->values[index] % threads->depth + 1;
+}
+
+static char *name_thread(size_t index, const void *context)
+{
+    const Threads *threads = context;
+    return g_strdup_printf("the result for the value %u, which goes to level %u",
+                           threads->values[index], level_of(threads, index));
+}
+
+static void run_levels(const JitCase *test, Trial *trial, uint32_t (*result)(uint32_t, unsigned))
+{
+    if (trial->device->info->compile_only)
+        return;
+    /* The threads take the levels in turn, so that neighbours diverge. */
+    uint32_t values[JIT_COUNT], expected[JIT_COUNT];
+    for (unsigned i = 0; i < JIT_COUNT; i++)
+        values[i] = (uint32_t)random_below(&trial->random, UINT32_MAX / test->depth) * test->depth +
+                    i % test->depth;
+
+    TrialAxis kept = { JIT_COUNT, 1 };
+    trial_narrow(trial, &kept, 1);
+    const Threads threads = { values + kept.first, test->depth };
+    for (size_t i = 0; i < kept.count; i++)
+        expected[i] = result(threads.values[i], level_of(&threads, i));
+    g_autoptr(Tensor) input = tensor_input(trial, "values", DTYPE_U32, kept.count, threads.values);
+    g_autoptr(Tensor) output = tensor_output(trial, "results", DTYPE_U32, kept.count, expected);
+    trial_launch(
+        trial, 0, kept.count,
+        (Argument[]){ tensor_argument(input), tensor_argument(output), { .bits = kept.count } });
+    trial_expect_named(trial, output, expected, name_thread, &threads);
+}
+
+void jit_run_nested_if(const JitCase *test, Trial *trial)
+{
+    run_levels(test, trial, nested_if_result);
+}
+
+void jit_run_else_if_chain(const JitCase *test, Trial *trial)
+{
+    run_levels(test, trial, else_if_result);
+}
