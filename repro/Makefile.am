@@ -32,7 +32,9 @@ gpuconform_SOURCES += \
 	repro/proof.c repro/proof.h \
 	repro/prune.c repro/prune.h \
 	repro/shrink.c repro/shrink.h \
+	repro/sight.c repro/sight.h \
 	repro/steps.c \
+	repro/symptom.c repro/symptom.h \
 	repro/trace.c repro/trace.h
 gpuconform_worker_SOURCES += \
 	repro/evidence_record.c repro/evidence_record.h \

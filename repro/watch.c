@@ -89,14 +89,25 @@ static void add_vector(json_t *record, const Evidence *evidence)
     json_object_set_new(record, "lane", json_integer((json_int_t)lane));
 }
 
+/* Whether the request's `key` is this text, or the request has none. */
+static bool agrees_with_request(const char *key, const char *text)
+{
+    if (!json_object_get(watch.request, key))
+        return true;
+    g_autofree char *clean = text_clean(text ? text : "", -1);
+    return strcmp(record_text(watch.request, key), clean) == 0;
+}
+
 static void see(Symptom symptom, const Example *example, const Evidence *evidence)
 {
     const json_t *wanted = json_object_get(watch.request, "symptom");
     if (!tape_is_running() || !wanted || json_integer_value(wanted) != symptom || !is_in_focus())
         return;
-    g_autofree char *what = text_clean(example->what, -1);
-    bool is_preferred = !json_object_get(watch.request, "what") ||
-                        strcmp(record_text(watch.request, "what"), what) == 0;
+    const json_t *unwritten = json_object_get(watch.request, "unwritten");
+    if (unwritten && json_is_true(unwritten) != (g_strcmp0(example->got, "(unwritten)") == 0))
+        return;
+    bool is_preferred =
+        agrees_with_request("what", example->what) && agrees_with_request("got", example->got);
     if (watch.has_evidence && !is_preferred)
         return;
     watch.has_evidence = true;

@@ -7,7 +7,9 @@
  *   tape           its path
  *   name           the case's
  *   batch          how many of its neighbours [before, after] to build too; absent for none
- *   symptom, what  the kind of value to look for, if any, and the example that is preferred
+ *   symptom        the kind of value to look for, if any
+ *   unwritten      whether that value must be one that was never written, or must not; optional
+ *   what, got      the example that is preferred
  *   part, axes     the one part that counts, and a [first, count] for each of its axes
  *   operands       as Trial.only_operands
  *   from, to       the range of a sweep
