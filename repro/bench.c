@@ -4,7 +4,6 @@ void bench_clear(Bench *bench)
 {
     g_clear_pointer(&bench->child, child_free);
     json_decref(bench->last_reply);
-    g_free(bench->cause);
     g_clear_error(&bench->error);
 }
 
@@ -54,9 +53,7 @@ static bool shows_fault(const Bench *bench, const json_t *request, const Trace *
         return false;
     if (bench_seeks_value(bench))
         return trace->evidence != NULL;
-    return record_status(bench->last_reply) == bench->status &&
-           (!bench->cause ||
-            g_str_has_prefix(record_text(bench->last_reply, "reason"), bench->cause));
+    return record_status(bench->last_reply) == bench->status;
 }
 
 Sighting *bench_try(Bench *bench, json_t *request)
@@ -82,9 +79,6 @@ Sighting *bench_try(Bench *bench, json_t *request)
         trace_free(trace);
         return NULL;
     }
-    const char *reason = record_text(bench->last_reply, "reason");
-    if (bench->status == STATUS_ERROR && !bench->cause)
-        bench->cause = g_strndup(reason, strcspn(reason, G_CSET_DIGITS));
     Sighting sighting = { json_deep_copy(request), json_incref(bench->last_reply), trace,
                           !is_open };
     return g_rc_box_dup(sizeof sighting, &sighting);

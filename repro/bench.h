@@ -13,8 +13,7 @@ typedef struct {
     Child *child;
     Depth depth; /* at which the child has the device open */
     json_t *last_reply;
-    char *cause;   /* of the error that was first seen, up to its first number */
-    bool is_flaky; /* one request has both shown the fault and not */
+    bool is_flaky; /* one request has had different results */
     GError *error; /* the harness's own; ends all attempts */
 } Bench;
 
@@ -38,8 +37,8 @@ static inline bool bench_seeks_value(const Bench *bench)
     return bench->status == STATUS_FAIL || bench->status == STATUS_PASS;
 }
 
-/* NULL unless the fault showed. A request with "operands" is run at full depth, which has every
- * width of vector. */
+/* NULL unless a fault of the kind that is sought showed. A request with "operands" is run at full
+ * depth, which has every width of vector. */
 Sighting *bench_try(Bench *bench, json_t *request);
 
 /* Sightings are counted references. */

@@ -2,6 +2,7 @@
 #include "backends/backend.h"
 #include "references/value_text.h"
 #include "repro/draft.h"
+#include "repro/symptom.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -120,13 +121,24 @@ static char *check_refusal(Draft *draft)
     return g_strdup("check_accepted()");
 }
 
+/* The poison in a result that was never written would look like any other wrong value. */
+static void define_subject(Draft *draft, const json_t *evidence)
+{
+    g_autoptr(GString) what = g_string_new(record_text(evidence, "what"));
+    if (example_is_unwritten(evidence))
+        g_string_append_printf(what,
+                               " (it was never written if it still has the bits 0x%" PRIx64 ")",
+                               (uint64_t)record_count(evidence, "got_bits"));
+    append_definition(draft->data, "WHAT", what->str);
+}
+
 char *draft_check(Draft *draft)
 {
     const json_t *evidence = draft->trace->evidence;
     if (!evidence)
         return g_strdup("true");
     g_string_append(draft->data, "\n");
-    append_definition(draft->data, "WHAT", record_text(evidence, "what"));
+    define_subject(draft, evidence);
     if (!record_count(evidence, "memory"))
         return check_refusal(draft);
 

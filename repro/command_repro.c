@@ -4,6 +4,8 @@
 #include "repro/folder.h"
 #include "repro/note.h"
 #include "repro/shrink.h"
+#include "repro/sight.h"
+#include "repro/symptom.h"
 
 static const char examples[] =
     "Makes a C program, a Makefile and a note from one case of the run in DIR that failed, "
@@ -130,9 +132,13 @@ static Draft *choose_draft(Work *work, const Sighting *least, const Sighting *fi
     const Bench *bench = &work->bench;
     Recipe recipes[3];
     for (size_t i = 0; i < G_N_ELEMENTS(recipes); i++)
-        recipes[i] = (Recipe){ bench->settings, bench->device->record,
-                               bench->status,   i < 2 ? least : first,
-                               i == 0,          1 };
+        recipes[i] = (Recipe){ bench->settings,
+                               bench->device->record,
+                               bench->status,
+                               i < 2 ? least : first,
+                               i == 0,
+                               1,
+                               .value_varies = bench->is_flaky };
     Recipe chosen = recipes[0];
     for (size_t i = 0; i < (least == first ? 2 : 3) && !bench_is_stopped(bench); i++) {
         g_autoptr(Draft) draft = draft_new(recipes[i]);
@@ -153,14 +159,29 @@ static Draft *choose_draft(Work *work, const Sighting *least, const Sighting *fi
             work->account,
             g_strdup("Less work showed the fault only within the harness, so this is all of it."));
     }
+    if (!symptom_matches_record(first, work->record))
+        g_ptr_array_insert(
+            work->account, 0,
+            g_strdup(bench_seeks_value(bench)
+                         ? "The wrong value changes from run to run, so this one is "
+                           "not the one that the run reported."
+                         : "The driver did not end in quite the same way as in the run."));
     if (proof->kind == PROOF_ALWAYS && bench->is_flaky)
         proof->kind = PROOF_SOMETIMES;
     chosen.rounds = proof->kind == PROOF_SOMETIMES || bench->is_flaky ? ROUNDS_OF_A_RACE : 1;
     return draft_new(chosen);
 }
 
-static int complain_unseen(const Work *work)
+static int complain_unseen(const Work *work, const Sighting *other)
 {
+    if (other) {
+        g_autofree char *summary =
+            recipe_summary(&(Recipe){ .status = work->bench.status, .sighting = other });
+        return complain(EXIT_UNEXPECTED,
+                        "the fault did not show again, but another one did. Run the case again to "
+                        "make a reproducer of that one: %s",
+                        summary);
+    }
     const json_t *reply = work->bench.last_reply;
     const char *reason = record_text(reply, "reason");
     return complain(EXIT_UNEXPECTED,
@@ -189,9 +210,10 @@ static int report(const Work *work, const Draft *draft, const Proof *proof)
 static int reproduce(Work *work)
 {
     Bench *bench = &work->bench;
-    g_autoptr(Sighting) first = sight_fault(bench, work->record);
+    g_autoptr(Sighting) other = NULL;
+    g_autoptr(Sighting) first = sight_fault(bench, work->record, &other);
     if (!first)
-        return bench_is_stopped(bench) ? EXIT_HARNESS : complain_unseen(work);
+        return bench_is_stopped(bench) ? EXIT_HARNESS : complain_unseen(work, other);
     if (!first->at_open && !json_array_size(first->trace->steps))
         return complain(EXIT_NOTHING_TO_DO,
                         "nothing to reproduce, since no call reached the driver: %s",

@@ -15,6 +15,7 @@ typedef struct {
      * do. Otherwise every call of the episode is made, with the very same source. */
     bool is_tidy;
     unsigned rounds;
+    bool value_varies; /* the wrong value is not the same each time */
 } Recipe;
 
 typedef struct {

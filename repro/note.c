@@ -2,6 +2,7 @@
 #include "repro/note.h"
 
 #include "config.h"
+#include "repro/symptom.h"
 #include "suites/witness.h"
 
 static void append_block(GString *note, const char *text)
@@ -109,8 +110,9 @@ static void append_kernels(GString *note, const Draft *draft)
         g_autofree char *source = g_strndup(bytes, size);
         g_string_append_printf(note, "## %s\n\n", name);
         if (g_str_has_suffix(name, ".spv"))
-            g_string_append(note, "The module that the driver gets. It may declare float controls "
-                                  "that no GLSL beside it shows.\n\n");
+            g_string_append(note, "The module that the driver gets. It may have float controls "
+                                  "and NoContraction decorations that the GLSL beside it does not "
+                                  "show, so use this file rather than compiling that one.\n\n");
         else if (size > MOST_SHOWN)
             g_string_append(note, "It is too long to show here.\n\n");
         else
@@ -135,6 +137,8 @@ char *note_text(const Draft *draft, const json_t *record, const GPtrArray *accou
     append_row(rows, "Case", record_text(record, "case"));
     append_row(rows, "Fault", record_text(record, "name"));
     append_row(rows, "Result", record_text(record, "reason"));
+    append_row(rows, "Value", record_text(record_first_example(record), "what"));
+    append_row(rows, "Got", record_text(record_first_example(record), "got"));
     append_row(rows, "Again", record_text(record, "again"));
     g_string_append(note, "## How it was found\n\nBy " PACKAGE_STRING ":\n\n");
     append_block(note, rows->str);

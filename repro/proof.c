@@ -1,6 +1,7 @@
 #include "repro/proof.h"
 
 #include "repro/folder.h"
+#include "repro/symptom.h"
 
 #include <sys/wait.h>
 
@@ -39,19 +40,25 @@ static bool is_from_device(const Draft *draft, const char *output)
            strstr(clean, record_text(draft->recipe.device, "name"));
 }
 
-/* The words of a log's first error, up to any number or path, which may change between runs. */
-static char *first_complaint(const char *log)
+/* Whether the program printed the very bits that the case got. Those of a result that is never
+ * written are the poison's. A suite's own check prints no single value. */
+static bool has_same_value(const Draft *draft, const char *output)
 {
-    g_autoptr(GRegex) line = g_regex_new("error\\b.*: ([^\\d/\\\\\\n]*)", G_REGEX_RAW, 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
-    return g_regex_match(line, log, 0, &match) ? g_match_info_fetch(match, 1) : g_strdup("");
+    const json_t *evidence = draft->trace->evidence;
+    if (!sighting_has_value(draft->recipe.sighting) || !record_count(evidence, "memory") ||
+        json_object_get(evidence, "check") || draft->recipe.value_varies)
+        return true;
+    g_autofree char *what = g_regex_escape_string(record_text(evidence, "what"), -1);
+    g_autofree char *pattern = g_strdup_printf("%s.*\n +got .*\\(bits 0x%" G_GINT64_MODIFIER "x\\)",
+                                               what, (guint64)record_count(evidence, "got_bits"));
+    return g_regex_match_simple(pattern, output, G_REGEX_RAW, 0);
 }
 
 static void try_program(const Draft *draft, const char *folder, Proof *proof)
 {
     const json_t *device = draft->recipe.device;
     const char *verdict = verdict_for(draft->recipe.status);
-    g_autofree char *complaint = first_complaint(
+    g_autofree char *complaint = log_first_error(
         draft->recipe.status == STATUS_ERROR ? record_text(draft->recipe.sighting->reply, "log")
                                              : "");
     g_autofree char *number = g_strdup_printf("%d", (int)record_count(device, "index"));
@@ -68,7 +75,8 @@ static void try_program(const Draft *draft, const char *folder, Proof *proof)
         g_autofree char *output = NULL;
         int status = run_in(folder, argv, &output);
         bool has_run = status >= 0 && status <= 2 && is_from_device(draft, output);
-        bool shows = has_run && status == 1 && strstr(output, verdict) && strstr(output, complaint);
+        bool shows = has_run && status == 1 && strstr(output, verdict) &&
+                     strstr(output, complaint) && has_same_value(draft, output);
         if (shows || !shown) {
             g_free(proof->output);
             proof->output = g_steal_pointer(&output);

@@ -1,98 +1,7 @@
 #include "repro/shrink.h"
 
-#include "reports/ranges.h"
+#include "repro/symptom.h"
 #include "suites/witness.h"
-
-/* A race needs several tries. A hang costs a whole timeout each time. */
-enum { TRIES = 3, WHOLE_BATCH = 1 << 20, SWEEP_MARGIN = 48 * 8 };
-
-static const json_t *first_example(const json_t *record)
-{
-    const char *key = record_status(record) == STATUS_PASS ? "deviating" : "worst";
-    return json_array_get(json_object_get(record, key), 0);
-}
-
-static json_t *request_for(const Bench *bench, const json_t *record)
-{
-    json_t *request = json_pack("{ss}", "name", record_text(record, "case"));
-    if (!bench_seeks_value(bench))
-        return request;
-    const json_t *example = first_example(record);
-    Symptom symptom = bench->status == STATUS_PASS ? SYMPTOM_DEVIATING
-                      : record_count(record, "stray_bytes") && !record_count(record, "forbidden")
-                          ? SYMPTOM_STRAY
-                          : SYMPTOM_FORBIDDEN;
-    json_object_update_new(request, json_pack("{si sO* sO*}", "symptom", symptom, "what",
-                                              json_object_get(example, "what"), "watched",
-                                              json_object_get(example, "output") ? example : NULL));
-    return request;
-}
-
-/* The bits of a sweep's worst input: its operands, the first one highest. */
-static bool worst_input(const json_t *record, guint64 *bits)
-{
-    g_auto(GStrv) words = g_strsplit(record_text(record, "case"), ".", -1);
-    g_auto(GStrv) operands = g_strsplit(record_text(first_example(record), "inputs"), ",", -1);
-    Dtype type;
-    if (g_strv_length(words) < 3 || !dtype_from_name(words[2], &type))
-        return false;
-    *bits = 0;
-    for (char **operand = operands; *operand; operand++)
-        *bits = *bits << (dtype_width(type) % 64) |
-                g_ascii_strtoull(*operand + strcspn(*operand, "0"), NULL, 0);
-    return *operands != NULL;
-}
-
-/* Of a sweep, only the surroundings of the worst input, in the same vectors as before. */
-static json_t *request_nearby(const json_t *request, const json_t *record)
-{
-    guint64 first, last, worst;
-    if (!record_range(record, "range", &first, &last) || !worst_input(record, &worst) ||
-        worst < first || worst > last)
-        return NULL;
-    guint64 start = worst - (worst - first) % SWEEP_MARGIN;
-    json_t *nearby = json_deep_copy(request);
-    json_object_update_new(nearby, json_pack("{sI sI}", "from", (json_int_t)start, "to",
-                                             (json_int_t)MIN(start + SWEEP_MARGIN - 1, last)));
-    return nearby;
-}
-
-static Sighting *sight_failed_batch(Bench *bench, const json_t *built)
-{
-    g_autoptr(json_t) request =
-        json_pack("{ss s[II] sb}", "name", record_text(built, "around"), "batch",
-                  (json_int_t)record_count(built, "before"),
-                  (json_int_t)record_count(built, "after"), "only_builds", true);
-    Sighting *sighting = NULL;
-    unsigned tries = bench->status == STATUS_TIMEOUT ? 1 : TRIES;
-    for (unsigned turn = 0; turn < tries && !sighting; turn++) {
-        sighting = bench_try(bench, request);
-        bench->is_flaky |= sighting && turn > 0;
-    }
-    return sighting;
-}
-
-Sighting *sight_fault(Bench *bench, const json_t *record)
-{
-    if (json_object_get(record, "built"))
-        return sight_failed_batch(bench, json_object_get(record, "built"));
-    g_autoptr(json_t) whole = request_for(bench, record);
-    g_autoptr(json_t) nearby = request_nearby(whole, record);
-    json_t *const requests[] = { nearby, whole };
-    unsigned tries = bench->status == STATUS_TIMEOUT || nearby ? 1 : TRIES;
-    for (size_t i = nearby ? 0 : 1; i < G_N_ELEMENTS(requests); i++) {
-        for (unsigned turn = 0; turn < tries * (1 + bench->settings->batch); turn++) {
-            if (turn == tries)
-                json_object_set_new(requests[i], "batch",
-                                    json_pack("[ii]", WHOLE_BATCH, WHOLE_BATCH));
-            Sighting *sighting = bench_try(bench, requests[i]);
-            bench->is_flaky |= sighting && turn % tries > 0;
-            if (sighting)
-                return sighting;
-        }
-    }
-    return NULL;
-}
 
 typedef struct {
     Bench *bench;
@@ -102,21 +11,38 @@ typedef struct {
     GPtrArray *account;
 } Shrinker;
 
-/* Takes `changes` to the best request so far. The result becomes the best if it shows the fault
- * twice, so that a race is not shrunk until it hardly ever happens. */
-static bool try_with(Shrinker *shrinker, json_t *changes)
+/* A smaller shape has inputs of its own, and a race has no fixed result. Then only the kind of the
+ * wrong value can stay the same, which the request sees to. */
+static Sighting *sight_same(Shrinker *shrinker, json_t *request, bool keeps_inputs)
+{
+    Bench *bench = shrinker->bench;
+    g_autoptr(Sighting) found = bench_try(bench, request);
+    bool may_differ = bench_seeks_value(bench) && (!keeps_inputs || bench->is_flaky);
+    return found && (may_differ || symptom_matches(found, shrinker->best)) ? g_steal_pointer(&found)
+                                                                           : NULL;
+}
+
+/* Takes `changes` to the best request so far. The result becomes the best if it shows the same
+ * fault twice, so that a race is not shrunk until it hardly ever happens. */
+static bool try_with(Shrinker *shrinker, json_t *changes, bool keeps_inputs)
 {
     g_autoptr(json_t) request = json_deep_copy(shrinker->best->request);
     json_object_update_new(request, changes);
+    if (sighting_has_value(shrinker->best))
+        json_object_update_new(
+            request,
+            json_pack("{ss ss}", "what", record_text(shrinker->best->trace->evidence, "what"),
+                      "got", record_text(shrinker->best->trace->evidence, "got")));
     /* Operands that are given take the place of all the case's parts. */
     if (json_object_get(request, "operands"))
         json_object_del(request, "part");
     shrinker->ran_out |= g_get_monotonic_time() >= shrinker->deadline;
-    g_autoptr(Sighting) found = shrinker->ran_out ? NULL : bench_try(shrinker->bench, request);
+    g_autoptr(Sighting) found =
+        shrinker->ran_out ? NULL : sight_same(shrinker, request, keeps_inputs);
     if (found && shrinker->bench->status != STATUS_TIMEOUT) {
-        sighting_unref(found);
-        found = bench_try(shrinker->bench, request);
-        shrinker->bench->is_flaky |= !found;
+        g_autoptr(Sighting) once = found;
+        found = sight_same(shrinker, request, keeps_inputs);
+        shrinker->bench->is_flaky |= !found || !symptom_matches(found, once);
     }
     /* At another width, another value could be wrong for another reason. */
     if (!found ||
@@ -143,7 +69,7 @@ static void shrink_batch(Shrinker *shrinker)
              wanted = (least + kept[side]) / 2) {
             json_int_t tried[2] = { kept[0], kept[1] };
             tried[side] = wanted;
-            if (try_with(shrinker, json_pack("{s[II]}", "batch", tried[0], tried[1])))
+            if (try_with(shrinker, json_pack("{s[II]}", "batch", tried[0], tried[1]), true))
                 kept[side] = wanted;
             else
                 least = wanted + 1;
@@ -171,7 +97,8 @@ static bool try_window(Focus *focus, unsigned axis, size_t first, size_t count)
         json_array_append_new(
             windows, json_pack("[II]", (json_int_t)(i == axis ? first : focus->axes[i].first),
                                (json_int_t)(i == axis ? count : focus->axes[i].count)));
-    if (!try_with(focus->shrinker, json_pack("{sI so}", "part", focus->part, "axes", windows)))
+    if (!try_with(focus->shrinker, json_pack("{sI so}", "part", focus->part, "axes", windows),
+                  focus->axes[axis].stride != 0))
         return false;
     focus->axes[axis].first = first;
     focus->axes[axis].count = count;
@@ -282,7 +209,7 @@ static void shrink_vector(Shrinker *shrinker)
             json_t *changes = json_pack("{ss so sO}", "name", name->str, "operands",
                                         vector_beside(evidence, width, (lane + turn) % lanes),
                                         "what", json_object_get(evidence, "what"));
-            if (try_with(shrinker, changes)) {
+            if (try_with(shrinker, changes, true)) {
                 const char *need = turn ? "; the fault needs another value in the same vector" : "";
                 g_ptr_array_add(
                     shrinker->account,

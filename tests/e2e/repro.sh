@@ -179,6 +179,50 @@ test_a_fault_that_needs_its_batch_keeps_the_part_that_it_needs() {
     tells_apart 'a wrong result'
 }
 
+# Alone, the case has a wrong value. After another case in its batch, a result is also not stored.
+test_an_unwritten_result_does_not_slip_to_a_wrong_value() {
+    with_faults FAULT_FROM='    R_STORE(results, GID, result);' FAULT_TO='
+    if (GID == 9) result = -7;
+#ifdef SEEN_EARLIER
+    if (GID != 5)
+#endif
+#define SEEN_EARLIER
+    R_STORE(results, GID, result);'
+    "$gpuconform" run --driver "$pocl" -t '^math\.ceil\.f32\.v1$' >run.log || true
+    equal "$(records case '.worst[0].got')" '(unwritten)'
+    exits 0 "$gpuconform" repro results -o o
+    has out 'got \(unwritten\)'
+    make -s -C o
+    tells_apart 'a wrong result'
+    has faulty 'never written if it still has the bits 0x5ad4cb53'
+    has faulty 'got .*\(bits 0x5ad4cb53\)'
+}
+
+test_shrinking_does_not_slip_to_another_wrong_value() {
+    with_ceil 'a == 2.5f ? (count > 100u ? 7 : 9) : ceil(a)'
+    reproduces_alone "$pocl" math.ceil.f32.v1
+    has said 'to 128\.'
+    exits 1 o/repro
+    has out 'got +0x1\.cp\+2 '
+}
+
+test_shrinking_does_not_slip_to_another_crash() {
+    with_ceil 'count > 100u ? *(volatile __global float *)8 : (__builtin_trap(), a)'
+    reproduces_alone "$pocl" math.ceil.f32.v1
+    has results/results.jsonl 'signal 11'
+    exits 1 o/repro
+    has out '^FAIL: a crash, with signal 11'
+}
+
+test_another_fault_than_the_runs_is_not_passed_off_for_it() {
+    with_ceil 'a == 2.5f ? 7 : ceil(a)'
+    on_pocl 1 -t '^math\.ceil\.f32\.v1$' --no-batch
+    with_ceil 'a == 100 ? 7 : ceil(a)'
+    exits 1 "$gpuconform" repro results -o o
+    has err 'another one did.*ceil\(0x1\.9p\+6\)'
+    [[ ! -e o ]]
+}
+
 test_a_batch_that_fails_to_build_only_as_a_whole_is_reproduced() {
     local row
     for row in 'fail-build:a failed call' 'crash-build:a crash'; do
