@@ -12,10 +12,22 @@ on_pocl_rewriting() {
 }
 
 test_vulkan_runs_what_reaches_its_driver_and_skips_the_rest() {
-    on_lavapipe 0 -t '^jit\.'
+    on_lavapipe 0 -t '^jit\.' -x nesting
     equal "$(records case 'select(.status == "pass") | .case[4:]')" "binary.u32.reload flag.u32.unoptimized \
 launch.u32.cuboid launch.u32.stride launch.u32.tail module.u32.several subgroup.u32.size"
     [[ $(of jit.error.u32.syntax .reason) == *"never reach the driver" ]]
+}
+
+test_lavapipes_bug_in_deep_nesting_is_found_only_at_that_depth() {
+    on_lavapipe 1 -t '^jit\.nesting\.'
+    equal "$(problems)" "jit.nesting.u32.else_if120=fail jit.nesting.u32.if120=fail"
+    equal "$(records case .checked)" "1031 1031 1031 1031 1031 1031"
+    on_pocl 0 -t '^jit\.nesting\.u32\..*120'
+}
+
+test_one_branch_that_is_never_taken_is_found() {
+    on_pocl_rewriting 'level >= 16u' 'level > 16u' 'nesting\.u32\.if16'
+    equal "$(records case .forbidden)" $((1031 / 16))
 }
 
 test_a_launch_past_the_count_is_a_stray_write() {

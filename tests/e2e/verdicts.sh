@@ -170,4 +170,30 @@ test_spirv_holds_the_instruction_and_the_float_controls() {
     done
 }
 
+test_spirv_forbids_contraction_of_all_arithmetic() {
+    with_shim SAVE_SPIRV=shader.spv
+    local name id
+    for name in math.sub.f32.v1.same math.div.f32.v1 math.fmod.f32.v3 math.mul.f32.v1.fast \
+        atomic.add.f32.global.viacas cumsum.inclusive.f32.random; do
+        on_lavapipe 0 -t "^${name//./\\.}\$" --no-batch
+        spirv-dis --raw-id shader.spv >shader.txt
+        has shader.txt ' = OpF(Add|Sub|Mul|Div|Rem) '
+        while read -r id _; do
+            has shader.txt "OpDecorate $id NoContraction"
+        done < <(grep -E ' = OpF(Add|Sub|Mul|Div|Rem) ' shader.txt)
+    done
+    on_lavapipe 0 --cases "$source_dir/examples/cases/saxpy.yaml" -t '^user\.'
+    spirv-dis shader.spv >shader.txt
+    has shader.txt OpFMul
+    lacks shader.txt NoContraction
+}
+
+# Without NoContraction it takes x - x for 0, and it never runs the deep branches of a long chain.
+test_a_newer_lavapipe_is_not_blamed_for_the_shape_of_the_kernels() {
+    needs_backend vulkan
+    [[ -e ${NEW_LAVAPIPE-} ]] || skip "no newer lavapipe is installed; NEW_LAVAPIPE names it"
+    exits 0 "$gpuconform" run --driver "$NEW_LAVAPIPE" -t '^math\.(sub|mul)\.f32\.v1\.(same|lit)$'
+    equal "$(records case .status)" "pass pass pass pass"
+}
+
 run_tests
