@@ -158,20 +158,19 @@ static void append_section(GString *source, const Kernel *kernel, Context *conte
     append_undefines(source, section->str);
 }
 
-/* A switch keeps every section at the same depth. In a chain of `else if`, each would be nested in
- * all the earlier ones, and a driver's bug in deep nesting would be blamed on the section's case.
+/* Separate `if` statements keep every section at the same depth. In a chain of `else if`, each
+ * would be nested in all the earlier ones, and a driver's bug in deep nesting would be blamed on
+ * the last cases of a batch. A `switch` is no better, because rusticl turns it into such a chain.
  */
-static void append_switch(GString *source, const GPtrArray *sections, Context *context,
-                          Define *define)
+static void append_sections(GString *source, const GPtrArray *sections, Context *context,
+                            Define *define)
 {
-    g_string_append(source, "switch (gc_section) {\n");
     for (unsigned i = 0; i < sections->len; i++) {
         const Kernel *section = sections->pdata[i];
-        g_string_append_printf(source, "case %uu: { /* %s */\n", i, section->name);
+        g_string_append_printf(source, "if (gc_section == %uu) { /* %s */\n", i, section->name);
         append_section(source, section, context, define);
-        g_string_append(source, "} break;\n");
+        g_string_append(source, "}\n");
     }
-    g_string_append(source, "}\n");
 }
 
 void source_body(GString *source, const char *opening, const Kernel *kernel, Context *context,
@@ -179,7 +178,7 @@ void source_body(GString *source, const char *opening, const Kernel *kernel, Con
 {
     g_string_append_printf(source, "{\n%s#define GROUP_SIZE %uu\n", opening, kernel->group_size);
     if (kernel->sections)
-        append_switch(source, kernel->sections, context, define);
+        append_sections(source, kernel->sections, context, define);
     else
         append_section(source, kernel, context, define);
     append_undefines(source, opening);
