@@ -188,6 +188,13 @@ test_spirv_forbids_contraction_of_all_arithmetic() {
     lacks shader.txt NoContraction
 }
 
+# This case is late in a long batch, and lavapipe never runs a branch that is nested 80 levels deep.
+test_every_kernel_of_a_long_batch_is_run() {
+    needs_lavapipe
+    "$gpuconform" run --driver "$lavapipe" -t '^math\.sub\.f32\.v1\.lit$' || true
+    equal "$(records case '[.checked > 0, .unwritten // 0]')" '[true,0]'
+}
+
 # Without NoContraction it takes x - x for 0, and it never runs the deep branches of a long chain.
 test_a_newer_lavapipe_is_not_blamed_for_the_shape_of_the_kernels() {
     needs_backend vulkan
