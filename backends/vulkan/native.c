@@ -75,7 +75,7 @@ static char *complete_glsl(const Kernel *kernel, GError **error)
 
 static GBytes *compile_glsl(const char *source, GError **error)
 {
-    GBytes *spirv = vulkan_compile(NULL, source, error);
+    GBytes *spirv = vulkan_compile_native(source, error);
     if (spirv || !strstr((*error)->message, "too large; see gl_MaxComputeWorkGroupSize"))
         return spirv;
     const glslang_resource_t *most = glslang_default_resource();
