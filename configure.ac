@@ -95,18 +95,21 @@ AC_ARG_WITH([hip-platform],
     [AS_HELP_STRING([--with-hip-platform=amd|nvidia], [the GPUs that HIP runs on (default amd)])],
     [], [with_hip_platform=amd])
 
+case $with_hip in
+    '' | yes | no) hip_root=${ROCM_PATH:-/opt/rocm} ;;
+    *) hip_root=$with_hip ;;
+esac
+AC_DEFINE_UNQUOTED([CONFIGURED_ROCM], ["$hip_root"], [A folder in which to look for ROCm at run time.])
+
 GC_BACKEND([hip], [HIP], [AS_HELP_STRING([--with-hip=DIR], [where ROCm is])], [
-    case $with_hip in
-        '' | yes) hip_root=${ROCM_PATH:-/opt/rocm} ;;
-        *) hip_root=$with_hip ;;
-    esac
     AS_IF([test -d "$hip_root/include" && test "$hip_root" != /usr],
-          [HIP_CFLAGS="-isystem $hip_root/include" hip_libs="-L$hip_root/lib -Wl,-rpath,$hip_root/lib"])
+          [HIP_CFLAGS="-isystem $hip_root/include"])
     AS_CASE([$with_hip_platform],
         [amd], [
             HIP_CFLAGS="$HIP_CFLAGS -D__HIP_PLATFORM_AMD__"
-            HIP_LIBS="$hip_libs -lamdhip64"
-            hip_needs="the HIP runtime's headers and library were not found"],
+            dnl The runtime is loaded by name, so only its headers are needed here.
+            hip_use="hipDeviceAttributeImageSupport"
+            hip_needs="the headers of HIP, from ROCm 5 or later, were not found"],
         [nvidia], [
             with_hip=${with_hip:-yes}
             HIP_CFLAGS="$HIP_CFLAGS $cuda_cflags -D__HIP_PLATFORM_NVIDIA__"
@@ -115,11 +118,12 @@ GC_BACKEND([hip], [HIP], [AS_HELP_STRING([--with-hip=DIR], [where ROCm is])], [
                 AS_IF([test -d "$cuda_root/$folder"], [HIP_LIBS="$HIP_LIBS -L$cuda_root/$folder"])
             done
             HIP_LIBS="$HIP_LIBS -lcudart_static -lcuda -lrt -lpthread"
+            hip_use="hipInit(0)"
             hip_needs="HIP's headers do not build with the CUDA toolkit in $cuda_root"],
         [AC_MSG_ERROR([--with-hip-platform takes amd or nvidia])])
     CPPFLAGS="$CPPFLAGS $HIP_CFLAGS" LIBS="$HIP_LIBS $LIBS"
     AC_MSG_CHECKING([for HIP on its $with_hip_platform platform])
-    AC_LINK_IFELSE([AC_LANG_PROGRAM([[#include <hip/hip_runtime_api.h>]], [[return hipInit(0);]])],
+    AC_LINK_IFELSE([AC_LANG_PROGRAM([[#include <hip/hip_runtime_api.h>]], [[return $hip_use;]])],
                    [AC_MSG_RESULT([yes])], [AC_MSG_RESULT([no]); missing=$hip_needs])
 ])
 

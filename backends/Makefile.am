@@ -21,17 +21,23 @@ module_ldflags = -module -avoid-version -shared -Wl,--no-undefined -Wl,--exclude
 
 noinst_LTLIBRARIES += librtc.la
 librtc_la_SOURCES = \
+	backends/rtc/build.c \
 	backends/rtc/builtins.c \
 	backends/rtc/compiler.c \
 	backends/rtc/conversions.c \
 	backends/rtc/describe.c \
 	backends/rtc/language.c \
+	backends/rtc/library.c \
+	backends/rtc/library.h \
 	backends/rtc/msgpack.c \
 	backends/rtc/msgpack.h \
 	backends/rtc/object.c \
-	backends/rtc/rtc.h
+	backends/rtc/rtc.h \
+	backends/rtc/signature.c \
+	backends/rtc/toolkit.c \
+	backends/rtc/toolkit.h
 kernel_files += backends/rtc/images.kernel backends/rtc/prelude.kernel backends/rtc/subgroups.kernel \
-	backends/rtc/survey.kernel
+	backends/rtc/signature.kernel backends/rtc/survey.kernel
 
 # Compile-only devices need no vendor's headers or runtime, so this is always built.
 pkglib_LTLIBRARIES += target.la

@@ -10,8 +10,8 @@ command -v patchelf >/dev/null || {
     exit 1
 }
 
-# The host's drivers need the host's C and C++ runtimes, and a GPU runtime must match its driver.
-from_host='^(ld-linux|linux-vdso|lib(c|m|dl|rt|pthread|gcc_s|stdc\+\+|z|cuda|amdhip64)\.so)'
+# The host's drivers need the host's C and C++ runtimes, and libcuda is part of its driver.
+from_host='^(ld-linux|linux-vdso|lib(c|m|dl|rt|pthread|gcc_s|stdc\+\+|z|cuda)\.so)'
 
 stage=$(mktemp -d)
 trap 'rm -rf "$stage"' EXIT

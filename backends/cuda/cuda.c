@@ -1,4 +1,5 @@
 /* CUDA's driver API. It is loaded by name, so that a machine without it gets a plain reason. */
+#include "backends/rtc/library.h"
 #include "backends/rtc/rtc.h"
 
 #include <cuda.h>
@@ -19,6 +20,7 @@
     X(cuModuleLoadData)                                                                            \
     X(cuModuleUnload)                                                                              \
     X(cuModuleGetFunction)                                                                         \
+    X(cuFuncGetAttribute)                                                                          \
     X(cuMemAlloc)                                                                                  \
     X(cuMemFree)                                                                                   \
     X(cuMemAllocHost)                                                                              \
@@ -34,45 +36,42 @@
     X(cuSurfObjectDestroy)                                                                         \
     X(cuLaunchKernel)
 
-/* cuda.h renames functions to their current versions, in the members and the strings alike. */
-#define MEMBER(name) __typeof__(name) *(name);
 static struct {
-    FUNCTIONS(MEMBER)
-} driver;
+    FUNCTIONS(LIBRARY_MEMBER)
+} api;
 
 static const char *status_name(int status)
 {
     const char *name = NULL;
-    driver.cuGetErrorName((CUresult)status, &name);
+    api.cuGetErrorName((CUresult)status, &name);
     return name ? name : "error";
 }
 
-static bool start(int *device_count, GError **error)
+static char *start(const char *chosen_compiler, int *device_count, GError **error)
 {
-    void *library = dlopen("libcuda.so.1", RTLD_NOW);
-    if (!library)
-        return backend_lacks(error, "NVIDIA's driver is not installed: %s", dlerror());
-#define SYMBOL(name) { &driver.name, G_STRINGIFY(name) },
-    const struct {
-        void *slot;
-        const char *name;
-    } symbols[] = { FUNCTIONS(SYMBOL) };
-    for (size_t i = 0; i < G_N_ELEMENTS(symbols); i++) {
-        void *address = dlsym(library, symbols[i].name);
-        if (!address)
-            return backend_lacks(error, "NVIDIA's driver lacks %s", symbols[i].name);
-        memcpy(symbols[i].slot, &address, sizeof address);
+    const Symbol symbols[] = { FUNCTIONS(LIBRARY_SYMBOL) };
+    void *library = library_open("libcuda.so.1", RTLD_NOW, error);
+    if (!library) {
+        g_prefix_error(error, "NVIDIA's driver: ");
+        return NULL;
     }
+    if (!library_resolve(library, "NVIDIA's driver", symbols, G_N_ELEMENTS(symbols), error))
+        return NULL;
 
-    CUresult status = driver.cuInit(0);
+    CUresult status = api.cuInit(0);
     if (status == CUDA_SUCCESS)
-        status = driver.cuDeviceGetCount(device_count);
+        status = api.cuDeviceGetCount(device_count);
     if (status == CUDA_ERROR_NO_DEVICE || status == CUDA_ERROR_STUB_LIBRARY)
-        return backend_lacks(error, "the driver finds no device (%s)", status_name(status));
-    if (status != CUDA_SUCCESS)
-        g_set_error(error, BACKEND_ERROR, BACKEND_ERROR_CALL, "cuInit failed: %s",
+        backend_lacks(error, "the driver finds no device (%s)", status_name(status));
+    else if (status != CUDA_SUCCESS)
+        g_set_error(error, BACKEND_ERROR, BACKEND_ERROR_CALL, "starting the driver failed: %s",
                     status_name(status));
-    return status == CUDA_SUCCESS;
+    return status == CUDA_SUCCESS ? g_strdup(chosen_compiler) : NULL;
+}
+
+static bool has_surfaces(void)
+{
+    return true;
 }
 
 static int describe(int index, RuntimeDevice *device)
@@ -92,17 +91,16 @@ static int describe(int index, RuntimeDevice *device)
         { &device->max_shared_bytes, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK },
     };
     CUdevice handle;
-    CUresult status = driver.cuDeviceGet(&handle, index);
+    CUresult status = api.cuDeviceGet(&handle, index);
     for (size_t i = 0; !status && i < G_N_ELEMENTS(queries); i++)
-        status = driver.cuDeviceGetAttribute(queries[i].value, queries[i].attribute, handle);
+        status = api.cuDeviceGetAttribute(queries[i].value, queries[i].attribute, handle);
     if (!status)
-        status = driver.cuDeviceGetName(device->name, sizeof device->name - 1, handle);
+        status = api.cuDeviceGetName(device->name, sizeof device->name - 1, handle);
     if (!status)
-        status = driver.cuDeviceTotalMem(&device->memory_bytes, handle);
+        status = api.cuDeviceTotalMem(&device->memory_bytes, handle);
     if (!status)
-        status = driver.cuDriverGetVersion(&device->driver_version);
-    device->capability = 10 * major + minor;
-    g_snprintf(device->architecture, sizeof device->architecture, "sm_%d", device->capability);
+        status = api.cuDriverGetVersion(&device->driver_version);
+    runtime_device_set_capability(device, 10 * major + minor);
     return status;
 }
 
@@ -110,64 +108,73 @@ static int select_device(int index)
 {
     CUdevice handle;
     CUcontext context;
-    CUresult status = driver.cuDeviceGet(&handle, index);
+    CUresult status = api.cuDeviceGet(&handle, index);
     if (!status)
-        status = driver.cuDevicePrimaryCtxRetain(&context, handle);
-    return status ? status : driver.cuCtxSetCurrent(context);
+        status = api.cuDevicePrimaryCtxRetain(&context, handle);
+    return status ? status : api.cuCtxSetCurrent(context);
 }
 
 static int load(void **module, const void *image)
 {
     CUmodule loaded = NULL;
-    CUresult status = driver.cuModuleLoadData(&loaded, image);
+    CUresult status = api.cuModuleLoadData(&loaded, image);
     *module = loaded;
     return status;
 }
 
 static int unload(void *module)
 {
-    return driver.cuModuleUnload(module);
+    return api.cuModuleUnload(module);
 }
 
 static int find(void **function, void *module, const char *name)
 {
     CUfunction found = NULL;
-    CUresult status = driver.cuModuleGetFunction(&found, module, name);
+    CUresult status = api.cuModuleGetFunction(&found, module, name);
     *function = found;
     return status;
+}
+
+static int query_limits(void *function, FunctionLimits *limits)
+{
+    CUresult status = api.cuFuncGetAttribute(&limits->max_group_size,
+                                             CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, function);
+    return status ? status
+                  : api.cuFuncGetAttribute(&limits->static_shared_bytes,
+                                           CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, function);
 }
 
 static int allocate(uint64_t *address, size_t bytes)
 {
     CUdeviceptr pointer = 0;
-    CUresult status = driver.cuMemAlloc(&pointer, bytes);
+    CUresult status = api.cuMemAlloc(&pointer, bytes);
     *address = pointer;
     return status;
 }
 
 static int release(uint64_t address)
 {
-    return driver.cuMemFree(address);
+    return api.cuMemFree(address);
 }
 
 static int allocate_host(void **host, size_t bytes)
 {
-    return driver.cuMemAllocHost(host, bytes);
+    return api.cuMemAllocHost(host, bytes);
 }
 
 static int release_host(void *host)
 {
-    return driver.cuMemFreeHost(host);
+    return api.cuMemFreeHost(host);
 }
 
 static int write_memory(uint64_t to, const void *from, size_t bytes)
 {
-    return driver.cuMemcpyHtoD(to, from, bytes);
+    return api.cuMemcpyHtoD(to, from, bytes);
 }
 
 static int read_memory(void *to, uint64_t from, size_t bytes)
 {
-    return driver.cuMemcpyDtoH(to, from, bytes);
+    return api.cuMemcpyDtoH(to, from, bytes);
 }
 
 static int launch(void *function, const LaunchShape *shape, void **pointers, void *packed,
@@ -175,14 +182,14 @@ static int launch(void *function, const LaunchShape *shape, void **pointers, voi
 {
     void *extra[] = { CU_LAUNCH_PARAM_BUFFER_POINTER, packed, CU_LAUNCH_PARAM_BUFFER_SIZE,
                       &packed_bytes, CU_LAUNCH_PARAM_END };
-    return driver.cuLaunchKernel(function, shape->groups[0], shape->groups[1], shape->groups[2],
-                                 shape->group[0], shape->group[1], shape->group[2],
-                                 shape->shared_bytes, NULL, pointers, pointers ? NULL : extra);
+    return api.cuLaunchKernel(function, shape->groups[0], shape->groups[1], shape->groups[2],
+                              shape->group[0], shape->group[1], shape->group[2],
+                              shape->shared_bytes, NULL, pointers, pointers ? NULL : extra);
 }
 
 static int synchronize(void)
 {
-    return driver.cuStreamSynchronize(NULL);
+    return api.cuStreamSynchronize(NULL);
 }
 
 static int create_image(RuntimeImage *image, ImageShape shape)
@@ -201,12 +208,12 @@ static int create_image(RuntimeImage *image, ImageShape shape)
     CUDA_RESOURCE_DESC resource;
     memset(&resource, 0, sizeof resource);
     resource.resType = CU_RESOURCE_TYPE_ARRAY;
-    CUresult status = driver.cuArray3DCreate(&resource.res.array.hArray, &layout);
+    CUresult status = api.cuArray3DCreate(&resource.res.array.hArray, &layout);
     if (status)
         return status;
     image->array = resource.res.array.hArray;
     CUsurfObject surface = 0;
-    status = driver.cuSurfObjectCreate(&surface, &resource);
+    status = api.cuSurfObjectCreate(&surface, &resource);
     image->surface = surface;
     for (Address address = 0; !status && address < ADDRESS_COUNT; address++) {
         CUDA_TEXTURE_DESC sampler = {
@@ -215,7 +222,7 @@ static int create_image(RuntimeImage *image, ImageShape shape)
             .flags = address >= ADDRESS_REPEAT ? CU_TRSF_NORMALIZED_COORDINATES : 0,
         };
         CUtexObject texture = 0;
-        status = driver.cuTexObjectCreate(&texture, &resource, &sampler, NULL);
+        status = api.cuTexObjectCreate(&texture, &resource, &sampler, NULL);
         image->textures[address] = texture;
     }
     return status;
@@ -224,11 +231,11 @@ static int create_image(RuntimeImage *image, ImageShape shape)
 static void release_image(const RuntimeImage *image)
 {
     for (Address address = 0; address < ADDRESS_COUNT && image->textures[address]; address++)
-        driver.cuTexObjectDestroy(image->textures[address]);
+        api.cuTexObjectDestroy(image->textures[address]);
     if (image->surface)
-        driver.cuSurfObjectDestroy(image->surface);
+        api.cuSurfObjectDestroy(image->surface);
     if (image->array)
-        driver.cuArrayDestroy(image->array);
+        api.cuArrayDestroy(image->array);
 }
 
 static int transfer_image(const RuntimeImage *image, ImageShape shape, void *host, size_t pitch,
@@ -247,20 +254,21 @@ static int transfer_image(const RuntimeImage *image, ImageShape shape, void *hos
         .WidthInBytes = (size_t)shape.width * texel_bytes(shape.texels),
         .Height = shape.height,
     };
-    return driver.cuMemcpy2D(&copy);
+    return api.cuMemcpy2D(&copy);
 }
 
 const Runtime runtime = {
     .language = LANGUAGE_CUDA,
     .vendor = VENDOR_NVIDIA,
-    .has_surfaces = true,
     .start = start,
+    .has_surfaces = has_surfaces,
     .status_name = status_name,
     .describe = describe,
     .select = select_device,
     .load = load,
     .unload = unload,
     .find = find,
+    .limits = query_limits,
     .allocate = allocate,
     .release = release,
     .allocate_host = allocate_host,

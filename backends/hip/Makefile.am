@@ -2,6 +2,8 @@ if HAVE_HIP
 pkglib_LTLIBRARIES += hip.la
 hip_la_SOURCES = \
 	backends/hip/hip.c \
+	backends/hip/platform.c \
+	backends/hip/platform.h \
 	backends/rtc/runtime.c
 hip_la_CPPFLAGS = $(AM_CPPFLAGS) $(HIP_CFLAGS)
 hip_la_LDFLAGS = $(module_ldflags)

@@ -1,112 +1,132 @@
 /* HIP's runtime, on its AMD or its NVIDIA platform as configure chose. */
-#include "backends/rtc/rtc.h"
+#include "backends/hip/platform.h"
 
-#include <hip/hip_runtime_api.h>
-#include <hip/hip_version.h>
-
-/* On AMD's platform, only ROCm 6 and later offer surface objects to C. */
-#if defined __HIP_PLATFORM_NVIDIA__ || HIP_VERSION_MAJOR >= 6
-#define HAS_SURFACES 1
-#else
-#define HAS_SURFACES 0
-#endif
+static const HipApi *api;
 
 static const char *status_name(int status)
 {
-    return hipGetErrorName((hipError_t)status);
+    return api->hipGetErrorName((hipError_t)status);
 }
 
-static bool start(int *device_count, GError **error)
+static char *start(const char *chosen_compiler, int *device_count, GError **error)
 {
-    hipError_t status = hipGetDeviceCount(device_count);
-    if (status == hipErrorNoDevice || status == hipErrorInsufficientDriver)
-        return backend_lacks(error, "the runtime finds no device (%s)", status_name(status));
+    api = hip_load(chosen_compiler, error);
+    if (!api)
+        return NULL;
+    /* With no GPU, hipInit's status depends on the release, and this one does not. */
+    hipError_t status = api->hipGetDeviceCount(device_count);
+    if (status == hipErrorNoDevice) {
+        hip_explain_no_device(error);
+        return NULL;
+    }
     if (status == hipSuccess)
-        status = hipInit(0);
-    if (status != hipSuccess)
-        g_set_error(error, BACKEND_ERROR, BACKEND_ERROR_CALL, "starting the runtime failed: %s",
-                    status_name(status));
-    return status == hipSuccess;
+        status = api->hipInit(0);
+    if (status == hipSuccess)
+        return hip_compiler_file(chosen_compiler, error);
+    g_set_error(error, BACKEND_ERROR, BACKEND_ERROR_CALL, "starting the runtime failed: %s",
+                status_name(status));
+    return NULL;
+}
+
+static bool has_surfaces(void)
+{
+    return api->hipCreateSurfaceObject != NULL;
 }
 
 static int describe(int index, RuntimeDevice *device)
 {
-    hipDeviceProp_t properties = { 0 };
-    hipError_t status = hipGetDeviceProperties(&properties, index);
-    g_strlcpy(device->name, properties.name, sizeof device->name);
-    device->max_group_size = properties.maxThreadsPerBlock;
-    memcpy(device->max_groups, properties.maxGridSize, sizeof device->max_groups);
-    device->max_shared_bytes = (int)properties.sharedMemPerBlock;
-    device->wavefront = properties.warpSize;
-    device->memory_bytes = properties.totalGlobalMem;
-    if (runtime.vendor == VENDOR_NVIDIA) {
-        device->capability = 10 * properties.major + properties.minor;
-        g_snprintf(device->architecture, sizeof device->architecture, "sm_%d", device->capability);
-    } else {
-        g_strlcpy(device->architecture, properties.gcnArchName, sizeof device->architecture);
-    }
-    return status ? status : hipDriverGetVersion(&device->driver_version);
+    const struct {
+        int *value;
+        hipDeviceAttribute_t attribute;
+    } queries[] = {
+        { &device->max_group_size, hipDeviceAttributeMaxThreadsPerBlock },
+        { &device->wavefront, hipDeviceAttributeWarpSize },
+        { &device->max_groups[0], hipDeviceAttributeMaxGridDimX },
+        { &device->max_groups[1], hipDeviceAttributeMaxGridDimY },
+        { &device->max_groups[2], hipDeviceAttributeMaxGridDimZ },
+        { &device->max_shared_bytes, hipDeviceAttributeMaxSharedMemoryPerBlock },
+    };
+    hipDevice_t handle;
+    hipError_t status = api->hipDeviceGet(&handle, index);
+    for (size_t i = 0; !status && i < G_N_ELEMENTS(queries); i++)
+        status = api->hipDeviceGetAttribute(queries[i].value, queries[i].attribute, index);
+    if (!status)
+        status = api->hipDeviceGetName(device->name, sizeof device->name - 1, handle);
+    if (!status)
+        status = api->hipDeviceTotalMem(&device->memory_bytes, handle);
+    if (!status)
+        status = api->hipDriverGetVersion(&device->driver_version);
+    return status ? status : hip_describe_platform(index, device);
 }
 
 static int select_device(int index)
 {
     /* On NVIDIA the module calls need a context, which freeing nothing makes. */
-    hipError_t status = hipSetDevice(index);
-    return status ? status : hipFree(NULL);
+    hipError_t status = api->hipSetDevice(index);
+    return status ? status : api->hipFree(NULL);
 }
 
 static int load(void **module, const void *image)
 {
     hipModule_t loaded = NULL;
-    hipError_t status = hipModuleLoadData(&loaded, image);
+    hipError_t status = api->hipModuleLoadData(&loaded, image);
     *module = loaded;
     return status;
 }
 
 static int unload(void *module)
 {
-    return hipModuleUnload(module);
+    return api->hipModuleUnload(module);
 }
 
 static int find(void **function, void *module, const char *name)
 {
     hipFunction_t found = NULL;
-    hipError_t status = hipModuleGetFunction(&found, module, name);
+    hipError_t status = api->hipModuleGetFunction(&found, module, name);
     *function = found;
     return status;
+}
+
+static int query_limits(void *function, FunctionLimits *limits)
+{
+    hipError_t status = api->hipFuncGetAttribute(
+        &limits->max_group_size, HIP_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, function);
+    return status ? status
+                  : api->hipFuncGetAttribute(&limits->static_shared_bytes,
+                                             HIP_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, function);
 }
 
 static int allocate(uint64_t *address, size_t bytes)
 {
     void *pointer = NULL;
-    hipError_t status = hipMalloc(&pointer, bytes);
+    hipError_t status = api->hipMalloc(&pointer, bytes);
     *address = (uintptr_t)pointer;
     return status;
 }
 
 static int release(uint64_t address)
 {
-    return hipFree((void *)(uintptr_t)address);
+    return api->hipFree((void *)(uintptr_t)address);
 }
 
 static int allocate_host(void **host, size_t bytes)
 {
-    return hipHostMalloc(host, bytes, hipHostMallocDefault);
+    return api->hipHostMalloc(host, bytes, hipHostMallocDefault);
 }
 
 static int release_host(void *host)
 {
-    return hipHostFree(host);
+    return api->hipHostFree(host);
 }
 
 static int write_memory(uint64_t to, const void *from, size_t bytes)
 {
-    return hipMemcpy((void *)(uintptr_t)to, from, bytes, hipMemcpyHostToDevice);
+    return api->hipMemcpy((void *)(uintptr_t)to, from, bytes, hipMemcpyHostToDevice);
 }
 
 static int read_memory(void *to, uint64_t from, size_t bytes)
 {
-    return hipMemcpy(to, (const void *)(uintptr_t)from, bytes, hipMemcpyDeviceToHost);
+    return api->hipMemcpy(to, (const void *)(uintptr_t)from, bytes, hipMemcpyDeviceToHost);
 }
 
 static int launch(void *function, const LaunchShape *shape, void **pointers, void *packed,
@@ -114,14 +134,15 @@ static int launch(void *function, const LaunchShape *shape, void **pointers, voi
 {
     void *extra[] = { HIP_LAUNCH_PARAM_BUFFER_POINTER, packed, HIP_LAUNCH_PARAM_BUFFER_SIZE,
                       &packed_bytes, HIP_LAUNCH_PARAM_END };
-    return hipModuleLaunchKernel(function, shape->groups[0], shape->groups[1], shape->groups[2],
-                                 shape->group[0], shape->group[1], shape->group[2],
-                                 shape->shared_bytes, NULL, pointers, pointers ? NULL : extra);
+    return api->hipModuleLaunchKernel(function, shape->groups[0], shape->groups[1],
+                                      shape->groups[2], shape->group[0], shape->group[1],
+                                      shape->group[2], shape->shared_bytes, NULL, pointers,
+                                      pointers ? NULL : extra);
 }
 
 static int synchronize(void)
 {
-    return hipDeviceSynchronize();
+    return api->hipDeviceSynchronize();
 }
 
 static int create_image(RuntimeImage *image, ImageShape shape)
@@ -136,16 +157,17 @@ static int create_image(RuntimeImage *image, ImageShape shape)
     hipResourceDesc resource;
     memset(&resource, 0, sizeof resource);
     resource.resType = hipResourceTypeArray;
-    hipError_t status = hipMallocArray(&resource.res.array.array, &format, shape.width,
-                                       shape.height, hipArraySurfaceLoadStore);
+    /* ROCm 5.5 and earlier refuse an array that is meant for surfaces. */
+    unsigned flags = has_surfaces() ? hipArraySurfaceLoadStore : hipArrayDefault;
+    hipError_t status =
+        api->hipMallocArray(&resource.res.array.array, &format, shape.width, shape.height, flags);
     if (status)
         return status;
     image->array = resource.res.array.array;
-#if HAS_SURFACES
     hipSurfaceObject_t surface = 0;
-    status = hipCreateSurfaceObject(&surface, &resource);
+    if (has_surfaces())
+        status = api->hipCreateSurfaceObject(&surface, &resource);
     image->surface = (uintptr_t)surface;
-#endif
     for (Address address = 0; !status && address < ADDRESS_COUNT; address++) {
         hipTextureDesc sampler = {
             .addressMode = { modes[address], modes[address], modes[address] },
@@ -154,7 +176,7 @@ static int create_image(RuntimeImage *image, ImageShape shape)
             .normalizedCoords = address >= ADDRESS_REPEAT,
         };
         hipTextureObject_t texture = 0;
-        status = hipCreateTextureObject(&texture, &resource, &sampler, NULL);
+        status = api->hipCreateTextureObject(&texture, &resource, &sampler, NULL);
         image->textures[address] = (uintptr_t)texture;
     }
     return status;
@@ -163,13 +185,11 @@ static int create_image(RuntimeImage *image, ImageShape shape)
 static void release_image(const RuntimeImage *image)
 {
     for (Address address = 0; address < ADDRESS_COUNT && image->textures[address]; address++)
-        hipDestroyTextureObject((hipTextureObject_t)image->textures[address]);
-#if HAS_SURFACES
+        api->hipDestroyTextureObject((hipTextureObject_t)image->textures[address]);
     if (image->surface)
-        hipDestroySurfaceObject((hipSurfaceObject_t)image->surface);
-#endif
+        api->hipDestroySurfaceObject((hipSurfaceObject_t)image->surface);
     if (image->array)
-        hipFreeArray(image->array);
+        api->hipFreeArray(image->array);
 }
 
 static int transfer_image(const RuntimeImage *image, ImageShape shape, void *host, size_t pitch,
@@ -177,10 +197,10 @@ static int transfer_image(const RuntimeImage *image, ImageShape shape, void *hos
 {
     size_t row = (size_t)shape.width * texel_bytes(shape.texels);
     if (to_device)
-        return hipMemcpy2DToArray(image->array, 0, 0, host, pitch, row, shape.height,
-                                  hipMemcpyHostToDevice);
-    return hipMemcpy2DFromArray(host, pitch, image->array, 0, 0, row, shape.height,
-                                hipMemcpyDeviceToHost);
+        return api->hipMemcpy2DToArray(image->array, 0, 0, host, pitch, row, shape.height,
+                                       hipMemcpyHostToDevice);
+    return api->hipMemcpy2DFromArray(host, pitch, image->array, 0, 0, row, shape.height,
+                                     hipMemcpyDeviceToHost);
 }
 
 const Runtime runtime = {
@@ -190,14 +210,15 @@ const Runtime runtime = {
 #else
     .vendor = VENDOR_AMD,
 #endif
-    .has_surfaces = HAS_SURFACES,
     .start = start,
+    .has_surfaces = has_surfaces,
     .status_name = status_name,
     .describe = describe,
     .select = select_device,
     .load = load,
     .unload = unload,
     .find = find,
+    .limits = query_limits,
     .allocate = allocate,
     .release = release,
     .allocate_host = allocate_host,

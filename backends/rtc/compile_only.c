@@ -15,22 +15,22 @@ static Context probed;
 
 typedef struct {
     bool built;
-    unsigned types;
+    Survey survey;
     char log[4096];
-} Survey;
+} SurveyReport;
 
 /* hiprtc aborts on an architecture that it does not know, so the first build has a process to
  * itself. */
-static bool survey_apart(const char *target, unsigned *types, GError **error)
+static bool survey_apart(const char *target, Survey *survey, GError **error)
 {
-    Survey *survey =
-        mmap(NULL, sizeof *survey, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    pid_t child = survey == MAP_FAILED ? -1 : fork();
+    SurveyReport *report =
+        mmap(NULL, sizeof *report, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    pid_t child = report == MAP_FAILED ? -1 : fork();
     if (child == 0) {
         GError *failure = NULL;
         setrlimit(RLIMIT_CORE, &(struct rlimit){ 0 });
-        survey->built = rtc_survey(&probed, &survey->types, &failure);
-        g_strlcpy(survey->log, failure ? failure->message : "", sizeof survey->log);
+        report->built = rtc_survey(&probed, &report->survey, &failure);
+        g_strlcpy(report->log, failure ? failure->message : "", sizeof report->log);
         _exit(EXIT_SUCCESS);
     }
     int status = 0;
@@ -39,14 +39,14 @@ static bool survey_apart(const char *target, unsigned *types, GError **error)
                     probed.compiler->name, target, g_strerror(errno));
         return false;
     }
-    bool built = survey->built;
-    *types = survey->types;
+    bool built = report->built;
+    *survey = report->survey;
     g_autofree char *what = g_strdup_printf(
         "%s cannot build for %s: it %s a trivial kernel; choose another compiler with --driver",
-        probed.compiler->name, target, *survey->log ? "refuses" : "crashes on");
+        probed.compiler->name, target, *report->log ? "refuses" : "crashes on");
     if (!built)
-        backend_build_failed(error, what, survey->log);
-    munmap(survey, sizeof *survey);
+        backend_build_failed(error, what, report->log);
+    munmap(report, sizeof *report);
     return built;
 }
 
@@ -79,10 +79,10 @@ static bool probe(const char *driver, GPtrArray *devices, GError **error)
         .compiler = compiler_load(target.vendor, words[1], error),
         .device = device_of(&target),
     };
-    unsigned optional_types;
-    if (!probed.compiler || !survey_apart(words[0], &optional_types, error))
+    Survey survey;
+    if (!probed.compiler || !survey_apart(words[0], &survey, error))
         return false;
-    DeviceInfo *info = rtc_describe(0, &probed, optional_types);
+    DeviceInfo *info = rtc_describe(0, &probed, survey);
     info->name = g_strconcat(words[0], ", compile only", NULL);
     info->family = target_family(&target);
     info->driver_version = g_strdup(probed.compiler->name);
@@ -101,7 +101,7 @@ static void close_context(Context *context G_GNUC_UNUSED)
 
 static Binary *build(Context *context, const Listing *listing, GError **error)
 {
-    Binary binary = { compiler_build(context, listing, NULL, error) };
+    Binary binary = { rtc_build(context, listing, NULL, error) };
     return binary.code ? g_memdup2(&binary, sizeof binary) : NULL;
 }
 

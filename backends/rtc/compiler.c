@@ -1,20 +1,11 @@
 /* NVRTC and hiprtc, loaded by name so that --driver can choose among installed versions. On HIP's
  * NVIDIA platform, hiprtc's functions are defined as NVRTC's. */
 #include "backends/rtc/rtc.h"
+#include "backends/rtc/toolkit.h"
 
 #include <dlfcn.h>
 
-static const struct {
-    const char *prefix;
-    const char *libraries[8];
-} kinds[] = {
-    [VENDOR_NVIDIA] = { "nvrtc",
-                        { "libnvrtc.so", "libnvrtc.so.13", "libnvrtc.so.12", "libnvrtc.so.11.2" } },
-    /* Early ROCm 5 has hiprtc inside the runtime's library. */
-    [VENDOR_AMD] = { "hiprtc",
-                     { "libhiprtc.so", "libhiprtc.so.7", "libhiprtc.so.6", "libhiprtc.so.5",
-                       "libamdhip64.so.5" } },
-};
+static const char *const prefixes[] = { [VENDOR_NVIDIA] = "nvrtc", [VENDOR_AMD] = "hiprtc" };
 
 typedef int GetSize(void *program, size_t *size);
 typedef int GetText(void *program, char *text);
@@ -33,45 +24,18 @@ static struct {
     int (*architectures)(int *capabilities);
 } api;
 
-/* The toolkit's folders, which the dynamic linker is often not told of. */
-static GPtrArray *toolkit_roots(Vendor vendor)
+static bool check(int status, const char *function, GError **error)
 {
-    const char *const roots[][3] = {
-        [VENDOR_NVIDIA] = { g_getenv("CUDA_HOME"), g_getenv("CUDA_PATH"), "/usr/local/cuda" },
-        [VENDOR_AMD] = { g_getenv("ROCM_PATH"), g_getenv("HIP_PATH"), "/opt/rocm" },
-    };
-    GPtrArray *found = g_ptr_array_new_with_free_func(g_free);
-    for (size_t i = 0; i < G_N_ELEMENTS(roots[vendor]); i++) {
-        if (roots[vendor][i] && *roots[vendor][i])
-            g_ptr_array_add(found, g_strdup(roots[vendor][i]));
-    }
-    return found;
+    if (status != 0)
+        g_set_error(error, BACKEND_ERROR, BACKEND_ERROR_CALL, "%s%s failed: %s",
+                    prefixes[api.vendor], function, api.status_name(status));
+    return status == 0;
 }
 
-static void *open_installed(Vendor vendor)
-{
-    g_autoptr(GPtrArray) roots = toolkit_roots(vendor);
-    for (unsigned place = 0; place <= 2 * roots->len; place++) {
-        for (const char *const *name = kinds[vendor].libraries; *name; name++) {
-            g_autofree char *path =
-                place == 0 ? g_strdup(*name)
-                           : g_build_filename(roots->pdata[(place - 1) / 2],
-                                              place % 2 ? "lib64" : "lib", *name, NULL);
-            void *library = dlopen(path, RTLD_NOW);
-            if (library)
-                return library;
-        }
-    }
-    return NULL;
-}
-
-static bool resolve(void *library, GError **error)
+static bool resolve(void *library, const char *path, GError **error)
 {
     bool nvidia = api.vendor == VENDOR_NVIDIA;
-    const struct {
-        void *slot;
-        const char *name;
-    } symbols[] = {
+    const Symbol symbols[] = {
         { &api.version, "Version" },
         { &api.status_name, "GetErrorString" },
         { &api.create, "CreateProgram" },
@@ -87,11 +51,9 @@ static bool resolve(void *library, GError **error)
         { &api.architectures, nvidia ? "GetSupportedArchs" : NULL },
     };
     for (size_t i = 0; i < G_N_ELEMENTS(symbols) && symbols[i].name; i++) {
-        g_autofree char *name = g_strconcat(kinds[api.vendor].prefix, symbols[i].name, NULL);
-        void *address = dlsym(library, name);
-        if (!address)
-            return backend_lacks(error, "the run-time compiler lacks %s", name);
-        memcpy(symbols[i].slot, &address, sizeof address);
+        g_autofree char *name = g_strconcat(prefixes[api.vendor], symbols[i].name, NULL);
+        if (!library_resolve(library, path, &(Symbol){ symbols[i].slot, name }, 1, error))
+            return false;
     }
     return true;
 }
@@ -104,25 +66,15 @@ static void load_builtins(const char *folder, const Compiler *compiler)
     dlopen(path, RTLD_NOW);
 }
 
-/* So does hiprtc its code generator, and it crashes with one of another release. */
-static void load_comgr(const char *folder)
+static GArray *ask_capabilities(GError **error)
 {
-    g_autofree char *path = g_build_filename(folder, "libamd_comgr.so", NULL);
-    dlopen(path, RTLD_LAZY);
-}
-
-/* The headers beside the library are the ones that match it. */
-static char *find_headers(const char *library_folder)
-{
-    g_autoptr(GPtrArray) roots = toolkit_roots(VENDOR_NVIDIA);
-    g_ptr_array_insert(roots, 0, g_path_get_dirname(library_folder));
-    g_ptr_array_add(roots, g_strdup("/usr"));
-    for (unsigned i = 0; i < roots->len; i++) {
-        g_autofree char *header = g_build_filename(roots->pdata[i], "include", "cuda_fp16.h", NULL);
-        if (g_file_test(header, G_FILE_TEST_EXISTS))
-            return g_path_get_dirname(header);
-    }
-    return NULL;
+    int count = 0;
+    if (!check(api.architecture_count(&count), "GetNumSupportedArchs", error))
+        return NULL;
+    g_autoptr(GArray) known = g_array_set_size(g_array_new(true, true, sizeof(int)), MAX(count, 0));
+    return check(api.architectures((void *)known->data), "GetSupportedArchs", error)
+               ? g_steal_pointer(&known)
+               : NULL;
 }
 
 /* hiprtcVersion answers 9.0 in ROCm 5 and 6 alike; the release is in the library's file name. */
@@ -141,33 +93,28 @@ const Compiler *compiler_load(Vendor vendor, const char *file, GError **error)
 {
     static Compiler compiler;
     api.vendor = vendor;
-    void *library = *file ? dlopen(file, RTLD_NOW) : open_installed(vendor);
+    g_autoptr(GError) failure = NULL;
+    void *library = toolkit_open_compiler(vendor, file, &failure);
     if (!library) {
-        if (*file)
-            backend_lacks(error, "%s", dlerror());
-        else
-            backend_lacks(error, "its run-time compiler, %s, is not installed",
-                          kinds[vendor].libraries[0]);
+        g_set_error(error, BACKEND_ERROR, BACKEND_ERROR_CALL,
+                    "the device needs a run-time compiler, but %s; choose one with %s or --driver",
+                    failure->message, vendor == VENDOR_AMD ? "ROCM_PATH" : "CUDA_HOME");
         return NULL;
     }
-    if (!resolve(library, error))
+    g_autofree char *path = library_path(library);
+    if (!resolve(library, path, error) ||
+        !check(api.version(&compiler.major, &compiler.minor), "Version", error))
         return NULL;
-    api.version(&compiler.major, &compiler.minor);
-
-    Dl_info place = { .dli_fname = "" };
-    dladdr((void *)api.version, &place);
-    g_autofree char *path = realpath(place.dli_fname, NULL);
-    g_autofree char *folder = g_path_get_dirname(path ? path : place.dli_fname);
-    if (vendor == VENDOR_NVIDIA) {
-        load_builtins(folder, &compiler);
-        compiler.include_folder = find_headers(folder);
-        compiler.name = g_strdup_printf("NVRTC %d.%d", compiler.major, compiler.minor);
-    } else {
-        if (*file)
-            load_comgr(folder);
-        compiler.name = name_hiprtc(path ? path : "", &compiler);
+    if (vendor == VENDOR_AMD) {
+        compiler.name = name_hiprtc(path, &compiler);
+        return &compiler;
     }
-    return &compiler;
+    g_autofree char *folder = g_path_get_dirname(path);
+    load_builtins(folder, &compiler);
+    compiler.include_folder = cuda_find_headers(folder);
+    compiler.name = g_strdup_printf("NVRTC %d.%d", compiler.major, compiler.minor);
+    compiler.capabilities = ask_capabilities(error);
+    return compiler.capabilities ? &compiler : NULL;
 }
 
 /* CUDA 13 moved its C++ library into a subfolder. */
@@ -184,36 +131,92 @@ bool compiler_has_header(const Compiler *compiler, const char *name)
     return false;
 }
 
-/* The newest architecture that NVRTC knows and the device can run. */
+bool compiler_require_header(const Compiler *compiler, const char *name, GError **error)
+{
+    bool found = compiler_has_header(compiler, name);
+    if (!found)
+        g_set_error(error, BACKEND_ERROR, BACKEND_ERROR_CALL,
+                    "the case needs <%s>, which was not found; set CUDA_HOME to a toolkit that has "
+                    "the headers of %s",
+                    name, compiler->name);
+    return found;
+}
+
+/* The newest architecture that NVRTC knows and the device can run, or 0 if there is none. */
+static int newest_capability(const Context *context)
+{
+    const GArray *known = context->compiler->capabilities;
+    int best = 0;
+    for (unsigned i = 0; i < known->len; i++) {
+        if (g_array_index(known, int, i) <= context->device.capability)
+            best = MAX(best, g_array_index(known, int, i));
+    }
+    return best;
+}
+
 int compiler_capability(const Context *context)
 {
-    int capability = context->device.capability, count = 0, best = 0;
-    if (context->vendor == VENDOR_AMD || context->compile_only)
-        return capability;
-    api.architecture_count(&count);
-    g_autofree int *known = g_new0(int, count + 1);
-    api.architectures(known);
-    for (int i = 0; i < count; i++) {
-        if (known[i] <= capability)
-            best = MAX(best, known[i]);
-    }
-    return best ? best : capability;
+    bool is_exact = context->vendor == VENDOR_AMD || context->compile_only;
+    int newest = is_exact ? 0 : newest_capability(context);
+    return newest ? newest : context->device.capability;
 }
 
-static GBytes *fetch(void *program, GetSize *get_size, GetText *get)
-{
-    size_t size = 0;
-    get_size(program, &size);
-    char *bytes = g_malloc0(size + 1);
-    if (size)
-        get(program, bytes);
-    return g_bytes_new_take(bytes, size + 1);
-}
-
-/* A GPU newer than the compiler gets PTX, which its driver finishes. */
-static bool needs_ptx(const Context *context)
+bool compiler_gives_ptx(const Context *context)
 {
     return compiler_capability(context) != context->device.capability;
+}
+
+bool compiler_suits_device(const Context *context, GError **error)
+{
+    if (context->vendor == VENDOR_AMD)
+        return true;
+    const Compiler *compiler = context->compiler;
+    /* A driver loads the cubins of any compiler of its major version, but no newer PTX. */
+    int driver = context->device.driver_version;
+    int needed = 1000 * compiler->major + (compiler_gives_ptx(context) ? 10 * compiler->minor : 0);
+    g_autofree char *why = NULL;
+    if (!newest_capability(context))
+        why =
+            g_strdup_printf("does not build for a GPU as old as %s", context->device.architecture);
+    else if (driver < needed)
+        why = g_strdup_printf("makes code that a driver for CUDA %d.%d cannot load", driver / 1000,
+                              driver % 1000 / 10);
+    if (why)
+        g_set_error(error, BACKEND_ERROR, BACKEND_ERROR_CALL,
+                    "%s %s; choose an older NVRTC with --driver", compiler->name, why);
+    return !why;
+}
+
+/* Reads one of a program's outputs, and adds a NUL. */
+static GBytes *fetch(void *program, GetSize *get_size, GetText *get, GError **error)
+{
+    size_t size = 0;
+    int status = get_size(program, &size);
+    g_autofree char *bytes = g_malloc0(status ? 1 : size + 1);
+    if (!status && size)
+        status = get(program, bytes);
+    if (status)
+        g_set_error(error, BACKEND_ERROR, BACKEND_ERROR_CALL,
+                    "reading the compiler's output failed: %s", api.status_name(status));
+    return status ? NULL : g_bytes_new_take(g_steal_pointer(&bytes), size + 1);
+}
+
+static GBytes *fetch_code(const Context *context, void *program, GBytes **ptx, GError **error)
+{
+    if (ptx && api.ptx) {
+        *ptx = fetch(program, api.ptx_size, api.ptx, error);
+        if (!*ptx)
+            return NULL;
+    }
+    return compiler_gives_ptx(context) ? fetch(program, api.ptx_size, api.ptx, error)
+                                       : fetch(program, api.code_size, api.code, error);
+}
+
+char *compiler_architecture_option(const Context *context)
+{
+    if (compiler_gives_ptx(context))
+        return g_strdup_printf("--gpu-architecture=compute_%d", compiler_capability(context));
+    return g_strdup_printf("--gpu-architecture=%s", context->device.architecture);
 }
 
 void compiler_add_options(const Context *context, unsigned features, GPtrArray *options)
@@ -221,10 +224,7 @@ void compiler_add_options(const Context *context, unsigned features, GPtrArray *
     const Compiler *compiler = context->compiler;
     const RuntimeDevice *device = &context->device;
     bool nvidia = api.vendor == VENDOR_NVIDIA;
-    g_ptr_array_add(options, needs_ptx(context)
-                                 ? g_strdup_printf("--gpu-architecture=compute_%d",
-                                                   compiler_capability(context))
-                                 : g_strdup_printf("--gpu-architecture=%s", device->architecture));
+    g_ptr_array_add(options, compiler_architecture_option(context));
     if (!nvidia && device->wavefront == 64 && amd_default_wavefront(device->architecture) != 64)
         g_ptr_array_add(options, g_strdup("-mwavefrontsize64"));
     for (size_t i = 0; compiler->include_folder && i < G_N_ELEMENTS(include_subfolders); i++)
@@ -248,29 +248,14 @@ GBytes *compiler_run(const Context *context, const char *source, const GPtrArray
         status = api.compile(program, (int)options->len, (const char **)options->pdata);
     GBytes *code = NULL;
     if (status == 0) {
-        code = needs_ptx(context) ? fetch(program, api.ptx_size, api.ptx)
-                                  : fetch(program, api.code_size, api.code);
-        if (ptx && api.ptx)
-            *ptx = fetch(program, api.ptx_size, api.ptx);
+        code = fetch_code(context, program, ptx, error);
     } else {
-        g_autoptr(GBytes) log = program ? fetch(program, api.log_size, api.log) : NULL;
-        g_autofree char *what = g_strdup_printf("%sCompileProgram failed: %s",
-                                                kinds[api.vendor].prefix, api.status_name(status));
+        g_autoptr(GBytes) log = program ? fetch(program, api.log_size, api.log, NULL) : NULL;
+        g_autofree char *what = g_strdup_printf("%sCompileProgram failed: %s", prefixes[api.vendor],
+                                                api.status_name(status));
         backend_build_failed(error, what, log ? g_bytes_get_data(log, NULL) : NULL);
     }
     if (program)
         api.destroy(&program);
     return code;
-}
-
-GBytes *compiler_build(const Context *context, const Listing *listing, GBytes **ptx, GError **error)
-{
-    const Native *native = ((const Kernel *)listing->kernels->pdata[0])->native;
-    g_autoptr(GBytes) code =
-        compiler_run(context, listing->source, listing->options, native, ptx, error);
-    /* A launch with the wrong number of arguments would read past the end of their list. */
-    bool is_checked = context->compile_only || (native && !needs_ptx(context));
-    return code && (!is_checked || object_check(context, listing, code, error))
-               ? g_steal_pointer(&code)
-               : NULL;
 }

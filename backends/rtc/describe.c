@@ -5,19 +5,31 @@ static const char survey_source[] = {
 #include "backends/rtc/survey.kernel.inc"
 };
 
-bool rtc_survey(const Context *context, unsigned *types, GError **error)
+static bool has_symbol(GBytes *code, const char *name)
+{
+    return memmem(g_bytes_get_data(code, NULL), g_bytes_get_size(code), name, strlen(name) + 1);
+}
+
+bool rtc_survey(const Context *context, Survey *survey, GError **error)
 {
     g_autoptr(GPtrArray) options = g_ptr_array_new_with_free_func(g_free);
     compiler_add_options(context, 0, options);
     g_autoptr(GBytes) code = compiler_run(context, survey_source, options, NULL, NULL, error);
-    *types = 0;
-    for (Dtype type = 0; code && type < DTYPE_COUNT; type++) {
+    if (!code)
+        return false;
+    *survey = (Survey){ .lacks_images = has_symbol(code, "gc_lacks_images") };
+    for (Dtype type = 0; type < DTYPE_COUNT; type++) {
         g_autofree char *symbol = g_strconcat("gc_has_", dtypes[type].name, NULL);
-        if (memmem(g_bytes_get_data(code, NULL), g_bytes_get_size(code), symbol,
-                   strlen(symbol) + 1))
-            *types |= DTYPE_BIT(type);
+        if (has_symbol(code, symbol))
+            survey->optional_types |= DTYPE_BIT(type);
     }
-    return code != NULL;
+    return true;
+}
+
+void runtime_device_set_capability(RuntimeDevice *device, int capability)
+{
+    device->capability = capability;
+    g_snprintf(device->architecture, sizeof device->architecture, "sm_%d", capability);
 }
 
 static void describe_limits(DeviceInfo *info, const Context *context)
@@ -29,10 +41,11 @@ static void describe_limits(DeviceInfo *info, const Context *context)
         bool is_shallow = context->vendor == VENDOR_NVIDIA && axis == 2;
         info->max_group_axes[axis] = is_shallow ? 64 : info->max_group_size;
         info->max_groups[axis] = (uint64_t)device->max_groups[axis];
+        /* AMD's GPUs count each axis in 32 bits of threads, whatever they report. ROCm refuses a
+         * launch that is too long along x, but lets the other two axes wrap around. */
+        if (context->vendor == VENDOR_AMD)
+            info->max_groups[axis] = MIN(info->max_groups[axis], axis ? UINT16_MAX : 1 << 21);
     }
-    /* AMD's GPUs count an axis in 32 bits of threads, whatever they report. */
-    if (context->vendor == VENDOR_AMD)
-        info->max_groups[0] = MIN(info->max_groups[0], 1 << 21);
     info->max_buffer_bytes = device->memory_bytes;
     info->max_shared_bytes = (size_t)device->max_shared_bytes;
     bool takes_more = context->vendor == VENDOR_NVIDIA && device->capability >= 70 &&
@@ -53,7 +66,7 @@ static char *own_macros(const Context *context)
                            other);
 }
 
-DeviceInfo *rtc_describe(unsigned index, const Context *context, unsigned optional_types)
+DeviceInfo *rtc_describe(unsigned index, const Context *context, Survey survey)
 {
     const RuntimeDevice *device = &context->device;
     bool nvidia = context->vendor == VENDOR_NVIDIA;
@@ -68,7 +81,9 @@ DeviceInfo *rtc_describe(unsigned index, const Context *context, unsigned option
     info->shuffles_only = true;
     info->subgroup_size = (unsigned)device->wavefront;
     info->wavefronts = nvidia ? 0 : amd_wavefronts(device->architecture);
-    rtc_describe_types(info, context, optional_types);
+    rtc_describe_types(info, context, survey.optional_types);
+    if (device->lacks_images || survey.lacks_images)
+        device_info_set_feature(info, FEATURE_IMAGES, "this GPU has no texture units");
     describe_limits(info, context);
     return info;
 }

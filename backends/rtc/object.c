@@ -53,8 +53,16 @@ static Span find_section(Span file, const Elf64_Ehdr *header, const char *name)
     return (Span){ 0 };
 }
 
-static bool check_arguments(const Kernel *kernel, const char *entry, const GArray *slots,
-                            GError **error)
+/* Marks the error as the case file's mistake if the kernel came from one. Returns false. */
+static bool blame_declaration(const Kernel *kernel, GError **error)
+{
+    if (error && is_users_native(kernel))
+        (*error)->code = BACKEND_ERROR_MISMATCH;
+    return false;
+}
+
+static bool compare_arguments(const Kernel *kernel, const char *entry, const GArray *slots,
+                              GError **error)
 {
     g_autofree size_t *offsets = g_new(size_t, kernel->params->len);
     kernel_layout(kernel, sizeof(uint64_t), offsets);
@@ -77,9 +85,16 @@ static bool check_arguments(const Kernel *kernel, const char *entry, const GArra
                     slots->len, count);
 }
 
-static bool lacks_entry(GError **error, const char *entry)
+static bool check_arguments(const Kernel *kernel, const char *entry, const GArray *slots,
+                            GError **error)
 {
-    return mismatch(error, "the compiled code has no extern \"C\" kernel '%s'", entry);
+    return compare_arguments(kernel, entry, slots, error) || blame_declaration(kernel, error);
+}
+
+static bool lacks_entry(const Kernel *kernel, const char *entry, GError **error)
+{
+    mismatch(error, "the compiled code has no extern \"C\" kernel '%s'", entry);
+    return blame_declaration(kernel, error);
 }
 
 static Packed amd_metadata(Span notes)
@@ -117,7 +132,7 @@ static bool check_amd_kernel(Packed metadata, const Kernel *kernel, const char *
     for (; left && !packed_is(packed_member(found, ".name"), entry); left--)
         found = packed_next(found);
     if (!left)
-        return lacks_entry(error, entry);
+        return lacks_entry(kernel, entry, error);
     unsigned lanes = (unsigned)packed_number(packed_member(found, ".wavefront_size"));
     if (lanes != wavefront)
         return mismatch(error, "the compiled kernel '%s' has wavefronts of %u lanes, not %u", entry,
@@ -194,7 +209,7 @@ static bool check_cubin(const Context *context, const Listing *listing, Span fil
         g_autofree char *name = g_strconcat(".nv.info.", entry, NULL);
         Span attributes = find_section(file, header, name);
         if (!attributes.at)
-            return lacks_entry(error, entry);
+            return lacks_entry(listing->kernels->pdata[i], entry, error);
         g_autoptr(GArray) slots = cubin_slots(attributes);
         if (!check_arguments(listing->kernels->pdata[i], entry, slots, error))
             return false;

@@ -14,7 +14,17 @@ typedef struct {
     int max_group_size, max_groups[3], max_shared_bytes;
     int wavefront; /* the lanes of a wavefront or warp */
     size_t memory_bytes;
+    bool lacks_images; /* as AMD's gfx942 does, which has no texture units */
 } RuntimeDevice;
+
+/* Sets an NVIDIA GPU's capability, and its architecture to match. */
+void runtime_device_set_capability(RuntimeDevice *device, int capability);
+
+/* What a loaded kernel needs, and what that leaves for its launches. */
+typedef struct {
+    int max_group_size; /* that its registers and its launch bounds allow */
+    int static_shared_bytes;
+} FunctionLimits;
 
 /* An array of texels, with the objects through which kernels reach it. */
 typedef struct {
@@ -32,15 +42,17 @@ typedef struct {
 typedef struct {
     Language language;
     Vendor vendor;
-    bool has_surfaces;
-    /* UNSUPPORTED where there is no driver or no device. */
-    bool (*start)(int *device_count, GError **error);
+    /* `chosen_compiler` is the file given with --driver, or is empty. Returns the same for the
+     * compiler to load. UNSUPPORTED where there is no driver or no device. */
+    char *(*start)(const char *chosen_compiler, int *device_count, GError **error);
+    bool (*has_surfaces)(void);
     const char *(*status_name)(int status);
     int (*describe)(int index, RuntimeDevice *device);
     int (*select)(int index);
     int (*load)(void **module, const void *image);
     int (*unload)(void *module);
     int (*find)(void **function, void *module, const char *name);
+    int (*limits)(void *function, FunctionLimits *limits);
     int (*allocate)(uint64_t *address, size_t bytes);
     int (*release)(uint64_t address);
     int (*allocate_host)(void **host, size_t bytes);
@@ -64,6 +76,7 @@ typedef struct {
     int major, minor;
     char *name;           /* with its version */
     char *include_folder; /* where the vendor's headers are, or NULL */
+    GArray *capabilities; /* those that NVRTC builds for, as ints */
 } Compiler;
 
 struct Context {
@@ -75,29 +88,56 @@ struct Context {
     RuntimeDevice device;
 };
 
-/* Loads NVRTC or hiprtc: from `file`, or the installed one if that is empty. Once a process. */
+/* Loads NVRTC or hiprtc: from `file`, or the installed one if that is empty. Once a process.
+ * It is only called for a device that needs it, so a missing compiler is never UNSUPPORTED. */
 const Compiler *compiler_load(Vendor vendor, const char *file, GError **error);
 bool compiler_has_header(const Compiler *compiler, const char *name);
+/* The same, but a missing header is an error: the device could run the kernel that needs it. */
+bool compiler_require_header(const Compiler *compiler, const char *name, GError **error);
+/* Whether the compiler makes code that the context's GPU and driver can load. */
+bool compiler_suits_device(const Context *context, GError **error);
 /* The NVIDIA capability that code is built for. Where it is not the device's, the code is PTX. */
 int compiler_capability(const Context *context);
+/* A GPU newer than the compiler gets PTX, which its driver finishes. */
+bool compiler_gives_ptx(const Context *context);
+/* The first option of every compilation. */
+char *compiler_architecture_option(const Context *context);
 /* Adds the options for the device, and for those of `features` that are FEATURES_OF_BUILD. */
 void compiler_add_options(const Context *context, unsigned features, GPtrArray *options);
 /* A cubin, PTX or code object. `native` gives a header, and `ptx` takes NVRTC's; either may be
  * NULL. */
 GBytes *compiler_run(const Context *context, const char *source, const GPtrArray *options,
                      const Native *native, GBytes **ptx, GError **error);
+
 /* The same for a listing. Where nothing will run, or the code is native, the object is checked. */
-GBytes *compiler_build(const Context *context, const Listing *listing, GBytes **ptx,
-                       GError **error);
+GBytes *rtc_build(const Context *context, const Listing *listing, GBytes **ptx, GError **error);
+/* Sets an UNSUPPORTED error and returns false. */
+bool rtc_lacks_shared_memory(GError **error, uint64_t used, uint64_t limit);
+
+/* True for native code from a case file. If that does not fit its declaration, the file is wrong.
+ * If one of the harness's own kernels does not, the compiler is. */
+static inline bool is_users_native(const Kernel *kernel)
+{
+    return kernel->native && kernel->origin.file;
+}
+
+/* Whether each native kernel's arguments have the types of its parameters. */
+bool signature_check(const Context *context, const Listing *listing, GError **error);
 
 /* Whether a code object or cubin is for the device, has the wavefront size that was asked for, and
  * has each entry point with its arguments where the harness puts them. */
 bool object_check(const Context *context, const Listing *listing, GBytes *code, GError **error);
 
-/* Builds one small program, to learn which of AMD's optional `types` the compiler has. */
-bool rtc_survey(const Context *context, unsigned *types, GError **error);
+/* What only hiprtc can tell about an architecture. */
+typedef struct {
+    unsigned optional_types; /* that it has */
+    bool lacks_images;
+} Survey;
+
+/* Builds one small program to find that out. */
+bool rtc_survey(const Context *context, Survey *survey, GError **error);
 /* All but the names. */
-DeviceInfo *rtc_describe(unsigned index, const Context *context, unsigned optional_types);
+DeviceInfo *rtc_describe(unsigned index, const Context *context, Survey survey);
 
 void rtc_describe_types(DeviceInfo *info, const Context *context, unsigned optional_types);
 enum { TYPES_HALVES = TYPES_F16 | TYPES_BF16 };

@@ -35,22 +35,26 @@ static bool find_drivers(GPtrArray *drivers, GError **error G_GNUC_UNUSED)
     return true;
 }
 
-static Context context_new(void)
+static bool query_device(int index, Context *context, GError **error)
 {
-    return (Context){ runtime.vendor, runtime.language, runtime.has_surfaces,
-                      .compiler = compiler };
+    *context =
+        (Context){ runtime.vendor, runtime.language, runtime.has_surfaces(), .compiler = compiler };
+    return check(runtime.describe(index, &context->device), "querying the device", error);
 }
 
-static DeviceInfo *describe(unsigned index, const Context *context)
+static DeviceInfo *describe(unsigned index, const Context *context, GError **error)
 {
     const RuntimeDevice *device = &context->device;
     bool nvidia = runtime.vendor == VENDOR_NVIDIA;
-    /* A compiler that builds nothing is reported case by case, with its log. */
-    unsigned optional_types = 0;
-    if (!nvidia)
-        rtc_survey(context, &optional_types, NULL);
-    DeviceInfo *info = rtc_describe(index, context, optional_types);
-    info->name = g_strdup(device->name);
+    Survey survey = { 0 };
+    if (!nvidia && !rtc_survey(context, &survey, error)) {
+        g_prefix_error(error, "%s cannot build a trivial kernel for %s: ", compiler->name,
+                       device->architecture);
+        return NULL;
+    }
+    DeviceInfo *info = rtc_describe(index, context, survey);
+    /* ROCm gives no name for a card that is newer than the system's list of them. */
+    info->name = g_strdup(*device->name ? device->name : device->architecture);
     if (!nvidia)
         info->family = g_strndup(device->architecture, strcspn(device->architecture, ":"));
     else if (runtime.language == LANGUAGE_CUDA && g_str_has_prefix(device->name, "NVIDIA "))
@@ -58,33 +62,40 @@ static DeviceInfo *describe(unsigned index, const Context *context)
     else
         info->family = g_strdup(device->name);
     int version = device->driver_version;
-    info->driver_version = nvidia ? g_strdup_printf("CUDA %d.%d, %s", version / 1000,
-                                                    version % 1000 / 10, compiler->name)
-                                  : g_strdup_printf("HIP %d, %s", version, compiler->name);
+    info->driver_version =
+        nvidia
+            ? g_strdup_printf("CUDA %d.%d, %s", version / 1000, version % 1000 / 10, compiler->name)
+            : g_strdup_printf("HIP %d.%d.%d, %s", version / 10000000, version / 100000 % 100,
+                              version % 100000, compiler->name);
     return info;
 }
 
 static bool probe(const char *driver, GPtrArray *devices, GError **error)
 {
     int count = 0;
-    if (!runtime.start(&count, error))
+    g_autofree char *compiler_file = runtime.start(driver, &count, error);
+    if (!compiler_file)
         return false;
     if (count == 0)
         return backend_lacks(error, "the driver finds no device");
-    compiler = compiler_load(runtime.vendor, driver, error);
+    compiler = compiler_load(runtime.vendor, compiler_file, error);
     for (int i = 0; compiler && i < count; i++) {
-        Context context = context_new();
-        if (!check(runtime.describe(i, &context.device), "querying a device", error))
+        Context context;
+        DeviceInfo *info =
+            query_device(i, &context, error) ? describe((unsigned)i, &context, error) : NULL;
+        if (!info)
             return false;
-        g_ptr_array_add(devices, describe((unsigned)i, &context));
+        g_ptr_array_add(devices, info);
     }
     return compiler != NULL;
 }
 
 static Context *open_context(const DeviceInfo *info, GError **error)
 {
-    Context context = context_new();
-    if (!check(runtime.describe((int)info->index, &context.device), "querying the device", error) ||
+    /* The compiler is checked here, so that one old card does not keep the others from running. */
+    Context context;
+    if (!query_device((int)info->index, &context, error) ||
+        !compiler_suits_device(&context, error) ||
         !check(runtime.select((int)info->index), "creating a context", error))
         return NULL;
     return g_memdup2(&context, sizeof context);
@@ -95,6 +106,17 @@ static void close_context(Context *context)
     g_free(context);
 }
 
+/* HIP's documentation says that its runtime does not support this option where the GPU's own
+ * wavefronts are narrower, so a wrong result would be no bug. A case file may still ask for it. */
+static bool admit(Context *context, const Kernel *kernel, GError **error)
+{
+    if (runtime.vendor == VENDOR_AMD && context->device.wavefront != 64 && kernel->native &&
+        !is_users_native(kernel) && g_strv_contains(kernel->native->options, "-mwavefrontsize64"))
+        return backend_lacks(error, "wavefront size: HIP's runtime supports only %d lanes here",
+                             context->device.wavefront);
+    return rtc_admit(context, kernel, error);
+}
+
 static void free_binary(Context *context G_GNUC_UNUSED, Binary *binary)
 {
     if (binary->module)
@@ -102,6 +124,23 @@ static void free_binary(Context *context G_GNUC_UNUSED, Binary *binary)
     g_bytes_unref(binary->code);
     g_bytes_unref(binary->ptx);
     g_free(binary);
+}
+
+/* A launch past these limits is refused, with a status that does not say why. */
+static bool fits_device(const Context *context, const Kernel *kernel, void *function,
+                        GError **error)
+{
+    FunctionLimits limits = { 0 };
+    if (!check(runtime.limits(function, &limits), "querying the kernel's limits", error))
+        return false;
+    size_t shared = (size_t)limits.static_shared_bytes + kernel_shared_bytes(kernel);
+    if (shared > (size_t)context->device.max_shared_bytes)
+        return rtc_lacks_shared_memory(error, shared, (uint64_t)context->device.max_shared_bytes);
+    return kernel->group_size <= (unsigned)limits.max_group_size ||
+           backend_lacks(error,
+                         "groups of %u: the limit for this kernel's registers and launch bounds "
+                         "is %d",
+                         kernel->group_size, limits.max_group_size);
 }
 
 static Binary *load(Context *context, const Listing *listing, GBytes *code, GError **error)
@@ -115,6 +154,10 @@ static Binary *load(Context *context, const Listing *listing, GBytes *code, GErr
         const char *entry = entries->pdata[i];
         g_autofree char *action = g_strdup_printf("finding the extern \"C\" kernel '%s'", entry);
         loaded = check(runtime.find(&binary->functions[i], binary->module, entry), action, error);
+        /* The harness's own kernels are written to fit, so a refusal of one is an error. */
+        const Kernel *kernel = listing->kernels->pdata[i];
+        if (loaded && is_users_native(kernel))
+            loaded = fits_device(context, kernel, binary->functions[i], error);
     }
     if (loaded)
         return binary;
@@ -125,7 +168,7 @@ static Binary *load(Context *context, const Listing *listing, GBytes *code, GErr
 static Binary *build(Context *context, const Listing *listing, GError **error)
 {
     g_autoptr(GBytes) ptx = NULL;
-    g_autoptr(GBytes) code = compiler_build(context, listing, &ptx, error);
+    g_autoptr(GBytes) code = rtc_build(context, listing, &ptx, error);
     Binary *binary = code ? load(context, listing, code, error) : NULL;
     if (binary)
         binary->ptx = g_steal_pointer(&ptx);
@@ -249,7 +292,7 @@ BACKEND_EXPORT const Backend gpuconform_backend = {
     .open = open_context,
     .close = close_context,
     .define = rtc_define,
-    .admit = rtc_admit,
+    .admit = admit,
     .list = rtc_list,
     .build = build,
     .free_binary = free_binary,

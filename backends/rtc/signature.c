@@ -1,0 +1,135 @@
+/* Checks a case file's arguments against the C++ types of its kernel's parameters. Compiled code
+ * does not say whether a parameter is an int or a float. The source is therefore compiled a second
+ * time, followed by templates that write each parameter's type into a variable. That second object
+ * is only read; the code that runs is the user's own. */
+#include "backends/rtc/rtc.h"
+
+static const char templates[] = {
+#include "backends/rtc/signature.kernel.inc"
+};
+
+typedef enum {
+    KIND_POINTER = 'p',
+    KIND_SIGNED = 'i', /* or bool, or an enumeration */
+    KIND_UNSIGNED = 'u',
+    KIND_FLOAT = 'f',
+    KIND_BFLOAT = 'b',
+    KIND_TEXTURE = 't',
+    KIND_OTHER = '?', /* a struct or a vector, of which only the size is known */
+} ParameterKind;
+
+typedef struct {
+    uint32_t kind, bytes;
+} Parameter;
+
+/* NULL if the compiler left that kernel's variable out. */
+static GArray *read_parameters(GBytes *code, uint32_t number)
+{
+    const struct {
+        char marker[16];
+        uint32_t number;
+    } head = { "gc_signature_of", number };
+    size_t size;
+    const char *start = g_bytes_get_data(code, &size);
+    const char *at = memmem(start, size, &head, sizeof head);
+    if (!at)
+        return NULL;
+    GArray *parameters = g_array_new(false, false, sizeof(Parameter));
+    for (at += sizeof head; (size_t)(start + size - at) >= sizeof(Parameter) && *at;
+         at += sizeof(Parameter))
+        g_array_append_vals(parameters, at, 1);
+    return parameters;
+}
+
+static bool accepts(Parameter parameter, const Param *given)
+{
+    if (parameter.kind == KIND_POINTER)
+        return param_is_buffer(given);
+    if (param_is_buffer(given))
+        return parameter.kind == KIND_OTHER && parameter.bytes == sizeof(uint64_t);
+    if (parameter.bytes != param_size(given))
+        return false;
+    bool is_float = dtype_is_float(given->type);
+    switch (parameter.kind) {
+    case KIND_SIGNED:
+        return !is_float;
+    case KIND_UNSIGNED:
+        /* A kernel that includes no header takes the narrow formats as raw bits. */
+        return !is_float || parameter.bytes < sizeof(float);
+    case KIND_FLOAT:
+        return is_float && given->type != DTYPE_BF16;
+    case KIND_BFLOAT:
+        return given->type == DTYPE_BF16;
+    default:
+        return parameter.kind == KIND_OTHER;
+    }
+}
+
+static char *describe_parameter(Parameter parameter)
+{
+    switch (parameter.kind) {
+    case KIND_POINTER:
+        return g_strdup("a pointer");
+    case KIND_SIGNED:
+    case KIND_UNSIGNED:
+        return g_strdup_printf("an integer of %u bits", 8 * parameter.bytes);
+    case KIND_FLOAT:
+        return g_strdup_printf("a float of %u bits", 8 * parameter.bytes);
+    case KIND_BFLOAT:
+        return g_strdup("a bfloat16");
+    case KIND_TEXTURE:
+        return g_strdup("a texture or surface object");
+    default:
+        return g_strdup_printf("a value of %u bytes", parameter.bytes);
+    }
+}
+
+static bool check_kernel(const Kernel *kernel, const GArray *parameters, GError **error)
+{
+    const char *entry = kernel->native->entry;
+    g_autoptr(GPtrArray) arguments = g_ptr_array_new();
+    for (unsigned i = 0; i < kernel->params->len; i++) {
+        if (kernel_param(kernel, i)->kind != PARAM_SHARED)
+            g_ptr_array_add(arguments, (void *)kernel_param(kernel, i));
+    }
+    if (arguments->len != parameters->len)
+        return backend_mismatch(error, "the kernel '%s' takes %u arguments, but the case gives %u",
+                                entry, parameters->len, arguments->len);
+    for (unsigned i = 0; i < arguments->len; i++) {
+        const Param *given = arguments->pdata[i];
+        Parameter parameter = g_array_index(parameters, Parameter, i);
+        if (accepts(parameter, given))
+            continue;
+        g_autofree char *wanted = describe_parameter(parameter);
+        const char *name = given->name + (g_str_has_prefix(given->name, "arg_") ? 4 : 0);
+        return backend_mismatch(
+            error, "argument %u of the kernel '%s' is %s, but the case gives the %s %s '%s'", i + 1,
+            entry, wanted, dtypes[given->type].name, param_is_buffer(given) ? "array" : "scalar",
+            name);
+    }
+    return true;
+}
+
+bool signature_check(const Context *context, const Listing *listing, GError **error)
+{
+    g_autoptr(GString) source = g_string_new(listing->source);
+    g_string_append_printf(source, "\n%s", templates);
+    for (unsigned i = 0; i < listing->entries->len; i++) {
+        const char *entry = listing->entries->pdata[i];
+        if (g_regex_match_simple("^\\w+$", entry, G_REGEX_DOLLAR_ENDONLY | G_REGEX_RAW, 0))
+            g_string_append_printf(
+                source, "__device__ gc_signature<%u, decltype(%s)> gc_signature_%u = {};\n", i,
+                entry, i);
+    }
+    /* This fails if an entry point is missing, or is inside a namespace. object_check reports the
+     * first, and still checks the number and the sizes of the arguments for the second. */
+    const Kernel *first = listing->kernels->pdata[0];
+    g_autoptr(GBytes) code =
+        compiler_run(context, source->str, listing->options, first->native, NULL, NULL);
+    for (unsigned i = 0; code && i < listing->kernels->len; i++) {
+        g_autoptr(GArray) parameters = read_parameters(code, i);
+        if (parameters && !check_kernel(listing->kernels->pdata[i], parameters, error))
+            return false;
+    }
+    return true;
+}
