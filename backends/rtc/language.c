@@ -79,8 +79,8 @@ void rtc_describe_types(DeviceInfo *info, const Context *context, unsigned optio
         g_autofree char *reason = NULL;
         if (!types[type].header)
             continue;
-        if (!compiler_has_header(context->compiler, types[type].header))
-            reason = g_strdup_printf("%s was not found; set CUDA_HOME", types[type].header);
+        if (dtype_in(type, TYPES_FP8) && !is_at_least(context->compiler, 11, 8))
+            reason = g_strdup("it needs CUDA 11.8");
         else if (context->device.capability < types[type].capability)
             reason = g_strdup_printf("it needs sm_%d", types[type].capability);
         device_info_set_types(info, DTYPE_BIT(type), reason);
@@ -162,6 +162,9 @@ static bool define_builtin(const Context *context, GString *source, const Bindin
     if (!template || too_new)
         return backend_lacks(error, "%s: %s has no such function for %s", binding->text,
                              language_of(context), dtypes[binding->type].name);
+    if (context->vendor == VENDOR_NVIDIA && compiler_capability(context) < 60 &&
+        binding->type == DTYPE_F64 && strstr(template, "atomicAdd"))
+        return backend_lacks(error, "%s: it needs sm_60 for f64", binding->text);
 
     g_autofree char *spare =
         binding_declare_spare(binding, source, template, source_scalar_name(binding->type), "i32");
@@ -196,8 +199,8 @@ static bool define_limit(const Context *context, GString *source, const Binding 
     const char *limit = limit_names[binding->limit], *type = dtypes[binding->type].name;
     const char *amd_name = types[binding->type].amd[binding->limit];
     bool nvidia = context->vendor == VENDOR_NVIDIA;
-    if (nvidia && !compiler_has_header(context->compiler, "cuda/std/limits"))
-        return backend_lacks(error, "%s: <cuda/std/limits> was not found; set CUDA_HOME", limit);
+    if (nvidia && !compiler_require_header(context->compiler, "cuda/std/limits", error))
+        return false;
     /* Before CUDA 13, numeric_limits may answer 0 for NVIDIA's own types. */
     if (nvidia ? types[binding->type].header && !is_at_least(context->compiler, 13, 0) : !amd_name)
         return backend_lacks(error, "%s: %s has no name for this limit of %s", limit,
@@ -241,13 +244,19 @@ bool rtc_define(Context *context, const Binding *binding, GString *source, GErro
 
 bool rtc_admit(Context *context, const Kernel *kernel, GError **error)
 {
+    unsigned included =
+        context->vendor == VENDOR_NVIDIA && !kernel->native ? source_types(kernel) : 0;
+    for (Dtype type = 0; type < DTYPE_COUNT; type++) {
+        if (dtype_in(type, included) && types[type].header &&
+            !compiler_require_header(context->compiler, types[type].header, error))
+            return false;
+    }
     for (unsigned i = 0; i < kernel->params->len; i++) {
         const Param *param = kernel_param(kernel, i);
         if (!param_is_image(param) || param->kind == PARAM_SAMPLED_IMAGE)
             continue;
         if (!context->has_surfaces)
-            return backend_lacks(error,
-                                 "images: surface objects need a build with ROCm 6 or later");
+            return backend_lacks(error, "images: surface objects need ROCm 6 or later");
         if (param->texels == TEXELS_UNORM8)
             return backend_lacks(error, "unorm8: %s's surfaces do not convert texels",
                                  language_of(context));
