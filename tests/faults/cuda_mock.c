@@ -1,7 +1,7 @@
 /* Stands in for libcuda.so.1 on a machine with no GPU: an sm_90 device that has memory, and whose
- * kernels do nothing. The compiler in front of it is the real one. */
-#include <stdlib.h>
-#include <string.h>
+ * kernels do nothing. The compiler in front of it is the real one. Beyond mock.h's settings, it
+ * has MOCK_CAPABILITY and MOCK_DRIVER_VERSION. */
+#include "tests/faults/mock.h"
 
 #pragma GCC visibility push(default)
 #include <cuda.h>
@@ -13,16 +13,16 @@
     CUresult name parameters                                                                       \
     {                                                                                              \
         (void)(effect);                                                                            \
-        return CUDA_SUCCESS;                                                                       \
+        return (CUresult)planted_status(#name);                                                    \
     }
 
 static int attribute(CUdevice_attribute which)
 {
     switch (which) {
     case CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR:
-        return 9;
+        return setting("MOCK_CAPABILITY", 90) / 10;
     case CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR:
-        return 0;
+        return setting("MOCK_CAPABILITY", 90) % 10;
     case CU_DEVICE_ATTRIBUTE_WARP_SIZE:
         return 32;
     default:
@@ -39,7 +39,7 @@ CUresult cuGetExportTable(const void **table, const CUuuid *id)
 /* clang-format off */
 CALL(cuInit, (unsigned flags), 0)
 CALL(cuGetErrorName, (CUresult status, const char **name), *name = "error")
-CALL(cuDriverGetVersion, (int *version), *version = CUDA_VERSION)
+CALL(cuDriverGetVersion, (int *version), *version = setting("MOCK_DRIVER_VERSION", CUDA_VERSION))
 CALL(cuDeviceGetCount, (int *count), *count = 1)
 CALL(cuDeviceGet, (CUdevice *device, int number), *device = number)
 CALL(cuDeviceGetName, (char *name, int room, CUdevice device), strncpy(name, "Mock", (size_t)room))
@@ -52,6 +52,7 @@ CALL(cuStreamSynchronize, (CUstream stream), 0)
 CALL(cuModuleLoadData, (CUmodule *module, const void *image), *module = NULL)
 CALL(cuModuleUnload, (CUmodule module), 0)
 CALL(cuModuleGetFunction, (CUfunction *function, CUmodule module, const char *name), *function = NULL)
+CALL(cuFuncGetAttribute, (int *value, CUfunction_attribute which, CUfunction function), *value = kernel_attribute(which))
 CALL(cuMemAlloc, (CUdeviceptr *address, size_t bytes), *address = (CUdeviceptr)malloc(bytes))
 CALL(cuMemFree, (CUdeviceptr address), free((void *)address))
 CALL(cuMemAllocHost, (void **host, size_t bytes), *host = malloc(bytes))

@@ -1,9 +1,11 @@
 /* Stands in for hiprtc or NVRTC, and hands each call to the library that REAL_RTC names. It
  * rewrites FAULT_FROM as FAULT_TO in the source and the options, where an empty option is dropped.
- * A line for each compilation goes to the file COUNT_BUILDS. */
+ * A line for each compilation goes to the file COUNT_BUILDS. The query that FAULT_CALL names
+ * fails, and NVRTC claims to build for the architecture FAULT_CAPABILITY. */
 #include <dlfcn.h>
 #include <glib.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 #define EXPORT __attribute__((visibility("default")))
 
@@ -42,11 +44,22 @@ static int compile(Compile *next, void *program, int count, const char **options
     return next(program, (int)kept->len, (const char **)kept->pdata);
 }
 
+static void *pass(const char *name, void *first, void *second)
+{
+    const char *claimed = g_getenv("FAULT_CAPABILITY");
+    if (g_strcmp0(g_getenv("FAULT_CALL"), name) == 0)
+        return GINT_TO_POINTER(1);
+    void *result = ((Other *)real(name))(first, second);
+    if (claimed && g_str_equal(name, "nvrtcGetSupportedArchs"))
+        *(int *)first = (int)strtol(claimed, NULL, 10);
+    return result;
+}
+
 #define PASS(name)                                                                                 \
     EXPORT Other name;                                                                             \
     void *name(void *first, void *second)                                                          \
     {                                                                                              \
-        return ((Other *)real(#name))(first, second);                                              \
+        return pass(#name, first, second);                                                         \
     }
 
 #define COMPILER(prefix)                                                                           \

@@ -1,0 +1,28 @@
+/* What the stand-ins for CUDA's driver and HIP's runtime share. They take their settings from the
+ * environment:
+ *   MOCK_FAIL            a function that fails, with MOCK_STATUS or else 999, the unknown error
+ *   MOCK_KERNEL_THREADS  the largest group of every kernel
+ *   MOCK_KERNEL_SHARED   the static shared memory of every kernel */
+#pragma once
+
+#include <stdbool.h>
+#include <stdlib.h>
+#include <string.h>
+
+static inline int setting(const char *name, int otherwise)
+{
+    const char *text = getenv(name);
+    return text ? (int)strtol(text, NULL, 10) : otherwise;
+}
+
+static inline int planted_status(const char *function)
+{
+    const char *failing = getenv("MOCK_FAIL");
+    return failing && strcmp(failing, function) == 0 ? setting("MOCK_STATUS", 999) : 0;
+}
+
+/* Both APIs number the largest group 0, and static shared memory 1. */
+static inline int kernel_attribute(int which)
+{
+    return which == 0 ? setting("MOCK_KERNEL_THREADS", 1024) : setting("MOCK_KERNEL_SHARED", 0);
+}
