@@ -51,6 +51,9 @@ endif
 if HAVE_HIP
 check_LTLIBRARIES += tests/hip-mock.la
 tests_hip_mock_la_SOURCES = tests/faults/hip_mock.c
-tests_hip_mock_la_CPPFLAGS = $(AM_CPPFLAGS) $(HIP_CFLAGS)
 tests_hip_mock_la_LDFLAGS = $(fault_ldflags)
+check_LTLIBRARIES += tests/hip6-mock.la
+tests_hip6_mock_la_SOURCES = tests/faults/hip_mock.c
+tests_hip6_mock_la_CPPFLAGS = $(AM_CPPFLAGS) -DROCM6
+tests_hip6_mock_la_LDFLAGS = $(fault_ldflags)
 endif

@@ -59,7 +59,7 @@ test_a_hip_kernel_is_held_against_its_arguments() {
     write_case swapped hip 'extern "C" __global__ void fill(int n, int *y) { y[0] = n; }'
     write_case mangled hip '__global__ void fill(int *y, int n) { y[0] = n; }'
     on_hiprtc 1 --target gfx906 --cases cases -t '^user\.' --no-batch
-    [[ $(outcome swapped) == "error: "*"y' as 4 bytes at offset 0"* ]]
+    [[ $(outcome swapped) == "error: "*"is an integer of 32 bits, but the case gives the i32 array 'y'" ]]
     [[ $(outcome mangled) == "error: "*"no extern \"C\" kernel 'fill'" ]]
 }
 
