@@ -4,8 +4,11 @@
 
 static void entry_free(void *data)
 {
-    json_decref(((Entry *)data)->figures);
-    g_free(data);
+    Entry *entry = data;
+    json_decref(entry->figures);
+    json_decref(entry->measurements);
+    json_decref(entry->measurement_lines);
+    g_free(entry);
 }
 
 GHashTable *entries_new(void)
@@ -17,6 +20,8 @@ Entry *entries_put(GHashTable *entries, const char *name, Entry entry)
 {
     Entry *own = g_memdup2(&entry, sizeof entry);
     json_incref(own->figures);
+    json_incref(own->measurements);
+    json_incref(own->measurement_lines);
     g_hash_table_insert(entries, g_strdup(name), own);
     return own;
 }
@@ -33,8 +38,7 @@ static void section_free(void *data)
     g_free(section->device);
     g_clear_pointer(&section->driver, g_ptr_array_unref);
     g_hash_table_unref(section->entries);
-    g_free(section->origin);
-    g_free(section->origin_unlabelled);
+    g_free(section->unlabelled);
     g_hash_table_unref(section->ran);
     json_decref(section->faults);
     g_array_unref(section->written_lines);
@@ -59,6 +63,7 @@ Section *baseline_add_section(Baseline *baseline, const char *path, const char *
     Section own = {
         .path = g_strdup(path),
         .device = g_strdup(device),
+        .unlabelled = g_strdup(device),
         .entries = entries_new(),
         .ran = entries_new(),
         .faults = json_object(),
@@ -69,18 +74,11 @@ Section *baseline_add_section(Baseline *baseline, const char *path, const char *
     return section;
 }
 
-bool section_came_from(const Section *section, const json_t *device)
-{
-    g_autofree char *id = device_without_label(device);
-    return !section->origin || strcmp(section->origin, record_text(device, "id")) == 0 ||
-           strcmp(section->origin_unlabelled, id) == 0;
-}
-
-static bool names_device(const Section *section, const json_t *device)
+bool section_names_device(const Section *section, const json_t *device)
 {
     g_autofree char *id = device_without_label(device);
     return !section->device || strcmp(section->device, record_text(device, "id")) == 0 ||
-           strcmp(section->origin ? section->origin_unlabelled : section->device, id) == 0;
+           strcmp(section->unlabelled, id) == 0;
 }
 
 /* The device's sections, whatever their versions. */
@@ -90,7 +88,7 @@ static GPtrArray *sections_of_device(const Baseline *baseline, const json_t *dev
     const char *id = record_text(device, "id"), *chosen = NULL;
     for (unsigned i = 0; i < baseline->sections->len; i++) {
         const Section *section = baseline->sections->pdata[i];
-        if (names_device(section, device) && (!chosen || strcmp(section->device, id) == 0))
+        if (section_names_device(section, device) && (!chosen || strcmp(section->device, id) == 0))
             chosen = section->device;
     }
     GPtrArray *sections = g_ptr_array_new();
@@ -122,52 +120,55 @@ json_t *baseline_figures(const json_t *record, const json_t *header)
     return figures;
 }
 
-static void take_cases_that_ran(Accepted *accepted, const Section *section)
-{
-    GHashTableIter each;
-    g_hash_table_iter_init(&each, section->ran);
-    for (void *name, *entry; g_hash_table_iter_next(&each, &name, &entry);)
-        entries_put(accepted->entries, name, *(Entry *)entry);
-}
-
-static char *without_seed(const char *inputs)
+char *input_mix(const json_t *figures)
 {
     g_autoptr(GRegex) seed = g_regex_new("seed=\\d+| ", 0, 0, NULL);
-    return g_regex_replace_literal(seed, inputs, -1, 0, "", 0, NULL);
+    return g_regex_replace_literal(seed, record_text(figures, "inputs"), -1, 0, "", 0, NULL);
 }
 
-/* The figures as they hold for a run on these `inputs`. */
-static json_t *figures_for(const json_t *measured, const char *inputs, bool is_approximate)
+/* An entry's figures as they hold for a run. `wanted` has that run's "inputs". */
+static json_t *figures_for(const Section *section, const Entry *entry, const json_t *wanted)
 {
-    json_t *figures = json_copy((json_t *)measured);
-    if (!figures || (!is_approximate && strcmp(record_text(figures, "inputs"), inputs) == 0))
-        return figures;
-    json_object_set_new(figures, "approximate", json_true());
-    /* Another seed draws from the same mix of inputs. Another depth has another mix, so not even
-     * the share of wrong values carries over. */
-    g_autofree char *was = without_seed(record_text(figures, "inputs")), *is = without_seed(inputs);
-    if (strcmp(was, is) != 0)
-        json_object_del(figures, "checked");
+    /* How many times the share of wrong values may grow. The inputs of a deeper run crowd around
+     * other places, so an unchanged bug can spoil a far larger share of them. */
+    enum { SAME_MIX = 2, OTHER_MIX = 16 };
+    if (!entry->figures)
+        return NULL;
+    g_autofree char *mix = input_mix(wanted);
+    json_t *of_this_mix = json_object_get(entry->measurements, mix);
+    json_t *figures = json_copy(of_this_mix ? of_this_mix : entry->figures);
+    g_autofree char *measured_mix = input_mix(figures);
+    if (strcmp(measured_mix, mix) != 0)
+        json_object_set_new(figures, "leeway", json_integer(OTHER_MIX));
+    else if (section->approximate ||
+             strcmp(record_text(figures, "inputs"), record_text(wanted, "inputs")) != 0)
+        json_object_set_new(figures, "leeway", json_integer(SAME_MIX));
     return figures;
 }
 
-static void take_entries(Accepted *accepted, const Section *section, const char *inputs)
+static void take_entries(Accepted *accepted, const Section *section, const json_t *wanted)
 {
-    bool is_own = section_came_from(section, accepted->device);
     GHashTableIter each;
     g_hash_table_iter_init(&each, section->entries);
     for (void *name, *value; g_hash_table_iter_next(&each, &name, &value);) {
         Entry entry = *(Entry *)value;
         const Entry *ran = g_hash_table_lookup(accepted->entries, name);
+        g_autoptr(json_t) figures = figures_for(section, &entry, wanted);
+        entry.figures = figures;
         entry.must_exist |= ran && ran->must_exist;
         entry.may_pass = section->may_pass;
-        g_autoptr(json_t) figures =
-            figures_for(entry.figures, inputs, !is_own || section->approximate);
-        entry.figures = figures;
         entries_put(accepted->entries, name, entry);
     }
-    if (is_own)
-        json_object_update(accepted->faults, section->faults);
+}
+
+/* The last section that lists the cases that ran, or NULL. */
+static const Section *last_with_lists(const GPtrArray *sections)
+{
+    for (unsigned i = sections->len; i-- > 0;) {
+        if (g_hash_table_size(((const Section *)sections->pdata[i])->ran))
+            return sections->pdata[i];
+    }
+    return NULL;
 }
 
 Accepted *baseline_for_device(const Baseline *baseline, const json_t *device, const json_t *header)
@@ -175,19 +176,21 @@ Accepted *baseline_for_device(const Baseline *baseline, const json_t *device, co
     Accepted *accepted = g_new(Accepted, 1);
     *accepted = (Accepted){ json_incref((json_t *)device), entries_new(), json_object() };
     g_autoptr(GPtrArray) holding = baseline_sections(baseline, device);
-    for (unsigned i = 0; i < holding->len; i++) {
-        if (section_came_from(holding->pdata[i], device))
-            take_cases_that_ran(accepted, holding->pdata[i]);
-    }
-    /* An upgrade is when support gets lost, so a version that has no list is held to the last. */
     g_autoptr(GPtrArray) all = sections_of_device(baseline, device);
-    for (unsigned i = all->len; i-- > 0 && !g_hash_table_size(accepted->entries);) {
-        if (section_came_from(all->pdata[i], device))
-            take_cases_that_ran(accepted, all->pdata[i]);
+    /* An upgrade is when support gets lost, so a version that has no list is held to the last. */
+    const Section *lists = last_with_lists(last_with_lists(holding) ? holding : all);
+    if (lists) {
+        GHashTableIter each;
+        g_hash_table_iter_init(&each, lists->ran);
+        for (void *name, *entry; g_hash_table_iter_next(&each, &name, &entry);)
+            entries_put(accepted->entries, name, *(Entry *)entry);
     }
-    g_autofree char *inputs = settings_inputs(header);
-    for (unsigned i = 0; i < holding->len; i++)
-        take_entries(accepted, holding->pdata[i], inputs);
+    g_autoptr(json_t) wanted = baseline_figures(NULL, header);
+    for (unsigned i = 0; i < holding->len; i++) {
+        const Section *section = holding->pdata[i];
+        take_entries(accepted, section, wanted);
+        json_object_update(accepted->faults, section->faults);
+    }
     return accepted;
 }
 

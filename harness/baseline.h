@@ -8,11 +8,19 @@
 /* What one case is expected to give. */
 typedef struct {
     Status status;
-    json_t *figures;              /* how bad a known failure was, or NULL */
-    unsigned line, measured_line; /* of the entry and of its figures in a file, from 1; or 0 */
-    bool must_exist;              /* a run had the case, so it is missed if it is gone */
-    bool may_pass;                /* a known failure that passes leaves the run green */
+    json_t *figures; /* how bad a known failure was, or NULL */
+    bool must_exist; /* a run had the case, so it is missed if it is gone */
+    bool may_pass;   /* a known failure that passes leaves the run green */
+
+    /* Only a file's entry has these. It may have been measured at several depths, so both objects
+     * have a key for each input_mix. */
+    unsigned line; /* from 1 */
+    json_t *measurements, *measurement_lines;
 } Entry;
+
+/* Of a failure's figures: the inputs on which they were measured, without the seed. Another seed
+ * draws from the same mix of inputs, while another depth has another mix. */
+char *input_mix(const json_t *figures);
 
 /* A table of Entry by case name. entries_put copies the entry, and replaces any of that name. */
 GHashTable *entries_new(void);
@@ -28,10 +36,8 @@ typedef struct {
     GHashTable *entries;
     bool may_pass;
 
-    /* The device on which the results were measured, or NULL if that is not known. The figures,
-     * `ran` and `faults` hold for it alone. */
-    char *origin;
-    char *origin_unlabelled; /* without its --driver label */
+    char *unlabelled;      /* `device` without its --driver label */
+    bool names_its_device; /* a run or a "#! device" line does, so that device must be found */
     bool may_be_absent;
     bool approximate;      /* the figures vary from host to host */
     GHashTable *ran;       /* Entry for each case that was not skipped */
@@ -52,7 +58,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Baseline, baseline_free)
 
 /* `device` is a device's record. These are the sections that hold for it, in the files' order. */
 GPtrArray *baseline_sections(const Baseline *baseline, const json_t *device);
-bool section_came_from(const Section *section, const json_t *device);
+bool section_names_device(const Section *section, const json_t *device);
 
 /* All that a baseline says of one device. */
 typedef struct {

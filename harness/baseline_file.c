@@ -10,8 +10,8 @@
 static const char *const endings[] = { "-fails.txt", ("/" FAILURES_NAME), ".csv", ".txt" };
 
 /* The numbers of a "#! measured" line, in the order in which they are written. */
-static const char *const numbers[] = { "forbidden",   "checked", "unwritten",
-                                       "stray_bytes", "max_ulp", "worst_ulp" };
+static const char *const numbers[] = { "forbidden", "checked",   "unwritten", "stray_bytes",
+                                       "max_ulp",   "worst_ulp", "leeway" };
 
 typedef struct {
     Baseline *baseline;
@@ -21,7 +21,7 @@ typedef struct {
     unsigned line;
     bool has_rows; /* a header or an entry has been seen, so no title can follow */
     GError *title; /* what is wrong with the first row that was taken for a title */
-    char *origin;
+    char *device;
     bool may_be_absent, approximate;
 } Parser;
 
@@ -81,8 +81,6 @@ static bool parse_figure(Entry *entry, GString *inputs, const char *word, GError
         entry->status = STATUS_ERROR;
         return true;
     }
-    if (strcmp(word, "approximate") == 0)
-        return json_object_set_new(entry->figures, word, json_true()) == 0;
     const char *const settings[] = { "depth", "seed", "contract", "range", NULL };
     if (sides[1] && g_strv_contains(settings, sides[0])) {
         g_string_append_printf(inputs, "%s%s", inputs->len ? " " : "", word);
@@ -102,18 +100,25 @@ static bool parse_measured(Parser *parser, GStrv words, GError **error)
 {
     g_autoptr(json_t) figures = json_object();
     g_autoptr(GString) inputs = g_string_new(NULL);
-    Entry entry = { STATUS_FAIL, figures, .measured_line = parser->line };
+    Entry entry = { STATUS_FAIL, figures };
     for (char **word = words + 1; *word; word++) {
         if (!parse_figure(&entry, inputs, *word, error))
             return false;
     }
     if (inputs->len)
         json_object_set_new(figures, "inputs", text_json(inputs->str));
-    const Entry *earlier = g_hash_table_lookup(parser->measured, words[0]);
-    if (earlier)
+    Entry *known = g_hash_table_lookup(parser->measured, words[0]);
+    if (!known) {
+        known = entries_put(parser->measured, words[0], entry);
+        known->measurements = json_object();
+        known->measurement_lines = json_object();
+    }
+    g_autofree char *mix = input_mix(figures);
+    if (json_object_get(known->measurement_lines, mix))
         return usage_error(error, "%.200s is already measured on line %u", words[0],
-                           earlier->measured_line);
-    entries_put(parser->measured, words[0], entry);
+                           (unsigned)record_count(known->measurement_lines, mix));
+    json_object_set(known->measurements, mix, figures);
+    json_object_set_new(known->measurement_lines, mix, json_integer(parser->line));
     return true;
 }
 
@@ -124,13 +129,19 @@ static void end_section(Parser *parser)
     GHashTableIter each;
     g_hash_table_iter_init(&each, parser->measured);
     for (void *name, *value; g_hash_table_iter_next(&each, &name, &value);) {
-        const Entry *measured = value;
-        Entry *entry = g_hash_table_lookup(parser->section->entries, name);
-        if (entry && entry->status == STATUS_FAIL)
-            *entry = (Entry){ measured->status, json_incref(measured->figures), entry->line,
-                              measured->measured_line };
-        else
-            g_array_append_val(parser->section->written_lines, measured->measured_line);
+        Entry measured = *(Entry *)value;
+        const Entry *entry = g_hash_table_lookup(parser->section->entries, name);
+        if (entry && entry->status == STATUS_FAIL) {
+            measured.line = entry->line;
+            entries_put(parser->section->entries, name, measured);
+            continue;
+        }
+        const char *mix;
+        json_t *line;
+        json_object_foreach(measured.measurement_lines, mix, line) {
+            unsigned number = (unsigned)json_integer_value(line);
+            g_array_append_val(parser->section->written_lines, number);
+        }
     }
     g_hash_table_remove_all(parser->measured);
 }
@@ -186,12 +197,12 @@ static bool parse_directive(Parser *parser, char *text, GError **error)
         return parse_run_error(parser, words + 1, error);
 
     if (strcmp(name, "device") == 0 && count == 1 && is_device_id(words[1])) {
-        if (parser->origin && strcmp(parser->origin, words[1]) != 0)
+        if (parser->device && strcmp(parser->device, words[1]) != 0)
             return usage_error(error,
                                "the file is already for %s; a folder holds one for each device",
-                               parser->origin);
-        g_free(parser->origin);
-        parser->origin = g_strdup(words[1]);
+                               parser->device);
+        g_free(parser->device);
+        parser->device = g_strdup(words[1]);
     } else if (strcmp(lower, "may-pass") == 0) {
         parser->section->may_pass = true;
     } else if (strcmp(lower, "may-be-absent") == 0) {
@@ -222,15 +233,17 @@ static bool parse_line(Parser *parser, const char *line, GError **error)
 static void end_file(Parser *parser, unsigned first_section)
 {
     end_section(parser);
-    /* In a folder the file's name decides, so that a copy can serve another device. */
-    const char *origin = parser->common->device ? parser->common->device : parser->origin;
     for (unsigned i = first_section; i < parser->baseline->sections->len; i++) {
         Section *section = parser->baseline->sections->pdata[i];
         section->may_pass |= parser->common->may_pass;
         section->may_be_absent = parser->may_be_absent;
         section->approximate = parser->approximate;
-        section->origin = parser->origin ? g_strdup(origin) : NULL;
-        section->origin_unlabelled = g_strdup(section->origin);
+        section->names_its_device = parser->device != NULL;
+        /* In a folder the file's name decides, so that a copy can serve another device. */
+        if (!section->device) {
+            section->device = g_strdup(parser->device);
+            section->unlabelled = g_strdup(parser->device);
+        }
     }
 }
 
@@ -253,7 +266,7 @@ static bool parse_lines(Baseline *baseline, const char *path, const char *device
     }
     end_file(&parser, first_section);
     g_clear_error(&parser.title);
-    g_free(parser.origin);
+    g_free(parser.device);
     return valid;
 }
 
@@ -325,11 +338,18 @@ Baseline *baseline_read_files(const char *path, GError **error)
     return read ? g_steal_pointer(&baseline) : NULL;
 }
 
-bool baseline_has_plain_file(const Baseline *baseline)
+bool baseline_has_plain_entries(const Baseline *baseline)
 {
     for (unsigned i = 0; i < baseline->sections->len; i++) {
-        if (!((const Section *)baseline->sections->pdata[i])->origin)
+        const Section *section = baseline->sections->pdata[i];
+        if (!section->names_its_device)
             return true;
+        GHashTableIter each;
+        g_hash_table_iter_init(&each, section->entries);
+        for (void *entry; g_hash_table_iter_next(&each, NULL, &entry);) {
+            if (((Entry *)entry)->status == STATUS_FAIL && !((Entry *)entry)->figures)
+                return true;
+        }
     }
     return false;
 }
@@ -337,6 +357,11 @@ bool baseline_has_plain_file(const Baseline *baseline)
 void baseline_format_entry(GString *text, const char *name, const Entry *entry)
 {
     g_string_append_printf(text, "%s,%s\n", name, deqp_word(entry->status));
+    baseline_format_measurement(text, name, entry);
+}
+
+void baseline_format_measurement(GString *text, const char *name, const Entry *entry)
+{
     if (entry->status == STATUS_ERROR)
         g_string_append_printf(text, "#! measured %s error\n", name);
     if (entry->status != STATUS_FAIL || !entry->figures)
@@ -351,7 +376,7 @@ void baseline_format_entry(GString *text, const char *name, const Entry *entry)
     }
     if (*record_text(entry->figures, "inputs"))
         g_string_append_printf(text, " %s", record_text(entry->figures, "inputs"));
-    g_string_append(text, json_object_get(entry->figures, "approximate") ? " approximate\n" : "\n");
+    g_string_append(text, "\n");
 }
 
 static void format_names(GString *text, const char *directive, const GPtrArray *names)

@@ -53,9 +53,7 @@ static bool inherit(Section *section, const Run *run, const json_t *device, GErr
         baseline_for_device(passed_on, device, run_header_of(run, device));
     g_hash_table_unref(section->entries);
     section->entries = g_hash_table_ref(accepted->entries);
-    /* A run error that the device no longer has is no longer accepted. */
-    if (!run->complete || !run_device(run, section->device))
-        json_object_update(section->faults, accepted->faults);
+    json_object_update(section->faults, accepted->faults);
     return true;
 }
 
@@ -70,9 +68,10 @@ static void take_result(Section *section, const Result *result, const json_t *he
     }
     g_autoptr(json_t) record = run_record(result);
     g_autoptr(json_t) figures = NULL;
+    bool had_no_baseline =
+        !json_object_get(header, "baseline") && !json_object_get(record, "expected");
     if (result->standing == STANDING_KNOWN_FAILURE ||
-        (result->standing == STANDING_NEW_FAILURE && !result->bad_case &&
-         !json_object_get(header, "baseline"))) {
+        (result->standing == STANDING_NEW_FAILURE && !result->bad_case && had_no_baseline)) {
         figures = baseline_figures(record, header);
     } else {
         entry.status = STATUS_PASS;
@@ -91,8 +90,9 @@ static bool add_device(Baseline *baseline, const Run *run, const json_t *device,
     Section *section = baseline_add_section(baseline, run_path(run), id);
     /* Tonight's run is tomorrow's baseline, so there is no entry to remove. */
     section->may_pass = true;
-    section->origin = g_strdup(id);
-    section->origin_unlabelled = device_without_label(device);
+    section->names_its_device = true;
+    g_free(section->unlabelled);
+    section->unlabelled = device_without_label(device);
     if (!inherit(section, run, device, error))
         return false;
 

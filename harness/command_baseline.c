@@ -34,38 +34,60 @@ static void replace_line(Edit *edit, unsigned line, const char *text)
     edit->lines[line - 1] = text ? g_strndup(text, strlen(text) - 1) : NULL;
 }
 
-/* The lines of a result that went wrong. */
-static char *failure_lines(const Edit *edit, const Result *result)
+static void remove_entry(Edit *edit, const Entry *entry)
 {
-    g_autoptr(json_t) record = run_record(result);
-    /* The figures of one shard's part of a sweep would be too low for the whole. */
-    g_autoptr(json_t) figures =
-        result->partial ? NULL : baseline_figures(record, run_header_of(edit->run, edit->device));
-    GString *text = g_string_new(NULL);
-    baseline_format_entry(text, result->name, &(Entry){ result->status, figures });
-    return g_string_free(text, false);
+    replace_line(edit, entry->line, NULL);
+    const char *mix;
+    json_t *line;
+    json_object_foreach(entry->measurement_lines, mix, line)
+        replace_line(edit, (unsigned)json_integer_value(line), NULL);
 }
 
-static bool already_says(const Edit *edit, const Entry *entry, const char *lines)
+/* The entry still has the right status. Its figures for other depths stay as they are. */
+static void update_figures(Edit *edit, const Entry *entry, const char *name, const Entry *now)
 {
-    g_autofree char *present = g_strconcat(
-        edit->lines[entry->line - 1], "\n",
-        entry->measured_line ? edit->lines[entry->measured_line - 1] : NULL, "\n", NULL);
-    return strcmp(present, lines) == 0;
+    g_autoptr(GString) text = g_string_new(NULL);
+    baseline_format_measurement(text, name, now);
+    g_autofree char *mix = input_mix(now->status == STATUS_FAIL ? now->figures : NULL);
+    unsigned line = (unsigned)record_count(entry->measurement_lines, mix);
+    g_autofree char *present =
+        g_strconcat(edit->lines[(line ? line : entry->line) - 1], "\n", NULL);
+    if (!text->len || strcmp(present, text->str) == 0)
+        return;
+    if (!line)
+        g_string_prepend(text, present);
+    replace_line(edit, line ? line : entry->line, text->str);
+    edit->changed++;
 }
 
 static void update_entry(Edit *edit, const Entry *entry, const Result *result)
 {
-    g_autofree char *lines = status_is_bad(result->status) ? failure_lines(edit, result) : NULL;
-    if (!entry || !entry->line) {
-        g_string_append(edit->additions, lines ? lines : "");
-        edit->added += lines != NULL;
-    } else if (lines ? !already_says(edit, entry, lines)
-                     : status_is_bad(entry->status) || result->status == STATUS_SKIP) {
-        replace_line(edit, entry->line, lines);
-        replace_line(edit, entry->measured_line, NULL);
-        *(lines ? &edit->changed : &edit->removed) += 1;
+    bool is_listed = entry && entry->line, is_bad = status_is_bad(result->status);
+    if (!is_bad) {
+        if (is_listed && entry->status != result->status) {
+            remove_entry(edit, entry);
+            edit->removed++;
+        }
+        return;
     }
+    g_autoptr(json_t) record = run_record(result);
+    /* The figures of one shard's part of a sweep would be too low for the whole. */
+    g_autoptr(json_t) figures =
+        result->partial ? NULL : baseline_figures(record, run_header_of(edit->run, edit->device));
+    const Entry now = { result->status, figures };
+    if (is_listed && entry->status == result->status) {
+        update_figures(edit, entry, result->name, &now);
+        return;
+    }
+    g_autoptr(GString) text = g_string_new(NULL);
+    baseline_format_entry(text, result->name, &now);
+    if (is_listed) {
+        remove_entry(edit, entry);
+        replace_line(edit, entry->line, text->str);
+    } else {
+        g_string_append(edit->additions, text->str);
+    }
+    *(is_listed ? &edit->changed : &edit->added) += 1;
 }
 
 static void apply_result(Edit *edit, const Result *result)
@@ -104,19 +126,14 @@ static void apply_faults(Edit *edit)
     }
 }
 
-/* Removes the lists that are about to be written again, and returns the number of the first of
- * their lines in `last`, or 0. */
-static unsigned remove_lists(Edit *edit, const GPtrArray *sections, const Section *last)
+/* Removes the lists that are about to be written again. Returns the first of their lines, or 0. */
+static unsigned remove_lists(Edit *edit, const Section *section)
 {
     unsigned first = 0;
-    for (unsigned i = 0; i < sections->len; i++) {
-        const Section *section = sections->pdata[i];
-        for (unsigned k = 0; k < section->written_lines->len; k++) {
-            unsigned line = g_array_index(section->written_lines, unsigned, k);
-            replace_line(edit, line, NULL);
-            if (section == last && (!first || line < first))
-                first = line;
-        }
+    for (unsigned i = 0; i < section->written_lines->len; i++) {
+        unsigned line = g_array_index(section->written_lines, unsigned, i);
+        replace_line(edit, line, NULL);
+        first = first ? MIN(first, line) : line;
     }
     return first;
 }
@@ -127,7 +144,6 @@ static unsigned make_room(Edit *edit, const Baseline *baseline, bool tie)
 {
     g_autoptr(GPtrArray) sections = baseline_sections(baseline, edit->device);
     const Section *last = sections->pdata[sections->len - 1];
-    unsigned lists_line = remove_lists(edit, sections, last);
     if (!last->driver && (tie || baseline->sections->len > 1)) {
         g_autofree char *version =
             g_regex_escape_string(record_text(edit->device, "driver_version"), -1);
@@ -136,6 +152,7 @@ static unsigned make_room(Edit *edit, const Baseline *baseline, bool tie)
         g_string_prepend(edit->additions, directive);
         return edit->line_count;
     }
+    unsigned lists_line = remove_lists(edit, last);
     if (lists_line)
         return lists_line - 1;
     unsigned index;
@@ -152,7 +169,7 @@ static char *updated_text(Edit *edit, const Baseline *baseline, bool tie)
     for (unsigned i = 0; i < count; i++)
         apply_result(edit, &results[i]);
     apply_faults(edit);
-    if (!((const Section *)baseline->sections->pdata[0])->origin) {
+    if (!((const Section *)baseline->sections->pdata[0])->names_its_device) {
         g_autofree char *id = device_without_label(edit->device);
         g_autofree char *directive = g_strdup_printf("#! device %s\n", id);
         g_string_prepend(edit->additions, directive);
@@ -181,9 +198,9 @@ static bool update_file(const char *path, bool is_named, const Run *run, const j
     if (!baseline)
         return false;
     const Section *first = baseline->sections->pdata[0];
-    if (!section_came_from(first, device))
+    if (!section_names_device(first, device))
         return usage_error(error, "%s is the baseline of %s; give %s a file of its own", path,
-                           first->origin, record_text(device, "id"));
+                           first->device, record_text(device, "id"));
     g_autoptr(Accepted) accepted =
         baseline_for_device(baseline, device, run_header_of(run, device));
     g_autoptr(GString) additions = g_string_new(NULL);
@@ -237,6 +254,28 @@ static bool choose_files(GHashTable *files, const Run *run, const Patterns *chos
            file_failed(error, "create", output);
 }
 
+/* These will turn a later run red all the same, which should not come as a surprise. */
+static void say_what_is_left_out(const Run *run)
+{
+    for (unsigned i = 0; i < run->results->len; i++) {
+        const Result *result = run_result(run, i);
+        if (result->standing == STANDING_FLAKE)
+            complain(0, "not accepted: %s on %s is a flake, which belongs in a --flakes file",
+                     result->name, result->device);
+        else if (result->bad_case)
+            complain(0, "not accepted: the case file of %s has a mistake", result->name);
+    }
+    for (unsigned i = 0; i < run->faults->len; i++) {
+        const json_t *fault = run->faults->pdata[i];
+        g_autofree char *key = fault_key(fault);
+        if (!key && !json_object_get(fault, "cases") && fault_is_unexpected(fault))
+            complain(0, "not accepted: %s: %s", record_text(fault, "name"),
+                     record_text(fault, "reason"));
+    }
+    if (!run->complete)
+        complain(0, "the run is incomplete, so the baseline lacks some of its cases");
+}
+
 int command_baseline(char **argv)
 {
     g_auto(GStrv) paths = NULL, devices = NULL;
@@ -270,5 +309,6 @@ int command_baseline(char **argv)
                          g_hash_table_lookup(files, path->data), tie, &error))
             return complain_of(error);
     }
+    say_what_is_left_out(run);
     return order ? EXIT_AS_EXPECTED : complain(EXIT_NOTHING_TO_DO, "the run has no such device");
 }

@@ -41,9 +41,10 @@ static void record_start(Recorder *recorder, const Setup *setup)
     g_autoptr(GPtrArray) names = plan_names(setup->plan);
     if (settings->baseline)
         printf("Baseline: %s\n", settings->baseline);
-    if (settings->baseline && baseline_has_plain_file(setup->expectations.baseline))
-        puts("  A file with only names and statuses cannot catch a failure that gets worse, lost\n"
-             "  support or a missing device. 'gpuconform baseline' adds what it takes.");
+    if (settings->baseline && baseline_has_plain_entries(setup->expectations.baseline))
+        puts(
+            "  Entries with only a name and a status cannot catch a failure that gets worse, lost\n"
+            "  support or a missing device. 'gpuconform baseline' adds what it takes.");
     for (unsigned i = 0; i < discovery->devices->len; i++) {
         const FoundDevice *device = discovery->devices->pdata[i];
         printf("%s: %s (%s)\n", device->id, record_text(device->record, "name"),

@@ -119,6 +119,26 @@ void expectations_clear(Expectations *expectations)
     g_clear_pointer(&expectations->flakes, pattern_list_free);
 }
 
+/* Journals hold the checksum of this text, so its form for plain entries must not change. */
+static void describe_section(GString *text, const Section *section, bool is_file)
+{
+    const char *device = section->device ? section->device : "";
+    const char *driver = section->driver ? pattern_text(section->driver->pdata[0]) : "";
+    g_autoptr(GList) names = entries_sorted_names(section->entries);
+    for (const GList *name = names; name; name = name->next) {
+        const Entry *entry = g_hash_table_lookup(section->entries, name->data);
+        g_string_append_printf(text, "%s %s %s %d 0 %d\n", device, driver, (char *)name->data,
+                               entry->status, section->may_pass);
+        g_autofree char *measured = json_dumps(entry->measurements, JSON_SORT_KEYS);
+        g_string_append(text, measured ? measured : "");
+    }
+    if (is_file && section->names_its_device) {
+        g_string_append_printf(text, "%s %s %d %d\n", device, driver, section->may_be_absent,
+                               section->approximate);
+        baseline_format_lists(text, section->faults, section->ran);
+    }
+}
+
 char *expectations_digest(const Expectations *expectations)
 {
     g_autoptr(GString) text = g_string_new(NULL);
@@ -126,15 +146,7 @@ char *expectations_digest(const Expectations *expectations)
     pattern_list_describe(expectations->flakes, "flake", text);
     for (unsigned i = 0; expectations->baseline && i < expectations->baseline->sections->len; i++) {
         const Section *section = expectations->baseline->sections->pdata[i];
-        g_string_append_printf(text, "%s %s %s %d %d %d\n", section->device ? section->device : "",
-                               section->origin ? section->origin : "",
-                               section->driver ? pattern_text(section->driver->pdata[0]) : "",
-                               section->may_pass, section->may_be_absent, section->approximate);
-        g_autoptr(GList) names = entries_sorted_names(section->entries);
-        for (const GList *name = names; name; name = name->next)
-            baseline_format_entry(text, name->data,
-                                  g_hash_table_lookup(section->entries, name->data));
-        baseline_format_lists(text, section->faults, section->ran);
+        describe_section(text, section, !expectations->baseline->header);
     }
     return text->len ? settings_digest(text->str) : NULL;
 }
@@ -152,7 +164,8 @@ static const Accepted *accepted_of(const Expectations *expectations, const char 
 static bool was_found(const Section *section, const Discovery *discovery)
 {
     for (unsigned i = 0; i < discovery->devices->len; i++) {
-        if (section_came_from(section, ((const FoundDevice *)discovery->devices->pdata[i])->record))
+        if (section_names_device(section,
+                                 ((const FoundDevice *)discovery->devices->pdata[i])->record))
             return true;
     }
     return false;
@@ -169,12 +182,12 @@ void expectations_apply(Expectations *expectations, const Discovery *discovery,
     }
     for (unsigned i = 0; baseline && i < baseline->sections->len; i++) {
         const Section *section = baseline->sections->pdata[i];
-        if (!section->origin || section->may_be_absent || was_found(section, discovery) ||
-            accepted_of(expectations, section->origin))
+        if (!section->names_its_device || section->may_be_absent || was_found(section, discovery) ||
+            accepted_of(expectations, section->device))
             continue;
-        const char *label = section->origin + strlen(section->origin_unlabelled);
+        const char *label = section->device + strlen(section->unlabelled);
         g_autoptr(json_t) absent =
-            json_pack("{ss ss*}", "id", section->origin, "label", *label ? label + 1 : NULL);
+            json_pack("{ss ss*}", "id", section->device, "label", *label ? label + 1 : NULL);
         g_ptr_array_add(expectations->accepted, baseline_for_device(baseline, absent, header));
     }
 }

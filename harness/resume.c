@@ -69,10 +69,8 @@ bool resume_check_devices(const Run *earlier, const Discovery *discovery, GError
             difference =
                 g_strdup_printf("its file was '%s' and is now '%s'", record_text(before, "file"),
                                 record_text(now->record, "file"));
-        if (!difference && json_object_get(before, "libraries") &&
-            !json_equal(json_object_get(before, "libraries"),
-                        json_object_get(now->record, "libraries")))
-            difference = g_strdup("its version is the same, but its libraries have changed");
+        if (!difference)
+            difference = libraries_difference(before, now->record);
         if (difference)
             return usage_error(error, "--resume: %s has another driver: %s", id, difference);
     }

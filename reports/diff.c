@@ -78,7 +78,7 @@ static void compare(Diff *diff, const Result *before, const Result *now, bool sa
     bool was_bad = status_is_bad(before->status), is_bad = status_is_bad(now->status);
     /* A listed flake is not tried again, so it has one attempt however it behaves. */
     bool is_listed = is_bad && !was_bad && now->standing == STANDING_KNOWN_FLAKE;
-    if (now->standing == STANDING_FLAKE && !was_bad)
+    if (now->standing == STANDING_FLAKE && !is_flake(before))
         note_statuses(diff, CHANGE_NEW_FLAKE, before, now);
     else if (is_listed || is_flake(now) || (is_flake(before) && now->status == STATUS_PASS))
         note_statuses(diff, CHANGE_FLAKE, before, now);

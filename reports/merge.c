@@ -69,6 +69,10 @@ static void join_series(Run *merged, GArray *all, const Run *run, const json_t *
             settings_difference(series->first->header, run->header, SAME_PLAN);
         if (!difference)
             difference = driver_difference(series->device, device);
+        /* Two hosts may well have different copies of one driver. */
+        if (!difference && strcmp(record_text(series->first->header, "host"),
+                                  record_text(run->header, "host")) == 0)
+            difference = libraries_difference(series->device, device);
         if (series->runs->pdata[shard])
             object(merged, name, "it is there twice, in %s and in %s",
                    run_path(series->runs->pdata[shard]), run_path(run));
@@ -193,7 +197,10 @@ static bool can_extend(const Run *merged, const Series *series, const GArray *re
         if (run_find(merged, id, g_array_index(results, Result, i).name))
             return false;
     }
-    return !driver && !inputs;
+    /* Whether a run had a baseline decides which of its failures a later run takes as accepted. */
+    return !driver && !inputs &&
+           !json_object_get(json_object_get(present, "run"), "baseline") ==
+               !json_object_get(series->first->header, "baseline");
 }
 
 /* Returns the id that the series goes by. */

@@ -80,6 +80,15 @@ char *driver_difference(const json_t *before, const json_t *now)
     return g_string_free(text, !text->len);
 }
 
+char *libraries_difference(const json_t *before, const json_t *now)
+{
+    const json_t *was = json_object_get(before, "libraries"),
+                 *is = json_object_get(now, "libraries");
+    return was && is && !json_equal(was, is)
+               ? g_strdup("its version is the same, but its libraries have changed")
+               : NULL;
+}
+
 char *settings_digest(const char *text)
 {
     g_autofree char *whole = g_compute_checksum_for_string(G_CHECKSUM_SHA256, text, -1);

@@ -19,5 +19,8 @@ char *settings_inputs(const json_t *header);
 /* Says how two `device` records differ, or returns NULL. */
 char *driver_difference(const json_t *before, const json_t *now);
 
+/* The same for a driver that was rebuilt or replaced under the same version. */
+char *libraries_difference(const json_t *before, const json_t *now);
+
 /* A short checksum, for what is too long to keep in a `run` record. */
 char *settings_digest(const char *text);

@@ -27,7 +27,7 @@ static double worst_error(const json_t *record)
 json_t *failure_figures(const json_t *record)
 {
     static const char *const keys[] = { "forbidden",   "checked", "unwritten",
-                                        "stray_bytes", "max_ulp", "approximate" };
+                                        "stray_bytes", "max_ulp", "leeway" };
     json_t *kept = json_object();
     for (size_t i = 0; i < G_N_ELEMENTS(keys); i++) {
         if (json_object_get(record, keys[i]))
@@ -43,24 +43,26 @@ static char *rise(const char *figure, double was, double is)
     return g_strdup_printf("%s rose from %.10g to %.10g", figure, was, is);
 }
 
-/* On other inputs or another host, the same bug spoils a similar share of the values. Figures
- * with no "checked" have no share, and are exceeded only by a new symptom. */
+/* On other inputs or another host, the same bug spoils a similar share of the values. The size of
+ * its largest error varies too much to compare, unless it has become infinite. */
 static char *approximate_worsening(const json_t *before, const json_t *now)
 {
+    enum { SPARE_VALUES = 10 };
     double scale = MAX(record_number(now, "checked") / MAX(record_number(before, "checked"), 1), 1);
     for (size_t i = 0; i < G_N_ELEMENTS(counts); i++) {
         double was = record_number(before, counts[i]), is = record_number(now, counts[i]);
-        if (was > 0 ? json_object_get(before, "checked") && is > 2 * was * scale + 10 : is > 0)
+        if (is > (was > 0 ? record_number(before, "leeway") * was * scale + SPARE_VALUES : 0))
             return rise(counts[i], was, is);
     }
-    return NULL;
+    bool became_infinite = isfinite(worst_error(before)) && isinf(worst_error(now));
+    return became_infinite ? rise("worst_ulp", worst_error(before), INFINITY) : NULL;
 }
 
 char *failure_worsening(const json_t *before, const json_t *now)
 {
     if (!before)
         return NULL;
-    if (json_object_get(before, "approximate"))
+    if (json_object_get(before, "leeway"))
         return approximate_worsening(before, now);
     for (size_t i = 0; i < G_N_ELEMENTS(counts); i++) {
         if (record_number(now, counts[i]) > record_number(before, counts[i]))

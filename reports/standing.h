@@ -28,7 +28,7 @@ bool fault_is_unexpected(const json_t *fault);
 /* The figures of a failure that a later one is compared with. */
 json_t *failure_figures(const json_t *record);
 /* Says how `now` is worse than `before`, which is a record or its figures, or returns NULL. Figures
- * that are marked as approximate are exceeded only by a new symptom or by twice as many values. */
+ * that are only approximate have a "leeway": how many times the share of wrong values may grow. */
 char *failure_worsening(const json_t *before, const json_t *now);
 
 /* One line on a standing that a reader would not assume, or NULL. */

@@ -78,6 +78,8 @@ static void open_failed(Crew *crew, Hunter *hunter, const json_t *message)
 /* Returns whether the hunter goes on. */
 static bool handle(Crew *crew, Hunter *hunter, json_t *message)
 {
+    if (!child_check_host(message, "testing a planted fault", crew->error ? NULL : &crew->error))
+        return false;
     hunter->struck |= strstr(record_text(message, "log"), FAULT_STRUCK) != NULL;
     if (hunter->step != STEP_RUN && !json_object_get(message, "status")) {
         hunter->step++;

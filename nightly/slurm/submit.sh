@@ -20,8 +20,9 @@ unfinished=
 for ((shard = 1; shard <= shards; shard++)); do
     grep -qs '^{"record":"end"' "$folder/shards/$shard/results.jsonl" || unfinished+=${unfinished:+,}$shard
 done
-# A list of every number would be too long for a large array.
-[[ $unfinished && -d $folder/shards ]] || unfinished=1-$shards
+# Last night's shards must not stand in for one of tonight's that never starts.
+[[ $unfinished ]] || mv "$folder/shards" "$(mktemp -d "$folder/earlier-XXXXXX")"
+[[ -d $folder/shards ]] || unfinished=1-$shards
 
 array=$(sbatch --parsable --array="$unfinished" --output="$folder/logs/shard-%a.log" \
     "$here/shard.sbatch" "$folder" "$shards" "${@:3}")

@@ -52,6 +52,54 @@ test_on_other_inputs_a_written_baseline_allows_a_like_share_of_wrong_values() {
     with_ceil 'trunc(a)'
     on_pocl 1 "${two[@]}" --baseline known --seed 6
     has out 'got worse'
+    on_pocl 1 "${two[@]}" --baseline known --depth full -o deep
+    has out 'got worse'
+
+    # Accepting that at one depth leaves the figures of the other as they were.
+    exits 0 "$gpuconform" baseline deep -o known
+    on_pocl 0 "${two[@]}" --baseline known --depth full
+    on_pocl 1 "${two[@]}" --baseline known --seed 5
+    exits 0 "$gpuconform" baseline deep -o known
+    has out '0 added, 0 changed, 0 removed'
+}
+
+test_an_update_leaves_no_plain_entry_unannounced_and_no_stale_skip() {
+    printf '%s\n' "$ceil,Fail" math.abs.f64.v1,Skip >known.csv
+    on_pocl 0 -t '^math\.abs\.f64\.v1$' --no-batch
+    exits 0 "$gpuconform" baseline results -o known.csv
+    with_ceil "$slightly_wrong" FAULT=no-f64
+    on_pocl 1 "${two[@]}" --baseline known.csv
+    has out 'cannot catch'
+    has out '^LOST  math.abs.f64.v1'
+}
+
+test_a_file_that_names_its_device_excuses_no_other() {
+    needs_lavapipe
+    with_ceil "$slightly_wrong"
+    on_pocl 1 "${two[@]}"
+    exits 0 "$gpuconform" baseline results -o known.csv
+    on_pocl 0 --driver "$lavapipe" "${two[@]}" --baseline known.csv
+    equal "$(of $ceil .expected)" "fail null"
+}
+
+test_a_section_for_a_new_version_leaves_the_old_versions_list_alone() {
+    on_pocl 0 "${two[@]}" --without f64
+    exits 0 "$gpuconform" baseline results -o known
+    with_faults FAULT=hostile
+    on_pocl 0 "${two[@]}"
+    exits 0 "$gpuconform" baseline results -o known --tie-to-driver
+    on_pocl 1 "${two[@]}" --baseline known --without f64
+    without_faults
+    on_pocl 0 "${two[@]}" --baseline known --without f64
+}
+
+test_a_merge_with_a_run_that_had_no_baseline_accepts_nothing_new() {
+    on_pocl 0 "${two[@]}" -o good
+    with_ceil "$slightly_wrong"
+    on_pocl 0 "${two[@]}" -x ceil -o free
+    on_pocl 1 "${two[@]}" -x abs --baseline good -o held
+    exits 1 "$gpuconform" report free held -o merged
+    on_pocl 1 "${two[@]}" --baseline merged
 }
 
 test_a_written_baseline_catches_lost_support_even_after_an_upgrade() {
@@ -193,6 +241,12 @@ test_resume_notices_a_driver_that_was_rebuilt_under_the_same_version() {
     touch -d tomorrow layer.so
     on_pocl 64 "${two[@]}" --resume
     has err 'its libraries have changed'
+
+    on_pocl 0 "${two[@]}" --shard 1/2 -o shard1
+    touch layer.so
+    on_pocl 0 "${two[@]}" --shard 2/2 -o shard2
+    exits 1 "$gpuconform" report shard1 shard2 -o merged
+    has out 'its libraries have changed'
 }
 
 run_tests

@@ -35,6 +35,8 @@ test_a_driver_that_goes_wrong_only_after_some_launches_is_red_unless_listed() {
         has out "^FLAKE $ceil"
         exits 1 "$gpuconform" diff before results
         has out 'New flakes: 1'
+        exits 0 "$gpuconform" baseline results -o known
+        has err "not accepted: $ceil .* is a flake"
         on_pocl 0 "${each[@]}" --flakes flakes.txt
     done
 }

@@ -60,6 +60,7 @@ test_a_limit_on_the_size_of_the_drivers_files_gives_70() {
     XDG_CACHE_HOME=$PWD/cache exits 70 prlimit --fsize=10000 \
         "$gpuconform" run --driver "$pocl" "${three[@]}" --no-batch
     stopped_and_resumes 'cannot write its files, which are limited to'
+    XDG_CACHE_HOME=$PWD/other exits 70 prlimit --fsize=10000 "$gpuconform" selftest --driver "$pocl" -f nan
 }
 
 test_a_worker_that_runs_out_of_memory_gives_70() {

@@ -84,7 +84,10 @@ test_a_job_array_and_its_merge_give_the_whole_run() {
     [[ ! -e night/shards/1/earlier ]] || fail "a finished shard was run again"
     job=$("$source_dir/nightly/slurm/submit.sh" night 3 "${options[@]}")
     equal "$(status_of "$job")" 0
-    has night/logs/shard-1.log 'a new one starts'
+    job=$(GPUCONFORM=$PWD/never-starts "$source_dir/nightly/slurm/submit.sh" night 3 "${options[@]}")
+    equal "$(status_of "$job")" 127
+    exits 64 bash "$source_dir/nightly/slurm/merge.sbatch" night
+    equal "$(find night/earlier-*/shards -name results.jsonl | wc -l)" 6
 
     # Slurm's own variables name the shard too.
     # shellcheck disable=SC2016
