@@ -12,8 +12,7 @@ Dtype channel_type(Texels texels)
 
 ImageAccess channel_access(const Trial *trial, Texels texels, bool writes)
 {
-    return (ImageAccess){ image_rules_of(trial->contract), channel_type(texels), writes,
-                          .traits = trial->device->info->traits[DTYPE_F32] };
+    return (ImageAccess){ image_rules_of(trial->contract), channel_type(texels), writes };
 }
 
 uint64_t channel_poison(const ImageAccess *access, double from)
