@@ -79,14 +79,16 @@ typedef enum {
     TERM_ORDERED_LIMITS = 1 << 12,
     /* An operand that was taken for zero may come back as it was, in that zero's place. */
     TERM_RETURNS_FLUSHED = 1 << 13,
+    /* No promise for a NaN operand. */
+    TERM_ORDERED_OPERANDS = 1 << 14,
     /* The rest each belong to one operator: see leeway.c. */
-    TERM_MAY_SPLIT = 1 << 14,           /* mad may round its product */
-    TERM_EITHER_EXTREME = 1 << 15,      /* ilogb has two results for zero and two for NaN */
-    TERM_SKIPS_SUBNORMALS = 1 << 16,    /* where they are flushed, nextafter may pass over them */
-    TERM_MAY_REACH_ONE = 1 << 17,       /* fract may round up to 1 */
-    TERM_SMALL_POWER_FLUSHES = 1 << 18, /* ldexp may give zero if 2^n is subnormal */
-    TERM_SEVEN_BITS = 1 << 19,          /* only so many bits of remquo's quotient count */
-    TERM_THREE_BITS = 1 << 20,
+    TERM_MAY_SPLIT = 1 << 15,           /* mad may round its product */
+    TERM_EITHER_EXTREME = 1 << 16,      /* ilogb has two results for zero and two for NaN */
+    TERM_SKIPS_SUBNORMALS = 1 << 17,    /* where they are flushed, nextafter may pass over them */
+    TERM_MAY_REACH_ONE = 1 << 18,       /* fract may round up to 1 */
+    TERM_SMALL_POWER_FLUSHES = 1 << 19, /* ldexp may give zero if 2^n is subnormal */
+    TERM_SEVEN_BITS = 1 << 20,          /* only so many bits of remquo's quotient count */
+    TERM_THREE_BITS = 1 << 21,
 } Terms;
 
 /* What a compiler that may break IEEE 754's special cases takes for itself. */

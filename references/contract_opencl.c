@@ -107,6 +107,20 @@ static bool can_flush(const Promise *promise)
            (promise->contract == &contract_opencl_embedded && promise->type == DTYPE_F16);
 }
 
+/* What a device without CL_FP_INF_NAN is excused. In f32, the embedded profile excuses the four
+ * arithmetic operators, and comparisons with NaN. Its functions keep their edge cases. No text
+ * sets such limits for f16, so there the device promises nothing about infinities and NaN. */
+static unsigned terms_without_specials(const Promise *promise)
+{
+    const char *name = promise->op->name;
+    if (promise->type == DTYPE_F16 || contract_lists("add sub mul div", name))
+        return TERM_FINITE_OPERANDS | TERM_FINITE_RESULT;
+    /* These functions are defined by the comparison operators. */
+    if (contract_lists(FLOAT_COMPARISONS " islessgreater isordered", name))
+        return TERM_ORDERED_OPERANDS;
+    return 0;
+}
+
 /* A device cannot opt out of what its profile requires, so its traits count only where the
  * most lenient device has the choice. */
 static void adapt_to_device(Promise *promise)
@@ -115,7 +129,7 @@ static void adapt_to_device(Promise *promise)
     if (!floor.keeps_subnormals && !promise->traits.keeps_subnormals && can_flush(promise))
         promise->terms |= TERM_MAY_FLUSH;
     if (!floor.keeps_specials && !promise->traits.keeps_specials)
-        promise->terms |= TERM_FINITE_OPERANDS | TERM_FINITE_RESULT;
+        promise->terms |= terms_without_specials(promise);
     if (floor.rounding != ROUND_NEAREST_EVEN)
         promise->rounding = promise->traits.rounding;
     promise->terms |= TERM_NEAREST_OR_ZERO;

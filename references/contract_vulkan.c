@@ -7,6 +7,10 @@
 
 static Bound div_bound(Dtype type, const double *x)
 {
+    /* The table's range limits only the accuracy of a quotient. These results need no rounding,
+     * and SignedZeroInfNanPreserve makes them what IEEE 754 says. */
+    if (isnan(x[0]) || !isfinite(x[1]))
+        return (Bound)ROUNDED;
     double largest = 1 / dtypes[type].min_normal, divisor = fabs(x[1]);
     bool covered = divisor == 0 || (divisor >= 1 / largest && divisor <= largest);
     return covered ? (Bound)ULP(2.5) : (Bound)NO_BOUND;

@@ -142,8 +142,8 @@ enum {
     FINITE_ONLY = 1 << 3,
     /* Where that holds, a zero may also have either sign. */
     LOOSE_ZERO = 1 << 4,
-    /* Where overflow may give infinity, it may give the largest finite value. */
-    ANY_OVERFLOW = 1 << 5,
+    /* The result is an integer that holds the bits, so FINITE_ONLY does not excuse an overflow. */
+    PACKED_RESULT = 1 << 5,
     EITHER_NEIGHBOUR = 1 << 6,
     /* An f64 result may be anywhere between its neighbours of f32's precision, and an f64 operand
      * may be rounded to that precision first. */
@@ -154,6 +154,10 @@ enum {
     NAN_IS_TOP_BIT = 1 << 9,
     /* f16 has subnormals, infinities and NaN, whatever its arithmetic has. */
     WHOLE_F16 = 1 << 10,
+    /* f32 has infinities and NaN, whatever its arithmetic has. */
+    F32_SPECIALS = 1 << 11,
+    /* Subnormals of either type are kept only if the device keeps those of both. */
+    JOINT_FLUSHING = 1 << 12,
 };
 
 enum { CAST = 1 << 0, ROUNDING = 1 << 1, SATURATING = 1 << 2, STORAGE = 1 << 3, ANY_FORM = 15 };
@@ -178,15 +182,18 @@ static const ConversionRule rules[] = {
     { opencl, TYPES_INTEGER, TYPES_SIGNED, CAST | ROUNDING, IN_RANGE_ONLY },
     { opencl, TYPES_FLOAT, TYPES_INTEGER, ROUNDING, IN_RANGE_ONLY },
     { opencl, ANY_TYPE, ANY_TYPE, STORAGE, WHOLE_F16, "OpenCL C, The half Data Type" },
-    { "opencl-embedded", TYPES_F16, ANY_TYPE, STORAGE, FLUSHES_OPERAND | FINITE_ONLY },
-    { "opencl-embedded", ANY_TYPE, TYPES_F16, STORAGE, FLUSHES_RESULT | FINITE_ONLY },
+    { "opencl-embedded", TYPES_F16, ANY_TYPE, STORAGE, FLUSHES_OPERAND },
+    { "opencl-embedded", ANY_TYPE, TYPES_F16, STORAGE, FLUSHES_RESULT },
+    { "opencl-embedded", ANY_TYPE, ANY_TYPE, ANY_FORM, F32_SPECIALS },
 
-    { "vulkan", ANY_TYPE, ANY_TYPE, ANY_FORM, LOOSE_ZERO | ANY_OVERFLOW | COARSE_F64,
+    { "vulkan", ANY_TYPE, ANY_TYPE, ANY_FORM, LOOSE_ZERO | COARSE_F64,
       "Vulkan, Precision and Operation of SPIR-V Instructions" },
-    /* The float controls bind neither these instructions' special values nor PackHalf2x16. */
+    /* SignedZeroInfNanPreserve does not bind the conversions from integers. */
     { "vulkan", TYPES_INTEGER, TYPES_FLOAT, ANY_FORM, FINITE_ONLY },
-    { "vulkan", ANY_TYPE, ANY_TYPE, STORAGE,
-      FLUSHES_OPERAND | FLUSHES_RESULT | FINITE_ONLY | EITHER_NEIGHBOUR },
+    /* Of the float controls, only DenormPreserve binds PackHalf2x16 and UnpackHalf2x16. The
+     * specification does not say which width's mode counts. */
+    { "vulkan", ANY_TYPE, ANY_TYPE, STORAGE, JOINT_FLUSHING | FINITE_ONLY | EITHER_NEIGHBOUR },
+    { "vulkan", ANY_TYPE, TYPES_F16, STORAGE, PACKED_RESULT },
 
     { "cuda", ANY_TYPE, ANY_TYPE, ANY_FORM, 0, "CUDA Math API, type casting and conversion" },
     { "cuda", TYPES_FLOAT, TYPES_INTEGER64, SATURATING, NAN_IS_TOP_BIT },
@@ -241,6 +248,12 @@ ConversionPromise conversion_promise(const Contract *contract, const Conversion 
         if (from.rounding != to.rounding)
             to.rounding = ROUND_EITHER;
     }
+    if (promise.terms & F32_SPECIALS) {
+        from.keeps_specials |= conversion->from == DTYPE_F32;
+        to.keeps_specials |= conversion->to == DTYPE_F32;
+    }
+    if ((promise.terms & JOINT_FLUSHING) && from.keeps_subnormals != to.keeps_subnormals)
+        from.keeps_subnormals = to.keeps_subnormals = false;
     promise.terms |= (from.keeps_subnormals ? 0 : FLUSHES_OPERAND) |
                      (to.keeps_subnormals ? 0 : FLUSHES_RESULT) |
                      (from.keeps_specials && to.keeps_specials ? 0 : FINITE_ONLY);
@@ -269,9 +282,7 @@ static void allow_floats(const ConversionPromise *promise, Number x, ConversionR
 
     uint64_t sign = results->outer & dtype_sign_bit(to);
     bool overflows = x.kind == NUMBER_FINITE && results->outer - sign > dtypes[to].max_bits;
-    if (overflows && (terms & ANY_OVERFLOW))
-        results->inner = sign | dtypes[to].max_bits;
-    results->undefined |= overflows && (terms & FINITE_ONLY);
+    results->undefined |= overflows && (terms & FINITE_ONLY) && !(terms & PACKED_RESULT);
     results->or_zero |= (terms & FLUSHES_RESULT) && is_tiny(x, to);
     results->or_zero |=
         (terms & FINITE_ONLY) && (terms & LOOSE_ZERO) && results->inner % dtype_sign_bit(to) == 0;

@@ -54,12 +54,9 @@ double image_exact(const ImageAccess *access, double from)
 
 static unsigned terms_of(const ImageRules *rules, const ImageAccess *access)
 {
-    unsigned terms = access->channel == DTYPE_F16 ? rules->read_f16 : rules->read_f32;
     if (access->writes)
-        terms = rules->write;
-    if (!rules->contract->most_lenient(DTYPE_F32).keeps_specials && !access->traits.keeps_specials)
-        terms |= TERM_FINITE_OPERANDS | TERM_UNSIGNED_ZERO;
-    return terms;
+        return rules->write;
+    return access->channel == DTYPE_F16 ? rules->read_f16 : rules->read_f32;
 }
 
 static bool allows_float(const ImageRules *rules, const ImageAccess *access, double from,

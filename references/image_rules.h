@@ -20,8 +20,7 @@ typedef struct {
     const ImageRules *rules;
     Dtype channel; /* f32, f16, or u8 for a normalised byte */
     bool writes;
-    bool normalized;    /* the coordinates are */
-    FloatTraits traits; /* the device's, for f32 */
+    bool normalized; /* the coordinates are */
 } ImageAccess;
 
 const ImageRules *image_rules_of(const Contract *contract);

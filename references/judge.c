@@ -43,6 +43,8 @@ static bool is_outside_domain(Stage *stage, const Promise *promise, const double
     for (unsigned i = 0; i < operator_arity(promise->op); i++) {
         if ((promise->terms & TERM_FINITE_OPERANDS) && !isfinite(x[i]))
             return true;
+        if ((promise->terms & TERM_ORDERED_OPERANDS) && isnan(x[i]))
+            return true;
     }
     if ((promise->terms & TERM_ORDERED_LIMITS) && x[1] > x[2])
         return true;

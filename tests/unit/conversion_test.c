@@ -5,6 +5,7 @@
 #include "tests/unit/unit.h"
 
 #define CAST(from, to) DTYPE_##from, DTYPE_##to, ROUND_EITHER
+#define STORAGE(from, to) CAST(from, to), false, true
 #define MODE(from, to, mode) DTYPE_##from, DTYPE_##to, ROUND_##mode
 
 static uint64_t parsed(Dtype type, const char *text)
@@ -120,6 +121,7 @@ enum { ALLOWED = VERDICT_ALLOWED, FORBIDDEN, UNDEFINED, DEVIATES = 4 };
 
 static const FloatTraits ieee = { true, true, ROUND_NEAREST_EVEN };
 static const FloatTraits lenient = { false, false, ROUND_EITHER };
+static const FloatTraits any_rounding = { true, true, ROUND_EITHER };
 
 static const struct {
     const char *contract;
@@ -151,6 +153,11 @@ static const struct {
       "1e-6",
       "0",
       ALLOWED | DEVIATES },
+    { "opencl-embedded", &lenient, { STORAGE(F32, F16) }, "inf", "65504", FORBIDDEN },
+    { "opencl-embedded", &lenient, { STORAGE(F16, F32) }, "nan", "0", FORBIDDEN },
+    { "opencl-embedded", &lenient, { CAST(F32, I32), true }, "inf", "0", FORBIDDEN },
+    { "opencl-embedded", &lenient, { CAST(F64, F32) }, "-inf", "0", FORBIDDEN },
+    { "opencl-embedded", &lenient, { CAST(F32, F16) }, "inf", "0", UNDEFINED | DEVIATES },
     { "opencl", &ieee, { CAST(I32, I8) }, "128", "127", UNDEFINED | DEVIATES },
     { "opencl", &ieee, { CAST(I32, U8) }, "256", "255", FORBIDDEN },
     { "opencl", &ieee, { CAST(F32, I8) }, "127.5", "0", FORBIDDEN },
@@ -163,7 +170,8 @@ static const struct {
     { "vulkan", &lenient, { CAST(F32, F16) }, "2050", "2052", FORBIDDEN },
     { "vulkan", &ieee, { CAST(F32, F16) }, "-0", "0", FORBIDDEN },
     { "vulkan", &lenient, { CAST(F32, F16) }, "-0", "0", ALLOWED | DEVIATES },
-    { "vulkan", &ieee, { CAST(F32, F16) }, "1e9", "65504", ALLOWED | DEVIATES },
+    { "vulkan", &ieee, { CAST(F32, F16) }, "1e9", "65504", FORBIDDEN },
+    { "vulkan", &any_rounding, { CAST(F32, F16) }, "1e9", "65504", ALLOWED | DEVIATES },
     { "vulkan", &ieee, { CAST(F32, F16) }, "inf", "65504", FORBIDDEN },
     { "vulkan", &lenient, { CAST(F32, F16) }, "1e9", "0", UNDEFINED | DEVIATES },
     { "vulkan", &ieee, { CAST(I32, F16) }, "70000", "inf", UNDEFINED },
@@ -174,6 +182,14 @@ static const struct {
     { "vulkan", &ieee, { CAST(F64, F32) }, "16777219", "16777218", FORBIDDEN },
     { "vulkan", &ieee, { CAST(F64, I32) }, "16777217", "16777216", FORBIDDEN },
     { "vulkan", &ieee, { CAST(F32, F16), false, true }, "2051", "2050", ALLOWED | DEVIATES },
+    { "vulkan", &ieee, { STORAGE(F32, F16) }, "1e-6", "0", FORBIDDEN },
+    { "vulkan", &lenient, { STORAGE(F32, F16) }, "1e-6", "0", ALLOWED | DEVIATES },
+    { "vulkan", &ieee, { STORAGE(F16, F32) }, "0x1p-20", "0", FORBIDDEN },
+    { "vulkan", &lenient, { STORAGE(F16, F32) }, "0x1p-20", "0", ALLOWED | DEVIATES },
+    { "vulkan", &lenient, { STORAGE(F32, F16) }, "1e9", "inf", ALLOWED },
+    { "vulkan", &lenient, { STORAGE(F32, F16) }, "-1e9", "-65504", ALLOWED | DEVIATES },
+    { "vulkan", &lenient, { STORAGE(F32, F16) }, "1e9", "nan", FORBIDDEN },
+    { "vulkan", &ieee, { STORAGE(F32, F16) }, "inf", "0", UNDEFINED | DEVIATES },
 
     { "cuda", &lenient, { CAST(F32, BF16) }, "bits:0x3f80c000", "1", FORBIDDEN },
     { "cuda", &ieee, { CAST(F16, I32), true }, "nan", "0", ALLOWED },
@@ -207,6 +223,16 @@ START_TEST(contracts_rule_as_written)
 }
 END_TEST
 
+/* Many GPUs can keep subnormals in f16 and not in f32. */
+START_TEST(packing_may_flush_unless_both_widths_keep_subnormals)
+{
+    const FloatTraits traits[DTYPE_COUNT] = { [DTYPE_F16] = ieee, [DTYPE_F32] = lenient };
+    ConversionPromise promise =
+        conversion_promise(&contract_vulkan, &(Conversion){ STORAGE(F32, F16) }, traits);
+    ck_assert(conversion_allowed(&promise, parsed(DTYPE_F32, "1e-6")).or_zero);
+}
+END_TEST
+
 START_TEST(every_contract_has_a_rule)
 {
     const FloatTraits traits[DTYPE_COUNT] = { 0 };
@@ -224,6 +250,7 @@ Suite *unit_conversion(void)
     tcase_add_loop_test(tests, known_results, 0, G_N_ELEMENTS(known));
     tcase_add_loop_test(tests, every_pair_agrees_with_mpfr, DTYPE_I8, DTYPE_COUNT);
     tcase_add_loop_test(tests, contracts_rule_as_written, 0, G_N_ELEMENTS(verdicts));
+    tcase_add_test(tests, packing_may_flush_unless_both_widths_keep_subnormals);
     tcase_add_test(tests, every_contract_has_a_rule);
     Suite *suite = suite_create("conversion");
     suite_add_tcase(suite, tests);
