@@ -278,12 +278,13 @@ static void check(Trial *trial, const Problem *problem)
     expect(trial, problem, "packed boxes", kept, right_kept);
 }
 
-/* Every contract that defines isnan for special values defines comparisons for them too. */
+/* Every contract that defines comparisons for special values defines isnan for them too. */
 static bool compares_specials(const Trial *trial, Dtype type)
 {
     Judge judge;
-    trial_init_judge(trial, &judge, "isnan", type, 1);
-    return judge.own.bound.kind != BOUND_NONE && !(judge.own.terms & TERM_FINITE_OPERANDS);
+    trial_init_judge(trial, &judge, "isless", type, 1);
+    return judge.own.bound.kind != BOUND_NONE &&
+           !(judge.own.terms & (TERM_FINITE_OPERANDS | TERM_ORDERED_OPERANDS));
 }
 
 static void run_case(const VisionCase *test, Trial *trial)
