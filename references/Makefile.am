@@ -41,6 +41,8 @@ libreferences_la_SOURCES = \
 	references/judge.h \
 	references/leeway.c \
 	references/leeway.h \
+	references/loose_bound.c \
+	references/loose_bound.h \
 	references/narrowing.c \
 	references/narrowing.h \
 	references/operators.c \
@@ -52,6 +54,7 @@ libreferences_la_SOURCES = \
 	references/screen.c \
 	references/screen.h \
 	references/screen_derived.c \
+	references/steps.h \
 	references/tally.c \
 	references/tally.h \
 	references/typed.c \

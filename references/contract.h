@@ -81,14 +81,17 @@ typedef enum {
     TERM_RETURNS_FLUSHED = 1 << 13,
     /* No promise for a NaN operand. */
     TERM_ORDERED_OPERANDS = 1 << 14,
+    /* A zero that a non-zero operand gives may have either sign. */
+    TERM_UNSIGNED_ROOT = 1 << 15,
     /* The rest each belong to one operator: see leeway.c. */
-    TERM_MAY_SPLIT = 1 << 15,           /* mad may round its product */
-    TERM_EITHER_EXTREME = 1 << 16,      /* ilogb has two results for zero and two for NaN */
-    TERM_SKIPS_SUBNORMALS = 1 << 17,    /* where they are flushed, nextafter may pass over them */
-    TERM_MAY_REACH_ONE = 1 << 18,       /* fract may round up to 1 */
-    TERM_SMALL_POWER_FLUSHES = 1 << 19, /* ldexp may give zero if 2^n is subnormal */
-    TERM_SEVEN_BITS = 1 << 20,          /* only so many bits of remquo's quotient count */
-    TERM_THREE_BITS = 1 << 21,
+    TERM_MAY_SPLIT = 1 << 16,           /* mad may round its product */
+    TERM_EITHER_EXTREME = 1 << 17,      /* ilogb has two results for zero and two for NaN */
+    TERM_SKIPS_SUBNORMALS = 1 << 18,    /* where they are flushed, nextafter may pass over them */
+    TERM_MAY_REACH_ONE = 1 << 19,       /* fract may round up to 1 */
+    TERM_SMALL_POWER_FLUSHES = 1 << 20, /* ldexp may give zero if 2^n is subnormal */
+    TERM_SEVEN_BITS = 1 << 21,          /* only so many bits of remquo's quotient count */
+    TERM_THREE_BITS = 1 << 22,
+    TERM_EITHER_EQUAL = 1 << 23, /* nextafter may return either of two equal operands */
 } Terms;
 
 /* What a compiler that may break IEEE 754's special cases takes for itself. */
@@ -129,6 +132,8 @@ struct Contract {
     const Rule *rules;    /* ends with an empty row */
     const Contract *base; /* supplies the operators that `rules` lacks; optional */
     const Contract *fast; /* for fast-math builds and the native_ functions; optional */
+    /* The minimum and maximum over a subgroup take infinities wherever comparisons do. */
+    bool subgroups_compare_infinities;
     /* Adds the terms that follow from the type and from the device's traits. */
     void (*adapt)(Promise *promise);
     /* The traits of the most lenient device that the contract permits. */
@@ -155,6 +160,9 @@ Bound promise_bound(const Promise *promise, const double *operands);
 
 /* Whether a space-separated list holds a name. */
 bool contract_lists(const char *names, const char *name);
+
+/* How an operator rounds on an OpenCL device whose profile lets it choose its default. */
+Rounding opencl_rounding(const Promise *promise);
 
 /* The traits of a device that follows IEEE 754 in full. */
 FloatTraits ieee_traits(Dtype type);

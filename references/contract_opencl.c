@@ -32,7 +32,8 @@ static const Rule full_rules[] = {
     { "copysign fabs fdim fmax fmin ldexp logb maxmag minmag nan", ROUNDED, ROUNDED, ROUNDED },
     { "fract fract_floor frexp frexp_exp modf modf_trunc remquo", ROUNDED, ROUNDED, ROUNDED },
     { "ilogb", ROUNDED, ROUNDED, ROUNDED, TERM_EITHER_EXTREME },
-    { "nextafter", ROUNDED, ROUNDED, ROUNDED, TERM_SKIPS_SUBNORMALS },
+    /* C99 says which zero nextafter(0, -0) is, but not in the annex that OpenCL C adopts. */
+    { "nextafter", ROUNDED, ROUNDED, ROUNDED, TERM_SKIPS_SUBNORMALS | TERM_EITHER_EQUAL },
     { "remquo_quo", ROUNDED, ROUNDED, ROUNDED, TERM_SEVEN_BITS },
     { "mad", NO_BOUND, ROUNDED, NO_BOUND, TERM_MAY_SPLIT },
     { "max min", ROUNDED, ROUNDED, ROUNDED, TERM_FINITE_OPERANDS, common_clause },
@@ -88,6 +89,7 @@ static const Rule portable_rules[] = {
     { "max min", ROUNDED, ROUNDED, ROUNDED, TERM_EITHER_NAN },
     { "clamp", ROUNDED, ROUNDED, ROUNDED, TERM_EITHER_NAN | TERM_ORDERED_LIMITS },
     { "rsqrt", ULP(1), ULP(2), ULP(2) },
+    { "nextafter", ROUNDED, ROUNDED, ROUNDED },
     /* Each has the bound of the function that it stands in for. */
     { "native_rsqrt", NO_BOUND, ULP(2) },
     { "native_divide native_recip", NO_BOUND, ULP(2.5) },
@@ -121,6 +123,19 @@ static unsigned terms_without_specials(const Promise *promise)
     return 0;
 }
 
+/* The math functions round to nearest even on every device, but for three that follow the
+ * operators. Of those, only fma is said to follow them in f16, so either reading passes there. */
+Rounding opencl_rounding(const Promise *promise)
+{
+    const char *name = promise->op->name;
+    Rounding device = promise->traits.rounding;
+    if (contract_lists("add sub mul div fma mad", name))
+        return device;
+    if (device == ROUND_NEAREST_EVEN || !contract_lists("fract fdim", name))
+        return ROUND_NEAREST_EVEN;
+    return promise->type == DTYPE_F16 ? ROUND_EITHER : device;
+}
+
 /* A device cannot opt out of what its profile requires, so its traits count only where the
  * most lenient device has the choice. */
 static void adapt_to_device(Promise *promise)
@@ -131,7 +146,10 @@ static void adapt_to_device(Promise *promise)
     if (!floor.keeps_specials && !promise->traits.keeps_specials)
         promise->terms |= terms_without_specials(promise);
     if (floor.rounding != ROUND_NEAREST_EVEN)
-        promise->rounding = promise->traits.rounding;
+        promise->rounding = opencl_rounding(promise);
+    /* The embedded profile lets only f32 lose the sign of a zero. */
+    if (promise->type != DTYPE_F32)
+        promise->terms &= ~TERM_POSITIVE_ZERO;
     promise->terms |= TERM_NEAREST_OR_ZERO;
 }
 

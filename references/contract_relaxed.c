@@ -5,7 +5,9 @@
 
 #include <math.h>
 
-#define CLAUSE "OpenCL C, ULP Values With Unsafe Math Optimizations"
+#define CLAUSE                                                                                     \
+    "OpenCL C, ULP Values for Single-Precision Built-in Math Functions With Unsafe Math "          \
+    "Optimizations"
 
 /* An implementation may follow the formula, or else be within this many ulps. */
 enum { NOT_DERIVED = 8192 };
@@ -65,6 +67,8 @@ DEFINE_BOUND(sinh_bound, odd_hyperbolic(88, x, from_sinh))
 DEFINE_BOUND(tanh_bound, odd_hyperbolic(INFINITY, x, from_tanh_by_exp))
 DEFINE_BOUND(atanh_bound, odd_hyperbolic(1, x, from_atanh))
 DEFINE_BOUND(rootn_bound, root_or_power(x, from_rootn))
+DEFINE_BOUND(pown_bound, root_or_power(x, from_signed_pow))
+DEFINE_BOUND(powr_bound, root_or_power(x, from_pow))
 DEFINE_BOUND(pow_bound,
              x[0]<0 && fabs(x[1])> 0x1p24 ? (Bound)NO_BOUND : root_or_power(x, from_signed_pow))
 
@@ -95,8 +99,8 @@ static const Rule rules[] = {
     OR_FROM("expm1", DERIVED(from_expm1), "exp(x) - 1"),
     OR_FROM("log1p", DERIVED(from_log1p), "log(x + 1)"),
     OR_FROM("pow", VARYING(pow_bound), "exp2(y * log2(fabs(x)))"),
-    OR_FROM("pown", DERIVED(from_signed_pow), "exp2(y * log2(fabs(x)))"),
-    OR_FROM("powr", DERIVED(from_pow), "exp2(y * log2(x))"),
+    OR_FROM("pown", VARYING(pown_bound), "exp2(y * log2(fabs(x)))"),
+    OR_FROM("powr", VARYING(powr_bound), "exp2(y * log2(x))"),
     OR_FROM("rootn", VARYING(rootn_bound), "exp2(log2(fabs(x)) / y)"),
     OR_FROM("sinh", VARYING(sinh_bound), "0.5 * (exp(x) - exp(-x))"),
     OR_FROM("tan", DERIVED(from_tan), "sin(x) * (1 / cos(x))"),
@@ -117,8 +121,18 @@ static const Rule embedded_rules[] = {
     { 0 },
 };
 
+static bool is_in_table(const Operator *op)
+{
+    const Rule *rule = rules;
+    while (rule->operators && !contract_lists(rule->operators, op->name))
+        rule++;
+    return rule->operators != NULL;
+}
+
 static void relax(Promise *promise)
 {
+    if (!is_in_table(promise->op) && promise->clause == promise->contract->clause)
+        promise->clause = "OpenCL C, Relative Error as ULPs, without its edge cases";
     promise->terms |= TERMS_NO_SPECIALS | TERM_NEAREST_OR_ZERO;
     if (!(promise->op->flags & OPERATOR_MOVES))
         promise->terms |= TERM_MAY_FLUSH;
@@ -132,7 +146,7 @@ static void relax(Promise *promise)
 static void relax_embedded(Promise *promise)
 {
     relax(promise);
-    promise->rounding = promise->traits.rounding;
+    promise->rounding = opencl_rounding(promise);
 }
 
 static void relax_hip(Promise *promise)

@@ -11,6 +11,9 @@ static Bound div_bound(Dtype type, const double *x)
      * and SignedZeroInfNanPreserve makes them what IEEE 754 says. */
     if (isnan(x[0]) || !isfinite(x[1]))
         return (Bound)ROUNDED;
+    /* 0 / 0 has no mathematical value, which makes it poison. A subnormal may be taken for 0. */
+    if (x[1] == 0 && fabs(x[0]) < dtypes[type].min_normal)
+        return (Bound)NO_BOUND;
     double largest = 1 / dtypes[type].min_normal, divisor = fabs(x[1]);
     bool covered = divisor == 0 || (divisor >= 1 / largest && divisor <= largest);
     return covered ? (Bound)ULP(2.5) : (Bound)NO_BOUND;
@@ -144,6 +147,7 @@ const Contract contract_vulkan = {
     .types = TYPES_F16 | TYPES_F32 | TYPES_F64,
     .rules = rules,
     .fast = &contract_vulkan_fast,
+    .subgroups_compare_infinities = true,
     .adapt = adapt,
     .most_lenient = most_lenient,
 };

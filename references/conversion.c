@@ -1,5 +1,7 @@
 #include "references/conversion.h"
 
+#include "references/steps.h"
+
 #include <math.h>
 
 char *conversion_name(const Conversion *conversion)
@@ -177,7 +179,8 @@ static const ConversionRule rules[] = {
     { "portable", ANY_TYPE, ANY_TYPE, ANY_FORM, 0, "portable: IEEE 754, rounded once" },
 
     { opencl, ANY_TYPE, ANY_TYPE, ANY_FORM, 0, "OpenCL C, Explicit Conversions" },
-    { opencl, ANY_TYPE, ANY_TYPE, CAST, 0, "OpenCL C, Explicit Casts" },
+    { opencl, ANY_TYPE, ANY_TYPE, CAST, 0,
+      "OpenCL C, Explicit Casts, Rounding Modes and Relative Error as ULPs" },
     /* C99 leaves it to the implementation how a signed type wraps. */
     { opencl, TYPES_INTEGER, TYPES_SIGNED, CAST | ROUNDING, IN_RANGE_ONLY },
     { opencl, TYPES_FLOAT, TYPES_INTEGER, ROUNDING, IN_RANGE_ONLY },
@@ -195,10 +198,12 @@ static const ConversionRule rules[] = {
     { "vulkan", ANY_TYPE, ANY_TYPE, STORAGE, JOINT_FLUSHING | FINITE_ONLY | EITHER_NEIGHBOUR },
     { "vulkan", ANY_TYPE, TYPES_F16, STORAGE, PACKED_RESULT },
 
-    { "cuda", ANY_TYPE, ANY_TYPE, ANY_FORM, 0, "CUDA Math API, type casting and conversion" },
+    { "cuda", ANY_TYPE, ANY_TYPE, ANY_FORM, 0,
+      "CUDA Math API, Type Casting Intrinsics and each type's conversions" },
     { "cuda", TYPES_FLOAT, TYPES_INTEGER64, SATURATING, NAN_IS_TOP_BIT },
 
-    { "hip", ANY_TYPE, ANY_TYPE, ANY_FORM, 0, "HIP math API, type conversion (IEEE 754)" },
+    { "hip", ANY_TYPE, ANY_TYPE, ANY_FORM, 0,
+      "IEEE 754, in the rounding mode that HIP's intrinsic is named for (not normative)" },
 };
 
 static unsigned form_of(const Conversion *conversion)
@@ -336,9 +341,12 @@ Ruling conversion_judge(const ConversionPromise *own, const ConversionPromise *p
 {
     Dtype type = own->conversion.to;
     ConversionResults allowed = conversion_allowed(own, operand);
-    if (!holds(&allowed, type, got))
-        return (Ruling){ VERDICT_FORBIDDEN };
     ConversionResults strict = conversion_allowed(portable, operand);
-    return (Ruling){ allowed.undefined ? VERDICT_UNDEFINED : VERDICT_ALLOWED,
-                     .deviates = !holds(&strict, type, got) };
+    Ruling ruling = { VERDICT_FORBIDDEN };
+    if (holds(&allowed, type, got))
+        ruling = (Ruling){ allowed.undefined ? VERDICT_UNDEFINED : VERDICT_ALLOWED,
+                           .deviates = !holds(&strict, type, got) };
+    if (ruling.verdict == VERDICT_FORBIDDEN || ruling.deviates)
+        ruling.distance = steps_distance(type, got, strict.inner);
+    return ruling;
 }

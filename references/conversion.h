@@ -45,6 +45,7 @@ typedef struct {
 
 ConversionGrid conversion_grid(const ConversionPromise *promise);
 
-/* `portable` is the same conversion's promise under the portable contract. The error is 0. */
+/* `portable` is the same conversion's promise under the portable contract. The error is 0, and the
+ * distance is in steps from the result that is rounded once. */
 Ruling conversion_judge(const ConversionPromise *own, const ConversionPromise *portable,
                         uint64_t operand, uint64_t got);

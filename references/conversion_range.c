@@ -2,6 +2,7 @@
  * gives a block's two ends; if the staircase joins them, it gives everything in between. */
 #include "references/conversion_range.h"
 
+#include "references/steps.h"
 #include "references/vectorize.h"
 
 #include <math.h>
@@ -143,6 +144,38 @@ VECTORIZED(mark,
             const uint64_t *got, uint64_t *marks),
            (corridor, at, size_mask, bit, got, marks))
 
+enum { FORBIDDEN = 1, DEVIATES = 2 };
+
+/* How far each result of a strip is from the exact one, and the furthest with each mark. */
+typedef struct {
+    uint64_t steps[STRIP];
+    uint64_t forbidden, deviating;
+} Distances;
+
+VECTOR_BODY void measure_body(const Stairs *given, unsigned at, StepScale scale,
+                              const uint64_t *restrict got, const uint64_t *restrict marks,
+                              Distances *restrict distances)
+{
+    const Stairs stairs = *given;
+    uint64_t digits = stairs.digits + stairs.direction * at, forbidden = 0, deviating = 0;
+#pragma omp simd reduction(max : forbidden, deviating) linear(digits : stairs.direction)
+    for (int i = 0; i < STRIP; i++) {
+        uint64_t steps = steps_apart(scale, got[i], stair(&stairs, digits));
+        uint64_t if_forbidden = steps & -(marks[i] & FORBIDDEN);
+        uint64_t if_deviating = steps & -(marks[i] >> 1 & ~marks[i]);
+        distances->steps[i] = steps;
+        forbidden = forbidden > if_forbidden ? forbidden : if_forbidden;
+        deviating = deviating > if_deviating ? deviating : if_deviating;
+        digits += stairs.direction;
+    }
+    distances->forbidden = forbidden;
+    distances->deviating = deviating;
+}
+VECTORIZED(measure,
+           (const Stairs *stairs, unsigned at, StepScale scale, const uint64_t *got,
+            const uint64_t *marks, Distances *distances),
+           (stairs, at, scale, got, marks, distances))
+
 typedef struct {
     Tally *tally;
     const ConversionPromise *own, *portable;
@@ -153,7 +186,7 @@ static void judge_one(const Range *range, uint32_t operand, uint64_t got)
 {
     Ruling ruling = conversion_judge(range->own, range->portable, operand, got);
     tally_count(range->tally, ruling.verdict, ruling.deviates, 1);
-    tally_note_example(range->tally, ruling, &(Sample){ { operand }, got });
+    tally_note_example(range->tally, ruling, (const uint64_t[MAX_OPERANDS]){ operand }, got);
 }
 
 static bool is_same_flight(const Stairs *a, const Stairs *b)
@@ -161,9 +194,39 @@ static bool is_same_flight(const Stairs *a, const Stairs *b)
     return memcmp(a, b, sizeof *a) == 0;
 }
 
+/* Has the judge rule on those results with a mark that are far enough off to be kept. */
+static void note_furthest(const Range *range, uint32_t first, uint64_t mark, const uint64_t *got,
+                          const uint64_t *marks, const Distances *distances)
+{
+    Tally *tally = range->tally;
+    const Worst *worst = mark == FORBIDDEN ? &tally->worst_forbidden : &tally->worst_deviating;
+    uint64_t furthest = mark == FORBIDDEN ? distances->forbidden : distances->deviating;
+    if (!worst_is_outdone(worst, steps_as_distance(furthest)))
+        return;
+
+    /* A broken driver can set a new record with every result, so only the strip's best few are
+     * worth the judge's time. */
+    unsigned lanes[TALLY_EXAMPLES + 1], count = 0;
+    for (unsigned i = 0; i < STRIP; i++) {
+        if ((marks[i] & FORBIDDEN ? FORBIDDEN : marks[i]) != mark)
+            continue;
+        unsigned place = count;
+        for (; place > 0 && distances->steps[i] > distances->steps[lanes[place - 1]]; place--)
+            lanes[place] = lanes[place - 1];
+        lanes[place] = i;
+        count = MIN(count + 1, TALLY_EXAMPLES);
+    }
+    for (unsigned i = 0; i < count; i++) {
+        const uint64_t operands[MAX_OPERANDS] = { first + lanes[i] };
+        uint64_t result = got[lanes[i]];
+        tally_note_example(tally,
+                           conversion_judge(range->own, range->portable, operands[0], result),
+                           operands, result);
+    }
+}
+
 static void judge_strip(const Range *range, uint32_t block, unsigned at, const void *results)
 {
-    enum { FORBIDDEN = 1, DEVIATES = 2 };
     const Corridor *owed = &range->owed, *strict = &range->strict;
     Dtype to = range->own->conversion.to;
     Verdict verdict = owed->undefined ? VERDICT_UNDEFINED : VERDICT_ALLOWED;
@@ -190,12 +253,12 @@ static void judge_strip(const Range *range, uint32_t block, unsigned at, const v
         forbidden += marks[i] & FORBIDDEN;
         deviating += marks[i] >> 1 & ~marks[i];
     }
-    if ((forbidden && tally->worst_forbidden.count < TALLY_EXAMPLES) ||
-        (deviating && tally->worst_deviating.count < TALLY_EXAMPLES)) {
-        for (unsigned i = 0; i < STRIP; i++)
-            judge_one(range, block + at + i, got[i]);
-        return;
-    }
+    Distances distances;
+    measure(&strict->inner, at, step_scale(to), got, marks, &distances);
+    if (forbidden)
+        note_furthest(range, block + at, FORBIDDEN, got, marks, &distances);
+    if (deviating)
+        note_furthest(range, block + at, DEVIATES, got, marks, &distances);
     tally_count(tally, VERDICT_FORBIDDEN, false, forbidden);
     tally_count(tally, verdict, true, deviating);
     tally_count(tally, verdict, false, STRIP - forbidden - deviating);

@@ -16,8 +16,10 @@ static const ImageRules all_rules[] = {
       .read_f32 = TERM_MAY_FLUSH, .read_f16 = TERM_MAY_FLUSH, .write = OPENCL_WRITE,
       .unorm_read_ulps = 2, .unorm_write_codes = 0.6 },
     /* No float control binds an image instruction. */
-    { &contract_vulkan, "Vulkan, Image Operations and Fixed-Point Data Conversions", LOOSE, LOOSE,
-      LOOSE, .either_neighbour = true, .unorm_write_codes = 1, .defines_normalized = true },
+    { &contract_vulkan,
+      "Vulkan, Images (Texel Decode, Texel Encode), Sampling and Fixed-Point Data Conversions",
+      LOOSE, LOOSE, LOOSE, .either_neighbour = true, .unorm_write_codes = 1,
+      .defines_normalized = true },
     /* Nothing is said of special values in the texture unit. A surface takes bytes as they are. */
     { &contract_cuda, "CUDA Programming Guide, Texture Fetching and Surface Memory", LOOSE, LOOSE,
       .unorm_write_codes = 1, .defines_normalized = true },
@@ -84,21 +86,37 @@ static bool allows(const ImageRules *rules, const ImageAccess *access, double fr
     double exact = image_exact(access, from), error = fabs(got - exact);
     if (access->writes)
         return error <= rules->unorm_write_codes && error < 1;
+    bool is_end = exact == 0 || exact == 1;
+    /* Where no figure is given, the ends are held to Vulkan's general 1 part in 10^5. */
     if (rules->unorm_read_ulps == 0)
-        return error < 0.5 / 255;
-    if (exact == 0 || exact == 1)
+        return is_end ? error <= 1e-5 * exact : error < 0.5 / 255;
+    if (is_end)
         return error == 0;
     return error <= rules->unorm_read_ulps * dtype_gap(DTYPE_F32, exact);
+}
+
+/* In codes for a normalised byte, and otherwise in the channel's ulps. */
+static double distance_from_exact(const ImageAccess *access, double from, double got)
+{
+    double exact = image_exact(access, from), error = fabs(got - exact);
+    if (!isfinite(error))
+        return INFINITY;
+    if (access->channel == DTYPE_U8)
+        return access->writes ? error : 255 * error;
+    return error / dtype_gap(access->channel, exact);
 }
 
 Ruling image_judge(const ImageAccess *access, double from, double got)
 {
     const ImageRules *rules = access->rules;
     bool deviates = !allows(image_rules_of(&contract_portable), access, from, got);
+    Ruling ruling = { VERDICT_ALLOWED, deviates };
     if ((access->normalized && !rules->defines_normalized) ||
         (!isfinite(from) && (terms_of(rules, access) & TERM_FINITE_OPERANDS)))
-        return (Ruling){ VERDICT_UNDEFINED, deviates };
-    if (allows(rules, access, from, got))
-        return (Ruling){ VERDICT_ALLOWED, deviates };
-    return (Ruling){ VERDICT_FORBIDDEN };
+        ruling.verdict = VERDICT_UNDEFINED;
+    else if (!allows(rules, access, from, got))
+        ruling = (Ruling){ VERDICT_FORBIDDEN };
+    if (ruling.verdict == VERDICT_FORBIDDEN || ruling.deviates)
+        ruling.distance = distance_from_exact(access, from, got);
+    return ruling;
 }

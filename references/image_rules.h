@@ -10,7 +10,8 @@ typedef struct {
     unsigned read_f32, read_f16, write;
     bool either_neighbour;   /* is what a narrowing write may give */
     bool defines_normalized; /* which texel a normalised coordinate finds */
-    /* 0 where the API gives the formula and no figure: only another code's value is then wrong. */
+    /* 0 where the API gives the formula and no figure: between the ends, only another code's
+     * value is then wrong. */
     double unorm_read_ulps;
     double unorm_write_codes; /* an error of a whole code is never allowed */
 } ImageRules;

@@ -48,7 +48,7 @@ static bool is_outside_domain(Stage *stage, const Promise *promise, const double
     }
     if ((promise->terms & TERM_ORDERED_LIMITS) && x[1] > x[2])
         return true;
-    if ((promise->op->flags & OPERATOR_READS_SIGN) && isnan(x[operator_arity(promise->op) - 1]))
+    if ((promise->op->flags & OPERATOR_READS_SIGN) && promise->op->unary && isnan(x[0]))
         return true;
     if (!(promise->terms & TERM_FINITE_RESULT))
         return false;
@@ -69,7 +69,8 @@ static bool zero_sign_counts(const Promise *promise, Bound bound, const double *
                              const Exact *exact)
 {
     if ((promise->terms & TERM_UNSIGNED_ZERO) ||
-        ((promise->terms & TERM_POSITIVE_ZERO) && signbit(exact->base)))
+        ((promise->terms & TERM_POSITIVE_ZERO) && signbit(exact->base)) ||
+        ((promise->terms & TERM_UNSIGNED_ROOT) && x[0] != 0))
         return false;
     if (promise->op->flags & OPERATOR_COMPARES) {
         for (unsigned i = 0; i < operator_arity(promise->op); i++) {
@@ -99,6 +100,9 @@ static Fit fit_bound(const Judge *judge, Stage *stage, const Promise *promise, c
                                                                            : FIT_OUTSIDE;
     if (isnan(exact->base))
         return within_if(isnan(got));
+    /* A NaN's sign does not count, so copysign owes only the size. */
+    if ((judge->op->flags & OPERATOR_READS_SIGN) && isnan(x[1]))
+        return fabs(got) == fabs(x[0]) ? FIT_EXCUSED : FIT_OUTSIDE;
     if (isinf(exact->base)) {
         bool either_sign = (promise->terms & TERM_UNSIGNED_POLE) && x[0] == 0 && signbit(x[0]);
         return got == exact->base          ? FIT_WITHIN
@@ -109,7 +113,10 @@ static Fit fit_bound(const Judge *judge, Stage *stage, const Promise *promise, c
     bool wrong_zero = got == 0 && !signbit(got) != !signbit(exact->base) &&
                       zero_sign_counts(promise, tolerance.bound, x, exact);
     bool prescribed = exact->prescribed && !(promise->terms & TERM_NOTHING_PRESCRIBED);
-    if (!wrong_zero &&
+    /* A type that has only a narrower type's precision must still keep its own subnormals. */
+    bool wrongly_flushed = got == 0 && exact->base != 0 && promise->ulp_scale > 1 &&
+                           tolerance.bound.kind == BOUND_ULP && !(promise->terms & TERM_MAY_FLUSH);
+    if (!wrong_zero && !wrongly_flushed &&
         (prescribed ? got == exact->base : bound_accepts(stage, &tolerance, exact, got)))
         return FIT_WITHIN;
 
@@ -131,30 +138,47 @@ static Fit fit_operands(const Judge *judge, Stage *stage, const Promise *promise
 
 /* Where subnormals may be flushed, each subnormal operand may be itself, +0 or -0. So may an
  * unsigned zero, which turns atan2(-0, -1) from -pi to pi. */
-static Fit fit_flushed(const Judge *judge, Stage *stage, const Promise *promise, const double *x,
-                       double got)
+typedef struct {
+    unsigned operands[MAX_OPERANDS], count;
+    unsigned choices; /* in base 3, a digit for each operand; choice 0 flushes none */
+} Flushable;
+
+static Flushable find_flushable(const Judge *judge, const Promise *promise, const double *x)
 {
-    unsigned subnormals[MAX_OPERANDS], count = 0, choices = 1;
+    Flushable flushable = { .choices = 1 };
     for (unsigned i = 0; i < operator_arity(judge->op); i++) {
         if (x[i] == 0 ? promise->terms & TERM_UNSIGNED_ZERO
                       : fabs(x[i]) < dtypes[judge->type].min_normal) {
-            subnormals[count++] = i;
-            choices *= 3;
+            flushable.operands[flushable.count++] = i;
+            flushable.choices *= 3;
         }
     }
+    return flushable;
+}
 
+static Fit fit_choice(const Judge *judge, Stage *stage, const Promise *promise, const double *x,
+                      const Flushable *flushable, unsigned choice, double got)
+{
+    double flushed[MAX_OPERANDS] = { x[0], x[1], x[2] };
+    double result = got;
+    for (unsigned i = 0, rest = choice; i < flushable->count; i++, rest /= 3) {
+        unsigned operand = flushable->operands[i];
+        if (rest % 3)
+            flushed[operand] = rest % 3 == 1 ? 0.0 : -0.0;
+        if (rest % 3 && (promise->terms & TERM_RETURNS_FLUSHED) && got == x[operand])
+            result = flushed[operand];
+    }
+    Exact exact = exact_evaluate(stage, judge->op, judge->type, flushed);
+    return fit_operands(judge, stage, promise, flushed, &exact, result);
+}
+
+static Fit fit_flushed(const Judge *judge, Stage *stage, const Promise *promise, const double *x,
+                       double got)
+{
+    const Flushable flushable = find_flushable(judge, promise, x);
     Fit best = FIT_OUTSIDE;
-    for (unsigned choice = 1; choice < choices && best != FIT_UNBOUNDED; choice++) {
-        double flushed[MAX_OPERANDS] = { x[0], x[1], x[2] };
-        double result = got;
-        for (unsigned i = 0, rest = choice; i < count; i++, rest /= 3) {
-            if (rest % 3)
-                flushed[subnormals[i]] = rest % 3 == 1 ? 0.0 : -0.0;
-            if (rest % 3 && (promise->terms & TERM_RETURNS_FLUSHED) && got == x[subnormals[i]])
-                result = flushed[subnormals[i]];
-        }
-        Exact exact = exact_evaluate(stage, judge->op, judge->type, flushed);
-        Fit fit = fit_operands(judge, stage, promise, flushed, &exact, result);
+    for (unsigned choice = 1; choice < flushable.choices && best != FIT_UNBOUNDED; choice++) {
+        Fit fit = fit_choice(judge, stage, promise, x, &flushable, choice, got);
         best = MAX(best, fit == FIT_WITHIN ? FIT_EXCUSED : fit);
     }
     return best;
@@ -200,6 +224,17 @@ static bool implies(const Promise *tight, const Promise *loose)
            !(tight->terms & ~(TERM_MAY_FLUSH | TERM_ADVISORY | TERM_NEAREST_OR_ZERO));
 }
 
+/* Beyond this error, the screen knows only that the result overflows. */
+static const double farthest_screened = 0x1p400;
+
+static double distance_from(const Exact *exact, double got)
+{
+    if (!dtype_is_float(exact->type))
+        return fabs(got - exact->base);
+    double error = exact_error(exact, got);
+    return error > farthest_screened ? INFINITY : error;
+}
+
 static Ruling rule(const Judge *judge, Stage *stage, const uint64_t *operands, const double *x,
                    const Exact *exact, uint64_t got_bits)
 {
@@ -221,6 +256,8 @@ static Ruling rule(const Judge *judge, Stage *stage, const uint64_t *operands, c
     bool saturated = got == exact->base && fabs(got) == dtypes[exact->type].max;
     if ((own == FIT_OUTSIDE || (own == FIT_WITHIN && !saturated)) && dtype_is_float(exact->type))
         ruling.error = exact_error(exact, got);
+    if (ruling.verdict == VERDICT_FORBIDDEN || ruling.deviates)
+        ruling.distance = distance_from(exact, got);
     return ruling;
 }
 
@@ -242,6 +279,44 @@ Ruling judge_exactly(const Judge *judge, const uint64_t *operands, uint64_t got)
                                 : rule_by_mpfr(judge, operands, got);
     fesetenv(&inherited);
     return ruling;
+}
+
+static bool share_a_choice(const Judge *const judges[2], const uint64_t *operands,
+                           const uint64_t results[2])
+{
+    double x[MAX_OPERANDS] = { 0 };
+    judge_decode(judges[0], operands, x);
+    const Flushable flushable = find_flushable(judges[0], &judges[0]->own, x);
+    if (!(judges[0]->own.terms & TERM_MAY_FLUSH) || !flushable.count)
+        return true;
+
+    Stage stage = { .kind = STAGE_MPFR };
+    bool fits_somewhere[2] = { false, false };
+    for (unsigned choice = 0; choice < flushable.choices; choice++) {
+        bool fits[2];
+        for (unsigned i = 0; i < 2; i++) {
+            const Judge *judge = judges[i];
+            double got = dtype_decode(operator_result_type(judge->op, judge->type), results[i]);
+            fits[i] =
+                fit_choice(judge, &stage, &judge->own, x, &flushable, choice, got) != FIT_OUTSIDE;
+            fits_somewhere[i] |= fits[i];
+        }
+        if (fits[0] && fits[1])
+            return true;
+    }
+    /* A result that no choice gives is forbidden by itself, and says nothing about the other. */
+    return !fits_somewhere[0] || !fits_somewhere[1];
+}
+
+bool judge_results_agree(const Judge *const judges[2], const uint64_t *operands,
+                         const uint64_t results[2])
+{
+    fenv_t inherited;
+    fegetenv(&inherited);
+    fesetenv(FE_DFL_ENV);
+    bool agree = share_a_choice(judges, operands, results);
+    fesetenv(&inherited);
+    return agree;
 }
 
 GArray *judge_landmarks(const Judge *judge, const double *x)
@@ -268,7 +343,9 @@ GArray *judge_landmarks(const Judge *judge, const double *x)
         g_array_append_vals(values, found,
                             2 + leeway_alternatives(&judge->own, flushed, found + 2));
     }
-    const double others[] = { 0.0, -0.0, INFINITY, -INFINITY, trunc(x[0]), x[0], x[1], x[2] };
+    const double others[] = {
+        0.0, -0.0, INFINITY, -INFINITY, trunc(x[0]), x[0], -x[0], x[1], x[2]
+    };
     return g_array_append_vals(values, others, is_float ? G_N_ELEMENTS(others) : 0);
 }
 
@@ -287,8 +364,7 @@ static bool is_error_settled(const Exact *exact, double error)
 {
     if (error == 0 || isinf(error))
         return true;
-    /* This far out, the screen knows only that the result overflows. */
-    if (error > 0x1p400)
+    if (error > farthest_screened)
         return false;
     Stage lenient = { .kind = STAGE_LENIENT };
     exact_ulp(&lenient, exact);
@@ -305,7 +381,8 @@ Ruling judge_screened(const Judge *judge, const uint64_t *operands, const double
     Stage lenient = { .kind = STAGE_LENIENT }, strict = { .kind = STAGE_STRICT };
     Ruling ruling = rule(judge, &lenient, operands, values, &exact, got);
     /* No failure rests on the screen alone. */
-    bool settled = ruling.verdict != VERDICT_FORBIDDEN && is_error_settled(&exact, ruling.error);
+    bool settled = ruling.verdict != VERDICT_FORBIDDEN && is_error_settled(&exact, ruling.error) &&
+                   (ruling.distance == ruling.error || is_error_settled(&exact, ruling.distance));
     if (settled && lenient.doubted) {
         Ruling second = rule(judge, &strict, operands, values, &exact, got);
         settled = second.verdict == ruling.verdict && second.deviates == ruling.deviates &&

@@ -14,6 +14,10 @@ typedef struct {
     bool deviates;
     /* In ulps. 0 where the value was accepted for another reason than its distance. */
     double error;
+    /* How far a forbidden or deviating value is from the exact result, whatever excuses it. The
+     * furthest are the ones that are shown. It is in ulps, or in units for an integer, and is
+     * infinite for a misplaced NaN or infinity. */
+    double distance;
 } Ruling;
 
 /* One operator and type, on one device, under one contract. Read-only once made. */
@@ -35,6 +39,11 @@ void judge_decode(const Judge *judge, const uint64_t *operands, double *values);
 /* By MPFR alone. */
 Ruling judge_exactly(const Judge *judge, const uint64_t *operands, uint64_t got);
 
+/* Whether the two results of one call, such as frexp's, come from the same operands. A device that
+ * may flush a subnormal operand must do so for both results or for neither. */
+bool judge_results_agree(const Judge *const judges[2], const uint64_t *operands,
+                         const uint64_t results[2]);
+
 /* Values of which every run of allowed results holds one: the neighbours of each exact result that
  * flushing can lead to, and the special values. An array of doubles. */
 GArray *judge_landmarks(const Judge *judge, const double *x);
@@ -43,7 +52,7 @@ GArray *judge_landmarks(const Judge *judge, const double *x);
 double judge_coarse_error(double error);
 
 /* From the screen's value for the decoded operands, and by MPFR if that leaves a doubt. The
- * verdict and the coarse error are always judge_exactly's. This one needs the default
- * floating-point environment, which parallel_for gives. */
+ * verdict, the coarse error and the coarse distance are always judge_exactly's. This one needs the
+ * default floating-point environment, which parallel_for gives. */
 Ruling judge_screened(const Judge *judge, const uint64_t *operands, const double *values,
                       double screened, uint64_t got);

@@ -29,6 +29,8 @@ unsigned leeway_alternatives(const Promise *promise, const double *x, double *va
     else if ((terms & TERM_SKIPS_SUBNORMALS) && (terms & TERM_MAY_FLUSH) && x[0] == 0 &&
              fabs(x[1]) > 0)
         values[0] = copysign(info->min_normal, x[1]);
+    else if ((terms & TERM_EITHER_EQUAL) && x[0] == x[1])
+        values[0] = x[0];
     else if ((terms & TERM_MAY_REACH_ONE) && x[0] < 0 && x[0] > -dtype_gap(promise->type, 0.5))
         values[0] = 1;
     else if ((terms & TERM_SMALL_POWER_FLUSHES) && x[1] < info->min_exponent)

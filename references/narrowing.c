@@ -101,14 +101,19 @@ Ruling narrowing_ruling(const Judge *judge, const uint64_t *operands, const doub
     double source = closest_source(type, narrow, target);
     Ruling ruling = ask(&call, dtype_encode(DTYPE_F32, source, ROUND_NEAREST_EVEN));
     bool forbidden = ruling.verdict == VERDICT_FORBIDDEN;
-    if (forbidden && is_allowed_elsewhere(&call, type, narrow, source, &ruling))
+    bool is_excused = forbidden && is_allowed_elsewhere(&call, type, narrow, source, &ruling);
+    bool is_finite = isfinite(narrow) && isfinite(rough);
+    double distance =
+        is_finite ? fabs(narrow - rough) / dtype_gap(type, nextafter(fabs(rough), 0)) : INFINITY;
+    ruling.distance = ruling.verdict == VERDICT_FORBIDDEN || ruling.deviates ? distance : 0;
+    if (is_excused)
         return ruling;
 
     bool by_distance =
         ruling.verdict != VERDICT_UNDEFINED && (ruling.error > 0 || source == target);
-    if (!isfinite(narrow) || !isfinite(rough))
+    if (!is_finite)
         ruling.error = forbidden ? INFINITY : 0;
     else if (by_distance)
-        ruling.error = fabs(narrow - rough) / dtype_gap(type, nextafter(fabs(rough), 0));
+        ruling.error = distance;
     return ruling;
 }

@@ -91,7 +91,8 @@ static bool find_reach(const Promise *promise, const double ends[2], Reach *reac
     const unsigned understood = TERM_MAY_FLUSH | TERM_FINITE_OPERANDS | TERM_FINITE_RESULT |
                                 TERM_UNSIGNED_ZERO | TERM_NOTHING_PRESCRIBED | TERM_EITHER_TIE |
                                 TERM_UNSIGNED_POLE | TERM_ADVISORY | TERM_ANY_OVERFLOW |
-                                TERM_NEAREST_OR_ZERO | TERM_POSITIVE_ZERO | TERM_MAY_REACH_ONE;
+                                TERM_NEAREST_OR_ZERO | TERM_POSITIVE_ZERO | TERM_MAY_REACH_ONE |
+                                TERM_UNSIGNED_ROOT;
     Bound a = promise_bound(promise, (const double[MAX_OPERANDS]){ ends[0] });
     Bound b = promise_bound(promise, (const double[MAX_OPERANDS]){ ends[1] });
     double least = fmin(a.amount, b.amount), most = fmax(a.amount, b.amount);
@@ -161,13 +162,13 @@ static bool beats(const Candidate *candidate, double error)
     return error >= 0 && error > candidate->error + MAX(0x1p-11, (candidate->error - 64) / 64);
 }
 
-static void consider(Candidate *candidate, const StripVerdicts *verdicts, double error,
-                     unsigned kinds, uint32_t first, const uint32_t *results)
+static void consider(Candidate *candidate, const StripVerdicts *verdicts, const double *errors,
+                     double error, unsigned kinds, uint32_t first, const uint32_t *results)
 {
     if (!beats(candidate, error))
         return;
     for (unsigned i = 0; i < RANGE_STRIP; i++) {
-        if (verdicts->errors[i] == error && (kinds >> strip_kind(verdicts, i) & 1)) {
+        if (errors[i] == error && (kinds >> strip_kind(verdicts, i) & 1)) {
             *candidate = (Candidate){ error, first + i, results[i] };
             return;
         }
@@ -250,10 +251,11 @@ static void judge_strip(Range *range, const StripRule *rule, unsigned strip, uin
     }
     if (beats(&range->largest, verdicts->largest))
         correct_largest(range, rule, exact, first, results);
-    consider(&range->largest, verdicts, verdicts->largest, CHECKED_LANES, first, results);
-    consider(&range->forbidden, verdicts, verdicts->worst_forbidden, 1 << LANE_FORBIDDEN, first,
+    consider(&range->largest, verdicts, verdicts->errors, verdicts->largest, CHECKED_LANES, first,
              results);
-    consider(&range->deviating, verdicts, verdicts->worst_deviating,
+    consider(&range->forbidden, verdicts, verdicts->distances, verdicts->worst_forbidden,
+             1 << LANE_FORBIDDEN, first, results);
+    consider(&range->deviating, verdicts, verdicts->distances, verdicts->worst_deviating,
              1 << LANE_DEVIATES | 1 << LANE_UNDEFINED_DEVIATES, first, results);
 }
 

@@ -100,6 +100,7 @@ VECTOR_BODY void classify_body(const StripRule *rule, const double *restrict exa
     const double advisory = rule->advisory, may_excuse = own.inner > 0 && own.absolute == 0;
     double largest = -1, worst_forbidden = -1, worst_deviating = -1, counts = 0;
     double *restrict errors = verdicts->errors, *restrict kinds = verdicts->kinds;
+    double *restrict distances = verdicts->distances;
 #pragma omp simd reduction(max : largest, worst_forbidden, worst_deviating) reduction(+ : counts)
     for (int i = 0; i < RANGE_STRIP; i++) {
         double size = fabs(exact[i]), value = got[i], doubt = margin + size * SCREEN_MARGIN;
@@ -149,14 +150,16 @@ VECTOR_BODY void classify_body(const StripRule *rule, const double *restrict exa
             clean +
             BASE * (deviates + BASE * (forbidden + BASE * (unjudged + BASE * unjudged_deviates)));
 
-        double error = matches + excused > 0 ? 0 : smaller(most * low_scale, INFINITY);
+        double distance = smaller(most * low_scale, INFINITY);
+        double error = matches + excused > 0 ? 0 : distance;
         errors[i] = error;
+        distances[i] = distance;
         kinds[i] = kind;
         counts += kind;
         largest =
             larger(largest, (clean + deviates + forbidden) * IS(error < INFINITY) > 0 ? error : -1);
-        worst_forbidden = larger(worst_forbidden, forbidden > 0 ? error : -1);
-        worst_deviating = larger(worst_deviating, deviates + unjudged_deviates > 0 ? error : -1);
+        worst_forbidden = larger(worst_forbidden, forbidden > 0 ? distance : -1);
+        worst_deviating = larger(worst_deviating, deviates + unjudged_deviates > 0 ? distance : -1);
     }
     verdicts->counts[LANE_UNSURE] = RANGE_STRIP;
     for (int kind = 0; kind < LANE_UNSURE; kind++) {

@@ -33,12 +33,14 @@ typedef enum {
 
 typedef struct {
     unsigned counts[LANE_KINDS];
-    /* The largest finite error among the checked lanes, and the largest among the forbidden and
-     * the deviating ones. -1 where there is none. */
+    /* The largest finite error among the checked lanes, and the largest distance among the
+     * forbidden and the deviating ones. -1 where there is none. */
     double largest, worst_forbidden, worst_deviating;
     double errors[RANGE_STRIP]; /* in ulps, rounded up */
-    bool is_uniform;            /* all lanes are clean, or all undefined */
-    double kinds[RANGE_STRIP];  /* read through strip_kind */
+    /* The same for forbidden and deviating lanes, but not 0 where flushing excuses the value. */
+    double distances[RANGE_STRIP];
+    bool is_uniform;           /* all lanes are clean, or all undefined */
+    double kinds[RANGE_STRIP]; /* read through strip_kind */
 } StripVerdicts;
 
 /* `verdicts` starts as zeros, and is used again for the next strip. */

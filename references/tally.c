@@ -49,12 +49,20 @@ static void offer_binade(Tally *tally, unsigned place, float error, const uint64
     }
 }
 
-void tally_note_example(Tally *tally, Ruling ruling, const Sample *sample)
+bool worst_is_outdone(const Worst *worst, double distance)
 {
-    if (ruling.verdict == VERDICT_FORBIDDEN)
-        offer(&tally->worst_forbidden, sample);
-    if (ruling.deviates)
-        offer(&tally->worst_deviating, sample);
+    return worst->count < TALLY_EXAMPLES ||
+           judge_coarse_error(distance) > worst->samples[TALLY_EXAMPLES - 1].error;
+}
+
+void tally_note_example(Tally *tally, Ruling ruling, const uint64_t *operands, uint64_t got)
+{
+    if (ruling.verdict != VERDICT_FORBIDDEN && !ruling.deviates)
+        return;
+    const Sample sample = { { operands[0], operands[1], operands[2] },
+                            got,
+                            judge_coarse_error(ruling.distance) };
+    offer(ruling.deviates ? &tally->worst_deviating : &tally->worst_forbidden, &sample);
 }
 
 void tally_note(Tally *tally, const Judge *judge, Ruling ruling, const uint64_t *operands,
@@ -70,7 +78,7 @@ void tally_note(Tally *tally, const Judge *judge, Ruling ruling, const uint64_t 
         offer_binade(tally, dtype_is_float(type) ? binade_place(type, operands[0]) : 0,
                      (float)MIN(sample.error, FLT_MAX), sample.operands);
     }
-    tally_note_example(tally, ruling, &sample);
+    tally_note_example(tally, ruling, operands, got);
 }
 
 void tally_count(Tally *tally, Verdict verdict, bool deviates, uint64_t count)

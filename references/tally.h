@@ -8,7 +8,7 @@ enum { TALLY_EXAMPLES = 4, TALLY_BINADES = 256 };
 typedef struct {
     uint64_t operands[MAX_OPERANDS];
     uint64_t got;
-    double error;
+    double error; /* coarse; among forbidden and deviating values, the ruling's distance */
 } Sample;
 
 /* The worst few, by error and then by operands, so that they do not depend on who saw them first.
@@ -36,7 +36,9 @@ void tally_add(Tally *tally, const Judge *judge, Ruling ruling, const uint64_t *
 void tally_note(Tally *tally, const Judge *judge, Ruling ruling, const uint64_t *operands,
                 uint64_t got);
 /* The same among the forbidden and the deviating values only. */
-void tally_note_example(Tally *tally, Ruling ruling, const Sample *sample);
+void tally_note_example(Tally *tally, Ruling ruling, const uint64_t *operands, uint64_t got);
+/* Whether a value at this distance is further off than one that is kept, or there is room. */
+bool worst_is_outdone(const Worst *worst, double distance);
 /* Counts values, and keeps none. */
 void tally_count(Tally *tally, Verdict verdict, bool deviates, uint64_t count);
 void tally_merge(Tally *tally, const Tally *other);

@@ -21,14 +21,18 @@ json_t *range_json(guint64 first, guint64 last)
 }
 
 /* An example with no figure is off by more than any that has one. A rank has a float's digits,
- * which the journal keeps. */
-static float error_of(const json_t *example)
+ * which the journal keeps, but it can be far beyond a float's range. */
+static double error_of(const json_t *example)
 {
     const json_t *rank = json_object_get(example, "rank");
-    return rank ? (float)json_number_value(rank) : INFINITY;
+    if (!rank)
+        return INFINITY;
+    int exponent;
+    float digits = (float)frexp(json_number_value(rank), &exponent);
+    return ldexp(digits, exponent);
 }
 
-static float largest_error(const json_t *record)
+static double largest_error(const json_t *record)
 {
     const json_t *largest = json_object_get(record, "largest");
     return largest ? error_of(largest) : 0;

@@ -1,6 +1,7 @@
 #include "suites/outcome.h"
 
 #include "references/explain.h"
+#include "references/loose_bound.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -38,20 +39,30 @@ void outcome_clear(Outcome *outcome)
     g_clear_error(&outcome->error);
 }
 
-static Example *add_example(GPtrArray *examples)
+/* Of values that are equally far off, the earlier ones are kept. */
+static Example *add_example(GPtrArray *examples, double rank)
 {
-    if (examples->len == OUTCOME_EXAMPLES)
+    unsigned place = examples->len;
+    while (place > 0 && rank > ((const Example *)examples->pdata[place - 1])->rank)
+        place--;
+    if (place == OUTCOME_EXAMPLES)
         return NULL;
-    Example *example = g_new0(Example, 1);
-    example->ulp = NAN;
-    g_ptr_array_add(examples, example);
+    if (examples->len == OUTCOME_EXAMPLES)
+        g_ptr_array_set_size(examples, OUTCOME_EXAMPLES - 1);
+    Example *example = g_memdup2(&(Example){ .ulp = NAN, .rank = rank }, sizeof(Example));
+    g_ptr_array_insert(examples, (int)place, example);
     return example;
+}
+
+Example *outcome_forbid_at(Outcome *outcome, double distance)
+{
+    outcome->forbidden++;
+    return add_example(outcome->worst, isnan(distance) ? INFINITY : judge_coarse_error(distance));
 }
 
 Example *outcome_forbid(Outcome *outcome)
 {
-    outcome->forbidden++;
-    return add_example(outcome->worst);
+    return outcome_forbid_at(outcome, INFINITY);
 }
 
 Example *outcome_count(Outcome *outcome, Ruling ruling)
@@ -59,18 +70,20 @@ Example *outcome_count(Outcome *outcome, Ruling ruling)
     outcome->undefined += ruling.verdict == VERDICT_UNDEFINED;
     outcome->checked += ruling.verdict != VERDICT_UNDEFINED;
     if (ruling.verdict == VERDICT_FORBIDDEN)
-        return outcome_forbid(outcome);
+        return outcome_forbid_at(outcome, ruling.distance);
     outcome->deviates += ruling.deviates;
-    return ruling.deviates ? add_example(outcome->deviating) : NULL;
+    return ruling.deviates ? add_example(outcome->deviating, judge_coarse_error(ruling.distance))
+                           : NULL;
 }
 
-Example *example_explain(const Judge *judge, const Sample *sample)
+/* Returns the ruling that it explained. */
+static Ruling fill_in(Example *example, const Judge *judge, const Sample *sample)
 {
     g_auto(Explanation) explanation = explain(judge, sample->operands, sample->got);
     GString *inputs = g_string_new(NULL);
     for (unsigned i = 0; i < operator_arity(judge->op); i++)
         g_string_append_printf(inputs, "%sbits:0x%" PRIx64, i ? "," : "", sample->operands[i]);
-    Example example = {
+    *example = (Example){
         .what = g_steal_pointer(&explanation.call),
         .inputs = g_string_free(inputs, false),
         .got = g_steal_pointer(&explanation.got),
@@ -79,8 +92,16 @@ Example *example_explain(const Judge *judge, const Sample *sample)
         .bound = g_steal_pointer(&explanation.bound),
         .clause = g_strdup(explanation.clause),
         .ulp = explanation.ruling.error,
+        .rank = sample->error,
     };
-    return g_memdup2(&example, sizeof example);
+    return explanation.ruling;
+}
+
+Example *example_explain(const Judge *judge, const Sample *sample)
+{
+    Example *example = g_new(Example, 1);
+    fill_in(example, judge, sample);
+    return example;
 }
 
 void outcome_set_value(Outcome *outcome, const Judge *judge, const uint64_t *operands, uint64_t got)
@@ -89,20 +110,40 @@ void outcome_set_value(Outcome *outcome, const Judge *judge, const uint64_t *ope
         example_explain(judge, &(Sample){ { operands[0], operands[1], operands[2] }, got });
 }
 
-static void add_examples(GPtrArray *examples, const Judge *judge, const Worst *worst)
+static void add_examples(GPtrArray *examples, const Worst *worst, DescribeSample *describe,
+                         const void *context)
 {
-    for (unsigned i = 0; i < worst->count && examples->len < OUTCOME_EXAMPLES; i++)
-        g_ptr_array_add(examples, example_explain(judge, &worst->samples[i]));
+    for (const Sample *sample = worst->samples; sample < worst->samples + worst->count; sample++) {
+        Example *example = add_example(examples, sample->error);
+        if (example)
+            describe(example, sample, context);
+    }
 }
 
-void outcome_add_tally(Outcome *outcome, const Judge *judge, const Tally *tally)
+void outcome_add_counts(Outcome *outcome, const Tally *tally, DescribeSample *describe,
+                        const void *context)
 {
     outcome->checked += tally->checked;
     outcome->forbidden += tally->forbidden;
     outcome->undefined += tally->undefined;
     outcome->deviates += tally->deviates;
-    add_examples(outcome->worst, judge, &tally->worst_forbidden);
-    add_examples(outcome->deviating, judge, &tally->worst_deviating);
+    add_examples(outcome->worst, &tally->worst_forbidden, describe, context);
+    add_examples(outcome->deviating, &tally->worst_deviating, describe, context);
+}
+
+/* A value that is excused or has no promise has no error, but it is still some ulps away. */
+static void describe_judged(Example *example, const Sample *sample, const void *context)
+{
+    const Judge *judge = context;
+    Ruling ruling = fill_in(example, judge, sample);
+    if (ruling.deviates && dtype_is_float(operator_result_type(judge->op, judge->type)))
+        example->ulp = ruling.distance;
+}
+
+void outcome_add_tally(Outcome *outcome, const Judge *judge, const Tally *tally)
+{
+    outcome_add_counts(outcome, tally, describe_judged, judge);
+    outcome->loose_bits = loose_bits_of_judge(judge);
     outcome->binade_type = operator_operand_type(judge->op, judge->type, 0);
     for (unsigned i = 0; i < TALLY_BINADES; i++) {
         if (tally->binade_errors[i] > outcome->binade_errors[i]) {

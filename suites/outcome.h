@@ -15,6 +15,7 @@ typedef struct {
     char *bound;   /* or NULL */
     char *clause;  /* or NULL */
     double ulp;    /* NaN where there is no such figure */
+    double rank;   /* its coarse distance from the exact value, which orders the examples */
 } Example;
 
 typedef struct {
@@ -23,6 +24,7 @@ typedef struct {
     uint64_t stray_bytes; /* changed in guards and inputs */
     char *stray_place;
     bool emulated;
+    unsigned loose_bits;  /* how many bits of a result are promised, if that is few; else 0 */
     GPtrArray *worst;     /* forbidden Examples */
     GPtrArray *deviating; /* Examples */
     Example *largest;     /* the largest finite error, or NULL */
@@ -43,14 +45,23 @@ void example_free(void *data);
 void outcome_init(Outcome *outcome);
 void outcome_clear(Outcome *outcome);
 
-/* Counts a forbidden value. Returns an empty example to fill in with allocated strings, or NULL
- * once there are enough. */
+/* Counts a forbidden value that is `distance` from the exact one, in any unit that the case keeps
+ * to. Returns an empty example to fill in with allocated strings, or NULL if enough values are at
+ * least as far off. The example lasts until the next value is counted. */
+Example *outcome_forbid_at(Outcome *outcome, double distance);
+/* The same for a value that has no distance, such as one that was never written. These come first.
+ */
 Example *outcome_forbid(Outcome *outcome);
 /* Counts a value by its ruling. The same, for one that is forbidden or deviates. */
 Example *outcome_count(Outcome *outcome, Ruling ruling);
 
 void outcome_set_value(Outcome *outcome, const Judge *judge, const uint64_t *operands,
                        uint64_t got);
+
+/* Adds a tally's counts. `describe` fills in the example for each of its worst values. */
+typedef void DescribeSample(Example *example, const Sample *sample, const void *context);
+void outcome_add_counts(Outcome *outcome, const Tally *tally, DescribeSample *describe,
+                        const void *context);
 
 /* Adds a judge's counts, and explains its worst values by MPFR. */
 void outcome_add_tally(Outcome *outcome, const Judge *judge, const Tally *tally);

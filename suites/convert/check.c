@@ -2,6 +2,7 @@
 
 #include "references/conversion_range.h"
 #include "references/explain.h"
+#include "references/loose_bound.h"
 #include "suites/sweep.h"
 
 #include <inttypes.h>
@@ -13,11 +14,15 @@ typedef struct {
     ConversionPromise own, portable;
 } Check;
 
-static Check check_of(Trial *trial, const Conversion *conversion)
+static const Ruling unwritten_ruling = { VERDICT_FORBIDDEN, .distance = INFINITY };
+
+static Check start_check(Trial *trial, const Conversion *conversion)
 {
     const FloatTraits *traits = trial->device->info->traits;
-    return (Check){ trial, conversion, conversion_promise(trial->contract, conversion, traits),
+    Check check = { trial, conversion, conversion_promise(trial->contract, conversion, traits),
                     conversion_promise(&contract_portable, conversion, traits) };
+    trial->outcome.loose_bits = loose_bits_of_conversion(&check.own);
+    return check;
 }
 
 /* `got` is NULL for a result that was never written. */
@@ -52,7 +57,7 @@ static void judge_one(const Check *check, uint64_t operand, Evidence result, boo
 {
     Outcome *outcome = &check->trial->outcome;
     Ruling ruling = written ? conversion_judge(&check->own, &check->portable, operand, result.got)
-                            : (Ruling){ VERDICT_FORBIDDEN };
+                            : unwritten_ruling;
     outcome->unwritten += !written;
     if (check->trial->only_operands && written && !outcome->value) {
         outcome->value = g_memdup2(&(Example){ .ulp = NAN }, sizeof(Example));
@@ -94,7 +99,7 @@ void convert_check(Trial *trial, const Conversion *conversion, const uint64_t *o
     operands += kept.first;
     count = kept.count;
 
-    const Check check = check_of(trial, conversion);
+    const Check check = start_check(trial, conversion);
     Dtype from = conversion->from, to = conversion->to;
     g_autofree void *packed = g_malloc_n(count, dtypes[from].bytes);
     g_autofree void *expected = g_malloc_n(count, dtypes[to].bytes);
@@ -135,7 +140,7 @@ static void judge_swept(Tally *tally, const void *subject, uint32_t first, const
 static void report_unwritten(Trial *trial, const void *check, const uint64_t *operands)
 {
     trial->outcome.unwritten++;
-    Example *example = outcome_count(&trial->outcome, (Ruling){ VERDICT_FORBIDDEN });
+    Example *example = outcome_count(&trial->outcome, unwritten_ruling);
     if (example)
         describe(check, example, operands[0], NULL);
 }
@@ -151,18 +156,14 @@ static SweepRange without_result(const Conversion *conversion, uint32_t sign)
     return (SweepRange){ beyond, last };
 }
 
-static void add_examples(const Check *check, GPtrArray *examples, const Worst *worst)
+static void describe_sample(Example *example, const Sample *sample, const void *check)
 {
-    for (unsigned i = 0; i < worst->count && examples->len < OUTCOME_EXAMPLES; i++) {
-        Example *example = g_memdup2(&(Example){ .ulp = NAN }, sizeof(Example));
-        describe(check, example, worst->samples[i].operands[0], &worst->samples[i].got);
-        g_ptr_array_add(examples, example);
-    }
+    describe(check, example, sample->operands[0], &sample->got);
 }
 
 void convert_sweep(Trial *trial, const Conversion *conversion)
 {
-    const Check check = check_of(trial, conversion);
+    const Check check = start_check(trial, conversion);
     const SweepRange left_out[] = { without_result(conversion, 0),
                                     without_result(conversion, UINT32_C(1) << 31) };
     bool is_partial = left_out[0].first <= left_out[0].last;
@@ -176,12 +177,5 @@ void convert_sweep(Trial *trial, const Conversion *conversion)
                           is_partial ? G_N_ELEMENTS(left_out) : 0 };
     Tally tally = { 0 };
     sweep_run(trial, &sweep, &tally);
-
-    Outcome *outcome = &trial->outcome;
-    outcome->checked += tally.checked;
-    outcome->forbidden += tally.forbidden;
-    outcome->undefined += tally.undefined;
-    outcome->deviates += tally.deviates;
-    add_examples(&check, outcome->worst, &tally.worst_forbidden);
-    add_examples(&check, outcome->deviating, &tally.worst_deviating);
+    outcome_add_counts(&trial->outcome, &tally, describe_sample, &check);
 }

@@ -8,7 +8,8 @@ static Ruling compare_stages(const Judge *judge, const uint64_t *operands, uint6
     Ruling exact = judge_exactly(judge, operands, got);
     Ruling screened = screened_ruling(judge, operands, got);
     REQUIRE(exact.verdict == screened.verdict && exact.deviates == screened.deviates &&
-                judge_coarse_error(exact.error) == judge_coarse_error(screened.error),
+                judge_coarse_error(exact.error) == judge_coarse_error(screened.error) &&
+                judge_coarse_error(exact.distance) == judge_coarse_error(screened.distance),
             "%s %s %s(%#" PRIx64 ", %#" PRIx64 ", %#" PRIx64 ") = %#" PRIx64
             ": %s, %d, %g by MPFR; %s, %d, %g by the screen",
             judge->own.contract->name, dtypes[judge->type].name, judge->op->name, operands[0],
@@ -104,7 +105,8 @@ START_TEST(rulings_survive_a_poor_screen)
             Ruling exact = judge_exactly(&judge, operands, got);
             Ruling poor = judge_screened(&judge, operands, x, screened, got);
             REQUIRE(exact.verdict == poor.verdict && exact.deviates == poor.deviates &&
-                        judge_coarse_error(exact.error) == judge_coarse_error(poor.error),
+                        judge_coarse_error(exact.error) == judge_coarse_error(poor.error) &&
+                        judge_coarse_error(exact.distance) == judge_coarse_error(poor.distance),
                     "%s %s(%a, %a) = %#" PRIx64 " from %a", (*contract)->name, op->name, x[0], x[1],
                     got, screened);
         }

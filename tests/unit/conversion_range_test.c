@@ -51,6 +51,14 @@ static void make_results(Random *random, Conversion conversion, uint32_t first, 
     }
 }
 
+static bool are_equally_far(const Worst *fast, const Worst *slow)
+{
+    bool same = fast->count == slow->count;
+    for (unsigned i = 0; same && i < fast->count; i++)
+        same = fast->samples[i].error == slow->samples[i].error;
+    return same;
+}
+
 START_TEST(conversions_get_their_judges_counts)
 {
     static const Dtype sources[] = { DTYPE_F32, DTYPE_F32, DTYPE_I32, DTYPE_U32 };
@@ -79,14 +87,15 @@ START_TEST(conversions_get_their_judges_counts)
         screen_use(round % ISA_COUNT);
         tally_conversions(&fast, &own, &portable, first, results, COUNT);
         for (uint32_t i = 0; i < COUNT; i++) {
-            const Sample sample = { { first + i }, dtype_load(to, results, i) };
-            Ruling ruling = conversion_judge(&own, &portable, first + i, sample.got);
+            uint64_t got = dtype_load(to, results, i);
+            Ruling ruling = conversion_judge(&own, &portable, first + i, got);
             tally_count(&slow, ruling.verdict, ruling.deviates, 1);
-            tally_note_example(&slow, ruling, &sample);
+            tally_note_example(&slow, ruling, (const uint64_t[MAX_OPERANDS]){ first + i }, got);
         }
         g_autofree char *name = conversion_name(&conversion);
-        REQUIRE(same_counts(&fast, &slow) && fast.worst_forbidden.samples[0].operands[0] ==
-                                                 slow.worst_forbidden.samples[0].operands[0],
+        REQUIRE(same_counts(&fast, &slow) &&
+                    are_equally_far(&fast.worst_forbidden, &slow.worst_forbidden) &&
+                    are_equally_far(&fast.worst_deviating, &slow.worst_deviating),
                 "%s %s from %#x: checked %d/%d forbidden %d/%d deviates %d/%d", contract->name,
                 name, first, (int)fast.checked, (int)slow.checked, (int)fast.forbidden,
                 (int)slow.forbidden, (int)fast.deviates, (int)slow.deviates);

@@ -1,5 +1,6 @@
 /* Conversions: exact results against MPFR, and each contract's verdicts. */
 #include "references/conversion.h"
+#include "references/image_rules.h"
 #include "references/value_text.h"
 #include "suites/random.h"
 #include "tests/unit/unit.h"
@@ -233,6 +234,17 @@ START_TEST(packing_may_flush_unless_both_widths_keep_subnormals)
 }
 END_TEST
 
+START_TEST(the_ends_of_a_normalised_byte_are_0_and_1)
+{
+    for (const Contract *const *contract = contracts; *contract; contract++) {
+        const ImageAccess read = { image_rules_of(*contract), DTYPE_U8 };
+        ck_assert_int_eq(image_judge(&read, 255, 1).verdict, VERDICT_ALLOWED);
+        ck_assert_int_eq(image_judge(&read, 255, 1.001).verdict, VERDICT_FORBIDDEN);
+        ck_assert_int_eq(image_judge(&read, 0, -0.001).verdict, VERDICT_FORBIDDEN);
+    }
+}
+END_TEST
+
 START_TEST(every_contract_has_a_rule)
 {
     const FloatTraits traits[DTYPE_COUNT] = { 0 };
@@ -251,6 +263,7 @@ Suite *unit_conversion(void)
     tcase_add_loop_test(tests, every_pair_agrees_with_mpfr, DTYPE_I8, DTYPE_COUNT);
     tcase_add_loop_test(tests, contracts_rule_as_written, 0, G_N_ELEMENTS(verdicts));
     tcase_add_test(tests, packing_may_flush_unless_both_widths_keep_subnormals);
+    tcase_add_test(tests, the_ends_of_a_normalised_byte_are_0_and_1);
     tcase_add_test(tests, every_contract_has_a_rule);
     Suite *suite = suite_create("conversion");
     suite_add_tcase(suite, tests);

@@ -143,6 +143,31 @@ START_TEST(the_tally_is_mpfrs_on_any_host)
 }
 END_TEST
 
+/* Vulkan promises nothing for these sines, and lets the subnormal operands of abs be flushed. In
+ * each row the last result is the furthest off. */
+static const struct {
+    const char *name;
+    float operands[6], results[6];
+} deviations[] = {
+    { "sin", { 10, 11, 12, 13, 14, 15 }, { 2, 2, 2, 2, 2, 1e6F } },
+    { "abs", { 0x1p-140F, 0x1p-139F, 0x1p-138F, 0x1p-137F, 0x1p-136F, 0x1p-135F }, { 0 } },
+};
+
+START_TEST(the_furthest_deviation_is_kept_whatever_excuses_it)
+{
+    Judge judge;
+    judge_init(&judge, &contract_vulkan, operator_find(deviations[_i].name), DTYPE_F32,
+               contract_vulkan.most_lenient(DTYPE_F32), 1);
+    Tally tally = { 0 };
+    tally_arrays(&tally, &judge, (const void *[]){ deviations[_i].operands },
+                 deviations[_i].results, 6);
+    ck_assert_uint_eq(tally.deviates, 6);
+    ck_assert_uint_eq(tally.worst_deviating.samples[0].operands[0],
+                      nearest_bits(DTYPE_F32, deviations[_i].operands[5]));
+    ck_assert(tally.largest_errors.samples[0].error == 0);
+}
+END_TEST
+
 START_TEST(the_worst_come_first_and_only_once)
 {
     const double errors[] = { 7, INFINITY, 5, 9, 9, 6 };
@@ -151,7 +176,7 @@ START_TEST(the_worst_come_first_and_only_once)
                1);
     Tally tally = { 0 };
     for (size_t i = 0; i < G_N_ELEMENTS(errors); i++)
-        tally_add(&tally, &judge, (Ruling){ VERDICT_FORBIDDEN, false, errors[i] },
+        tally_add(&tally, &judge, (Ruling){ VERDICT_FORBIDDEN, false, errors[i], errors[i] },
                   (uint64_t[MAX_OPERANDS]){ 0 }, 0);
     tally_add(&tally, &judge, (Ruling){ VERDICT_UNDEFINED, true, 0 }, (uint64_t[MAX_OPERANDS]){ 1 },
               0);
@@ -171,6 +196,8 @@ Suite *unit_tally(void)
     Suite *suite = suite_with_case("tally", &tests);
     tcase_add_loop_test(tests, one_wrong_value_is_found_anywhere, 0, G_N_ELEMENTS(planted));
     add_long_loop(tests, the_tally_is_mpfrs_on_any_host, 0, (int)operator_count);
+    tcase_add_loop_test(tests, the_furthest_deviation_is_kept_whatever_excuses_it, 0,
+                        G_N_ELEMENTS(deviations));
     tcase_add_test(tests, the_worst_come_first_and_only_once);
     return suite;
 }

@@ -32,6 +32,8 @@ static const struct {
     { &contract_opencl, { IEEE, "f32 pow -2 3", "-8", "8 -8.004", "-8.0039" } },
     { &contract_opencl, { IEEE, "f32 pow 0 0", .undefined = "1", .undefined_deviating = "nan" } },
     { &contract_opencl, { IEEE, "f32 pow -0 3", "-0", "1", "0" } },
+    { &contract_opencl, { IEEE, "f32 powr 0 2", "0", "9" } },
+    { &contract_opencl, { IEEE, "f32 pown 0 2", "0", "9" } },
     { &contract_opencl, { IEEE, "f32 pow -1 0x1p25", .undefined_deviating = "-1" } },
     { &contract_opencl, { IEEE, "f32 tanh 0x1p-12", "0x1p-12", "0 0x1.01p-12" } },
     { &contract_opencl, { IEEE, "f32 tanh 89", .undefined_deviating = "nan" } },

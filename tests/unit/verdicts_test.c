@@ -1,5 +1,6 @@
 /* Verdicts with known answers, for every contract but Vulkan's. Each row gives a device, a call,
  * the allowed results and the forbidden ones. */
+#include "references/value_text.h"
 #include "tests/unit/support.h"
 
 #define MAX32 "0x1.fffffep127"
@@ -65,7 +66,9 @@ static const VerdictRow opencl[] = {
     { IEEE, "f64 ldexp 0x1p-1074 2147483647", "inf", "0" },
     { IEEE, "f32 mad 0x1.001p0 0x1.001p0 -0x1.002p0", "0x1p-24 0", "0x1p-25 -0" },
     { IEEE, "f32 isnotequal nan nan", "1", "0" },
-    { IEEE, "f32 copysign 1 nan", .undefined = "1 -1" },
+    { IEEE, "f32 copysign 1 nan", "1 -1", "7 nan" },
+    { IEEE, "f32 signbit nan", .undefined = "0 1" },
+    { IEEE, "f32 nextafter 0 -0", "-0", "-0x1p-149", .deviating = "0" },
 
     /* Rounding, done once. */
     { IEEE, "f32 add 1 0x1p-24", "1", "0x1.000002p0" },
@@ -86,6 +89,11 @@ static const VerdictRow opencl[] = {
     { TRUNCATING, "f16 add 1 0x1.8p-11", "", "0x1.004p0", .deviating = "1" },
     { TRUNCATING, "f16 add -1 -0x1.8p-11", "", "-0x1.004p0", .deviating = "-1" },
     { TRUNCATING, "f32 add 1 0x1.8p-24", "0x1.000002p0", "1" },
+    /* The math functions round to nearest even whatever the operators do. */
+    { TRUNCATING, "f16 ldexp 0x1.cp-22 -2", "0x1p-23", "0x1p-24" },
+    { TRUNCATING, "f16 ldexp 1 20", "inf", "65504" },
+    { TRUNCATING, "f16 exp 20", "inf", "65504" },
+    { TRUNCATING, "f16 fdim 1 -0x1.8p-11", "0x1.004p0", .deviating = "1" },
     /* An unknown device rounds f16 to nearest or toward zero, but never just outward. */
     { LENIENT, "f16 add 1 0x1.8p-11", "0x1.004p0", .deviating = "1" },
     { LENIENT, "f16 add 1 0x1p-12", "1", "0x1.004p0" },
@@ -166,6 +174,9 @@ static const VerdictRow opencl[] = {
 static const VerdictRow embedded[] = {
     { IEEE, "f32 mul -0 1", "-0", .deviating = "0" },
     { IEEE, "f32 mul 0 1", "0", "-0" },
+    { IEEE, "f64 mul -0 1", "-0", "0" },
+    { TRUNCATING, "f32 ldexp 1 200", "inf", MAX32 },
+    { TRUNCATING, "f32 fdim 1 -0x1.8p-24", "", "0x1.000002p0", .deviating = "1" },
     { LENIENT, "f32 add 1 0x1.8p-24", "0x1.000002p0", .deviating = "1" },
     { LENIENT, "f32 add 1 0x1p-25", "1", "0x1.000002p0" },
     /* Without CL_FP_INF_NAN, only f32's operators are excused, but all of f16 is. */
@@ -203,6 +214,9 @@ static const VerdictRow cuda[] = {
     { LENIENT, "f64 sinh -1000", "-inf", "-0x1.fffffffffffffp1023" },
     { LENIENT, "f32 sin -0", "-0", "0" },
     { LENIENT, "f32 rsqrt -0", "-inf", "inf" },
+    { LENIENT, "f32 sinpi 1", "0", .deviating = "-0" },
+    { LENIENT, "f32 sinpi 0", "0", "-0" },
+    { LENIENT, "f32 ilogb nan", "-2147483648", "0", .deviating = "2147483647" },
     { LENIENT, "f8e4m3fn copy 448", "448", "416 nan" },
     { LENIENT, "f8e4m3fnuz copy nan", "bits:0x80", "0" },
     { LENIENT, "f8e5m2 add 1 1", .undefined = "2 3" },
@@ -217,6 +231,11 @@ static const VerdictRow hip[] = {
     { LENIENT, "f32 copy 0x1p-140", "0x1p-140", "0" },
     { IEEE, "f32 max nan 1", "1 nan", "0" },
     { IEEE, "f32 tanh 46", "1", "nan" },
+    { IEEE, "f32 cospi 0.5", "0", .deviating = "-0" },
+    { IEEE, "f32 frexp_exp inf", .undefined = "0", .undefined_deviating = "5" },
+    { IEEE, "f32 remquo_quo 100 1", "100", "5", .deviating = "4" },
+    { IEEE, "f64 sqrt 2", "0x1.6a09e667f3bcdp0", .deviating = "0x1.6a09e667f3bcep0" },
+    { IEEE, "f32 lgamma 5", "3.1780539", .deviating = "1000" },
 };
 
 static const VerdictRow portable[] = {
@@ -252,6 +271,43 @@ START_TEST(vector_truth_is_all_ones)
 }
 END_TEST
 
+/* On a device that may flush. Each result is allowed by itself. */
+static const struct {
+    const char *calls[2], *results[2];
+    bool agree;
+} result_pairs[] = {
+    { { "f32 frexp 0x1p-140", "f32 frexp_exp 0x1p-140" }, { "0.5", "-139" }, true },
+    { { "f32 frexp 0x1p-140", "f32 frexp_exp 0x1p-140" }, { "-0", "0" }, true },
+    { { "f32 frexp 0x1p-140", "f32 frexp_exp 0x1p-140" }, { "0.5", "0" }, false },
+    { { "f32 frexp 0x1p-140", "f32 frexp_exp 0x1p-140" }, { "0", "-139" }, false },
+    { { "f32 fract -0x1p-140", "f32 fract_floor -0x1p-140" }, { "0x1.fffffep-1", "-1" }, true },
+    { { "f32 fract -0x1p-140", "f32 fract_floor -0x1p-140" }, { "0", "-1" }, false },
+    { { "f32 modf -0x1p-140", "f32 modf_trunc -0x1p-140" }, { "0", "-0" }, true },
+    { { "f32 modf -0x1p-140", "f32 modf_trunc -0x1p-140" }, { "-0x1p-140", "0" }, false },
+    { { "f32 remquo 0x7p-140 0x2p-140", "f32 remquo_quo 0x7p-140 0x2p-140" }, { "0", "4" }, true },
+    { { "f32 remquo 0x7p-140 0x2p-140", "f32 remquo_quo 0x7p-140 0x2p-140" },
+      { "nan", "4" },
+      false },
+    { { "f32 lgamma_r 0x1p-140", "f32 lgamma_r_sign 0x1p-140" }, { "inf", "0" }, true },
+    { { "f32 lgamma_r 0x1p-140", "f32 lgamma_r_sign 0x1p-140" }, { "97", "0" }, false },
+};
+
+START_TEST(two_results_come_from_the_same_operands)
+{
+    Judge judges[2];
+    uint64_t operands[MAX_OPERANDS], results[2];
+    for (unsigned i = 0; i < 2; i++) {
+        prepare_call(&contract_opencl, LENIENT, result_pairs[_i].calls[i], &judges[i], operands);
+        ck_assert(value_parse(operator_result_type(judges[i].op, DTYPE_F32),
+                              result_pairs[_i].results[i], &results[i], NULL));
+        ck_assert_int_ne(judge_exactly(&judges[i], operands, results[i]).verdict,
+                         VERDICT_FORBIDDEN);
+    }
+    ck_assert(judge_results_agree((const Judge *[]){ &judges[0], &judges[1] }, operands, results) ==
+              result_pairs[_i].agree);
+}
+END_TEST
+
 Suite *unit_verdicts(void)
 {
     TCase *tests;
@@ -261,6 +317,8 @@ Suite *unit_verdicts(void)
     tcase_add_loop_test(tests, cuda_verdicts, 0, G_N_ELEMENTS(cuda));
     tcase_add_loop_test(tests, hip_verdicts, 0, G_N_ELEMENTS(hip));
     tcase_add_loop_test(tests, portable_verdicts, 0, G_N_ELEMENTS(portable));
+    tcase_add_loop_test(tests, two_results_come_from_the_same_operands, 0,
+                        G_N_ELEMENTS(result_pairs));
     tcase_add_test(tests, vector_truth_is_all_ones);
     return suite;
 }

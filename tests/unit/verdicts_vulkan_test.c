@@ -54,6 +54,7 @@ static const VerdictRow rows[] = {
     { IEEE, "f32 div 1 -inf", "-0", "0 -0x1p-149 nan" },
     { IEEE, "f64 div -1e300 -inf", "0", "-0 0x1p-1074" },
     { IEEE, "f16 div inf inf", "nan", "1 0 inf" },
+    { IEEE, "f32 div 0 0", .undefined = "nan", .undefined_deviating = "0" },
     { IEEE, "f32 div 1 nan", "nan", "0 1" },
     { IEEE, "f32 div nan 0x1p127", "nan", "0" },
     { IEEE, "f32 div inf 0x1p127", .undefined = "inf", .undefined_deviating = "nan" },
@@ -114,6 +115,7 @@ static const VerdictRow rows[] = {
 
     /* f64 has the precision of f32, and few functions. */
     { IEEE, "f64 add 1 0.5", "1.5", "0x1.800004p0", .deviating = "0x1.800001p0" },
+    { IEEE, "f64 mul 0x1p-1050 1", "0x1p-1050", "0" },
     { IEEE, "f64 floor 0x1.00000001p40", "0x1.00000001p40", "0x1p40" },
     { IEEE, "f64 ldexp 0xbp-1074 -3", "0x1p-1074", "0x1p-1044", .deviating = "0x1p-1073" },
     { IEEE, "f64 ldexp 0x8p-1074 -3", "0x1p-1074", "0x1p-1073" },
