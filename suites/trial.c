@@ -1,6 +1,7 @@
 #include "suites/trial.h"
 
 #include "references/explain.h"
+#include "references/steps.h"
 #include "references/value_text.h"
 
 struct Tensor {
@@ -197,7 +198,8 @@ void trial_expect_named(Trial *trial, Tensor *output, const void *expected, Elem
             continue;
         bool unwritten = got == (~exact & dtype_mask(type));
         trial->outcome.unwritten += unwritten;
-        Example *example = outcome_forbid(&trial->outcome);
+        double distance = unwritten ? INFINITY : steps_distance(type, got, exact);
+        Example *example = outcome_forbid_at(&trial->outcome, distance);
         if (!example)
             continue;
         example->what = name(i, context);

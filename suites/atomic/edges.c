@@ -1,5 +1,6 @@
 #include "suites/atomic/edges.h"
 
+#include "references/steps.h"
 #include "references/value_text.h"
 
 #include <math.h>
@@ -60,7 +61,9 @@ static void check_returned(Trial *trial, const Judge *judge, const Round *round,
     trial->outcome.checked++;
     uint64_t got = dtype_load(type, round->returned, thread);
     const Returned returned = { judge, initial };
-    Example *example = may_be_returned(got, &returned) ? NULL : outcome_forbid(&trial->outcome);
+    if (may_be_returned(got, &returned))
+        return;
+    Example *example = outcome_forbid_at(&trial->outcome, steps_distance(type, got, initial));
     if (!example)
         return;
     example->what = g_strdup_printf("the value returned to thread %zu", thread);

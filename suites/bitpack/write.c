@@ -41,7 +41,8 @@ Kernel *write_kernel(const Access *access, const DeviceInfo *device)
 static void report(Trial *trial, const Packing *packing, uint64_t before, const Evidence *wrong)
 {
     trial->outcome.unwritten += wrong->got == before;
-    Example *example = outcome_forbid(&trial->outcome);
+    Example *example =
+        outcome_forbid_at(&trial->outcome, __builtin_popcountll(wrong->got ^ wrong->exact));
     if (!example)
         return;
     uint64_t written = 0;

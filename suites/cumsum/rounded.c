@@ -1,5 +1,6 @@
 #include "suites/cumsum/rounded.h"
 
+#include "references/loose_bound.h"
 #include "references/value_text.h"
 
 #include <math.h>
@@ -85,7 +86,9 @@ static void compare(Trial *trial, const Promise *add, Tensor *sums, const void *
         if (!unwritten && is_within_bound(got, &sum))
             continue;
         trial->outcome.unwritten += unwritten;
-        Example *example = outcome_forbid(&trial->outcome);
+        double error = fabs(dtype_decode(type, got) - dtype_decode(type, exact));
+        Example *example =
+            outcome_forbid_at(&trial->outcome, unwritten ? INFINITY : error / dtype_gap(type, 1));
         if (!example)
             continue;
         example->what = g_strdup_printf("element %zu of %s", i, where);
@@ -110,6 +113,7 @@ void rounded_check(Trial *trial, const Scan *scan, Rows rows, const char *where)
         return;
     }
 
+    trial->outcome.loose_bits = loose_bits_of_ulps(type, add.ulp_scale);
     size_t count = rows_count(rows);
     double epsilon = dtype_gap(type, 1);
     g_autofree void *values = g_malloc_n(count, dtypes[type].bytes);

@@ -4,6 +4,8 @@
 
 #include "suites/slice/check.h"
 
+#include <math.h>
+
 static const char fill_text[] = {
 #include "suites/slice/fill.kernel.inc"
 };
@@ -117,7 +119,8 @@ static void report(const Huge *results, uint64_t index, uint8_t got, uint8_t exa
 {
     Outcome *outcome = &results->trial->outcome;
     outcome->unwritten += got == POISON;
-    Example *example = outcome_forbid(outcome);
+    Example *example =
+        outcome_forbid_at(outcome, got == POISON ? INFINITY : (double)abs(got - exact));
     if (!example)
         return;
     example->what = g_strdup_printf("element %" G_GUINT64_FORMAT " of %s", index, where);

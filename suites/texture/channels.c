@@ -64,7 +64,7 @@ void channels_judge(Trial *trial, const ImageAccess *access, const double *from,
         uint64_t got = dtype_load(type, results.values, i);
         bool unwritten = got == channel_poison(access, from[i]);
         trial->outcome.unwritten += unwritten;
-        Ruling ruling = unwritten ? (Ruling){ VERDICT_FORBIDDEN }
+        Ruling ruling = unwritten ? (Ruling){ VERDICT_FORBIDDEN, .distance = INFINITY }
                                   : best_ruling(access, from[i], dtype_decode(type, got));
         Example *example = outcome_count(&trial->outcome, ruling);
         if (!example)

@@ -186,7 +186,7 @@ static bool is_not_poison(uint64_t bits, const void *question)
 static void report_finding(Trial *trial, Referee *referee, const Returned *returned,
                            Finding finding)
 {
-    Example *example = outcome_forbid(&trial->outcome);
+    Example *example = outcome_forbid_at(&trial->outcome, finding.error);
     if (!example)
         return;
     uint64_t nearest = explain_finding(example, referee, returned, finding);

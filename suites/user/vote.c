@@ -46,17 +46,18 @@ static void blame(Poll *poll, const Port *port, size_t index, unsigned device, u
 {
     Ballot *ballot = &poll->ballots[device];
     ballot->is_tied |= poll->support[rival] == poll->support[device];
-    Example *example = outcome_forbid(&ballot->outcome);
+    uint64_t own = poll->results[device], other = poll->results[rival];
+    double error = tolerance_judge_value(&port->tolerance, port->type, other, own).error;
+    Example *example = outcome_forbid_at(&ballot->outcome, error);
     if (!example)
         return;
     if (!poll->values)
         poll->values = generate_sources(poll->test, poll->state);
-    uint64_t own = poll->results[device], other = poll->results[rival];
     g_autofree char *other_text = user_format_result(port, other);
     example->what = user_name_element(poll->test, poll->values, port, index);
     example->got = user_format_result(port, own);
     example->exact = g_strdup_printf("unknown; %s has %s", poll->ballots[rival].device, other_text);
-    example->ulp = tolerance_judge_value(&port->tolerance, port->type, other, own).error;
+    example->ulp = error;
     user_cite(example, poll->test, port);
     if (!ballot->output)
         point_at(ballot, index, (Rival){ port, other });
