@@ -203,7 +203,10 @@ static void require_specials(Trial *trial, const Reduction *reduction)
                    dtypes[type].name);
     /* What an API promises for operators does not reach its functions, of which min is one. */
     Promise min = contract_promise(trial->contract, operator_find("min"), type, traits);
-    if (reduction->method->team != TEAM_GROUP && (min.terms & TERM_FINITE_OPERANDS))
+    bool is_promised =
+        !(min.terms & TERM_FINITE_OPERANDS) ||
+        (reduction_compares(reduction) && trial->contract->subgroups_compare_infinities);
+    if (reduction->method->team != TEAM_GROUP && !is_promised)
         trial_skip(trial, "subgroups: the %s contract promises nothing for infinite operands",
                    trial->contract->name);
 }
