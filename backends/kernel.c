@@ -141,7 +141,7 @@ void kernel_bind_builtin(Kernel *kernel, const char *macro, const char *builtin,
 char *binding_declare_spare(const Binding *binding, GString *source, const char *template,
                             const char *type, const char *integers)
 {
-    char *name = g_strconcat("gc_spare_", binding->macro, NULL);
+    char *name = g_strconcat(SPARE_PREFIX, binding->macro, NULL);
     if (strstr(template, "$X") || strstr(template, "$Y"))
         g_string_append_printf(source, "%s %s;\n", strstr(template, "$X") ? type : integers, name);
     return name;

@@ -178,7 +178,9 @@ void kernel_bind_builtin(Kernel *kernel, const char *macro, const char *builtin,
                          Dtype type, unsigned lanes);
 
 /* In a builtin's template, $X is a variable of the operands' type that takes a second result, and
- * $Y one of i32 lanes. Declares the one that is used, if any, and returns its name. */
+ * $Y one of i32 lanes. Declares the one that is used, if any, and returns its name. That
+ * is this prefix and the binding's macro, by which a scalar kernel can read the second result. */
+#define SPARE_PREFIX "gc_spare_"
 char *binding_declare_spare(const Binding *binding, GString *source, const char *template,
                             const char *type, const char *integers);
 
