@@ -1,4 +1,6 @@
 suite_sources += \
+	suites/math/both_results.c \
+	suites/math/both_results.h \
 	suites/math/cases.c \
 	suites/math/cases.h \
 	suites/math/functions.c \
@@ -7,4 +9,4 @@ suite_sources += \
 	suites/math/kernels.c \
 	suites/math/math.c \
 	suites/math/search.c
-kernel_files += suites/math/apply.kernel suites/math/via.kernel
+kernel_files += suites/math/apply.kernel suites/math/both_results.kernel suites/math/via.kernel

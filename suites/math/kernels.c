@@ -1,6 +1,6 @@
 #include "backends/device.h"
 #include "references/contract.h"
-#include "suites/math/cases.h"
+#include "suites/math/both_results.h"
 #include "suites/sweep.h"
 
 #include <math.h>
@@ -149,4 +149,7 @@ void math_add_kernels(const void *spec, const DeviceInfo *device, GPtrArray *ker
     if (test->coverage == COVERAGE_SWEPT)
         g_ptr_array_add(kernels,
                         sweep_kernel(device, op->binary, operator_result_type(op, test->type)));
+    Kernel *both_results = both_results_kernel(test, device);
+    if (both_results)
+        g_ptr_array_add(kernels, both_results);
 }

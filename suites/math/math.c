@@ -2,7 +2,7 @@
 #include "references/narrowing.h"
 #include "references/pairs.h"
 #include "references/range.h"
-#include "suites/math/cases.h"
+#include "suites/math/both_results.h"
 #include "suites/sweep.h"
 
 #include <math.h>
@@ -195,6 +195,8 @@ static void run_exhaustively(Trial *trial, Launch *launch, Tally *tally)
         run_kernel(trial, launch, &samples);
     if (samples.forbidden)
         tally_merge(tally, &samples);
+    if (trial->starts_whole_sweep)
+        both_results_check(trial, launch->test, tally);
     if (!sweep_begin(trial, operator_arity(launch->judge->op) * dtype_width(launch->judge->type)))
         return;
     /* A reproducer holds its inputs, so for one the host lists them. */
@@ -239,6 +241,9 @@ static void run_case(const void *spec, Trial *trial)
                                                   : run_exhaustively;
     for (unsigned i = 0; i < MAX(count, 1); i++)
         run(trial, &(Launch){ test, judge, i, count ? &literals[i] : NULL }, &tally);
+    /* A case that has already failed would only count the same wrong values twice. */
+    if (run == run_kernel && !tally.forbidden && !trial->outcome.forbidden)
+        both_results_check(trial, test, &tally);
     outcome_add_tally(&trial->outcome, judge, &tally);
 }
 

@@ -27,6 +27,39 @@ test_a_conversion_sweep_finds_one_wrong_and_one_unwritten_result_of_each_size() 
     done
 }
 
+# Each of these results is wrong, and one in the middle is the most wrong.
+test_a_case_shows_its_furthest_values_and_not_its_first() {
+    with_faults FAULT_FROM='results[GID] = PACK(converted);' \
+        FAULT_TO='results[GID] = PACK(converted) + (operand == 64 ? 9 : 1);'
+    on_pocl 1 --no-batch -t '^convert\.toi16\.f32$'
+    equal "$(records case '.worst[0].what')" 'i16(0x1p+6)'
+    on_pocl 1 --depth exhaustive --range 0x42000000:0x42ffffff -t '^convert\.toi16\.f32$'
+    equal "$(records case '[.worst[] | .rank]')" '[9,1,1,1]'
+    for shard in 1 2 3; do
+        on_pocl 1 --depth exhaustive --range 0x3e000000:0x44ffffff -t '^convert\.toi16\.f32$' \
+            --shard "$shard/3" -o "part$shard"
+    done
+    exits 1 "$gpuconform" report part1 part2 part3 -o results
+    equal "$(records case '.worst[0].what')" 'i16(0x1p+6)'
+}
+
+test_a_sweep_shows_its_furthest_deviation_where_nothing_is_promised() {
+    with_faults FAULT_FROM='(native_exp(a))' FAULT_TO='(exp(a) * (a == 1.75f ? 2 : 1.001f))'
+    on_pocl 77 --depth exhaustive --range 0x3f800000:0x3fffffff -t '^math\.native_exp\.f32\.v1$'
+    equal "$(records case '.deviating[0] | [.what, .ulp > 1e6]')" '["native_exp(0x1.cp+0)",true]'
+}
+
+# Vulkan's contract lets frexp flush its operand. This one flushes it for the exponent alone.
+test_both_results_of_one_call_are_judged_together() {
+    local halves=(--no-batch --contract vulkan -t '^math\.frexp(_exp)?\.f32\.v1$')
+    on_pocl 0 "${halves[@]}"
+    with_faults FAULT_FROM='frexp(a, &gc_spare_OP)' \
+        FAULT_TO='(frexp(a, &gc_spare_OP), gc_spare_OP *= isnormal(a), frexp(a, &(int){ 0 }))'
+    on_pocl 1 "${halves[@]}"
+    equal "$(problems)" 'math.frexp.f32.v1=fail math.frexp_exp.f32.v1=fail'
+    has out 'frexp\(.*\), in a call whose frexp_exp is 0 = '
+}
+
 test_a_sweep_of_pairs_finds_one_wrong_result() {
     local pairs=(--depth exhaustive --range 0x3f7ffff3:0x3f930000 -t '^math\.fmax\.bf16\.v1\.viaf32$')
     on_pocl 0 "${pairs[@]}"
