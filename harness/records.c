@@ -59,22 +59,26 @@ json_t *record_of_error(const GError *error)
                      mismatch ? json_true() : NULL);
 }
 
-static json_t *example_json(const Example *example)
+/* The ranges of a sweep are joined by the ranks of their examples. */
+static json_t *example_json(const Outcome *outcome, const Example *example)
 {
-    return json_pack("{so* so* so* so* so* so* so* so*}", "what", text_json(example->what),
+    bool is_ranked = outcome->range && isfinite(example->rank);
+    return json_pack("{so* so* so* so* so* so* so* so* so*}", "what", text_json(example->what),
                      "inputs", text_json(example->inputs), "got", text_json(example->got), "exact",
                      text_json(example->exact), "allowed", text_json(example->allowed), "bound",
                      text_json(example->bound), "clause", text_json(example->clause), "ulp",
-                     isfinite(example->ulp) ? json_real(example->ulp) : NULL);
+                     isfinite(example->ulp) ? json_real(example->ulp) : NULL, "rank",
+                     is_ranked ? json_real(example->rank) : NULL);
 }
 
-static void set_examples(json_t *record, const char *key, const GPtrArray *examples)
+static void set_examples(json_t *record, const Outcome *outcome, const char *key,
+                         const GPtrArray *examples)
 {
     if (!examples->len)
         return;
     json_t *array = json_array();
     for (unsigned i = 0; i < examples->len; i++)
-        json_array_append_new(array, example_json(examples->pdata[i]));
+        json_array_append_new(array, example_json(outcome, examples->pdata[i]));
     json_object_set_new(record, key, array);
 }
 
@@ -135,25 +139,6 @@ static json_t *verdict_of(const Outcome *outcome)
     return json_pack("{ss ss}", "status", "error", "reason", "the case judged no value");
 }
 
-static void add_rank(json_t *example)
-{
-    if (json_object_get(example, "ulp"))
-        json_object_set_new(example, "rank",
-                            json_real(judge_coarse_error(record_number(example, "ulp"))));
-}
-
-/* The ranges of a sweep are joined in the order that the judge gave their values. */
-static void add_ranks(json_t *record)
-{
-    static const char *const lists[] = { "worst", "deviating" };
-    add_rank(json_object_get(record, "largest"));
-    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) {
-        const json_t *examples = json_object_get(record, lists[i]);
-        for (size_t k = 0; k < json_array_size(examples); k++)
-            add_rank(json_array_get(examples, k));
-    }
-}
-
 json_t *record_of_outcome(const Outcome *outcome)
 {
     json_t *record = verdict_of(outcome);
@@ -161,9 +146,10 @@ json_t *record_of_outcome(const Outcome *outcome)
         const char *key;
         uint64_t count;
     } counts[] = {
-        { "checked", outcome->checked },     { "forbidden", outcome->forbidden },
-        { "undefined", outcome->undefined }, { "deviates", outcome->deviates },
-        { "unwritten", outcome->unwritten }, { "stray_bytes", outcome->stray_bytes },
+        { "checked", outcome->checked },       { "forbidden", outcome->forbidden },
+        { "undefined", outcome->undefined },   { "deviates", outcome->deviates },
+        { "unwritten", outcome->unwritten },   { "stray_bytes", outcome->stray_bytes },
+        { "loose_bits", outcome->loose_bits },
     };
     for (size_t i = 0; i < G_N_ELEMENTS(counts); i++) {
         if (counts[i].count)
@@ -185,16 +171,14 @@ json_t *record_of_outcome(const Outcome *outcome)
     if (outcome->largest) {
         json_object_set_new(record, "max_ulp", json_real(outcome->largest->ulp));
         if (outcome->largest->ulp > 0)
-            json_object_set_new(record, "largest", example_json(outcome->largest));
+            json_object_set_new(record, "largest", example_json(outcome, outcome->largest));
     }
     json_t *binades = binade_errors(outcome);
     if (binades)
         json_object_set_new(record, "binades", binades);
     if (outcome->value)
-        json_object_set_new(record, "value", example_json(outcome->value));
-    set_examples(record, "worst", outcome->worst);
-    set_examples(record, "deviating", outcome->deviating);
-    if (outcome->range)
-        add_ranks(record);
+        json_object_set_new(record, "value", example_json(outcome, outcome->value));
+    set_examples(record, outcome, "worst", outcome->worst);
+    set_examples(record, outcome, "deviating", outcome->deviating);
     return record;
 }

@@ -85,6 +85,7 @@ Result run_summarize(Run *run, const json_t *record)
         .forbidden = (guint64)record_count(record, "forbidden"),
         .undefined = (guint64)record_count(record, "undefined"),
         .deviates = (guint64)record_count(record, "deviates"),
+        .loose_bits = (unsigned)record_count(record, "loose_bits"),
         .seconds = record_number(record, "seconds"),
         .max_ulp = max_ulp ? json_number_value(max_ulp) : NAN,
     };

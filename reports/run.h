@@ -20,6 +20,7 @@ typedef struct {
     bool has_details; /* the record has values, errors to plot, a log or other attempts */
     bool has_log;
     guint64 checked, forbidden, undefined, deviates;
+    unsigned loose_bits; /* see weak_pass.h */
     double seconds;
     double max_ulp; /* NaN where there is no such figure */
 
