@@ -23,6 +23,8 @@ libreports_la_SOURCES = \
 	reports/summary.c \
 	reports/text.c \
 	reports/text.h \
-	reports/views.h
+	reports/views.h \
+	reports/weak_pass.c \
+	reports/weak_pass.h
 libreports_la_CPPFLAGS = $(AM_CPPFLAGS) $(HARNESS_CFLAGS)
 libreports_la_LIBADD = $(HARNESS_LIBS)

@@ -1,4 +1,5 @@
 #include "reports/views.h"
+#include "reports/weak_pass.h"
 
 enum { MOST_NAMES = 10 };
 
@@ -28,6 +29,14 @@ static void append_standings(GString *text, const Run *run)
     }
 }
 
+static unsigned count_weak_passes(const Group *group)
+{
+    unsigned count = 0;
+    for (unsigned i = 0; i < group->count; i++)
+        count += is_weak_pass(&group->results[i]);
+    return count;
+}
+
 char *summary_render(const Run *run)
 {
     g_autoptr(GArray) groups = run_groups(run);
@@ -42,9 +51,9 @@ char *summary_render(const Run *run)
         g_string_printf(text, "%-*s  %-*s", device_width, "device", suite_width, "suite");
         for (Status status = 0; status < STATUS_COUNT; status++)
             g_string_append_printf(text, " %8s", status_names[status]);
-        g_string_append(text, " deviate\n");
+        g_string_append(text, " deviate    weak\n");
     }
-    unsigned totals[STATUS_COUNT] = { 0 };
+    unsigned totals[STATUS_COUNT] = { 0 }, weak_passes = 0;
     for (unsigned i = 0; i < groups->len; i++) {
         const Group *group = &g_array_index(groups, Group, i);
         g_string_append_printf(text, "%-*s  %-*s", device_width, group->device, suite_width,
@@ -53,8 +62,13 @@ char *summary_render(const Run *run)
             g_string_append_printf(text, " %8u", group->statuses[status]);
             totals[status] += group->statuses[status];
         }
-        g_string_append_printf(text, " %7u\n", group->deviating);
+        unsigned weak = count_weak_passes(group);
+        g_string_append_printf(text, " %7u %7u\n", group->deviating, weak);
+        weak_passes += weak;
     }
+    if (weak_passes)
+        g_string_append(text, "A weak pass says little: the contract is very loose there, or "
+                              "promises nothing for many inputs.\n");
 
     g_string_append_printf(text, "\n%u case%s", run->results->len,
                            run->results->len == 1 ? "" : "s");

@@ -1,7 +1,7 @@
 #include "reports/page/causes.h"
 
 #define BIT(mark) (1U << (mark))
-enum { LEGAL = BIT(MARK_RIGHT) | BIT(MARK_EMULATED) | BIT(MARK_DEVIATING) };
+enum { LEGAL = BIT(MARK_RIGHT) | BIT(MARK_EMULATED) | BIT(MARK_WEAK) | BIT(MARK_DEVIATING) };
 
 enum { FEW_OPERATORS = 8 };
 
@@ -13,7 +13,8 @@ static const struct {
     [MARK_CRASHED] = { LEGAL, "crashes or hangs in" },
     [MARK_WRONG] = { LEGAL, "wrong results in" },
     [MARK_ERROR] = { LEGAL | BIT(MARK_COMPILED), "build or API errors in" },
-    [MARK_DEVIATING] = { BIT(MARK_RIGHT) | BIT(MARK_EMULATED), "legal but deviating in" },
+    [MARK_DEVIATING] = { LEGAL & ~BIT(MARK_DEVIATING), "legal but deviating in" },
+    [MARK_WEAK] = { BIT(MARK_RIGHT) | BIT(MARK_EMULATED), "weak passes in" },
     [MARK_EMULATED] = { BIT(MARK_RIGHT), "only emulated in" },
     /* A device with a wrong result still has the type or the builtin. */
     [MARK_UNSUPPORTED] = { LEGAL | BIT(MARK_COMPILED) | BIT(MARK_WRONG) },

@@ -1,6 +1,7 @@
 #include "reports/page/evidence.h"
 
 #include "reports/page/packing.h"
+#include "reports/weak_pass.h"
 
 typedef struct {
     const Matrix *matrix;
@@ -88,6 +89,8 @@ static json_t *detail_of(Pool *pool, const Result *result)
                                examples_of(pool, json_object_get(record, "worst")), "deviating",
                                examples_of(pool, json_object_get(record, "deviating")), "largest",
                                example_of(pool, json_object_get(record, "largest")));
+    g_autofree char *weakness = weak_pass_text(result);
+    json_object_set_new(detail, "weakness", pool_add_pieces(pool, weakness ? weakness : "", "\n"));
     for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++)
         json_object_set_new(detail, numbers[i], number_at(record, numbers[i]));
     for (size_t i = 0; i < G_N_ELEMENTS(flags); i++) {
@@ -101,17 +104,21 @@ static json_t *detail_of(Pool *pool, const Result *result)
     return detail;
 }
 
-typedef enum { RANK_UNEXPECTED, RANK_BAD, RANK_DEVIATING, RANK_OTHER, RANK_NONE } Rank;
+typedef enum { RANK_UNEXPECTED, RANK_BAD, RANK_DEVIATING, RANK_WEAK, RANK_OTHER, RANK_NONE } Rank;
 
 static Rank rank_of(const Result *result)
 {
-    if (!result || !(result->has_details || result->partial || result->standing != STANDING_CLEAN))
+    if (!result)
         return RANK_NONE;
     if (result->unexpected)
         return RANK_UNEXPECTED;
     if (result->standing != STANDING_CLEAN)
         return RANK_BAD;
-    return result->deviates ? RANK_DEVIATING : RANK_OTHER;
+    if (result->deviates && result->has_details)
+        return RANK_DEVIATING;
+    if (is_weak_pass(result))
+        return RANK_WEAK;
+    return result->has_details || result->partial ? RANK_OTHER : RANK_NONE;
 }
 
 static void pack_detail(Packer *packer, unsigned column, unsigned row, Rank rank, size_t limit)

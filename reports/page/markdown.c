@@ -2,6 +2,7 @@
 #include "reports/page/page.h"
 
 #include "reports/page/causes.h"
+#include "reports/weak_pass.h"
 
 enum {
     LONGEST_FILE = 60000, /* a comment on GitHub holds 65,536 characters */
@@ -45,7 +46,7 @@ static void cases(GString *page, const char *before, guint64 number)
 
 typedef struct {
     unsigned marks[MARK_COUNT], standings[STANDING_COUNT];
-    unsigned asked, emulated, bad;
+    unsigned asked, emulated, bad, weak;
     unsigned native, native_right; /* ran as the API's own operation, and gave a legal result */
 } Totals;
 
@@ -61,6 +62,7 @@ static Totals totals_of(const Column *column, unsigned first, unsigned end)
         totals.standings[result->standing]++;
         totals.asked++;
         totals.bad += mark_is_bad(mark);
+        totals.weak += is_weak_pass(result);
         if (mark > MARK_RIGHT)
             continue;
         *(result->emulated ? &totals.emulated : &totals.native) += 1;
@@ -106,7 +108,7 @@ static void append_device(GString *page, const Matrix *matrix, const Column *col
     }
     if (page->len == start)
         g_string_append(page, column->has_baseline ? " nothing new" : " no baseline");
-    g_string_append(page, " |\n");
+    count(page, " | ", totals.weak, " |\n");
 }
 
 static void append_rest(GString *page, unsigned total, unsigned shown)
@@ -159,7 +161,9 @@ static unsigned append_standing(GString *page, const Matrix *matrix, Standing st
             g_string_append_printf(page, "- `%s`", result->name);
             if (variants > 1)
                 count(page, " and ", variants - 1, variants == 2 ? " variant" : " variants");
-            g_string_append_printf(page, " on %s: %s", result->device, mark_names[mark_of(result)]);
+            g_string_append_printf(page, " on %s: %s", result->device, mark_word(result));
+            if (is_weak_pass(result))
+                g_string_append(page, ", a weak pass");
             if (column->has_baseline || standing != STANDING_NEW_FAILURE)
                 g_string_append_printf(page, " (%s)", standing_names[standing]);
             g_string_append_c(page, '\n');
@@ -199,6 +203,8 @@ static void append_suites(GString *page, const Matrix *matrix)
             append_support(page, column, &totals);
             if (totals.bad)
                 count(page, ", **", totals.bad, " failed**");
+            if (totals.weak)
+                count(page, ", ", totals.weak, " weak");
         }
         g_string_append(page, " |");
     }
@@ -268,8 +274,8 @@ static GString *write_page(const Matrix *matrix, const Gaps *gaps, unsigned most
     g_string_append(
         page, matrix->width
                   ? "| Device | Name and driver | Natively supported | Of that right | Emulated "
-                    "| Deviating | Failed | Against the baseline |\n"
-                    "|---|---|--:|--:|--:|--:|--:|---|\n"
+                    "| Deviating | Failed | Against the baseline | Weak passes |\n"
+                    "|---|---|--:|--:|--:|--:|--:|---|--:|\n"
                   : "No device was found.\n");
     for (unsigned i = 0; i < matrix->width; i++)
         append_device(page, matrix, &matrix->columns[i]);

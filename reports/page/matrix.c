@@ -1,8 +1,10 @@
 #include "reports/page/matrix.h"
 
+#include "reports/weak_pass.h"
+
 const char *const mark_names[MARK_COUNT] = {
-    "crashed", "wrong",    "error",       "deviating", "emulated",
-    "right",   "compiled", "unsupported", "not run",
+    "crashed",  "wrong", "error",    "deviating",   "weak",
+    "emulated", "right", "compiled", "unsupported", "not run",
 };
 
 Mark mark_of(const Result *result)
@@ -11,7 +13,9 @@ Mark mark_of(const Result *result)
         return MARK_NOT_RUN;
     switch (result->status) {
     case STATUS_PASS:
-        return result->deviates ? MARK_DEVIATING : result->emulated ? MARK_EMULATED : MARK_RIGHT;
+        if (result->deviates)
+            return MARK_DEVIATING;
+        return is_weak_pass(result) ? MARK_WEAK : result->emulated ? MARK_EMULATED : MARK_RIGHT;
     case STATUS_FAIL:
         return MARK_WRONG;
     case STATUS_SKIP:
@@ -25,6 +29,12 @@ Mark mark_of(const Result *result)
     default:
         return MARK_ERROR;
     }
+}
+
+const char *mark_word(const Result *result)
+{
+    Mark mark = mark_of(result);
+    return mark_names[mark != MARK_WEAK ? mark : result->emulated ? MARK_EMULATED : MARK_RIGHT];
 }
 
 static int compare_texts(const void *a, const void *b)

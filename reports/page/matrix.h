@@ -9,6 +9,7 @@ typedef enum {
     MARK_WRONG,
     MARK_ERROR,
     MARK_DEVIATING,
+    MARK_WEAK, /* see weak_pass.h */
     MARK_EMULATED,
     MARK_RIGHT,
     MARK_COMPILED,
@@ -21,6 +22,10 @@ extern const char *const mark_names[MARK_COUNT];
 
 /* NULL is a case that was not run. */
 Mark mark_of(const Result *result);
+
+/* The mark's name for the files that scripts read. In those, a weak pass has the name that it would
+ * have if it were not weak, and weak_pass_text goes beside it. */
+const char *mark_word(const Result *result);
 
 static inline bool mark_is_bad(Mark mark)
 {

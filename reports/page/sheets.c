@@ -2,6 +2,7 @@
 #include "reports/page/page.h"
 
 #include "reports/page/accuracy.h"
+#include "reports/weak_pass.h"
 
 static bool is_plain(const char *text)
 {
@@ -40,6 +41,12 @@ static void name_fields(GString *csv, const char *name, unsigned first, unsigned
     }
 }
 
+static void reason_field(GString *csv, const Result *result)
+{
+    g_autofree char *weakness = result ? weak_pass_text(result) : NULL;
+    field(csv, weakness ? weakness : result ? result->reason : "");
+}
+
 static void end_row(GString *csv)
 {
     csv->str[csv->len - 1] = '\n';
@@ -60,9 +67,9 @@ char *matrix_render(const Run *run)
         field(csv, matrix.names->pdata[row]);
         name_fields(csv, matrix.names->pdata[row], 0, 2);
         for (unsigned i = 0; i < matrix.width; i++)
-            field(csv, mark_names[mark_of(matrix.columns[i].cells[row])]);
+            field(csv, mark_word(matrix.columns[i].cells[row]));
         for (unsigned i = 0; i < matrix.width; i++)
-            field(csv, matrix.columns[i].cells[row] ? matrix.columns[i].cells[row]->reason : "");
+            reason_field(csv, matrix.columns[i].cells[row]);
         end_row(csv);
     }
     return g_string_free(csv, false);
@@ -81,17 +88,19 @@ static void append_peak(GString *csv, const Accuracy *accuracy, const Column *co
     if (largest)
         g_ascii_formatd(ulps, sizeof ulps, "%.6g", largest->max_ulp);
 
+    g_autofree char *weakness = weak_pass_text(worst);
     name_fields(csv, accuracy->name, 1, 2);
     const char *const fields[] = {
         accuracy->emulated ? "yes" : "no",
         column->id,
         ulps,
         record_text(example, "bound"),
-        mark_names[mark_of(worst)],
+        mark_word(worst),
         record_text(example, "what"),
         (largest ? largest : worst)->name,
         record_text(column->record, "name"),
         record_text(column->record, "driver_version"),
+        weakness ? weakness : "",
     };
     for (size_t i = 0; i < G_N_ELEMENTS(fields); i++)
         field(csv, fields[i]);
@@ -103,7 +112,8 @@ char *errors_render(const Run *run)
     g_auto(Matrix) matrix = matrix_of(run);
     g_autoptr(GPtrArray) accuracies = accuracies_of(&matrix);
     GString *csv = g_string_new(
-        "function,type,emulated,device,max_ulp,bound,result,at,case,device_name,driver_version\n");
+        "function,type,emulated,device,max_ulp,bound,result,at,case,device_name,driver_version,"
+        "note\n");
     for (unsigned k = 0; k < accuracies->len; k++) {
         const Accuracy *accuracy = accuracies->pdata[k];
         for (unsigned i = 0; i < matrix.width; i++)

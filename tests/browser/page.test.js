@@ -105,6 +105,25 @@ test("it opens on each device's support, rightness and news", () =>
     assert.deepEqual(await rowsOf(page), ["cos f64 v1"]);
   }));
 
+test("a weak pass has its own mark, and says why it is weak", () => {
+  writeJournal("weak", [
+    device(VK),
+    result(VK, "math.add.f32.v1", "pass"),
+    result(VK, "math.add.f64.v1", "pass", { loose_bits: 24 }),
+    result(VK, "math.pow.f32.v1", "pass", { undefined: 3000 }),
+    end,
+  ]);
+  return visit(browser, addressOf(report("weak")), async (page) => {
+    assert.deepEqual(await texts(page.locator("h1")), [
+      "Nothing went wrong, but the contract promises little in 2 cases",
+    ]);
+    await page.getByRole("link", { name: /weak pass 2/ }).click();
+    assert.deepEqual(await rowsOf(page), ["add f64 v1", "pow f32 v1"]);
+    await page.locator("td .sign.weak").first().click();
+    assert.match((await texts(page.locator(".verdict")))[0], /only about 24 bits of a result/);
+  });
+});
+
 test("every kind of cell has a sign and a name of its own", () =>
   open("view=matrix", async (page) => {
     const signs = await page

@@ -78,7 +78,28 @@ test_the_largest_error_is_over_every_variant_but_the_emulated() {
         result("cuda-a"; "math.sin.f16.v1.viaf32"; "pass") + {max_ulp: 9, emulated: true},
         result("cuda-a"; "math.sin.f16.v4"; "pass") + {max_ulp: 2.5}'
     equal "$(tail -n +2 results/errors.csv | paste -sd ' ')" \
-        'sin,f16,no,cuda-a,2.5,,wrong,,math.sin.f16.v4,, sin,f16,yes,cuda-a,9,,emulated,,math.sin.f16.v1.viaf32,,'
+        'sin,f16,no,cuda-a,2.5,,wrong,,math.sin.f16.v4,,, sin,f16,yes,cuda-a,9,,emulated,,math.sin.f16.v1.viaf32,,,'
+}
+
+# Vulkan promises 24 bits of an f64, and nothing for an integer that overflows f16.
+test_a_weak_pass_is_a_pass_that_every_report_marks() {
+    on_lavapipe 0 --no-batch -t '^(math\.add\.f(32|64)\.v1|convert\.to(f16\.u64|f64\.i32))$'
+    local loose='weak pass: the contract promises only about 24 bits of a result'
+    local silent='weak pass: the contract promises nothing for 9[0-9]% of the inputs'
+    has out ' deviate +weak$'
+    has out '^vulkan-llvmpipe +convert +2 .* 2$'
+    has out '^vulkan-llvmpipe +math +2 .* 1$'
+    has out '^4 cases: 4 pass$'
+    has results/matrix.csv '^math.add.f32.v1,math,add,f32,right,$'
+    has results/matrix.csv "^math.add.f64.v1,math,add,f64,right,$loose$"
+    has results/matrix.csv "^convert.tof64.i32,convert,tof64,i32,right,$loose$"
+    has results/matrix.csv "^convert.tof16.u64,convert,tof16,u64,right,$silent$"
+    has results/errors.csv "^add,f64,.*,right,.*,$loose$"
+    holds results/gaps.md '| no baseline | 3 |'
+    holds results/gaps.md '- **weak passes in math: 1 case** on vulkan-llvmpipe; in math.add.'
+    junit_is_valid
+    equal "$(xpath 'count(//testcase[starts-with(system-out, "weak pass")])')" 3
+    equal "$(xpath 'count(//skipped)')" 0
 }
 
 test_a_drivers_text_stays_text() {

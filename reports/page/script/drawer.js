@@ -14,7 +14,7 @@ import {
   textOf,
 } from "./data.js";
 import { codeBlock, h, refill, section } from "./dom.js";
-import { hasRun, isBad, isFinding, marks, newsTag, sign } from "./marks.js";
+import { MARK, hasRun, isBad, isFinding, marks, newsTag, sign } from "./marks.js";
 import { count, inDecimal, inHex, plural, typesOf, ulpText } from "./numbers.js";
 
 /**
@@ -149,7 +149,7 @@ function verdict(column, row, detail) {
   const passed = hasRun(mark) && !isBad(mark);
   const checked = passed ? noteAt(column, row) : detail?.checked;
   const reason = textOf(detail?.reason) || (passed ? "" : pooled(noteAt(column, row)));
-  const isLeftOut = !detail && run.leftOut.findings > 0 && isFinding(mark);
+  const isLeftOut = !detail && run.leftOut.findings > 0 && (isFinding(mark) || mark === MARK.WEAK);
   const figures = [
     checked && `${plural(checked, "value")} judged`,
     detail?.deviates && `${count(detail.deviates)} deviating`,
@@ -159,6 +159,7 @@ function verdict(column, row, detail) {
   ];
   const remarks = [
     textOf(detail?.standing),
+    detail?.weakness && `This is a ${textOf(detail.weakness)}.`,
     detail?.only_in_batch && "It went wrong in its batch, and not when built alone.",
     detail?.partial && "This is only a part of the sweep.",
     isEmulatedAt(column, row) &&

@@ -12,6 +12,11 @@ const LOOKS = {
     "legal but deviating",
     "Allowed by this API, but not what portable code expects.",
   ],
+  weak: [
+    "?",
+    "weak pass",
+    "Every judged value is allowed, but the contract promises so little here that this says little.",
+  ],
   emulated: ["e", "right but emulated", "Right, but built by the harness from other operations."],
   right: ["✓", "right", "Every judged value is allowed."],
   compiled: ["c", "compiled only", "It was built for a target with no device, and nothing ran."],
@@ -24,14 +29,15 @@ export const marks = run.marks.map((name, index) => {
   return { index, name, key: name.replace(" ", "-"), sign, label, meaning };
 });
 
-const [ERROR, RIGHT, COMPILED, UNSUPPORTED, NOT_RUN] = [
+const [ERROR, WEAK, RIGHT, COMPILED, UNSUPPORTED, NOT_RUN] = [
   "error",
+  "weak",
   "right",
   "compiled",
   "unsupported",
   "not run",
 ].map((name) => run.marks.indexOf(name));
-export const MARK = { ERROR, RIGHT, COMPILED, UNSUPPORTED, NOT_RUN };
+export const MARK = { ERROR, WEAK, RIGHT, COMPILED, UNSUPPORTED, NOT_RUN };
 
 /** For bars and legends: from right to crashed, and then what did not run. */
 export const marksInOrder = [...marks.slice(0, RIGHT + 1).reverse(), ...marks.slice(RIGHT + 1)];
