@@ -1,5 +1,6 @@
 /* JUnit XML in the form that the strictest consumer, Jenkins's xunit plugin, accepts. */
 #include "reports/views.h"
+#include "reports/weak_pass.h"
 
 #include <libxml/xmlwriter.h>
 
@@ -140,8 +141,10 @@ static void write_case(Fragment *suite, const Result *result, const char *class,
     const char *separator = standing && *result->reason ? ": " : "";
     g_autofree char *message =
         g_strconcat(standing ? standing : "", separator, result->reason, NULL);
-    g_autofree char *body = g_strconcat(standing ? standing : "", standing ? "\n" : "",
-                                        details ? details : message, NULL);
+    g_autofree char *weakness = weak_pass_text(result);
+    g_autofree char *body =
+        g_strconcat(standing ? standing : "", standing ? "\n" : "", weakness ? weakness : "",
+                    weakness ? "\n" : "", details ? details : message, NULL);
     const char *log = result->status == STATUS_SKIP ? "" : record_text(record, "log");
     const char *element = element_of(result, &suite->counts), *type = status_names[result->status];
     if (element)
