@@ -232,7 +232,7 @@ static double distance_from(const Exact *exact, double got)
     if (!dtype_is_float(exact->type))
         return fabs(got - exact->base);
     double error = exact_error(exact, got);
-    return error > farthest_screened ? INFINITY : error;
+    return judge_coarse_error(error) > farthest_screened ? INFINITY : error;
 }
 
 static Ruling rule(const Judge *judge, Stage *stage, const uint64_t *operands, const double *x,

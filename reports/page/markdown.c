@@ -203,8 +203,6 @@ static void append_suites(GString *page, const Matrix *matrix)
             append_support(page, column, &totals);
             if (totals.bad)
                 count(page, ", **", totals.bad, " failed**");
-            if (totals.weak)
-                count(page, ", ", totals.weak, " weak");
         }
         g_string_append(page, " |");
     }

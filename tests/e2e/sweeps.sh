@@ -30,11 +30,11 @@ test_a_conversion_sweep_finds_one_wrong_and_one_unwritten_result_of_each_size() 
 # Each of these results is wrong, and one in the middle is the most wrong.
 test_a_case_shows_its_furthest_values_and_not_its_first() {
     with_faults FAULT_FROM='results[GID] = PACK(converted);' \
-        FAULT_TO='results[GID] = PACK(converted) + (operand == 64 ? 9 : 1);'
+        FAULT_TO='results[GID] = PACK(converted) ^ (operand == 64 ? 8 : 1);'
     on_pocl 1 --no-batch -t '^convert\.toi16\.f32$'
     equal "$(records case '.worst[0].what')" 'i16(0x1p+6)'
     on_pocl 1 --depth exhaustive --range 0x42000000:0x42ffffff -t '^convert\.toi16\.f32$'
-    equal "$(records case '[.worst[] | .rank]')" '[9,1,1,1]'
+    equal "$(records case '[.worst[] | .rank]')" '[8,1,1,1]'
     for shard in 1 2 3; do
         on_pocl 1 --depth exhaustive --range 0x3e000000:0x44ffffff -t '^convert\.toi16\.f32$' \
             --shard "$shard/3" -o "part$shard"
@@ -54,7 +54,7 @@ test_both_results_of_one_call_are_judged_together() {
     local halves=(--no-batch --contract vulkan -t '^math\.frexp(_exp)?\.f32\.v1$')
     on_pocl 0 "${halves[@]}"
     with_faults FAULT_FROM='frexp(a, &gc_spare_OP)' \
-        FAULT_TO='(frexp(a, &gc_spare_OP), gc_spare_OP *= isnormal(a), frexp(a, &(int){ 0 }))'
+        FAULT_TO='({ int e; float m = frexp(a, &e); gc_spare_OP = e * isnormal(a); m; })'
     on_pocl 1 "${halves[@]}"
     equal "$(problems)" 'math.frexp.f32.v1=fail math.frexp_exp.f32.v1=fail'
     has out 'frexp\(.*\), in a call whose frexp_exp is 0 = '

@@ -112,8 +112,9 @@ static void compare_with_judge(const Judge *judge, uint32_t first, const uint32_
             judge->own.contract->name, judge->op->name, first, results[0], (int)fast.checked,
             (int)slow.checked, (int)fast.forbidden, (int)slow.forbidden, (int)fast.deviates,
             (int)slow.deviates, fast.largest_errors.samples[0].error, largest);
+    /* Where an exact result is at a power of two, the sweep may take its distance for double. */
     double furthest = slow.worst_deviating.samples[0].error;
-    REQUIRE(fast.worst_deviating.samples[0].error >= furthest * (31.0 / 32) - 0.002,
+    REQUIRE(fast.worst_deviating.samples[0].error >= furthest * (31.0 / 64) - 0.002,
             "%s %s from %#x: the furthest deviation is %g at %#" PRIx64 ", not %g at %#" PRIx64,
             judge->own.contract->name, judge->op->name, first, furthest,
             slow.worst_deviating.samples[0].operands[0], fast.worst_deviating.samples[0].error,
