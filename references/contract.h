@@ -134,6 +134,8 @@ struct Contract {
     const Contract *fast; /* for fast-math builds and the native_ functions; optional */
     /* The minimum and maximum over a subgroup take infinities wherever comparisons do. */
     bool subgroups_compare_infinities;
+    /* An atomic addition rounds, and keeps subnormals, as the device's own addition does. */
+    bool atomic_add_follows_traits;
     /* Adds the terms that follow from the type and from the device's traits. */
     void (*adapt)(Promise *promise);
     /* The traits of the most lenient device that the contract permits. */

@@ -148,6 +148,7 @@ const Contract contract_vulkan = {
     .rules = rules,
     .fast = &contract_vulkan_fast,
     .subgroups_compare_infinities = true,
+    .atomic_add_follows_traits = true,
     .adapt = adapt,
     .most_lenient = most_lenient,
 };
