@@ -108,8 +108,9 @@ void edges_run(const Update *update, Trial *trial)
     Judge judge;
     judge_init(&judge, trial->contract, operator_find("add"), type, update_traits(update, trial),
                1);
-    /* CUDA's flushes whatever the compiler's flags say, and no other API promises more. */
-    if (type == DTYPE_F32 && !update->local && !update->via_cas)
+    /* CUDA's flushes whatever the compiler's flags say, and only Vulkan promises more. */
+    if (type == DTYPE_F32 && !update->local && !update->via_cas &&
+        !trial->contract->atomic_add_follows_traits)
         judge.own.terms |= TERM_MAY_FLUSH;
     for (size_t i = 0; i < threads; i++) {
         dtype_store(type, sums, i, dtype_load(type, round.final, cells[i]));

@@ -53,11 +53,16 @@ uint64_t update_apply(const Update *update, uint64_t old, const Request *request
     }
 }
 
-/* A device's modes and traits describe its arithmetic instructions, and bind no atomic one. */
+/* A device's modes and traits describe its arithmetic instructions. Only Vulkan's bind an atomic
+ * addition, and its published text leaves out infinities and NaN. */
 FloatTraits update_traits(const Update *update, const Trial *trial)
 {
-    return update->via_cas ? trial->device->info->traits[update->type]
-                           : trial->contract->most_lenient(update->type);
+    FloatTraits device = trial->device->info->traits[update->type];
+    if (update->via_cas)
+        return device;
+    if (update->op == UPDATE_ADD && trial->contract->atomic_add_follows_traits)
+        return (FloatTraits){ device.keeps_subnormals, false, device.rounding };
+    return trial->contract->most_lenient(update->type);
 }
 
 static void bind_retry_loop(Kernel *kernel, const Update *update)
