@@ -127,8 +127,7 @@ static void report(Trial *trial, const Call *call, Evidence evidence)
     evidence.exact = find_accepted(call, evidence.type);
     evidence.accepts = is_accepted;
     evidence.context = call;
-    example->what =
-        g_strdup_printf("%s, in a call whose %s is %s", text.call, other->op->name, other_text);
+    example->what = g_strdup_printf("%s [with %s %s]", text.call, other->op->name, other_text);
     example->got = g_steal_pointer(&text.got);
     example->exact = g_steal_pointer(&text.exact);
     example->allowed = value_format(evidence.type, evidence.exact);

@@ -57,7 +57,7 @@ test_both_results_of_one_call_are_judged_together() {
         FAULT_TO='({ int e; float m = frexp(a, &e); gc_spare_OP = e * isnormal(a); m; })'
     on_pocl 1 "${halves[@]}"
     equal "$(problems)" 'math.frexp.f32.v1=fail math.frexp_exp.f32.v1=fail'
-    has out 'frexp\(.*\), in a call whose frexp_exp is 0 = '
+    has out 'frexp\(.*\) \[with frexp_exp 0\] = '
 }
 
 test_a_sweep_of_pairs_finds_one_wrong_result() {

@@ -12,11 +12,7 @@ const LOOKS = {
     "legal but deviating",
     "Allowed by this API, but not what portable code expects.",
   ],
-  weak: [
-    "?",
-    "weak pass",
-    "Every judged value is allowed, but the contract promises so little here that this says little.",
-  ],
+  weak: ["?", "weak pass", "Every judged value is allowed, but the contract promises little here."],
   emulated: ["e", "right but emulated", "Right, but built by the harness from other operations."],
   right: ["✓", "right", "Every judged value is allowed."],
   compiled: ["c", "compiled only", "It was built for a target with no device, and nothing ran."],

@@ -56,7 +56,8 @@ function headline() {
   if (!run.complete) return "The run is incomplete";
   if (bad) return `Nothing new since the baseline, and ${plural(bad, "known failure")}`;
   const weak = overDevices((totals) => totals.marks[MARK.WEAK]);
-  if (weak) return `Nothing went wrong, but the contract promises little in ${plural(weak, "case")}`;
+  if (weak)
+    return `Nothing went wrong, but the contract promises little in ${plural(weak, "case")}`;
   if (overDevices((totals) => totals.native + totals.emulated)) return "Nothing went wrong";
   return overDevices((totals) => totals.marks[MARK.COMPILED])
     ? "Compiled only: nothing ran"
