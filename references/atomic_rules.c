@@ -33,10 +33,15 @@ uint64_t atomic_result(const Update *update, uint64_t old, uint64_t operand, uin
     }
 }
 
-/* A device's modes and traits describe its arithmetic instructions, and bind no atomic one. */
+/* A device's modes and traits describe its arithmetic instructions. Only Vulkan's bind an atomic
+ * addition, and its published text leaves out infinities and NaN. */
 FloatTraits atomic_traits(const Contract *contract, const Update *update, FloatTraits device)
 {
-    return update->via_cas ? device : contract->most_lenient(update->type);
+    if (update->via_cas)
+        return device;
+    if (update->op == UPDATE_ADD && contract->atomic_add_follows_traits)
+        return (FloatTraits){ device.keeps_subnormals, false, device.rounding };
+    return contract->most_lenient(update->type);
 }
 
 void atomic_init_judge(Judge *judge, const Contract *contract, const Update *update,
@@ -45,8 +50,9 @@ void atomic_init_judge(Judge *judge, const Contract *contract, const Update *upd
     const char *op = update->op == UPDATE_XCHG ? "copy" : update_names[update->op];
     judge_init(judge, contract, operator_find(op), update->type,
                atomic_traits(contract, update, device), 1);
-    /* CUDA's sum flushes whatever the compiler's flags say, and no other API promises more. */
-    if (update->op == UPDATE_ADD && update->type == DTYPE_F32 && !update->local && !update->via_cas)
+    /* CUDA's sum flushes whatever the compiler's flags say, and only Vulkan promises more. */
+    if (update->op == UPDATE_ADD && update->type == DTYPE_F32 && !update->local && !update->via_cas &&
+        !contract->atomic_add_follows_traits)
         judge->own.terms |= TERM_MAY_FLUSH;
 }
 

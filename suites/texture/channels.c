@@ -14,8 +14,7 @@ Dtype channel_type(Texels texels)
 
 ImageAccess channel_access(const Trial *trial, Texels texels, bool writes)
 {
-    return (ImageAccess){ image_rules_of(trial->contract), channel_type(texels), writes,
-                          .traits = trial->device->info->traits[DTYPE_F32] };
+    return (ImageAccess){ image_rules_of(trial->contract), channel_type(texels), writes };
 }
 
 uint64_t channel_poison(const ImageAccess *access, double from)
@@ -67,7 +66,7 @@ void channels_judge(Trial *trial, const ImageAccess *access, const double *from,
         uint64_t got = dtype_load(type, results.values, i);
         bool unwritten = got == channel_poison(access, from[i]);
         trial->outcome.unwritten += unwritten;
-        Ruling ruling = unwritten ? (Ruling){ VERDICT_FORBIDDEN }
+        Ruling ruling = unwritten ? (Ruling){ VERDICT_FORBIDDEN, .distance = INFINITY }
                                   : best_ruling(access, from[i], dtype_decode(type, got));
         if (trial->only_operands && !unwritten)
             single_value_show(trial, explain_texel(access, trial->only_operands[0], got));
