@@ -10,8 +10,7 @@ static const char templates[] = {
 
 typedef enum {
     KIND_POINTER = 'p',
-    KIND_SIGNED = 'i', /* or bool, or an enumeration */
-    KIND_UNSIGNED = 'u',
+    KIND_INTEGER = 'i', /* or bool, or an enumeration */
     KIND_FLOAT = 'f',
     KIND_BFLOAT = 'b',
     KIND_TEXTURE = 't',
@@ -51,9 +50,7 @@ static bool accepts(Parameter parameter, const Param *given)
         return false;
     bool is_float = dtype_is_float(given->type);
     switch (parameter.kind) {
-    case KIND_SIGNED:
-        return !is_float;
-    case KIND_UNSIGNED:
+    case KIND_INTEGER:
         /* A kernel that includes no header takes the narrow formats as raw bits. */
         return !is_float || parameter.bytes < sizeof(float);
     case KIND_FLOAT:
@@ -70,8 +67,7 @@ static char *describe_parameter(Parameter parameter)
     switch (parameter.kind) {
     case KIND_POINTER:
         return g_strdup("a pointer");
-    case KIND_SIGNED:
-    case KIND_UNSIGNED:
+    case KIND_INTEGER:
         return g_strdup_printf("an integer of %u bits", 8 * parameter.bytes);
     case KIND_FLOAT:
         return g_strdup_printf("a float of %u bits", 8 * parameter.bytes);

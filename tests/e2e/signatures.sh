@@ -65,10 +65,11 @@ accepts_other_views() {
     takes other_sign i32 'float4 *__restrict__ y, unsigned n'
     takes wrapped i32 'Span y, Mode n' 'struct Span { int *at; }; enum class Mode { on };'
     takes raw_half f16 'void *y, unsigned short n'
+    takes signed_half f16 'void *y, short n'
     write_case too_much_shared i32 'extern "C" __global__ void k(int *y, int n)
         { __shared__ int t[65536]; t[n] = y[1]; __syncthreads(); y[0] = t[y[0]]; }'
     "$1" 0 "${@:3}" "${user_cases[@]}"
-    equal "$(records case .status)" "compiled compiled compiled skip"
+    equal "$(records case .status)" "compiled compiled compiled compiled skip"
     equal "$(of user.too_much_shared.i32 .reason)" "262144 bytes of work-group memory: the device has $2"
 }
 
