@@ -1,6 +1,6 @@
 /* CUDA's driver API. It is loaded by name, so that a machine without it gets a plain reason. */
-#include "backends/rtc/library.h"
 #include "backends/rtc/rtc.h"
+#include "backends/rtc/toolkit.h"
 
 #include <cuda.h>
 #include <dlfcn.h>
@@ -61,7 +61,9 @@ static char *start(const char *chosen_compiler, int *device_count, GError **erro
     CUresult status = api.cuInit(0);
     if (status == CUDA_SUCCESS)
         status = api.cuDeviceGetCount(device_count);
-    if (status == CUDA_ERROR_NO_DEVICE || status == CUDA_ERROR_STUB_LIBRARY)
+    if (status == CUDA_ERROR_STUB_LIBRARY)
+        cuda_lacks_real_driver(error);
+    else if (status == CUDA_ERROR_NO_DEVICE)
         backend_lacks(error, "the driver finds no device (%s)", status_name(status));
     else if (status != CUDA_SUCCESS)
         g_set_error(error, BACKEND_ERROR, BACKEND_ERROR_CALL, "starting the driver failed: %s",

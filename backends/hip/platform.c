@@ -11,8 +11,13 @@ static const char no_device[] = "the runtime finds no device (hipErrorNoDevice)"
 
 #ifdef __HIP_PLATFORM_NVIDIA__
 
-const HipApi *hip_load(const char *chosen_compiler G_GNUC_UNUSED, GError **error G_GNUC_UNUSED)
+const HipApi *hip_load(const char *chosen_compiler G_GNUC_UNUSED, GError **error)
 {
+    /* HIP has no status for this, and would report an unknown error. */
+    if (cuInit(0) == CUDA_ERROR_STUB_LIBRARY) {
+        cuda_lacks_real_driver(error);
+        return NULL;
+    }
 #define INLINE_FUNCTION(name) .name = (name),
     static const HipApi api = { HIP_FUNCTIONS(INLINE_FUNCTION) INLINE_FUNCTION(
         hipCreateSurfaceObject) INLINE_FUNCTION(hipDestroySurfaceObject) };

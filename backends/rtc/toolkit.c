@@ -166,3 +166,8 @@ char *cuda_find_headers(const char *library_folder)
     }
     return NULL;
 }
+
+void cuda_lacks_real_driver(GError **error)
+{
+    backend_lacks(error, "libcuda.so.1 is a toolkit's stub for linking, and not NVIDIA's driver");
+}

@@ -163,6 +163,12 @@ test_a_broken_cuda_driver_is_an_error_and_one_with_no_gpu_is_a_note() {
     is_run_error 'libcuda.so.1 is installed but does not load'
 }
 
+test_a_cuda_toolkits_stub_is_a_note() {
+    with_cuda_driver
+    MOCK_FAIL=cuInit MOCK_STATUS=34 on_backend cuda 77 "${tail_case[@]}"
+    has out "^absent: cuda.*libcuda.so.1 is a toolkit's stub"
+}
+
 test_a_gpu_with_a_broken_nvrtc_is_an_error() {
     with_cuda_driver
     local function
