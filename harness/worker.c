@@ -34,6 +34,11 @@ static const Backend *module_load(const char *name, GError **error)
         return NULL;
     }
     GModule *module = g_module_open(path, G_MODULE_BIND_LOCAL);
+    /* HIP on NVIDIA's platform is linked with that driver, which a host with no GPU lacks. */
+    if (!module && g_str_has_prefix(g_module_error(), "libcuda.so.1: ")) {
+        backend_lacks(error, "NVIDIA's driver: libcuda.so.1 was not found");
+        return NULL;
+    }
     void *symbol = NULL;
     if (!module || !g_module_symbol(module, "gpuconform_backend", &symbol)) {
         g_set_error(error, BACKEND_ERROR, BACKEND_ERROR_BROKEN, "its module does not load: %s",

@@ -163,6 +163,18 @@ test_a_broken_cuda_driver_is_an_error_and_one_with_no_gpu_is_a_note() {
     is_run_error 'libcuda.so.1 is installed but does not load'
 }
 
+# HIP on NVIDIA's platform is such a module.
+test_a_module_that_is_linked_with_an_absent_cuda_driver_is_a_note() {
+    needs_backend hip
+    command -v patchelf >/dev/null || skip "patchelf is not installed"
+    mkdir modules
+    patchelf --add-needed libcuda.so.1 --output modules/hip.so "$build/.libs/hip.so"
+    ldd modules/hip.so >libraries
+    grep -q 'libcuda.so.1 => not found' libraries || skip "NVIDIA's driver is installed"
+    GPUCONFORM_MODULES=$PWD/modules on_backend hip 77 "${tail_case[@]}"
+    has out "^absent: hip: NVIDIA's driver: libcuda.so.1 was not found"
+}
+
 test_a_cuda_toolkits_stub_is_a_note() {
     with_cuda_driver
     MOCK_FAIL=cuInit MOCK_STATUS=34 on_backend cuda 77 "${tail_case[@]}"
