@@ -130,7 +130,8 @@ void hip_explain_no_device(GError **error)
     else if (refusal)
         g_set_error(error, BACKEND_ERROR, BACKEND_ERROR_CALL,
                     "the machine has an AMD GPU, but /dev/kfd cannot be opened (%s); on most "
-                    "systems the user must be in the group 'render'",
+                    "systems the user must be in the group 'render'; set HIP_VISIBLE_DEVICES=-1 to "
+                    "leave the GPU untested",
                     g_strerror(refusal));
     else
         g_set_error(error, BACKEND_ERROR, BACKEND_ERROR_CALL,

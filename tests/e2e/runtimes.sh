@@ -132,7 +132,8 @@ test_a_runtime_that_misses_the_kernels_gpu_is_an_error() {
     # Even root cannot open a link to itself.
     ln -s kfd root/dev/kfd
     exits 1 "${finds_none[@]}"
-    is_run_error '/dev/kfd cannot be opened'
+    is_run_error '/dev/kfd cannot be opened.*HIP_VISIBLE_DEVICES=-1'
+    HIP_VISIBLE_DEVICES=-1 exits 77 "${finds_none[@]}"
 }
 
 test_a_real_rocm_with_no_gpu_is_a_note() {
