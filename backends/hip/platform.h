@@ -39,7 +39,7 @@
 
 typedef struct {
     HIP_FUNCTIONS(LIBRARY_MEMBER)
-    /* NULL with ROCm 5, which does not offer surface objects to C. */
+    /* NULL with ROCm 5, of which only the last release, 5.7, offers these to C. */
     hipError_t (*hipCreateSurfaceObject)(hipSurfaceObject_t *surface,
                                          const hipResourceDesc *resource);
     hipError_t (*hipDestroySurfaceObject)(hipSurfaceObject_t surface);
