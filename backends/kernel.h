@@ -68,6 +68,7 @@ typedef struct {
     Texels texels;
     Address address;
     bool must_be_written; /* a user's output that starts poisoned */
+    bool is_zero;         /* a user's scalar whose bits are all 0 */
 } Param;
 
 typedef enum {

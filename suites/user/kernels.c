@@ -105,10 +105,12 @@ void user_kernel_add_argument(UserKernel *kernel, const Port *port)
                                                  PARAM_SCALAR, PARAM_SHARED };
     g_autofree char *name =
         kernel->kernel->native ? g_strdup(port->name) : dialect_parameter_name(port);
-    kernel_add_param(kernel->kernel, (Param){ kinds[port->role], name, port->type,
-                                              port->role == ROLE_SHARED ? port_count(port) : 0,
-                                              .must_be_written = port->role == ROLE_OUTPUT &&
-                                                                 !port->values.parts });
+    bool is_zero = port->role == ROLE_SCALAR && !((Part *)port->values.parts->pdata[0])->low;
+    kernel_add_param(kernel->kernel,
+                     (Param){ kinds[port->role], name, port->type,
+                              port->role == ROLE_SHARED ? port_count(port) : 0,
+                              .must_be_written = port->role == ROLE_OUTPUT && !port->values.parts,
+                              .is_zero = is_zero });
     g_ptr_array_add(kernel->arguments, (void *)port);
 }
 
