@@ -42,8 +42,10 @@ static GArray *read_parameters(GBytes *code, uint32_t number)
 
 static bool accepts(Parameter parameter, const Param *given)
 {
+    bool is_null_pointer =
+        given->is_zero && dtype_in(given->type, DTYPE_BIT(DTYPE_I64) | DTYPE_BIT(DTYPE_U64));
     if (parameter.kind == KIND_POINTER)
-        return param_is_buffer(given);
+        return param_is_buffer(given) || is_null_pointer;
     if (param_is_buffer(given))
         return parameter.kind == KIND_OTHER && parameter.bytes == sizeof(uint64_t);
     if (parameter.bytes != param_size(given))

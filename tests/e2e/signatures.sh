@@ -10,12 +10,12 @@
 user_cases=(--cases cases -t '^user\.')
 
 # write_case NAME TYPE SOURCE [KEYS [ARGUMENTS]]: a kernel k that is given the i32 array y, and the
-# scalar n of that type.
+# scalar n of that type. The scalar's value is $N, or else 5.
 write_case() {
     local kernel
     kernel="{entry: k, arguments: [${5:-y, n}], source: $(jq -n --arg text "$3" '$text')}"
     mkdir -p cases
-    echo "{name: $1, dtype: i32, scalars: {n: {dtype: $2, value: 5}}, outputs: {y: {expect: [5]}}, ${4-}
+    echo "{name: $1, dtype: i32, scalars: {n: {dtype: $2, value: ${N:-5}}}, outputs: {y: {expect: [5]}}, ${4-}
         native: {cuda: $kernel, hip: $kernel}}" >"cases/$1.yaml"
 }
 
@@ -64,12 +64,13 @@ test_mistakes_in_the_arguments_of_a_cuda_kernel_are_named() {
 accepts_other_views() {
     takes other_sign i32 'float4 *__restrict__ y, unsigned n'
     takes wrapped i32 'Span y, Mode n' 'struct Span { int *at; }; enum class Mode { on };'
+    N=0 takes null_pointer u64 'int *y, const int *n'
     takes raw_half f16 'void *y, unsigned short n'
     takes signed_half f16 'void *y, short n'
     write_case too_much_shared i32 'extern "C" __global__ void k(int *y, int n)
         { __shared__ int t[65536]; t[n] = y[1]; __syncthreads(); y[0] = t[y[0]]; }'
     "$1" 0 "${@:3}" "${user_cases[@]}"
-    equal "$(records case .status)" "compiled compiled compiled compiled skip"
+    equal "$(records case .status)" "compiled compiled compiled compiled compiled skip"
     equal "$(of user.too_much_shared.i32 .reason)" "262144 bytes of work-group memory: the device has $2"
 }
 
