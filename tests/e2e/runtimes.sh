@@ -94,7 +94,7 @@ test_a_grid_that_would_wrap_around_on_amd_is_a_skip() {
         'launch: {groups: [1, 4194304], group_size: [1, 1024]},' \
         "native: {hip: {entry: k, source: 'extern \"C\" __global__ void k(int *y) {}'}}}" >tall.yaml
     on_backend hip 77 --cases tall.yaml -t '^user\.'
-    equal "$(records case .reason)" "4194304 groups along y: the device's limit is 65535"
+    equal "$(records case .reason)" "4194304 groups along y: the device's limit is 65535 (maxGridSize)"
 }
 
 test_a_broken_rocm_is_an_error() {
