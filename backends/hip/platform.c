@@ -11,8 +11,13 @@ static const char no_device[] = "the runtime finds no device (hipErrorNoDevice)"
 
 #ifdef __HIP_PLATFORM_NVIDIA__
 
-const HipApi *hip_load(const char *chosen_compiler G_GNUC_UNUSED, GError **error G_GNUC_UNUSED)
+const HipApi *hip_load(const char *chosen_compiler G_GNUC_UNUSED, GError **error)
 {
+    /* HIP has no status for this, and would report an unknown error. */
+    if (cuInit(0) == CUDA_ERROR_STUB_LIBRARY) {
+        cuda_lacks_real_driver(error);
+        return NULL;
+    }
 #define INLINE_FUNCTION(name) .name = (name),
     static const HipApi api = { HIP_FUNCTIONS(INLINE_FUNCTION) INLINE_FUNCTION(
         hipCreateSurfaceObject) INLINE_FUNCTION(hipDestroySurfaceObject) };
@@ -125,7 +130,8 @@ void hip_explain_no_device(GError **error)
     else if (refusal)
         g_set_error(error, BACKEND_ERROR, BACKEND_ERROR_CALL,
                     "the machine has an AMD GPU, but /dev/kfd cannot be opened (%s); on most "
-                    "systems the user must be in the group 'render'",
+                    "systems the user must be in the group 'render'; set HIP_VISIBLE_DEVICES=-1 to "
+                    "leave the GPU untested",
                     g_strerror(refusal));
     else
         g_set_error(error, BACKEND_ERROR, BACKEND_ERROR_CALL,

@@ -94,7 +94,7 @@ test_a_grid_that_would_wrap_around_on_amd_is_a_skip() {
         'launch: {groups: [1, 4194304], group_size: [1, 1024]},' \
         "native: {hip: {entry: k, source: 'extern \"C\" __global__ void k(int *y) {}'}}}" >tall.yaml
     on_backend hip 77 --cases tall.yaml -t '^user\.'
-    equal "$(records case .reason)" "4194304 groups along y: the device's limit is 65535"
+    equal "$(records case .reason)" "4194304 groups along y: the device's limit is 65535 (maxGridSize)"
 }
 
 test_a_broken_rocm_is_an_error() {
@@ -132,7 +132,8 @@ test_a_runtime_that_misses_the_kernels_gpu_is_an_error() {
     # Even root cannot open a link to itself.
     ln -s kfd root/dev/kfd
     exits 1 "${finds_none[@]}"
-    is_run_error '/dev/kfd cannot be opened'
+    is_run_error '/dev/kfd cannot be opened.*HIP_VISIBLE_DEVICES=-1'
+    HIP_VISIBLE_DEVICES=-1 exits 77 "${finds_none[@]}"
 }
 
 test_a_real_rocm_with_no_gpu_is_a_note() {
@@ -161,6 +162,24 @@ test_a_broken_cuda_driver_is_an_error_and_one_with_no_gpu_is_a_note() {
     echo text >driver/libcuda.so.1
     on_backend cuda 1 "${tail_case[@]}"
     is_run_error 'libcuda.so.1 is installed but does not load'
+}
+
+# HIP on NVIDIA's platform is such a module.
+test_a_module_that_is_linked_with_an_absent_cuda_driver_is_a_note() {
+    needs_backend hip
+    command -v patchelf >/dev/null || skip "patchelf is not installed"
+    mkdir modules
+    patchelf --add-needed libcuda.so.1 --output modules/hip.so "$build/.libs/hip.so"
+    ldd modules/hip.so >libraries
+    grep -q 'libcuda.so.1 => not found' libraries || skip "NVIDIA's driver is installed"
+    GPUCONFORM_MODULES=$PWD/modules on_backend hip 77 "${tail_case[@]}"
+    has out "^absent: hip: NVIDIA's driver: libcuda.so.1 was not found"
+}
+
+test_a_cuda_toolkits_stub_is_a_note() {
+    with_cuda_driver
+    MOCK_FAIL=cuInit MOCK_STATUS=34 on_backend cuda 77 "${tail_case[@]}"
+    has out "^absent: cuda.*libcuda.so.1 is a toolkit's stub"
 }
 
 test_a_gpu_with_a_broken_nvrtc_is_an_error() {
