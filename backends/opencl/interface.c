@@ -11,12 +11,22 @@ static bool takes_scalar(const KernelParameter *parameter, Dtype type)
            (parameter->kind == TAKES_FLOAT && dtype_in(type, TYPES_F16 | TYPES_F32 | TYPES_F64));
 }
 
+static bool takes_buffer(const KernelParameter *parameter)
+{
+    return parameter->kind == TAKES_GLOBAL || parameter->kind == TAKES_CONSTANT;
+}
+
 static bool takes(const KernelParameter *parameter, const Param *argument)
 {
     if (parameter->kind == TAKES_UNKNOWN)
         return true;
+    /* A scalar may stand for a null pointer. Its value is checked when the kernel is launched. */
+    if (takes_buffer(parameter))
+        return param_is_buffer(argument) ||
+               (argument->kind == PARAM_SCALAR && !dtype_is_float(argument->type) &&
+                param_size(argument) == sizeof(cl_mem));
     if (param_is_buffer(argument))
-        return parameter->kind == TAKES_GLOBAL || parameter->kind == TAKES_CONSTANT;
+        return false;
     return argument->kind == PARAM_SHARED ? parameter->kind == TAKES_LOCAL
                                           : takes_scalar(parameter, argument->type);
 }
@@ -109,6 +119,18 @@ static bool has_room_for_constants(Context *context, const GArray *parameters, G
                                            "%u buffers in __constant memory: the device takes %u "
                                            "(CL_DEVICE_MAX_CONSTANT_ARGS)",
                                            count, most));
+}
+
+bool opencl_check_null_pointers(const GArray *parameters, const Dispatch *dispatch, GError **error)
+{
+    for (unsigned i = 0; i < parameters->len; i++) {
+        const KernelParameter *parameter = &g_array_index(parameters, KernelParameter, i);
+        const Param *argument = kernel_param(dispatch->kernel, i);
+        if (takes_buffer(parameter) && argument->kind == PARAM_SCALAR &&
+            dtype_load(argument->type, dispatch->values[i].bytes, 0) != 0)
+            return refuse_argument(parameter, i, argument, error);
+    }
+    return true;
 }
 
 bool opencl_check_interface(Context *context, const Kernel *kernel, const Binary *binary,

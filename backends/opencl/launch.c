@@ -5,6 +5,8 @@ static bool set_arguments(cl_kernel handle, const GArray *parameters, const Disp
                           GError **error)
 {
     const Kernel *kernel = dispatch->kernel;
+    if (parameters && !opencl_check_null_pointers(parameters, dispatch, error))
+        return false;
     cl_int status = CL_SUCCESS;
     for (unsigned i = 0, place = 0; status == CL_SUCCESS && i < kernel->params->len; i++) {
         const Param *param = kernel_param(kernel, i);

@@ -69,6 +69,8 @@ GArray *opencl_parameters(Context *context, const Listing *listing, cl_kernel ke
 /* Fails with MISMATCH if a user's native kernel does not fit its arguments or its launch. */
 bool opencl_check_interface(Context *context, const Kernel *kernel, const Binary *binary,
                             GError **error);
+/* Fails with MISMATCH if a pointer is given a scalar other than 0, which is a null pointer. */
+bool opencl_check_null_pointers(const GArray *parameters, const Dispatch *dispatch, GError **error);
 GBytes *opencl_save(Context *context, const Listing *listing, Binary *binary, bool as_ptx,
                     GError **error);
 Binary *opencl_load(Context *context, const Listing *listing, GBytes *saved, GError **error);

@@ -205,3 +205,11 @@ scalars: {n: 4}
 outputs: {y: {expect: [4]}}
 native:
   opencl: {entry: k, options: -DN=int, source: "kernel void k(global float *y, N n) { *y = n; }"}
+---
+name: null_pointer
+description: "^pass"
+dtype: i32
+scalars: {bias: {dtype: u64, value: 0}}
+outputs: {y: {expect: [4]}}
+native:
+  opencl: {entry: k, source: "kernel void k(global int *y, global int *bias) { *y = bias ? *bias : 4; }"}
