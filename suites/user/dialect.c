@@ -30,7 +30,7 @@ typedef struct {
     GString *body;
     GHashTable *macros; /* those bound so far, and the kernel's own */
     GHashTable *arities;
-    const char *macro_end; /* where the last #define ends */
+    const char *macro_end; /* where the last #define, or the last macro's arguments, end */
     const char *subscript; /* where the last buffer's subscript starts, if that is just GID */
     bool has_barrier;
     bool mixes_elements; /* a thread may know its place, or reach another's elements */
@@ -198,7 +198,8 @@ static void note_word(Translation *translation, const char *word, const char *st
                                              "GROUP_SIZE", "COUNT", NULL };
     if (start != translation->subscript && g_strv_contains(positions, word))
         translation->mixes_elements = true;
-    /* A variable may have this name too. In a macro, the parentheses may come later. */
+    /* A variable may have this name too. Where a macro's definition or its arguments name it, the
+     * parentheses may come later. */
     if (strcmp(word, "BARRIER") == 0 &&
         (start < translation->macro_end ||
          match_length("(?:\\s|//[^\n]*|/\\*.*?\\*/)*+\\(", translation->at)))
@@ -217,6 +218,9 @@ static void translate_word(Translation *translation)
     if (strcmp(word, "define") == 0) {
         g_hash_table_add(translation->macros, g_strndup(next, strspn(next, WORD_CHARACTERS)));
         translation->macro_end = next + match_length("(?:\\\\\n|[^\n])*+", next);
+    } else if (start >= translation->macro_end &&
+               g_hash_table_contains(translation->macros, word)) {
+        translation->macro_end = next + match_length("(\\((?:[^()]++|(?1))*+\\))", next);
     }
     note_word(translation, word, start);
 
@@ -262,17 +266,37 @@ static void drop_comment(Translation *translation)
     translation->at += 2;
 }
 
-/* Drops the lines after an #if 0 as far as the next conditional, which may be the one that ends it.
- */
+static bool starts_comment(const char *text)
+{
+    return text[0] == '/' && (text[1] == '/' || text[1] == '*');
+}
+
+/* Drops the text that an #if 0 turns off, up to the #else, #elif or #endif that belongs to it. */
+static void drop_disabled_text(Translation *translation)
+{
+    for (unsigned depth = 1; depth && *translation->at && !translation->reader->error;) {
+        if (starts_comment(translation->at)) {
+            drop_comment(translation);
+        } else if (*translation->at != '\n') {
+            translation->at++;
+        } else {
+            copy(translation, 1);
+            if (match_length("[ \t]*#[ \t]*if", translation->at))
+                depth++;
+            else if (match_length("[ \t]*#[ \t]*endif", translation->at) ||
+                     (depth == 1 && match_length("[ \t]*#[ \t]*el", translation->at)))
+                depth--;
+        }
+    }
+}
+
 static void translate_directive(Translation *translation)
 {
-    size_t opening = match_length("#[ \t]*if[ \t]+0[ \t]*(?://[^\n]*)?\n", translation->at);
-    copy(translation, MAX(opening, 1));
-    for (size_t line; opening && (line = match_length("(?![ \t]*#[ \t]*(?:if|el|endif))[^\n]*\n",
-                                                      translation->at));) {
-        translation->at += line - 1;
-        copy(translation, 1);
-    }
+    size_t disabling =
+        match_length("#[ \t]*if[ \t]+0(?=(?:[ \t\r]|/\\*.*?\\*/)*+(?://|\n))", translation->at);
+    copy(translation, MAX(disabling, 1));
+    if (disabling)
+        drop_disabled_text(translation);
 }
 
 bool dialect_translate(Reader *reader, const char *text, const UserCase *test, UserKernel *dialect)
@@ -287,7 +311,7 @@ bool dialect_translate(Reader *reader, const char *text, const UserCase *test, U
     reader->path = kernel->origin.file;
     while (*translation.at && !reader->error) {
         const char *at = translation.at;
-        if (at[0] == '/' && (at[1] == '/' || at[1] == '*'))
+        if (starts_comment(at))
             drop_comment(&translation);
         else if (*at == '#')
             translate_directive(&translation);

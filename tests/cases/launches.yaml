@@ -127,10 +127,18 @@ inputs: {BARRIERS: [1, 2, 3]}
 outputs: {y: {formula: 2 * BARRIERS}}
 kernel: |
   u32 NO_BARRIER = 1u, BARRIER = 1u; // BARRIER()
-  #if 0
-  BARRIER();
+  #if 0 /* A comment may follow. */
+  #ifdef NESTED
+  #else
   #endif
-  y[GID] = BARRIERS[GID] * (NO_BARRIER + BARRIER);
+  /*
+  #else
+  */
+  BARRIER();
+  #else
+  #define SAME(x) (x)
+  #endif
+  y[GID] = SAME(BARRIERS[GID]) * (NO_BARRIER + BARRIER);
 ---
 name: barrier_in_a_macro
 description: "^pass"
@@ -151,4 +159,14 @@ launch: {threads: 3, group_size: 4}
 kernel: |
   BARRIER /* for all */
   ();
+  atomic_add(threads[0], 1u);
+---
+name: barrier_as_an_argument
+description: "^pass"
+dtype: u32
+outputs: {threads: {initial: [0], expect: [4]}}
+launch: {threads: 3, group_size: 4}
+kernel: |
+  #define CALL(unused, function) function()
+  CALL((1), BARRIER);
   atomic_add(threads[0], 1u);
