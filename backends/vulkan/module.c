@@ -9,7 +9,6 @@ enum {
     MODEL_COMPUTE = 5,
     CLASS_FUNCTION = 7,
 
-    OP_COMPOSITE_EXTRACT = 81,
     OP_I_ADD = 128,
     OP_I_SUB = 130,
     OP_I_MUL = 132,
@@ -72,11 +71,14 @@ static void visit_function(Module *module, GHashTable *functions, uint32_t id)
             g_ptr_array_add(module->lengths, (void *)reference.user);
         if (instruction_opcode(named) == SPV_OP_FUNCTION)
             visit_function(module, functions, reference.id);
-        if (instruction_opcode(named) != SPV_OP_VARIABLE || named[3] == CLASS_FUNCTION)
-            continue;
-        g_array_append_vals(module->uses, &(VariableUse){ reference.user, named }, 1);
-        if (!g_ptr_array_find(module->variables, named, NULL))
-            g_ptr_array_add(module->variables, (void *)named);
+        GPtrArray *users = g_hash_table_lookup(module->users, named);
+        if (!users) {
+            users = g_ptr_array_new();
+            g_hash_table_insert(module->users, (void *)named, users);
+            if (instruction_opcode(named) == SPV_OP_VARIABLE && named[3] != CLASS_FUNCTION)
+                g_ptr_array_add(module->variables, (void *)named);
+        }
+        g_ptr_array_add(users, (void *)reference.user);
     }
 }
 
@@ -96,7 +98,7 @@ Module *module_read(GBytes *spirv, const char *entry)
     Module *module = g_memdup2(&found, sizeof found);
     module->definitions = g_hash_table_new(NULL, NULL);
     module->variables = g_ptr_array_new();
-    module->uses = g_array_new(false, false, sizeof(VariableUse));
+    module->users = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
     module->lengths = g_ptr_array_new();
     g_autoptr(GHashTable) functions =
         g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
@@ -113,7 +115,7 @@ void module_free(Module *module)
 {
     g_hash_table_unref(module->definitions);
     g_ptr_array_unref(module->variables);
-    g_array_unref(module->uses);
+    g_hash_table_unref(module->users);
     g_ptr_array_unref(module->lengths);
     g_free(module);
 }
@@ -134,6 +136,11 @@ Instruction module_find(const Module *module, Instruction after, uint32_t opcode
 Instruction module_definition(const Module *module, uint32_t id)
 {
     return g_hash_table_lookup(module->definitions, GUINT_TO_POINTER(id));
+}
+
+const GPtrArray *module_users(const Module *module, Instruction used)
+{
+    return g_hash_table_lookup(module->users, used);
 }
 
 Instruction module_variable_type(const Module *module, Instruction variable)
@@ -163,7 +170,7 @@ static bool compute_constant(const Module *module, Instruction constant, uint32_
     uint32_t operation = constant[3], a, b;
     if (instruction_words(constant) != 6)
         return false;
-    if (operation == OP_COMPOSITE_EXTRACT) {
+    if (operation == SPV_OP_COMPOSITE_EXTRACT) {
         Instruction whole = module_definition(module, constant[4]);
         return (instruction_opcode(whole) == SPV_OP_CONSTANT_COMPOSITE ||
                 instruction_opcode(whole) == SPV_OP_SPEC_CONSTANT_COMPOSITE) &&

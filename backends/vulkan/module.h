@@ -25,11 +25,14 @@ enum {
     SPV_OP_FUNCTION = 54,
     SPV_OP_FUNCTION_END = 56,
     SPV_OP_VARIABLE = 59,
+    SPV_OP_LOAD = 61,
     SPV_OP_ACCESS_CHAIN = 65,
     SPV_OP_IN_BOUNDS_ACCESS_CHAIN = 66,
     SPV_OP_ARRAY_LENGTH = 68,
     SPV_OP_DECORATE = 71,
     SPV_OP_MEMBER_DECORATE = 72,
+    SPV_OP_VECTOR_SHUFFLE = 79,
+    SPV_OP_COMPOSITE_EXTRACT = 81,
 
     SPV_CLASS_UNIFORM = 2,
     SPV_CLASS_WORKGROUP = 4,
@@ -61,18 +64,13 @@ static inline uint32_t instruction_words(Instruction instruction)
     return *instruction >> 16;
 }
 
-/* An instruction of a function that names a global variable. */
-typedef struct {
-    Instruction user, variable;
-} VariableUse;
-
 typedef struct {
     Instruction first, end;
     uint32_t entry;          /* the id of the entry point's function */
     GHashTable *definitions; /* Instructions, by the id of their result */
     /* These cover the entry point and the functions that it calls. */
     GPtrArray *variables; /* the global ones that are used, in the order of their declarations */
-    GArray *uses;         /* of VariableUse */
+    GHashTable *users;    /* for module_users */
     GPtrArray *lengths;   /* each OpArrayLength */
 } Module;
 
@@ -88,6 +86,8 @@ enum { ANY_OPERAND = -1 };
 Instruction module_find(const Module *module, Instruction after, uint32_t opcode, int64_t first,
                         int64_t second);
 Instruction module_definition(const Module *module, uint32_t id);
+/* The Instructions that take an instruction's result as an operand, or NULL if there are none. */
+const GPtrArray *module_users(const Module *module, Instruction used);
 /* The type of what a variable holds. */
 Instruction module_variable_type(const Module *module, Instruction variable);
 

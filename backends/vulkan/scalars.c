@@ -5,7 +5,6 @@ typedef struct {
     const Kernel *kernel;
     const Module *module;
     const size_t *offsets; /* of the kernel's parameters */
-    const char *member;    /* the name of the block's member that is being checked */
     GError **error;
 } Check;
 
@@ -15,6 +14,7 @@ typedef struct {
     uint64_t offset;
     /* The bytes from one column, and from one row, to the next. Both are 0 outside a matrix. */
     uint32_t column_stride, row_stride;
+    const char *name; /* of the block's member that holds it, or NULL for the block itself */
 } Place;
 
 static bool is_number(Instruction type)
@@ -47,6 +47,8 @@ static Place member_of(const Module *module, Place whole, uint32_t member)
         module_member_decoration(module, id, member, SPV_DECORATION_MATRIX_STRIDE);
     Place part = { module_definition(module, whole.type[2 + member]),
                    whole.offset + (offset ? *offset : 0) };
+    Instruction name = module_find(module, NULL, SPV_OP_MEMBER_NAME, id, member);
+    part.name = whole.name ? whole.name : name ? (const char *)&name[3] : "";
     if (stride && module_member_decoration(module, id, member, SPV_DECORATION_ROW_MAJOR))
         part.row_stride = *stride;
     else if (stride)
@@ -111,15 +113,16 @@ static bool check_number(const Check *check, Place place)
                               : DTYPE_F64;
     g_autofree char *read = g_strdup_printf(
         "the shader reads %s%s%s as %s at byte %" G_GUINT64_FORMAT " of its arguments",
-        *check->member ? "'" : "a value", check->member, *check->member ? "'" : "",
-        dtypes[type].name, place.offset);
+        *place.name ? "'" : "a value", place.name, *place.name ? "'" : "", dtypes[type].name,
+        place.offset);
     for (uint64_t byte = place.offset; byte < place.offset + bytes; byte++) {
         unsigned index = scalar_at(check, byte);
         if (index == check->kernel->params->len)
-            return backend_mismatch(check->error,
-                                    "%s, but no scalar lies at byte %" G_GUINT64_FORMAT
-                                    ". Check 'scalars' and 'passing'",
-                                    read, byte);
+            return backend_mismatch(
+                check->error,
+                "%s, but no scalar lies at byte %" G_GUINT64_FORMAT
+                ". Check 'passing' and each scalar's 'dtype', or add a scalar to fill the gap",
+                read, byte);
         const Param *param = kernel_param(check->kernel, index);
         if (is_float ? param->type != type || check->offsets[index] != place.offset
                      : !dtype_passes_as_integer(param->type))
@@ -131,27 +134,72 @@ static bool check_number(const Check *check, Place place)
     return true;
 }
 
-/* Checks what an access chain's indices lead to. Of an array or a vector whose index is not
- * constant, only the first element is sure to be meant. */
-static bool check_access(const Check *check, Place place, const uint32_t *indices, uint32_t depth)
+static bool check_whole(const Check *check, Place place)
 {
-    uint32_t count = count_parts(check->module, place.type), index = 0;
-    if (is_number(place.type))
-        return check_number(check, place);
-    if (depth && !module_constant(check->module, *indices, &index))
-        index = 0;
-    for (uint32_t end = depth ? MIN(index + 1, count) : count; index < end; index++) {
-        Check inner = *check;
-        if (!check->member) {
-            Instruction name =
-                module_find(check->module, NULL, SPV_OP_MEMBER_NAME, place.type[1], index);
-            inner.member = name ? (const char *)&name[3] : "";
-        }
-        if (!check_access(&inner, part_of(check->module, place, index), indices + (depth > 0),
-                          depth - (depth > 0)))
+    for (uint32_t i = 0; i < count_parts(check->module, place.type); i++) {
+        if (!check_whole(check, part_of(check->module, place, i)))
+            return false;
+    }
+    return !is_number(place.type) || check_number(check, place);
+}
+
+/* The part that an access chain or an extraction leads to. Where an index is not constant, only the
+ * first element is sure to be meant. */
+static Place follow_indices(const Module *module, Place place, Instruction user)
+{
+    for (uint32_t i = 4; i < instruction_words(user); i++) {
+        uint32_t index = user[i];
+        if (instruction_opcode(user) != SPV_OP_COMPOSITE_EXTRACT &&
+            !module_constant(module, user[i], &index))
+            index = 0;
+        place = part_of(module, place, index);
+    }
+    return place;
+}
+
+/* A shuffle numbers the components of its first vector, and then those of its second. */
+static bool check_shuffle(const Check *check, Place place, Instruction vector, Instruction shuffle)
+{
+    Instruction first = module_definition(check->module, shuffle[3]);
+    uint32_t in_first = count_parts(check->module, module_definition(check->module, first[1]));
+    for (uint32_t i = 5; i < instruction_words(shuffle); i++) {
+        bool is_first = shuffle[i] < in_first;
+        uint32_t component = is_first ? shuffle[i] : shuffle[i] - in_first;
+        if (shuffle[is_first ? 3 : 4] == vector[2] &&
+            component < count_parts(check->module, place.type) &&
+            !check_whole(check, part_of(check->module, place, component)))
             return false;
     }
     return true;
+}
+
+/* Checks the parts of a place that the shader uses. The result of `source` is a pointer to the
+ * place, or its value. A shader may load a whole vector and then use only some of it. */
+static bool check_uses(const Check *check, Place place, Instruction source)
+{
+    const GPtrArray *users = module_users(check->module, source);
+    if (users && is_number(place.type))
+        return check_number(check, place);
+    bool fits = true;
+    for (unsigned i = 0; fits && users && i < users->len; i++) {
+        Instruction user = users->pdata[i];
+        switch (instruction_opcode(user)) {
+        case SPV_OP_LOAD:
+            fits = check_uses(check, place, user);
+            break;
+        case SPV_OP_ACCESS_CHAIN:
+        case SPV_OP_IN_BOUNDS_ACCESS_CHAIN:
+        case SPV_OP_COMPOSITE_EXTRACT:
+            fits = check_uses(check, follow_indices(check->module, place, user), user);
+            break;
+        case SPV_OP_VECTOR_SHUFFLE:
+            fits = check_shuffle(check, place, source, user);
+            break;
+        default:
+            fits = check_whole(check, place);
+        }
+    }
+    return fits;
 }
 
 bool vulkan_check_scalars(const Kernel *kernel, const Module *module, Instruction variable,
@@ -166,21 +214,11 @@ bool vulkan_check_scalars(const Kernel *kernel, const Module *module, Instructio
                                        "the scalars in a uniform block");
     /* The range of push constants is a whole number of words, and must hold all of the block. */
     if (variable[3] == SPV_CLASS_PUSH_CONSTANT && declared > (given + 3) / 4 * 4)
-        return backend_mismatch(error,
-                                "the shader has %" G_GUINT64_FORMAT
-                                " bytes of push constants, but %zu are given. Where the block has "
-                                "padding, as before a vector, add scalars to fill it",
-                                declared, given);
-
-    for (unsigned i = 0; i < module->uses->len; i++) {
-        VariableUse use = g_array_index(module->uses, VariableUse, i);
-        bool is_chain = instruction_opcode(use.user) == SPV_OP_ACCESS_CHAIN ||
-                        instruction_opcode(use.user) == SPV_OP_IN_BOUNDS_ACCESS_CHAIN;
-        if (use.variable == variable &&
-            !check_access(&(Check){ kernel, module, offsets, NULL, error }, block,
-                          is_chain ? &use.user[4] : NULL,
-                          is_chain ? instruction_words(use.user) - 4 : 0))
-            return false;
-    }
-    return true;
+        return backend_mismatch(
+            error,
+            "the shader has %" G_GUINT64_FORMAT
+            " bytes of push constants, but %zu are given. Add scalars to fill the whole "
+            "block, even the padding before a vector and the members that the shader does not use",
+            declared, given);
+    return check_uses(&(Check){ kernel, module, offsets, error }, block, variable);
 }

@@ -213,3 +213,30 @@ scalars: {bias: {dtype: u64, value: 0}}
 outputs: {y: {expect: [4]}}
 native:
   opencl: {entry: k, source: "kernel void k(global int *y, global int *bias) { *y = bias ? *bias : 4; }"}
+---
+# A swizzle loads the whole vector.
+name: unused_components
+description: "^pass"
+dtype: i32
+scalars: {a: 1, padding: {dtype: f32, value: 0}, c: 3}
+outputs: {y: {expect: [13]}}
+native:
+  glsl:
+    passing: uniform
+    source: |
+      layout(binding = 1) uniform P { ivec4 size; vec4 unused; };
+      layout(binding = 0) buffer Y { int y; };
+      void main() { ivec2 s = size.zx; y = s.x + 10 * s.y; }
+---
+name: missing_component
+description: "^mistake: the shader reads 'size' as i32 at byte 12 .* no scalar lies"
+dtype: i32
+scalars: {a: 1, b: 2, c: 3}
+outputs: {y: {expect: [1]}}
+native:
+  glsl:
+    passing: uniform
+    source: |
+      layout(binding = 1) uniform P { ivec4 size; };
+      layout(binding = 0) buffer Y { int y; };
+      void main() { ivec2 s = size.xw; y = s.x + s.y; }
