@@ -143,8 +143,8 @@ static bool check_whole(const Check *check, Place place)
     return !is_number(place.type) || check_number(check, place);
 }
 
-/* The part that an access chain or an extraction leads to. Where an index is not constant, only the
- * first element is sure to be meant. */
+/* The part that an access chain or an extraction leads to. Where an index is not constant, or is
+ * past the end as it may be in dead code, only the first element is sure to be meant. */
 static Place follow_indices(const Module *module, Place place, Instruction user)
 {
     for (uint32_t i = 4; i < instruction_words(user); i++) {
@@ -152,7 +152,7 @@ static Place follow_indices(const Module *module, Place place, Instruction user)
         if (instruction_opcode(user) != SPV_OP_COMPOSITE_EXTRACT &&
             !module_constant(module, user[i], &index))
             index = 0;
-        place = part_of(module, place, index);
+        place = part_of(module, place, index < count_parts(module, place.type) ? index : 0);
     }
     return place;
 }
@@ -178,8 +178,8 @@ static bool check_shuffle(const Check *check, Place place, Instruction vector, I
 static bool check_uses(const Check *check, Place place, Instruction source)
 {
     const GPtrArray *users = module_users(check->module, source);
-    if (users && is_number(place.type))
-        return check_number(check, place);
+    if (users && !count_parts(check->module, place.type))
+        return check_whole(check, place);
     bool fits = true;
     for (unsigned i = 0; fits && users && i < users->len; i++) {
         Instruction user = users->pdata[i];

@@ -240,3 +240,18 @@ native:
       layout(binding = 1) uniform P { ivec4 size; };
       layout(binding = 0) buffer Y { int y; };
       void main() { ivec2 s = size.xw; y = s.x + s.y; }
+---
+name: buffer_reference
+description: "^skip: capability"
+dtype: i32
+scalars: {address: {dtype: u64, value: 0}}
+outputs: {y: {expect: [1]}}
+native:
+  glsl:
+    source: |
+      #version 450
+      #extension GL_EXT_buffer_reference : require
+      layout(buffer_reference) buffer X { float a; int b; };
+      layout(push_constant) uniform P { X x; };
+      layout(binding = 0) buffer Y { int y; };
+      void main() { y = x.b; }
