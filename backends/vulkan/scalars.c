@@ -14,7 +14,7 @@ typedef struct {
     uint64_t offset;
     /* The bytes from one column, and from one row, to the next. Both are 0 outside a matrix. */
     uint32_t column_stride, row_stride;
-    const char *name; /* of the block's member that holds it, or NULL for the block itself */
+    const char *name; /* of the block's member that holds it, or NULL if that has none */
 } Place;
 
 static bool is_number(Instruction type)
@@ -48,7 +48,7 @@ static Place member_of(const Module *module, Place whole, uint32_t member)
     Place part = { module_definition(module, whole.type[2 + member]),
                    whole.offset + (offset ? *offset : 0) };
     Instruction name = module_find(module, NULL, SPV_OP_MEMBER_NAME, id, member);
-    part.name = whole.name ? whole.name : name ? (const char *)&name[3] : "";
+    part.name = whole.name ? whole.name : name ? (const char *)&name[3] : NULL;
     if (stride && module_member_decoration(module, id, member, SPV_DECORATION_ROW_MAJOR))
         part.row_stride = *stride;
     else if (stride)
@@ -113,8 +113,8 @@ static bool check_number(const Check *check, Place place)
                               : DTYPE_F64;
     g_autofree char *read = g_strdup_printf(
         "the shader reads %s%s%s as %s at byte %" G_GUINT64_FORMAT " of its arguments",
-        *place.name ? "'" : "a value", place.name, *place.name ? "'" : "", dtypes[type].name,
-        place.offset);
+        place.name ? "'" : "a value", place.name ? place.name : "", place.name ? "'" : "",
+        dtypes[type].name, place.offset);
     for (uint64_t byte = place.offset; byte < place.offset + bytes; byte++) {
         unsigned index = scalar_at(check, byte);
         if (index == check->kernel->params->len)
