@@ -266,7 +266,7 @@ test_unseeded_inputs_follow_the_runs_seed() {
     local drawn=()
     for seed in 1 2 1; do
         on_lavapipe 1 -t '^user\.' --cases cases.yaml --seed $seed
-        drawn+=("$(of user.r.u32 '.worst | map(.got) | join(" ")')")
+        drawn+=("$(of user.r.u32 '.worst | sort_by(.what) | map(.got) | join(" ")')")
     done
     equal "${drawn[0]}" "${drawn[2]}"
     equal "${drawn[0]#* }" "${drawn[1]#* }"
