@@ -147,6 +147,9 @@ void ranges_join(json_t *whole, const json_t *next)
                                            "only_in_batch" };
     g_autoptr(json_t) rest = json_copy((json_t *)next);
     bool is_outweighed = weight(next) > weight(whole);
+    /* A steady failure gives the verdict, but a baseline that knows it must not hide the flake. */
+    if (json_object_get(is_outweighed ? whole : next, "attempts"))
+        json_object_set_new(whole, "flaky_range", json_true());
     for (size_t i = 0; i < G_N_ELEMENTS(verdict); i++)
         json_object_del(is_outweighed ? whole : rest, verdict[i]);
     join_figures(whole, next);

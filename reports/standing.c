@@ -94,9 +94,11 @@ Standing record_standing(const json_t *record)
         return flag(record, "known_flake") ? STANDING_KNOWN_FLAKE : STANDING_NEW_FAILURE;
     if (status_is_bad(status)) {
         g_autofree char *how = failure_worsening(json_object_get(record, "baseline"), record);
-        return !how                          ? STANDING_KNOWN_FAILURE
-               : flag(record, "known_flake") ? STANDING_KNOWN_FLAKE
-                                             : STANDING_WORSE;
+        if (!how && !flag(record, "flaky_range"))
+            return STANDING_KNOWN_FAILURE;
+        return flag(record, "known_flake") ? STANDING_KNOWN_FLAKE
+               : how                       ? STANDING_WORSE
+                                           : STANDING_FLAKE;
     }
     /* The rest of the sweep may be judged, or fail. */
     if (json_object_get(record, "part") || !has_entry)
@@ -158,6 +160,8 @@ char *standing_text(const json_t *record)
         return *expected ? g_strdup_printf("new failure: the baseline has %s", expected) : NULL;
     case STANDING_KNOWN_FAILURE:
         return g_strdup("known failure");
+    case STANDING_FLAKE:
+        return g_strdup("flake: beside its known failure, one range of the sweep went wrong once");
     case STANDING_KNOWN_FLAKE:
         return g_strdup_printf("known flake: this time it gave %s", record_text(record, "status"));
     case STANDING_WORSE: {

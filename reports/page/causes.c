@@ -143,8 +143,9 @@ static void find_in_row(Finder *finder, unsigned row, GPtrArray *counted)
         const Result *result = matrix->columns[i].cells[row];
         Mark mark = mark_of(result);
         bool everywhere = !(present & kinds[mark].better);
-        /* Most emulated cases are so by design, and no device could do better. */
-        if (!kinds[mark].better || (mark == MARK_EMULATED && everywhere))
+        /* Most emulated cases are so by design, and no device could do better. A mistake in a case
+         * file is no gap of any device. */
+        if (!kinds[mark].better || (mark == MARK_EMULATED && everywhere) || result->bad_case)
             continue;
         Gap *gap = gap_for(finder, &matrix->columns[i], result, everywhere);
         finder->gaps.ids[i][row] = gap->id;

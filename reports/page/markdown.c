@@ -164,6 +164,8 @@ static unsigned append_standing(GString *page, const Matrix *matrix, Standing st
             g_string_append_printf(page, " on %s: %s", result->device, mark_word(result));
             if (is_weak_pass(result))
                 g_string_append(page, ", a weak pass");
+            if (result->bad_case)
+                g_string_append(page, ", from a mistake in its case file");
             if (column->has_baseline || standing != STANDING_NEW_FAILURE)
                 g_string_append_printf(page, " (%s)", standing_names[standing]);
             g_string_append_c(page, '\n');

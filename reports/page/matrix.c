@@ -20,7 +20,7 @@ Mark mark_of(const Result *result)
         return MARK_WRONG;
     case STATUS_SKIP:
         /* The user left it out, which says nothing of the device. */
-        return g_str_has_prefix(result->reason, "skips file: ") ? MARK_NOT_RUN : MARK_UNSUPPORTED;
+        return result_is_listed_skip(result) ? MARK_NOT_RUN : MARK_UNSUPPORTED;
     case STATUS_COMPILED:
         return MARK_COMPILED;
     case STATUS_CRASH:
@@ -37,11 +37,6 @@ const char *mark_word(const Result *result)
     return mark_names[mark != MARK_WEAK ? mark : result->emulated ? MARK_EMULATED : MARK_RIGHT];
 }
 
-static int compare_texts(const void *a, const void *b)
-{
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 /* Returns a set's texts in order, and maps each to its place. */
 static GPtrArray *number_texts(GHashTable *set)
 {
@@ -50,7 +45,7 @@ static GPtrArray *number_texts(GHashTable *set)
     g_hash_table_iter_init(&each, set);
     for (void *text; g_hash_table_iter_next(&each, &text, NULL);)
         g_ptr_array_add(texts, text);
-    g_ptr_array_sort(texts, compare_texts);
+    g_ptr_array_sort(texts, text_compare);
     for (unsigned i = 0; i < texts->len; i++)
         g_hash_table_insert(set, texts->pdata[i], GUINT_TO_POINTER(i));
     return texts;

@@ -147,6 +147,20 @@ test_a_written_baseline_knows_a_crash_at_the_end() {
     on_pocl 0 "${two[@]}" --baseline known
 }
 
+test_no_list_accepts_a_mistake_in_a_case_file_and_no_gap_comes_of_it() {
+    printf '%s\n' 'name: slip' 'dtype: f32' 'scalars: {n: 4}' 'outputs: {y: {expect: [4]}}' \
+        "native: {opencl: {entry: k, source: 'kernel void k(global float *y, int n) { *y = n; }'}}" >slip.yaml
+    echo slip >flakes.txt
+    local slip=(--cases slip.yaml -t ^user)
+    on_pocl 1 "${slip[@]}" --flakes flakes.txt
+    has results/gaps.md 'user.slip.f32.* a mistake in its case file'
+    lacks results/gaps.md 'errors in user'
+    on_pocl 1 "${slip[@]}" --baseline results
+    exits 0 "$gpuconform" baseline results -o known
+    has err 'not accepted: the case file of user.slip.f32'
+    lacks "known/$id.csv" slip
+}
+
 test_the_list_of_cases_that_ran_is_short_and_exact() {
     on_pocl 0 "${two[@]}" -o small
     mkdir large

@@ -90,6 +90,20 @@ test_a_flake_in_one_range_of_a_sweep_does_not_hide_a_failure_in_another() {
     equal "$(of $ceil '[.status, .attempts]')" '["fail",null]'
 }
 
+test_a_known_failure_in_one_range_of_a_sweep_does_not_hide_a_flake_in_another() {
+    local sweep=(-t "^$ceil$" --depth exhaustive --range 0x3f800000:0x3fffffff --no-batch
+        --baseline known.csv)
+    echo "$ceil,Fail" >known.csv
+    touch once
+    with_ceil 'trunc(a)'
+    on_pocl 0 "${sweep[@]}" --shard 1/2 -o wrong
+    with_ceil 'ceil(a)' FAULT=crash-build FAULT_IN='(ceil(a))' FAULT_ONCE="$PWD/once"
+    on_pocl 1 "${sweep[@]}" --shard 2/2 -o flaky
+    exits 1 "$gpuconform" report wrong flaky -o results
+    equal "$(records fault .name)" ""
+    has results/opencl-pocl-cpu/results.csv "^$ceil,Flake,"
+}
+
 test_max_fails_stops_a_run_that_can_be_resumed() {
     with_faults FAULT=drop-launch
     on_pocl 1 "${three[@]}" --no-batch -j1 --max-fails 1
