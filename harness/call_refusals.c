@@ -19,7 +19,7 @@ static const struct {
       "--op reduce.sum gives the sum of one prefix" },
     { "integer", "idioms expressions", "is a set of expressions, each of several operators",
       "--op takes each of those operators" },
-    { "jit", "binary define error flag include launch module subgroup warning",
+    { "jit", "binary define error flag include launch module nesting subgroup warning",
       "tests the compiler, and has no operands" },
     { "slice", "concat pad strided transpose", "moves the elements of whole tensors" },
     { "slice", "add sub mul max", "combines whole tensors",
