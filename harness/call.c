@@ -121,8 +121,8 @@ GStrv call_split_operands(const Call *call, unsigned arity, GError **error)
     }
     g_auto(GStrv) texts = g_strsplit(call->inputs_text, ",", -1);
     if (g_strv_length(texts) != arity) {
-        usage_error(error, "--in: %s takes %u, separated by commas, but got %u", call->op_text,
-                    arity, g_strv_length(texts));
+        usage_error(error, "--in: %s takes %u %s, but got %u", call->op_text, arity,
+                    arity == 1 ? "operand" : "operands, separated by commas", g_strv_length(texts));
         return NULL;
     }
     for (char **text = texts; *text; text++)

@@ -99,7 +99,7 @@ test_judge_refuses_a_variant_that_does_not_fit() {
     refuses "'storage' is not one of rte" --op toi8 --dtype f32 --in 1 --variant storage
     refuses 'f32 does not hold 16777217 exactly' --op sin --dtype i32 --in 16777217
     refuses 'not a value that bool' --op tof32 --dtype bool --in bits:0x2
-    refuses 'tof16 takes 1' --op tof16 --dtype f32 --in 1,2
+    refuses 'tof16 takes 1 operand, but got 2' --op tof16 --dtype f32 --in 1,2
 }
 
 test_judge_names_what_is_wrong_with_a_call() {

@@ -100,7 +100,7 @@ test_judge_gives_verdict_exact_value_and_clause() {
 
 test_judge_refuses_bad_values() {
     local question=(judge --contract opencl --op pow --dtype f16)
-    refuses 'pow takes 2' "${question[@]}" --in 1 --got 1
+    refuses 'pow takes 2 operands, separated by commas, but got 1' "${question[@]}" --in 1 --got 1
     refuses "'1e9' is not a value that f16" "${question[@]}" --in 1e9,1 --got 1
     refuses "--got: 'bits:0x10000'" "${question[@]}" --in 1,1 --got bits:0x10000
     refuses 'needs --got' "${question[@]}" --in 1,1
