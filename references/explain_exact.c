@@ -13,6 +13,12 @@ char *explain_call(const char *name, Dtype type, const uint64_t *operands, size_
     return g_string_free(g_string_append_c(text, ')'), false);
 }
 
+static char *describe_allowed(Dtype type, uint64_t exact)
+{
+    bool is_zero = dtype_is_float(type) && dtype_decode(type, exact) == 0;
+    return is_zero ? g_strdup("[-0, 0]") : value_format(type, exact);
+}
+
 Explanation explain_exact(char *call, Dtype type, const uint64_t *exact, uint64_t got,
                           const char *clause)
 {
@@ -27,7 +33,7 @@ Explanation explain_exact(char *call, Dtype type, const uint64_t *exact, uint64_
         .call = call,
         .got = value_format(type, got),
         .exact = exact ? value_format(type, *exact) : g_strdup("not defined"),
-        .allowed = exact ? value_format(type, *exact) : g_strdup("any value"),
+        .allowed = exact ? describe_allowed(type, *exact) : g_strdup("any value"),
         .bound = g_strdup(exact ? "the exact result" : "no promise"),
         .clause = clause,
     };

@@ -47,7 +47,8 @@ static uint64_t fold_integers(const ReducedRow *row, Fold fold)
 /* The inputs are such that nothing here rounds. */
 static uint64_t fold_floats(const ReducedRow *row, Fold fold, Dtype result)
 {
-    double total = fold == FOLD_PRODUCT;
+    /* -0 is the identity of addition, because -0 + -0 is -0. An empty sum is +0. */
+    double total = fold == FOLD_PRODUCT ? 1 : row->extent ? -0.0 : 0.0;
     for (size_t i = 0; i < row->extent; i++) {
         double value = dtype_decode(row->type, row_at(row, i));
         total = fold == FOLD_PRODUCT ? total * value : total + value;
@@ -119,6 +120,6 @@ Explanation explain_reduction(const Reducer *reducer, Dtype type, const uint64_t
     g_autofree char *name = g_strconcat("reduce.", reducer->name, NULL);
     return explain_exact(explain_call(name, type, values, count),
                          reducer_result_type(reducer, type), &exact, got,
-                         "the rules of the reduce suite: nothing rounds, integers wrap, and the "
-                         "first of equal elements wins");
+                         "the rules of the reduce suite: nothing rounds, integers wrap, a zero may "
+                         "have either sign, and the first of equal elements wins");
 }

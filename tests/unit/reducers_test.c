@@ -37,11 +37,23 @@ START_TEST(only_rows_with_one_result_in_any_order_are_exact)
 }
 END_TEST
 
+START_TEST(a_sum_of_negative_zeros_is_negative_and_either_zero_is_allowed)
+{
+    const uint64_t zeros[] = { dtype_sign_bit(DTYPE_F32), dtype_sign_bit(DTYPE_F32) };
+    const Reducer sum = { "sum", FOLD_SUM };
+    g_auto(Explanation) explanation = explain_reduction(&sum, DTYPE_F32, zeros, 2, 0);
+    ck_assert_int_eq(explanation.ruling.verdict, VERDICT_ALLOWED);
+    ck_assert_str_eq(explanation.exact, "-0");
+    ck_assert_str_eq(explanation.allowed, "[-0, 0]");
+}
+END_TEST
+
 Suite *unit_reducers(void)
 {
     TCase *tests;
     Suite *suite = suite_with_case("reducers", &tests);
     tcase_add_loop_test(tests, only_rows_with_one_result_in_any_order_are_exact, 0,
                         G_N_ELEMENTS(rows));
+    tcase_add_test(tests, a_sum_of_negative_zeros_is_negative_and_either_zero_is_allowed);
     return suite;
 }
