@@ -76,7 +76,8 @@ static const IntegerRules all_rules[] = {
       .defined = {
           { "add sub mul div rem neg not and or xor shl shr", "C++17, Expressions [expr]" },
           { "copy", "C++17, Fundamental types [basic.fundamental]" },
-          { NULL, "CUDA Math API, integer functions and intrinsics, which HIP follows" },
+          { NULL, "CUDA Math API, Integer Mathematical Functions and Integer Intrinsics, which "
+                  "HIP follows" },
       },
       .undefined = {
           { HAZARD_ZERO_DIVISOR, "C++17 [expr.mul]: a zero divisor is undefined" },

@@ -89,11 +89,13 @@ static void list_cases(CaseList *list)
     }
 }
 
-static Sheet *sheet_of(const IntegerCase *test)
+static Sheet *sheet_of(const IntegerCase *test, const DeviceInfo *device)
 {
+    const Contract *contract = contract_find(device->contract);
     Sheet *sheet = sheet_new(test->type);
     if (test->subject == SUBJECT_OPERATION)
-        subject_operation(sheet, test->operation, test->source);
+        subject_operation(sheet, operation_under(contract, test->operation, test->type),
+                          test->source);
     else if (test->subject == SUBJECT_IDIOMS)
         subject_idioms(sheet, test->source);
     else
@@ -104,7 +106,7 @@ static Sheet *sheet_of(const IntegerCase *test)
 static void add_kernels(const void *spec, const DeviceInfo *device, GPtrArray *kernels)
 {
     const IntegerCase *test = spec;
-    g_autoptr(Sheet) sheet = sheet_of(test);
+    g_autoptr(Sheet) sheet = sheet_of(test, device);
     g_autofree char *name = name_of(test);
     Kernel *kernel = sheet_kernel(sheet, name, device);
     if (test->unoptimized)
@@ -120,7 +122,7 @@ static void run_case(const void *spec, Trial *trial)
         single_operation_run(test->operation->op, test->type, trial);
         return;
     }
-    g_autoptr(Sheet) sheet = sheet_of(test);
+    g_autoptr(Sheet) sheet = sheet_of(test, trial->device->info);
     sheet_run(sheet, trial);
 }
 

@@ -55,6 +55,15 @@ const Operation *operation_find(const char *name)
     return NULL;
 }
 
+const Operation *operation_under(const Contract *contract, const Operation *operation, Dtype type)
+{
+    static const Operation abs_of_any = { OP(ABS), .admits = HAZARD_ABS_OF_LOWEST };
+    const uint64_t lowest = dtype_limit(type, LIMIT_LOWEST);
+    bool takes_lowest = operation->op == abs_of_any.op &&
+                        integer_promise(contract, abs_of_any.op, type, &lowest).is_defined;
+    return takes_lowest ? &abs_of_any : operation;
+}
+
 bool operation_apply(const Operation *operation, Dtype type, const uint64_t *operands,
                      uint64_t *result)
 {

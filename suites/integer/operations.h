@@ -1,7 +1,7 @@
 /* The integer operators as the suite tests them: which operands each of them is given. */
 #pragma once
 
-#include "references/integer_operators.h"
+#include "references/integer_rules.h"
 
 /* What an operand means, which decides the values worth trying. */
 typedef enum {
@@ -24,6 +24,10 @@ extern const Operation operations[]; /* ends with an empty row */
 
 /* The row with the plain domain, or NULL. */
 const Operation *operation_find(const char *name);
+
+/* The row to run on a device with this contract. It differs from `operation` for abs, which gets
+ * the lowest value too if the contract defines the result. */
+const Operation *operation_under(const Contract *contract, const Operation *operation, Dtype type);
 
 /* Takes and gives bit patterns. False where a device that runs this row may leave the
  * result undefined. */

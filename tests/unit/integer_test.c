@@ -108,6 +108,18 @@ START_TEST(the_suite_expects_what_the_contracts_promise)
 }
 END_TEST
 
+START_TEST(abs_gets_the_lowest_value_where_it_is_defined)
+{
+    for (const Contract *const *contract = contracts; *contract; contract++) {
+        bool is_defined = contract_lists("opencl opencl-embedded vulkan", (*contract)->name);
+        const Operation *operation = operation_under(*contract, operation_find("abs"), DTYPE_I64);
+        uint64_t lowest = dtype_limit(DTYPE_I64, LIMIT_LOWEST), result = 0;
+        ck_assert_int_eq(operation_apply(operation, DTYPE_I64, &lowest, &result), is_defined);
+        ck_assert_uint_eq(result, is_defined ? lowest : 0);
+    }
+}
+END_TEST
+
 Suite *unit_integer(void)
 {
     TCase *tests;
@@ -115,5 +127,6 @@ Suite *unit_integer(void)
     tcase_add_loop_test(tests, each_api_defines_its_own_operands, 0, G_N_ELEMENTS(promises));
     tcase_add_loop_test(tests, the_suite_expects_what_the_contracts_promise, DTYPE_I8,
                         DTYPE_U64 + 1);
+    tcase_add_test(tests, abs_gets_the_lowest_value_where_it_is_defined);
     return suite;
 }
