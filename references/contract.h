@@ -92,6 +92,9 @@ typedef enum {
     TERM_SEVEN_BITS = 1 << 21,          /* only so many bits of remquo's quotient count */
     TERM_THREE_BITS = 1 << 22,
     TERM_EITHER_EQUAL = 1 << 23, /* nextafter may return either of two equal operands */
+    /* These two tighten a promise, where the others loosen it. */
+    TERM_ORDERED_ZEROS = 1 << 24, /* min and max take -0 to be less than +0 */
+    TERM_SIGNED_NAN = 1 << 25,    /* signbit reads the sign of a NaN too */
 } Terms;
 
 /* What a compiler that may break IEEE 754's special cases takes for itself. */

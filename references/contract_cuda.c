@@ -52,12 +52,21 @@ static const Rule rules[] = {
     { 0 },
 };
 
-/* The 16-bit square roots are library functions, not IEEE operators. */
 static void adapt(Promise *promise)
 {
-    if (dtypes[promise->type].bytes == 2 && strcmp(promise->op->name, "sqrt") == 0) {
+    if (dtypes[promise->type].bytes != 2)
+        return;
+    /* The 16-bit square roots are library functions, not IEEE operators. */
+    if (strcmp(promise->op->name, "sqrt") == 0) {
         promise->terms |= TERM_ADVISORY;
         promise->clause = promise->contract->clause;
+    }
+    /* These are __hmax and __hmin, which are documented to order the two zeros. */
+    if (contract_lists("max min fmax fmin", promise->op->name)) {
+        promise->terms |= TERM_ORDERED_ZEROS;
+        promise->clause = promise->type == DTYPE_F16
+                              ? "CUDA Math API, Half Comparison Functions"
+                              : "CUDA Math API, Bfloat16 Comparison Functions";
     }
 }
 

@@ -147,6 +147,8 @@ static void adapt_to_device(Promise *promise)
         promise->terms |= terms_without_specials(promise);
     if (floor.rounding != ROUND_NEAREST_EVEN)
         promise->rounding = opencl_rounding(promise);
+    if (strcmp(promise->op->name, "signbit") == 0)
+        promise->terms |= TERM_SIGNED_NAN;
     /* The embedded profile lets only f32 lose the sign of a zero. */
     if (promise->type != DTYPE_F32)
         promise->terms &= ~TERM_POSITIVE_ZERO;

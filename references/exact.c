@@ -28,6 +28,9 @@ static bool evaluate_mpfr(mpfr_ptr result, const Operator *op, const double *ope
     mpfr_ptr values[MAX_OPERANDS] = { a, b, c };
     for (unsigned i = 0; i < operator_arity(op); i++)
         mpfr_set_d(values[i], operands[i], MPFR_RNDN);
+    /* MPFR drops the sign of a NaN, so an infinity carries it. */
+    if (operator_tests_nan_sign(op, operands[0]))
+        mpfr_set_d(a, copysign(INFINITY, operands[0]), MPFR_RNDN);
     int inexact = op->unary    ? op->unary(result, a, MPFR_RNDZ)
                   : op->binary ? op->binary(result, a, b, MPFR_RNDZ)
                                : op->ternary(result, a, b, c, MPFR_RNDZ);

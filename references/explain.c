@@ -90,7 +90,8 @@ static Explanation describe(const Judge *judge, const uint64_t *operands, uint64
     for (unsigned i = 0; i < operator_arity(judge->op); i++) {
         g_autofree char *operand =
             value_format(operator_operand_type(judge->op, judge->type, i), operands[i]);
-        g_string_append_printf(call, "%s%s", i ? ", " : "(", operand);
+        bool shows_sign = operator_tests_nan_sign(judge->op, x[i]) && signbit(x[i]);
+        g_string_append_printf(call, "%s%s%s", i ? ", " : "(", shows_sign ? "-" : "", operand);
     }
     g_string_append_c(call, ')');
 

@@ -48,7 +48,7 @@ static bool is_outside_domain(Stage *stage, const Promise *promise, const double
     }
     if ((promise->terms & TERM_ORDERED_LIMITS) && x[1] > x[2])
         return true;
-    if ((promise->op->flags & OPERATOR_READS_SIGN) && promise->op->unary && isnan(x[0]))
+    if (operator_tests_nan_sign(promise->op, x[0]) && !(promise->terms & TERM_SIGNED_NAN))
         return true;
     if (!(promise->terms & TERM_FINITE_RESULT))
         return false;
@@ -72,7 +72,7 @@ static bool zero_sign_counts(const Promise *promise, Bound bound, const double *
         ((promise->terms & TERM_POSITIVE_ZERO) && signbit(exact->base)) ||
         ((promise->terms & TERM_UNSIGNED_ROOT) && x[0] != 0))
         return false;
-    if (promise->op->flags & OPERATOR_COMPARES) {
+    if ((promise->op->flags & OPERATOR_COMPARES) && !(promise->terms & TERM_ORDERED_ZEROS)) {
         for (unsigned i = 0; i < operator_arity(promise->op); i++) {
             if (x[i] == 0 && !signbit(x[i]) != !signbit(exact->base))
                 return false;
@@ -132,7 +132,8 @@ static Fit fit_bound(const Judge *judge, Stage *stage, const Promise *promise, c
 static Fit fit_operands(const Judge *judge, Stage *stage, const Promise *promise, const double *x,
                         const Exact *exact, double got)
 {
-    Fit fit = fit_bound(judge, stage, promise, x, exact, got);
+    Fit fit = leeway_requires_one(promise, x[0]) ? FIT_OUTSIDE
+                                                 : fit_bound(judge, stage, promise, x, exact, got);
     return fit == FIT_OUTSIDE && leeway_admits(promise, x, exact->base, got) ? FIT_EXCUSED : fit;
 }
 

@@ -18,6 +18,25 @@ static unsigned in_two_steps(const Promise *promise, const double *x, double *va
     return count;
 }
 
+/* Whether x - floor(x) has one rounding, to nearest even. In f64 it has an error bound instead. */
+static bool rounds_fraction_to_nearest(const Promise *promise)
+{
+    return promise->rounding == ROUND_NEAREST_EVEN && promise->bound.kind == BOUND_ROUNDED;
+}
+
+bool leeway_requires_one(const Promise *promise, double x)
+{
+    return (promise->terms & TERM_MAY_REACH_ONE) && rounds_fraction_to_nearest(promise) && x < 0 &&
+           x >= -dtype_gap(promise->type, 0.5) / 2;
+}
+
+static bool may_reach_one(const Promise *promise, double x)
+{
+    if (rounds_fraction_to_nearest(promise))
+        return leeway_requires_one(promise, x);
+    return x < 0 && x > -dtype_gap(promise->type, 0.5);
+}
+
 unsigned leeway_alternatives(const Promise *promise, const double *x, double *values)
 {
     const DtypeInfo *info = &dtypes[promise->type];
@@ -31,7 +50,7 @@ unsigned leeway_alternatives(const Promise *promise, const double *x, double *va
         values[0] = copysign(info->min_normal, x[1]);
     else if ((terms & TERM_EITHER_EQUAL) && x[0] == x[1])
         values[0] = x[0];
-    else if ((terms & TERM_MAY_REACH_ONE) && x[0] < 0 && x[0] > -dtype_gap(promise->type, 0.5))
+    else if ((terms & TERM_MAY_REACH_ONE) && may_reach_one(promise, x[0]))
         values[0] = 1;
     else if ((terms & TERM_SMALL_POWER_FLUSHES) && x[1] < info->min_exponent)
         values[0] = 0;

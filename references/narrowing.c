@@ -11,13 +11,16 @@ void narrowing_init(Judge *judge, const Judge *wide, Dtype type)
     judge->own.bound = judge->portable.bound = (Bound)NO_BOUND;
 }
 
-/* A NaN keeps its payload, and so may still signal. */
+/* A NaN keeps its sign and its payload, and so may still signal. */
 static uint64_t widen(Dtype type, uint64_t bits)
 {
     double value = dtype_decode(type, bits);
-    if (!isnan(value) || dtypes[type].specials != SPECIALS_IEEE)
+    if (!isnan(value))
         return dtype_encode(DTYPE_F32, value, ROUND_NEAREST_EVEN);
-    return 0x7f800000 | (bits & (dtype_sign_bit(type) - 1)) << (24 - dtypes[type].precision);
+    uint64_t sign = bits & dtype_sign_bit(type) ? dtype_sign_bit(DTYPE_F32) : 0;
+    if (dtypes[type].specials != SPECIALS_IEEE)
+        return sign | 0x7fc00000;
+    return sign | 0x7f800000 | (bits & (dtype_sign_bit(type) - 1)) << (24 - dtypes[type].precision);
 }
 
 static bool narrows_to(Dtype type, double value, double narrow)
@@ -102,6 +105,9 @@ Ruling narrowing_ruling(const Judge *judge, const uint64_t *operands, const doub
     Ruling ruling = ask(&call, dtype_encode(DTYPE_F32, source, ROUND_NEAREST_EVEN));
     bool forbidden = ruling.verdict == VERDICT_FORBIDDEN;
     bool is_excused = forbidden && is_allowed_elsewhere(&call, type, narrow, source, &ruling);
+    /* The nearest f32 result narrows to the same value, and the portable contract allows that. */
+    if (is_excused && source == target)
+        ruling.deviates = false;
     bool is_finite = isfinite(narrow) && isfinite(rough);
     double distance =
         is_finite ? fabs(narrow - rough) / dtype_gap(type, nextafter(fabs(rough), 0)) : INFINITY;

@@ -4,6 +4,7 @@
 #include "references/dtype.h"
 #include "references/screen.h"
 
+#include <math.h>
 #include <mpfr.h>
 
 enum { MAX_OPERANDS = 3 };
@@ -34,7 +35,7 @@ typedef enum {
     OPERATOR_INTEGER_RESULT = 1 << 11,
     /* The result for a zero operand is not prescribed, though it is representable. */
     OPERATOR_FREE_AT_ZERO = 1 << 12,
-    /* It reads the sign of its last operand, which does not count in a NaN. */
+    /* It reads the sign of its last operand, which few contracts define for a NaN. */
     OPERATOR_READS_SIGN = 1 << 13,
 } OperatorFlags;
 
@@ -74,4 +75,10 @@ static inline Dtype operator_operand_type(const Operator *op, Dtype type, unsign
 static inline Dtype operator_result_type(const Operator *op, Dtype type)
 {
     return op->flags & (OPERATOR_PREDICATE | OPERATOR_INTEGER_RESULT) ? DTYPE_I32 : type;
+}
+
+/* Whether this is signbit of a NaN, the one call in which a NaN's sign can count. */
+static inline bool operator_tests_nan_sign(const Operator *op, double operand)
+{
+    return (op->flags & OPERATOR_READS_SIGN) && op->unary && isnan(operand);
 }

@@ -1,6 +1,7 @@
 #include "references/range.h"
 
 #include "references/assurance.h"
+#include "references/leeway.h"
 #include "references/smooth.h"
 
 #include <math.h>
@@ -92,7 +93,7 @@ static bool find_reach(const Promise *promise, const double ends[2], Reach *reac
                                 TERM_UNSIGNED_ZERO | TERM_NOTHING_PRESCRIBED | TERM_EITHER_TIE |
                                 TERM_UNSIGNED_POLE | TERM_ADVISORY | TERM_ANY_OVERFLOW |
                                 TERM_NEAREST_OR_ZERO | TERM_POSITIVE_ZERO | TERM_MAY_REACH_ONE |
-                                TERM_UNSIGNED_ROOT;
+                                TERM_UNSIGNED_ROOT | TERM_SIGNED_NAN;
     Bound a = promise_bound(promise, (const double[MAX_OPERANDS]){ ends[0] });
     Bound b = promise_bound(promise, (const double[MAX_OPERANDS]){ ends[1] });
     double least = fmin(a.amount, b.amount), most = fmax(a.amount, b.amount);
@@ -133,7 +134,8 @@ static bool find_reach(const Promise *promise, const double ends[2], Reach *reac
     if ((promise->terms & (TERM_EITHER_TIE | TERM_MAY_REACH_ONE)) ||
         ((promise->terms & TERM_MAY_FLUSH) && fabs(ends[0]) < dtypes[DTYPE_F32].min_normal))
         reach->outer = INFINITY;
-    return a.kind == b.kind && !(promise->terms & ~understood);
+    return a.kind == b.kind && !(promise->terms & ~understood) &&
+           !leeway_requires_one(promise, ends[0]);
 }
 
 static bool find_rule(const Judge *judge, uint32_t first, StripRule *rule)

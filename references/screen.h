@@ -96,7 +96,7 @@ bool screen_use(Isa isa);
     X(round, round(A))                                                                             \
     X(rsqrt, 1 / sqrt(A))                                                                          \
     X(select, C != 0 ? B : A)                                                                      \
-    X(signbit, !isnan(A) && signbit(A))                                                            \
+    X(signbit, signbit(A) != 0)                                                                    \
     X(sqrt, sqrt(A))                                                                               \
     X(sub, screen_odd_sum(A, -B))                                                                  \
     X(trunc, trunc(A))

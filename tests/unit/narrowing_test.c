@@ -61,11 +61,40 @@ START_TEST(ties_follow_the_wide_bound)
 }
 END_TEST
 
+START_TEST(a_widened_nan_keeps_its_sign)
+{
+    Dtype type = types[_i];
+    Judge wide, judge;
+    judge_init(&wide, &contract_opencl, operator_find("signbit"), DTYPE_F32, ieee_traits(DTYPE_F32),
+               1);
+    narrowing_init(&judge, &wide, type);
+    const uint64_t operands[MAX_OPERANDS] = { nearest_bits(type, NAN) | dtype_sign_bit(type) };
+    ck_assert_int_eq(judge_exactly(&judge, operands, 1).verdict, VERDICT_ALLOWED);
+    ck_assert_int_eq(judge_exactly(&judge, operands, 0).verdict, VERDICT_FORBIDDEN);
+}
+END_TEST
+
+/* Vulkan's f32 result is 1 and OpenCL's is just below it, but both narrow to 1. */
+START_TEST(a_difference_that_narrowing_hides_is_no_deviation)
+{
+    Judge wide, judge;
+    judge_init(&wide, &contract_vulkan, operator_find("fract"), DTYPE_F32, ieee_traits(DTYPE_F32),
+               1);
+    narrowing_init(&judge, &wide, DTYPE_BF16);
+    const uint64_t operands[MAX_OPERANDS] = { nearest_bits(DTYPE_BF16, -0x1p-60) };
+    Ruling ruling = judge_exactly(&judge, operands, nearest_bits(DTYPE_BF16, 1));
+    ck_assert_int_eq(ruling.verdict, VERDICT_ALLOWED);
+    ck_assert(!ruling.deviates);
+}
+END_TEST
+
 Suite *unit_narrowing(void)
 {
     TCase *tests;
     Suite *suite = suite_with_case("narrowing", &tests);
     tcase_add_loop_test(tests, allowed_results_are_narrowed_ones, 0, G_N_ELEMENTS(names));
     tcase_add_test(tests, ties_follow_the_wide_bound);
+    tcase_add_loop_test(tests, a_widened_nan_keeps_its_sign, 0, G_N_ELEMENTS(types));
+    tcase_add_test(tests, a_difference_that_narrowing_hides_is_no_deviation);
     return suite;
 }

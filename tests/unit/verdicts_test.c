@@ -67,7 +67,11 @@ static const VerdictRow opencl[] = {
     { IEEE, "f32 mad 0x1.001p0 0x1.001p0 -0x1.002p0", "0x1p-24 0", "0x1p-25 -0" },
     { IEEE, "f32 isnotequal nan nan", "1", "0" },
     { IEEE, "f32 copysign 1 nan", "1 -1", "7 nan" },
-    { IEEE, "f32 signbit nan", .undefined = "0 1" },
+    { IEEE, "f32 signbit bits:0x7fc00000", "0", "1" },
+    { IEEE, "f32 signbit bits:0xffc00000", "1", "0" },
+    { IEEE, "f64 signbit bits:0xfff0000000000001", "1", "0" },
+    { IEEE, "f16 signbit bits:0xfe00", "1", "0" },
+    { LENIENT, "f16 signbit bits:0xfe00", .undefined = "0 1" },
     { IEEE, "f32 nextafter 0 -0", "-0", "-0x1p-149", .deviating = "0" },
 
     /* Rounding, done once. */
@@ -160,6 +164,7 @@ static const VerdictRow opencl[] = {
     /* Choices. */
     { IEEE, "f32 min 0 -0", "0 -0", "nan" },
     { IEEE, "f32 max -0 -1", "-0", "0" },
+    { IEEE, "f32 max 0 -0", "0 -0" },
     { IEEE, "f32 max inf 1", .undefined = "inf", .undefined_deviating = "1" },
     { IEEE, "f32 max nan 1", .undefined = "1 nan" },
     { IEEE, "f32 clamp inf 0 1", "1", "inf 0" },
@@ -204,6 +209,12 @@ static const VerdictRow cuda[] = {
     { LENIENT, "f32 mul 0x1p-100 0x1p-30", "0x1p-130", "0" },
     { LENIENT, "bf16 add 1 0x1.8p-8", "0x1.02p0", "1" },
     { LENIENT, "f32 max nan 1", "1", "nan" },
+    { LENIENT, "f32 signbit bits:0xffc00000", .undefined = "0 1" },
+    /* Only the 16-bit functions order the zeros. */
+    { LENIENT, "f16 max -0 0", "0", "-0" },
+    { LENIENT, "f16 fmax 0 -0", "0", "-0" },
+    { LENIENT, "bf16 min 0 -0", "-0", "0" },
+    { LENIENT, "f32 max -0 0", "0 -0" },
     /* Steps are not ulps: two steps above 2 are four ulps. */
     { LENIENT, "f32 exp2 1", "0x1.fffffcp0 0x1.000002p1", "0x1.fffff8p0 0x1.000006p1",
       .deviating = "0x1.fffffap0 0x1.000004p1" },

@@ -5,7 +5,12 @@
 #define MAX32 "0x1.fffffep127"
 
 static const VerdictRow rows[] = {
-    { IEEE, "f32 fract -0x1p-60", "0x1.fffffep-1", "0 0x1.fffffcp-1", .deviating = "1" },
+    { LENIENT, "f32 fract -0x1p-60", "0x1.fffffep-1", "0 0x1.fffffcp-1", .deviating = "1" },
+    { IEEE, "f32 fract -0x1p-60", "", "0 0x1.fffffep-1", .deviating = "1" },
+    { IEEE, "f32 fract -0x1p-25", "", "0x1.fffffep-1", .deviating = "1" },
+    { IEEE, "f32 fract -0x1.000002p-25", "0x1.fffffep-1", "1" },
+    { IEEE, "f16 fract -0x1p-20", "", "0x1.ffcp-1", .deviating = "1 0" },
+    { IEEE, "f64 fract -0x1p-60", "0x1.fffffffffffffp-1", "0", .deviating = "1" },
     { IEEE, "f32 fract -0x1p-24", "0x1.fffffep-1", "1" },
     { IEEE, "f32 ldexp 0x1p100 -127", "0x1p-27", "1", .deviating = "0" },
     { IEEE, "f32 ldexp 0x1p-100 129", .undefined = "0x1p29" },
