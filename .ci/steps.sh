@@ -38,16 +38,21 @@ each_alone() {
     done
 }
 
-# Every test is run in the step below. These are the ones that an optimiser bears on, and those that
-# a sanitizer thins out or makes skip.
+# These spend their time in the drivers' compilers and other programs, which ASan makes twice as slow.
+optimised_only=(tests/e2e/{repro,survival,verdicts,calls,every_kernel,resume,page,targets,jit,slurm}.sh
+    tests/soundness/flat.sh)
+
+# The others here are those that an optimiser bears on, or that a sanitizer thins out or makes skip.
 step_tests() {
     make -s -C build check \
-        TESTS="$(echo tests/e2e/{drivers,every_kernel,sweeps,output}.sh tests/unit.sh tests/soundness/flat.sh)"
+        TESTS="tests/e2e/drivers.sh ${optimised_only[*]} $(echo tests/e2e/{sweeps,output,host}.sh tests/unit.sh)"
 }
 
 step_sanitizers() {
     enter sanitizers -C --enable-sanitizers CC=clang CFLAGS='-O1 -gline-tables-only'
-    G_SLICE=always-malloc UNIT_THINNING=16 WHOLE_RUN_SHARD=1/8 make -s check
+    local others
+    others=$(make -s --no-print-directory --eval "others:; @echo \$(filter-out ${optimised_only[*]},\$(TESTS))" others)
+    G_SLICE=always-malloc UNIT_THINNING=16 WHOLE_RUN_SHARD=1/8 make -s check TESTS="${others:?}"
     each_alone "$top"
 }
 

@@ -51,8 +51,8 @@ void atomic_init_judge(Judge *judge, const Contract *contract, const Update *upd
     judge_init(judge, contract, operator_find(op), update->type,
                atomic_traits(contract, update, device), 1);
     /* CUDA's sum flushes whatever the compiler's flags say, and only Vulkan promises more. */
-    if (update->op == UPDATE_ADD && update->type == DTYPE_F32 && !update->local && !update->via_cas &&
-        !contract->atomic_add_follows_traits)
+    if (update->op == UPDATE_ADD && update->type == DTYPE_F32 && !update->local &&
+        !update->via_cas && !contract->atomic_add_follows_traits)
         judge->own.terms |= TERM_MAY_FLUSH;
 }
 

@@ -208,6 +208,8 @@ test_shrinking_does_not_slip_to_another_wrong_value() {
 
 test_shrinking_does_not_slip_to_another_crash() {
     with_ceil 'count > 100u ? *(volatile __global float *)8 : (__builtin_trap(), a)'
+    # AddressSanitizer would turn the signal into an exit.
+    export ASAN_OPTIONS=$ASAN_OPTIONS:handle_segv=0
     reproduces_alone "$pocl" math.ceil.f32.v1
     has results/results.jsonl 'signal 11'
     exits 1 o/repro

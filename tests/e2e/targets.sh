@@ -68,7 +68,7 @@ test_two_compilers_run_side_by_side_and_only_the_newer_has_bf16() {
 test_the_newer_hiprtc_builds_for_newer_targets() {
     needs_new_hiprtc
     exits 0 "$gpuconform" run --driver "$NEW_HIPRTC" --target gfx942 --target gfx1101 --target gfx1201:wave64 \
-        -t '^jit\.define\.u32\.target$' -t '^math\.add\.bf16\.v6\.mixed\.sv$' --depth full --no-batch
+        -t '^jit\.define\.u32\.target$' -t '^math\.add\.bf16\.v6\.sv$' --depth full --no-batch
     equal "$(records device .id)" "hip-gfx1101 hip-gfx1201-wave64 hip-gfx942"
     equal "$(statuses)" compiled
 }
