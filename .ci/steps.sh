@@ -39,13 +39,14 @@ each_alone() {
 }
 
 # These spend their time in the drivers' compilers and other programs, which ASan makes twice as slow.
-optimised_only=(tests/e2e/{repro,survival,verdicts,calls,every_kernel,resume,page,targets,jit,slurm}.sh
-    tests/soundness/flat.sh)
+optimised_only=(
+    tests/e2e/{repro,survival,verdicts,calls,every_kernel,resume,page,targets,jit,slurm,sweeps,output,host}.sh
+    tests/soundness/flat.sh
+)
 
-# The others here are those that an optimiser bears on, or that a sanitizer thins out or makes skip.
+# The whole default runs and the unit tests are in both steps, since the sanitizers' step thins them out.
 step_tests() {
-    make -s -C build check \
-        TESTS="tests/e2e/drivers.sh ${optimised_only[*]} $(echo tests/e2e/{sweeps,output,host}.sh tests/unit.sh)"
+    make -s -C build check TESTS="tests/e2e/drivers.sh tests/unit.sh ${optimised_only[*]}"
 }
 
 step_sanitizers() {
