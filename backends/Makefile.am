@@ -1,8 +1,6 @@
 # Linked into the program and into each module.
 noinst_LTLIBRARIES += libbackend.la
 libbackend_la_SOURCES = \
-	references/dtype.c \
-	references/dtype.h \
 	backends/backend.c \
 	backends/backend.h \
 	backends/calls.h \
@@ -10,8 +8,6 @@ libbackend_la_SOURCES = \
 	backends/device.h \
 	backends/icd.c \
 	backends/icd.h \
-	backends/kernel.c \
-	backends/kernel.h \
 	backends/limits.c \
 	backends/limits.h \
 	backends/program.c \
@@ -19,7 +15,7 @@ libbackend_la_SOURCES = \
 	backends/source.h \
 	backends/target.c \
 	backends/target.h
-libbackend_la_LIBADD = $(GLIB_LIBS)
+libbackend_la_LIBADD = libkernel.la libbase.la
 
 module_ldflags = -module -avoid-version -shared -Wl,--no-undefined -Wl,--exclude-libs,ALL
 

@@ -3,7 +3,7 @@
  * Callers go through device.h, which validates, so a backend may trust its arguments. */
 #pragma once
 
-#include "backends/kernel.h"
+#include "kernel/kernel.h"
 
 enum { BACKEND_ABI = 3 };
 
@@ -105,7 +105,7 @@ typedef struct {
      * shader asks for the length of that buffer, and then the stride of what it counts. */
     uint32_t grid[3];
     uint32_t *length_strides;
-} Listing;
+} CompileUnit;
 
 typedef struct {
     unsigned abi;
@@ -127,22 +127,22 @@ typedef struct {
      * Fails with UNSUPPORTED where the API has no such thing. */
     bool (*define)(Context *context, const Binding *binding, GString *source, GError **error);
     /* Optional: the API's own further reasons for which a kernel is UNSUPPORTED. */
-    bool (*admit)(Context *context, const Kernel *kernel, GError **error);
+    bool (*check_support)(Context *context, const Kernel *kernel, GError **error);
 
     /* Fills in a listing whose kernels are set and supported, and whose options are empty. Calls
      * no compiler of the driver's. */
-    void (*list)(Context *context, Listing *listing);
+    void (*list)(Context *context, CompileUnit *unit);
     /* The listing has no refusal, and outlives the binary. */
-    Binary *(*build)(Context *context, const Listing *listing, GError **error);
+    Binary *(*build)(Context *context, const CompileUnit *unit, GError **error);
     void (*free_binary)(Context *context, Binary *binary);
 
     /* The rest is for devices that are not compile_only. */
 
     /* What an application would keep to spare itself the build: a code object, a cubin or with
      * `as_ptx` NVRTC's PTX, an OpenCL program binary, a pipeline cache. `load` is then `build`. */
-    GBytes *(*save)(Context *context, const Listing *listing, Binary *binary, bool as_ptx,
+    GBytes *(*save)(Context *context, const CompileUnit *unit, Binary *binary, bool as_ptx,
                     GError **error);
-    Binary *(*load)(Context *context, const Listing *listing, GBytes *saved, GError **error);
+    Binary *(*load)(Context *context, const CompileUnit *unit, GBytes *saved, GError **error);
     /* Optional, for an API that reports it kernel by kernel. */
     unsigned (*subgroup_size)(Context *context, Binary *binary, const Kernel *kernel,
                               unsigned entry, GError **error);

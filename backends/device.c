@@ -47,7 +47,8 @@ bool device_supports(Device *device, const Kernel *kernel, GError **error)
             return false;
     }
     return limits_allow_kernel(info, kernel, error) &&
-           (!device->backend->admit || device->backend->admit(device->context, kernel, error));
+           (!device->backend->check_support ||
+            device->backend->check_support(device->context, kernel, error));
 }
 
 bool device_emulates(const DeviceInfo *info, const Kernel *kernel)

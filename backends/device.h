@@ -49,12 +49,12 @@ bool program_reload(Program *program, bool as_ptx, GError **error);
 /* The subgroup size that the API reports for a kernel. */
 unsigned program_subgroup_size(Program *program, const char *kernel, GError **error);
 
-/* Each Listing of a program. Dialect kernels share one, except on Vulkan or where their
+/* Each CompileUnit of a program. Dialect kernels share one, except on Vulkan or where their
  * FEATURES_OF_BUILD differ. Native kernels share one if they have the same code and options. */
-const GPtrArray *program_listings(const Program *program);
+const GPtrArray *program_units(const Program *program);
 
 typedef struct {
-    const Listing *listing;
+    const CompileUnit *unit;
     unsigned entry;   /* in the listing's `kernels` and `entries` */
     unsigned section; /* a fused entry point's last argument */
 } Placement;

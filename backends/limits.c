@@ -69,11 +69,11 @@ bool limits_allow_launch(const DeviceInfo *info, const uint32_t group[3], const 
 bool limits_allow_kernel(const DeviceInfo *info, const Kernel *kernel, GError **error)
 {
     size_t arguments = kernel_layout(kernel, info->pointer_bytes, NULL);
-    size_t most = kernel->passing.uniform ? info->max_uniform_bytes : info->max_argument_bytes;
+    size_t most = kernel->arg_layout.uniform ? info->max_uniform_bytes : info->max_argument_bytes;
     if (arguments > most)
         return backend_lacks(
             error, "%zu bytes of arguments: the device takes %zu (%s)", arguments, most,
-            kernel->passing.uniform ? "maxUniformBufferRange" : names_of(info)->arguments);
+            kernel->arg_layout.uniform ? "maxUniformBufferRange" : names_of(info)->arguments);
     if (!limits_allow_shared(info, kernel_shared_bytes(kernel), error))
         return false;
     /* Where the shader decides the size of a group, the backend checks the launch. */

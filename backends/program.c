@@ -5,51 +5,51 @@ struct Program {
     Device *device;
     GPtrArray *kernels;
     GPtrArray *fused;
-    GPtrArray *listings;
+    GPtrArray *units;
     GPtrArray *binaries; /* one for each listing that was built */
     GHashTable *placements;
 };
 
-static Listing *listing_new(void)
+static CompileUnit *unit_new(void)
 {
-    Listing *listing = g_new0(Listing, 1);
-    listing->kernels = g_ptr_array_new();
-    listing->entries = g_ptr_array_new_with_free_func(g_free);
-    listing->options = g_ptr_array_new_with_free_func(g_free);
-    return listing;
+    CompileUnit *unit = g_new0(CompileUnit, 1);
+    unit->kernels = g_ptr_array_new();
+    unit->entries = g_ptr_array_new_with_free_func(g_free);
+    unit->options = g_ptr_array_new_with_free_func(g_free);
+    return unit;
 }
 
-static void listing_free(void *data)
+static void unit_free(void *data)
 {
-    Listing *listing = data;
-    g_ptr_array_unref(listing->kernels);
-    g_ptr_array_unref(listing->entries);
-    g_free(listing->source);
-    g_ptr_array_unref(listing->options);
-    g_bytes_unref(listing->spirv);
-    g_clear_error(&listing->refusal);
-    g_clear_pointer(&listing->constants, g_ptr_array_unref);
-    g_free(listing->length_strides);
-    g_free(listing);
+    CompileUnit *unit = data;
+    g_ptr_array_unref(unit->kernels);
+    g_ptr_array_unref(unit->entries);
+    g_free(unit->source);
+    g_ptr_array_unref(unit->options);
+    g_bytes_unref(unit->spirv);
+    g_clear_error(&unit->refusal);
+    g_clear_pointer(&unit->constants, g_ptr_array_unref);
+    g_free(unit->length_strides);
+    g_free(unit);
 }
 
-static Listing *listing_for(Program *program, const Kernel *kernel)
+static CompileUnit *unit_for(Program *program, const Kernel *kernel)
 {
-    for (unsigned i = 0; !program->device->backend->one_entry && i < program->listings->len; i++) {
-        Listing *listing = program->listings->pdata[i];
-        if (kernel_same_build(listing->kernels->pdata[0], kernel))
-            return listing;
+    for (unsigned i = 0; !program->device->backend->one_entry && i < program->units->len; i++) {
+        CompileUnit *unit = program->units->pdata[i];
+        if (kernel_same_build(unit->kernels->pdata[0], kernel))
+            return unit;
     }
-    Listing *listing = listing_new();
-    g_ptr_array_add(program->listings, listing);
-    return listing;
+    CompileUnit *unit = unit_new();
+    g_ptr_array_add(program->units, unit);
+    return unit;
 }
 
 static Placement add_entry(Program *program, Kernel *kernel)
 {
-    Listing *listing = listing_for(program, kernel);
-    g_ptr_array_add(listing->kernels, kernel);
-    return (Placement){ listing, listing->kernels->len - 1 };
+    CompileUnit *unit = unit_for(program, kernel);
+    g_ptr_array_add(unit->kernels, kernel);
+    return (Placement){ unit, unit->kernels->len - 1 };
 }
 
 static Placement add_section(Program *program, Kernel *kernel)
@@ -76,7 +76,7 @@ Program *device_list(Device *device, GPtrArray *kernels, bool fuse)
     program->device = device;
     program->kernels = g_ptr_array_ref(kernels);
     program->fused = g_ptr_array_new_with_free_func((GDestroyNotify)kernel_free);
-    program->listings = g_ptr_array_new_with_free_func(listing_free);
+    program->units = g_ptr_array_new_with_free_func(unit_free);
     program->binaries = g_ptr_array_new();
     program->placements = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
     for (unsigned i = 0; i < kernels->len; i++) {
@@ -88,14 +88,14 @@ Program *device_list(Device *device, GPtrArray *kernels, bool fuse)
         g_hash_table_insert(program->placements, kernel->name,
                             g_memdup2(&placement, sizeof placement));
     }
-    for (unsigned i = 0; i < program->listings->len; i++)
-        device->backend->list(device->context, program->listings->pdata[i]);
+    for (unsigned i = 0; i < program->units->len; i++)
+        device->backend->list(device->context, program->units->pdata[i]);
     return program;
 }
 
-const GPtrArray *program_listings(const Program *program)
+const GPtrArray *program_units(const Program *program)
 {
-    return program->listings;
+    return program->units;
 }
 
 Placement program_find(const Program *program, const char *kernel)
@@ -106,12 +106,12 @@ Placement program_find(const Program *program, const char *kernel)
 }
 
 /* Sets a dispatch's groups and dimensions. */
-static bool plan_grid(const DeviceInfo *info, const Listing *listing, uint64_t groups,
+static bool plan_grid(const DeviceInfo *info, const CompileUnit *unit, uint64_t groups,
                       Dispatch *dispatch, GError **error)
 {
     const Native *native = dispatch->kernel->native;
     if (native) {
-        memcpy(dispatch->groups, native->threads[0] ? listing->grid : native->grid,
+        memcpy(dispatch->groups, native->threads[0] ? unit->grid : native->grid,
                sizeof dispatch->groups);
         dispatch->dimensions = native->dimensions;
         return true;
@@ -127,10 +127,10 @@ static bool plan_grid(const DeviceInfo *info, const Listing *listing, uint64_t g
            backend_lacks(error, "%" G_GUINT64_FORMAT " groups: more than one launch holds", groups);
 }
 
-static Binary *binary_of(const Program *program, const Listing *listing)
+static Binary *binary_of(const Program *program, const CompileUnit *unit)
 {
     unsigned index = 0;
-    g_ptr_array_find(program->listings, listing, &index);
+    g_ptr_array_find(program->units, unit, &index);
     g_assert(index < program->binaries->len);
     return program->binaries->pdata[index];
 }
@@ -139,8 +139,8 @@ static bool launch(Program *program, Placement placement, uint64_t groups,
                    const Argument *arguments, GError **error)
 {
     Device *device = program->device;
-    const Kernel *kernel = placement.listing->kernels->pdata[placement.entry];
-    const uint32_t *strides = placement.listing->length_strides;
+    const Kernel *kernel = placement.unit->kernels->pdata[placement.entry];
+    const uint32_t *strides = placement.unit->length_strides;
     unsigned count = kernel->params->len;
     g_autofree Value *values = g_new0(Value, count);
     g_autofree uint64_t *scalars = g_new(uint64_t, count);
@@ -168,9 +168,9 @@ static bool launch(Program *program, Placement placement, uint64_t groups,
     Dispatch dispatch = { kernel, placement.entry, values };
     GError *failure = NULL;
     if (!before_call(device, error) ||
-        !plan_grid(device->info, placement.listing, groups, &dispatch, error))
+        !plan_grid(device->info, placement.unit, groups, &dispatch, error))
         return false;
-    device->backend->dispatch(device->context, binary_of(program, placement.listing), &dispatch,
+    device->backend->dispatch(device->context, binary_of(program, placement.unit), &dispatch,
                               &failure);
     return after_call(device, failure, error);
 }
@@ -198,19 +198,19 @@ static bool finish_compiling(Program *program, GError **error)
     return succeeded;
 }
 
-static bool compile(Program *program, const Listing *listing, GError **error)
+static bool compile(Program *program, const CompileUnit *unit, GError **error)
 {
     Device *device = program->device;
-    if (listing->refusal) {
-        GError *refusal = g_error_copy(listing->refusal);
+    if (unit->refusal) {
+        GError *refusal = g_error_copy(unit->refusal);
         /* No driver has seen the code, so a user's kernel has only itself to blame. */
-        if (refusal->code == BACKEND_ERROR_BUILD && kernel_is_users(listing->kernels->pdata[0]))
+        if (refusal->code == BACKEND_ERROR_BUILD && kernel_is_users(unit->kernels->pdata[0]))
             refusal->code = BACKEND_ERROR_MISMATCH;
         g_propagate_error(error, refusal);
         return false;
     }
     GError *failure = NULL;
-    Binary *binary = device->backend->build(device->context, listing, &failure);
+    Binary *binary = device->backend->build(device->context, unit, &failure);
     if (binary)
         g_ptr_array_add(program->binaries, binary);
     return after_call(device, failure, error);
@@ -221,22 +221,22 @@ Program *device_build(Device *device, GPtrArray *kernels, bool fuse, GError **er
     if (!before_call(device, error))
         return NULL;
     g_autoptr(Program) program = device_list(device, kernels, fuse);
-    for (unsigned i = 0; i < program->listings->len; i++) {
-        if (!compile(program, program->listings->pdata[i], error))
+    for (unsigned i = 0; i < program->units->len; i++) {
+        if (!compile(program, program->units->pdata[i], error))
             return NULL;
     }
     return finish_compiling(program, error) ? g_steal_pointer(&program) : NULL;
 }
 
-static bool reload_first(Program *program, const Listing *listing, bool as_ptx, GError **error)
+static bool reload_first(Program *program, const CompileUnit *unit, bool as_ptx, GError **error)
 {
     Device *device = program->device;
     const Backend *backend = device->backend;
     GError *failure = NULL;
     Binary *binary = g_ptr_array_remove_index(program->binaries, 0);
-    g_autoptr(GBytes) saved = backend->save(device->context, listing, binary, as_ptx, &failure);
+    g_autoptr(GBytes) saved = backend->save(device->context, unit, binary, as_ptx, &failure);
     backend->free_binary(device->context, binary);
-    binary = saved ? backend->load(device->context, listing, saved, &failure) : NULL;
+    binary = saved ? backend->load(device->context, unit, saved, &failure) : NULL;
     if (binary)
         g_ptr_array_add(program->binaries, binary);
     return after_call(device, failure, error);
@@ -245,8 +245,8 @@ static bool reload_first(Program *program, const Listing *listing, bool as_ptx, 
 bool program_reload(Program *program, bool as_ptx, GError **error)
 {
     bool reloaded = before_call(program->device, error);
-    for (unsigned i = 0; reloaded && i < program->listings->len; i++)
-        reloaded = reload_first(program, program->listings->pdata[i], as_ptx, error);
+    for (unsigned i = 0; reloaded && i < program->units->len; i++)
+        reloaded = reload_first(program, program->units->pdata[i], as_ptx, error);
     return reloaded;
 }
 
@@ -260,8 +260,8 @@ unsigned program_subgroup_size(Program *program, const char *kernel, GError **er
     Placement placement = program_find(program, kernel);
     GError *failure = NULL;
     unsigned size = device->backend->subgroup_size(
-        device->context, binary_of(program, placement.listing),
-        placement.listing->kernels->pdata[placement.entry], placement.entry, &failure);
+        device->context, binary_of(program, placement.unit),
+        placement.unit->kernels->pdata[placement.entry], placement.entry, &failure);
     after_call(device, failure, error);
     return size;
 }
@@ -273,7 +273,7 @@ void program_free(Program *program)
                                               program->binaries->pdata[i]);
     g_ptr_array_unref(program->binaries);
     g_hash_table_unref(program->placements);
-    g_ptr_array_unref(program->listings);
+    g_ptr_array_unref(program->units);
     g_ptr_array_unref(program->fused);
     g_ptr_array_unref(program->kernels);
     g_free(program);

@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-const Spelling *spelling_find(const Spelling *table, const Binding *binding)
+const BuiltinMapping *mapping_find(const BuiltinMapping *table, const Binding *binding)
 {
     for (; table->names; table++) {
         g_auto(GStrv) names = g_strsplit(table->names, " ", -1);
@@ -74,7 +74,7 @@ const char *source_scalar_name(Dtype type)
 
 static bool has_slot_type(const Kernel *kernel, const Param *param)
 {
-    return kernel->passing.slots && param->kind == PARAM_SCALAR;
+    return kernel->arg_layout.slots && param->kind == PARAM_SCALAR;
 }
 
 void source_c_argument_types(GString *source, const Kernel *kernel)
@@ -118,7 +118,7 @@ void source_c_params(GString *source, GString *opening, const Kernel *kernel, co
                                    param->kind == PARAM_INPUT ? "const " : "", type, name);
             if (syntax->skips_guard)
                 g_string_append_printf(opening, "%s += %u;\n", name,
-                                       BUFFER_GUARD / dtypes[param->type].bytes);
+                                       BUFFER_GUARD / dtype_bytes(param->type));
         } else if (param_is_image(param)) {
             syntax->declare_image(source, opening, param);
         } else if (has_slot_type(kernel, param)) {
@@ -208,7 +208,7 @@ unsigned source_features(const GPtrArray *kernels)
     return features;
 }
 
-void source_mark_origin(GString *source, Origin origin, unsigned skipped)
+void source_mark_origin(GString *source, SourceLocation origin, unsigned skipped)
 {
     if (!origin.file)
         return;
@@ -219,23 +219,23 @@ void source_mark_origin(GString *source, Origin origin, unsigned skipped)
     g_string_append(source, "\"\n");
 }
 
-void source_list(Listing *listing, Context *context, char *(*write)(Context *, const GPtrArray *))
+void source_list(CompileUnit *unit, Context *context, char *(*write)(Context *, const GPtrArray *))
 {
-    for (unsigned i = 0; i < listing->kernels->len; i++) {
-        const Kernel *kernel = listing->kernels->pdata[i];
-        g_ptr_array_add(listing->entries, kernel->native ? g_strdup(kernel->native->entry)
-                                                         : source_entry_name(kernel));
+    for (unsigned i = 0; i < unit->kernels->len; i++) {
+        const Kernel *kernel = unit->kernels->pdata[i];
+        g_ptr_array_add(unit->entries, kernel->native ? g_strdup(kernel->native->entry)
+                                                      : source_entry_name(kernel));
     }
-    const Kernel *first = listing->kernels->pdata[0];
+    const Kernel *first = unit->kernels->pdata[0];
     if (!first->native) {
-        listing->source = write(context, listing->kernels);
+        unit->source = write(context, unit->kernels);
         return;
     }
     GString *source = g_string_new(NULL);
     source_mark_origin(source, first->origin, 0);
-    listing->source = g_string_free(g_string_append(source, first->native->code), false);
+    unit->source = g_string_free(g_string_append(source, first->native->code), false);
     for (const char *const *option = first->native->options; *option; option++)
-        g_ptr_array_add(listing->options, g_strdup(*option));
+        g_ptr_array_add(unit->options, g_strdup(*option));
 }
 
 char *source_entry_name(const Kernel *kernel)

@@ -13,13 +13,13 @@ typedef struct {
     unsigned types;
     const char *template;
     const char *needs; /* an extension or feature of the API, or NULL */
-} Spelling;
+} BuiltinMapping;
 
 /* The names of an atomic operator on a buffer and in work-group memory. */
 #define ATOMIC(op) "atomic_" op " local_atomic_" op " "
 
 /* The first row that has the binding's builtin and type, in a table that ends with an empty row. */
-const Spelling *spelling_find(const Spelling *table, const Binding *binding);
+const BuiltinMapping *mapping_find(const BuiltinMapping *table, const Binding *binding);
 
 /* Appends `#define M(a, b) template`. `replacements` holds pairs such as "$T", "float", and ends
  * with NULL. */
@@ -60,11 +60,11 @@ unsigned source_types(const Kernel *kernel);
 unsigned source_features(const GPtrArray *kernels);
 
 /* A #line directive that makes the next line the origin's, `skipped` lines on. */
-void source_mark_origin(GString *source, Origin origin, unsigned skipped);
+void source_mark_origin(GString *source, SourceLocation origin, unsigned skipped);
 
 /* Completes a listing in a language of the C family, whose own options are set. `write` makes the
  * source of dialect kernels. */
-void source_list(Listing *listing, Context *context, char *(*write)(Context *, const GPtrArray *));
+void source_list(CompileUnit *unit, Context *context, char *(*write)(Context *, const GPtrArray *));
 
 /* A kernel's name as an identifier. */
 char *source_entry_name(const Kernel *kernel);

@@ -1,92 +1,102 @@
-harness_cppflags = $(AM_CPPFLAGS) -DPKGLIBDIR='"$(pkglibdir)"'
-both_ends = harness/channel.c harness/channel.h harness/places.c harness/places.h
+# Each program takes from this archive only what it uses.
+noinst_LIBRARIES += libharness.a
+libharness_a_SOURCES = \
+	harness/commands/authorship.c \
+	harness/commands/authorship.h \
+	harness/commands/baseline.c \
+	harness/commands/call.c \
+	harness/commands/call.h \
+	harness/commands/call_atomic.c \
+	harness/commands/call_conversion.c \
+	harness/commands/call_integer.c \
+	harness/commands/call_kinds.h \
+	harness/commands/call_limits.c \
+	harness/commands/call_math.c \
+	harness/commands/call_reduce.c \
+	harness/commands/call_refusals.c \
+	harness/commands/call_texel.c \
+	harness/commands/check.c \
+	harness/commands/commands.h \
+	harness/commands/devices.c \
+	harness/commands/diff.c \
+	harness/commands/eval.c \
+	harness/commands/judge.c \
+	harness/commands/list.c \
+	harness/commands/output.c \
+	harness/commands/output.h \
+	harness/commands/report.c \
+	harness/commands/repro.c \
+	harness/commands/repro.h \
+	harness/commands/run.c \
+	harness/commands/selftest.c \
+	harness/commands/selftest.h \
+	harness/expectations/baseline.c \
+	harness/expectations/baseline.h \
+	harness/expectations/baseline_file.c \
+	harness/expectations/baseline_file.h \
+	harness/expectations/baseline_run.c \
+	harness/expectations/baseline_run.h \
+	harness/expectations/expectations.c \
+	harness/expectations/expectations.h \
+	harness/expectations/list_file.c \
+	harness/expectations/list_file.h \
+	harness/expectations/name_set.c \
+	harness/expectations/name_set.h \
+	harness/expectations/pattern_list.c \
+	harness/expectations/pattern_list.h \
+	harness/runner/agreement.c \
+	harness/runner/agreement.h \
+	harness/runner/channel.c \
+	harness/runner/channel.h \
+	harness/runner/child.c \
+	harness/runner/child.h \
+	harness/runner/device_id.c \
+	harness/runner/device_id.h \
+	harness/runner/discovery.c \
+	harness/runner/discovery.h \
+	harness/runner/install_paths.c \
+	harness/runner/install_paths.h \
+	harness/runner/job_queue.c \
+	harness/runner/job_queue.h \
+	harness/runner/options.c \
+	harness/runner/options.h \
+	harness/runner/patterns.c \
+	harness/runner/patterns.h \
+	harness/runner/plan.c \
+	harness/runner/plan.h \
+	harness/runner/recorder.c \
+	harness/runner/recorder.h \
+	harness/runner/required.c \
+	harness/runner/required.h \
+	harness/runner/rerun_command.c \
+	harness/runner/rerun_command.h \
+	harness/runner/resume.c \
+	harness/runner/resume.h \
+	harness/runner/settings_record.c \
+	harness/runner/settings_record.h \
+	harness/runner/shard.c \
+	harness/runner/shard.h \
+	harness/runner/shortage.c \
+	harness/runner/shortage.h \
+	harness/runner/supervisor.c \
+	harness/runner/supervisor.h \
+	harness/runner/task.c \
+	harness/runner/task.h \
+	harness/worker/records.c \
+	harness/worker/records.h \
+	harness/worker/run_case.c \
+	harness/worker/run_case.h \
+	harness/worker/worker.h
+
+include harness/repro/Makefile.am
+include harness/selftest/Makefile.am
 
 bin_PROGRAMS = gpuconform
-gpuconform_SOURCES = $(both_ends) \
-	harness/again.c \
-	harness/again.h \
-	harness/agenda.c \
-	harness/agenda.h \
-	harness/authorship.c \
-	harness/authorship.h \
-	harness/baseline.c \
-	harness/baseline.h \
-	harness/baseline_file.c \
-	harness/baseline_file.h \
-	harness/baseline_run.c \
-	harness/baseline_run.h \
-	harness/call.c \
-	harness/call.h \
-	harness/call_atomic.c \
-	harness/call_conversion.c \
-	harness/call_integer.c \
-	harness/call_kinds.h \
-	harness/call_limits.c \
-	harness/call_math.c \
-	harness/call_reduce.c \
-	harness/call_refusals.c \
-	harness/call_texel.c \
-	harness/child.c \
-	harness/child.h \
-	harness/command_baseline.c \
-	harness/command_devices.c \
-	harness/command_diff.c \
-	harness/command_eval.c \
-	harness/command_judge.c \
-	harness/command_list.c \
-	harness/command_report.c \
-	harness/command_run.c \
-	harness/commands.h \
-	harness/device_id.c \
-	harness/device_id.h \
-	harness/discovery.c \
-	harness/discovery.h \
-	harness/expectations.c \
-	harness/expectations.h \
-	harness/list_file.c \
-	harness/list_file.h \
-	harness/main.c \
-	harness/name_set.c \
-	harness/name_set.h \
-	harness/options.c \
-	harness/options.h \
-	harness/output.c \
-	harness/output.h \
-	harness/pattern_list.c \
-	harness/pattern_list.h \
-	harness/patterns.c \
-	harness/patterns.h \
-	harness/plan.c \
-	harness/plan.h \
-	harness/recorder.c \
-	harness/recorder.h \
-	harness/required.c \
-	harness/required.h \
-	harness/resume.c \
-	harness/resume.h \
-	harness/settings_record.c \
-	harness/settings_record.h \
-	harness/shard.c \
-	harness/shard.h \
-	harness/shortage.c \
-	harness/shortage.h \
-	harness/supervisor.c \
-	harness/supervisor.h \
-	harness/task.c \
-	harness/task.h
-gpuconform_CPPFLAGS = $(harness_cppflags) $(HARNESS_CFLAGS)
-gpuconform_LDADD = libsuites.la libreports.la libreferences.la libbackend.la
+gpuconform_SOURCES = harness/main.c
+gpuconform_LDADD = libharness.a libreports.a $(suite_libs) $(HARNESS_LIBS)
 
+# The worker has no libxml2, whose C++ runtime would keep out a driver that brings a newer one.
 workerdir = $(pkglibdir)
 worker_PROGRAMS = gpuconform-worker
-gpuconform_worker_SOURCES = $(both_ends) \
-	harness/perform.c \
-	harness/perform.h \
-	harness/records.c \
-	harness/records.h \
-	harness/worker.c \
-	harness/worker.h \
-	reports/status.c \
-	reports/text.c
-gpuconform_worker_CPPFLAGS = $(harness_cppflags) $(WORKER_CFLAGS)
-gpuconform_worker_LDADD = libsuites.la libreferences.la libbackend.la $(WORKER_LIBS)
+gpuconform_worker_SOURCES = harness/worker/worker.c
+gpuconform_worker_LDADD = libharness.a libreports.a $(suite_libs) $(WORKER_LIBS)

@@ -1,8 +1,8 @@
+#include "base/text.h"
 #include "config.h"
-#include "harness/commands.h"
-#include "reports/text.h"
-#include "repro/command_repro.h"
-#include "selftest/command_selftest.h"
+#include "harness/commands/commands.h"
+#include "harness/commands/repro.h"
+#include "harness/commands/selftest.h"
 
 #include <fcntl.h>
 #include <signal.h>

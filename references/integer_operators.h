@@ -1,7 +1,7 @@
 /* The integer operators: the result of each, and the operands on which the APIs differ. */
 #pragma once
 
-#include "references/dtype.h"
+#include "base/dtype.h"
 
 enum { INTEGER_MAX_OPERANDS = 4 };
 

@@ -1,8 +1,8 @@
 /* The mathematical operators, and how to get the value of each. */
 #pragma once
 
-#include "references/dtype.h"
-#include "references/screen.h"
+#include "base/dtype.h"
+#include "references/judge/fast_reference.h"
 
 #include <math.h>
 #include <mpfr.h>

@@ -1,7 +1,7 @@
 #include "references/reducers.h"
 
-#include "references/explain_exact.h"
-#include "references/order.h"
+#include "base/order.h"
+#include "references/judge/explain_exact.h"
 
 #include <math.h>
 
@@ -109,7 +109,7 @@ bool reducer_is_exact(const Reducer *reducer, Dtype type, const uint64_t *values
 Explanation explain_reduction(const Reducer *reducer, Dtype type, const uint64_t *values,
                               size_t count, uint64_t got)
 {
-    g_autofree void *elements = g_malloc_n(count, dtypes[type].bytes);
+    g_autofree void *elements = g_malloc_n(count, dtype_bytes(type));
     for (size_t i = 0; i < count; i++)
         dtype_store(type, elements, i, values[i]);
     uint32_t index = 0;

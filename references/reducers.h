@@ -1,7 +1,7 @@
 /* The reductions of a row to one value, for rows whose result is the same in any order. */
 #pragma once
 
-#include "references/explain.h"
+#include "references/judge/explain.h"
 
 typedef enum { FOLD_SUM, FOLD_PRODUCT, FOLD_MIN, FOLD_MAX } Fold;
 

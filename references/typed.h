@@ -2,7 +2,7 @@
 #pragma once
 
 #include "references/definitions.h"
-#include "references/screen.h"
+#include "references/judge/fast_reference.h"
 
 /* The table of operators holds the f64 forms, and operator_in_type gives the others. */
 #define TYPED_FORMS(X) X(F16) X(BF16) X(F32) X(F64)

@@ -1,30 +1,28 @@
-noinst_LTLIBRARIES += libreports.la
-libreports_la_SOURCES = \
+noinst_LIBRARIES += libreports.a
+libreports_a_SOURCES = \
 	reports/deqp.c \
 	reports/deqp.h \
 	reports/diff.c \
 	reports/diff.h \
-	reports/journal.c \
-	reports/journal.h \
+	reports/journal/baseline_verdict.c \
+	reports/journal/baseline_verdict.h \
+	reports/journal/journal.c \
+	reports/journal/journal.h \
+	reports/journal/merge.c \
+	reports/journal/merge.h \
+	reports/journal/ranges.c \
+	reports/journal/ranges.h \
+	reports/journal/run.c \
+	reports/journal/run.h \
+	reports/journal/settings.c \
+	reports/journal/settings.h \
+	reports/journal/status.c \
+	reports/journal/status.h \
+	reports/journal/weak_pass.c \
+	reports/journal/weak_pass.h \
 	reports/junit.c \
-	reports/merge.c \
-	reports/merge.h \
-	reports/ranges.c \
-	reports/ranges.h \
-	reports/run.c \
-	reports/run.h \
 	reports/save.c \
-	reports/settings.c \
-	reports/settings.h \
-	reports/standing.c \
-	reports/standing.h \
-	reports/status.c \
-	reports/status.h \
 	reports/summary.c \
-	reports/text.c \
-	reports/text.h \
-	reports/views.h \
-	reports/weak_pass.c \
-	reports/weak_pass.h
-libreports_la_CPPFLAGS = $(AM_CPPFLAGS) $(HARNESS_CFLAGS)
-libreports_la_LIBADD = $(HARNESS_LIBS)
+	reports/views.h
+
+include reports/page/Makefile.am

@@ -1,7 +1,7 @@
 /* The files and status words of deqp-runner, which Mesa's CI uses. */
 #pragma once
 
-#include "reports/run.h"
+#include "reports/journal/run.h"
 
 #define RESULTS_NAME "results.csv"
 #define FAILURES_NAME "failures.csv"

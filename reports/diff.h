@@ -1,7 +1,7 @@
 /* What changed on one device between two runs. */
 #pragma once
 
-#include "reports/run.h"
+#include "reports/journal/run.h"
 
 typedef enum {
     CHANGE_REGRESSION,

@@ -1,6 +1,6 @@
 /* JUnit XML in the form that the strictest consumer, Jenkins's xunit plugin, accepts. */
+#include "reports/journal/weak_pass.h"
 #include "reports/views.h"
-#include "reports/weak_pass.h"
 
 #include <libxml/xmlwriter.h>
 

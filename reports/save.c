@@ -1,5 +1,5 @@
-#include "reports/journal.h"
-#include "reports/merge.h"
+#include "reports/journal/journal.h"
+#include "reports/journal/merge.h"
 
 #include <fcntl.h>
 #include <glib/gstdio.h>

@@ -1,5 +1,5 @@
+#include "reports/journal/weak_pass.h"
 #include "reports/views.h"
-#include "reports/weak_pass.h"
 
 enum { MOST_NAMES = 10 };
 

@@ -1,8 +1,8 @@
 /* What is made from a journal. Each view is a function of the run alone. */
 #pragma once
 
-#include "reports/journal.h"
-#include "reports/run.h"
+#include "reports/journal/journal.h"
+#include "reports/journal/run.h"
 
 #define JUNIT_NAME "junit.xml"
 

@@ -13,10 +13,10 @@ unit_sources = \
 	tests/unit/pairs_test.c \
 	tests/unit/range_test.c \
 	tests/unit/reducers_test.c \
-	tests/unit/screen_test.c \
+	tests/unit/fast_reference_test.c \
 	tests/unit/support.c \
 	tests/unit/support.h \
-	tests/unit/tally_test.c \
+	tests/unit/error_stats_test.c \
 	tests/unit/text_test.c \
 	tests/unit/unit.h \
 	tests/unit/value_text_test.c \
@@ -58,10 +58,9 @@ check_PROGRAMS =
 if HAVE_CHECK
 TESTS += tests/unit.sh
 check_PROGRAMS += tests/unit-tests
-tests_unit_tests_SOURCES = $(unit_sources) harness/device_id.c reports/text.c \
-	suites/integer/operands.c suites/integer/operations.c
-tests_unit_tests_CPPFLAGS = $(AM_CPPFLAGS) $(CHECK_CFLAGS) $(WORKER_CFLAGS)
-tests_unit_tests_LDADD = libreferences.la libbackend.la $(CHECK_LIBS) $(WORKER_LIBS)
+tests_unit_tests_SOURCES = $(unit_sources)
+tests_unit_tests_CPPFLAGS = $(AM_CPPFLAGS) $(CHECK_CFLAGS)
+tests_unit_tests_LDADD = $(gpuconform_LDADD) $(CHECK_LIBS)
 endif
 
 # Without -rpath, libtool makes no shared object of a library that is not installed.
@@ -81,6 +80,52 @@ tests_vulkan_shim_la_CPPFLAGS = $(AM_CPPFLAGS) $(VULKAN_CFLAGS)
 tests_vulkan_shim_la_LDFLAGS = $(fault_ldflags)
 tests_vulkan_shim_la_LIBADD = $(GLIB_LIBS)
 endif
+
+driver_tests += tests/e2e/repro.sh tests/e2e/repro_apis.sh
+EXTRA_DIST += tests/e2e/reproducers.sh
+if HAVE_CUDA
+check_LTLIBRARIES += tests/cuda-mock.la
+tests_cuda_mock_la_SOURCES = tests/faults/cuda_mock.c
+tests_cuda_mock_la_CPPFLAGS = $(AM_CPPFLAGS) $(CUDA_CFLAGS)
+tests_cuda_mock_la_LDFLAGS = $(fault_ldflags)
+endif
+if HAVE_HIP
+check_LTLIBRARIES += tests/hip-mock.la
+tests_hip_mock_la_SOURCES = tests/faults/hip_mock.c
+tests_hip_mock_la_LDFLAGS = $(fault_ldflags)
+check_LTLIBRARIES += tests/hip6-mock.la
+tests_hip6_mock_la_SOURCES = tests/faults/hip_mock.c
+tests_hip6_mock_la_CPPFLAGS = $(AM_CPPFLAGS) -DROCM6
+tests_hip6_mock_la_LDFLAGS = $(fault_ldflags)
+endif
+
+driver_tests += tests/e2e/page.sh tests/e2e/gaps.sh
+EXTRA_DIST += \
+	tests/bench/report.sh \
+	tests/browser/.npmrc \
+	tests/browser/bench.js \
+	tests/browser/browser.js \
+	tests/browser/eslint.config.js \
+	tests/browser/journals.js \
+	tests/browser/numbers.test.js \
+	tests/browser/package-lock.json \
+	tests/browser/package.json \
+	tests/browser/page.test.js \
+	tests/browser/real.test.js \
+	tests/browser/tsconfig.json
+
+driver_tests += tests/e2e/every_kernel.sh tests/e2e/jit.sh tests/e2e/native.sh \
+	tests/e2e/runtimes.sh tests/e2e/signatures.sh tests/e2e/targets.sh
+EXTRA_DIST += tests/bench/targets.sh tests/e2e/compilers.sh tests/e2e/mocks.sh tests/faults/mock.h
+check_LTLIBRARIES += tests/rtc-shim.la
+tests_rtc_shim_la_SOURCES = tests/faults/rtc_shim.c
+tests_rtc_shim_la_LDFLAGS = $(fault_ldflags)
+tests_rtc_shim_la_LIBADD = $(GLIB_LIBS)
+
+driver_tests += tests/e2e/selftest.sh
+
+include tests/cases/Makefile.am
+include tests/soundness/Makefile.am
 
 clean-local:
 	rm -rf tests/cache $(PACKAGE)-$(VERSION)-$(host_cpu).tar.gz

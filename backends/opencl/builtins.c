@@ -9,7 +9,7 @@ enum {
 
 /* $T is the operands' type, $I and $U the integer types of its size, $W an unsigned type that C
  * does not promote, and $N the number of lanes. */
-const Spelling opencl_spellings[] = {
+const BuiltinMapping opencl_mappings[] = {
     { "acos acosh asin asinh atan atanh ceil cos cosh erf exp floor fmod log log2 pow remainder "
       "rint round rsqrt sin sinh sqrt tan tanh",
       TYPES_FLOAT, "$F($A)" },

@@ -4,7 +4,7 @@
 
 static bool takes_scalar(const KernelParameter *parameter, Dtype type)
 {
-    if (parameter->bytes && parameter->bytes != dtypes[type].bytes)
+    if (parameter->bytes && parameter->bytes != dtype_bytes(type))
         return false;
     return parameter->kind == TAKES_OTHER_VALUE ||
            (parameter->kind == TAKES_INTEGER && dtype_passes_as_integer(type)) ||

@@ -40,19 +40,19 @@ static void define_type(GString *source, const Binding *binding, const char *nam
 static bool define_builtin(const Context *context, GString *source, const Binding *binding,
                            const char *name, const char *lanes, GError **error)
 {
-    const Spelling *spelling = spelling_find(opencl_spellings, binding);
-    if (!spelling)
+    const BuiltinMapping *mapping = mapping_find(opencl_mappings, binding);
+    if (!mapping)
         return backend_lacks(error, "%s: OpenCL C has no such function for %s", binding->text,
                              dtypes[binding->type].name);
-    if (spelling->needs && !opencl_has(context->device, spelling->needs))
-        return backend_lacks(error, "%s: %s is not supported", binding->text, spelling->needs);
-    unsigned bytes = dtypes[binding->type].bytes;
+    if (mapping->needs && !opencl_has(context->device, mapping->needs))
+        return backend_lacks(error, "%s: %s is not supported", binding->text, mapping->needs);
+    unsigned bytes = dtype_bytes(binding->type);
     g_autofree char *as_signed = g_strconcat(types[dtype_integer(bytes, true)].name, lanes, NULL);
     g_autofree char *as_unsigned = g_strconcat("u", as_signed, NULL);
     g_autofree char *integers = g_strconcat("int", lanes, NULL);
     g_autofree char *spare =
-        binding_declare_spare(binding, source, spelling->template, name, integers);
-    source_define_builtin(source, binding, spelling->template,
+        binding_declare_spare(binding, source, mapping->template, name, integers);
+    source_define_builtin(source, binding, mapping->template,
                           (const char *[]){ "$X", spare, "$Y", spare, "$T", name, "$I", as_signed,
                                             "$U", as_unsigned, "$W", bytes == 8 ? "ulong" : "uint",
                                             "$N", lanes, NULL });
@@ -143,7 +143,7 @@ static bool needs(const GPtrArray *kernels, const char *what)
         for (unsigned k = 0; k < bindings->len; k++) {
             const Binding *binding = bindings->pdata[k];
             if (binding->kind == BIND_BUILTIN &&
-                g_strcmp0(spelling_find(opencl_spellings, binding)->needs, what) == 0)
+                g_strcmp0(mapping_find(opencl_mappings, binding)->needs, what) == 0)
                 return true;
         }
     }
@@ -175,19 +175,19 @@ static char *write_source(Context *context, const GPtrArray *kernels)
     return g_string_free(source, false);
 }
 
-void opencl_list(Context *context, Listing *listing)
+void opencl_list(Context *context, CompileUnit *unit)
 {
-    const GPtrArray *kernels = listing->kernels;
+    const GPtrArray *kernels = unit->kernels;
     unsigned features = source_features(kernels);
     /* Without a version, compilers take OpenCL C 1.x. */
     const char *version =
         opencl_has(context->device, "OpenCL 3.0") ? "-cl-std=CL3.0" : "-cl-std=CL2.0";
     if (needs(kernels, "OpenCL C 2.0") || needs(kernels, "subgroups"))
-        g_ptr_array_add(listing->options, g_strdup(version));
+        g_ptr_array_add(unit->options, g_strdup(version));
     if (features & FEATURE_BIT(FEATURE_UNOPTIMIZED))
-        g_ptr_array_add(listing->options, g_strdup("-cl-opt-disable"));
+        g_ptr_array_add(unit->options, g_strdup("-cl-opt-disable"));
     if (features & FEATURE_BIT(FEATURE_FAST_MATH))
-        g_ptr_array_add(listing->options, g_strdup("-cl-fast-relaxed-math"));
-    listing->language = LANGUAGE_OPENCL_C;
-    source_list(listing, context, write_source);
+        g_ptr_array_add(unit->options, g_strdup("-cl-fast-relaxed-math"));
+    unit->language = LANGUAGE_OPENCL_C;
+    source_list(unit, context, write_source);
 }

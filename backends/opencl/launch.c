@@ -11,7 +11,7 @@ static bool set_arguments(cl_kernel handle, const GArray *parameters, const Disp
     for (unsigned i = 0, place = 0; status == CL_SUCCESS && i < kernel->params->len; i++) {
         const Param *param = kernel_param(kernel, i);
         const Value *value = &dispatch->values[i];
-        bool has_slot = kernel->passing.slots && param->kind == PARAM_SCALAR;
+        bool has_slot = kernel->arg_layout.slots && param->kind == PARAM_SCALAR;
         if (param_is_buffer(param) || param_is_image(param))
             status = clSetKernelArg(handle, place++, sizeof(cl_mem), &value->memory);
         else if (param_is_value(param))

@@ -53,27 +53,27 @@ cl_device_id opencl_probed_device(unsigned index);
  */
 bool opencl_has(cl_device_id device, const char *what);
 
-extern const Spelling opencl_spellings[];
+extern const BuiltinMapping opencl_mappings[];
 Define opencl_define;
 bool opencl_define_conversion(const Binding *binding, const char *type, GString *source,
                               GError **error);
-void opencl_list(Context *context, Listing *listing);
+void opencl_list(Context *context, CompileUnit *unit);
 
-Binary *opencl_build(Context *context, const Listing *listing, GError **error);
+Binary *opencl_build(Context *context, const CompileUnit *unit, GError **error);
 /* Builds `source` under a listing's options and one more. NULL if that fails. */
-cl_program opencl_build_variant(Context *context, const Listing *listing, const char *source,
+cl_program opencl_build_variant(Context *context, const CompileUnit *unit, const char *source,
                                 const char *option);
 /* The KernelParameters of a listing's entry point, which has been built as `kernel`. */
-GArray *opencl_parameters(Context *context, const Listing *listing, cl_kernel kernel,
+GArray *opencl_parameters(Context *context, const CompileUnit *unit, cl_kernel kernel,
                           GError **error);
 /* Fails with MISMATCH if a user's native kernel does not fit its arguments or its launch. */
 bool opencl_check_interface(Context *context, const Kernel *kernel, const Binary *binary,
                             GError **error);
 /* Fails with MISMATCH if a pointer is given a scalar other than 0, which is a null pointer. */
 bool opencl_check_null_pointers(const GArray *parameters, const Dispatch *dispatch, GError **error);
-GBytes *opencl_save(Context *context, const Listing *listing, Binary *binary, bool as_ptx,
+GBytes *opencl_save(Context *context, const CompileUnit *unit, Binary *binary, bool as_ptx,
                     GError **error);
-Binary *opencl_load(Context *context, const Listing *listing, GBytes *saved, GError **error);
+Binary *opencl_load(Context *context, const CompileUnit *unit, GBytes *saved, GError **error);
 void opencl_free_binary(Context *context, Binary *binary);
 unsigned opencl_subgroup_size(Context *context, Binary *binary, const Kernel *kernel,
                               unsigned entry, GError **error);

@@ -42,7 +42,7 @@ static bool find_scalar_type(const char *type, KernelParameter *parameter)
 
 /* A driver reports a typedef by its name. The compiler tells what it stands for through the group
  * size that it records for a kernel, which is added to the source for that purpose. */
-static void look_up_type(Context *context, const Listing *listing, const char *type,
+static void look_up_type(Context *context, const CompileUnit *unit, const char *type,
                          KernelParameter *parameter)
 {
     enum { INTEGER_CLASS = 1, FLOAT_CLASS = 8 };
@@ -50,8 +50,8 @@ static void look_up_type(Context *context, const Listing *listing, const char *t
         "%s\n\n#define GC_IS(class) (__builtin_classify_type(*(%s *)0) == class)\n"
         "__kernel __attribute__((reqd_work_group_size(sizeof(%s), 1 + GC_IS(%d), 1 + GC_IS(%d))))\n"
         "void gc_type(void) {}\n",
-        listing->source, type, type, INTEGER_CLASS, FLOAT_CLASS);
-    cl_program program = opencl_build_variant(context, listing, source, "-w");
+        unit->source, type, type, INTEGER_CLASS, FLOAT_CLASS);
+    cl_program program = opencl_build_variant(context, unit, source, "-w");
     cl_kernel kernel = program ? clCreateKernel(program, "gc_type", NULL) : NULL;
     size_t answer[3] = { 0 };
     if (kernel)
@@ -66,7 +66,7 @@ static void look_up_type(Context *context, const Listing *listing, const char *t
 }
 
 /* `types` holds the parameters whose types have been looked up, by the type's name. */
-static void describe_parameter(Context *context, const Listing *listing, cl_kernel kernel,
+static void describe_parameter(Context *context, const CompileUnit *unit, cl_kernel kernel,
                                cl_uint index, GHashTable *types, KernelParameter *parameter)
 {
     cl_kernel_arg_address_qualifier space = 0;
@@ -90,19 +90,19 @@ static void describe_parameter(Context *context, const Listing *listing, cl_kern
     } else if (known) {
         *parameter = *known;
     } else if (!find_scalar_type(type, parameter)) {
-        look_up_type(context, listing, type, parameter);
+        look_up_type(context, unit, type, parameter);
         g_hash_table_insert(types, g_strdup(type), parameter);
     }
     parameter->is_const = qualifiers & CL_KERNEL_ARG_TYPE_CONST;
     parameter->declaration = g_strjoin(" ", type, name, NULL);
 }
 
-static void describe_parameters(Context *context, const Listing *listing, cl_kernel kernel,
+static void describe_parameters(Context *context, const CompileUnit *unit, cl_kernel kernel,
                                 GArray *parameters)
 {
     g_autoptr(GHashTable) types = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (cl_uint i = 0; i < parameters->len; i++)
-        describe_parameter(context, listing, kernel, i, types,
+        describe_parameter(context, unit, kernel, i, types,
                            &g_array_index(parameters, KernelParameter, i));
 }
 
@@ -111,7 +111,7 @@ static void parameter_clear(void *parameter)
     g_free(((KernelParameter *)parameter)->declaration);
 }
 
-GArray *opencl_parameters(Context *context, const Listing *listing, cl_kernel kernel,
+GArray *opencl_parameters(Context *context, const CompileUnit *unit, cl_kernel kernel,
                           GError **error)
 {
     cl_uint count = 0;
@@ -123,15 +123,13 @@ GArray *opencl_parameters(Context *context, const Listing *listing, cl_kernel ke
     if (!count || !opencl_has(context->device, "OpenCL 1.2"))
         return parameters;
     if (describes_arguments(kernel)) {
-        describe_parameters(context, listing, kernel, parameters);
+        describe_parameters(context, unit, kernel, parameters);
         return parameters;
     }
-    cl_program program =
-        opencl_build_variant(context, listing, listing->source, "-cl-kernel-arg-info");
-    cl_kernel described =
-        program ? clCreateKernel(program, listing->entries->pdata[0], NULL) : NULL;
+    cl_program program = opencl_build_variant(context, unit, unit->source, "-cl-kernel-arg-info");
+    cl_kernel described = program ? clCreateKernel(program, unit->entries->pdata[0], NULL) : NULL;
     if (described && describes_arguments(described))
-        describe_parameters(context, listing, described, parameters);
+        describe_parameters(context, unit, described, parameters);
     g_clear_pointer(&described, clReleaseKernel);
     g_clear_pointer(&program, clReleaseProgram);
     return parameters;

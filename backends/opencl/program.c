@@ -11,11 +11,11 @@ void opencl_free_binary(Context *context G_GNUC_UNUSED, Binary *binary)
     g_free(binary);
 }
 
-static char *joined_options(const Listing *listing)
+static char *joined_options(const CompileUnit *unit)
 {
     GString *options = g_string_new(NULL);
-    for (unsigned i = 0; i < listing->options->len; i++)
-        g_string_append_printf(options, "%s%s", i ? " " : "", (char *)listing->options->pdata[i]);
+    for (unsigned i = 0; i < unit->options->len; i++)
+        g_string_append_printf(options, "%s%s", i ? " " : "", (char *)unit->options->pdata[i]);
     return g_string_free(options, false);
 }
 
@@ -46,8 +46,8 @@ static char *relocate_log(const char *log, const char *source)
     return g_regex_replace_eval(place, log, -1, 0, 0, append_place, (void *)source, NULL);
 }
 
-static bool check_build(Context *context, const Listing *listing, cl_program program, cl_int status,
-                        const char *call, GError **error)
+static bool check_build(Context *context, const CompileUnit *unit, cl_program program,
+                        cl_int status, const char *call, GError **error)
 {
     g_autoptr(GError) failure = NULL;
     if (opencl_check(status, call, &failure))
@@ -57,7 +57,7 @@ static bool check_build(Context *context, const Listing *listing, cl_program pro
     g_autofree char *log = g_malloc0(size + 1);
     clGetProgramBuildInfo(program, context->device, CL_PROGRAM_BUILD_LOG, size, log, NULL);
     /* NVIDIA's and AMD's compilers refuse such a kernel, so it cannot be asked for its size. */
-    if (kernel_is_users(listing->kernels->pdata[0]) &&
+    if (kernel_is_users(unit->kernels->pdata[0]) &&
         g_regex_match_simple(
             "uses too much shared data|local memory (\\(\\d+\\) exceeds limit|limit exceeded)", log,
             G_REGEX_RAW, 0))
@@ -65,15 +65,15 @@ static bool check_build(Context *context, const Listing *listing, cl_program pro
                              "work-group memory: the kernel needs more than the device's %zu bytes "
                              "(CL_DEVICE_LOCAL_MEM_SIZE)\n%s",
                              context->info->max_shared_bytes, log);
-    g_autofree char *relocated = relocate_log(log, listing->source);
+    g_autofree char *relocated = relocate_log(log, unit->source);
     return backend_build_failed(error, failure->message, relocated);
 }
 
-static bool build_whole(Context *context, cl_program program, const Listing *listing,
+static bool build_whole(Context *context, cl_program program, const CompileUnit *unit,
                         GError **error)
 {
-    g_autofree char *options = joined_options(listing);
-    return check_build(context, listing, program,
+    g_autofree char *options = joined_options(unit);
+    return check_build(context, unit, program,
                        clBuildProgram(program, 1, &context->device, options, NULL, NULL),
                        "clBuildProgram", error);
 }
@@ -85,10 +85,10 @@ static cl_program create_program(Context *context, const char *source, GError **
     return opencl_check(status, "clCreateProgramWithSource", error) ? program : NULL;
 }
 
-cl_program opencl_build_variant(Context *context, const Listing *listing, const char *source,
+cl_program opencl_build_variant(Context *context, const CompileUnit *unit, const char *source,
                                 const char *option)
 {
-    g_autofree char *own = joined_options(listing), *options = g_strjoin(" ", own, option, NULL);
+    g_autofree char *own = joined_options(unit), *options = g_strjoin(" ", own, option, NULL);
     cl_program program = create_program(context, source, NULL);
     if (program && clBuildProgram(program, 1, &context->device, options, NULL, NULL) != CL_SUCCESS)
         g_clear_pointer(&program, clReleaseProgram);
@@ -96,17 +96,17 @@ cl_program opencl_build_variant(Context *context, const Listing *listing, const 
 }
 
 /* Only the separate steps take headers from memory. Replaces `program` with the linked one. */
-static bool compile_and_link(Context *context, cl_program *program, const Listing *listing,
+static bool compile_and_link(Context *context, cl_program *program, const CompileUnit *unit,
                              const Native *native, GError **error)
 {
     cl_program header = create_program(context, native->header, error);
     if (!header)
         return false;
-    g_autofree char *options = joined_options(listing);
+    g_autofree char *options = joined_options(unit);
     cl_int status = clCompileProgram(*program, 1, &context->device, options, 1, &header,
                                      (const char *[]){ native->header_name }, NULL, NULL);
     clReleaseProgram(header);
-    if (!check_build(context, listing, *program, status, "clCompileProgram", error))
+    if (!check_build(context, unit, *program, status, "clCompileProgram", error))
         return false;
     cl_program linked =
         clLinkProgram(context->context, 1, &context->device, "", 1, program, NULL, NULL, &status);
@@ -114,19 +114,19 @@ static bool compile_and_link(Context *context, cl_program *program, const Listin
         clReleaseProgram(*program);
         *program = linked;
     }
-    return check_build(context, listing, *program, status, "clLinkProgram", error);
+    return check_build(context, unit, *program, status, "clLinkProgram", error);
 }
 
 /* Takes the program, which may be NULL if it is not `built`. */
-static Binary *binary_of(Context *context, cl_program program, bool built, const Listing *listing,
+static Binary *binary_of(Context *context, cl_program program, bool built, const CompileUnit *unit,
                          GError **error)
 {
     Binary *binary = g_memdup2(&(Binary){ program, g_ptr_array_new() }, sizeof(Binary));
     /* A user's kernel is the only one in its program. */
-    const Kernel *first = listing->kernels->pdata[0];
+    const Kernel *first = unit->kernels->pdata[0];
     bool is_users = first->native && kernel_is_users(first);
-    for (unsigned i = 0; built && i < listing->entries->len; i++) {
-        const char *entry = listing->entries->pdata[i];
+    for (unsigned i = 0; built && i < unit->entries->len; i++) {
+        const char *entry = unit->entries->pdata[i];
         g_autofree char *call = g_strdup_printf("clCreateKernel for '%s'", entry);
         cl_int status;
         cl_kernel kernel = clCreateKernel(program, entry, &status);
@@ -138,7 +138,7 @@ static Binary *binary_of(Context *context, cl_program program, bool built, const
             g_ptr_array_add(binary->kernels, kernel);
     }
     if (built && is_users) {
-        binary->parameters = opencl_parameters(context, listing, binary->kernels->pdata[0], error);
+        binary->parameters = opencl_parameters(context, unit, binary->kernels->pdata[0], error);
         built = binary->parameters && opencl_check_interface(context, first, binary, error);
     }
     if (built)
@@ -147,17 +147,17 @@ static Binary *binary_of(Context *context, cl_program program, bool built, const
     return NULL;
 }
 
-Binary *opencl_build(Context *context, const Listing *listing, GError **error)
+Binary *opencl_build(Context *context, const CompileUnit *unit, GError **error)
 {
-    const Native *native = ((const Kernel *)listing->kernels->pdata[0])->native;
-    cl_program program = create_program(context, listing->source, error);
+    const Native *native = ((const Kernel *)unit->kernels->pdata[0])->native;
+    cl_program program = create_program(context, unit->source, error);
     bool built = program && (native && native->header
-                                 ? compile_and_link(context, &program, listing, native, error)
-                                 : build_whole(context, program, listing, error));
-    return binary_of(context, program, built, listing, error);
+                                 ? compile_and_link(context, &program, unit, native, error)
+                                 : build_whole(context, program, unit, error));
+    return binary_of(context, program, built, unit, error);
 }
 
-GBytes *opencl_save(Context *context G_GNUC_UNUSED, const Listing *listing G_GNUC_UNUSED,
+GBytes *opencl_save(Context *context G_GNUC_UNUSED, const CompileUnit *unit G_GNUC_UNUSED,
                     Binary *binary, bool as_ptx G_GNUC_UNUSED, GError **error)
 {
     size_t size = 0;
@@ -174,7 +174,7 @@ GBytes *opencl_save(Context *context G_GNUC_UNUSED, const Listing *listing G_GNU
     return opencl_check(status, "clGetProgramInfo", error) ? g_bytes_new(bytes, size) : NULL;
 }
 
-Binary *opencl_load(Context *context, const Listing *listing, GBytes *saved, GError **error)
+Binary *opencl_load(Context *context, const CompileUnit *unit, GBytes *saved, GError **error)
 {
     size_t size;
     const unsigned char *bytes = g_bytes_get_data(saved, &size);
@@ -182,6 +182,6 @@ Binary *opencl_load(Context *context, const Listing *listing, GBytes *saved, GEr
     cl_program program = clCreateProgramWithBinary(context->context, 1, &context->device, &size,
                                                    &bytes, NULL, &status);
     bool built = opencl_check(status, "clCreateProgramWithBinary", error) &&
-                 build_whole(context, program, listing, error);
-    return binary_of(context, program, built, listing, error);
+                 build_whole(context, program, unit, error);
+    return binary_of(context, program, built, unit, error);
 }

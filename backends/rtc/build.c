@@ -28,48 +28,47 @@ bool rtc_lacks_shared_memory(GError **error, uint64_t used, uint64_t limit)
                          used, limit);
 }
 
-static GBytes *compile(const Context *context, const Listing *listing, GBytes **ptx, GError **error)
+static GBytes *compile(const Context *context, const CompileUnit *unit, GBytes **ptx,
+                       GError **error)
 {
-    const Kernel *first = listing->kernels->pdata[0];
-    GBytes *code =
-        compiler_run(context, listing->source, listing->options, first->native, ptx, error);
+    const Kernel *first = unit->kernels->pdata[0];
+    GBytes *code = compiler_run(context, unit->source, unit->options, first->native, ptx, error);
     if (!code && is_users_native(first))
         name_exceeded_limit(error);
     return code;
 }
 
-static bool check(const Context *context, const Listing *listing, GBytes *code, GError **error)
+static bool check(const Context *context, const CompileUnit *unit, GBytes *code, GError **error)
 {
-    return (!is_users_native(listing->kernels->pdata[0]) ||
-            signature_check(context, listing, error)) &&
-           object_check(context, listing, code, error);
+    return (!is_users_native(unit->kernels->pdata[0]) || signature_check(context, unit, error)) &&
+           object_check(context, unit, code, error);
 }
 
 /* PTX is not checked itself. A cubin for the architecture of the PTX has the same interface. */
-static bool check_as_cubin(const Context *context, const Listing *listing, GError **error)
+static bool check_as_cubin(const Context *context, const CompileUnit *unit, GError **error)
 {
     Context older = *context;
     runtime_device_set_capability(&older.device, compiler_capability(context));
     g_autoptr(GPtrArray) options = g_ptr_array_new_with_free_func(g_free);
     g_ptr_array_add(options, compiler_architecture_option(&older));
-    for (unsigned i = 1; i < listing->options->len; i++)
-        g_ptr_array_add(options, g_strdup(listing->options->pdata[i]));
-    Listing for_cubin = *listing;
+    for (unsigned i = 1; i < unit->options->len; i++)
+        g_ptr_array_add(options, g_strdup(unit->options->pdata[i]));
+    CompileUnit for_cubin = *unit;
     for_cubin.options = options;
     g_autoptr(GBytes) cubin = compile(&older, &for_cubin, NULL, error);
     return cubin && check(&older, &for_cubin, cubin, error);
 }
 
-GBytes *rtc_build(const Context *context, const Listing *listing, GBytes **ptx, GError **error)
+GBytes *rtc_build(const Context *context, const CompileUnit *unit, GBytes **ptx, GError **error)
 {
-    const Kernel *first = listing->kernels->pdata[0];
-    g_autoptr(GBytes) code = compile(context, listing, ptx, error);
+    const Kernel *first = unit->kernels->pdata[0];
+    g_autoptr(GBytes) code = compile(context, unit, ptx, error);
     if (!code)
         return NULL;
     /* A launch with the wrong number of arguments would read past the end of their list. */
     bool fits =
         compiler_gives_ptx(context)
-            ? !is_users_native(first) || check_as_cubin(context, listing, error)
-            : !(context->compile_only || first->native) || check(context, listing, code, error);
+            ? !is_users_native(first) || check_as_cubin(context, unit, error)
+            : !(context->compile_only || first->native) || check(context, unit, code, error);
     return fits ? g_steal_pointer(&code) : NULL;
 }

@@ -27,7 +27,7 @@ enum {
 
 /* $T is the scalar type, $U the unsigned one of its size, and $W an unsigned one that C++ does not
  * promote. A template with an i32 result starts with (int) or ends with $Y. */
-static const Spelling common_spellings[] = {
+static const BuiltinMapping common_mappings[] = {
     { C_MATH, TYPES_F32, "$Ff($A)" },
     { C_MATH, TYPES_F64, "$F($A)" },
     { "native_cos native_exp native_exp10 native_log native_log10 native_log2 native_sin "
@@ -106,7 +106,7 @@ static const Spelling common_spellings[] = {
     { 0 },
 };
 
-static const Spelling nvidia_spellings[] = {
+static const BuiltinMapping nvidia_mappings[] = {
     { HALF_MATH " tanh", TYPES_HALVES, "h$F(a)" },
     { "abs fma max min", TYPES_HALVES, "__h$F($A)" },
     { "fabs", TYPES_HALVES, "__habs(a)" },
@@ -124,14 +124,14 @@ static const Spelling nvidia_spellings[] = {
     { 0 },
 };
 
-static const Spelling nvidia_pair_spellings[] = {
+static const BuiltinMapping nvidia_pair_mappings[] = {
     { HALF_MATH " tanh", TYPES_HALVES, "h2$F(a)" },
     { "abs fma max min", TYPES_HALVES, "__h$F2($A)" },
     { 0 },
 };
 
 /* The functions that HIP's own half-precision header calls. */
-static const Spelling amd_spellings[] = {
+static const BuiltinMapping amd_mappings[] = {
     { HALF_MATH, TYPES_F16, "__ocml_$F_f16(a)" },
     { "abs fabs", TYPES_F16, "__ocml_fabs_f16(a)" },
     { "fma fmax fmin", TYPES_F16, "($T)__builtin_$Ff16($A)" },
@@ -143,17 +143,16 @@ static const Spelling amd_spellings[] = {
     { 0 },
 };
 
-const char *rtc_spelling(Vendor vendor, const Binding *binding)
+const char *rtc_mapping(Vendor vendor, const Binding *binding)
 {
-    const Spelling *spelling = spelling_find(common_spellings, binding);
-    if (!spelling)
-        spelling =
-            spelling_find(vendor == VENDOR_NVIDIA ? nvidia_spellings : amd_spellings, binding);
-    return spelling ? spelling->template : NULL;
+    const BuiltinMapping *mapping = mapping_find(common_mappings, binding);
+    if (!mapping)
+        mapping = mapping_find(vendor == VENDOR_NVIDIA ? nvidia_mappings : amd_mappings, binding);
+    return mapping ? mapping->template : NULL;
 }
 
-const char *rtc_vector_spelling(Vendor vendor, const Binding *binding)
+const char *rtc_vector_mapping(Vendor vendor, const Binding *binding)
 {
-    const Spelling *spelling = spelling_find(nvidia_pair_spellings, binding);
-    return spelling && vendor == VENDOR_NVIDIA ? spelling->template : NULL;
+    const BuiltinMapping *mapping = mapping_find(nvidia_pair_mappings, binding);
+    return mapping && vendor == VENDOR_NVIDIA ? mapping->template : NULL;
 }

@@ -99,9 +99,9 @@ static void close_context(Context *context G_GNUC_UNUSED)
 {
 }
 
-static Binary *build(Context *context, const Listing *listing, GError **error)
+static Binary *build(Context *context, const CompileUnit *unit, GError **error)
 {
-    Binary binary = { rtc_build(context, listing, NULL, error) };
+    Binary binary = { rtc_build(context, unit, NULL, error) };
     return binary.code ? g_memdup2(&binary, sizeof binary) : NULL;
 }
 
@@ -117,7 +117,7 @@ BACKEND_EXPORT const Backend gpuconform_backend = {
     .open = open_context,
     .close = close_context,
     .define = rtc_define,
-    .admit = rtc_admit,
+    .check_support = rtc_check_support,
     .list = rtc_list,
     .build = build,
     .free_binary = free_binary,

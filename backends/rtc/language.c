@@ -135,7 +135,7 @@ static void define_type(const Context *context, GString *source, const Binding *
 
 static char *lane_by_lane(const Context *context, const Binding *binding, const char *scalar_macro)
 {
-    const char *template = rtc_spelling(context->vendor, binding);
+    const char *template = rtc_mapping(context->vendor, binding);
     bool gives_integer = g_str_has_prefix(template, "(int)") || g_str_has_suffix(template, "$Y");
     Dtype result = gives_integer ? DTYPE_I32 : binding->type;
     g_autofree char *name = vector_name(context, result, binding->lanes);
@@ -156,7 +156,7 @@ static char *lane_by_lane(const Context *context, const Binding *binding, const 
 static bool define_builtin(const Context *context, GString *source, const Binding *binding,
                            GError **error)
 {
-    const char *template = rtc_spelling(context->vendor, binding);
+    const char *template = rtc_mapping(context->vendor, binding);
     bool too_new = dtype_in(binding->type, TYPES_HALVES) && strcmp(binding->text, "tanh") == 0 &&
                    !is_at_least(context->compiler, 12, 8);
     if (!template || too_new)
@@ -172,12 +172,12 @@ static bool define_builtin(const Context *context, GString *source, const Bindin
         "$X", spare,
         "$Y", spare,
         "$T", source_scalar_name(binding->type),
-        "$U", source_scalar_name(dtype_integer(dtypes[binding->type].bytes, false)),
-        "$W", dtypes[binding->type].bytes == 8 ? "u64" : "u32",
+        "$U", source_scalar_name(dtype_integer(dtype_bytes(binding->type), false)),
+        "$W", dtype_bytes(binding->type) == 8 ? "u64" : "u32",
         NULL,
     };
     const char *whole =
-        binding->lanes == 1 ? template : rtc_vector_spelling(context->vendor, binding);
+        binding->lanes == 1 ? template : rtc_vector_mapping(context->vendor, binding);
     if (whole) {
         source_define_builtin(source, binding, whole, replacements);
         return true;
@@ -242,7 +242,7 @@ bool rtc_define(Context *context, const Binding *binding, GString *source, GErro
     }
 }
 
-bool rtc_admit(Context *context, const Kernel *kernel, GError **error)
+bool rtc_check_support(Context *context, const Kernel *kernel, GError **error)
 {
     unsigned included =
         context->vendor == VENDOR_NVIDIA && !kernel->native ? source_types(kernel) : 0;
@@ -331,9 +331,9 @@ static char *write_source(Context *context, const GPtrArray *kernels)
     return g_string_free(source, false);
 }
 
-void rtc_list(Context *context, Listing *listing)
+void rtc_list(Context *context, CompileUnit *unit)
 {
-    compiler_add_options(context, source_features(listing->kernels), listing->options);
-    listing->language = context->language;
-    source_list(listing, context, write_source);
+    compiler_add_options(context, source_features(unit->kernels), unit->options);
+    unit->language = context->language;
+    source_list(unit, context, write_source);
 }

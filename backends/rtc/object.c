@@ -72,7 +72,7 @@ static bool compare_arguments(const Kernel *kernel, const char *entry, const GAr
         if (param->kind == PARAM_SHARED || count++ >= slots->len)
             continue;
         Slot slot = g_array_index(slots, Slot, count - 1);
-        bool has_slot = kernel->passing.slots && param->kind == PARAM_SCALAR;
+        bool has_slot = kernel->arg_layout.slots && param->kind == PARAM_SCALAR;
         size_t size = param_is_value(param) && !has_slot ? param_size(param) : sizeof(uint64_t);
         if (slot.offset != offsets[i] || slot.size != size)
             return mismatch(error,
@@ -151,7 +151,7 @@ static bool check_amd_kernel(Packed metadata, const Kernel *kernel, const char *
     return check_arguments(kernel, entry, slots, error);
 }
 
-static bool check_code_object(const Context *context, const Listing *listing, Span file,
+static bool check_code_object(const Context *context, const CompileUnit *unit, Span file,
                               const Elf64_Ehdr *header, GError **error)
 {
     const char *architecture = context->device.architecture;
@@ -160,10 +160,10 @@ static bool check_code_object(const Context *context, const Listing *listing, Sp
     g_autofree char *wanted = g_strconcat("amdgcn-amd-amdhsa--", architecture, NULL);
     if (strcmp(target, wanted) != 0)
         return mismatch(error, "the code object is for '%s', not for '%s'", target, wanted);
-    unsigned wavefront = wavefront_asked_for(architecture, listing->options);
-    for (unsigned i = 0; i < listing->kernels->len; i++) {
-        if (!check_amd_kernel(metadata, listing->kernels->pdata[i], listing->entries->pdata[i],
-                              wavefront, error))
+    unsigned wavefront = wavefront_asked_for(architecture, unit->options);
+    for (unsigned i = 0; i < unit->kernels->len; i++) {
+        if (!check_amd_kernel(metadata, unit->kernels->pdata[i], unit->entries->pdata[i], wavefront,
+                              error))
             return false;
     }
     return true;
@@ -197,27 +197,27 @@ static GArray *cubin_slots(Span attributes)
     return slots;
 }
 
-static bool check_cubin(const Context *context, const Listing *listing, Span file,
+static bool check_cubin(const Context *context, const CompileUnit *unit, Span file,
                         const Elf64_Ehdr *header, GError **error)
 {
     int capability = (int)(header->e_flags >> (header->e_ident[EI_ABIVERSION] >= 8 ? 8 : 0) & 0xff);
     if (capability != context->device.capability)
         return mismatch(error, "the cubin is for sm_%d, not for %s", capability,
                         context->device.architecture);
-    for (unsigned i = 0; i < listing->kernels->len; i++) {
-        const char *entry = listing->entries->pdata[i];
+    for (unsigned i = 0; i < unit->kernels->len; i++) {
+        const char *entry = unit->entries->pdata[i];
         g_autofree char *name = g_strconcat(".nv.info.", entry, NULL);
         Span attributes = find_section(file, header, name);
         if (!attributes.at)
-            return lacks_entry(listing->kernels->pdata[i], entry, error);
+            return lacks_entry(unit->kernels->pdata[i], entry, error);
         g_autoptr(GArray) slots = cubin_slots(attributes);
-        if (!check_arguments(listing->kernels->pdata[i], entry, slots, error))
+        if (!check_arguments(unit->kernels->pdata[i], entry, slots, error))
             return false;
     }
     return true;
 }
 
-bool object_check(const Context *context, const Listing *listing, GBytes *code, GError **error)
+bool object_check(const Context *context, const CompileUnit *unit, GBytes *code, GError **error)
 {
     bool amd = context->vendor == VENDOR_AMD;
     Span file = { g_bytes_get_data(code, NULL), g_bytes_get_size(code) };
@@ -226,5 +226,5 @@ bool object_check(const Context *context, const Listing *listing, GBytes *code, 
         header.e_machine != (amd ? EM_AMDGPU : EM_CUDA))
         return mismatch(error, "the compiler's output is not %s",
                         amd ? "an AMD code object" : "a cubin");
-    return (amd ? check_code_object : check_cubin)(context, listing, file, &header, error);
+    return (amd ? check_code_object : check_cubin)(context, unit, file, &header, error);
 }

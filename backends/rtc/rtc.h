@@ -110,7 +110,7 @@ GBytes *compiler_run(const Context *context, const char *source, const GPtrArray
                      const Native *native, GBytes **ptx, GError **error);
 
 /* The same for a listing. Where nothing will run, or the code is native, the object is checked. */
-GBytes *rtc_build(const Context *context, const Listing *listing, GBytes **ptx, GError **error);
+GBytes *rtc_build(const Context *context, const CompileUnit *unit, GBytes **ptx, GError **error);
 /* Sets an UNSUPPORTED error and returns false. */
 bool rtc_lacks_shared_memory(GError **error, uint64_t used, uint64_t limit);
 
@@ -122,11 +122,11 @@ static inline bool is_users_native(const Kernel *kernel)
 }
 
 /* Whether each native kernel's arguments have the types of its parameters. */
-bool signature_check(const Context *context, const Listing *listing, GError **error);
+bool signature_check(const Context *context, const CompileUnit *unit, GError **error);
 
 /* Whether a code object or cubin is for the device, has the wavefront size that was asked for, and
  * has each entry point with its arguments where the harness puts them. */
-bool object_check(const Context *context, const Listing *listing, GBytes *code, GError **error);
+bool object_check(const Context *context, const CompileUnit *unit, GBytes *code, GError **error);
 
 /* What only hiprtc can tell about an architecture. */
 typedef struct {
@@ -142,9 +142,9 @@ DeviceInfo *rtc_describe(unsigned index, const Context *context, Survey survey);
 void rtc_describe_types(DeviceInfo *info, const Context *context, unsigned optional_types);
 enum { TYPES_HALVES = TYPES_F16 | TYPES_BF16 };
 /* A builtin's template for scalars, and for whole vectors. NULL where there is none. */
-const char *rtc_spelling(Vendor vendor, const Binding *binding);
-const char *rtc_vector_spelling(Vendor vendor, const Binding *binding);
+const char *rtc_mapping(Vendor vendor, const Binding *binding);
+const char *rtc_vector_mapping(Vendor vendor, const Binding *binding);
 Define rtc_define;
 Define rtc_define_conversion;
-bool rtc_admit(Context *context, const Kernel *kernel, GError **error);
-void rtc_list(Context *context, Listing *listing);
+bool rtc_check_support(Context *context, const Kernel *kernel, GError **error);
+void rtc_list(Context *context, CompileUnit *unit);

@@ -108,13 +108,13 @@ static void close_context(Context *context)
 
 /* HIP's documentation says that its runtime does not support this option where the GPU's own
  * wavefronts are narrower, so a wrong result would be no bug. A case file may still ask for it. */
-static bool admit(Context *context, const Kernel *kernel, GError **error)
+static bool check_support(Context *context, const Kernel *kernel, GError **error)
 {
     if (runtime.vendor == VENDOR_AMD && context->device.wavefront != 64 && kernel->native &&
         !is_users_native(kernel) && g_strv_contains(kernel->native->options, "-mwavefrontsize64"))
         return backend_lacks(error, "wavefront size: HIP's runtime supports only %d lanes here",
                              context->device.wavefront);
-    return rtc_admit(context, kernel, error);
+    return rtc_check_support(context, kernel, error);
 }
 
 static void free_binary(Context *context G_GNUC_UNUSED, Binary *binary)
@@ -143,9 +143,9 @@ static bool fits_device(const Context *context, const Kernel *kernel, void *func
                          kernel->group_size, limits.max_group_size);
 }
 
-static Binary *load(Context *context, const Listing *listing, GBytes *code, GError **error)
+static Binary *load(Context *context, const CompileUnit *unit, GBytes *code, GError **error)
 {
-    const GPtrArray *entries = listing->entries;
+    const GPtrArray *entries = unit->entries;
     Binary *binary = g_malloc0(sizeof *binary + entries->len * sizeof(void *));
     binary->code = g_bytes_ref(code);
     bool loaded = check(runtime.load(&binary->module, g_bytes_get_data(code, NULL)),
@@ -155,7 +155,7 @@ static Binary *load(Context *context, const Listing *listing, GBytes *code, GErr
         g_autofree char *action = g_strdup_printf("finding the extern \"C\" kernel '%s'", entry);
         loaded = check(runtime.find(&binary->functions[i], binary->module, entry), action, error);
         /* The harness's own kernels are written to fit, so a refusal of one is an error. */
-        const Kernel *kernel = listing->kernels->pdata[i];
+        const Kernel *kernel = unit->kernels->pdata[i];
         if (loaded && is_users_native(kernel))
             loaded = fits_device(context, kernel, binary->functions[i], error);
     }
@@ -165,17 +165,17 @@ static Binary *load(Context *context, const Listing *listing, GBytes *code, GErr
     return NULL;
 }
 
-static Binary *build(Context *context, const Listing *listing, GError **error)
+static Binary *build(Context *context, const CompileUnit *unit, GError **error)
 {
     g_autoptr(GBytes) ptx = NULL;
-    g_autoptr(GBytes) code = rtc_build(context, listing, &ptx, error);
-    Binary *binary = code ? load(context, listing, code, error) : NULL;
+    g_autoptr(GBytes) code = rtc_build(context, unit, &ptx, error);
+    Binary *binary = code ? load(context, unit, code, error) : NULL;
     if (binary)
         binary->ptx = g_steal_pointer(&ptx);
     return binary;
 }
 
-static GBytes *save(Context *context, const Listing *listing G_GNUC_UNUSED, Binary *binary,
+static GBytes *save(Context *context, const CompileUnit *unit G_GNUC_UNUSED, Binary *binary,
                     bool as_ptx, GError **error)
 {
     /* A driver runs a newer compiler's cubins, but not its PTX. */
@@ -271,7 +271,7 @@ static bool dispatch_kernel(Context *context G_GNUC_UNUSED, Binary *binary,
         shape.group[axis] = kernel_group(kernel, axis);
     }
     if (!check(runtime.launch(binary->functions[dispatch->entry], &shape,
-                              kernel->passing.packed ? NULL : pointers, packed, bytes),
+                              kernel->arg_layout.packed ? NULL : pointers, packed, bytes),
                "launching the kernel", error))
         return false;
 
@@ -292,7 +292,7 @@ BACKEND_EXPORT const Backend gpuconform_backend = {
     .open = open_context,
     .close = close_context,
     .define = rtc_define,
-    .admit = admit,
+    .check_support = check_support,
     .list = rtc_list,
     .build = build,
     .free_binary = free_binary,

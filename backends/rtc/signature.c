@@ -108,12 +108,12 @@ static bool check_kernel(const Kernel *kernel, const GArray *parameters, GError 
     return true;
 }
 
-bool signature_check(const Context *context, const Listing *listing, GError **error)
+bool signature_check(const Context *context, const CompileUnit *unit, GError **error)
 {
-    g_autoptr(GString) source = g_string_new(listing->source);
+    g_autoptr(GString) source = g_string_new(unit->source);
     g_string_append_printf(source, "\n%s", templates);
-    for (unsigned i = 0; i < listing->entries->len; i++) {
-        const char *entry = listing->entries->pdata[i];
+    for (unsigned i = 0; i < unit->entries->len; i++) {
+        const char *entry = unit->entries->pdata[i];
         if (g_regex_match_simple("^\\w+$", entry, G_REGEX_DOLLAR_ENDONLY | G_REGEX_RAW, 0))
             g_string_append_printf(
                 source, "__device__ gc_signature<%u, decltype(%s)> gc_signature_%u = {};\n", i,
@@ -121,12 +121,12 @@ bool signature_check(const Context *context, const Listing *listing, GError **er
     }
     /* This fails if an entry point is missing, or is inside a namespace. object_check reports the
      * first, and still checks the number and the sizes of the arguments for the second. */
-    const Kernel *first = listing->kernels->pdata[0];
+    const Kernel *first = unit->kernels->pdata[0];
     g_autoptr(GBytes) code =
-        compiler_run(context, source->str, listing->options, first->native, NULL, NULL);
-    for (unsigned i = 0; code && i < listing->kernels->len; i++) {
+        compiler_run(context, source->str, unit->options, first->native, NULL, NULL);
+    for (unsigned i = 0; code && i < unit->kernels->len; i++) {
         g_autoptr(GArray) parameters = read_parameters(code, i);
-        if (parameters && !check_kernel(listing->kernels->pdata[i], parameters, error))
+        if (parameters && !check_kernel(unit->kernels->pdata[i], parameters, error))
             return false;
     }
     return true;

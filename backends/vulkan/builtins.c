@@ -21,7 +21,7 @@ enum {
 
 /* $T is the operands' type, $U the unsigned one of its size, and $I and $B the int and bool types
  * with as many lanes. $C is the comparison of a and b that the builtin is named after. */
-const Spelling vulkan_spellings[] = {
+const BuiltinMapping vulkan_mappings[] = {
     { "acos acosh asin asinh atan atanh cos cosh exp exp2 log log2 pow sin sinh tan tanh",
       NARROW_FLOATS, "$F($A)" },
     { "atan2", NARROW_FLOATS, "atan(a, b)" },

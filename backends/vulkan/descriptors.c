@@ -34,7 +34,7 @@ static char *describe_given(const Kernel *kernel)
             g_string_append_printf(text, "%sthe buffer '%s' at binding %u", text->len ? ", " : "",
                                    kernel_param(kernel, i)->name, kernel_descriptor(kernel, i));
     }
-    if (kernel->passing.uniform)
+    if (kernel->arg_layout.uniform)
         g_string_append_printf(text, ", the uniform block at binding %u",
                                kernel_descriptor(kernel, kernel->params->len));
     return g_string_free(text, false);
@@ -62,7 +62,7 @@ static bool check_variable(const Kernel *kernel, const Module *module, Instructi
             return true;
     } else if (variable[3] == SPV_CLASS_UNIFORM) {
         kind = "a uniform block";
-        if (kernel->passing.uniform && !set &&
+        if (kernel->arg_layout.uniform && !set &&
             *binding == kernel_descriptor(kernel, kernel->params->len))
             return vulkan_check_scalars(kernel, module, variable, error);
     }

@@ -78,18 +78,18 @@ static bool plan_launch(const Context *context, const Kernel *kernel, const Modu
     return limits_allow_launch(context->info, size, grid, error);
 }
 
-bool vulkan_inspect(const Context *context, const Kernel *kernel, Listing *listing)
+bool vulkan_inspect(const Context *context, const Kernel *kernel, CompileUnit *unit)
 {
-    GError **error = &listing->refusal;
-    g_autoptr(Module) module = module_read(listing->spirv, kernel->native->entry);
+    GError **error = &unit->refusal;
+    g_autoptr(Module) module = module_read(unit->spirv, kernel->native->entry);
     if (!module)
         return backend_mismatch(error, "the SPIR-V has no compute entry point '%s'",
                                 kernel->native->entry);
     if (!vulkan_check_descriptors(kernel, module, error) || !check_constants(module, error) ||
         !vulkan_check_capabilities(context->physical, module, error) ||
-        !plan_launch(context, kernel, module, listing->grid, error) ||
+        !plan_launch(context, kernel, module, unit->grid, error) ||
         !vulkan_check_shared_memory(context, module, error))
         return false;
-    listing->length_strides = vulkan_length_strides(kernel, module);
+    unit->length_strides = vulkan_length_strides(kernel, module);
     return true;
 }

@@ -9,7 +9,7 @@
 
 /* descriptors.c: whether each descriptor that the shader uses is among the kernel's arguments. */
 bool vulkan_check_descriptors(const Kernel *kernel, const Module *module, GError **error);
-/* For Listing.length_strides. */
+/* For CompileUnit.length_strides. */
 uint32_t *vulkan_length_strides(const Kernel *kernel, const Module *module);
 
 /* scalars.c: whether a variable of push constants, or a uniform block, fits the kernel's scalars.

@@ -57,23 +57,23 @@ static const char *comparison(const Binding *binding)
 static bool define_builtin(const Context *context, GString *source, const Binding *binding,
                            const char *name, GError **error)
 {
-    const Spelling *spelling = spelling_find(vulkan_spellings, binding);
-    if (!spelling && strstr(binding->text, "sub_group"))
+    const BuiltinMapping *mapping = mapping_find(vulkan_mappings, binding);
+    if (!mapping && strstr(binding->text, "sub_group"))
         return backend_lacks(
             error, "%s: %s needs shaderSubgroupExtendedTypes, which gpuconform does not use",
             binding->text, dtypes[binding->type].name);
-    if (!spelling)
+    if (!mapping)
         return backend_lacks(error, "%s: SPIR-V for Vulkan has no such instruction for %s",
                              binding->text, dtypes[binding->type].name);
-    if (spelling->needs && !vulkan_has(context->physical, spelling->needs))
-        return backend_lacks(error, "%s: %s is not supported", binding->text, spelling->needs);
+    if (mapping->needs && !vulkan_has(context->physical, mapping->needs))
+        return backend_lacks(error, "%s: %s is not supported", binding->text, mapping->needs);
     unsigned lanes = binding->lanes;
-    g_autofree char *bits = type_name(dtype_integer(dtypes[binding->type].bytes, false), lanes);
+    g_autofree char *bits = type_name(dtype_integer(dtype_bytes(binding->type), false), lanes);
     g_autofree char *integers = type_name(DTYPE_I32, lanes);
     g_autofree char *truths = lanes == 1 ? g_strdup("bool") : g_strdup_printf("bvec%u", lanes);
     g_autofree char *spare =
-        binding_declare_spare(binding, source, spelling->template, name, integers);
-    source_define_builtin(source, binding, spelling->template,
+        binding_declare_spare(binding, source, mapping->template, name, integers);
+    source_define_builtin(source, binding, mapping->template,
                           (const char *[]){ "$T", name, "$U", bits, "$I", integers, "$B", truths,
                                             "$C", comparison(binding), "$X", spare, "$Y", spare,
                                             NULL });
@@ -150,22 +150,22 @@ bool vulkan_define(Context *context, const Binding *binding, GString *source, GE
 }
 
 /* Any other refusal is the build's to report. */
-static bool admit_native(const Context *context, const Kernel *kernel, GError **error)
+static bool check_native_support(const Context *context, const Kernel *kernel, GError **error)
 {
-    Listing listing = { 0 };
-    vulkan_list_native(context, kernel, &listing);
-    g_autoptr(GError) refusal = listing.refusal;
-    g_free(listing.source);
-    g_free(listing.length_strides);
-    g_bytes_unref(listing.spirv);
+    CompileUnit unit = { 0 };
+    vulkan_list_native(context, kernel, &unit);
+    g_autoptr(GError) refusal = unit.refusal;
+    g_free(unit.source);
+    g_free(unit.length_strides);
+    g_bytes_unref(unit.spirv);
     return !g_error_matches(refusal, BACKEND_ERROR, BACKEND_ERROR_UNSUPPORTED) ||
            backend_lacks(error, "%s", refusal->message);
 }
 
-bool vulkan_admit(Context *context, const Kernel *kernel, GError **error)
+bool vulkan_check_support(Context *context, const Kernel *kernel, GError **error)
 {
     const Physical *physical = context->physical;
-    bool uniform = kernel->passing.uniform;
+    bool uniform = kernel->arg_layout.uniform;
     const struct {
         bool present;
         const char *feature;
@@ -184,13 +184,13 @@ bool vulkan_admit(Context *context, const Kernel *kernel, GError **error)
         by_value |= param_is_value(param) ? param_types(param) : 0;
     }
     for (Dtype type = 0; type < DTYPE_COUNT; type++) {
-        unsigned bytes = dtypes[type].bytes;
+        unsigned bytes = dtype_bytes(type);
         if (dtype_in(type, by_value) && bytes <= 2 && !by_bytes[uniform][bytes - 1].present)
             return backend_lacks(error, "%s argument: %s is not supported", dtypes[type].name,
                                  by_bytes[uniform][bytes - 1].feature);
     }
     return vulkan_check_buffer_count(context, kernel, error) &&
-           (!kernel->native || admit_native(context, kernel, error));
+           (!kernel->native || check_native_support(context, kernel, error));
 }
 
 static void append_instructions(GString *source, unsigned types)
@@ -216,7 +216,7 @@ static void append_member(GString *source, GString *block, const Kernel *kernel,
         g_string_append_printf(block, "%s %s;\n", source_scalar_name(param->type), param->name);
     } else if (param->kind == PARAM_WORDS) {
         /* In a uniform block, every element of an array takes 16 bytes. */
-        bool uniform = kernel->passing.uniform;
+        bool uniform = kernel->arg_layout.uniform;
         g_string_append_printf(block, "%s %s[%u];\n", uniform ? "uvec4" : "uint", param->name,
                                uniform ? param->count / 4 : param->count);
     } else {
@@ -271,7 +271,7 @@ static void append_params(GString *source, const Kernel *kernel)
     }
     if (!block->len)
         return;
-    if (kernel->passing.uniform)
+    if (kernel->arg_layout.uniform)
         g_string_append_printf(source,
                                "#define WORD(block, index) block[(index) / 4u][(index) %% 4u]\n"
                                "layout(std140, binding = %u)",
@@ -293,20 +293,20 @@ static char *write_source(Context *context, const Kernel *kernel, const GPtrArra
     return g_string_free(source, false);
 }
 
-void vulkan_list(Context *context, Listing *listing)
+void vulkan_list(Context *context, CompileUnit *unit)
 {
-    const Kernel *kernel = listing->kernels->pdata[0];
-    listing->constants = distinct_constants(kernel);
-    g_ptr_array_add(listing->entries, g_strdup(kernel->native ? kernel->native->entry : "main"));
+    const Kernel *kernel = unit->kernels->pdata[0];
+    unit->constants = distinct_constants(kernel);
+    g_ptr_array_add(unit->entries, g_strdup(kernel->native ? kernel->native->entry : "main"));
     if (kernel->native) {
-        vulkan_list_native(context, kernel, listing);
+        vulkan_list_native(context, kernel, unit);
         return;
     }
     /* Vulkan has no fast-math option: it is what a module without float controls gets. Such a
      * module keeps NoContraction, because it is still judged by the bounds of single operations. */
     bool is_fast = kernel_features(kernel) & FEATURE_BIT(FEATURE_FAST_MATH);
-    listing->language = LANGUAGE_GLSL;
-    listing->source = write_source(context, kernel, listing->constants);
-    listing->spirv =
-        vulkan_compile_dialect(is_fast ? NULL : context->info, listing->source, &listing->refusal);
+    unit->language = LANGUAGE_GLSL;
+    unit->source = write_source(context, kernel, unit->constants);
+    unit->spirv =
+        vulkan_compile_dialect(is_fast ? NULL : context->info, unit->source, &unit->refusal);
 }

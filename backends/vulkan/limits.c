@@ -169,7 +169,7 @@ bool vulkan_check_buffer_count(const Context *context, const Kernel *kernel, GEr
     } counts[] = {
         { limits->maxPerStageDescriptorStorageBuffers, "maxPerStageDescriptorStorageBuffers" },
         { limits->maxDescriptorSetStorageBuffers, "maxDescriptorSetStorageBuffers" },
-        { limits->maxPerStageResources - kernel->passing.uniform, "maxPerStageResources" },
+        { limits->maxPerStageResources - kernel->arg_layout.uniform, "maxPerStageResources" },
     };
     for (size_t i = 0; i < G_N_ELEMENTS(counts); i++) {
         if (buffers > counts[i].most)

@@ -63,7 +63,8 @@ static char *complete_glsl(const Kernel *kernel, GError **error)
     g_string_append(source, "#extension GL_GOOGLE_cpp_style_line_directive : require\n");
     append_defines(source, kernel->native->options, error);
     size_t added = source->len;
-    source_mark_origin(source, kernel->origin.file ? kernel->origin : (Origin){ "kernel" }, lines);
+    source_mark_origin(source, kernel->origin.file ? kernel->origin : (SourceLocation){ "kernel" },
+                       lines);
     g_string_append(source, code + head);
     g_autofree char *layout =
         g_strdup_printf("layout(local_size_x = %u, local_size_y = %u, local_size_z = %u) in;\n",
@@ -113,19 +114,19 @@ static GBytes *take_spirv(const Physical *physical, const Native *native, GError
     return NULL;
 }
 
-void vulkan_list_native(const Context *context, const Kernel *kernel, Listing *listing)
+void vulkan_list_native(const Context *context, const Kernel *kernel, CompileUnit *unit)
 {
     const Native *native = kernel->native;
-    GError **refusal = &listing->refusal;
-    listing->language = native->language;
+    GError **refusal = &unit->refusal;
+    unit->language = native->language;
     if (native->language == LANGUAGE_GLSL) {
-        listing->source = complete_glsl(kernel, refusal);
-        listing->spirv = *refusal ? NULL : compile_glsl(listing->source, refusal);
+        unit->source = complete_glsl(kernel, refusal);
+        unit->spirv = *refusal ? NULL : compile_glsl(unit->source, refusal);
     } else if (*native->options) {
         backend_mismatch(refusal, "SPIR-V takes no compiler options");
     } else {
-        listing->spirv = take_spirv(context->physical, native, refusal);
+        unit->spirv = take_spirv(context->physical, native, refusal);
     }
-    if (listing->spirv && !vulkan_inspect(context, kernel, listing))
-        g_clear_pointer(&listing->spirv, g_bytes_unref);
+    if (unit->spirv && !vulkan_inspect(context, kernel, unit))
+        g_clear_pointer(&unit->spirv, g_bytes_unref);
 }

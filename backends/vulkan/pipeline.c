@@ -18,8 +18,8 @@ static uint32_t argument_bytes(const Kernel *kernel)
 static VkDescriptorType descriptor_type(const Kernel *kernel, unsigned index)
 {
     if (index == kernel->params->len)
-        return kernel->passing.uniform ? VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER
-                                       : VK_DESCRIPTOR_TYPE_MAX_ENUM;
+        return kernel->arg_layout.uniform ? VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER
+                                          : VK_DESCRIPTOR_TYPE_MAX_ENUM;
     const Param *param = kernel_param(kernel, index);
     if (param_is_image(param))
         return param->kind == PARAM_SAMPLED_IMAGE ? VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER
@@ -55,12 +55,12 @@ static bool create_descriptors(VkDevice device, const Kernel *kernel, Binary *bi
     return VULKAN_CALL(error, vkAllocateDescriptorSets, device, &set, &binary->set);
 }
 
-static bool create_pipeline(Context *context, const Listing *listing, VkPipelineCache cache,
+static bool create_pipeline(Context *context, const CompileUnit *unit, VkPipelineCache cache,
                             Binary *binary, GError **error)
 {
     VkDevice device = context->device;
-    const Kernel *kernel = listing->kernels->pdata[0];
-    GBytes *spirv = listing->spirv;
+    const Kernel *kernel = unit->kernels->pdata[0];
+    GBytes *spirv = unit->spirv;
     if (!create_descriptors(device, kernel, binary, error))
         return false;
 
@@ -69,7 +69,7 @@ static bool create_pipeline(Context *context, const Listing *listing, VkPipeline
         .sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
         .setLayoutCount = 1,
         .pSetLayouts = &binary->set_layout,
-        .pushConstantRangeCount = push.size && !kernel->passing.uniform,
+        .pushConstantRangeCount = push.size && !kernel->arg_layout.uniform,
         .pPushConstantRanges = &push,
     };
     VkShaderModuleCreateInfo code = { VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
@@ -80,13 +80,13 @@ static bool create_pipeline(Context *context, const Listing *listing, VkPipeline
         !VULKAN_CALL(error, vkCreateShaderModule, device, &code, NULL, &module))
         return false;
 
-    const GPtrArray *constants = listing->constants;
+    const GPtrArray *constants = unit->constants;
     g_autofree VkSpecializationMapEntry *entries = g_new(VkSpecializationMapEntry, constants->len);
     g_autofree uint64_t *values = g_new(uint64_t, constants->len);
     for (unsigned i = 0; i < constants->len; i++) {
         const Binding *constant = constants->pdata[i];
         entries[i] =
-            (VkSpecializationMapEntry){ i, i * sizeof *values, dtypes[constant->type].bytes };
+            (VkSpecializationMapEntry){ i, i * sizeof *values, dtype_bytes(constant->type) };
         values[i] = constant->bits;
     }
     VkSpecializationInfo specialization = { constants->len, entries,
@@ -97,7 +97,7 @@ static bool create_pipeline(Context *context, const Listing *listing, VkPipeline
         .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
         .stage = { VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
                    .stage = VK_SHADER_STAGE_COMPUTE_BIT, .module = module,
-                   .pName = listing->entries->pdata[0], .pSpecializationInfo = &specialization },
+                   .pName = unit->entries->pdata[0], .pSpecializationInfo = &specialization },
         .layout = binary->layout,
     };
     bool created = VULKAN_CALL(error, vkCreateComputePipelines, device, cache, 1, &info, NULL,
@@ -106,19 +106,19 @@ static bool create_pipeline(Context *context, const Listing *listing, VkPipeline
     return created;
 }
 
-static Binary *build_through(Context *context, const Listing *listing, VkPipelineCache cache,
+static Binary *build_through(Context *context, const CompileUnit *unit, VkPipelineCache cache,
                              GError **error)
 {
     Binary *binary = g_new0(Binary, 1);
-    if (create_pipeline(context, listing, cache, binary, error))
+    if (create_pipeline(context, unit, cache, binary, error))
         return binary;
     vulkan_free_binary(context, binary);
     return NULL;
 }
 
-Binary *vulkan_build(Context *context, const Listing *listing, GError **error)
+Binary *vulkan_build(Context *context, const CompileUnit *unit, GError **error)
 {
-    return build_through(context, listing, VK_NULL_HANDLE, error);
+    return build_through(context, unit, VK_NULL_HANDLE, error);
 }
 
 /* Applications compare this header with their device before they trust a saved cache. */
@@ -149,14 +149,14 @@ static GBytes *read_cache(Context *context, VkPipelineCache cache, GError **erro
 }
 
 /* A cache holds only what was built through it, so the pipeline is built once more. */
-GBytes *vulkan_save(Context *context, const Listing *listing, Binary *binary G_GNUC_UNUSED,
+GBytes *vulkan_save(Context *context, const CompileUnit *unit, Binary *binary G_GNUC_UNUSED,
                     bool as_ptx G_GNUC_UNUSED, GError **error)
 {
     VkPipelineCacheCreateInfo info = { VK_STRUCTURE_TYPE_PIPELINE_CACHE_CREATE_INFO };
     VkPipelineCache cache;
     if (!VULKAN_CALL(error, vkCreatePipelineCache, context->device, &info, NULL, &cache))
         return NULL;
-    Binary *cached = build_through(context, listing, cache, error);
+    Binary *cached = build_through(context, unit, cache, error);
     GBytes *saved = cached ? read_cache(context, cache, error) : NULL;
     if (cached)
         vulkan_free_binary(context, cached);
@@ -164,7 +164,7 @@ GBytes *vulkan_save(Context *context, const Listing *listing, Binary *binary G_G
     return saved;
 }
 
-Binary *vulkan_load(Context *context, const Listing *listing, GBytes *saved, GError **error)
+Binary *vulkan_load(Context *context, const CompileUnit *unit, GBytes *saved, GError **error)
 {
     VkPipelineCacheCreateInfo info = { VK_STRUCTURE_TYPE_PIPELINE_CACHE_CREATE_INFO,
                                        .initialDataSize = g_bytes_get_size(saved),
@@ -172,7 +172,7 @@ Binary *vulkan_load(Context *context, const Listing *listing, GBytes *saved, GEr
     VkPipelineCache cache;
     if (!VULKAN_CALL(error, vkCreatePipelineCache, context->device, &info, NULL, &cache))
         return NULL;
-    Binary *binary = build_through(context, listing, cache, error);
+    Binary *binary = build_through(context, unit, cache, error);
     vkDestroyPipelineCache(context->device, cache, NULL);
     return binary;
 }
@@ -236,7 +236,7 @@ bool vulkan_dispatch(Context *context, Binary *binary, const Dispatch *dispatch,
     vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, binary->pipeline);
     vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, binary->layout, 0, 1,
                             &binary->set, 0, NULL);
-    if (kernel->passing.uniform)
+    if (kernel->arg_layout.uniform)
         memcpy(context->uniforms->mapped, arguments, bytes);
     else if (bytes)
         vkCmdPushConstants(commands, binary->layout, VK_SHADER_STAGE_COMPUTE_BIT, 0, bytes,

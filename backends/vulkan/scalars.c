@@ -209,7 +209,7 @@ bool vulkan_check_scalars(const Kernel *kernel, const Module *module, Instructio
     size_t given = kernel_layout(kernel, 0, offsets);
     Place block = { module_variable_type(module, variable) };
     uint64_t declared = end_of(module, block);
-    if (variable[3] == SPV_CLASS_PUSH_CONSTANT && kernel->passing.uniform)
+    if (variable[3] == SPV_CLASS_PUSH_CONSTANT && kernel->arg_layout.uniform)
         return backend_mismatch(error, "the shader has push constants, but 'passing: uniform' puts "
                                        "the scalars in a uniform block");
     /* The range of push constants is a whole number of words, and must hold all of the block. */

@@ -83,11 +83,11 @@ Memory *vulkan_allocate_image(Context *context, ImageShape shape, GError **error
 bool vulkan_transfer_image(Context *context, Memory *image, ImageShape shape, void *host,
                            size_t pitch, bool to_device, GError **error);
 
-extern const Spelling vulkan_spellings[];
+extern const BuiltinMapping vulkan_mappings[];
 Define vulkan_define;
 Define vulkan_define_conversion;
-bool vulkan_admit(Context *context, const Kernel *kernel, GError **error);
-void vulkan_list(Context *context, Listing *listing);
+bool vulkan_check_support(Context *context, const Kernel *kernel, GError **error);
+void vulkan_list(Context *context, CompileUnit *unit);
 
 /* Compiles GLSL to validated SPIR-V, and adds nothing to it. */
 GBytes *vulkan_compile_native(const char *source, GError **error);
@@ -100,16 +100,16 @@ bool vulkan_validate(GBytes *spirv, unsigned minor, const char *complaint, GErro
 
 /* Sets the source, and the module or the refusal. The refusal is UNSUPPORTED where the module
  * needs what the device lacks. */
-void vulkan_list_native(const Context *context, const Kernel *kernel, Listing *listing);
+void vulkan_list_native(const Context *context, const Kernel *kernel, CompileUnit *unit);
 /* Whether the listing's valid module fits its kernel's declaration, and the device. Sets the grid
  * and the strides if it does, and the refusal if not. */
-bool vulkan_inspect(const Context *context, const Kernel *kernel, Listing *listing);
+bool vulkan_inspect(const Context *context, const Kernel *kernel, CompileUnit *unit);
 /* Fails with UNSUPPORTED if the device cannot bind all of the kernel's buffers. */
 bool vulkan_check_buffer_count(const Context *context, const Kernel *kernel, GError **error);
 
-Binary *vulkan_build(Context *context, const Listing *listing, GError **error);
-GBytes *vulkan_save(Context *context, const Listing *listing, Binary *binary, bool as_ptx,
+Binary *vulkan_build(Context *context, const CompileUnit *unit, GError **error);
+GBytes *vulkan_save(Context *context, const CompileUnit *unit, Binary *binary, bool as_ptx,
                     GError **error);
-Binary *vulkan_load(Context *context, const Listing *listing, GBytes *saved, GError **error);
+Binary *vulkan_load(Context *context, const CompileUnit *unit, GBytes *saved, GError **error);
 void vulkan_free_binary(Context *context, Binary *binary);
 bool vulkan_dispatch(Context *context, Binary *binary, const Dispatch *dispatch, GError **error);

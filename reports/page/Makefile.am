@@ -1,5 +1,5 @@
 # The gap reports.
-libreports_la_SOURCES += \
+libreports_a_SOURCES += \
 	reports/page/accuracy.c \
 	reports/page/accuracy.h \
 	reports/page/causes.c \
@@ -40,35 +40,14 @@ page_scripts = \
 
 page_parts = reports/page/frame.inc reports/page/style.inc reports/page/script.inc
 BUILT_SOURCES += $(page_parts)
-EXTRA_DIST += reports/page/frame.html $(page_styles) $(page_scripts)
-
-# Each part is embedded as the initialiser of a char array.
-page_embed = { od -An -v -tx1 | sed "s/ \([0-9a-f][0-9a-f]\)/'\\\\x\1',/g" && echo 0; } >$@.tmp && \
-	mv $@.tmp $@
+EXTRA_DIST += reports/page/frame.html reports/page/script/package.json $(page_styles) $(page_scripts)
 
 reports/page/frame.inc: reports/page/frame.html
-	$(AM_V_GEN)$(MKDIR_P) $(@D) && cat $^ | $(page_embed)
+	$(AM_V_GEN)cat $^ | ($(embed))
 
 reports/page/style.inc: $(page_styles)
-	$(AM_V_GEN)$(MKDIR_P) $(@D) && cat $^ | $(page_embed)
+	$(AM_V_GEN)cat $^ | ($(embed))
 
 # An inline module can import nothing, so they are joined into one. Their top-level names must differ.
 reports/page/script.inc: $(page_scripts)
-	$(AM_V_GEN)$(MKDIR_P) $(@D) && \
-	sed -e '/^import {$$/,/^} from /d' -e '/^import /d' -e 's/^export //' $^ | $(page_embed)
-
-driver_tests += tests/e2e/page.sh tests/e2e/gaps.sh
-EXTRA_DIST += \
-	reports/page/script/package.json \
-	tests/bench/report.sh \
-	tests/browser/.npmrc \
-	tests/browser/bench.js \
-	tests/browser/browser.js \
-	tests/browser/eslint.config.js \
-	tests/browser/journals.js \
-	tests/browser/numbers.test.js \
-	tests/browser/package-lock.json \
-	tests/browser/package.json \
-	tests/browser/page.test.js \
-	tests/browser/real.test.js \
-	tests/browser/tsconfig.json
+	$(AM_V_GEN)sed -e '/^import {$$/,/^} from /d' -e '/^import /d' -e 's/^export //' $^ | ($(embed))

@@ -1,7 +1,7 @@
 #include "reports/page/evidence.h"
 
+#include "reports/journal/weak_pass.h"
 #include "reports/page/packing.h"
-#include "reports/weak_pass.h"
 
 typedef struct {
     const Matrix *matrix;
@@ -178,7 +178,7 @@ static void pack_plots(Packer *packer, const GPtrArray *accuracies, bool emulate
     }
 }
 
-LeftOut evidence_pack(GString *json, const Matrix *matrix, const GPtrArray *accuracies, size_t room)
+LeftOut site_pack(GString *json, const Matrix *matrix, const GPtrArray *accuracies, size_t room)
 {
     Packer packer = { matrix, json, pool_new() };
     size_t limit = json->len + room;

@@ -13,5 +13,4 @@ typedef struct {
 
 /* Appends lines of "KEY JSON", so that the page need parse only what it shows. What does not fit in
  * about `room` bytes is left out, the least important first, and its records are not parsed. */
-LeftOut evidence_pack(GString *json, const Matrix *matrix, const GPtrArray *accuracies,
-                      size_t room);
+LeftOut site_pack(GString *json, const Matrix *matrix, const GPtrArray *accuracies, size_t room);

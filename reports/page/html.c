@@ -163,7 +163,7 @@ char *html_render(const Run *run)
     g_autoptr(GString) evidence = g_string_new(NULL);
     pack_overview(overview, &matrix, &gaps, accuracies);
     size_t room = PAGE_BYTES - MIN(overview->len, PAGE_BYTES - LEAST_EVIDENCE_BYTES);
-    LeftOut left_out = evidence_pack(evidence, &matrix, accuracies, room);
+    LeftOut left_out = site_pack(evidence, &matrix, accuracies, room);
     g_string_append_printf(overview, "\"leftOut\":{\"findings\":%u,\"others\":%u,\"plots\":%u}}",
                            left_out.findings, left_out.others, left_out.plots);
     g_autofree char *markdown = gaps_markdown(&matrix, &gaps);

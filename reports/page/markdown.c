@@ -1,8 +1,8 @@
 /* gaps.md. It holds no time, host or path, so two runs that agree give the same file. */
 #include "reports/page/page.h"
 
+#include "reports/journal/weak_pass.h"
 #include "reports/page/causes.h"
-#include "reports/weak_pass.h"
 
 enum {
     LONGEST_FILE = 60000, /* a comment on GitHub holds 65,536 characters */

@@ -1,6 +1,6 @@
 #include "reports/page/matrix.h"
 
-#include "reports/weak_pass.h"
+#include "reports/journal/weak_pass.h"
 
 const char *const mark_names[MARK_COUNT] = {
     "crashed",  "wrong", "error",    "deviating",   "weak",

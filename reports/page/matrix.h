@@ -1,7 +1,7 @@
 /* A run as a table of cases against devices. */
 #pragma once
 
-#include "reports/run.h"
+#include "reports/journal/run.h"
 
 /* What a cell shows. Where one must speak for several, the first in this order does. */
 typedef enum {

@@ -1,7 +1,7 @@
 /* The JSON that report.html carries: safe in a script element, with repeated text stored once. */
 #pragma once
 
-#include "reports/text.h"
+#include "base/text.h"
 
 /* Appends a value and releases it. Nothing that is appended can end a script element. */
 void pack_value(GString *json, json_t *value);

@@ -1,7 +1,7 @@
 /* The gap reports. docs/reports.md describes them. */
 #pragma once
 
-#include "reports/run.h"
+#include "reports/journal/run.h"
 
 #define HTML_NAME "report.html"
 #define GAPS_NAME "gaps.md"

@@ -1,8 +1,8 @@
 /* matrix.csv and errors.csv, for spreadsheets. */
 #include "reports/page/page.h"
 
+#include "reports/journal/weak_pass.h"
 #include "reports/page/accuracy.h"
-#include "reports/weak_pass.h"
 
 static bool is_plain(const char *text)
 {

@@ -12,7 +12,7 @@ typedef enum {
 
 static const struct {
     const char *name;
-    Passing passing;
+    ArgLayout arg_layout;
 } layouts[LAYOUT_COUNT] = {
     { "natural", { 0 } },
     { "packed", { .packed = true } },
@@ -169,7 +169,7 @@ static void add_struct(GArray *values, const ArgsCase *test)
     Dtype narrowest = test->types[0];
     for (unsigned i = 0; i < test->count; i++) {
         param.members[i] = test->types[i];
-        if (dtypes[test->types[i]].bytes < dtypes[narrowest].bytes)
+        if (dtype_bytes(test->types[i]) < dtype_bytes(narrowest))
             narrowest = test->types[i];
     }
     /* These two would fit in the padding, if the struct's alignment or size were too small. */
@@ -190,8 +190,8 @@ static size_t bytes_of(const ArgsCase *test, const DeviceInfo *device)
 {
     if (test->size != AT_LIMIT)
         return test->size;
-    size_t limit = layouts[test->layout].passing.uniform ? device->max_uniform_bytes
-                                                         : device->max_argument_bytes;
+    size_t limit = layouts[test->layout].arg_layout.uniform ? device->max_uniform_bytes
+                                                            : device->max_argument_bytes;
     /* The one output may count too. A device with no room gets a kernel that it declines. */
     return MAX(limit, device->pointer_bytes + 16) - device->pointer_bytes;
 }
@@ -206,18 +206,18 @@ static void add_kernels(const void *spec, const DeviceInfo *device, GPtrArray *k
     } else if (test->form == FORM_BLOCK) {
         add_block(values, MIN(bytes, MAX_BLOCK_BYTES));
     } else if (test->form == FORM_TOTAL) {
-        add_scalars(values, test->types[0], MIN(bytes / dtypes[test->types[0]].bytes, MAX_SCALARS));
+        add_scalars(values, test->types[0], MIN(bytes / dtype_bytes(test->types[0]), MAX_SCALARS));
     } else {
         for (unsigned i = 0; i < test->count; i++)
             add_scalars(values, test->types[i], 1);
     }
     g_autofree char *name = g_strdelimit(name_of(test), ".", '_');
-    g_ptr_array_add(kernels, echo_kernel(name, values, layouts[test->layout].passing));
+    g_ptr_array_add(kernels, echo_kernel(name, values, layouts[test->layout].arg_layout));
 }
 
-static void run_case(const void *spec G_GNUC_UNUSED, Trial *trial)
+static void run_case(const void *spec G_GNUC_UNUSED, CaseRun *run)
 {
-    echo_run(trial);
+    echo_run(run);
 }
 
 const Suite suite_args = { "args", list_cases, add_kernels, run_case };

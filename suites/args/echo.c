@@ -22,7 +22,7 @@ static const struct {
 
 static Output output_for(Dtype type)
 {
-    return (dtype_is_float(type) ? OUTPUT_FLOATS : OUTPUT_INTS) + (dtypes[type].bytes == 8);
+    return (dtype_is_float(type) ? OUTPUT_FLOATS : OUTPUT_INTS) + (dtype_bytes(type) == 8);
 }
 
 /* The scalars that a by-value parameter holds are its fields. */
@@ -48,7 +48,7 @@ static void append_echoes(GString *echoes, const Param *param, unsigned index,
     for (unsigned field = 0; field < field_count(param); field++) {
         Dtype type = field_type(param, field);
         Output output = output_for(type);
-        bool is_narrow = output == OUTPUT_INTS && dtypes[type].bytes < 4;
+        bool is_narrow = output == OUTPUT_INTS && dtype_bytes(type) < 4;
         g_string_append_printf(echoes, " %s(%uu, arg%u",
                                is_narrow ? "ECHO_NARROW" : outputs[output].macro, used[output]++,
                                index);
@@ -58,7 +58,7 @@ static void append_echoes(GString *echoes, const Param *param, unsigned index,
     }
 }
 
-Kernel *echo_kernel(const char *name, const GArray *values, Passing passing)
+Kernel *echo_kernel(const char *name, const GArray *values, ArgLayout arg_layout)
 {
     g_autoptr(GString) echoes = g_string_new(NULL);
     unsigned used[OUTPUT_COUNT] = { 0 };
@@ -66,7 +66,7 @@ Kernel *echo_kernel(const char *name, const GArray *values, Passing passing)
         append_echoes(echoes, &g_array_index(values, Param, i), i, used);
 
     Kernel *kernel = kernel_new(body, 1, "args_%s", name);
-    kernel->passing = passing;
+    kernel->arg_layout = arg_layout;
     kernel_bind_text(kernel, "ECHOES", "%s", echoes->str);
     for (Output output = 0; output < OUTPUT_COUNT; output++) {
         if (used[output])
@@ -144,7 +144,7 @@ static Argument draw_argument(Random *random, const Param *param, Pattern patter
     for (unsigned field = 0; field < field_count(param); field++) {
         Dtype type = field_type(param, field);
         size_t offset = param->kind == PARAM_STRUCT ? param_member_offset(param, field)
-                                                    : (size_t)field * dtypes[type].bytes;
+                                                    : (size_t)field * dtype_bytes(type);
         bits = draw(random, type, pattern);
         dtype_store(type, bytes + offset, 0, bits);
         expect_field(expected, type, bits);
@@ -152,40 +152,40 @@ static Argument draw_argument(Random *random, const Param *param, Pattern patter
     return (Argument){ .bits = bits, .bytes = bytes };
 }
 
-static void run_pattern(Trial *trial, Pattern pattern)
+static void run_pattern(CaseRun *run, Pattern pattern)
 {
-    const Kernel *kernel = trial->kernels->pdata[0];
+    const Kernel *kernel = run->kernels->pdata[0];
     GArray *expected[OUTPUT_COUNT];
     for (Output output = 0; output < OUTPUT_COUNT; output++)
-        expected[output] = g_array_new(false, false, dtypes[outputs[output].type].bytes);
+        expected[output] = g_array_new(false, false, dtype_bytes(outputs[output].type));
     g_autoptr(GPtrArray) owned = g_ptr_array_new_with_free_func(g_free);
     g_autofree Argument *arguments = g_new0(Argument, kernel->params->len);
     for (unsigned i = 0; i < kernel->params->len; i++) {
         const Param *param = kernel_param(kernel, i);
         if (param_is_value(param))
-            arguments[i] = draw_argument(&trial->random, param, pattern, expected, owned);
+            arguments[i] = draw_argument(&run->random, param, pattern, expected, owned);
     }
 
-    Tensor *tensors[OUTPUT_COUNT] = { 0 };
+    Buffer *tensors[OUTPUT_COUNT] = { 0 };
     for (unsigned output = 0, i = 0; output < OUTPUT_COUNT; output++) {
         if (!expected[output]->len)
             continue;
-        tensors[output] = tensor_output(trial, outputs[output].name, outputs[output].type,
-                                        expected[output]->len, expected[output]->data);
-        arguments[i++] = tensor_argument(tensors[output]);
+        tensors[output] = run_output(run, outputs[output].name, outputs[output].type,
+                                     expected[output]->len, expected[output]->data);
+        arguments[i++] = buffer_argument(tensors[output]);
     }
-    trial_launch(trial, 0, 1, arguments);
+    run_launch(run, 0, 1, arguments);
     for (Output output = 0; output < OUTPUT_COUNT; output++) {
         if (tensors[output]) {
-            trial_expect(trial, tensors[output], expected[output]->data, outputs[output].where);
-            tensor_free(tensors[output]);
+            run_expect(run, tensors[output], expected[output]->data, outputs[output].where);
+            buffer_free(tensors[output]);
         }
         g_array_unref(expected[output]);
     }
 }
 
-void echo_run(Trial *trial)
+void echo_run(CaseRun *run)
 {
     for (Pattern pattern = 0; pattern < PATTERN_COUNT; pattern++)
-        run_pattern(trial, pattern);
+        run_pattern(run, pattern);
 }

@@ -6,3 +6,4 @@ suite_sources += \
 	suites/atomic/single.c suites/atomic/single.h \
 	suites/atomic/update.c suites/atomic/update.h
 kernel_files += suites/atomic/update.kernel
+template_files += suites/atomic/history.template

@@ -71,15 +71,15 @@ static void add_kernels(const void *spec, G_GNUC_UNUSED const DeviceInfo *device
     g_ptr_array_add(kernels, update_kernel(&test->update));
 }
 
-static void run_case(const void *spec, Trial *trial)
+static void run_case(const void *spec, CaseRun *run)
 {
     const AtomicCase *test = spec;
-    if (trial->only_operands)
-        single_update_run(&test->update, trial);
+    if (run->only_operands)
+        single_update_run(&test->update, run);
     else if (test->inputs == INPUTS_EDGES)
-        edges_run(&test->update, trial);
+        edges_run(&test->update, run);
     else
-        crowd_run(&test->update, test->inputs == INPUTS_NAN, trial);
+        crowd_run(&test->update, test->inputs == INPUTS_NAN, run);
 }
 
 const Suite suite_atomic = { "atomic", list_cases, add_kernels, run_case };

@@ -1,6 +1,6 @@
 #include "suites/atomic/crowd.h"
 
-#include "references/value_text.h"
+#include "base/value_text.h"
 #include "suites/atomic/history.h"
 
 #include <math.h>
@@ -129,24 +129,24 @@ static uint64_t state_of(Dtype type, uint64_t bits)
     return dtype_is_float(type) && bits == dtype_sign_bit(type) ? 0 : bits;
 }
 
-static Example *report(Trial *trial, const Update *update, const Round *round, size_t cell,
-                       size_t threads, char *got, char *exact)
+static Mismatch *report(CaseRun *run, const Update *update, const Round *round, size_t cell,
+                        size_t threads, char *got, char *exact)
 {
-    Example *example = outcome_forbid(&trial->outcome);
-    if (!example) {
+    Mismatch *mismatch = case_result_forbid(&run->result);
+    if (!mismatch) {
         g_free(got);
         g_free(exact);
         return NULL;
     }
     g_autofree char *initial =
         value_format_decimal(update->type, dtype_load(update->type, round->initial, cell));
-    example->what = g_strdup_printf("cell %zu, from %s, after %s by %zu threads%s%s", cell, initial,
-                                    update_names[update->op], threads,
-                                    round->uniform ? " at a uniform address" : "",
-                                    round->discards ? " that ignore the result" : "");
-    example->got = got;
-    example->exact = exact;
-    return example;
+    mismatch->what = g_strdup_printf("cell %zu, from %s, after %s by %zu threads%s%s", cell,
+                                     initial, update_names[update->op], threads,
+                                     round->uniform ? " at a uniform address" : "",
+                                     round->discards ? " that ignore the result" : "");
+    mismatch->got = got;
+    mismatch->exact = exact;
+    return mismatch;
 }
 
 typedef struct {
@@ -186,7 +186,7 @@ static char *history_source(const Update *update, const Round *round, size_t cel
         wraps ? "(Number)((Bits)old + (Bits)operand)" : results[update->op], history_check_text);
 }
 
-static void judge_cell(Trial *trial, const Update *update, const Round *round, size_t cell,
+static void judge_cell(CaseRun *run, const Update *update, const Round *round, size_t cell,
                        const size_t *threads, size_t count)
 {
     static const char *const faults[] = {
@@ -207,38 +207,40 @@ static void judge_cell(Trial *trial, const Update *update, const Round *round, s
         exact = update_apply(update, exact, request);
     }
     size_t values = 1 + (round->discards ? 0 : count);
-    if (count && is_nan(type, exact) && !update_traits(update, trial).keeps_specials) {
-        trial->outcome.undefined += values;
+    if (count && is_nan(type, exact) && !update_traits(update, run).keeps_specials) {
+        run->result.undefined += values;
         return;
     }
-    trial->outcome.checked += values;
+    run->result.checked += values;
 
     bool is_exact = count ? state_of(type, final) == state_of(type, exact) : final == initial;
-    Evidence wrong = { tensor_argument(round->final_tensor).memory, type, cell, 0, final, exact };
+    MismatchSite wrong = {
+        buffer_argument(round->final_tensor).memory, type, cell, 0, final, exact
+    };
     if (!is_exact && (!count || update->op < UPDATE_XCHG)) {
         const State state = { type, exact };
         wrong.accepts = count ? is_in_state : NULL;
         wrong.context = &state;
-        const Example *example =
-            report(trial, update, round, cell, count, value_format_decimal(type, final),
+        const Mismatch *mismatch =
+            report(run, update, round, cell, count, value_format_decimal(type, final),
                    value_format_decimal(type, exact));
-        trial_show(trial, example, &wrong);
+        run_show(run, mismatch, &wrong);
     } else if (count && !round->discards) {
         HistoryFault fault = history_check((const Transition *)steps->data, count,
                                            state_of(type, initial), state_of(type, final), &value);
         if (!fault)
             return;
         g_autofree char *text = value_format_decimal(type, value);
-        const Example *example =
-            report(trial, update, round, cell, count, g_strjoin(" ", text, faults[fault], NULL),
+        const Mismatch *mismatch =
+            report(run, update, round, cell, count, g_strjoin(" ", text, faults[fault], NULL),
                    g_strdup("returned and final values that fit one order"));
-        g_autofree char *source = example ? history_source(update, round, cell) : NULL;
+        g_autofree char *source = mismatch ? history_source(update, round, cell) : NULL;
         wrong.check = source;
-        trial_show(trial, example, &wrong);
+        run_show(run, mismatch, &wrong);
     }
 }
 
-static void judge_round(Trial *trial, const Update *update, const Round *round)
+static void judge_round(CaseRun *run, const Update *update, const Round *round)
 {
     /* A counting sort of the threads by cell. */
     size_t cells = round->threads * update_per_word(update);
@@ -251,13 +253,13 @@ static void judge_round(Trial *trial, const Update *update, const Round *round)
     for (size_t i = round->threads; i-- > 0;)
         threads[--starts[round->requests[i].cell]] = i;
     for (size_t cell = 0; cell < cells; cell++)
-        judge_cell(trial, update, round, cell, threads + starts[cell],
+        judge_cell(run, update, round, cell, threads + starts[cell],
                    starts[cell + 1] - starts[cell]);
     g_free(starts);
     g_free(threads);
 }
 
-void crowd_run(const Update *update, bool with_nan, Trial *trial)
+void crowd_run(const Update *update, bool with_nan, CaseRun *run)
 {
     static const struct {
         size_t busy;
@@ -265,7 +267,7 @@ void crowd_run(const Update *update, bool with_nan, Trial *trial)
     } rounds[] = {
         { 1, true }, { 7 }, { 61 }, { 4093 }, { 1, true, true }, { 4093, false, true },
     };
-    Crowd crowd = { update, with_nan, count_threads(update), .random = &trial->random };
+    Crowd crowd = { update, with_nan, count_threads(update), .random = &run->random };
     /* These differ in the top bit alone, in the lowest alone, and in all. */
     uint64_t base = random_bits(crowd.random), sign = dtype_sign_bit(update->type);
     const uint64_t differences[POOL] = { 0, sign, 1, UINT64_MAX };
@@ -275,14 +277,14 @@ void crowd_run(const Update *update, bool with_nan, Trial *trial)
     for (size_t i = 0; i < G_N_ELEMENTS(rounds); i++) {
         if (rounds[i].discards && (update->via_cas || update->op >= UPDATE_XCHG))
             continue;
-        TrialAxis groups = { count_threads(update) / UPDATE_GROUP };
-        trial_narrow(trial, &groups, 1);
+        ShrinkAxis groups = { count_threads(update) / UPDATE_GROUP };
+        run_narrow(run, &groups, 1);
         crowd.threads = groups.count * UPDATE_GROUP;
         g_auto(Round) round = round_new(update, crowd.threads);
         round.uniform = rounds[i].uniform && !update->via_cas;
         round.discards = rounds[i].discards;
         fill(&crowd, &round, rounds[i].busy);
-        if (round_run(&round, update, trial))
-            judge_round(trial, update, &round);
+        if (round_run(&round, update, run))
+            judge_round(run, update, &round);
     }
 }

@@ -1,7 +1,7 @@
 #include "suites/atomic/edges.h"
 
-#include "references/steps.h"
-#include "references/value_text.h"
+#include "base/steps.h"
+#include "base/value_text.h"
 
 #include <math.h>
 
@@ -50,49 +50,49 @@ static bool may_be_returned(uint64_t bits, const void *context)
     return before == after || (isnan(before) && isnan(after)) || (may_flush && after == 0);
 }
 
-void edges_check_returned(Trial *trial, const Judge *judge, const Round *round, size_t thread,
+void edges_check_returned(CaseRun *run, const Judge *judge, const Round *round, size_t thread,
                           uint64_t initial)
 {
     Dtype type = judge->type;
     if (!isfinite(dtype_decode(type, initial)) && (judge->own.terms & TERM_FINITE_OPERANDS)) {
-        trial->outcome.undefined++;
+        run->result.undefined++;
         return;
     }
-    trial->outcome.checked++;
+    run->result.checked++;
     uint64_t got = dtype_load(type, round->returned, thread);
     const Returned returned = { judge, initial };
     if (may_be_returned(got, &returned))
         return;
-    Example *example = outcome_forbid_at(&trial->outcome, steps_distance(type, got, initial));
-    if (!example)
+    Mismatch *mismatch = case_result_forbid_at(&run->result, steps_distance(type, got, initial));
+    if (!mismatch)
         return;
-    example->what = g_strdup_printf("the value returned to thread %zu", thread);
-    example->got = value_format_decimal(type, got);
-    example->exact = value_format_decimal(type, initial);
-    trial_show(trial, example,
-               &(Evidence){ tensor_argument(round->returned_tensor).memory, type, thread, 0, got,
-                            initial, .accepts = may_be_returned, .context = &returned });
+    mismatch->what = g_strdup_printf("the value returned to thread %zu", thread);
+    mismatch->got = value_format_decimal(type, got);
+    mismatch->exact = value_format_decimal(type, initial);
+    run_show(run, mismatch,
+             &(MismatchSite){ buffer_argument(round->returned_tensor).memory, type, thread, 0, got,
+                              initial, .accepts = may_be_returned, .context = &returned });
 }
 
-void edges_run(const Update *update, Trial *trial)
+void edges_run(const Update *update, CaseRun *run)
 {
     Dtype type = update->type;
     uint64_t pairs[THREADS][2];
     for (size_t i = 0; i < THREADS; i++) {
         bool is_edge = i / EDGES < EDGES;
-        pairs[i][0] = is_edge ? edge(type, i / EDGES) : sample(type, &trial->random);
-        pairs[i][1] = is_edge ? edge(type, i % EDGES) : sample(type, &trial->random);
+        pairs[i][0] = is_edge ? edge(type, i / EDGES) : sample(type, &run->random);
+        pairs[i][1] = is_edge ? edge(type, i % EDGES) : sample(type, &run->random);
     }
     /* Only whole groups run, so the pairs that are kept repeat to fill them. */
-    TrialAxis kept = { THREADS, 1 };
-    trial_narrow(trial, &kept, 1);
+    ShrinkAxis kept = { THREADS, 1 };
+    run_narrow(run, &kept, 1);
     size_t threads = (kept.count + UPDATE_GROUP - 1) / UPDATE_GROUP * UPDATE_GROUP;
 
     unsigned per_word = update_per_word(update);
     g_auto(Round) round = round_new(update, threads);
-    g_autofree void *before = g_malloc_n(threads, dtypes[type].bytes);
-    g_autofree void *addends = g_malloc_n(threads, dtypes[type].bytes);
-    g_autofree void *sums = g_malloc_n(threads, dtypes[type].bytes);
+    g_autofree void *before = g_malloc_n(threads, dtype_bytes(type));
+    g_autofree void *addends = g_malloc_n(threads, dtype_bytes(type));
+    g_autofree void *sums = g_malloc_n(threads, dtype_bytes(type));
     size_t cells[THREADS];
     for (size_t i = 0; i < threads; i++) {
         const uint64_t *pair = pairs[kept.first + i % kept.count];
@@ -102,17 +102,17 @@ void edges_run(const Update *update, Trial *trial)
         dtype_store(type, before, i, pair[0]);
         dtype_store(type, addends, i, pair[1]);
     }
-    if (!round_run(&round, update, trial))
+    if (!round_run(&round, update, run))
         return;
 
     Judge judge;
-    atomic_init_judge(&judge, trial->contract, update, trial->device->info->traits[type]);
+    atomic_init_judge(&judge, run->contract, update, run->device->info->traits[type]);
     for (size_t i = 0; i < threads; i++) {
         dtype_store(type, sums, i, dtype_load(type, round.final, cells[i]));
-        edges_check_returned(trial, &judge, &round, i, dtype_load(type, before, i));
+        edges_check_returned(run, &judge, &round, i, dtype_load(type, before, i));
     }
-    Tally tally = { 0 };
-    trial_tally(trial, &tally, &judge, (const void *[MAX_OPERANDS]){ before, addends }, sums, 0,
-                threads, tensor_argument(round.final_tensor).memory, cells);
-    outcome_add_tally(&trial->outcome, &judge, &tally);
+    ErrorStats stats = { 0 };
+    run_judge_arrays(run, &stats, &judge, (const void *[MAX_OPERANDS]){ before, addends }, sums, 0,
+                     threads, buffer_argument(round.final_tensor).memory, cells);
+    case_result_add_stats(&run->result, &judge, &stats);
 }

@@ -3,4 +3,4 @@
 
 #include "suites/atomic/update.h"
 
-void single_update_run(const Update *update, Trial *trial);
+void single_update_run(const Update *update, CaseRun *run);

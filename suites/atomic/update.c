@@ -6,13 +6,12 @@ static const char body[] = {
 
 static Dtype word_type(const Update *update)
 {
-    return update->via_cas ? dtype_integer(MAX(dtypes[update->type].bytes, 4), false)
-                           : update->type;
+    return update->via_cas ? dtype_integer(MAX(dtype_bytes(update->type), 4), false) : update->type;
 }
 
 unsigned update_per_word(const Update *update)
 {
-    return dtypes[word_type(update)].bytes / dtypes[update->type].bytes;
+    return dtype_bytes(word_type(update)) / dtype_bytes(update->type);
 }
 
 uint64_t update_apply(const Update *update, uint64_t old, const Request *request)
@@ -20,16 +19,16 @@ uint64_t update_apply(const Update *update, uint64_t old, const Request *request
     return atomic_result(update, old, request->operand, request->wanted);
 }
 
-FloatTraits update_traits(const Update *update, const Trial *trial)
+FloatTraits update_traits(const Update *update, const CaseRun *run)
 {
-    return atomic_traits(trial->contract, update, trial->device->info->traits[update->type]);
+    return atomic_traits(run->contract, update, run->device->info->traits[update->type]);
 }
 
 static void bind_retry_loop(Kernel *kernel, const Update *update)
 {
     Dtype type = update->type;
     kernel_bind_type(kernel, "W", word_type(update), 1);
-    kernel_bind_type(kernel, "U", dtype_integer(dtypes[type].bytes, false), 1);
+    kernel_bind_type(kernel, "U", dtype_integer(dtype_bytes(type), false), 1);
     kernel_bind_text(kernel, "PER_WORD", "%uu", update_per_word(update));
     kernel_bind_text(kernel, "BITS", "%uu", dtype_width(type));
     kernel_bind_builtin(kernel, "AS_BITS", "as_bits", 1, type, 1);
@@ -78,7 +77,7 @@ Round round_new(const Update *update, size_t threads)
     return (Round){
         .threads = threads,
         .requests = g_new0(Request, threads),
-        .initial = g_malloc0_n(threads, dtypes[word_type(update)].bytes),
+        .initial = g_malloc0_n(threads, dtype_bytes(word_type(update))),
     };
 }
 
@@ -86,16 +85,16 @@ void round_clear(Round *round)
 {
     g_free(round->requests);
     g_free(round->initial);
-    g_clear_pointer(&round->returned_tensor, tensor_free);
-    g_clear_pointer(&round->final_tensor, tensor_free);
+    g_clear_pointer(&round->returned_tensor, buffer_free);
+    g_clear_pointer(&round->final_tensor, buffer_free);
 }
 
-bool round_run(Round *round, const Update *update, Trial *trial)
+bool round_run(Round *round, const Update *update, CaseRun *run)
 {
     Dtype type = update->type, word = word_type(update);
     size_t threads = round->threads;
     g_autofree uint32_t *targets = g_new0(uint32_t, threads);
-    g_autofree void *operands = g_malloc_n(2 * threads, dtypes[type].bytes);
+    g_autofree void *operands = g_malloc_n(2 * threads, dtype_bytes(type));
     for (size_t i = 0; i < threads; i++) {
         const Request *request = &round->requests[i];
         targets[i] = update->local ? request->cell % (UPDATE_GROUP * update_per_word(update))
@@ -104,20 +103,20 @@ bool round_run(Round *round, const Update *update, Trial *trial)
         dtype_store(type, operands, 2 * i + 1, request->wanted);
     }
 
-    round->final_tensor = tensor_preset(trial, "cells", word, threads, round->initial);
-    round->returned_tensor = tensor_output(trial, "returned", type, threads, NULL);
-    g_autoptr(Tensor) places = tensor_input(trial, "targets", DTYPE_U32, threads, targets);
-    g_autoptr(Tensor) values = tensor_input(trial, "operands", type, 2 * threads, operands);
+    round->final_tensor = run_preset(run, "cells", word, threads, round->initial);
+    round->returned_tensor = run_output(run, "returned", type, threads, NULL);
+    g_autoptr(Buffer) places = run_input(run, "targets", DTYPE_U32, threads, targets);
+    g_autoptr(Buffer) values = run_input(run, "operands", type, 2 * threads, operands);
     const Argument arguments[] = {
-        tensor_argument(round->final_tensor),
-        tensor_argument(round->returned_tensor),
-        tensor_argument(places),
-        tensor_argument(values),
+        buffer_argument(round->final_tensor),
+        buffer_argument(round->returned_tensor),
+        buffer_argument(places),
+        buffer_argument(values),
         { .bits = 2 * round->discards + round->uniform },
         { .bits = round->uniform ? targets[0] : 0 },
     };
-    trial_launch(trial, 0, threads, arguments);
-    round->final = tensor_fetch(round->final_tensor);
-    round->returned = tensor_fetch(round->returned_tensor);
+    run_launch(run, 0, threads, arguments);
+    round->final = buffer_fetch(round->final_tensor);
+    round->returned = buffer_fetch(round->returned_tensor);
     return round->final && round->returned;
 }

@@ -1,8 +1,8 @@
 /* One atomic operator: what it does to a cell, and the kernel in which each thread applies it. */
 #pragma once
 
-#include "references/atomic_rules.h"
-#include "suites/trial.h"
+#include "references/contracts/atomic_rules.h"
+#include "suites/lib/case_run.h"
 
 /* Fixed, since it decides which threads share a cell of work-group memory. */
 enum { UPDATE_GROUP = 128 };
@@ -23,7 +23,7 @@ typedef struct {
     void *initial; /* in the update's type, like the next two */
     const void *final;
     const void *returned;
-    Tensor *final_tensor, *returned_tensor; /* which hold those two */
+    Buffer *final_tensor, *returned_tensor; /* which hold those two */
 } Round;
 
 /* How many cells one word holds. */
@@ -33,7 +33,7 @@ unsigned update_per_word(const Update *update);
 uint64_t update_apply(const Update *update, uint64_t old, const Request *request);
 
 /* What may be relied on in this update's floating-point arithmetic. */
-FloatTraits update_traits(const Update *update, const Trial *trial);
+FloatTraits update_traits(const Update *update, const CaseRun *run);
 
 Kernel *update_kernel(const Update *update);
 
@@ -43,4 +43,4 @@ void round_clear(Round *round);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Round, round_clear)
 
 /* Fills in `final` and `returned`. False after an error. */
-bool round_run(Round *round, const Update *update, Trial *trial);
+bool round_run(Round *round, const Update *update, CaseRun *run);

@@ -32,14 +32,14 @@ Kernel *access_kernel(const Access *access, const char *text, const DeviceInfo *
 }
 
 void access_launch(const Access *access, const Packing *packing, const Argument arguments[3],
-                   Trial *trial)
+                   CaseRun *run)
 {
     size_t count = packing->fields->len, span = span_of(access);
-    g_autoptr(Tensor) places = packing_table(packing, trial);
+    g_autoptr(Buffer) places = packing_table(packing, run);
     const Argument all[] = {
-        { .bits = count }, tensor_argument(places), arguments[0], arguments[1], arguments[2],
+        { .bits = count }, buffer_argument(places), arguments[0], arguments[1], arguments[2],
     };
-    trial_launch(trial, 0, (count + span - 1) / span, all);
+    run_launch(run, 0, (count + span - 1) / span, all);
 }
 
 uint64_t field_draw(Field field, Random *random)
@@ -69,7 +69,7 @@ uint64_t field_load(Field field, Dtype word, const void *words)
 
 void *words_draw(Dtype word, size_t count, Random *random)
 {
-    void *words = g_malloc_n(count, dtypes[word].bytes);
+    void *words = g_malloc_n(count, dtype_bytes(word));
     for (size_t i = 0; i < count; i++)
         dtype_store(word, words, i, random_bits(random));
     return words;

@@ -21,7 +21,7 @@ typedef struct {
 
 static inline Dtype access_word(const Access *access)
 {
-    return dtype_integer(dtypes[access->type].bytes, false);
+    return dtype_integer(dtype_bytes(access->type), false);
 }
 
 /* Runs `text` on every field. The first parameters are `count` and `places`. */
@@ -29,7 +29,7 @@ Kernel *access_kernel(const Access *access, const char *text, const DeviceInfo *
 
 /* `arguments` are the two that follow `places`, and one more that a kernel may leave out. */
 void access_launch(const Access *access, const Packing *packing, const Argument arguments[3],
-                   Trial *trial);
+                   CaseRun *run);
 
 /* Bits for a field, with the edges of both signs as likely as the rest. */
 uint64_t field_draw(Field field, Random *random);

@@ -38,8 +38,8 @@ static void list_cases(CaseList *list)
             if (!dtype_in(type, is_quick ? forms[f].quick_types : forms[f].types))
                 continue;
             /* A narrow field is widened further, which shows how its sign was extended. */
-            Dtype widened = dtype_integer(MAX(dtypes[type].bytes, 4),
-                                          dtypes[type].bytes < 4 || dtype_in(type, TYPES_SIGNED));
+            Dtype widened = dtype_integer(MAX(dtype_bytes(type), 4),
+                                          dtype_bytes(type) < 4 || dtype_in(type, TYPES_SIGNED));
             const char *batch = is_quick ? "all" : dtypes[type].name;
             for (size_t i = 0; i < layout_count; i++) {
                 Access spec = { forms[f].method, &layouts[i], type,
@@ -58,13 +58,13 @@ static void add_kernels(const void *spec, const DeviceInfo *device, GPtrArray *k
                                                            : write_kernel(access, device));
 }
 
-static void run_case(const void *spec, Trial *trial)
+static void run_case(const void *spec, CaseRun *run)
 {
     const Access *access = spec;
     if (access->method < METHOD_OWNED)
-        read_run(access, trial);
+        read_run(access, run);
     else
-        write_run(access, trial);
+        write_run(access, run);
 }
 
 const Suite suite_bitpack = { "bitpack", list_cases, add_kernels, run_case };

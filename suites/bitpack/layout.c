@@ -87,14 +87,14 @@ Packing layout_pack(const Layout *layout, unsigned bits, unsigned round, unsigne
     return (Packing){ fill_units(words), fields };
 }
 
-void packing_narrow(Packing *packing, const Layout *layout, bool reads, Trial *trial)
+void packing_narrow(Packing *packing, const Layout *layout, bool reads, CaseRun *run)
 {
     GArray *fields = packing->fields;
     /* Without a table, a field's place in its word follows from its number. */
     bool has_table = layout->kind == LAYOUT_FIELDS;
     size_t whole = reads ? fields->len : packing->words;
-    TrialAxis axis = { whole, has_table || !reads };
-    trial_narrow(trial, &axis, 1);
+    ShrinkAxis axis = { whole, has_table || !reads };
+    run_narrow(run, &axis, 1);
     if (axis.count == whole)
         return;
     unsigned kept = 0, words = 0;
@@ -137,7 +137,7 @@ void layout_bind(const Layout *layout, unsigned bits, Kernel *kernel)
     kernel_bind_text(kernel, "WIDTH", "%s%uu", widths->str, first.width);
 }
 
-Tensor *packing_table(const Packing *packing, Trial *trial)
+Buffer *packing_table(const Packing *packing, CaseRun *run)
 {
     size_t count = packing->fields->len;
     g_autofree uint32_t *places = g_new(uint32_t, count);
@@ -145,5 +145,5 @@ Tensor *packing_table(const Packing *packing, Trial *trial)
         Field field = g_array_index(packing->fields, Field, i);
         places[i] = field.index << 16 | field.offset << 8 | field.width;
     }
-    return tensor_input(trial, "places", DTYPE_U32, count, places);
+    return run_input(run, "places", DTYPE_U32, count, places);
 }

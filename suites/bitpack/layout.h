@@ -1,7 +1,7 @@
 /* Where fields lie in words, for the host and for the kernel. */
 #pragma once
 
-#include "suites/trial.h"
+#include "suites/lib/case_run.h"
 
 typedef enum {
     LAYOUT_FIELDS, /* every width at every offset, read from a table at run time */
@@ -39,9 +39,9 @@ Packing layout_pack(const Layout *layout, unsigned bits, unsigned round, unsigne
 void packing_clear(Packing *packing);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Packing, packing_clear)
 
-/* Starts a part of a case with trial_narrow, and keeps the fields that are left. The results are
+/* Starts a part of a case with run_narrow, and keeps the fields that are left. The results are
  * the fields of a read, or the words of a write. */
-void packing_narrow(Packing *packing, const Layout *layout, bool reads, Trial *trial);
+void packing_narrow(Packing *packing, const Layout *layout, bool reads, CaseRun *run);
 
 /* How many slots a thread visits if it takes a whole word. */
 unsigned layout_members(const Layout *layout, unsigned bits);
@@ -49,4 +49,4 @@ unsigned layout_members(const Layout *layout, unsigned bits);
 void layout_bind(const Layout *layout, unsigned bits, Kernel *kernel);
 
 /* The kernel's `places`. */
-Tensor *packing_table(const Packing *packing, Trial *trial);
+Buffer *packing_table(const Packing *packing, CaseRun *run);

@@ -23,19 +23,19 @@ Kernel *read_kernel(const Access *access, const DeviceInfo *device)
 typedef struct {
     const Access *access;
     const Packing *packing;
-    const Tensor *words;
+    const Buffer *words;
     uint64_t scale;
 } Reading;
 
-static void launch(Trial *trial, Tensor *results, void *context)
+static void launch(CaseRun *run, Buffer *results, void *context)
 {
     const Reading *reading = context;
     const Argument arguments[] = {
-        tensor_argument(reading->words),
-        tensor_argument(results),
+        buffer_argument(reading->words),
+        buffer_argument(results),
         { .bits = reading->scale },
     };
-    access_launch(reading->access, reading->packing, arguments, trial);
+    access_launch(reading->access, reading->packing, arguments, run);
 }
 
 static bool is_negative(const Access *access, Field field, uint64_t bits)
@@ -70,18 +70,18 @@ static uint64_t draw_into(const Access *access, Field field, void *words, Random
     return is_negative(access, field, bits) ? bits | ~field_ones(field) : bits;
 }
 
-static void judge_products(Trial *trial, Reading *reading, const void *digits, size_t count)
+static void judge_products(CaseRun *run, Reading *reading, const void *digits, size_t count)
 {
     Dtype type = reading->access->result;
-    g_autofree void *scales = g_malloc_n(count, dtypes[type].bytes);
+    g_autofree void *scales = g_malloc_n(count, dtype_bytes(type));
     for (size_t i = 0; i < count; i++)
         dtype_store(type, scales, i, reading->scale);
     Judge judge;
-    Tally tally = { 0 };
-    trial_init_judge(trial, &judge, "mul", type, 1);
-    trial_judge(trial, &judge, (const void *[MAX_OPERANDS]){ digits, scales }, count, launch,
-                reading, &tally);
-    outcome_add_tally(&trial->outcome, &judge, &tally);
+    ErrorStats stats = { 0 };
+    run_init_judge(run, &judge, "mul", type, 1);
+    run_judge(run, &judge, (const void *[MAX_OPERANDS]){ digits, scales }, count, launch, reading,
+              &stats);
+    case_result_add_stats(&run->result, &judge, &stats);
 }
 
 static char *name_field(size_t index, const void *packing)
@@ -91,38 +91,38 @@ static char *name_field(size_t index, const void *packing)
                            field.index);
 }
 
-static void compare_fields(Trial *trial, Reading *reading, const void *expected, size_t count)
+static void compare_fields(CaseRun *run, Reading *reading, const void *expected, size_t count)
 {
     Dtype type = reading->access->result;
-    g_autoptr(Tensor) output = tensor_output(trial, "results", type, count, expected);
-    launch(trial, output, reading);
-    trial_expect_named(trial, output, expected, name_field, reading->packing);
+    g_autoptr(Buffer) output = run_output(run, "results", type, count, expected);
+    launch(run, output, reading);
+    run_expect_named(run, output, expected, name_field, reading->packing);
 }
 
-void read_run(const Access *access, Trial *trial)
+void read_run(const Access *access, CaseRun *run)
 {
     /* The first is exact; the others round most products. */
     static const double scales[LAYOUT_ROUNDS] = { 0x1p-10, 0.1, 1e6 / 3, 1.0 / 127 };
     Dtype word = access_word(access), result = access->result;
     for (unsigned round = 0; round < LAYOUT_ROUNDS; round++) {
         g_auto(Packing) packing =
-            layout_pack(access->layout, dtype_width(word), round, 0, &trial->random);
-        packing_narrow(&packing, access->layout, true, trial);
+            layout_pack(access->layout, dtype_width(word), round, 0, &run->random);
+        packing_narrow(&packing, access->layout, true, run);
         size_t count = packing.fields->len;
-        g_autofree void *bits = words_draw(word, packing.words, &trial->random);
-        g_autofree void *values = g_malloc_n(count, dtypes[result].bytes);
+        g_autofree void *bits = words_draw(word, packing.words, &run->random);
+        g_autofree void *values = g_malloc_n(count, dtype_bytes(result));
         for (size_t i = 0; i < count; i++) {
             Field field = g_array_index(packing.fields, Field, i);
-            dtype_store(result, values, i, draw_into(access, field, bits, &trial->random));
+            dtype_store(result, values, i, draw_into(access, field, bits, &run->random));
         }
 
-        g_autoptr(Tensor) words = tensor_input(trial, "words", word, packing.words, bits);
+        g_autoptr(Buffer) words = run_input(run, "words", word, packing.words, bits);
         Reading reading = { access, &packing, words };
         if (dtype_is_float(result)) {
             reading.scale = dtype_encode(result, scales[round], ROUND_NEAREST_EVEN);
-            judge_products(trial, &reading, values, count);
+            judge_products(run, &reading, values, count);
         } else {
-            compare_fields(trial, &reading, values, count);
+            compare_fields(run, &reading, values, count);
         }
     }
 }

@@ -4,4 +4,4 @@
 #include "suites/bitpack/access.h"
 
 Kernel *read_kernel(const Access *access, const DeviceInfo *device);
-void read_run(const Access *access, Trial *trial);
+void read_run(const Access *access, CaseRun *run);

@@ -4,4 +4,4 @@
 #include "suites/bitpack/access.h"
 
 Kernel *write_kernel(const Access *access, const DeviceInfo *device);
-void write_run(const Access *access, Trial *trial);
+void write_run(const Access *access, CaseRun *run);

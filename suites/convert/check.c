@@ -1,42 +1,42 @@
 #include "suites/convert/check.h"
 
-#include "references/conversion_range.h"
-#include "references/explain.h"
-#include "references/loose_bound.h"
-#include "suites/sweep.h"
+#include "references/judge/explain.h"
+#include "references/judge/loose_bound.h"
+#include "references/sweep/conversion_range.h"
+#include "suites/lib/sweep.h"
 
 #include <inttypes.h>
 #include <math.h>
 
 typedef struct {
-    Trial *trial;
+    CaseRun *run;
     const Conversion *conversion;
     ConversionPromise own, portable;
 } Check;
 
 static const Ruling unwritten_ruling = { VERDICT_FORBIDDEN, .distance = INFINITY };
 
-static Check start_check(Trial *trial, const Conversion *conversion)
+static Check start_check(CaseRun *run, const Conversion *conversion)
 {
-    const FloatTraits *traits = trial->device->info->traits;
-    Check check = { trial, conversion, conversion_promise(trial->contract, conversion, traits),
+    const FloatTraits *traits = run->device->info->traits;
+    Check check = { run, conversion, conversion_promise(run->contract, conversion, traits),
                     conversion_promise(&contract_portable, conversion, traits) };
-    trial->outcome.loose_bits = loose_bits_of_conversion(&check.own);
+    run->result.loose_bits = loose_bits_of_conversion(&check.own);
     return check;
 }
 
 /* `got` is NULL for a result that was never written. */
-static void describe(const Check *check, Example *example, uint64_t operand, const uint64_t *got)
+static void describe(const Check *check, Mismatch *mismatch, uint64_t operand, const uint64_t *got)
 {
     g_auto(Explanation) text =
         explain_conversion(&check->own, &check->portable, operand, got ? *got : 0);
-    example->what = g_steal_pointer(&text.call);
-    example->inputs = g_strdup_printf("bits:0x%" PRIx64, operand);
-    example->got = got ? g_steal_pointer(&text.got) : g_strdup("(unwritten)");
-    example->exact = g_steal_pointer(&text.exact);
-    example->allowed = g_steal_pointer(&text.allowed);
-    example->bound = g_steal_pointer(&text.bound);
-    example->clause = g_strdup(text.clause);
+    mismatch->what = g_steal_pointer(&text.call);
+    mismatch->inputs = g_strdup_printf("bits:0x%" PRIx64, operand);
+    mismatch->got = got ? g_steal_pointer(&text.got) : g_strdup("(unwritten)");
+    mismatch->exact = g_steal_pointer(&text.exact);
+    mismatch->allowed = g_steal_pointer(&text.allowed);
+    mismatch->bound = g_steal_pointer(&text.bound);
+    mismatch->clause = g_strdup(text.clause);
 }
 
 typedef struct {
@@ -53,35 +53,34 @@ static bool is_accepted(uint64_t bits, const void *context)
     return ruling.verdict != VERDICT_FORBIDDEN && (converted->may_deviate || !ruling.deviates);
 }
 
-static void judge_one(const Check *check, uint64_t operand, Evidence result, bool written)
+static void judge_one(const Check *check, uint64_t operand, MismatchSite result, bool written)
 {
-    Outcome *outcome = &check->trial->outcome;
+    CaseResult *case_result = &check->run->result;
     Ruling ruling = written ? conversion_judge(&check->own, &check->portable, operand, result.got)
                             : unwritten_ruling;
-    outcome->unwritten += !written;
-    if (check->trial->only_operands && written && !outcome->value) {
-        outcome->value = g_memdup2(&(Example){ .ulp = NAN }, sizeof(Example));
-        describe(check, outcome->value, operand, &result.got);
+    case_result->unwritten += !written;
+    if (check->run->only_operands && written && !case_result->value) {
+        case_result->value = g_memdup2(&(Mismatch){ .ulp = NAN }, sizeof(Mismatch));
+        describe(check, case_result->value, operand, &result.got);
     }
-    Example *example = outcome_count(outcome, ruling);
-    if (!example)
+    Mismatch *mismatch = case_result_count(case_result, ruling);
+    if (!mismatch)
         return;
-    describe(check, example, operand, written ? &result.got : NULL);
+    describe(check, mismatch, operand, written ? &result.got : NULL);
     const Converted converted = { check, operand, ruling.verdict == VERDICT_FORBIDDEN };
     result.accepts = is_accepted;
     result.context = &converted;
-    trial_show(check->trial, example, &result);
+    run_show(check->run, mismatch, &result);
 }
 
-static Tensor *launch(const Check *check, const Tensor *operands, size_t count,
+static Buffer *launch(const Check *check, const Buffer *operands, size_t count,
                       const void *expected)
 {
-    Tensor *results =
-        tensor_output(check->trial, "results", check->conversion->to, count, expected);
-    const Argument arguments[] = { tensor_argument(results),
+    Buffer *results = run_output(check->run, "results", check->conversion->to, count, expected);
+    const Argument arguments[] = { buffer_argument(results),
                                    { .bits = count },
-                                   tensor_argument(operands) };
-    trial_launch(check->trial, 0, count, arguments);
+                                   buffer_argument(operands) };
+    run_launch(check->run, 0, count, arguments);
     return results;
 }
 
@@ -91,58 +90,58 @@ static bool is_poison(Dtype type, const void *results, const void *expected, siz
            dtype_mask(type);
 }
 
-void convert_check(Trial *trial, const Conversion *conversion, const uint64_t *operands,
+void convert_check(CaseRun *run, const Conversion *conversion, const uint64_t *operands,
                    size_t count)
 {
-    TrialAxis kept = { count, 1 };
-    trial_narrow(trial, &kept, 1);
+    ShrinkAxis kept = { count, 1 };
+    run_narrow(run, &kept, 1);
     operands += kept.first;
     count = kept.count;
 
-    const Check check = start_check(trial, conversion);
+    const Check check = start_check(run, conversion);
     Dtype from = conversion->from, to = conversion->to;
-    g_autofree void *packed = g_malloc_n(count, dtypes[from].bytes);
-    g_autofree void *expected = g_malloc_n(count, dtypes[to].bytes);
+    g_autofree void *packed = g_malloc_n(count, dtype_bytes(from));
+    g_autofree void *expected = g_malloc_n(count, dtype_bytes(to));
     for (size_t i = 0; i < count; i++) {
         uint64_t exact;
         conversion_exact(conversion, operands[i], &exact);
         dtype_store(from, packed, i, operands[i]);
         dtype_store(to, expected, i, exact);
     }
-    g_autoptr(Tensor) input = tensor_input(trial, "operands", from, count, packed);
-    g_autoptr(Tensor) first = launch(&check, input, count, expected);
-    const void *results = tensor_fetch(first);
-    const Memory *memory = tensor_argument(first).memory;
+    g_autoptr(Buffer) input = run_input(run, "operands", from, count, packed);
+    g_autoptr(Buffer) first = launch(&check, input, count, expected);
+    const void *results = buffer_fetch(first);
+    const Memory *memory = buffer_argument(first).memory;
 
     /* A contract may allow the poison. A result that was written stays the same under another. */
-    g_autoptr(Tensor) second = NULL;
+    g_autoptr(Buffer) second = NULL;
     const void *again = NULL;
-    for (size_t i = 0; i < count && !trial->outcome.error; i++) {
+    for (size_t i = 0; i < count && !run->result.error; i++) {
         uint64_t got = dtype_load(to, results, i);
         bool suspect = is_poison(to, results, expected, i);
         if (suspect && !second) {
             second = launch(&check, input, count, results);
-            again = tensor_fetch(second);
+            again = buffer_fetch(second);
         }
-        const Evidence result = { memory, to, i, 0, got, dtype_load(to, expected, i) };
+        const MismatchSite result = { memory, to, i, 0, got, dtype_load(to, expected, i) };
         if (!suspect || again)
             judge_one(&check, operands[i], result, !suspect || !is_poison(to, again, results, i));
     }
 }
 
-static void judge_swept(Tally *tally, const void *subject, uint32_t first, const void *results,
+static void judge_swept(ErrorStats *stats, const void *subject, uint32_t first, const void *results,
                         size_t count)
 {
     const Check *check = subject;
-    tally_conversions(tally, &check->own, &check->portable, first, results, count);
+    stats_judge_conversions(stats, &check->own, &check->portable, first, results, count);
 }
 
-static void report_unwritten(Trial *trial, const void *check, const uint64_t *operands)
+static void report_unwritten(CaseRun *run, const void *check, const uint64_t *operands)
 {
-    trial->outcome.unwritten++;
-    Example *example = outcome_count(&trial->outcome, unwritten_ruling);
-    if (example)
-        describe(check, example, operands[0], NULL);
+    run->result.unwritten++;
+    Mismatch *mismatch = case_result_count(&run->result, unwritten_ruling);
+    if (mismatch)
+        describe(check, mismatch, operands[0], NULL);
 }
 
 /* The operands of one sign that have no result lie beyond some size, and end with the NaNs. */
@@ -156,14 +155,14 @@ static SweepRange without_result(const Conversion *conversion, uint32_t sign)
     return (SweepRange){ beyond, last };
 }
 
-static void describe_sample(Example *example, const Sample *sample, const void *check)
+static void describe_sample(Mismatch *mismatch, const Sample *sample, const void *check)
 {
-    describe(check, example, sample->operands[0], &sample->got);
+    describe(check, mismatch, sample->operands[0], &sample->got);
 }
 
-void convert_sweep(Trial *trial, const Conversion *conversion)
+void convert_sweep(CaseRun *run, const Conversion *conversion)
 {
-    const Check check = start_check(trial, conversion);
+    const Check check = start_check(run, conversion);
     const SweepRange left_out[] = { without_result(conversion, 0),
                                     without_result(conversion, UINT32_C(1) << 31) };
     bool is_partial = left_out[0].first <= left_out[0].last;
@@ -175,7 +174,7 @@ void convert_sweep(Trial *trial, const Conversion *conversion)
                           &check,
                           left_out,
                           is_partial ? G_N_ELEMENTS(left_out) : 0 };
-    Tally tally = { 0 };
-    sweep_run(trial, &sweep, &tally);
-    outcome_add_counts(&trial->outcome, &tally, describe_sample, &check);
+    ErrorStats stats = { 0 };
+    sweep_run(run, &sweep, &stats);
+    case_result_add_counts(&run->result, &stats, describe_sample, &check);
 }

@@ -1,7 +1,7 @@
 /* Conversions between every two types, in each rounding mode and with saturation. */
 #include "suites/convert/check.h"
 #include "suites/convert/inputs.h"
-#include "suites/sweep.h"
+#include "suites/lib/sweep.h"
 
 static const char body[] = {
 #include "suites/convert/convert.kernel.inc"
@@ -106,7 +106,7 @@ static Dtype bind_carrier(Kernel *kernel, const char *macro, const char *builtin
         return type == DTYPE_BOOL ? DTYPE_U8 : type;
     }
     kernel_bind_builtin(kernel, macro, builtin, 1, type, 1);
-    return dtype_integer(dtypes[type].bytes, false);
+    return dtype_integer(dtype_bytes(type), false);
 }
 
 static void add_kernels(const void *spec, const DeviceInfo *device, GPtrArray *kernels)
@@ -148,53 +148,53 @@ static void add_kernels(const void *spec, const DeviceInfo *device, GPtrArray *k
 
 enum { PART = 1 << 18 };
 
-static void run_samples(Trial *trial, const Conversion *conversion)
+static void run_samples(CaseRun *run, const Conversion *conversion)
 {
-    g_autoptr(GArray) inputs = convert_inputs(conversion, trial->depth, &trial->random);
+    g_autoptr(GArray) inputs = convert_inputs(conversion, run->depth, &run->random);
     for (size_t first = 0; first < inputs->len; first += PART)
-        convert_check(trial, conversion, &g_array_index(inputs, uint64_t, first),
+        convert_check(run, conversion, &g_array_index(inputs, uint64_t, first),
                       MIN(PART, inputs->len - first));
 }
 
-/* The host lists the operands of trial->range. */
-static void run_counted(Trial *trial, const Conversion *conversion)
+/* The host lists the operands of run->range. */
+static void run_counted(CaseRun *run, const Conversion *conversion)
 {
     g_autofree uint64_t *operands = g_new(uint64_t, PART);
-    for (uint64_t next = trial->range.first, result; trial_sweep_goes_on(trial, next);) {
+    for (uint64_t next = run->range.first, result; run_sweep_goes_on(run, next);) {
         size_t count = 0;
-        for (uint64_t end = MIN(next + PART, trial->range.last + 1); next < end; next++) {
+        for (uint64_t end = MIN(next + PART, run->range.last + 1); next < end; next++) {
             if (conversion_exact(conversion, next, &result))
                 operands[count++] = next;
             else
-                trial->outcome.undefined++;
+                run->result.undefined++;
         }
         if (count)
-            convert_check(trial, conversion, operands, count);
+            convert_check(run, conversion, operands, count);
     }
 }
 
-static void run_only(Trial *trial, const Conversion *conversion)
+static void run_only(CaseRun *run, const Conversion *conversion)
 {
     uint64_t result;
-    if (conversion_exact(conversion, trial->only_operands[0], &result))
-        convert_check(trial, conversion, trial->only_operands, 1);
+    if (conversion_exact(conversion, run->only_operands[0], &result))
+        convert_check(run, conversion, run->only_operands, 1);
     else
-        trial_skip(trial, "undefined behaviour: %s cannot hold the operand, so it is not run",
-                   dtypes[conversion->to].name);
+        run_skip(run, "undefined behaviour: %s cannot hold the operand, so it is not run",
+                 dtypes[conversion->to].name);
 }
 
-static void run_case(const void *spec, Trial *trial)
+static void run_case(const void *spec, CaseRun *run)
 {
     const ConvertCase *test = spec;
     const Conversion *conversion = &test->conversion;
-    if (trial->only_operands) {
-        run_only(trial, conversion);
-    } else if (trial->depth < DEPTH_EXHAUSTIVE || operand_bits(conversion) > 32) {
-        run_samples(trial, conversion);
-    } else if (sweep_begin(trial, operand_bits(conversion))) {
+    if (run->only_operands) {
+        run_only(run, conversion);
+    } else if (run->depth < DEPTH_EXHAUSTIVE || operand_bits(conversion) > 32) {
+        run_samples(run, conversion);
+    } else if (sweep_begin(run, operand_bits(conversion))) {
         /* A reproducer holds its inputs, so for one the host lists them. */
-        (test->is_swept && !trial->witness ? convert_sweep : run_counted)(trial, conversion);
-        sweep_end(trial);
+        (test->is_swept && !run->repro_hooks ? convert_sweep : run_counted)(run, conversion);
+        sweep_end(run);
     }
 }
 

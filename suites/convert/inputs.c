@@ -81,7 +81,7 @@ static void add_narrowing_ties(Inputs *inputs, Depth depth)
             add_value(inputs, below + dtype_gap(to, below) / 2, dropped - 1);
         }
     }
-    for (uint64_t bits = 0; depth > DEPTH_QUICK && dtypes[to].bytes <= 2 && bits <= last; bits++) {
+    for (uint64_t bits = 0; depth > DEPTH_QUICK && dtype_bytes(to) <= 2 && bits <= last; bits++) {
         double below = dtype_decode(to, bits);
         add_value(inputs, below + dtype_gap(to, below) / 2, 1);
     }
@@ -133,7 +133,7 @@ GArray *convert_inputs(const Conversion *conversion, Depth depth, Random *random
 {
     Inputs inputs = { conversion, random, g_array_new(false, false, sizeof(uint64_t)) };
     Dtype from = conversion->from;
-    if (dtypes[from].bytes <= 2) {
+    if (dtype_bytes(from) <= 2) {
         for (uint64_t bits = 0; bits <= (from == DTYPE_BOOL ? 1 : dtype_mask(from)); bits++)
             add(&inputs, bits);
         return inputs.patterns;

@@ -127,18 +127,18 @@ static void add_kernels(const void *spec, const DeviceInfo *device, GPtrArray *k
     scan_add_kernels(&((const CumsumCase *)spec)->scan, device, kernels);
 }
 
-static void run_case(const void *spec, Trial *trial)
+static void run_case(const void *spec, CaseRun *run)
 {
     const CumsumCase *test = spec;
     g_auto(GStrv) shapes = g_strsplit(test->shapes, " ", -1);
-    for (char **listed = shapes; *listed && !trial->outcome.error; listed++) {
-        g_autofree char *shape = shape_narrow(trial, *listed);
+    for (char **listed = shapes; *listed && !run->result.error; listed++) {
+        g_autofree char *shape = shape_narrow(run, *listed);
         Rows rows = rows_of(shape, test->axis);
         g_autofree char *where = g_strdup_printf("shape [%s]", shape);
         if (!test->rounded)
-            exact_check(trial, &test->scan, rows, test->fill, where);
+            exact_check(run, &test->scan, rows, test->fill, where);
         else if (rounded_is_decisive(test->scan.sum, rows.extent))
-            rounded_check(trial, &test->scan, rows, where);
+            rounded_check(run, &test->scan, rows, where);
     }
 }
 

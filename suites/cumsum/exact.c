@@ -82,18 +82,18 @@ void exact_build(const Scan *scan, Rows rows, Fill fill, Random *random, void *e
     }
 }
 
-void exact_check(Trial *trial, const Scan *scan, Rows rows, Fill fill, const char *where)
+void exact_check(CaseRun *run, const Scan *scan, Rows rows, Fill fill, const char *where)
 {
     size_t count = rows_count(rows);
-    g_autofree void *expected = g_malloc_n(count, dtypes[scan->sum].bytes);
-    void *values = g_malloc_n(count, dtypes[scan->element].bytes);
-    exact_build(scan, rows, fill, &trial->random, values, expected);
+    g_autofree void *expected = g_malloc_n(count, dtype_bytes(scan->sum));
+    void *values = g_malloc_n(count, dtype_bytes(scan->element));
+    exact_build(scan, rows, fill, &run->random, values, expected);
 
-    g_autoptr(Tensor) elements = tensor_input(trial, "elements", scan->element, count, values);
+    g_autoptr(Buffer) elements = run_input(run, "elements", scan->element, count, values);
     g_free(values);
-    g_autoptr(Tensor) sums = tensor_output(trial, "sums", scan->sum, count, expected);
-    scan_run(trial, scan, rows, elements, sums);
-    trial_expect(trial, sums, expected, where);
+    g_autoptr(Buffer) sums = run_output(run, "sums", scan->sum, count, expected);
+    scan_run(run, scan, rows, elements, sums);
+    run_expect(run, sums, expected, where);
 }
 
 uint64_t exact_any_value(Dtype type, Random *random)

@@ -14,7 +14,7 @@ void exact_build(const Scan *scan, Rows rows, Fill fill, Random *random, void *e
                  void *sums);
 
 /* Scans such rows and compares every sum. `where` describes the tensor. */
-void exact_check(Trial *trial, const Scan *scan, Rows rows, Fill fill, const char *where);
+void exact_check(CaseRun *run, const Scan *scan, Rows rows, Fill fill, const char *where);
 
 /* Random bits that every device loads, compares and stores unchanged: a float is normal. */
 uint64_t exact_any_value(Dtype type, Random *random);

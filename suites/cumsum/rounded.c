@@ -1,7 +1,7 @@
 #include "suites/cumsum/rounded.h"
 
-#include "references/loose_bound.h"
-#include "references/value_text.h"
+#include "base/value_text.h"
+#include "references/judge/loose_bound.h"
 
 #include <math.h>
 
@@ -71,63 +71,63 @@ static bool is_within_bound(uint64_t bits, const void *context)
            sum->prefix.bound;
 }
 
-static void compare(Trial *trial, const Promise *add, Tensor *sums, const void *nearest,
+static void compare(CaseRun *run, const Promise *add, Buffer *sums, const void *nearest,
                     const Prefix *prefixes, size_t count, const char *where)
 {
     Dtype type = add->type;
-    const void *results = tensor_fetch(sums);
+    const void *results = buffer_fetch(sums);
     if (!results)
         return;
-    trial->outcome.checked += count;
+    run->result.checked += count;
     for (size_t i = 0; i < count; i++) {
         uint64_t got = dtype_load(type, results, i), exact = dtype_load(type, nearest, i);
         bool unwritten = got == (~exact & dtype_mask(type));
         const Sum sum = { type, prefixes[i] };
         if (!unwritten && is_within_bound(got, &sum))
             continue;
-        trial->outcome.unwritten += unwritten;
+        run->result.unwritten += unwritten;
         double error = fabs(dtype_decode(type, got) - dtype_decode(type, exact));
-        Example *example =
-            outcome_forbid_at(&trial->outcome, unwritten ? INFINITY : error / dtype_gap(type, 1));
-        if (!example)
+        Mismatch *mismatch =
+            case_result_forbid_at(&run->result, unwritten ? INFINITY : error / dtype_gap(type, 1));
+        if (!mismatch)
             continue;
-        example->what = g_strdup_printf("element %zu of %s", i, where);
-        example->got = unwritten ? g_strdup("(unwritten)") : value_format_decimal(type, got);
-        example->exact = value_format_decimal(type, exact);
-        example->bound = g_strdup_printf("%.3g absolute, in any order", prefixes[i].bound);
-        example->clause = g_strdup(add->clause);
-        trial_show(trial, example,
-                   &(Evidence){ tensor_argument(sums).memory, type, i, 0, got, exact,
-                                .accepts = is_within_bound, .context = &sum });
+        mismatch->what = g_strdup_printf("element %zu of %s", i, where);
+        mismatch->got = unwritten ? g_strdup("(unwritten)") : value_format_decimal(type, got);
+        mismatch->exact = value_format_decimal(type, exact);
+        mismatch->bound = g_strdup_printf("%.3g absolute, in any order", prefixes[i].bound);
+        mismatch->clause = g_strdup(add->clause);
+        run_show(run, mismatch,
+                 &(MismatchSite){ buffer_argument(sums).memory, type, i, 0, got, exact,
+                                  .accepts = is_within_bound, .context = &sum });
     }
 }
 
-void rounded_check(Trial *trial, const Scan *scan, Rows rows, const char *where)
+void rounded_check(CaseRun *run, const Scan *scan, Rows rows, const char *where)
 {
     Dtype type = scan->sum;
-    Promise add = contract_promise(trial->contract, operator_find("add"), type,
-                                   trial->device->info->traits[type]);
+    Promise add = contract_promise(run->contract, operator_find("add"), type,
+                                   run->device->info->traits[type]);
     if (add.bound.kind == BOUND_NONE) {
-        trial_skip(trial, "add: the %s contract promises nothing for %s", trial->contract->name,
-                   dtypes[type].name);
+        run_skip(run, "add: the %s contract promises nothing for %s", run->contract->name,
+                 dtypes[type].name);
         return;
     }
 
-    trial->outcome.loose_bits = loose_bits_of_ulps(type, add.ulp_scale);
+    run->result.loose_bits = loose_bits_of_ulps(type, add.ulp_scale);
     size_t count = rows_count(rows);
     double epsilon = dtype_gap(type, 1);
-    g_autofree void *values = g_malloc_n(count, dtypes[type].bytes);
-    g_autofree void *nearest = g_malloc_n(count, dtypes[type].bytes);
+    g_autofree void *values = g_malloc_n(count, dtype_bytes(type));
+    g_autofree void *nearest = g_malloc_n(count, dtype_bytes(type));
     Prefix *prefixes = g_new0(Prefix, count);
     for (size_t row = 0; row < rows.rows; row++)
-        build_row(scan, rows, row, epsilon * add.ulp_scale, &trial->random, values, prefixes);
+        build_row(scan, rows, row, epsilon * add.ulp_scale, &run->random, values, prefixes);
     for (size_t i = 0; i < count; i++)
         dtype_store(type, nearest, i,
                     dtype_encode(type, (double)prefixes[i].exact * epsilon, ROUND_NEAREST_EVEN));
 
-    g_autoptr(Tensor) elements = tensor_input(trial, "elements", type, count, values);
-    g_autoptr(Tensor) sums = tensor_output(trial, "sums", type, count, nearest);
-    scan_run(trial, scan, rows, elements, sums);
-    compare(trial, &add, sums, nearest, prefixes, count, where);
+    g_autoptr(Buffer) elements = run_input(run, "elements", type, count, values);
+    g_autoptr(Buffer) sums = run_output(run, "sums", type, count, nearest);
+    scan_run(run, scan, rows, elements, sums);
+    compare(run, &add, sums, nearest, prefixes, count, where);
     g_free(prefixes);
 }

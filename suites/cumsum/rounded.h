@@ -7,4 +7,4 @@
 bool rounded_is_decisive(Dtype type, size_t extent);
 
 /* Scans such rows and holds every sum to the bound. `where` describes the tensor. */
-void rounded_check(Trial *trial, const Scan *scan, Rows rows, const char *where);
+void rounded_check(CaseRun *run, const Scan *scan, Rows rows, const char *where);

@@ -1,6 +1,6 @@
 #include "suites/cumsum/rows.h"
 
-#include "suites/witness.h"
+#include "suites/lib/repro_hooks.h"
 
 const char *const rows_shapes_of_rank[ROWS_MAX_RANK + 1] = {
     [1] = "1 11 300 0",
@@ -26,14 +26,14 @@ Rows rows_of(const char *shape, int axis)
     return rows;
 }
 
-char *shape_narrow(Trial *trial, const char *shape)
+char *shape_narrow(CaseRun *run, const char *shape)
 {
     g_auto(GStrv) sizes = g_strsplit(shape, "x", ROWS_MAX_RANK);
-    TrialAxis axes[ROWS_MAX_RANK];
+    ShrinkAxis axes[ROWS_MAX_RANK];
     unsigned rank = 0;
     for (; sizes[rank]; rank++)
-        axes[rank] = (TrialAxis){ g_ascii_strtoull(sizes[rank], NULL, 10) };
-    trial_narrow(trial, axes, rank);
+        axes[rank] = (ShrinkAxis){ g_ascii_strtoull(sizes[rank], NULL, 10) };
+    run_narrow(run, axes, rank);
     GString *text = g_string_new(NULL);
     for (unsigned i = 0; i < rank; i++)
         g_string_append_printf(text, "%s%zu", i ? "x" : "", axes[i].count);

@@ -1,7 +1,7 @@
 /* Shapes, and the rows that an axis cuts them into. */
 #pragma once
 
-#include "suites/suite.h"
+#include "suites/lib/suite.h"
 
 enum { ROWS_MAX_RANK = 4, ROWS_FLATTENED = ROWS_MAX_RANK };
 
@@ -28,5 +28,5 @@ extern const char *const rows_shapes_of_rank[ROWS_MAX_RANK + 1];
 /* `shape` is like "3x5x7". A negative axis counts from the end, and ROWS_FLATTENED is all. */
 Rows rows_of(const char *shape, int axis);
 
-/* Starts a part of a case with trial_narrow, and returns the shape that is left. */
-char *shape_narrow(Trial *trial, const char *shape);
+/* Starts a part of a case with run_narrow, and returns the shape that is left. */
+char *shape_narrow(CaseRun *run, const char *shape);

@@ -90,33 +90,33 @@ void scan_add_kernels(const Scan *scan, const DeviceInfo *device, GPtrArray *ker
     g_ptr_array_add(kernels, carry);
 }
 
-static void run_level(Trial *trial, unsigned kernel, const Scan *scan, Rows rows,
-                      const Tensor *elements, const Tensor *sums)
+static void run_level(CaseRun *run, unsigned kernel, const Scan *scan, Rows rows,
+                      const Buffer *elements, const Buffer *sums)
 {
-    const Kernel *launched = trial->kernels->pdata[kernel];
+    const Kernel *launched = run->kernels->pdata[kernel];
     size_t width = team_width(scan->team, launched->group_size, rows.extent);
     size_t tiles = (rows.extent + width - 1) / width, threads = rows.rows * tiles * width;
     Rows above = { rows.rows, tiles > 1 ? tiles : 0, 1 };
 
-    g_autoptr(Tensor) totals = tensor_output(trial, "totals", scan->sum, rows_count(above), NULL);
+    g_autoptr(Buffer) totals = run_output(run, "totals", scan->sum, rows_count(above), NULL);
     enum { TOTALS_OR_CARRIES = 6 };
     Argument arguments[] = {
         { .bits = rows.rows },   { .bits = rows.extent },   { .bits = rows.stride },
-        { .bits = width },       { .bits = tiles },         tensor_argument(sums),
-        tensor_argument(totals), tensor_argument(elements), { .bits = scan->exclusive },
+        { .bits = width },       { .bits = tiles },         buffer_argument(sums),
+        buffer_argument(totals), buffer_argument(elements), { .bits = scan->exclusive },
     };
-    trial_launch(trial, kernel, threads, arguments);
+    run_launch(run, kernel, threads, arguments);
     if (!rows_count(above))
         return;
 
-    g_autoptr(Tensor) carries = tensor_output(trial, "carries", scan->sum, rows_count(above), NULL);
-    run_level(trial, SCAN_TOTALS, &(Scan){ scan->sum, scan->sum, true, scan->team }, above, totals,
+    g_autoptr(Buffer) carries = run_output(run, "carries", scan->sum, rows_count(above), NULL);
+    run_level(run, SCAN_TOTALS, &(Scan){ scan->sum, scan->sum, true, scan->team }, above, totals,
               carries);
-    arguments[TOTALS_OR_CARRIES] = tensor_argument(carries);
-    trial_launch(trial, CARRY, threads, arguments);
+    arguments[TOTALS_OR_CARRIES] = buffer_argument(carries);
+    run_launch(run, CARRY, threads, arguments);
 }
 
-void scan_run(Trial *trial, const Scan *scan, Rows rows, const Tensor *elements, const Tensor *sums)
+void scan_run(CaseRun *run, const Scan *scan, Rows rows, const Buffer *elements, const Buffer *sums)
 {
-    run_level(trial, SCAN_ELEMENTS, scan, rows, elements, sums);
+    run_level(run, SCAN_ELEMENTS, scan, rows, elements, sums);
 }

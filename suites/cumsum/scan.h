@@ -2,7 +2,7 @@
 #pragma once
 
 #include "suites/cumsum/rows.h"
-#include "suites/trial.h"
+#include "suites/lib/case_run.h"
 
 typedef enum {
     TEAM_GROUP,             /* a group, through work-group memory */
@@ -26,5 +26,5 @@ size_t team_width(Team team, unsigned group_size, size_t extent);
 void scan_add_kernels(const Scan *scan, const DeviceInfo *device, GPtrArray *kernels);
 
 /* The trial's kernels are those of scan_add_kernels. */
-void scan_run(Trial *trial, const Scan *scan, Rows rows, const Tensor *elements,
-              const Tensor *sums);
+void scan_run(CaseRun *run, const Scan *scan, Rows rows, const Buffer *elements,
+              const Buffer *sums);

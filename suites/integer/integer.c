@@ -114,16 +114,16 @@ static void add_kernels(const void *spec, const DeviceInfo *device, GPtrArray *k
     g_ptr_array_add(kernels, kernel);
 }
 
-static void run_case(const void *spec, Trial *trial)
+static void run_case(const void *spec, CaseRun *run)
 {
     const IntegerCase *test = spec;
-    if (trial->only_operands) {
+    if (run->only_operands) {
         g_assert(test->subject == SUBJECT_OPERATION && test->source == SOURCE_LOAD);
-        single_operation_run(test->operation->op, test->type, trial);
+        single_operation_run(test->operation->op, test->type, run);
         return;
     }
-    g_autoptr(Sheet) sheet = sheet_of(test, trial->device->info);
-    sheet_run(sheet, trial);
+    g_autoptr(Sheet) sheet = sheet_of(test, run->device->info);
+    sheet_run(sheet, run);
 }
 
 const Suite suite_integer = { "integer", list_cases, add_kernels, run_case };

@@ -1,8 +1,8 @@
 /* The values that operands take, as bit patterns. */
 #pragma once
 
+#include "base/random.h"
 #include "suites/integer/operations.h"
-#include "suites/random.h"
 
 enum { OPERAND_CONSTANTS = 12 };
 

@@ -1,6 +1,6 @@
 #include "suites/integer/operations.h"
 
-#include "backends/kernel.h"
+#include "kernel/kernel.h"
 
 enum {
     NARROW = TYPES_INTEGER & ~(TYPES_INTEGER32 | TYPES_INTEGER64),

@@ -1,7 +1,7 @@
 /* The integer operators as the suite tests them: which operands each of them is given. */
 #pragma once
 
-#include "references/integer_rules.h"
+#include "references/contracts/integer_rules.h"
 
 /* What an operand means, which decides the values worth trying. */
 typedef enum {

@@ -208,29 +208,29 @@ static char *describe_result(size_t result, const void *context)
     return term_describe(term_at(sheet, index), sheet->type, values);
 }
 
-static void run_launch(const Launch *launch, Trial *trial)
+static void user_launch(const Launch *launch, CaseRun *run)
 {
     const Sheet *sheet = launch->sheet;
     Dtype type = sheet->type;
     size_t loads = count_leaves(sheet, SOURCE_LOAD) * launch->rows;
     size_t count = sheet->terms->len * launch->rows;
-    g_autoptr(Tensor) operands = tensor_input(trial, "operands", type, loads, launch->operands);
-    g_autoptr(Tensor) output = tensor_output(trial, "results", type, count, launch->expected);
+    g_autoptr(Buffer) operands = run_input(run, "operands", type, loads, launch->operands);
+    g_autoptr(Buffer) output = run_output(run, "results", type, count, launch->expected);
     Argument arguments[3 + TERM_ARGUMENTS] = {
-        tensor_argument(operands),
-        tensor_argument(output),
+        buffer_argument(operands),
+        buffer_argument(output),
         { .bits = launch->rows },
     };
     for (unsigned k = 0; k < TERM_ARGUMENTS; k++)
         arguments[3 + k].bits = launch->arguments->bits[k];
-    trial_launch(trial, 0, launch->rows, arguments);
-    trial_expect_named(trial, output, launch->expected, describe_result, launch);
+    run_launch(run, 0, launch->rows, arguments);
+    run_expect_named(run, output, launch->expected, describe_result, launch);
 }
 
 static void *cut_columns(const Launch *launch, const void *columns, size_t first, size_t count,
-                         TrialAxis rows)
+                         ShrinkAxis rows)
 {
-    size_t bytes = dtypes[launch->sheet->type].bytes;
+    size_t bytes = dtype_bytes(launch->sheet->type);
     char *cut = g_malloc_n(count, rows.count * bytes);
     for (size_t i = 0; i < count; i++)
         memcpy(cut + i * rows.count * bytes,
@@ -240,35 +240,35 @@ static void *cut_columns(const Launch *launch, const void *columns, size_t first
 }
 
 /* Fewer terms are another kernel, which is built here. */
-static void run_on_own_kernel(const Launch *launch, Trial *trial)
+static void run_on_own_kernel(const Launch *launch, CaseRun *run)
 {
-    const Kernel *whole = trial->kernels->pdata[0];
-    Kernel *kernel = sheet_kernel(launch->sheet, "terms", trial->device->info);
+    const Kernel *whole = run->kernels->pdata[0];
+    Kernel *kernel = sheet_kernel(launch->sheet, "terms", run->device->info);
     kernel->features |= whole->features;
     g_autoptr(GPtrArray) kernels = g_ptr_array_new_with_free_func((GDestroyNotify)kernel_free);
     g_ptr_array_add(kernels, kernel);
-    Program *program = device_build(trial->device, kernels, false, &trial->outcome.error);
+    Program *program = device_build(run->device, kernels, false, &run->result.error);
     if (!program)
         return;
-    Program *listed_program = trial->program;
-    const GPtrArray *listed_kernels = trial->kernels;
-    trial->program = program;
-    trial->kernels = kernels;
-    run_launch(launch, trial);
-    trial->program = listed_program;
-    trial->kernels = listed_kernels;
+    Program *listed_program = run->program;
+    const GPtrArray *listed_kernels = run->kernels;
+    run->program = program;
+    run->kernels = kernels;
+    user_launch(launch, run);
+    run->program = listed_program;
+    run->kernels = listed_kernels;
     program_free(program);
 }
 
-static void run_narrowed(const Launch *launch, Trial *trial)
+static void run_narrowed(const Launch *launch, CaseRun *run)
 {
     const Sheet *sheet = launch->sheet;
-    TrialAxis axes[] = { { launch->rows, 1 }, { sheet->terms->len, launch->rows } };
-    trial_narrow(trial, axes, G_N_ELEMENTS(axes));
-    TrialAxis rows = axes[0], terms = axes[1];
+    ShrinkAxis axes[] = { { launch->rows, 1 }, { sheet->terms->len, launch->rows } };
+    run_narrow(run, axes, G_N_ELEMENTS(axes));
+    ShrinkAxis rows = axes[0], terms = axes[1];
     bool has_all_terms = terms.count == sheet->terms->len;
     if (has_all_terms && rows.count == launch->rows) {
-        run_launch(launch, trial);
+        user_launch(launch, run);
         return;
     }
 
@@ -282,10 +282,10 @@ static void run_narrowed(const Launch *launch, Trial *trial)
     g_autofree void *expected =
         cut_columns(launch, launch->expected, terms.first, terms.count, rows);
     const Launch cut = { kept, launch->arguments, 0, rows.count, operands, expected };
-    (has_all_terms ? run_launch : run_on_own_kernel)(&cut, trial);
+    (has_all_terms ? user_launch : run_on_own_kernel)(&cut, run);
 }
 
-void sheet_run(const Sheet *sheet, Trial *trial)
+void sheet_run(const Sheet *sheet, CaseRun *run)
 {
     size_t shares = (size_t)sheet->terms->len * sheet->launches->len, grid = 0;
     Launch launch = { sheet, .grid_limit = GRID_ROWS / shares };
@@ -296,14 +296,14 @@ void sheet_run(const Sheet *sheet, Trial *trial)
     }
     launch.rows = grid + SAMPLES / shares;
 
-    size_t column_bytes = launch.rows * dtypes[sheet->type].bytes;
+    size_t column_bytes = launch.rows * dtype_bytes(sheet->type);
     g_autofree void *operands = g_malloc_n(count_leaves(sheet, SOURCE_LOAD), column_bytes);
     g_autofree void *expected = g_malloc_n(sheet->terms->len, column_bytes);
     launch.operands = operands;
     launch.expected = expected;
-    for (unsigned i = 0; i < sheet->launches->len && !trial->outcome.error; i++) {
+    for (unsigned i = 0; i < sheet->launches->len && !run->result.error; i++) {
         launch.arguments = &g_array_index(sheet->launches, TermArguments, i);
-        fill(&launch, &trial->random);
-        run_narrowed(&launch, trial);
+        fill(&launch, &run->random);
+        run_narrowed(&launch, run);
     }
 }

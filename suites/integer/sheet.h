@@ -2,7 +2,7 @@
 #pragma once
 
 #include "suites/integer/term.h"
-#include "suites/trial.h"
+#include "suites/lib/case_run.h"
 
 typedef struct {
     Dtype type;
@@ -18,4 +18,4 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sheet, sheet_free)
 void sheet_offer(Sheet *sheet, const Term *term);
 
 Kernel *sheet_kernel(const Sheet *sheet, const char *name, const DeviceInfo *device);
-void sheet_run(const Sheet *sheet, Trial *trial);
+void sheet_run(const Sheet *sheet, CaseRun *run);

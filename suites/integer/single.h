@@ -2,7 +2,7 @@
 #pragma once
 
 #include "references/integer_operators.h"
-#include "suites/trial.h"
+#include "suites/lib/case_run.h"
 
 /* The trial's kernel is that of the operator's `loads` case. */
-void single_operation_run(const IntegerOperator *op, Dtype type, Trial *trial);
+void single_operation_run(const IntegerOperator *op, Dtype type, CaseRun *run);

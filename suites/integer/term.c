@@ -1,6 +1,6 @@
 #include "suites/integer/term.h"
 
-#include "references/value_text.h"
+#include "base/value_text.h"
 
 #include <glib.h>
 

@@ -103,13 +103,13 @@ static void add_kernels(const void *spec, const DeviceInfo *device, GPtrArray *k
         test->kernels(test, device, kernels);
 }
 
-static void run_case(const void *spec, Trial *trial)
+static void run_case(const void *spec, CaseRun *run)
 {
     const JitCase *test = spec;
-    if (has_notion(test, trial->device->info))
-        test->run(test, trial);
+    if (has_notion(test, run->device->info))
+        test->run(test, run);
     else
-        trial_skip(trial, "%s", test->lacking);
+        run_skip(run, "%s", test->lacking);
 }
 
 const Suite suite_jit = { "jit", list_cases, add_kernels, run_case, .tests_compiler = true };

@@ -1,7 +1,7 @@
 /* Nearly every case is about one kernel, which writes 3 * value + offset. */
 #pragma once
 
-#include "suites/trial.h"
+#include "suites/lib/case_run.h"
 
 enum { JIT_COUNT = 1031, JIT_OFFSET = 7, JIT_STRIDING_GROUPS = 3 };
 
@@ -9,7 +9,7 @@ enum { JIT_COUNT = 1031, JIT_OFFSET = 7, JIT_STRIDING_GROUPS = 3 };
 
 typedef struct JitCase JitCase;
 typedef void JitKernels(const JitCase *test, const DeviceInfo *device, GPtrArray *kernels);
-typedef void JitRun(const JitCase *test, Trial *trial);
+typedef void JitRun(const JitCase *test, CaseRun *run);
 
 struct JitCase {
     const char *subject, *variant;

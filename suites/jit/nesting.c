@@ -74,35 +74,35 @@ static char *name_thread(size_t index, const void *context)
                            threads->values[index], level_of(threads, index));
 }
 
-static void run_levels(const JitCase *test, Trial *trial, uint32_t (*result)(uint32_t, unsigned))
+static void run_levels(const JitCase *test, CaseRun *run, uint32_t (*result)(uint32_t, unsigned))
 {
-    if (trial->device->info->compile_only)
+    if (run->device->info->compile_only)
         return;
     /* The threads take the levels in turn, so that neighbours diverge. */
     uint32_t values[JIT_COUNT], expected[JIT_COUNT];
     for (unsigned i = 0; i < JIT_COUNT; i++)
-        values[i] = (uint32_t)random_below(&trial->random, UINT32_MAX / test->depth) * test->depth +
+        values[i] = (uint32_t)random_below(&run->random, UINT32_MAX / test->depth) * test->depth +
                     i % test->depth;
 
-    TrialAxis kept = { JIT_COUNT, 1 };
-    trial_narrow(trial, &kept, 1);
+    ShrinkAxis kept = { JIT_COUNT, 1 };
+    run_narrow(run, &kept, 1);
     const Threads threads = { values + kept.first, test->depth };
     for (size_t i = 0; i < kept.count; i++)
         expected[i] = result(threads.values[i], level_of(&threads, i));
-    g_autoptr(Tensor) input = tensor_input(trial, "values", DTYPE_U32, kept.count, threads.values);
-    g_autoptr(Tensor) output = tensor_output(trial, "results", DTYPE_U32, kept.count, expected);
-    trial_launch(
-        trial, 0, kept.count,
-        (Argument[]){ tensor_argument(input), tensor_argument(output), { .bits = kept.count } });
-    trial_expect_named(trial, output, expected, name_thread, &threads);
+    g_autoptr(Buffer) input = run_input(run, "values", DTYPE_U32, kept.count, threads.values);
+    g_autoptr(Buffer) output = run_output(run, "results", DTYPE_U32, kept.count, expected);
+    run_launch(
+        run, 0, kept.count,
+        (Argument[]){ buffer_argument(input), buffer_argument(output), { .bits = kept.count } });
+    run_expect_named(run, output, expected, name_thread, &threads);
 }
 
-void jit_run_nested_if(const JitCase *test, Trial *trial)
+void jit_run_nested_if(const JitCase *test, CaseRun *run)
 {
-    run_levels(test, trial, nested_if_result);
+    run_levels(test, run, nested_if_result);
 }
 
-void jit_run_else_if_chain(const JitCase *test, Trial *trial)
+void jit_run_else_if_chain(const JitCase *test, CaseRun *run)
 {
-    run_levels(test, trial, else_if_result);
+    run_levels(test, run, else_if_result);
 }

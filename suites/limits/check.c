@@ -1,7 +1,7 @@
 #include "suites/limits/check.h"
 
-#include "references/value_text.h"
-#include "suites/single_value.h"
+#include "base/value_text.h"
+#include "suites/lib/single_value.h"
 
 static const char *const operand_names[MAX_OPERANDS] = { "first", "second", "third" };
 
@@ -21,23 +21,23 @@ Kernel *check_kernel(const char *body, const char *name, Dtype type, const Devic
 
 typedef struct {
     const Check *check;
-    Tensor *operands[MAX_OPERANDS];
+    Buffer *operands[MAX_OPERANDS];
 } Launch;
 
-static void launch_into(Trial *trial, Tensor *results, void *context)
+static void launch_into(CaseRun *run, Buffer *results, void *context)
 {
     const Launch *launch = context;
     const Check *check = launch->check;
     const Argument arguments[] = {
-        tensor_argument(results),
-        tensor_argument(launch->operands[0]),
-        tensor_argument(launch->operands[1]),
-        tensor_argument(launch->operands[2]),
+        buffer_argument(results),
+        buffer_argument(launch->operands[0]),
+        buffer_argument(launch->operands[1]),
+        buffer_argument(launch->operands[2]),
         { .bits = check->count },
         { .bits = check->form },
         { .bits = check->firsts[0] },
     };
-    trial_launch(trial, 0, check->count, arguments);
+    run_launch(run, 0, check->count, arguments);
 }
 
 static void append_values(GString *text, Dtype type, const uint64_t *values, size_t count)
@@ -60,73 +60,72 @@ static char *describe(const Check *check)
     return g_string_free(g_string_append_c(text, ')'), false);
 }
 
-static void expect_integers(Trial *trial, Launch *launch)
+static void expect_integers(CaseRun *run, Launch *launch)
 {
     const Check *check = launch->check;
-    g_autofree void *expected = g_malloc_n(check->count, dtypes[check->type].bytes);
+    g_autofree void *expected = g_malloc_n(check->count, dtype_bytes(check->type));
     const IntegerOperator *op = integer_operator_find(check->op);
     for (size_t i = 0; i < check->count; i++) {
         uint64_t operands[] = { check->firsts[i], check->later[0], check->later[1] }, result = 0;
         integer_result(op, check->type, operands, &result);
         dtype_store(check->type, expected, i, result);
     }
-    g_autoptr(Tensor) results =
-        tensor_output(trial, "results", check->type, check->count, expected);
-    launch_into(trial, results, launch);
-    if (trial->only_operands) {
-        single_integer_judge(trial, op, check->type, results);
+    g_autoptr(Buffer) results = run_output(run, "results", check->type, check->count, expected);
+    launch_into(run, results, launch);
+    if (run->only_operands) {
+        single_integer_judge(run, op, check->type, results);
         return;
     }
     g_autofree char *where = describe(check);
-    trial_expect(trial, results, expected, where);
+    run_expect(run, results, expected, where);
 }
 
 /* `judge` is NULL for integers. */
-static void check_one(Trial *trial, const Check *check, const Judge *judge, Tally *tally)
+static void check_one(CaseRun *run, const Check *check, const Judge *judge, ErrorStats *stats)
 {
     Launch launch = { check };
     void *operands[MAX_OPERANDS];
     for (unsigned k = 0; k < MAX_OPERANDS; k++) {
-        operands[k] = g_malloc_n(check->count, dtypes[check->type].bytes);
+        operands[k] = g_malloc_n(check->count, dtype_bytes(check->type));
         for (size_t i = 0; i < check->count; i++)
             dtype_store(check->type, operands[k], i, k ? check->later[k - 1] : check->firsts[i]);
         launch.operands[k] =
-            tensor_input(trial, operand_names[k], check->type, check->count, operands[k]);
+            run_input(run, operand_names[k], check->type, check->count, operands[k]);
     }
     if (judge)
-        trial_judge(trial, judge, (const void *const *)operands, check->count, launch_into, &launch,
-                    tally);
+        run_judge(run, judge, (const void *const *)operands, check->count, launch_into, &launch,
+                  stats);
     else
-        expect_integers(trial, &launch);
+        expect_integers(run, &launch);
     for (unsigned k = 0; k < MAX_OPERANDS; k++) {
-        tensor_free(launch.operands[k]);
+        buffer_free(launch.operands[k]);
         g_free(operands[k]);
     }
 }
 
-void check_all(Trial *trial, const Check *checks, size_t count)
+void check_all(CaseRun *run, const Check *checks, size_t count)
 {
     /* Only the contract knows whether a subnormal may come back as zero. */
     bool is_float = dtype_is_float(checks->type);
     Judge judge;
-    Tally tally = { 0 };
+    ErrorStats stats = { 0 };
     if (is_float)
-        trial_init_judge(trial, &judge, checks->op, checks->type, 1);
+        run_init_judge(run, &judge, checks->op, checks->type, 1);
     for (size_t i = 0; i < count; i++) {
         Check check = checks[i];
-        TrialAxis threads = { check.count, 1 };
-        trial_narrow(trial, &threads, 1);
+        ShrinkAxis threads = { check.count, 1 };
+        run_narrow(run, &threads, 1);
         check.firsts += threads.first;
         check.count = threads.count;
-        check_one(trial, &check, is_float ? &judge : NULL, &tally);
+        check_one(run, &check, is_float ? &judge : NULL, &stats);
     }
     if (is_float)
-        outcome_add_tally(&trial->outcome, &judge, &tally);
+        case_result_add_stats(&run->result, &judge, &stats);
 }
 
-void check_only(Trial *trial, const char *op, Dtype type)
+void check_only(CaseRun *run, const char *op, Dtype type)
 {
-    const uint64_t *x = trial->only_operands;
-    if (dtype_is_float(type) || single_integer_may_run(trial, integer_operator_find(op), type))
-        check_all(trial, &(Check){ op, type, x, 1, { x[1], x[2] } }, 1);
+    const uint64_t *x = run->only_operands;
+    if (dtype_is_float(type) || single_integer_may_run(run, integer_operator_find(op), type))
+        check_all(run, &(Check){ op, type, x, 1, { x[1], x[2] } }, 1);
 }

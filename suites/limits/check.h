@@ -1,7 +1,7 @@
 /* What the kernels of the limits suite share: their parameters, and how results are judged. */
 #pragma once
 
-#include "suites/trial.h"
+#include "suites/lib/case_run.h"
 
 /* One launch. Each thread has its own first operand, and all have the same later ones. */
 typedef struct {
@@ -18,7 +18,7 @@ typedef struct {
 Kernel *check_kernel(const char *body, const char *name, Dtype type, const DeviceInfo *device);
 
 /* Launches the trial's kernel for each check, all of one operator and type. */
-void check_all(Trial *trial, const Check *checks, size_t count);
+void check_all(CaseRun *run, const Check *checks, size_t count);
 
 /* The same for the trial's only_operands. The kernel must load them. */
-void check_only(Trial *trial, const char *op, Dtype type);
+void check_only(CaseRun *run, const char *op, Dtype type);

@@ -1,6 +1,6 @@
 #include "suites/limits/compare.h"
 
-#include "references/order.h"
+#include "base/order.h"
 #include "suites/limits/check.h"
 
 static const char body[] = {
@@ -62,7 +62,7 @@ static GArray *edges_of(Dtype type)
     return edges;
 }
 
-void compare_run(const Comparison *comparison, Trial *trial)
+void compare_run(const Comparison *comparison, CaseRun *run)
 {
     Dtype type = comparison->type;
     g_autoptr(GArray) edges = edges_of(type);
@@ -87,5 +87,5 @@ void compare_run(const Comparison *comparison, Trial *trial)
             g_array_append_val(checks, check);
         }
     }
-    check_all(trial, (const Check *)checks->data, checks->len);
+    check_all(run, (const Check *)checks->data, checks->len);
 }

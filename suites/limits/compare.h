@@ -1,7 +1,7 @@
 /* min, max and clamp at the limits of a type. */
 #pragma once
 
-#include "suites/trial.h"
+#include "suites/lib/case_run.h"
 
 typedef struct {
     const char *op;
@@ -10,4 +10,4 @@ typedef struct {
 } Comparison;
 
 Kernel *compare_kernel(const Comparison *comparison, const DeviceInfo *device);
-void compare_run(const Comparison *comparison, Trial *trial);
+void compare_run(const Comparison *comparison, CaseRun *run);

@@ -99,19 +99,19 @@ static void add_kernels(const void *spec, const DeviceInfo *device, GPtrArray *k
                                                  : value_kernel(test, device));
 }
 
-static void run_case(const void *spec, Trial *trial)
+static void run_case(const void *spec, CaseRun *run)
 {
     const LimitsCase *test = spec;
-    if (test->comparison.op && trial->only_operands) {
-        check_only(trial, test->comparison.op, test->comparison.type);
+    if (test->comparison.op && run->only_operands) {
+        check_only(run, test->comparison.op, test->comparison.type);
         return;
     }
     if (test->comparison.op) {
-        compare_run(&test->comparison, trial);
+        compare_run(&test->comparison, run);
         return;
     }
     uint64_t bits = dtype_limit(test->type, test->limit);
-    check_all(trial, &(Check){ "copy", test->type, &bits, 1 }, 1);
+    check_all(run, &(Check){ "copy", test->type, &bits, 1 }, 1);
 }
 
 const Suite suite_limits = { "limits", list_cases, add_kernels, run_case };

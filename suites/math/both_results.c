@@ -1,7 +1,7 @@
 #include "suites/math/both_results.h"
 
-#include "references/explain.h"
-#include "references/value_text.h"
+#include "base/value_text.h"
+#include "references/judge/explain.h"
 
 static const char body[] = {
 #include "suites/math/both_results.kernel.inc"
@@ -75,7 +75,7 @@ typedef struct {
     Judge own, other;
     size_t count;
     const void *operands[MAX_OPERANDS];
-    Tensor *inputs[MAX_OPERANDS];
+    Buffer *inputs[MAX_OPERANDS];
     bool has_compared;
 } Check;
 
@@ -115,86 +115,85 @@ static uint64_t find_accepted(const Call *call, Dtype type)
     return 0;
 }
 
-static void report(Trial *trial, const Call *call, Evidence evidence)
+static void report(CaseRun *run, const Call *call, MismatchSite site)
 {
-    Example *example = outcome_forbid(&trial->outcome);
-    if (!example)
+    Mismatch *mismatch = case_result_forbid(&run->result);
+    if (!mismatch)
         return;
     const Judge *other = &call->check->other;
-    g_auto(Explanation) text = explain(&call->check->own, call->operands, evidence.got);
+    g_auto(Explanation) text = explain(&call->check->own, call->operands, site.got);
     g_autofree char *other_text =
         value_format(operator_result_type(other->op, other->type), call->other);
-    evidence.exact = find_accepted(call, evidence.type);
-    evidence.accepts = is_accepted;
-    evidence.context = call;
-    example->what = g_strdup_printf("%s [with %s %s]", text.call, other->op->name, other_text);
-    example->got = g_steal_pointer(&text.got);
-    example->exact = g_steal_pointer(&text.exact);
-    example->allowed = value_format(evidence.type, evidence.exact);
-    example->bound = g_strdup("an operand is flushed for both results or for neither");
-    example->clause = g_strdup(text.clause);
-    trial_show(trial, example, &evidence);
+    site.exact = find_accepted(call, site.type);
+    site.accepts = is_accepted;
+    site.context = call;
+    mismatch->what = g_strdup_printf("%s [with %s %s]", text.call, other->op->name, other_text);
+    mismatch->got = g_steal_pointer(&text.got);
+    mismatch->exact = g_steal_pointer(&text.exact);
+    mismatch->allowed = value_format(site.type, site.exact);
+    mismatch->bound = g_strdup("an operand is flushed for both results or for neither");
+    mismatch->clause = g_strdup(text.clause);
+    run_show(run, mismatch, &site);
 }
 
-static void compare(Trial *trial, const Check *check, Tensor *results, Tensor *others)
+static void compare(CaseRun *run, const Check *check, Buffer *results, Buffer *others)
 {
     Dtype type = operator_result_type(check->own.op, check->own.type);
     Dtype other_type = operator_result_type(check->other.op, check->other.type);
-    const void *own_values = tensor_fetch(results), *other_values = tensor_fetch(others);
+    const void *own_values = buffer_fetch(results), *other_values = buffer_fetch(others);
     for (size_t i = 0; own_values && other_values && i < check->count; i++) {
         Call call = { check, .other = dtype_load(other_type, other_values, i) };
         operands_at(&check->own, check->operands, i, call.operands);
         uint64_t got = dtype_load(type, own_values, i);
         if (!agrees(&call, got))
-            report(trial, &call,
-                   (Evidence){ tensor_argument(results).memory, type, i, .got = got });
+            report(run, &call,
+                   (MismatchSite){ buffer_argument(results).memory, type, i, .got = got });
     }
 }
 
-static void launch(Trial *trial, Tensor *results, void *context)
+static void launch(CaseRun *run, Buffer *results, void *context)
 {
     Check *check = context;
-    g_autoptr(Tensor) others =
-        tensor_output(trial, "others", operator_result_type(check->other.op, check->other.type),
-                      check->count, NULL);
-    Argument arguments[3 + MAX_OPERANDS] = { tensor_argument(results),
+    g_autoptr(Buffer) others =
+        run_output(run, "others", operator_result_type(check->other.op, check->other.type),
+                   check->count, NULL);
+    Argument arguments[3 + MAX_OPERANDS] = { buffer_argument(results),
                                              { .bits = check->count },
-                                             tensor_argument(others) };
+                                             buffer_argument(others) };
     for (unsigned k = 0; k < operator_arity(check->own.op); k++)
-        arguments[3 + k] = tensor_argument(check->inputs[k]);
-    trial_launch(trial, trial->kernels->len - 1, check->count, arguments);
+        arguments[3 + k] = buffer_argument(check->inputs[k]);
+    run_launch(run, run->kernels->len - 1, check->count, arguments);
     /* A second launch only looks for results that were not written. */
     if (!check->has_compared)
-        compare(trial, check, results, others);
+        compare(run, check, results, others);
     check->has_compared = true;
 }
 
-void both_results_check(Trial *trial, const MathCase *test, Tally *tally)
+void both_results_check(CaseRun *run, const MathCase *test, ErrorStats *stats)
 {
     if (!names_of(test))
         return;
     Check check = { 0 };
-    trial_init_judge(trial, &check.own, test->function->name, test->type, 1);
-    trial_init_judge(trial, &check.other, other_name(test), test->type, 1);
+    run_init_judge(run, &check.own, test->function->name, test->type, 1);
+    run_init_judge(run, &check.other, other_name(test), test->type, 1);
     /* The results can disagree only at subnormal operands, which the edges supply at any depth. */
     const MathRequest request = { test->function, test->type, 1, DEPTH_QUICK, .share = 4 };
-    g_auto(MathInputs) inputs = math_inputs(&request, &trial->random);
-    TrialAxis kept = { inputs.count, 1 };
-    trial_narrow(trial, &kept, 1);
+    g_auto(MathInputs) inputs = math_inputs(&request, &run->random);
+    ShrinkAxis kept = { inputs.count, 1 };
+    run_narrow(run, &kept, 1);
     check.count = kept.count;
 
     unsigned arity = operator_arity(check.own.op);
     for (unsigned k = 0; k < arity; k++) {
-        check.operands[k] =
-            (const char *)inputs.operands[k] + kept.first * dtypes[test->type].bytes;
+        check.operands[k] = (const char *)inputs.operands[k] + kept.first * dtype_bytes(test->type);
         check.inputs[k] =
-            tensor_input(trial, math_operand_names[k], test->type, check.count, check.operands[k]);
+            run_input(run, math_operand_names[k], test->type, check.count, check.operands[k]);
     }
-    Tally own = { 0 };
-    uint64_t forbidden_before = trial->outcome.forbidden;
-    trial_judge(trial, &check.own, check.operands, check.count, launch, &check, &own);
-    if (own.forbidden || trial->outcome.forbidden > forbidden_before)
-        tally_merge(tally, &own);
+    ErrorStats own = { 0 };
+    uint64_t forbidden_before = run->result.forbidden;
+    run_judge(run, &check.own, check.operands, check.count, launch, &check, &own);
+    if (own.forbidden || run->result.forbidden > forbidden_before)
+        stats_merge(stats, &own);
     for (unsigned k = 0; k < arity; k++)
-        tensor_free(check.inputs[k]);
+        buffer_free(check.inputs[k]);
 }

@@ -1,6 +1,6 @@
 #include "suites/math/cases.h"
 
-#include "references/contract.h"
+#include "references/contracts/contract.h"
 
 enum {
     WIDE = TYPES_F32 | TYPES_F64,

@@ -16,7 +16,7 @@ typedef enum {
 typedef enum {
     COVERAGE_SAMPLED,
     COVERAGE_COUNTED, /* every 8- or 16-bit input or 8-bit pair, listed by the host */
-    COVERAGE_SWEPT,   /* every f32 input or 16-bit pair: see suites/sweep.h */
+    COVERAGE_SWEPT,   /* every f32 input or 16-bit pair: see suites/lib/sweep.h */
 } MathCoverage;
 
 typedef struct {

@@ -354,7 +354,7 @@ MathInputs math_inputs(const MathRequest *request, Random *random)
                           .is_complete = is_unary ? dtype_width(type) <= 16 : is_small };
     for (unsigned k = 0; k < arity; k++) {
         Dtype operand_type = operator_operand_type(builder.op, type, k);
-        inputs.operands[k] = g_malloc_n(rows->len, dtypes[operand_type].bytes);
+        inputs.operands[k] = g_malloc_n(rows->len, dtype_bytes(operand_type));
         for (size_t i = 0; i < rows->len; i++)
             dtype_store(operand_type, inputs.operands[k], i,
                         g_array_index(rows, Row, i).bits[is_unary ? 0 : k]);

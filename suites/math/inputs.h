@@ -1,9 +1,9 @@
 /* The inputs of the math suite: edges and hard cases first, then seeded samples. */
 #pragma once
 
-#include "references/tally.h"
-#include "suites/random.h"
-#include "suites/suite.h"
+#include "base/random.h"
+#include "references/judge/error_stats.h"
+#include "suites/lib/suite.h"
 
 /* Values at which one function is known to be hard, beyond those that every function gets. */
 typedef enum {

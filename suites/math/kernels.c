@@ -1,7 +1,7 @@
 #include "backends/device.h"
-#include "references/contract.h"
+#include "references/contracts/contract.h"
+#include "suites/lib/sweep.h"
 #include "suites/math/both_results.h"
-#include "suites/sweep.h"
 
 #include <math.h>
 
@@ -72,7 +72,7 @@ static void bind_operand(Kernel *kernel, const MathCase *test, const Operator *o
 
 static Dtype stored_type(Dtype type)
 {
-    return dtype_is_float(type) ? dtype_integer(dtypes[type].bytes, false) : type;
+    return dtype_is_float(type) ? dtype_integer(dtype_bytes(type), false) : type;
 }
 
 static void bind_format(Kernel *kernel, const MathCase *test, const Operator *op)

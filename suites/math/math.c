@@ -1,9 +1,9 @@
 /* Each of the API's math builtins, judged value by value against the contract. */
-#include "references/narrowing.h"
-#include "references/pairs.h"
-#include "references/range.h"
+#include "references/judge/narrowing.h"
+#include "references/sweep/pairs.h"
+#include "references/sweep/range.h"
+#include "suites/lib/sweep.h"
 #include "suites/math/both_results.h"
-#include "suites/sweep.h"
 
 #include <math.h>
 
@@ -19,11 +19,11 @@ typedef struct {
     Argument arguments[2 + MAX_OPERANDS];
 } Launch;
 
-static void launch_into(Trial *trial, Tensor *results, void *context)
+static void launch_into(CaseRun *run, Buffer *results, void *context)
 {
     Launch *launch = context;
-    launch->arguments[0] = tensor_argument(results);
-    trial_launch(trial, launch->kernel, launch->threads, launch->arguments);
+    launch->arguments[0] = buffer_argument(results);
+    run_launch(run, launch->kernel, launch->threads, launch->arguments);
 }
 
 /* An f32 holding an integer of the type. Rounding on the way to f32 is the convert suite's
@@ -65,53 +65,53 @@ static void conform(const Launch *launch, MathInputs *inputs, Random *random)
     }
 }
 
-static Tensor *integer_input(Trial *trial, const char *name, Dtype type, size_t count,
+static Buffer *integer_input(CaseRun *run, const char *name, Dtype type, size_t count,
                              const void *floats)
 {
-    g_autofree void *integers = g_malloc_n(count, dtypes[type].bytes);
+    g_autofree void *integers = g_malloc_n(count, dtype_bytes(type));
     for (size_t i = 0; i < count; i++) {
         double value = dtype_decode(DTYPE_F32, dtype_load(DTYPE_F32, floats, i));
         dtype_store(type, integers, i, value < 0 ? (uint64_t)(int64_t)value : (uint64_t)value);
     }
-    return tensor_input(trial, name, type, count, integers);
+    return run_input(run, name, type, count, integers);
 }
 
-static void run_part(Trial *trial, Launch *launch, const MathInputs *inputs, size_t first,
-                     size_t count, Tally *tally)
+static void run_part(CaseRun *run, Launch *launch, const MathInputs *inputs, size_t first,
+                     size_t count, ErrorStats *stats)
 {
     const Judge *judge = launch->judge;
-    TrialAxis vectors = { count / launch->test->lanes, launch->test->lanes };
-    trial_narrow(trial, &vectors, 1);
+    ShrinkAxis vectors = { count / launch->test->lanes, launch->test->lanes };
+    run_narrow(run, &vectors, 1);
     first += vectors.first * vectors.stride;
     count = vectors.count * vectors.stride;
     launch->threads = launch->arguments[1].bits = vectors.count;
-    Tensor *tensors[MAX_OPERANDS];
+    Buffer *tensors[MAX_OPERANDS];
     const void *operands[MAX_OPERANDS] = { 0 };
     unsigned arity = operator_arity(judge->op);
     for (unsigned k = 0; k < arity; k++) {
         Dtype type = operator_operand_type(judge->op, judge->type, k);
         const char *name = math_operand_names[k];
-        operands[k] = (const char *)inputs->operands[k] + first * dtypes[type].bytes;
+        operands[k] = (const char *)inputs->operands[k] + first * dtype_bytes(type);
         tensors[k] = launch->test->variant == VARIANT_INTEGERS
-                         ? integer_input(trial, name, launch->test->type, count, operands[k])
-                         : tensor_input(trial, name, type, count, operands[k]);
-        launch->arguments[2 + k] = tensor_argument(tensors[k]);
+                         ? integer_input(run, name, launch->test->type, count, operands[k])
+                         : run_input(run, name, type, count, operands[k]);
+        launch->arguments[2 + k] = buffer_argument(tensors[k]);
     }
-    trial_judge(trial, judge, operands, count, launch_into, launch, tally);
+    run_judge(run, judge, operands, count, launch_into, launch, stats);
     for (unsigned k = 0; k < arity; k++)
-        tensor_free(tensors[k]);
+        buffer_free(tensors[k]);
 }
 
-static void run_inputs(Trial *trial, Launch *launch, MathInputs *inputs, Tally *tally)
+static void run_inputs(CaseRun *run, Launch *launch, MathInputs *inputs, ErrorStats *stats)
 {
     /* Parts keep each wait for progress short, and every width divides their size. */
     const size_t part = (size_t)48 * 4099;
-    conform(launch, inputs, &trial->random);
+    conform(launch, inputs, &run->random);
     for (size_t first = 0; first < inputs->count; first += part)
-        run_part(trial, launch, inputs, first, MIN(part, inputs->count - first), tally);
+        run_part(run, launch, inputs, first, MIN(part, inputs->count - first), stats);
 }
 
-static void run_kernel(Trial *trial, Launch *launch, Tally *total)
+static void run_kernel(CaseRun *run, Launch *launch, ErrorStats *total)
 {
     const MathCase *test = launch->test;
     const Judge *judge = launch->judge;
@@ -119,37 +119,37 @@ static void run_kernel(Trial *trial, Launch *launch, Tally *total)
                     (launch->literal || test->variant == VARIANT_SAME);
     MathRequest request = {
         test->function, judge->type,
-        test->lanes,    trial->depth,
+        test->lanes,    run->depth,
         one_free,       .share = launch->literal ? 16 : test->variant == VARIANT_PLAIN ? 1 : 4
     };
-    g_auto(MathInputs) inputs = math_inputs(&request, &trial->random);
-    Tally tally = { 0 };
-    run_inputs(trial, launch, &inputs, &tally);
+    g_auto(MathInputs) inputs = math_inputs(&request, &run->random);
+    ErrorStats stats = { 0 };
+    run_inputs(run, launch, &inputs, &stats);
 
-    bool searches = trial->depth > DEPTH_QUICK && !inputs.is_complete;
+    bool searches = run->depth > DEPTH_QUICK && !inputs.is_complete;
     for (unsigned round = 0; searches && round < SEARCH_ROUNDS; round++) {
-        const Worst *worst = tally.forbidden ? &tally.worst_forbidden : &tally.largest_errors;
-        if (!tally.forbidden && (!worst->count || worst->samples[0].error == 0))
+        const Worst *worst = stats.forbidden ? &stats.worst_forbidden : &stats.largest_errors;
+        if (!stats.forbidden && (!worst->count || worst->samples[0].error == 0))
             break;
-        g_auto(MathInputs) nearby = math_inputs_near(judge, worst, &trial->random);
-        run_inputs(trial, launch, &nearby, &tally);
+        g_auto(MathInputs) nearby = math_inputs_near(judge, worst, &run->random);
+        run_inputs(run, launch, &nearby, &stats);
     }
-    tally_merge(total, &tally);
+    stats_merge(total, &stats);
 }
 
 /* The operands' bits, first operand highest, count through the trial's range. */
-static void run_counted(Trial *trial, Launch *launch, Tally *tally)
+static void run_counted(CaseRun *run, Launch *launch, ErrorStats *stats)
 {
     enum { PART = 48 << 14 };
     Dtype type = launch->judge->type;
     unsigned arity = operator_arity(launch->judge->op), width = dtype_width(type);
     unsigned lanes = launch->test->lanes;
-    uint64_t end = trial->range.last + 1;
+    uint64_t end = run->range.last + 1;
     g_auto(MathInputs) inputs = { 0 };
     for (unsigned k = 0; k < arity; k++)
-        inputs.operands[k] = g_malloc_n(PART, dtypes[type].bytes);
+        inputs.operands[k] = g_malloc_n(PART, dtype_bytes(type));
 
-    for (uint64_t first = trial->range.first; trial_sweep_goes_on(trial, first); first += PART) {
+    for (uint64_t first = run->range.first; run_sweep_goes_on(run, first); first += PART) {
         /* A last partial vector is filled with repeats, which are not judged. */
         size_t count = MIN(end - first, PART), padded = (count + lanes - 1) / lanes * lanes;
         for (unsigned k = 0; k < arity; k++) {
@@ -157,76 +157,76 @@ static void run_counted(Trial *trial, Launch *launch, Tally *tally)
                 dtype_store(type, inputs.operands[k], i,
                             (first + MIN(i, count - 1)) >> (arity - 1 - k) * width);
         }
-        trial->padding = padded - count;
-        run_part(trial, launch, &inputs, 0, padded, tally);
+        run->padding = padded - count;
+        run_part(run, launch, &inputs, 0, padded, stats);
     }
 }
 
-static void judge_swept(Tally *tally, const void *subject, uint32_t first, const void *results,
+static void judge_swept(ErrorStats *stats, const void *subject, uint32_t first, const void *results,
                         size_t count)
 {
     const Judge *judge = subject;
     if (judge->op->binary)
-        tally_pairs(tally, judge, first, results, count);
+        stats_judge_pairs(stats, judge, first, results, count);
     else
-        tally_range(tally, judge, first, results, count);
+        stats_judge_range(stats, judge, first, results, count);
 }
 
-static void report_unwritten(Trial *trial, const void *judge, const uint64_t *operands)
+static void report_unwritten(CaseRun *run, const void *judge, const uint64_t *operands)
 {
-    trial_report_unwritten(trial, judge, operands);
+    run_report_unwritten(run, judge, operands);
 }
 
-static void run_swept(Trial *trial, const Launch *launch, Tally *tally)
+static void run_swept(CaseRun *run, const Launch *launch, ErrorStats *stats)
 {
     const Judge *judge = launch->judge;
     const Sweep sweep = { judge->op->binary,   operator_result_type(judge->op, judge->type),
                           launch->test->lanes, judge_swept,
                           report_unwritten,    judge };
-    sweep_run(trial, &sweep, tally);
+    sweep_run(run, &sweep, stats);
 }
 
 /* Neighbouring inputs never put unlike values in one vector, so a vector case first takes the
  * shuffled samples. They are counted only if they fail. */
-static void run_exhaustively(Trial *trial, Launch *launch, Tally *tally)
+static void run_exhaustively(CaseRun *run, Launch *launch, ErrorStats *stats)
 {
-    Tally samples = { 0 };
-    if (launch->test->lanes > 1 && trial->starts_whole_sweep)
-        run_kernel(trial, launch, &samples);
+    ErrorStats samples = { 0 };
+    if (launch->test->lanes > 1 && run->starts_whole_sweep)
+        run_kernel(run, launch, &samples);
     if (samples.forbidden)
-        tally_merge(tally, &samples);
-    if (trial->starts_whole_sweep)
-        both_results_check(trial, launch->test, tally);
-    if (!sweep_begin(trial, operator_arity(launch->judge->op) * dtype_width(launch->judge->type)))
+        stats_merge(stats, &samples);
+    if (run->starts_whole_sweep)
+        both_results_check(run, launch->test, stats);
+    if (!sweep_begin(run, operator_arity(launch->judge->op) * dtype_width(launch->judge->type)))
         return;
     /* A reproducer holds its inputs, so for one the host lists them. */
-    if (launch->test->coverage == COVERAGE_SWEPT && !trial->witness)
-        run_swept(trial, launch, tally);
+    if (launch->test->coverage == COVERAGE_SWEPT && !run->repro_hooks)
+        run_swept(run, launch, stats);
     else
-        run_counted(trial, launch, tally);
-    sweep_end(trial);
+        run_counted(run, launch, stats);
+    sweep_end(run);
 }
 
-static void run_only(Trial *trial, Launch *launch, Tally *tally)
+static void run_only(CaseRun *run, Launch *launch, ErrorStats *stats)
 {
     g_auto(MathInputs) one = { .count = launch->test->lanes };
     for (unsigned k = 0; k < operator_arity(launch->judge->op); k++) {
         one.operands[k] = g_new(uint64_t, one.count);
         for (size_t lane = 0; lane < one.count; lane++)
             dtype_store(operator_operand_type(launch->judge->op, launch->judge->type, k),
-                        one.operands[k], lane, trial->only_operands[lane * MAX_OPERANDS + k]);
+                        one.operands[k], lane, run->only_operands[lane * MAX_OPERANDS + k]);
     }
-    run_inputs(trial, launch, &one, tally);
+    run_inputs(run, launch, &one, stats);
 }
 
-static void run_case(const void *spec, Trial *trial)
+static void run_case(const void *spec, CaseRun *case_run)
 {
     const MathCase *test = spec;
     Judge native, narrowed;
     const Judge *judge = &native;
     if (test->variant == VARIANT_FAST)
-        trial->contract = contract_fast(trial->contract);
-    trial_init_judge(trial, &native, test->function->name, math_computed_type(test), test->lanes);
+        case_run->contract = contract_fast(case_run->contract);
+    run_init_judge(case_run, &native, test->function->name, math_computed_type(test), test->lanes);
     if (test->variant == VARIANT_VIA_F32) {
         narrowing_init(&narrowed, &native, test->type);
         judge = &narrowed;
@@ -234,17 +234,17 @@ static void run_case(const void *spec, Trial *trial)
 
     MathLiteral literals[MATH_MAX_LITERALS];
     unsigned count = math_literals(test, literals);
-    Tally tally = { 0 };
-    void (*run)(Trial *, Launch *, Tally *) = trial->only_operands ? run_only
-                                              : test->coverage == COVERAGE_SAMPLED
-                                                  ? run_kernel
-                                                  : run_exhaustively;
+    ErrorStats stats = { 0 };
+    void (*run)(CaseRun *, Launch *, ErrorStats *) = case_run->only_operands ? run_only
+                                                     : test->coverage == COVERAGE_SAMPLED
+                                                         ? run_kernel
+                                                         : run_exhaustively;
     for (unsigned i = 0; i < MAX(count, 1); i++)
-        run(trial, &(Launch){ test, judge, i, count ? &literals[i] : NULL }, &tally);
+        run(case_run, &(Launch){ test, judge, i, count ? &literals[i] : NULL }, &stats);
     /* A case that has already failed would only count the same wrong values twice. */
-    if (run == run_kernel && !tally.forbidden && !trial->outcome.forbidden)
-        both_results_check(trial, test, &tally);
-    outcome_add_tally(&trial->outcome, judge, &tally);
+    if (run == run_kernel && !stats.forbidden && !case_run->result.forbidden)
+        both_results_check(case_run, test, &stats);
+    case_result_add_stats(&case_run->result, judge, &stats);
 }
 
 const Suite suite_math = { "math", math_list_cases, math_add_kernels, run_case };

@@ -10,7 +10,7 @@ MathInputs math_inputs_near(const Judge *judge, const Worst *worst, Random *rand
     unsigned arity = operator_arity(judge->op);
     for (unsigned k = 0; k < arity; k++) {
         Dtype type = operator_operand_type(judge->op, judge->type, k);
-        inputs.operands[k] = g_malloc_n(inputs.count, dtypes[type].bytes);
+        inputs.operands[k] = g_malloc_n(inputs.count, dtype_bytes(type));
         for (size_t i = 0; i < inputs.count; i++) {
             /* First the nearest values of one operand; then all move, at every scale up to a
              * binade. */

@@ -1,6 +1,6 @@
 #include "suites/reduce/check.h"
 
-#include "suites/single_value.h"
+#include "suites/lib/single_value.h"
 
 #include <math.h>
 
@@ -21,9 +21,9 @@ static void reduce_on_host(const Reduction *reduction, Rows rows, const void *el
 }
 
 /* A NaN's sign and payload are free. The poison in its place is a finite number. */
-static void accept_any_nan(Dtype type, Tensor *results, void *expected, size_t count)
+static void accept_any_nan(Dtype type, Buffer *results, void *expected, size_t count)
 {
-    const void *got = tensor_fetch(results);
+    const void *got = buffer_fetch(results);
     for (size_t i = 0; got && i < count; i++) {
         uint64_t bits = dtype_load(type, got, i);
         if (is_nan(type, bits) && is_nan(type, dtype_load(type, expected, i)))
@@ -32,49 +32,49 @@ static void accept_any_nan(Dtype type, Tensor *results, void *expected, size_t c
 }
 
 /* Takes the values. */
-static void check_values(Trial *trial, const Reduction *reduction, Rows rows, void *values,
+static void check_values(CaseRun *run, const Reduction *reduction, Rows rows, void *values,
                          const char *shape)
 {
     Dtype type = reduction->result;
-    g_autofree void *expected = g_malloc_n(rows.rows, dtypes[type].bytes);
+    g_autofree void *expected = g_malloc_n(rows.rows, dtype_bytes(type));
     g_autofree uint32_t *winners = g_new(uint32_t, rows.rows);
     reduce_on_host(reduction, rows, values, expected, winners);
 
-    g_autoptr(Tensor) elements =
-        tensor_input(trial, "elements", reduction->element, rows_count(rows), values);
+    g_autoptr(Buffer) elements =
+        run_input(run, "elements", reduction->element, rows_count(rows), values);
     g_free(values);
-    g_autoptr(Tensor) results = tensor_output(trial, "results", type, rows.rows, expected);
-    g_autoptr(Tensor) indices = tensor_output(trial, "indices", DTYPE_U32,
-                                              reduction->reducer->indexed ? rows.rows : 0, winners);
-    levels_run(trial, reduction, rows, elements, results, indices);
+    g_autoptr(Buffer) results = run_output(run, "results", type, rows.rows, expected);
+    g_autoptr(Buffer) indices =
+        run_output(run, "indices", DTYPE_U32, reduction->reducer->indexed ? rows.rows : 0, winners);
+    levels_run(run, reduction, rows, elements, results, indices);
 
     g_autofree char *of_results = g_strdup_printf("the results for shape [%s]", shape);
     g_autofree char *of_indices = g_strdup_printf("the indices for shape [%s]", shape);
     accept_any_nan(type, results, expected, rows.rows);
-    trial_expect(trial, results, expected, of_results);
-    trial_expect(trial, indices, winners, of_indices);
+    run_expect(run, results, expected, of_results);
+    run_expect(run, indices, winners, of_indices);
 
     const Reducer *reducer = reduction->reducer;
     const void *got =
-        trial->only_operands ? tensor_fetch(reducer->indexed ? indices : results) : NULL;
+        run->only_operands ? buffer_fetch(reducer->indexed ? indices : results) : NULL;
     if (got)
         single_value_show(
-            trial, explain_reduction(reducer, type, trial->only_operands, rows.extent,
-                                     dtype_load(reducer_result_type(reducer, type), got, 0)));
+            run, explain_reduction(reducer, type, run->only_operands, rows.extent,
+                                   dtype_load(reducer_result_type(reducer, type), got, 0)));
 }
 
-void reduction_check(Trial *trial, const Reduction *reduction, Rows rows, Data data,
+void reduction_check(CaseRun *run, const Reduction *reduction, Rows rows, Data data,
                      const char *shape)
 {
-    check_values(trial, reduction, rows, inputs_new(reduction, rows, data, &trial->random), shape);
+    check_values(run, reduction, rows, inputs_new(reduction, rows, data, &run->random), shape);
 }
 
-void reduction_check_only(Trial *trial, const Reduction *reduction)
+void reduction_check_only(CaseRun *run, const Reduction *reduction)
 {
-    size_t count = trial->only_count;
-    void *values = g_malloc_n(count, dtypes[reduction->element].bytes);
+    size_t count = run->only_count;
+    void *values = g_malloc_n(count, dtype_bytes(reduction->element));
     for (size_t i = 0; i < count; i++)
-        dtype_store(reduction->element, values, i, trial->only_operands[i]);
+        dtype_store(reduction->element, values, i, run->only_operands[i]);
     g_autofree char *shape = g_strdup_printf("%zu", count);
-    check_values(trial, reduction, (Rows){ 1, count, 1 }, values, shape);
+    check_values(run, reduction, (Rows){ 1, count, 1 }, values, shape);
 }

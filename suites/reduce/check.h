@@ -4,8 +4,8 @@
 #include "suites/reduce/inputs.h"
 
 /* Reduces such rows on both and compares every result. `shape` is for messages. */
-void reduction_check(Trial *trial, const Reduction *reduction, Rows rows, Data data,
+void reduction_check(CaseRun *run, const Reduction *reduction, Rows rows, Data data,
                      const char *shape);
 
 /* The same for one row, which is the trial's only_operands. */
-void reduction_check_only(Trial *trial, const Reduction *reduction);
+void reduction_check_only(CaseRun *run, const Reduction *reduction);

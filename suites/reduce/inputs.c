@@ -98,13 +98,13 @@ static void build_terms(const Reduction *reduction, Rows rows, Random *random, v
     Dtype narrowest =
         dtype_is_float(reduction->result) ? reduction->result : reduction->accumulator;
     Scan scan = { reduction->element, narrowest, .team = reduction->method->team };
-    g_autofree void *prefixes = g_malloc_n(rows_count(rows), dtypes[narrowest].bytes);
+    g_autofree void *prefixes = g_malloc_n(rows_count(rows), dtype_bytes(narrowest));
     exact_build(&scan, rows, FILL_VARIED, random, elements, prefixes);
 }
 
 void *inputs_new(const Reduction *reduction, Rows rows, Data data, Random *random)
 {
-    void *elements = g_malloc_n(rows_count(rows), dtypes[reduction->element].bytes);
+    void *elements = g_malloc_n(rows_count(rows), dtype_bytes(reduction->element));
     if (data == DATA_VARIED && reduction->reducer->fold == FOLD_SUM) {
         build_terms(reduction, rows, random, elements);
         return elements;

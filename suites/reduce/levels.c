@@ -115,28 +115,28 @@ void levels_add_kernels(const Reduction *reduction, const DeviceInfo *device, GP
 }
 
 typedef struct {
-    const Tensor *values, *indices;
+    const Buffer *values, *indices;
 } Pair;
 
-static void run_level(Trial *trial, const Reduction *reduction, unsigned level, Rows rows,
+static void run_level(CaseRun *case_run, const Reduction *reduction, unsigned level, Rows rows,
                       Pair from, Pair final)
 {
     const Method *method = reduction->method;
-    unsigned group_size = ((const Kernel *)trial->kernels->pdata[0])->group_size;
+    unsigned group_size = ((const Kernel *)case_run->kernels->pdata[0])->group_size;
     size_t width = method->serial ? 1 : team_width(method->team, group_size, rows.extent);
     size_t run = method->serial ? SERIAL_RUN : 1;
     /* An empty row has a tile too, which gives the identity. */
     size_t tiles = MAX((rows.extent + width * run - 1) / (width * run), 1);
     Rows above = { rows.rows, tiles, 1 };
 
-    g_autoptr(Tensor) values = NULL;
-    g_autoptr(Tensor) indices = NULL;
+    g_autoptr(Buffer) values = NULL;
+    g_autoptr(Buffer) indices = NULL;
     Pair to = final;
     if (tiles > 1) {
         size_t count = rows_count(above);
-        values = tensor_output(trial, "partial results", reduction->accumulator, count, NULL);
-        indices = tensor_output(trial, "partial indices", DTYPE_U32,
-                                reduction->reducer->indexed ? count : 0, NULL);
+        values = run_output(case_run, "partial results", reduction->accumulator, count, NULL);
+        indices = run_output(case_run, "partial indices", DTYPE_U32,
+                             reduction->reducer->indexed ? count : 0, NULL);
         to = (Pair){ values, indices };
     }
     const Argument arguments[] = {
@@ -147,20 +147,20 @@ static void run_level(Trial *trial, const Reduction *reduction, unsigned level, 
         { .bits = tiles },
         { .bits = run },
         { .bits = level },
-        tensor_argument(from.values),
-        tensor_argument(from.indices),
-        tensor_argument(to.values),
-        tensor_argument(to.indices),
+        buffer_argument(from.values),
+        buffer_argument(from.indices),
+        buffer_argument(to.values),
+        buffer_argument(to.indices),
     };
     unsigned kernel = (level == 0 ? READS_ELEMENTS : 0) + (tiles == 1 ? WRITES_RESULTS : 0);
-    trial_launch(trial, kernel, rows_count(above) * width, arguments);
+    run_launch(case_run, kernel, rows_count(above) * width, arguments);
     if (tiles > 1)
-        run_level(trial, reduction, level + 1, above, to, final);
+        run_level(case_run, reduction, level + 1, above, to, final);
 }
 
-void levels_run(Trial *trial, const Reduction *reduction, Rows rows, const Tensor *elements,
-                const Tensor *results, const Tensor *indices)
+void levels_run(CaseRun *run, const Reduction *reduction, Rows rows, const Buffer *elements,
+                const Buffer *results, const Buffer *indices)
 {
-    g_autoptr(Tensor) none = tensor_input(trial, "sources", DTYPE_U32, 0, NULL);
-    run_level(trial, reduction, 0, rows, (Pair){ elements, none }, (Pair){ results, indices });
+    g_autoptr(Buffer) none = run_input(run, "sources", DTYPE_U32, 0, NULL);
+    run_level(run, reduction, 0, rows, (Pair){ elements, none }, (Pair){ results, indices });
 }

@@ -28,5 +28,5 @@ void levels_add_kernels(const Reduction *reduction, const DeviceInfo *device, GP
 
 /* Gives one result a row, and one u32 index if the reducer is indexed. The trial's kernels are
  * those of levels_add_kernels. */
-void levels_run(Trial *trial, const Reduction *reduction, Rows rows, const Tensor *elements,
-                const Tensor *results, const Tensor *indices);
+void levels_run(CaseRun *run, const Reduction *reduction, Rows rows, const Buffer *elements,
+                const Buffer *results, const Buffer *indices);

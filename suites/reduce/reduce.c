@@ -189,39 +189,39 @@ static void add_kernels(const void *spec, const DeviceInfo *device, GPtrArray *k
     levels_add_kernels(&((const ReduceCase *)spec)->reduction, device, kernels);
 }
 
-static void require_specials(Trial *trial, const Reduction *reduction)
+static void require_specials(CaseRun *run, const Reduction *reduction)
 {
     Dtype type = reduction->accumulator;
-    FloatTraits traits = trial->device->info->traits[type];
+    FloatTraits traits = run->device->info->traits[type];
     if (!traits.keeps_specials)
-        trial_skip(trial, "%s: the device does not promise to keep infinities and NaN",
-                   dtypes[type].name);
+        run_skip(run, "%s: the device does not promise to keep infinities and NaN",
+                 dtypes[type].name);
     /* What an API promises for operators does not reach its functions, of which min is one. */
-    Promise min = contract_promise(trial->contract, operator_find("min"), type, traits);
+    Promise min = contract_promise(run->contract, operator_find("min"), type, traits);
     bool is_promised =
         !(min.terms & TERM_FINITE_OPERANDS) ||
-        (reduction_compares(reduction) && trial->contract->subgroups_compare_infinities);
+        (reduction_compares(reduction) && run->contract->subgroups_compare_infinities);
     if (reduction->method->team != TEAM_GROUP && !is_promised)
-        trial_skip(trial, "subgroups: the %s contract promises nothing for infinite operands",
-                   trial->contract->name);
+        run_skip(run, "subgroups: the %s contract promises nothing for infinite operands",
+                 run->contract->name);
 }
 
-static void run_case(const void *spec, Trial *trial)
+static void run_case(const void *spec, CaseRun *run)
 {
     const ReduceCase *test = spec;
-    if (trial->only_operands) {
-        reduction_check_only(trial, &test->reduction);
+    if (run->only_operands) {
+        reduction_check_only(run, &test->reduction);
         return;
     }
     if (has_specials(test->data))
-        require_specials(trial, &test->reduction);
+        require_specials(run, &test->reduction);
     g_auto(GStrv) shapes = g_strsplit(test->shapes, " ", -1);
-    for (char **listed = shapes; *listed && !trial->outcome.error; listed++) {
-        g_autofree char *shape = shape_narrow(trial, *listed);
+    for (char **listed = shapes; *listed && !run->result.error; listed++) {
+        g_autofree char *shape = shape_narrow(run, *listed);
         Rows rows = rows_of(shape, test->axis);
         /* An empty row has no least or greatest element. */
         if (rows.extent || !reduction_compares(&test->reduction))
-            reduction_check(trial, &test->reduction, rows, test->data, shape);
+            reduction_check(run, &test->reduction, rows, test->data, shape);
     }
 }
 

@@ -42,7 +42,7 @@ static uint64_t operand_value(const Movement *movement, Random *random)
 
 static void *operand_new(const Movement *movement, size_t count, Random *random)
 {
-    void *values = g_malloc_n(count, dtypes[movement->type].bytes);
+    void *values = g_malloc_n(count, dtype_bytes(movement->type));
     for (size_t i = 0; i < count; i++)
         dtype_store(movement->type, values, i, operand_value(movement, random));
     return values;
@@ -53,7 +53,7 @@ static void *expected_new(const Movement *movement, const Layout *layout, const 
 {
     Dtype type = movement->type;
     Combine combine = movement->mover->combine;
-    void *expected = g_malloc_n(layout->count, dtypes[type].bytes);
+    void *expected = g_malloc_n(layout->count, dtype_bytes(type));
     for (size_t start = 0; start < layout->count; start += CHUNK) {
         size_t count = MIN(CHUNK, layout->count - start);
         int64_t origins[OPERANDS][CHUNK];
@@ -70,22 +70,22 @@ static void *expected_new(const Movement *movement, const Layout *layout, const 
     return expected;
 }
 
-void slice_check(Trial *trial, const Movement *movement, const char *problem)
+void slice_check(CaseRun *run, const Movement *movement, const char *problem)
 {
     Dtype type = movement->type;
     g_autoptr(Layout) layout = layout_new(movement->mover->move, problem_parse(problem));
     const uint64_t *counts = layout->operand_counts;
-    void *firsts = operand_new(movement, counts[0], &trial->random);
-    void *seconds = operand_new(movement, counts[1], &trial->random);
+    void *firsts = operand_new(movement, counts[0], &run->random);
+    void *seconds = operand_new(movement, counts[1], &run->random);
     g_autofree void *expected = expected_new(movement, layout, firsts, seconds);
 
-    g_autoptr(Tensor) first = tensor_input(trial, "first", type, counts[0], firsts);
-    g_autoptr(Tensor) second = tensor_input(trial, "second", type, counts[1], seconds);
+    g_autoptr(Buffer) first = run_input(run, "first", type, counts[0], firsts);
+    g_autoptr(Buffer) second = run_input(run, "second", type, counts[1], seconds);
     g_free(firsts);
     g_free(seconds);
-    g_autoptr(Tensor) results = tensor_output(trial, "results", type, layout->count, expected);
+    g_autoptr(Buffer) results = run_output(run, "results", type, layout->count, expected);
     g_autofree char *where = g_strdup_printf("%s [%s]", movement->mover->name, problem);
-    const Argument operands[] = { tensor_argument(first), tensor_argument(second) };
-    if (move_run(trial, movement, layout, operands, tensor_argument(results), where))
-        trial_expect(trial, results, expected, where);
+    const Argument operands[] = { buffer_argument(first), buffer_argument(second) };
+    if (move_run(run, movement, layout, operands, buffer_argument(results), where))
+        run_expect(run, results, expected, where);
 }

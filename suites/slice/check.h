@@ -7,4 +7,4 @@
 uint64_t slice_combine(Combine combine, Dtype type, uint64_t a, uint64_t b);
 
 /* Runs a problem, written as problem_parse takes it, and compares every result. */
-void slice_check(Trial *trial, const Movement *movement, const char *problem);
+void slice_check(CaseRun *run, const Movement *movement, const char *problem);

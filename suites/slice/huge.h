@@ -7,4 +7,4 @@
 void huge_add_kernel(const DeviceInfo *device, GPtrArray *kernels);
 
 /* Runs a problem, written as problem_parse takes it, and compares every result. */
-void huge_check(Trial *trial, const Movement *movement, const char *problem);
+void huge_check(CaseRun *run, const Movement *movement, const char *problem);

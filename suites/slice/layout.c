@@ -1,6 +1,6 @@
 #include "suites/slice/layout.h"
 
-#include "suites/witness.h"
+#include "suites/lib/repro_hooks.h"
 
 /* Any sum of offsets that holds this is negative, and none overflows. */
 static const int64_t outside = INT64_MIN / 8;
@@ -116,20 +116,20 @@ static int64_t least_size(Move move, const Axes *lists, unsigned axis)
     return move == MOVE_PAD ? -MIN(lists[1].at[axis], 0) - MIN(lists[2].at[axis], 0) : 0;
 }
 
-char *problem_narrow(Trial *trial, Move move, const char *text)
+char *problem_narrow(CaseRun *run, Move move, const char *text)
 {
     Problem problem = problem_parse(text);
     Axes *lists = problem.lists;
     unsigned operands = move == MOVE_CONCAT || move == MOVE_BROADCAST ? 2 : 1;
     unsigned rank = MAX(lists[0].rank, lists[operands - 1].rank);
     /* The operands' shapes end together, and one limit binds both, so they still agree. */
-    TrialAxis limits[ROWS_MAX_RANK] = { 0 };
+    ShrinkAxis limits[ROWS_MAX_RANK] = { 0 };
     for (Axes *shape = lists; shape < lists + operands; shape++) {
-        TrialAxis *limit = limits + rank - shape->rank;
+        ShrinkAxis *limit = limits + rank - shape->rank;
         for (unsigned axis = 0; axis < shape->rank; axis++)
             limit[axis].count = MAX(limit[axis].count, (size_t)shape->at[axis]);
     }
-    trial_narrow(trial, limits, rank);
+    run_narrow(run, limits, rank);
 
     g_auto(GStrv) words = g_strsplit(text, "/", PROBLEM_LISTS);
     for (unsigned operand = 0; operand < operands; operand++) {

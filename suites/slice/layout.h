@@ -30,8 +30,8 @@ typedef struct {
 /* Lists are separated by slashes and numbers by commas. "min" and "max" are i64's limits. */
 Problem problem_parse(const char *text);
 
-/* Starts a part of a case with trial_narrow, and returns the problem that is left. */
-char *problem_narrow(Trial *trial, Move move, const char *text);
+/* Starts a part of a case with run_narrow, and returns the problem that is left. */
+char *problem_narrow(CaseRun *run, Move move, const char *text);
 
 typedef struct {
     Problem problem; /* with broadcast operands brought to one rank */

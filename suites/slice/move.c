@@ -115,37 +115,37 @@ static Words words_of(const Axes *axes)
 }
 
 /* NULL if the device's is wrong, as a slice through it could leave its operand. */
-static Tensor *find_window(Trial *trial, const Layout *layout, const char *where)
+static Buffer *find_window(CaseRun *run, const Layout *layout, const char *where)
 {
     const Axes *lists = layout->problem.lists;
     size_t rank = layout->shape.rank;
     Words sizes = words_of(&lists[0]);
-    g_autoptr(Tensor) begins = tensor_input(trial, "begins", DTYPE_I64, rank, lists[1].at);
-    g_autoptr(Tensor) ends = tensor_input(trial, "ends", DTYPE_I64, rank, lists[2].at);
-    g_autoptr(Tensor) strides = tensor_input(trial, "strides", DTYPE_I64, rank, lists[3].at);
-    g_autoptr(Tensor) window = tensor_output(trial, "window", DTYPE_I64, 3 * rank, layout->window);
+    g_autoptr(Buffer) begins = run_input(run, "begins", DTYPE_I64, rank, lists[1].at);
+    g_autoptr(Buffer) ends = run_input(run, "ends", DTYPE_I64, rank, lists[2].at);
+    g_autoptr(Buffer) strides = run_input(run, "strides", DTYPE_I64, rank, lists[3].at);
+    g_autoptr(Buffer) window = run_output(run, "window", DTYPE_I64, 3 * rank, layout->window);
     const Argument arguments[] = {
-        { .bits = rank },      { .bytes = &sizes },      tensor_argument(begins),
-        tensor_argument(ends), tensor_argument(strides), tensor_argument(window),
+        { .bits = rank },      { .bytes = &sizes },      buffer_argument(begins),
+        buffer_argument(ends), buffer_argument(strides), buffer_argument(window),
     };
-    trial_launch(trial, KERNEL_WINDOW, rank, arguments);
+    run_launch(run, KERNEL_WINDOW, rank, arguments);
 
-    uint64_t forbidden = trial->outcome.forbidden;
+    uint64_t forbidden = run->result.forbidden;
     g_autofree char *of_window = g_strconcat("the window of ", where, NULL);
-    trial_expect(trial, window, layout->window, of_window);
-    return trial->outcome.forbidden == forbidden ? g_steal_pointer(&window) : NULL;
+    run_expect(run, window, layout->window, of_window);
+    return run->result.forbidden == forbidden ? g_steal_pointer(&window) : NULL;
 }
 
-bool move_run(Trial *trial, const Movement *movement, const Layout *layout,
+bool move_run(CaseRun *run, const Movement *movement, const Layout *layout,
               const Argument operands[OPERANDS], Argument results, const char *where)
 {
     Argument second = operands[1];
-    g_autoptr(Tensor) window = NULL;
+    g_autoptr(Buffer) window = NULL;
     if (movement->mover->move == MOVE_STRIDED) {
-        window = find_window(trial, layout, where);
+        window = find_window(run, layout, where);
         if (!window)
             return false;
-        second = tensor_argument(window);
+        second = buffer_argument(window);
     }
 
     const Axes *lists = layout->problem.lists;
@@ -164,7 +164,7 @@ bool move_run(Trial *trial, const Movement *movement, const Layout *layout,
             second,
             results,
         };
-        trial_launch(trial, KERNEL_MOVE, stop - start, arguments);
+        run_launch(run, KERNEL_MOVE, stop - start, arguments);
     }
-    return !trial->outcome.error;
+    return !run->result.error;
 }

@@ -1,8 +1,8 @@
 /* The operators on the device. */
 #pragma once
 
+#include "suites/lib/case_run.h"
 #include "suites/slice/layout.h"
-#include "suites/trial.h"
 
 typedef enum { COMBINE_NONE, COMBINE_ADD, COMBINE_SUB, COMBINE_MUL, COMBINE_MAX } Combine;
 
@@ -26,5 +26,5 @@ void move_add_kernels(const Movement *movement, const DeviceInfo *device, GPtrAr
 
 /* The trial's first kernels are those of move_add_kernels. Returns false if the results are not
  * worth reading. `where` describes the problem. */
-bool move_run(Trial *trial, const Movement *movement, const Layout *layout,
+bool move_run(CaseRun *run, const Movement *movement, const Layout *layout,
               const Argument operands[OPERANDS], Argument results, const char *where);

@@ -177,16 +177,16 @@ static void append_seeded_slice(GString *text, Random *random)
     }
 }
 
-static void run_case(const void *spec, Trial *trial)
+static void run_case(const void *spec, CaseRun *run)
 {
     const SliceCase *test = spec;
     g_autoptr(GString) text = g_string_new(test->problems);
     for (unsigned i = 0; !test->problems && i < SEEDED_PROBLEMS; i++)
-        append_seeded_slice(g_string_append(text, i ? " " : ""), &trial->random);
+        append_seeded_slice(g_string_append(text, i ? " " : ""), &run->random);
     g_auto(GStrv) problems = g_strsplit(text->str, " ", -1);
-    for (char **listed = problems; *listed && !trial->outcome.error; listed++) {
-        g_autofree char *problem = problem_narrow(trial, test->movement.mover->move, *listed);
-        (test->movement.wide ? huge_check : slice_check)(trial, &test->movement, problem);
+    for (char **listed = problems; *listed && !run->result.error; listed++) {
+        g_autofree char *problem = problem_narrow(run, test->movement.mover->move, *listed);
+        (test->movement.wide ? huge_check : slice_check)(run, &test->movement, problem);
     }
 }
 

@@ -1,8 +1,8 @@
 #include "suites/texture/channels.h"
 
-#include "references/explain_texel.h"
-#include "references/value_text.h"
-#include "suites/single_value.h"
+#include "base/value_text.h"
+#include "references/judge/explain_texel.h"
+#include "suites/lib/single_value.h"
 
 #include <math.h>
 
@@ -12,9 +12,9 @@ Dtype channel_type(Texels texels)
     return types[texels];
 }
 
-ImageAccess channel_access(const Trial *trial, Texels texels, bool writes)
+ImageAccess channel_access(const CaseRun *run, Texels texels, bool writes)
 {
-    return (ImageAccess){ image_rules_of(trial->contract), channel_type(texels), writes };
+    return (ImageAccess){ image_rules_of(run->contract), channel_type(texels), writes };
 }
 
 uint64_t channel_poison(const ImageAccess *access, double from)
@@ -58,32 +58,33 @@ static uint64_t nearest_result(const ImageAccess *access, double from)
                             : dtype_encode(type, exact, ROUND_NEAREST_EVEN);
 }
 
-void channels_judge(Trial *trial, const ImageAccess *access, const double *from, Channels results,
+void channels_judge(CaseRun *run, const ImageAccess *access, const double *from, Channels results,
                     ElementName *name, const void *context)
 {
     Dtype type = image_result_type(access);
     for (size_t i = 0; results.values && i < results.count; i++) {
         uint64_t got = dtype_load(type, results.values, i);
         bool unwritten = got == channel_poison(access, from[i]);
-        trial->outcome.unwritten += unwritten;
+        run->result.unwritten += unwritten;
         Ruling ruling = unwritten ? (Ruling){ VERDICT_FORBIDDEN, .distance = INFINITY }
                                   : best_ruling(access, from[i], dtype_decode(type, got));
-        if (trial->only_operands && !unwritten)
-            single_value_show(trial, explain_texel(access, trial->only_operands[0], got));
-        Example *example = outcome_count(&trial->outcome, ruling);
-        if (!example)
+        if (run->only_operands && !unwritten)
+            single_value_show(run, explain_texel(access, run->only_operands[0], got));
+        Mismatch *mismatch = case_result_count(&run->result, ruling);
+        if (!mismatch)
             continue;
         g_autofree char *place = name(i, context);
-        example->what = g_strdup_printf("%s %.9g %s %s", access->writes ? "writing" : "reading",
-                                        from[i], access->writes ? "to" : "from", place);
-        example->got = unwritten ? g_strdup("(unwritten)") : value_format_decimal(type, got);
-        example->exact = g_strdup_printf("%.9g", image_exact(access, from[i]));
-        example->clause = g_strdup(access->rules->clause);
+        mismatch->what = g_strdup_printf("%s %.9g %s %s", access->writes ? "writing" : "reading",
+                                         from[i], access->writes ? "to" : "from", place);
+        mismatch->got = unwritten ? g_strdup("(unwritten)") : value_format_decimal(type, got);
+        mismatch->exact = g_strdup_printf("%.9g", image_exact(access, from[i]));
+        mismatch->clause = g_strdup(access->rules->clause);
         const Channel channel = { access, from[i], ruling.verdict == VERDICT_FORBIDDEN };
         int64_t gaps = results.row ? (int64_t)(i / results.row * results.gap) : 0;
-        trial_show(trial, example,
-                   &(Evidence){ results.memory, type, i, gaps, got, nearest_result(access, from[i]),
-                                .accepts = is_accepted, .context = &channel });
+        run_show(run, mismatch,
+                 &(MismatchSite){ results.memory, type, i, gaps, got,
+                                  nearest_result(access, from[i]), .accepts = is_accepted,
+                                  .context = &channel });
     }
-    trial->on_progress();
+    run->on_progress();
 }

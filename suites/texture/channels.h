@@ -1,15 +1,15 @@
 /* Judges the channels that a kernel read from an image or wrote to one. */
 #pragma once
 
-#include "references/image_rules.h"
-#include "suites/trial.h"
+#include "references/contracts/image_rules.h"
+#include "suites/lib/case_run.h"
 
 enum { LANES = 4 };
 
 /* u8 stands for a normalised byte. */
 Dtype channel_type(Texels texels);
 
-ImageAccess channel_access(const Trial *trial, Texels texels, bool writes);
+ImageAccess channel_access(const CaseRun *run, Texels texels, bool writes);
 
 /* A result that no contract allows for `from`, which is as image_judge takes it. */
 uint64_t channel_poison(const ImageAccess *access, double from);
@@ -23,5 +23,5 @@ typedef struct {
 } Channels;
 
 /* The results started as channel_poison. A `from` that is no f32 stands for both its neighbours. */
-void channels_judge(Trial *trial, const ImageAccess *access, const double *from, Channels results,
+void channels_judge(CaseRun *run, const ImageAccess *access, const double *from, Channels results,
                     ElementName *name, const void *context);

@@ -4,7 +4,7 @@
 enum { MARGIN = 2, LARGEST_SIDE = 2048 };
 
 struct Image {
-    Trial *trial;
+    CaseRun *run;
     const char *name;
     ImageShape whole;
     ImageShape written; /* the top left corner that a kernel may change; empty for an input */
@@ -41,8 +41,8 @@ static void check_host_guards(const Image *image, const uint8_t *host, size_t pi
             (i >= BUFFER_GUARD && i < end && (i - BUFFER_GUARD) % pitch < row_bytes(image->whole)))
             continue;
         ptrdiff_t place = (ptrdiff_t)i - BUFFER_GUARD;
-        trial_stray(
-            image->trial, image->memory, place, host[i], pattern_byte(HOST_PATTERN, i),
+        run_stray(
+            image->run, image->memory, place, host[i], pattern_byte(HOST_PATTERN, i),
             "byte %td of the host's copy of image '%s', whose rows of %zu bytes are %zu apart",
             place, image->name, row_bytes(image->whole), pitch);
     }
@@ -51,8 +51,8 @@ static void check_host_guards(const Image *image, const uint8_t *host, size_t pi
 /* The driver sees the rows of `dense` with guard bytes between and around them. */
 static bool transfer(const Image *image, uint8_t *dense, unsigned gap, bool to_device)
 {
-    Trial *trial = image->trial;
-    if (trial->outcome.error)
+    CaseRun *run = image->run;
+    if (run->result.error)
         return false;
     ImageShape shape = image->whole;
     size_t row = row_bytes(shape), pitch = row + (size_t)gap * texel_bytes(shape.texels);
@@ -60,8 +60,8 @@ static bool transfer(const Image *image, uint8_t *dense, unsigned gap, bool to_d
     g_autofree uint8_t *host = patterned(bytes, HOST_PATTERN);
     for (size_t y = 0; to_device && y < shape.height; y++)
         memcpy(host + BUFFER_GUARD + y * pitch, dense + y * row, row);
-    if (!device_transfer_image(trial->device, image->memory, shape, host + BUFFER_GUARD, pitch,
-                               to_device, &trial->outcome.error))
+    if (!device_transfer_image(run->device, image->memory, shape, host + BUFFER_GUARD, pitch,
+                               to_device, &run->result.error))
         return false;
     for (size_t y = 0; !to_device && y < shape.height; y++)
         memcpy(dense + y * row, host + BUFFER_GUARD + y * pitch, row);
@@ -79,20 +79,20 @@ static uint8_t *download(const Image *image, unsigned gap)
     return NULL;
 }
 
-static Image *image_new(Trial *trial, const char *name, ImageShape shape)
+static Image *image_new(CaseRun *run, const char *name, ImageShape shape)
 {
-    Image *image = g_memdup2(&(Image){ trial, name, shape }, sizeof(Image));
+    Image *image = g_memdup2(&(Image){ run, name, shape }, sizeof(Image));
     image->initial = patterned(row_bytes(shape) * shape.height, IMAGE_PATTERN);
-    if (!trial->outcome.error)
-        image->memory = device_allocate_image(trial->device, shape, &trial->outcome.error);
-    trial_label(trial, image->memory, name, channel_type(shape.texels), image_channels(shape));
+    if (!run->result.error)
+        image->memory = device_allocate_image(run->device, shape, &run->result.error);
+    run_label(run, image->memory, name, channel_type(shape.texels), image_channels(shape));
     return image;
 }
 
-Image *image_input(Trial *trial, const char *name, ImageShape shape, const double *values,
+Image *image_input(CaseRun *run, const char *name, ImageShape shape, const double *values,
                    unsigned gap)
 {
-    Image *image = image_new(trial, name, shape);
+    Image *image = image_new(run, name, shape);
     Dtype type = channel_type(shape.texels);
     for (size_t i = 0; i < image_channels(shape); i++)
         dtype_store(type, image->initial, i,
@@ -102,16 +102,16 @@ Image *image_input(Trial *trial, const char *name, ImageShape shape, const doubl
     return image;
 }
 
-Image *image_output(Trial *trial, ImageShape shape, const double *values, bool guarded)
+Image *image_output(CaseRun *run, ImageShape shape, const double *values, bool guarded)
 {
     unsigned margin = guarded ? MARGIN : 0;
     Image *image =
-        image_new(trial, "target",
+        image_new(run, "target",
                   (ImageShape){ MIN(shape.width + margin, LARGEST_SIDE),
                                 MIN(shape.height + margin, LARGEST_SIDE), shape.texels });
     image->written = shape;
     image->values = values;
-    ImageAccess access = channel_access(trial, shape.texels, true);
+    ImageAccess access = channel_access(run, shape.texels, true);
     for (size_t y = 0; y < shape.height; y++) {
         for (size_t i = 0; i < (size_t)shape.width * LANES; i++)
             dtype_store(access.channel, image->initial + y * row_bytes(image->whole), i,
@@ -142,11 +142,11 @@ void image_expect(Image *image, unsigned gap, const char *where)
         return;
     for (size_t y = 0; y < shape.height; y++)
         memmove(now + y * row_bytes(shape), now + y * row_bytes(image->whole), row_bytes(shape));
-    ImageAccess access = channel_access(image->trial, shape.texels, true);
+    ImageAccess access = channel_access(image->run, shape.texels, true);
     size_t unjudged = (size_t)(image->whole.width - shape.width + gap) * texel_bytes(shape.texels);
     Channels results = { now, image_channels(shape), image->memory, (size_t)shape.width * LANES,
                          unjudged };
-    channels_judge(image->trial, &access, image->values, results, name_channel,
+    channels_judge(image->run, &access, image->values, results, name_channel,
                    &(Naming){ shape, where });
 }
 
@@ -161,9 +161,9 @@ static void check_unchanged(const Image *image)
         for (size_t i = y < image->written.height ? row_bytes(image->written) : 0; i < row; i++) {
             size_t at = y * row + i;
             if (now[at] != image->initial[at])
-                trial_stray(image->trial, image->memory, (int64_t)at, now[at], image->initial[at],
-                            "texel (%zu, %zu) of image '%s'", i / texel_bytes(shape.texels), y,
-                            image->name);
+                run_stray(image->run, image->memory, (int64_t)at, now[at], image->initial[at],
+                          "texel (%zu, %zu) of image '%s'", i / texel_bytes(shape.texels), y,
+                          image->name);
         }
     }
 }
@@ -172,7 +172,7 @@ void image_free(Image *image)
 {
     check_unchanged(image);
     if (image->memory)
-        device_free(image->trial->device, image->memory);
+        device_free(image->run->device, image->memory);
     g_free(image->initial);
     g_free(image);
 }

@@ -1,4 +1,4 @@
-/* A device image, guarded as a Tensor is. After the trial's first error no call does anything. */
+/* A device image, guarded as a Buffer is. After the trial's first error no call does anything. */
 #pragma once
 
 #include "suites/texture/channels.h"
@@ -12,12 +12,12 @@ static inline size_t image_channels(ImageShape shape)
 
 /* `values` has each channel's value or code. Rows go up with `gap` texels between them. A kernel
  * that changes an input has made a stray write. */
-Image *image_input(Trial *trial, const char *name, ImageShape shape, const double *values,
+Image *image_input(CaseRun *run, const char *name, ImageShape shape, const double *values,
                    unsigned gap);
 
 /* Starts poisoned against the `values` that a kernel is to write, which must outlive it. An image
  * has no memory around it that the host can see, so a `guarded` one gets more rows and columns. */
-Image *image_output(Trial *trial, ImageShape shape, const double *values, bool guarded);
+Image *image_output(CaseRun *run, ImageShape shape, const double *values, bool guarded);
 
 /* Judges an output. Rows come down with `gap` texels between them. */
 void image_expect(Image *image, unsigned gap, const char *where);

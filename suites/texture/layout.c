@@ -36,9 +36,9 @@ static Nchw in_blocks(Nchw shape)
     return shape;
 }
 
-Nchw nchw_narrow(Trial *trial, Nchw shape)
+Nchw nchw_narrow(CaseRun *run, Nchw shape)
 {
-    trial_narrow_sizes(trial, (int *[]){ &shape.n, &shape.c, &shape.h, &shape.w }, AXES);
+    run_narrow_sizes(run, (int *[]){ &shape.n, &shape.c, &shape.h, &shape.w }, AXES);
     return shape;
 }
 
@@ -79,11 +79,11 @@ Kernel *layout_kernel(const char *text, const char *name, const DeviceInfo *devi
     return kernel;
 }
 
-void layout_launch(Trial *trial, Nchw shape, const Argument *others, size_t count)
+void layout_launch(CaseRun *run, Nchw shape, const Argument *others, size_t count)
 {
     g_autofree Argument *arguments = g_new0(Argument, AXES + count);
     for (unsigned axis = 0; axis < AXES; axis++)
         arguments[axis].bits = *nchw_axis(&shape, axis);
     memcpy(arguments + AXES, others, count * sizeof *others);
-    trial_launch(trial, 0, nchw_count(in_blocks(shape)), arguments);
+    run_launch(run, 0, nchw_count(in_blocks(shape)), arguments);
 }

@@ -15,8 +15,8 @@ size_t nchw_count(Nchw shape);
 size_t nchw_index(Nchw shape, Nchw at);
 Nchw nchw_place(Nchw shape, size_t index);
 char *nchw_format(Nchw shape);
-/* Starts a part of a case with trial_narrow, and returns the shape that is left. */
-Nchw nchw_narrow(Trial *trial, Nchw shape);
+/* Starts a part of a case with run_narrow, and returns the shape that is left. */
+Nchw nchw_narrow(CaseRun *run, Nchw shape);
 
 ImageShape layout_image(Nchw shape, Texels texels);
 
@@ -28,4 +28,4 @@ double *layout_random(Random *random, Nchw shape, uint64_t limit);
 
 /* A kernel with a thread for each texel of a tensor. Its first parameters are the shape. */
 Kernel *layout_kernel(const char *text, const char *name, const DeviceInfo *device);
-void layout_launch(Trial *trial, Nchw shape, const Argument *others, size_t count);
+void layout_launch(CaseRun *run, Nchw shape, const Argument *others, size_t count);

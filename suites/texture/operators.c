@@ -237,14 +237,14 @@ static void shape_maxima(Problem *problem, uint64_t limit)
     }
 }
 
-static Image *upload(Trial *trial, const char *name, Nchw shape, const double *elements,
+static Image *upload(CaseRun *run, const char *name, Nchw shape, const double *elements,
                      Texels texels)
 {
     g_autofree double *channels = layout_to_texels(shape, elements, texture_spare);
-    return image_input(trial, name, layout_image(shape, texels), channels, 0);
+    return image_input(run, name, layout_image(shape, texels), channels, 0);
 }
 
-static void launch(Trial *trial, const Problem *problem, const Image *target, const Image *first,
+static void launch(CaseRun *run, const Problem *problem, const Image *target, const Image *first,
                    const Image *second)
 {
     Nchw shift = problem->shift;
@@ -266,7 +266,7 @@ static void launch(Trial *trial, const Problem *problem, const Image *target, co
         { .bits = window.stride },
         { .bits = reciprocal_area(window) },
     };
-    layout_launch(trial, problem->result, arguments, G_N_ELEMENTS(arguments));
+    layout_launch(run, problem->result, arguments, G_N_ELEMENTS(arguments));
 }
 
 static char *describe(const Problem *problem)
@@ -284,12 +284,12 @@ static char *describe(const Problem *problem)
     return g_string_free(text, false);
 }
 
-static void check(Trial *trial, Problem *problem, Texels texels)
+static void check(CaseRun *run, Problem *problem, Texels texels)
 {
     const Operation *operation = problem->operation;
     uint64_t limit = operand_limit(problem, texels);
-    g_autofree double *firsts = layout_random(&trial->random, problem->first, limit);
-    g_autofree double *seconds = layout_random(&trial->random, problem->second, limit);
+    g_autofree double *firsts = layout_random(&run->random, problem->first, limit);
+    g_autofree double *seconds = layout_random(&run->random, problem->second, limit);
     problem->firsts = firsts;
     problem->seconds = seconds;
     if (operation->family == &pools && operation->form == FORM_MAX)
@@ -302,27 +302,27 @@ static void check(Trial *trial, Problem *problem, Texels texels)
     g_free(results);
     g_autofree char *where = describe(problem);
 
-    g_autoptr(Image) first = upload(trial, "first", problem->first, firsts, texels);
+    g_autoptr(Image) first = upload(run, "first", problem->first, firsts, texels);
     g_autoptr(Image) second =
-        seconds ? upload(trial, "second", problem->second, seconds, texels) : NULL;
+        seconds ? upload(run, "second", problem->second, seconds, texels) : NULL;
     for (int guarded = 0; guarded < 2; guarded++) {
         g_autoptr(Image) target =
-            image_output(trial, layout_image(problem->result, texels), expected, guarded);
-        launch(trial, problem, target, first, second ? second : first);
+            image_output(run, layout_image(problem->result, texels), expected, guarded);
+        launch(run, problem, target, first, second ? second : first);
         image_expect(target, 0, where);
     }
 }
 
-static void run_operation(const TextureCase *test, Trial *trial)
+static void run_operation(const TextureCase *test, CaseRun *run)
 {
     const Operation *operation = test->operation;
     for (const Nchw *shape = test->shapes; shape->n; shape++) {
         for (size_t i = 0; i < (operation->windowed ? G_N_ELEMENTS(windows) : 1); i++) {
-            Problem problem = { operation, nchw_narrow(trial, *shape), .window = windows[i] };
+            Problem problem = { operation, nchw_narrow(run, *shape), .window = windows[i] };
             operation->family->plan(&problem);
             /* An image cannot be empty. */
             if (nchw_count(problem.result))
-                check(trial, &problem, test->texels);
+                check(run, &problem, test->texels);
         }
     }
 }

@@ -32,67 +32,66 @@ static Kernel *unpack_kernel(const TextureCase *test, const DeviceInfo *device)
 
 static void *encoded(Dtype type, const double *values, size_t count)
 {
-    void *array = g_malloc_n(count, dtypes[type].bytes);
+    void *array = g_malloc_n(count, dtype_bytes(type));
     for (size_t i = 0; i < count; i++)
         dtype_store(type, array, i, dtype_encode(type, values[i], ROUND_NEAREST_EVEN));
     return array;
 }
 
-static double *random_elements(const TextureCase *test, Trial *trial, Nchw shape)
+static double *random_elements(const TextureCase *test, CaseRun *run, Nchw shape)
 {
-    return layout_random(&trial->random, shape, 1U << dtypes[channel_type(test->texels)].precision);
+    return layout_random(&run->random, shape, 1U << dtypes[channel_type(test->texels)].precision);
 }
 
-static void check_pack(const TextureCase *test, Trial *trial, Nchw shape, const double *values,
+static void check_pack(const TextureCase *test, CaseRun *run, Nchw shape, const double *values,
                        unsigned gap, bool guarded)
 {
     size_t count = nchw_count(shape);
     g_autofree void *bits = encoded(test->element, values, count);
     g_autofree double *expected = layout_to_texels(shape, values, 0);
-    g_autoptr(Tensor) elements = tensor_input(trial, "elements", test->element, count, bits);
+    g_autoptr(Buffer) elements = run_input(run, "elements", test->element, count, bits);
     g_autoptr(Image) target =
-        image_output(trial, layout_image(shape, test->texels), expected, guarded);
-    const Argument arguments[] = { tensor_argument(elements), image_argument(target) };
-    layout_launch(trial, shape, arguments, G_N_ELEMENTS(arguments));
+        image_output(run, layout_image(shape, test->texels), expected, guarded);
+    const Argument arguments[] = { buffer_argument(elements), image_argument(target) };
+    layout_launch(run, shape, arguments, G_N_ELEMENTS(arguments));
     g_autofree char *sizes = nchw_format(shape);
     g_autofree char *where = g_strdup_printf("%s with %u texels between rows", sizes, gap);
     image_expect(target, gap, gap ? where : sizes);
 }
 
-static void run_pack(const TextureCase *test, Trial *trial)
+static void run_pack(const TextureCase *test, CaseRun *run)
 {
     for (const Nchw *listed = test->shapes; listed->n; listed++) {
-        Nchw shape = nchw_narrow(trial, *listed);
-        g_autofree double *values = random_elements(test, trial, shape);
+        Nchw shape = nchw_narrow(run, *listed);
+        g_autofree double *values = random_elements(test, run, shape);
         for (int guarded = 0; guarded < 2; guarded++)
-            check_pack(test, trial, shape, values, 0, guarded);
+            check_pack(test, run, shape, values, 0, guarded);
     }
 }
 
-static void run_unpack(const TextureCase *test, Trial *trial)
+static void run_unpack(const TextureCase *test, CaseRun *run)
 {
     for (const Nchw *listed = test->shapes; listed->n; listed++) {
-        Nchw shape = nchw_narrow(trial, *listed);
+        Nchw shape = nchw_narrow(run, *listed);
         size_t count = nchw_count(shape);
-        g_autofree double *values = random_elements(test, trial, shape);
+        g_autofree double *values = random_elements(test, run, shape);
         g_autofree double *channels = layout_to_texels(shape, values, texture_spare);
         g_autofree void *expected = encoded(test->element, values, count);
         g_autoptr(Image) first =
-            image_input(trial, "first", layout_image(shape, test->texels), channels, 0);
-        g_autoptr(Tensor) elements =
-            tensor_output(trial, "elements", test->element, count, expected);
-        const Argument arguments[] = { tensor_argument(elements), image_argument(first) };
-        layout_launch(trial, shape, arguments, G_N_ELEMENTS(arguments));
+            image_input(run, "first", layout_image(shape, test->texels), channels, 0);
+        g_autoptr(Buffer) elements = run_output(run, "elements", test->element, count, expected);
+        const Argument arguments[] = { buffer_argument(elements), image_argument(first) };
+        layout_launch(run, shape, arguments, G_N_ELEMENTS(arguments));
         g_autofree char *where = nchw_format(shape);
-        trial_expect(trial, elements, expected, where);
+        run_expect(run, elements, expected, where);
     }
 }
 
-static void run_download(const TextureCase *test, Trial *trial)
+static void run_download(const TextureCase *test, CaseRun *run)
 {
     double unit = test->texels == TEXELS_UNORM8 ? 1.0 / 255 : 1;
     for (const Nchw *listed = texture_planes; listed->n; listed++) {
-        Nchw plane = nchw_narrow(trial, *listed);
+        Nchw plane = nchw_narrow(run, *listed);
         size_t count = nchw_count(plane), area = count / LANES;
         g_autofree double *channels = texture_coordinates(layout_image(plane, test->texels));
         g_autofree double *values = g_new0(double, count);
@@ -100,7 +99,7 @@ static void run_download(const TextureCase *test, Trial *trial)
             values[i] = dtype_round(DTYPE_F32, unit * channels[i % area * LANES + i / area],
                                     ROUND_NEAREST_EVEN);
         for (size_t i = 0; i < G_N_ELEMENTS(texture_gaps); i++)
-            check_pack(test, trial, plane, values, texture_gaps[i], false);
+            check_pack(test, run, plane, values, texture_gaps[i], false);
     }
 }
 
@@ -148,35 +147,35 @@ static double sample(Random *random, Texels texels)
     return dtype_round(DTYPE_F32, value, ROUND_NEAREST_EVEN);
 }
 
-static void run_conversion(const TextureCase *test, Trial *trial)
+static void run_conversion(const TextureCase *test, CaseRun *run)
 {
-    if (trial->only_operands) {
-        double value = dtype_decode(DTYPE_F32, trial->only_operands[0]);
+    if (run->only_operands) {
+        double value = dtype_decode(DTYPE_F32, run->only_operands[0]);
         const double texel[LANES] = { value, value, value, value };
-        check_pack(test, trial, (Nchw){ 1, LANES, 1, 1 }, texel, 0, true);
+        check_pack(test, run, (Nchw){ 1, LANES, 1, 1 }, texel, 0, true);
         return;
     }
     /* Each lane gets all the edges, and then samples. */
-    Nchw shape = { 1, LANES, trial->depth == DEPTH_QUICK ? 64 : 1024, 255 };
+    Nchw shape = { 1, LANES, run->depth == DEPTH_QUICK ? 64 : 1024, 255 };
     size_t area = nchw_count(shape) / LANES;
     g_autoptr(GArray) values = g_array_new(false, false, sizeof(double));
     for (size_t lane = 0; lane < LANES; lane++) {
         for (size_t i = 0; i < lane; i++)
-            g_array_append_vals(values, (double[]){ sample(&trial->random, test->texels) }, 1);
+            g_array_append_vals(values, (double[]){ sample(&run->random, test->texels) }, 1);
         add_edges(values, test->texels);
         g_assert(values->len < (lane + 1) * area);
         while (values->len < (lane + 1) * area)
-            g_array_append_vals(values, (double[]){ sample(&trial->random, test->texels) }, 1);
+            g_array_append_vals(values, (double[]){ sample(&run->random, test->texels) }, 1);
     }
 
-    TrialAxis texels = { area, LANES };
-    trial_narrow(trial, &texels, 1);
+    ShrinkAxis texels = { area, LANES };
+    run_narrow(run, &texels, 1);
     shape.w = (int)MIN((size_t)shape.w, texels.count);
     shape.h = (int)(texels.count / shape.w);
     double *lanes = &g_array_index(values, double, 0);
     for (size_t lane = 0, kept = nchw_count(shape) / LANES; lane < LANES; lane++)
         memmove(lanes + lane * kept, lanes + lane * area + texels.first, kept * sizeof *lanes);
-    check_pack(test, trial, shape, lanes, 0, true);
+    check_pack(test, run, shape, lanes, 0, true);
 }
 
 static void list_layouts(CaseList *list, Texels texels, Dtype element)

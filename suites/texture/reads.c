@@ -86,13 +86,13 @@ static char *name_channel(size_t index, const void *context)
                            grid->shape.width, grid->shape.height, grid->shape.width + grid->gap);
 }
 
-static void check_reads(const TextureCase *test, Trial *trial, ImageShape shape,
+static void check_reads(const TextureCase *test, CaseRun *run, ImageShape shape,
                         const double *values, unsigned gap, bool outside)
 {
     g_autoptr(GArray) columns = axis_places((int)shape.width, outside);
     g_autoptr(GArray) rows = axis_places((int)shape.height, outside);
     Grid grid = { shape, gap, columns, rows };
-    ImageAccess access = channel_access(trial, test->texels, false);
+    ImageAccess access = channel_access(run, test->texels, false);
     access.normalized = is_normalized(test);
 
     size_t count = (size_t)columns->len * rows->len;
@@ -110,36 +110,36 @@ static void check_reads(const TextureCase *test, Trial *trial, ImageShape shape,
         }
     }
 
-    g_autoptr(Image) image = image_input(trial, "first", shape, values, gap);
-    g_autoptr(Tensor) places =
-        tensor_input(trial, "places", coordinate_type(test), 2 * count, coordinates);
-    g_autoptr(Tensor) lanes = tensor_output(trial, "lanes", DTYPE_F32, LANES * count, unpoisoned);
+    g_autoptr(Image) image = image_input(run, "first", shape, values, gap);
+    g_autoptr(Buffer) places =
+        run_input(run, "places", coordinate_type(test), 2 * count, coordinates);
+    g_autoptr(Buffer) lanes = run_output(run, "lanes", DTYPE_F32, LANES * count, unpoisoned);
     const Argument arguments[] = {
-        tensor_argument(lanes), tensor_argument(places), image_argument(image), { .bits = count }
+        buffer_argument(lanes), buffer_argument(places), image_argument(image), { .bits = count }
     };
-    trial_launch(trial, 0, count, arguments);
-    Channels results = { tensor_fetch(lanes), LANES * count, tensor_argument(lanes).memory };
-    channels_judge(trial, &access, found, results, name_channel, &grid);
+    run_launch(run, 0, count, arguments);
+    Channels results = { buffer_fetch(lanes), LANES * count, buffer_argument(lanes).memory };
+    channels_judge(run, &access, found, results, name_channel, &grid);
 }
 
-static void check_planes(const TextureCase *test, Trial *trial, unsigned gap, bool outside)
+static void check_planes(const TextureCase *test, CaseRun *run, unsigned gap, bool outside)
 {
     for (const Nchw *plane = texture_planes; plane->n; plane++) {
-        ImageShape shape = layout_image(nchw_narrow(trial, *plane), test->texels);
+        ImageShape shape = layout_image(nchw_narrow(run, *plane), test->texels);
         g_autofree double *values = texture_coordinates(shape);
-        check_reads(test, trial, shape, values, gap, outside);
+        check_reads(test, run, shape, values, gap, outside);
     }
 }
 
-static void run_address(const TextureCase *test, Trial *trial)
+static void run_address(const TextureCase *test, CaseRun *run)
 {
-    check_planes(test, trial, 0, !test->loaded);
+    check_planes(test, run, 0, !test->loaded);
 }
 
-static void run_upload(const TextureCase *test, Trial *trial)
+static void run_upload(const TextureCase *test, CaseRun *run)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(texture_gaps); i++)
-        check_planes(test, trial, texture_gaps[i], false);
+        check_planes(test, run, texture_gaps[i], false);
 }
 
 /* Each sign and exponent of an f32 comes with the two least fractions, the greatest, and others. */
@@ -153,12 +153,12 @@ static uint64_t pattern(Dtype type, size_t number, Random *random)
            (round < G_N_ELEMENTS(fractions) ? fractions[round] : random_below(random, 1 << 23));
 }
 
-static void run_conversion(const TextureCase *test, Trial *trial)
+static void run_conversion(const TextureCase *test, CaseRun *run)
 {
-    if (trial->only_operands) {
-        double value = dtype_decode(channel_type(test->texels), trial->only_operands[0]);
+    if (run->only_operands) {
+        double value = dtype_decode(channel_type(test->texels), run->only_operands[0]);
         const double texel[LANES] = { value, value, value, value };
-        check_reads(test, trial, (ImageShape){ 1, 1, test->texels }, texel, 0, false);
+        check_reads(test, run, (ImageShape){ 1, 1, test->texels }, texel, 0, false);
         return;
     }
     /* Each pattern of 16 bits or fewer comes in each lane. */
@@ -166,12 +166,12 @@ static void run_conversion(const TextureCase *test, Trial *trial)
     Dtype type = channel_type(test->texels);
     g_autofree double *values = g_new(double, image_channels(shape));
     for (size_t i = 0; i < image_channels(shape); i++)
-        values[i] = dtype_decode(type, pattern(type, i / LANES + i % LANES * 77, &trial->random));
-    TrialAxis texels = { image_channels(shape) / LANES, LANES };
-    trial_narrow(trial, &texels, 1);
+        values[i] = dtype_decode(type, pattern(type, i / LANES + i % LANES * 77, &run->random));
+    ShrinkAxis texels = { image_channels(shape) / LANES, LANES };
+    run_narrow(run, &texels, 1);
     shape.width = MIN(shape.width, texels.count);
     shape.height = texels.count / shape.width;
-    check_reads(test, trial, shape, values + texels.first * LANES, 0, false);
+    check_reads(test, run, shape, values + texels.first * LANES, 0, false);
 }
 
 void reads_list(CaseList *list, Texels texels)

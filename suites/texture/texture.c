@@ -95,10 +95,10 @@ static void add_kernels(const void *spec, const DeviceInfo *device, GPtrArray *k
     g_ptr_array_add(kernels, test->kernel(test, device));
 }
 
-static void run_case(const void *spec, Trial *trial)
+static void run_case(const void *spec, CaseRun *run)
 {
     const TextureCase *test = spec;
-    test->run(test, trial);
+    test->run(test, run);
 }
 
 const Suite suite_texture = { "texture", list_cases, add_kernels, run_case };

@@ -7,7 +7,7 @@ typedef struct TextureCase TextureCase;
 
 struct TextureCase {
     Kernel *(*kernel)(const TextureCase *test, const DeviceInfo *device);
-    void (*run)(const TextureCase *test, Trial *trial);
+    void (*run)(const TextureCase *test, CaseRun *case_run);
     Texels texels;
     bool loaded; /* images are read with no sampler */
     Address address;

@@ -39,8 +39,3 @@ suite_sources += \
 	suites/user/user.h \
 	suites/user/user_case.h \
 	suites/user/vote.c
-
-gpuconform_SOURCES += harness/agreement.c harness/agreement.h harness/command_check.c
-
-include examples/Makefile.am
-include tests/cases/Makefile.am

@@ -1,7 +1,7 @@
 /* Reads an array's description, and checks all that could go wrong in generating it. */
 #include "suites/user/array.h"
 
-#include "references/value_text.h"
+#include "base/value_text.h"
 #include "suites/user/npy.h"
 
 #include <math.h>
@@ -20,7 +20,7 @@ char *expand_type(const char *text, Dtype type)
 
 bool array_fits(Reader *reader, unsigned line, Dtype type, size_t count)
 {
-    return count <= CEILING_ARRAY_BYTES / dtypes[type].bytes ||
+    return count <= CEILING_ARRAY_BYTES / dtype_bytes(type) ||
            refuse(reader, line, "the array is larger than the limit of %d MiB",
                   CEILING_ARRAY_BYTES >> 20);
 }
@@ -50,7 +50,7 @@ bool read_shape(Reader *reader, const Node *mapping, Shape *shape, bool *found)
 /* Takes the reference. */
 static Shape add_stored(Array *array, GBytes *values)
 {
-    size_t count = g_bytes_get_size(values) / dtypes[array->type].bytes;
+    size_t count = g_bytes_get_size(values) / dtype_bytes(array->type);
     array_add_part(array, PART_STORED, count)->stored = values;
     return shape_flat(count);
 }
@@ -62,7 +62,7 @@ static bool read_rows(Reader *reader, const Node *node, const Shape *shape, unsi
         uint64_t bits;
         if (!read_value(reader, node, type, &bits))
             return false;
-        g_byte_array_append(values, (const uint8_t *)&bits, dtypes[type].bytes);
+        g_byte_array_append(values, (const uint8_t *)&bits, dtype_bytes(type));
         return true;
     }
     if (!node_is(reader, node, NODE_LIST, "a row"))
@@ -95,7 +95,7 @@ static bool read_list(Reader *reader, const Node *node, const ArrayHints *hints,
 
 static GBytes *convert(Reader *reader, unsigned line, const char *path, const Npy *npy, Dtype type)
 {
-    size_t count = shape_count(&npy->shape), bytes = count * dtypes[type].bytes;
+    size_t count = shape_count(&npy->shape), bytes = count * dtype_bytes(type);
     if (!array_fits(reader, line, type, count) || !reader_hold(reader, line, bytes))
         return NULL;
     const void *from = g_bytes_get_data(npy->data, NULL);
@@ -130,9 +130,9 @@ static bool read_npy(Reader *reader, const Node *node, const ArrayHints *hints, 
 
     Dtype type = hints->type;
     if (npy.is_opaque &&
-        !(dtype_in(type, TYPES_BF16 | TYPES_FP8) && dtypes[type].bytes == dtypes[npy.type].bytes))
+        !(dtype_in(type, TYPES_BF16 | TYPES_FP8) && dtype_bytes(type) == dtype_bytes(npy.type)))
         return refuse(reader, node->line, "%s holds opaque %u-byte values, as %s is saved, not %s",
-                      path, dtypes[npy.type].bytes, npy.type == DTYPE_U8 ? "fp8" : "bf16",
+                      path, dtype_bytes(npy.type), npy.type == DTYPE_U8 ? "fp8" : "bf16",
                       dtypes[type].name);
     /* Indices or a mask would reach the kernel as floats without a word. */
     if (!npy.is_opaque && !hints->type_is_stated &&

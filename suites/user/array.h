@@ -2,7 +2,7 @@
  * quick and a worker holds only the case that it runs. */
 #pragma once
 
-#include "suites/random.h"
+#include "base/random.h"
 #include "suites/user/number.h"
 #include "suites/user/shape.h"
 

@@ -1,6 +1,6 @@
 /* Judges an output on every core, and explains the worst of what is wrong. */
-#include "references/parallel.h"
-#include "references/value_text.h"
+#include "base/parallel.h"
+#include "base/value_text.h"
 #include "suites/user/unjudged.h"
 
 #include <inttypes.h>
@@ -15,7 +15,7 @@ typedef struct {
 
 typedef struct {
     uint64_t checked, forbidden, undefined, unwritten;
-    Finding worst[OUTCOME_EXAMPLES];
+    Finding worst[KEPT_MISMATCHES];
     unsigned worst_count;
     Finding largest; /* finite */
     bool has_misfit;
@@ -67,22 +67,22 @@ char *user_format_result(const Port *output, uint64_t bits)
                                      : g_steal_pointer(&value);
 }
 
-void user_cite(Example *example, const UserCase *test, const Port *output)
+void user_cite(Mismatch *mismatch, const UserCase *test, const Port *output)
 {
-    example->bound = tolerance_format(&output->tolerance);
-    example->clause = g_strdup_printf("%s:%u", test->path, output->line);
+    mismatch->bound = tolerance_format(&output->tolerance);
+    mismatch->clause = g_strdup_printf("%s:%u", test->path, output->line);
 }
 
 /* Ties go to the earlier element, so that the result does not depend on the threads. */
 static void keep_worst(Findings *findings, Finding finding)
 {
     unsigned place = findings->worst_count;
-    findings->worst_count = MIN(place + 1, OUTCOME_EXAMPLES);
+    findings->worst_count = MIN(place + 1, KEPT_MISMATCHES);
     for (; place && findings->worst[place - 1].error < finding.error; place--) {
-        if (place < OUTCOME_EXAMPLES)
+        if (place < KEPT_MISMATCHES)
             findings->worst[place] = findings->worst[place - 1];
     }
-    if (place < OUTCOME_EXAMPLES)
+    if (place < KEPT_MISMATCHES)
         findings->worst[place] = finding;
 }
 
@@ -157,25 +157,25 @@ static void judge_chunk(size_t chunk, void *context)
 }
 
 /* Returns the value that is nearest to right. */
-static uint64_t explain_finding(Example *example, Referee *referee, const Returned *returned,
+static uint64_t explain_finding(Mismatch *mismatch, Referee *referee, const Returned *returned,
                                 Finding finding)
 {
     const Port *port = returned->port;
     size_t index = finding.index;
-    example->what = user_name_element(returned->test, returned->values, port, index);
-    example->got = is_unwritten(returned, index)
-                       ? g_strdup("(unwritten)")
-                       : user_format_result(port, result_at(returned, returned->results, index));
-    example->ulp = finding.error;
-    user_cite(example, returned->test, port);
+    mismatch->what = user_name_element(returned->test, returned->values, port, index);
+    mismatch->got = is_unwritten(returned, index)
+                        ? g_strdup("(unwritten)")
+                        : user_format_result(port, result_at(returned, returned->results, index));
+    mismatch->ulp = finding.error;
+    user_cite(mismatch, returned->test, port);
     if (port->agrees) {
-        example->exact = g_strdup("as on the other devices");
+        mismatch->exact = g_strdup("as on the other devices");
         return ~user_poison(port->type, false) & dtype_mask(port->type);
     }
     uint64_t nearest;
-    example->exact = referee_expected(referee, index, &nearest);
-    example->allowed = port->tolerance.by_bits ? user_format_result(port, nearest)
-                                               : referee_allowed(referee, index, nearest);
+    mismatch->exact = referee_expected(referee, index, &nearest);
+    mismatch->allowed = port->tolerance.by_bits ? user_format_result(port, nearest)
+                                                : referee_allowed(referee, index, nearest);
     return nearest;
 }
 
@@ -184,26 +184,27 @@ static bool is_not_poison(uint64_t bits, const void *question)
     return bits != user_poison(((const Question *)question)->referee->port->type, false);
 }
 
-static void report_finding(Trial *trial, Referee *referee, const Returned *returned,
+static void report_finding(CaseRun *run, Referee *referee, const Returned *returned,
                            Finding finding)
 {
-    Example *example = outcome_forbid_at(&trial->outcome, finding.error);
-    if (!example)
+    Mismatch *mismatch = case_result_forbid_at(&run->result, finding.error);
+    if (!mismatch)
         return;
-    uint64_t nearest = explain_finding(example, referee, returned, finding);
-    trial_show(trial, example,
-               &(Evidence){ returned->memory, returned->port->type, finding.index - returned->first,
-                            0, result_at(returned, returned->results, finding.index), nearest,
-                            .accepts = returned->port->agrees ? is_not_poison : referee_accepts,
-                            .context = &(Question){ referee, finding.index } });
+    uint64_t nearest = explain_finding(mismatch, referee, returned, finding);
+    run_show(run, mismatch,
+             &(MismatchSite){ returned->memory, returned->port->type,
+                              finding.index - returned->first, 0,
+                              result_at(returned, returned->results, finding.index), nearest,
+                              .accepts = returned->port->agrees ? is_not_poison : referee_accepts,
+                              .context = &(Question){ referee, finding.index } });
 }
 
-void user_compare(Trial *trial, const Returned *returned, GError **unjudged)
+void user_compare(CaseRun *run, const Returned *returned, GError **unjudged)
 {
     const Port *port = returned->port;
     g_autofree void *expected =
         port->expected.parts
-            ? array_generate(&port->expected, random_for(trial->random.state, port->name))
+            ? array_generate(&port->expected, random_for(run->random.state, port->name))
             : NULL;
     size_t width = (size_t)CHUNKS_A_THREAD * parallel_threads();
     g_autofree Findings *chunks = g_new(Findings, width);
@@ -214,28 +215,28 @@ void user_compare(Trial *trial, const Returned *returned, GError **unjudged)
         parallel_for(count, judge_chunk, &(Wave){ returned, expected, first, chunks });
         for (size_t i = 0; i < count; i++)
             merge(&all, &chunks[i]);
-        trial->on_progress();
+        run->on_progress();
     }
 
-    Outcome *outcome = &trial->outcome;
+    CaseResult *result = &run->result;
     g_auto(Referee) referee = referee_for(returned, expected);
     if (all.has_misfit) {
-        report_misfit(&referee, all.misfit, &outcome->error);
+        report_misfit(&referee, all.misfit, &result->error);
         return;
     }
     if (!*unjudged && all.undefined)
         report_undecided(&referee, all.first_undefined, all.undefined, unjudged);
     if (!*unjudged)
         check_tolerance_width(&referee, returned, unjudged);
-    outcome->checked += all.checked;
-    outcome->undefined += all.undefined;
-    outcome->unwritten += all.unwritten;
-    outcome->forbidden += all.forbidden - all.worst_count;
+    result->checked += all.checked;
+    result->undefined += all.undefined;
+    result->unwritten += all.unwritten;
+    result->forbidden += all.forbidden - all.worst_count;
     for (unsigned i = 0; i < all.worst_count; i++)
-        report_finding(trial, &referee, returned, all.worst[i]);
-    if (all.largest.error > (outcome->largest ? outcome->largest->ulp : 0)) {
-        g_clear_pointer(&outcome->largest, example_free);
-        outcome->largest = g_new0(Example, 1);
-        explain_finding(outcome->largest, &referee, returned, all.largest);
+        report_finding(run, &referee, returned, all.worst[i]);
+    if (all.largest.error > (result->largest ? result->largest->ulp : 0)) {
+        g_clear_pointer(&result->largest, mismatch_free);
+        result->largest = g_new0(Mismatch, 1);
+        explain_finding(result->largest, &referee, returned, all.largest);
     }
 }

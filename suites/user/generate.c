@@ -91,7 +91,7 @@ static void generate_part(const Part *part, Dtype type, void *to, Random *shared
 {
     if (part->kind == PART_STORED) {
         if (part->count)
-            memcpy(to, g_bytes_get_data(part->stored, NULL), part->count * dtypes[type].bytes);
+            memcpy(to, g_bytes_get_data(part->stored, NULL), part->count * dtype_bytes(type));
         return;
     }
     if (part->kind == PART_RANGE) {
@@ -105,7 +105,7 @@ static void generate_part(const Part *part, Dtype type, void *to, Random *shared
 
 void *array_generate(const Array *array, Random random)
 {
-    size_t width = dtypes[array->type].bytes, done = 0;
+    size_t width = dtype_bytes(array->type), done = 0;
     char *data = g_malloc(MAX(shape_count(&array->shape), 1) * width);
     for (unsigned i = 0; i < array->parts->len; i++) {
         const Part *part = array->parts->pdata[i];
@@ -118,11 +118,11 @@ void *array_generate(const Array *array, Random random)
 static void add_edge(GByteArray *edges, Dtype type, uint64_t bits)
 {
     bits &= dtype_mask(type);
-    for (size_t i = 0; i < edges->len / dtypes[type].bytes; i++) {
+    for (size_t i = 0; i < edges->len / dtype_bytes(type); i++) {
         if (dtype_load(type, edges->data, i) == bits)
             return;
     }
-    g_byte_array_append(edges, (const uint8_t *)&bits, dtypes[type].bytes);
+    g_byte_array_append(edges, (const uint8_t *)&bits, dtype_bytes(type));
 }
 
 static void add_float_edges(GByteArray *edges, Dtype type, EdgeSet set)

@@ -60,7 +60,7 @@ Kernel *user_kernel_instantiate(const UserCase *test, const DeviceInfo *device)
     g_array_append_vals(kernel->params, model->params->data, model->params->len);
     g_array_append_vals(kernel->bindings, model->bindings->data, model->bindings->len);
     kernel->origin = model->origin;
-    kernel->passing = model->passing;
+    kernel->arg_layout = model->arg_layout;
     kernel->descriptors = model->descriptors ? g_array_ref(model->descriptors) : NULL;
     kernel->features = test->features;
     for (Dtype type = 0; type < DTYPE_COUNT; type++) {

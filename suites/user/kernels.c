@@ -132,7 +132,7 @@ static bool read_dialect(Reader *reader, const Node *root, UserCase *test)
     if (!code)
         return false;
     dialect->kernel = kernel_new(NULL, 1, "dialect");
-    dialect->kernel->origin = (Origin){ dialect->file, line };
+    dialect->kernel->origin = (SourceLocation){ dialect->file, line };
     dialect->arguments = g_ptr_array_new();
     for (unsigned i = 0; i < test->ports->len; i++)
         user_kernel_add_argument(dialect, port_at(test->ports, i));

@@ -30,5 +30,5 @@ char *dialect_parameter_name(const Port *port);
 /* The native kernel for the device if there is one, else the dialect's, else one that it skips. */
 const UserKernel *user_kernel_for(const UserCase *test, const DeviceInfo *device);
 Kernel *user_kernel_instantiate(const UserCase *test, const DeviceInfo *device);
-/* For trial_launch. A kernel in the dialect also takes it as its last argument. */
+/* For run_launch. A kernel in the dialect also takes it as its last argument. */
 uint64_t user_kernel_threads(const UserCase *test, const Kernel *kernel);

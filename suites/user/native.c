@@ -58,12 +58,12 @@ static bool read_arguments(Reader *reader, const Node *list, const UserCase *tes
 
 static bool read_bindings(Reader *reader, const Node *list, Kernel *kernel)
 {
-    unsigned needed = kernel_descriptor(kernel, kernel->params->len) + kernel->passing.uniform;
+    unsigned needed = kernel_descriptor(kernel, kernel->params->len) + kernel->arg_layout.uniform;
     if (node_many(list) != needed)
         return refuse(
             reader, list->line,
             "wrong length: 'bindings' needs %u numbers, one for each buffer among the arguments%s",
-            needed, kernel->passing.uniform ? " and then one for the uniform block" : "");
+            needed, kernel->arg_layout.uniform ? " and then one for the uniform block" : "");
     /* The last is the uniform block's, whether or not there is one. */
     kernel->descriptors = g_array_set_size(g_array_new(false, true, sizeof(unsigned)), needed + 1);
     unsigned *numbers = &g_array_index(kernel->descriptors, unsigned, 0);
@@ -138,7 +138,7 @@ bool read_native(Reader *reader, const Node *root, const Node *node, Language la
 
     UserKernel *kernel = &test->natives[language];
     const Node *given = node_get(node_get(node, "launch") ? node : root, "launch");
-    const Node *passing = node_get(node, "passing");
+    const Node *arg_layout = node_get(node, "passing");
     Launch launch;
     unsigned line;
     g_autoptr(GString) code =
@@ -151,12 +151,12 @@ bool read_native(Reader *reader, const Node *root, const Node *node, Language la
     if (!size_native(reader, given ? given->line : node->line, &launch, &native))
         return false;
     kernel->kernel = kernel_new_native(&native, "native");
-    kernel->kernel->origin = (Origin){ kernel->file, line };
-    for (unsigned i = 0; i < node_many(passing); i++) {
+    kernel->kernel->origin = (SourceLocation){ kernel->file, line };
+    for (unsigned i = 0; i < node_many(arg_layout); i++) {
         int way =
-            node_choose(reader, node_one_of_many(passing, i), "way of passing", "slots uniform");
-        kernel->kernel->passing.slots |= way == 0;
-        kernel->kernel->passing.uniform |= way == 1;
+            node_choose(reader, node_one_of_many(arg_layout, i), "way of passing", "slots uniform");
+        kernel->kernel->arg_layout.slots |= way == 0;
+        kernel->kernel->arg_layout.uniform |= way == 1;
     }
     const Node *bindings = node_get(node, "bindings");
     return !reader->error && read_arguments(reader, node_get(node, "arguments"), test, kernel) &&

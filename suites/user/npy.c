@@ -121,7 +121,7 @@ static bool parse_descr(Npy *npy, const char *descr, char **problem)
 static GBytes *in_c_order(const Npy *npy, const uint8_t *from, bool is_fortran, bool is_swapped)
 {
     const Shape *shape = &npy->shape;
-    size_t count = shape_count(shape), width = dtypes[npy->type].bytes;
+    size_t count = shape_count(shape), width = dtype_bytes(npy->type);
     size_t strides[CEILING_DEPTH], indices[CEILING_DEPTH] = { 0 }, source = 0;
     for (unsigned axis = 0; axis < shape->rank; axis++)
         strides[axis] = axis ? strides[axis - 1] * shape->extents[axis - 1] : 1;
@@ -182,7 +182,7 @@ bool npy_parse(Npy *npy, GBytes *file, char **problem)
 
     npy->shape = header.shape;
     start += length;
-    size_t width = dtypes[npy->type].bytes, needed = shape_count(&npy->shape) * width;
+    size_t width = dtype_bytes(npy->type), needed = shape_count(&npy->shape) * width;
     if (needed > CEILING_ARRAY_BYTES)
         return reject(problem, "declares an array larger than the limit of %d MiB",
                       CEILING_ARRAY_BYTES >> 20);

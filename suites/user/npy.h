@@ -1,7 +1,7 @@
 /* NumPy's .npy files, versions 1 to 3. The header is parsed and never evaluated. */
 #pragma once
 
-#include "references/dtype.h"
+#include "base/dtype.h"
 #include "suites/user/shape.h"
 
 typedef struct {

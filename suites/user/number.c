@@ -1,6 +1,6 @@
 #include "suites/user/number.h"
 
-#include "references/value_text.h"
+#include "base/value_text.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -108,7 +108,7 @@ bool rational_fit(Dtype type, mpq_srcptr value, uint64_t *bits)
 }
 
 /* Takes YAML's spellings, such as -.inf, true and 1_000, to C's. NULL if it is too long. */
-static char *plain_spelling(const char *text)
+static char *plain_mapping(const char *text)
 {
     if (strlen(text) > CEILING_NUMBER)
         return NULL;
@@ -141,7 +141,7 @@ static bool parse_limit(Dtype type, const char *plain, mpfr_ptr value)
 
 bool number_parse(Dtype type, const char *text, uint64_t *bits)
 {
-    g_autofree char *plain = plain_spelling(text);
+    g_autofree char *plain = plain_mapping(text);
     if (!plain)
         return false;
     if (g_str_has_prefix(plain, "bits:"))
@@ -215,7 +215,7 @@ bool read_rational(Reader *reader, const Node *node, const char *what, Dtype typ
 {
     if (!node_is(reader, node, NODE_SCALAR, what))
         return false;
-    g_autofree char *plain = plain_spelling(node->text);
+    g_autofree char *plain = plain_mapping(node->text);
     return (plain && parse_rational(type, plain, value)) ||
            refuse(reader, node->line, "%s must be a finite number, not '%.80s'", what, node->text);
 }

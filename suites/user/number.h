@@ -1,7 +1,7 @@
 /* Numbers and type names as case files spell them, and values as MPFR holds them. */
 #pragma once
 
-#include "references/dtype.h"
+#include "base/dtype.h"
 #include "suites/user/document.h"
 
 #include <mpfr.h>

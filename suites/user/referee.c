@@ -1,7 +1,7 @@
 #include "suites/user/referee.h"
 
-#include "references/value_set.h"
-#include "references/value_text.h"
+#include "base/value_text.h"
+#include "references/judge/value_set.h"
 
 /* The last outlasts the loss of the whole range of doubles, three times over. */
 static const mpfr_prec_t precisions[REFEREE_PRECISIONS] = { 128, 512, 2048, 8192 };

@@ -5,7 +5,7 @@
 static void free_tensor(void *tensor)
 {
     if (tensor)
-        tensor_free(tensor);
+        buffer_free(tensor);
 }
 
 static const void *values_of(const UserCase *test, const GPtrArray *values, const Port *port)
@@ -14,34 +14,34 @@ static const void *values_of(const UserCase *test, const GPtrArray *values, cons
     return g_ptr_array_find(test->sources, port, &index) ? values->pdata[index] : NULL;
 }
 
-static Tensor *make_tensor(Trial *trial, const Port *port, const char *values,
-                           const TrialAxis *window, bool is_second)
+static Buffer *make_tensor(CaseRun *run, const Port *port, const char *values,
+                           const ShrinkAxis *window, bool is_second)
 {
     size_t count = window ? window->count : port_count(port);
     if (values && window)
-        values += window->first * dtypes[port->type].bytes;
+        values += window->first * dtype_bytes(port->type);
     if (port->role == ROLE_INPUT)
-        return tensor_input(trial, port->name, port->type, count, values);
+        return run_input(run, port->name, port->type, count, values);
     g_autofree void *poisoned = values ? NULL : g_malloc(port_bytes(port));
     for (size_t i = 0; !values && i < count; i++)
         dtype_store(port->type, poisoned, i, user_poison(port->type, is_second));
-    return tensor_preset(trial, port->name, port->type, count, values ? values : poisoned);
+    return run_preset(run, port->name, port->type, count, values ? values : poisoned);
 }
 
 /* Returns a tensor for each port that is a buffer, and NULL for the others. */
-static GPtrArray *launch(Trial *trial, const UserCase *test, const GPtrArray *values,
-                         const TrialAxis *window, bool is_second)
+static GPtrArray *launch(CaseRun *run, const UserCase *test, const GPtrArray *values,
+                         const ShrinkAxis *window, bool is_second)
 {
     GPtrArray *tensors = g_ptr_array_new_with_free_func(free_tensor);
     for (unsigned i = 0; i < test->ports->len; i++) {
         const Port *port = port_at(test->ports, i);
         g_ptr_array_add(tensors, port->role >= ROLE_SCALAR
                                      ? NULL
-                                     : make_tensor(trial, port, values_of(test, values, port),
-                                                   window, is_second));
+                                     : make_tensor(run, port, values_of(test, values, port), window,
+                                                   is_second));
     }
 
-    const GPtrArray *taken = user_kernel_for(test, trial->device->info)->arguments;
+    const GPtrArray *taken = user_kernel_for(test, run->device->info)->arguments;
     g_autofree Argument *arguments = g_new(Argument, taken->len + 1);
     unsigned count = 0;
     for (unsigned i = 0, index; i < taken->len; i++) {
@@ -51,11 +51,11 @@ static GPtrArray *launch(Trial *trial, const UserCase *test, const GPtrArray *va
             arguments[count++] =
                 (Argument){ .bits = dtype_load(port->type, values_of(test, values, port), 0) };
         else if (port->role != ROLE_SHARED)
-            arguments[count++] = tensor_argument(tensors->pdata[index]);
+            arguments[count++] = buffer_argument(tensors->pdata[index]);
     }
-    uint64_t threads = window ? window->count : user_kernel_threads(test, trial->kernels->pdata[0]);
+    uint64_t threads = window ? window->count : user_kernel_threads(test, run->kernels->pdata[0]);
     arguments[count] = (Argument){ .bits = threads };
-    trial_launch(trial, 0, threads, arguments);
+    run_launch(run, 0, threads, arguments);
     return tensors;
 }
 
@@ -70,17 +70,17 @@ static bool keeps_poison(const Returned *returned)
     return false;
 }
 
-static void run_and_compare(const UserCase *test, Trial *trial, GError **unjudged)
+static void run_and_compare(const UserCase *test, CaseRun *run, GError **unjudged)
 {
-    uint64_t state = trial->random.state;
+    uint64_t state = run->random.state;
     g_autoptr(GPtrArray) values = generate_sources(test, state);
-    trial->on_progress();
-    TrialAxis elements = { test->launch.threads[0], 1 }, *window = NULL;
-    if (user_kernel_for(test, trial->device->info)->is_elementwise && !agreeing_bytes(test)) {
+    run->on_progress();
+    ShrinkAxis elements = { test->launch.threads[0], 1 }, *window = NULL;
+    if (user_kernel_for(test, run->device->info)->is_elementwise && !agreeing_bytes(test)) {
         window = &elements;
-        trial_narrow(trial, window, 1);
+        run_narrow(run, window, 1);
     }
-    g_autoptr(GPtrArray) first = launch(trial, test, values, window, false);
+    g_autoptr(GPtrArray) first = launch(run, test, values, window, false);
     g_autoptr(GPtrArray) second = NULL;
     g_autoptr(GByteArray) agreeing = g_byte_array_new();
     g_byte_array_append(agreeing, (const uint8_t *)&state, sizeof state);
@@ -94,29 +94,29 @@ static void run_and_compare(const UserCase *test, Trial *trial, GError **unjudge
                               port,
                               elements.first,
                               window ? window->count : port_count(port),
-                              tensor_argument(first->pdata[i]).memory,
-                              tensor_fetch(first->pdata[i]) };
+                              buffer_argument(first->pdata[i]).memory,
+                              buffer_fetch(first->pdata[i]) };
         /* A tolerance or a formula may allow any one value, so only a second poison tells. */
         if (returned.results && keeps_poison(&returned)) {
-            second = second ? second : launch(trial, test, values, window, true);
-            returned.again = tensor_fetch(second->pdata[i]);
+            second = second ? second : launch(run, test, values, window, true);
+            returned.again = buffer_fetch(second->pdata[i]);
         }
-        if (trial->outcome.error)
+        if (run->result.error)
             return;
-        user_compare(trial, &returned, unjudged);
+        user_compare(run, &returned, unjudged);
         if (port->agrees)
             g_byte_array_append(agreeing, returned.results, (unsigned)port_bytes(port));
     }
     if (agreeing->len > sizeof state)
-        trial->outcome.outputs = g_byte_array_free_to_bytes(g_steal_pointer(&agreeing));
+        run->result.outputs = g_byte_array_free_to_bytes(g_steal_pointer(&agreeing));
 }
 
-void user_run(const void *spec, Trial *trial)
+void user_run(const void *spec, CaseRun *run)
 {
     g_autoptr(GError) unjudged = NULL;
-    run_and_compare(user_case_of(spec), trial, &unjudged);
+    run_and_compare(user_case_of(spec), run, &unjudged);
     /* Values that were not judged keep a case from passing, but they hide no failure. */
-    Outcome *outcome = &trial->outcome;
-    if (!outcome->error && !outcome->forbidden && !outcome->stray_bytes)
-        outcome->error = g_steal_pointer(&unjudged);
+    CaseResult *result = &run->result;
+    if (!result->error && !result->forbidden && !result->stray_bytes)
+        result->error = g_steal_pointer(&unjudged);
 }

@@ -1,7 +1,7 @@
 /* Running a user's case on one device, and judging its outputs. */
 #pragma once
 
-#include "suites/trial.h"
+#include "suites/lib/case_run.h"
 #include "suites/user/user_case.h"
 
 static inline const UserCase *user_case_of(const void *spec)
@@ -11,7 +11,7 @@ static inline const UserCase *user_case_of(const void *spec)
 
 /* Where devices must agree, the outcome's `outputs` are the state that fixed the inputs, as eight
  * bytes, and then each such output. */
-void user_run(const void *spec, Trial *trial);
+void user_run(const void *spec, CaseRun *run);
 
 typedef struct {
     const UserCase *test;
@@ -28,11 +28,11 @@ uint64_t user_poison(Dtype type, bool is_second);
 
 /* Adds the output's findings to the trial's outcome. If the case file leaves some of its values
  * unjudged, says why in `unjudged`, unless that is already set. */
-void user_compare(Trial *trial, const Returned *returned, GError **unjudged);
+void user_compare(CaseRun *run, const Returned *returned, GError **unjudged);
 
 /* Such as "y[1, 2] (x = 0.5)". */
 char *user_name_element(const UserCase *test, const GPtrArray *values, const Port *output,
                         size_t index);
 char *user_format_result(const Port *output, uint64_t bits);
 /* Sets the example's bound, and as its clause the place in the file. */
-void user_cite(Example *example, const UserCase *test, const Port *output);
+void user_cite(Mismatch *mismatch, const UserCase *test, const Port *output);

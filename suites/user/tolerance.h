@@ -1,7 +1,7 @@
 /* How far a result may lie from what a case file expects. */
 #pragma once
 
-#include "references/judge.h"
+#include "references/judge/judge.h"
 #include "suites/user/enclosure.h"
 
 typedef struct {

@@ -1,9 +1,9 @@
 /* The suite `user`: cases that are read from files. docs/case-files.md describes them. */
 #pragma once
 
-#include "references/value_set.h"
-#include "suites/outcome.h"
-#include "suites/suite.h"
+#include "references/judge/value_set.h"
+#include "suites/lib/case_result.h"
+#include "suites/lib/suite.h"
 
 extern const Suite suite_user;
 
@@ -20,9 +20,9 @@ char *user_digest(void);
 /* One device's part in a case on which devices must agree. */
 typedef struct {
     const char *device;
-    GBytes *outputs; /* from its Outcome */
-    Outcome outcome; /* set up by the caller; gets the values for which the device is blamed */
-    bool is_tied;    /* some of them have as much support as those that they differ from */
+    GBytes *outputs;   /* from its CaseResult */
+    CaseResult result; /* set up by the caller; gets the values for which the device is blamed */
+    bool is_tied;      /* some of them have as much support as those that they differ from */
     /* For a reproducer: the first of them, and the bits of the values that would have agreed. */
     const char *output;
     size_t index;

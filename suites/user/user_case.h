@@ -68,7 +68,7 @@ static inline size_t port_count(const Port *port)
 
 static inline size_t port_bytes(const Port *port)
 {
-    return port_count(port) * dtypes[port->type].bytes;
+    return port_count(port) * dtype_bytes(port->type);
 }
 
 static inline const Port *port_at(const GPtrArray *ports, unsigned index)

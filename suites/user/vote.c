@@ -48,17 +48,18 @@ static void blame(Poll *poll, const Port *port, size_t index, unsigned device, u
     ballot->is_tied |= poll->support[rival] == poll->support[device];
     uint64_t own = poll->results[device], other = poll->results[rival];
     double error = tolerance_judge_value(&port->tolerance, port->type, other, own).error;
-    Example *example = outcome_forbid_at(&ballot->outcome, error);
-    if (!example)
+    Mismatch *mismatch = case_result_forbid_at(&ballot->result, error);
+    if (!mismatch)
         return;
     if (!poll->values)
         poll->values = generate_sources(poll->test, poll->state);
     g_autofree char *other_text = user_format_result(port, other);
-    example->what = user_name_element(poll->test, poll->values, port, index);
-    example->got = user_format_result(port, own);
-    example->exact = g_strdup_printf("unknown; %s has %s", poll->ballots[rival].device, other_text);
-    example->ulp = error;
-    user_cite(example, poll->test, port);
+    mismatch->what = user_name_element(poll->test, poll->values, port, index);
+    mismatch->got = user_format_result(port, own);
+    mismatch->exact =
+        g_strdup_printf("unknown; %s has %s", poll->ballots[rival].device, other_text);
+    mismatch->ulp = error;
+    user_cite(mismatch, poll->test, port);
     if (!ballot->output)
         point_at(ballot, index, (Rival){ port, other });
 }
@@ -96,7 +97,7 @@ bool user_vote(const Case *test, Ballot *ballots, unsigned count)
     }
     for (unsigned i = 0; i < poll.test->ports->len; i++) {
         const Port *port = port_at(poll.test->ports, i);
-        size_t width = dtypes[port->type].bytes;
+        size_t width = dtype_bytes(port->type);
         for (size_t index = 0; port->agrees && index < port_count(port); index++, offset += width) {
             for (unsigned device = 0; device < count; device++) {
                 results[device] = 0;

@@ -164,7 +164,7 @@ static void *build_boxes(const Problem *problem, Random *random)
 {
     const Columns *columns = problem->columns;
     size_t total = (size_t)problem->size.batch * problem->size.boxes;
-    void *boxes = g_malloc_n(total * columns->fields, dtypes[problem->type].bytes);
+    void *boxes = g_malloc_n(total * columns->fields, dtype_bytes(problem->type));
     for (size_t box = 0; box < total; box++) {
         enum { BAD_SCORE = 1, BAD_ID = 2 };
         uint64_t flaws = 0;
@@ -194,7 +194,7 @@ static void reference(const Problem *problem, const char *boxes, int32_t *counts
                       int32_t *indices)
 {
     Size size = problem->size;
-    size_t fields = problem->columns->fields, bytes = fields * dtypes[problem->type].bytes;
+    size_t fields = problem->columns->fields, bytes = fields * dtype_bytes(problem->type);
     uint64_t filler = dtype_encode(problem->type, -1, ROUND_NEAREST_EVEN);
     for (size_t image = 0; image < size.batch; image++) {
         size_t start = image * size.boxes, row = start;
@@ -213,96 +213,96 @@ static void reference(const Problem *problem, const char *boxes, int32_t *counts
     }
 }
 
-static void launch(Trial *trial, const Problem *problem, const Tensor *boxes, const Tensor *counts,
-                   const Tensor *kept, const Tensor *indices)
+static void launch(CaseRun *run, const Problem *problem, const Buffer *boxes, const Buffer *counts,
+                   const Buffer *kept, const Buffer *indices)
 {
     const Columns *columns = problem->columns;
     Size size = problem->size;
     size_t total = (size_t)size.batch * size.boxes;
-    unsigned own = trial->kernels->len - OWN_KERNELS;
-    g_autoptr(Tensor) marks = tensor_output(trial, "marks", DTYPE_I32, total, NULL);
-    g_autoptr(Tensor) ranks = tensor_output(trial, "ranks", DTYPE_I32, total, NULL);
+    unsigned own = run->kernels->len - OWN_KERNELS;
+    g_autoptr(Buffer) marks = run_output(run, "marks", DTYPE_I32, total, NULL);
+    g_autoptr(Buffer) ranks = run_output(run, "ranks", DTYPE_I32, total, NULL);
     const Argument marking[] = {
-        tensor_argument(boxes),
+        buffer_argument(boxes),
         { .bits = total },
         { .bits = columns->fields },
-        tensor_argument(marks),
+        buffer_argument(marks),
         { .bits = columns->score },
         { .bits = (uint32_t)columns->id },
         { .bits = dtype_encode(DTYPE_F32, problem->threshold, ROUND_NEAREST_EVEN) },
     };
     const Argument compacting[] = {
-        tensor_argument(boxes), { .bits = total },     { .bits = columns->fields },
-        tensor_argument(ranks), tensor_argument(kept), tensor_argument(indices),
+        buffer_argument(boxes), { .bits = total },     { .bits = columns->fields },
+        buffer_argument(ranks), buffer_argument(kept), buffer_argument(indices),
         { .bits = size.boxes },
     };
     const Argument counting[] = {
-        tensor_argument(ranks),
-        tensor_argument(counts),
+        buffer_argument(ranks),
+        buffer_argument(counts),
         { .bits = size.batch },
         { .bits = size.boxes },
     };
-    trial_launch(trial, own + MARK, total, marking);
-    scan_run(trial, &scan, (Rows){ size.batch, size.boxes, 1 }, marks, ranks);
-    trial_launch(trial, own + COMPACT, total, compacting);
-    trial_launch(trial, own + COUNT, size.batch, counting);
+    run_launch(run, own + MARK, total, marking);
+    scan_run(run, &scan, (Rows){ size.batch, size.boxes, 1 }, marks, ranks);
+    run_launch(run, own + COMPACT, total, compacting);
+    run_launch(run, own + COUNT, size.batch, counting);
 }
 
-static void expect(Trial *trial, const Problem *problem, const char *name, Tensor *output,
+static void expect(CaseRun *run, const Problem *problem, const char *name, Buffer *output,
                    const void *expected)
 {
     g_autofree char *where =
         g_strdup_printf("the %s, for shape [%ux%ux%u] and threshold %g", name, problem->size.batch,
                         problem->size.boxes, problem->columns->fields, problem->threshold);
-    trial_expect(trial, output, expected, where);
+    run_expect(run, output, expected, where);
 }
 
-static void check(Trial *trial, const Problem *problem)
+static void check(CaseRun *run, const Problem *problem)
 {
     Dtype type = problem->type;
     size_t batch = problem->size.batch, total = batch * problem->size.boxes;
     size_t elements = total * problem->columns->fields;
-    g_autofree void *given = build_boxes(problem, &trial->random);
+    g_autofree void *given = build_boxes(problem, &run->random);
     g_autofree int32_t *right_counts = g_new(int32_t, batch);
-    g_autofree void *right_kept = g_malloc_n(elements, dtypes[type].bytes);
+    g_autofree void *right_kept = g_malloc_n(elements, dtype_bytes(type));
     g_autofree int32_t *right_indices = g_new(int32_t, total);
     reference(problem, given, right_counts, right_kept, right_indices);
 
-    g_autoptr(Tensor) boxes = tensor_input(trial, "boxes", type, elements, given);
-    g_autoptr(Tensor) counts = tensor_output(trial, "counts", DTYPE_I32, batch, right_counts);
-    g_autoptr(Tensor) kept = tensor_output(trial, "kept", type, elements, right_kept);
-    g_autoptr(Tensor) indices = tensor_output(trial, "indices", DTYPE_I32, total, right_indices);
-    launch(trial, problem, boxes, counts, kept, indices);
-    expect(trial, problem, "counts", counts, right_counts);
-    expect(trial, problem, "indices", indices, right_indices);
-    expect(trial, problem, "packed boxes", kept, right_kept);
+    g_autoptr(Buffer) boxes = run_input(run, "boxes", type, elements, given);
+    g_autoptr(Buffer) counts = run_output(run, "counts", DTYPE_I32, batch, right_counts);
+    g_autoptr(Buffer) kept = run_output(run, "kept", type, elements, right_kept);
+    g_autoptr(Buffer) indices = run_output(run, "indices", DTYPE_I32, total, right_indices);
+    launch(run, problem, boxes, counts, kept, indices);
+    expect(run, problem, "counts", counts, right_counts);
+    expect(run, problem, "indices", indices, right_indices);
+    expect(run, problem, "packed boxes", kept, right_kept);
 }
 
 /* Every contract that defines comparisons for special values defines isnan for them too. */
-static bool compares_specials(const Trial *trial, Dtype type)
+static bool compares_specials(const CaseRun *run, Dtype type)
 {
     Judge judge;
-    trial_init_judge(trial, &judge, "isless", type, 1);
+    run_init_judge(run, &judge, "isless", type, 1);
     return judge.own.bound.kind != BOUND_NONE &&
            !(judge.own.terms & (TERM_FINITE_OPERANDS | TERM_ORDERED_OPERANDS));
 }
 
-static void run_case(const VisionCase *test, Trial *trial)
+static void run_case(const VisionCase *test, CaseRun *run)
 {
     const Scenario *scenario = test->scenario;
-    if (scenario->specials && !compares_specials(trial, test->element)) {
-        trial_skip(trial, "the contract promises nothing for infinities and NaN in %s",
-                   dtypes[test->element].name);
+    if (scenario->specials && !compares_specials(run, test->element)) {
+        run_skip(run, "the contract promises nothing for infinities and NaN in %s",
+                 dtypes[test->element].name);
         return;
     }
     for (const Size *size = scenario->sizes; size->batch || size->boxes; size++) {
         /* Large inputs test the scan, for which one threshold is enough. */
         size_t count = size->batch * size->boxes > 10000 ? 1 : G_N_ELEMENTS(thresholds);
-        for (size_t i = 0; i < count && !trial->outcome.error; i++) {
-            TrialAxis axes[] = { { size->batch }, { size->boxes } };
-            trial_narrow(trial, axes, G_N_ELEMENTS(axes));
+        for (size_t i = 0; i < count && !run->result.error; i++) {
+            ShrinkAxis axes[] = { { size->batch }, { size->boxes } };
+            run_narrow(run, axes, G_N_ELEMENTS(axes));
             Size left = { axes[0].count, axes[1].count };
-            check(trial, &(Problem){ scenario, test->variant, test->element, left, thresholds[i] });
+            check(run, &(Problem){ scenario, test->variant, test->element, left, thresholds[i] });
         }
     }
 }

@@ -86,7 +86,7 @@ typedef struct {
     const Scenario *scenario;
     int outer, height, width, inner, rows, columns;
     Span y, x;
-    Tensor *elements;
+    Buffer *elements;
 } Problem;
 
 static bool is_global(const Scenario *scenario)
@@ -144,15 +144,15 @@ static size_t result_count(const Problem *problem)
     return (size_t)problem->outer * problem->rows * problem->columns * problem->inner;
 }
 
-static void launch(Trial *trial, Tensor *results, void *context)
+static void launch(CaseRun *run, Buffer *results, void *context)
 {
     const Problem *problem = context;
-    const Kernel *kernel = trial->kernels->pdata[0];
+    const Kernel *kernel = run->kernels->pdata[0];
     bool global = is_global(problem->scenario);
     Span y = problem->y, x = problem->x;
     const Argument arguments[] = {
-        tensor_argument(results),
-        tensor_argument(problem->elements),
+        buffer_argument(results),
+        buffer_argument(problem->elements),
         { .bits = result_count(problem) },
         { .bits = problem->inner },
         { .bits = (uint64_t)problem->height * (global ? problem->width : 1) },
@@ -171,7 +171,7 @@ static void launch(Trial *trial, Tensor *results, void *context)
         { .bits = x.before },
         { .bits = x.after },
     };
-    trial_launch(trial, 0, result_count(problem) * (global ? kernel->group_size : 1), arguments);
+    run_launch(run, 0, result_count(problem) * (global ? kernel->group_size : 1), arguments);
 }
 
 /* An overhanging window must still start before the input ends. */
@@ -254,25 +254,25 @@ static double element_to_average(const Problem *problem, Random *random)
 }
 
 /* `tally` collects averages, which the contract judges as the division of an exact sum. */
-static void check(Trial *trial, Problem *problem, const char *where, const Judge *judge,
-                  Tally *tally)
+static void check(CaseRun *run, Problem *problem, const char *where, const Judge *judge,
+                  ErrorStats *stats)
 {
     const VisionCase *test = problem->test;
     size_t area = (size_t)problem->height * problem->width, inner = problem->inner;
     size_t size = problem->outer * area * inner, count = result_count(problem);
     double *values = g_new(double, size);
-    g_autofree void *bits = g_malloc_n(size, dtypes[test->element].bytes);
+    g_autofree void *bits = g_malloc_n(size, dtype_bytes(test->element));
     for (size_t i = 0; i < size; i++) {
         size_t plane = i / inner / area * inner + i % inner;
-        values[i] = test->averages ? element_to_average(problem, &trial->random)
+        values[i] = test->averages ? element_to_average(problem, &run->random)
                                    : element_to_max(test->element, plane, i / inner % area, area,
-                                                    &trial->random);
+                                                    &run->random);
         dtype_store(test->element, bits, i, encode(test->element, values[i]));
     }
 
     Dtype type = test->result;
-    g_autofree void *folded = g_malloc_n(count, dtypes[type].bytes);
-    void *divisors = g_malloc_n(count, dtypes[type].bytes);
+    g_autofree void *folded = g_malloc_n(count, dtype_bytes(type));
+    void *divisors = g_malloc_n(count, dtype_bytes(type));
     for (size_t i = 0; i < count; i++) {
         Pooled pooled = pool(problem, values, i);
         dtype_store(type, folded, i, encode(type, test->averages ? pooled.sum : pooled.largest));
@@ -281,15 +281,14 @@ static void check(Trial *trial, Problem *problem, const char *where, const Judge
 
     g_free(values);
 
-    g_autoptr(Tensor) elements = tensor_input(trial, "elements", test->element, size, bits);
+    g_autoptr(Buffer) elements = run_input(run, "elements", test->element, size, bits);
     problem->elements = elements;
     if (test->averages) {
-        trial_judge(trial, judge, (const void *[]){ folded, divisors }, count, launch, problem,
-                    tally);
+        run_judge(run, judge, (const void *[]){ folded, divisors }, count, launch, problem, stats);
     } else {
-        g_autoptr(Tensor) results = tensor_output(trial, "results", type, count, folded);
-        launch(trial, results, problem);
-        trial_expect(trial, results, folded, where);
+        g_autoptr(Buffer) results = run_output(run, "results", type, count, folded);
+        launch(run, results, problem);
+        run_expect(run, results, folded, where);
     }
     g_free(divisors);
 }
@@ -321,26 +320,26 @@ static bool is_decisive(const Problem *problem)
            32 * problem->y.taps * problem->x.taps <= 1 << vision_precision(problem->test->result);
 }
 
-static void run_case(const VisionCase *test, Trial *trial)
+static void run_case(const VisionCase *test, CaseRun *run)
 {
     const Scenario *scenario = test->scenario;
     Judge judge;
-    Tally tally = { 0 };
+    ErrorStats stats = { 0 };
     if (test->averages)
-        trial_init_judge(trial, &judge, "div", test->result, 1);
-    for (const Shape *listed = scenario->shapes; listed->batch && !trial->outcome.error; listed++) {
+        run_init_judge(run, &judge, "div", test->result, 1);
+    for (const Shape *listed = scenario->shapes; listed->batch && !run->result.error; listed++) {
         Shape shape = *listed;
-        trial_narrow_sizes(
-            trial, (int *[]){ &shape.batch, &shape.channels, &shape.height, &shape.width }, 4);
+        run_narrow_sizes(
+            run, (int *[]){ &shape.batch, &shape.channels, &shape.height, &shape.width }, 4);
         Problem problem = problem_of(test, shape);
         g_autofree char *where =
             g_strdup_printf("the results for a batch of %d with %d channels of %dx%d", shape.batch,
                             shape.channels, shape.height, shape.width);
         if (is_decisive(&problem))
-            check(trial, &problem, where, &judge, &tally);
+            check(run, &problem, where, &judge, &stats);
     }
     if (test->averages)
-        outcome_add_tally(&trial->outcome, &judge, &tally);
+        case_result_add_stats(&run->result, &judge, &stats);
 }
 
 static void add_case(CaseList *list, VisionCase test)

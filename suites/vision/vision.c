@@ -36,10 +36,10 @@ static void add_kernels(const void *spec, const DeviceInfo *device, GPtrArray *k
     test->kernels(test, device, kernels);
 }
 
-static void run_case(const void *spec, Trial *trial)
+static void run_case(const void *spec, CaseRun *run)
 {
     const VisionCase *test = spec;
-    test->run(test, trial);
+    test->run(test, run);
 }
 
 const Suite suite_vision = { "vision", list_cases, add_kernels, run_case };

@@ -1,13 +1,13 @@
 /* What the parts of the vision suite share. */
 #pragma once
 
-#include "suites/trial.h"
+#include "suites/lib/case_run.h"
 
 typedef struct VisionCase VisionCase;
 
 struct VisionCase {
     void (*kernels)(const VisionCase *test, const DeviceInfo *device, GPtrArray *kernels);
-    void (*run)(const VisionCase *test, Trial *trial);
+    void (*run)(const VisionCase *test, CaseRun *case_run);
     Dtype element, result;
     const void *scenario, *variant; /* rows of the part's own tables */
     bool averages;

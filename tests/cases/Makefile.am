@@ -16,6 +16,6 @@ EXTRA_DIST += \
 
 check_PROGRAMS += tests/show-cases tests/enclosures
 tests_show_cases_SOURCES = tests/cases/show.c
-tests_show_cases_LDADD = libsuites.la libreferences.la libbackend.la
+tests_show_cases_LDADD = $(suite_libs)
 tests_enclosures_SOURCES = tests/cases/enclosures.c
 tests_enclosures_LDADD = $(tests_show_cases_LDADD)

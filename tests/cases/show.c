@@ -1,6 +1,6 @@
 /* Prints what case files hold, with no device: each array's bits and, for an output with initial
  * values, the verdict that each would get from a kernel that changed nothing. */
-#include "references/value_text.h"
+#include "base/value_text.h"
 #include "suites/user/referee.h"
 #include "suites/user/run.h"
 #include "suites/user/user.h"

@@ -8,7 +8,7 @@ trap 'rm -rf "$objects"' EXIT
 examples=$source_dir/examples/cases
 read -ra flags <<<"-std=c11 -D_GNU_SOURCE -g1 -fsanitize=fuzzer,address,undefined \
     -fno-sanitize-recover=all $(pkg-config --cflags glib-2.0 mpfr yaml-0.1)"
-read -ra libraries <<<"$(pkg-config --libs glib-2.0 mpfr yaml-0.1 sleef) -lm"
+read -ra libraries <<<"$(pkg-config --libs glib-2.0 jansson mpfr yaml-0.1 sleef) -lm"
 flags+=(-I "$source_dir")
 export G_SLICE=always-malloc
 
@@ -24,7 +24,7 @@ needs_fuzzer() {
 # fuzz TARGET RUNS: starts from the folder corpus, beside the files that the examples name.
 fuzz() {
     clang "${flags[@]}" "$source_dir/tests/fuzz/$1.c" "$objects"/*.o \
-        "$build"/.libs/lib{references,backend}.a "${libraries[@]}" -o fuzzer
+        "$build"/lib{suites,references}.a "$build/.libs/libbackend.a" "${libraries[@]}" -o fuzzer
     cp "$examples"/*.{npy,cu,spv} .
     exits 0 ./fuzzer -seed="${FUZZ_SEED:-1}" -runs="${FUZZ_RUNS:-$2}" -max_len=4096 \
         -artifact_prefix="$build/tests/fuzz-$1-" -verbosity=0 -print_final_stats=1 "${@:3}" corpus

@@ -12,7 +12,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (!is_read)
         return 0;
     size_t count = shape_count(&npy.shape);
-    g_assert(g_bytes_get_size(npy.data) == count * dtypes[npy.type].bytes);
+    g_assert(g_bytes_get_size(npy.data) == count * dtype_bytes(npy.type));
     for (size_t i = 0; i < count; i++)
         g_assert(dtype_load(npy.type, g_bytes_get_data(npy.data, NULL), i) <=
                  (npy.type == DTYPE_BOOL ? 1 : UINT64_MAX));

@@ -1,5 +1,5 @@
 /* The sweep of conversions against their judge asked value by value. */
-#include "references/conversion_range.h"
+#include "references/sweep/conversion_range.h"
 #include "tests/unit/support.h"
 
 /* Two whole blocks, and a part of one at each end. */
@@ -83,14 +83,14 @@ START_TEST(conversions_get_their_judges_counts)
         static uint64_t results[COUNT];
         make_results(&random, conversion, first, results);
 
-        Tally fast = { 0 }, slow = { 0 };
+        ErrorStats fast = { 0 }, slow = { 0 };
         screen_use(round % ISA_COUNT);
-        tally_conversions(&fast, &own, &portable, first, results, COUNT);
+        stats_judge_conversions(&fast, &own, &portable, first, results, COUNT);
         for (uint32_t i = 0; i < COUNT; i++) {
             uint64_t got = dtype_load(to, results, i);
             Ruling ruling = conversion_judge(&own, &portable, first + i, got);
-            tally_count(&slow, ruling.verdict, ruling.deviates, 1);
-            tally_note_example(&slow, ruling, (const uint64_t[MAX_OPERANDS]){ first + i }, got);
+            stats_count(&slow, ruling.verdict, ruling.deviates, 1);
+            stats_note_example(&slow, ruling, (const uint64_t[MAX_OPERANDS]){ first + i }, got);
         }
         g_autofree char *name = conversion_name(&conversion);
         REQUIRE(same_counts(&fast, &slow) &&

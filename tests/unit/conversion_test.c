@@ -1,8 +1,8 @@
 /* Conversions: exact results against MPFR, and each contract's verdicts. */
-#include "references/conversion.h"
-#include "references/image_rules.h"
-#include "references/value_text.h"
-#include "suites/random.h"
+#include "base/random.h"
+#include "base/value_text.h"
+#include "references/contracts/image_rules.h"
+#include "references/judge/conversion.h"
 #include "tests/unit/unit.h"
 
 #define CAST(from, to) DTYPE_##from, DTYPE_##to, ROUND_EITHER

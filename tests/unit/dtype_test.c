@@ -176,13 +176,13 @@ START_TEST(stores_touch_one_element)
 {
     Dtype type = _i, named = DTYPE_COUNT;
     ck_assert(dtype_from_name(dtypes[type].name, &named) && named == type);
-    g_autofree void *array = g_malloc0_n(3, dtypes[type].bytes);
+    g_autofree void *array = g_malloc0_n(3, dtype_bytes(type));
     dtype_store(type, array, 1, UINT64_MAX);
     for (size_t i = 0; i < 3; i++)
         ck_assert_uint_eq(dtype_load(type, array, i), i == 1 ? dtype_mask(type) : 0);
     if (dtype_in(type, TYPES_INTEGER)) {
         bool is_signed = dtype_in(type, TYPES_SIGNED);
-        ck_assert_int_eq(dtype_integer(dtypes[type].bytes, is_signed), type);
+        ck_assert_int_eq(dtype_integer(dtype_bytes(type), is_signed), type);
         ck_assert_int_eq(dtype_extend(type, dtype_mask(type)),
                          is_signed ? -1 : (int64_t)dtype_mask(type));
     }

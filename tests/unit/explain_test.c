@@ -1,6 +1,6 @@
 /* Explanations say what the judge would accept, no more and no less. */
-#include "references/explain.h"
-#include "references/value_text.h"
+#include "base/value_text.h"
+#include "references/judge/explain.h"
 #include "tests/unit/support.h"
 
 #include <fenv.h>

@@ -1,5 +1,5 @@
-#include "references/integer_rules.h"
-#include "references/value_text.h"
+#include "base/value_text.h"
+#include "references/contracts/integer_rules.h"
 #include "suites/integer/operands.h"
 #include "tests/unit/support.h"
 

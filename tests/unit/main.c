@@ -9,7 +9,7 @@ int main(void)
     Suite *(*const suites[])(void) = {
         unit_dtype,         unit_value_text,      unit_screen,   unit_figures,
         unit_verdicts,      unit_verdicts_vulkan, unit_formulas, unit_agreement,
-        unit_explain,       unit_tally,           unit_text,     unit_range,
+        unit_explain,       unit_error_stats,     unit_text,     unit_range,
         unit_conversion,    unit_narrowing,       unit_pairs,    unit_conversion_range,
         unit_verdicts_fast, unit_integer,         unit_reducers,
     };

@@ -1,6 +1,6 @@
 /* By way of f32, a result is allowed just when some allowed f32 result rounds to it. */
-#include "references/explain.h"
-#include "references/narrowing.h"
+#include "references/judge/explain.h"
+#include "references/judge/narrowing.h"
 #include "tests/unit/support.h"
 
 static const char *const names[] = { "exp", "div", "add", "atan2", "sqrt", "ceil" };

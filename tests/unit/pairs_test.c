@@ -1,6 +1,6 @@
 /* The sweep of 16-bit pairs against the judge asked value by value. */
-#include "references/narrowing.h"
-#include "references/pairs.h"
+#include "references/judge/narrowing.h"
+#include "references/sweep/pairs.h"
 #include "tests/unit/support.h"
 
 enum { COUNT = 1500 };
@@ -51,10 +51,10 @@ START_TEST(pairs_get_the_judges_counts)
         Pairs pairs;
         screen_use(round % ISA_COUNT);
         make_pairs(&pairs, judge, &random, first, round % 2 ? 50 : 5000);
-        Tally fast = { 0 }, slow = { 0 };
-        tally_pairs(&fast, judge, first, pairs.results, COUNT);
-        tally_serially(&slow, judge, (const void *[]){ pairs.operands[0], pairs.operands[1] },
-                       pairs.results, COUNT);
+        ErrorStats fast = { 0 }, slow = { 0 };
+        stats_judge_pairs(&fast, judge, first, pairs.results, COUNT);
+        stats_judge_serially(&slow, judge, (const void *[]){ pairs.operands[0], pairs.operands[1] },
+                             pairs.results, COUNT);
         double largest = slow.largest_errors.samples[0].error;
         REQUIRE(same_counts(&fast, &slow) &&
                     fabs(fast.largest_errors.samples[0].error - largest) <= 0.002,
@@ -79,11 +79,11 @@ START_TEST(one_wrong_result_is_found_at_every_place)
         uint64_t right = dtype_load(DTYPE_F16, pairs.results, place);
         dtype_store(DTYPE_F16, pairs.results, place,
                     isnan(dtype_decode(DTYPE_F16, right)) ? 0 : right + 1);
-        Tally tally = { 0 };
-        tally_pairs(&tally, &judge, first, pairs.results, COUNT);
+        ErrorStats stats = { 0 };
+        stats_judge_pairs(&stats, &judge, first, pairs.results, COUNT);
         dtype_store(DTYPE_F16, pairs.results, place, right);
-        const uint64_t *found = tally.worst_forbidden.samples[0].operands;
-        REQUIRE(tally.checked == COUNT && tally.forbidden == 1 &&
+        const uint64_t *found = stats.worst_forbidden.samples[0].operands;
+        REQUIRE(stats.checked == COUNT && stats.forbidden == 1 &&
                     (found[0] << 16 | found[1]) == first + place,
                 "the wrong value at %u was missed", place);
     }

@@ -1,7 +1,7 @@
 /* The sweep's vector path against MPFR, and against the judge asked value by value. */
-#include "references/assurance.h"
-#include "references/range.h"
-#include "references/strip.h"
+#include "references/sweep/inherited_limits.h"
+#include "references/sweep/range.h"
+#include "references/sweep/simd_classify.h"
 #include "tests/unit/support.h"
 
 #include <math.h>
@@ -100,9 +100,9 @@ static void compare_with_judge(const Judge *judge, uint32_t first, const uint32_
     uint32_t inputs[RANGE_BLOCK];
     for (unsigned i = 0; i < RANGE_BLOCK; i++)
         inputs[i] = first + i;
-    Tally fast = { 0 }, slow = { 0 };
-    tally_range(&fast, judge, first, results, RANGE_BLOCK);
-    tally_serially(&slow, judge, (const void *[]){ inputs }, results, RANGE_BLOCK);
+    ErrorStats fast = { 0 }, slow = { 0 };
+    stats_judge_range(&fast, judge, first, results, RANGE_BLOCK);
+    stats_judge_serially(&slow, judge, (const void *[]){ inputs }, results, RANGE_BLOCK);
     double largest = slow.largest_errors.samples[0].error;
     REQUIRE(same_counts(&fast, &slow) &&
                 (slow.forbidden ||
@@ -213,10 +213,10 @@ START_TEST(a_flushed_operand_excuses_a_number_for_nan)
     for (unsigned i = 0; i < RANGE_BLOCK; i++)
         results[i] = i % 2 ? 0x7fc00000 : 0xff800000;
     results[9] = 0;
-    Tally tally = { 0 };
-    tally_range(&tally, &judge, 0x80400000, results, RANGE_BLOCK);
-    ck_assert_uint_eq(tally.forbidden, 1);
-    ck_assert_uint_eq(tally.deviates, RANGE_BLOCK / 2);
+    ErrorStats stats = { 0 };
+    stats_judge_range(&stats, &judge, 0x80400000, results, RANGE_BLOCK);
+    ck_assert_uint_eq(stats.forbidden, 1);
+    ck_assert_uint_eq(stats.deviates, RANGE_BLOCK / 2);
 }
 END_TEST
 
@@ -233,12 +233,12 @@ START_TEST(one_wrong_value_is_found_at_every_place)
     make_results(&judge, &random, starts[_i], RIGHT, results);
     make_results(&judge, &random, starts[_i] + RANGE_BLOCK, RIGHT, results + RANGE_BLOCK);
     for (unsigned place = 0; place < COUNT; place++) {
-        Tally tally = { 0 };
+        ErrorStats stats = { 0 };
         results[place] += 7;
-        tally_range(&tally, &judge, starts[_i], results, COUNT);
+        stats_judge_range(&stats, &judge, starts[_i], results, COUNT);
         results[place] -= 7;
-        REQUIRE(tally.checked == COUNT && tally.forbidden == 1 &&
-                    tally.worst_forbidden.samples[0].operands[0] == starts[_i] + place,
+        REQUIRE(stats.checked == COUNT && stats.forbidden == 1 &&
+                    stats.worst_forbidden.samples[0].operands[0] == starts[_i] + place,
                 "%s: the wrong value at %u was missed", names[_i], place);
     }
 }

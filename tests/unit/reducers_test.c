@@ -1,5 +1,5 @@
+#include "base/value_text.h"
 #include "references/reducers.h"
-#include "references/value_text.h"
 #include "tests/unit/support.h"
 
 static const struct {

@@ -1,6 +1,6 @@
 #include "tests/unit/support.h"
 
-#include "references/value_text.h"
+#include "base/value_text.h"
 
 #include <fenv.h>
 #ifdef __x86_64__
@@ -53,7 +53,7 @@ unsigned range_rounds(unsigned usual)
     return asked ? (unsigned)g_ascii_strtoull(asked, NULL, 10) : usual;
 }
 
-bool same_counts(const Tally *fast, const Tally *slow)
+bool same_counts(const ErrorStats *fast, const ErrorStats *slow)
 {
     return fast->checked == slow->checked && fast->forbidden == slow->forbidden &&
            fast->undefined == slow->undefined && fast->deviates == slow->deviates &&

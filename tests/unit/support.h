@@ -1,8 +1,8 @@
 /* What the unit suites share: inputs, judges, and tables of verdicts. */
 #pragma once
 
-#include "references/tally.h"
-#include "suites/random.h"
+#include "base/random.h"
+#include "references/judge/error_stats.h"
 #include "tests/unit/evaluate.h"
 #include "tests/unit/unit.h"
 
@@ -28,7 +28,7 @@ FloatTraits draw_traits(Random *random, const Contract *contract, Dtype type);
 unsigned range_rounds(unsigned usual);
 
 /* The counts are equal, and a kind that was counted has an example. */
-bool same_counts(const Tally *fast, const Tally *slow);
+bool same_counts(const ErrorStats *fast, const ErrorStats *slow);
 
 /* tcase_add_loop_test for a loop over operators that takes long. With UNIT_THINNING=N, as under an
  * emulator or a sanitizer, only every Nth round is run. */

@@ -1,6 +1,6 @@
 /* Text from drivers: cleaned for reports, and turned into device ids. */
-#include "harness/device_id.h"
-#include "reports/text.h"
+#include "base/text.h"
+#include "harness/runner/device_id.h"
 #include "tests/unit/unit.h"
 
 static const struct {

@@ -16,7 +16,7 @@ Suite *unit_pairs(void);
 Suite *unit_range(void);
 Suite *unit_reducers(void);
 Suite *unit_screen(void);
-Suite *unit_tally(void);
+Suite *unit_error_stats(void);
 Suite *unit_text(void);
 Suite *unit_value_text(void);
 Suite *unit_verdicts(void);

@@ -1,5 +1,5 @@
 /* Values as text. */
-#include "references/value_text.h"
+#include "base/value_text.h"
 #include "tests/unit/support.h"
 
 static const struct {

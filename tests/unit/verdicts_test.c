@@ -1,6 +1,6 @@
 /* Verdicts with known answers, for every contract but Vulkan's. Each row gives a device, a call,
  * the allowed results and the forbidden ones. */
-#include "references/value_text.h"
+#include "base/value_text.h"
 #include "tests/unit/support.h"
 
 #define MAX32 "0x1.fffffep127"

@@ -1,0 +1,67 @@
+/* One call of an operation, as `judge` and `eval` take it from the command line. */
+#pragma once
+
+#include "harness/runner/options.h"
+#include "references/contracts/atomic_rules.h"
+#include "references/contracts/image_rules.h"
+#include "references/integer_operators.h"
+#include "references/reducers.h"
+
+#define CALL_VALUES_HELP                                                                           \
+    "OP is an operation as a case's name has it, such as sin, div, tof16, atomic.add,\n"           \
+    "texture.write, reduce.sum or limits.lowest. Where several suites have the name, it means\n"   \
+    "the integer operator on an integer type and the math function otherwise. A math function\n"   \
+    "widens integer operands to f32.\n\n"                                                          \
+    "Floats are decimal, C hex floats, inf, nan or -0. Integers are decimal or hex, such as\n"     \
+    "-0x80. Any value can be given as its bit pattern, such as bits:0x3f800000. An atomic\n"       \
+    "update takes the old value and the operand, and gives the stored value; cmpxchg takes the\n"  \
+    "value to compare with between those two. A reduction takes a list, and a limit takes "        \
+    "none.\n\n"                                                                                    \
+    "VARIANT is a part of a case's name: viaf32, tof32 or fast for math; rte, rtz, rtp or rtn,\n"  \
+    "then .sat or .storage, for a conversion; global or local, then .viacas, for an atomic\n"      \
+    "update; sampled or loaded for texture.read; shared or serial for a reduction; and literal,\n" \
+    "named, argument or buffer for a limit.\n\n"
+
+typedef struct CallKind CallKind;
+
+typedef enum { MATH_PLAIN, MATH_VIA_F32, MATH_WIDENED, MATH_FAST } MathForm;
+
+typedef struct {
+    char *op_text, *type_text, *inputs_text, *variant_text;
+    const CallKind *kind;
+    const char *name; /* the operation's, without a suite's before it */
+    Dtype type, result_type;
+    uint64_t operands[ONLY_OPERANDS_MAX]; /* integers that are widened are already f32 here */
+    size_t operand_count;
+    unsigned float_types; /* those whose traits on a device bear on the verdict */
+    char *case_name;      /* the case that `eval` runs, though not every call has one */
+    /* Each kind sets what it needs of these. */
+    const Operator *op;
+    MathForm form;
+    Conversion conversion;
+    const IntegerOperator *integer;
+    Update update;
+    bool writes_texel;
+    const Reducer *reducer;
+} Call;
+
+/* clang-format off */
+#define CALL_OPTIONS(call) \
+    { "op", 0, 0, G_OPTION_ARG_FILENAME, &(call).op_text, "The operation, such as sin, tof16 or atomic.add", "OP" }, \
+    { "dtype", 0, 0, G_OPTION_ARG_FILENAME, &(call).type_text, "Its type, such as f32", "TYPE" }, \
+    { "variant", 0, 0, G_OPTION_ARG_FILENAME, &(call).variant_text, "Its form, such as fast or rtz.sat", "VARIANT" }, \
+    { "in", 0, 0, G_OPTION_ARG_FILENAME, &(call).inputs_text, "Its operands", "A[,B...]" }
+/* clang-format on */
+
+/* Checks that every one of `entries` that the call needs was given, and reads the call's texts. */
+bool call_read(Call *call, const GOptionEntry *entries, GError **error);
+
+/* Reads a value. The error starts with `option`, and for an integer type names its range. */
+bool call_read_value(const char *option, Dtype type, const char *text, uint64_t *bits,
+                     GError **error);
+
+/* The verdict on `got`, on the most lenient device that the contract permits. */
+Explanation call_explain(const Call *call, const Contract *contract, uint64_t got);
+
+void call_clear(Call *call);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Call, call_clear)

@@ -1,0 +1,59 @@
+/* Calls of the atomic updates. */
+#include "harness/commands/call_kinds.h"
+#include "suites/atomic/atomic.h"
+
+static void add_names(GPtrArray *names)
+{
+    for (UpdateOp op = 0; op < UPDATE_COUNT; op++)
+        g_ptr_array_add(names, g_strdup(update_names[op]));
+}
+
+static UpdateOp find_update(const char *name)
+{
+    UpdateOp op = 0;
+    while (strcmp(update_names[op], name) != 0)
+        op++;
+    return op;
+}
+
+static unsigned types_of(const char *name)
+{
+    UpdateOp op = find_update(name);
+    unsigned types = 0;
+    for (Dtype type = 0; type < DTYPE_COUNT; type++) {
+        if (atomic_has_update(&(Update){ op, type }) ||
+            atomic_has_update(&(Update){ op, type, .via_cas = true }))
+            types |= DTYPE_BIT(type);
+    }
+    return types;
+}
+
+/* The first form that the suite has for the type is the default. */
+static bool read_call(Call *call, GError **error)
+{
+    static const char *const forms[] = { "global", "local", "global.viacas", "local.viacas" };
+    Update updates[G_N_ELEMENTS(forms)];
+    const char *names[G_N_ELEMENTS(forms) + 1] = { 0 };
+    for (unsigned i = 0, count = 0; i < G_N_ELEMENTS(forms); i++) {
+        updates[count] = (Update){ find_update(call->name), call->type, i % 2, i / 2 };
+        if (atomic_has_update(&updates[count]))
+            names[count++] = forms[i];
+    }
+    unsigned index;
+    if (!call_read_variant(call, names, &index, error))
+        return false;
+    call->update = updates[index];
+    call->float_types = DTYPE_BIT(call->type) & TYPES_FLOAT;
+    call->case_name = g_strjoin(".", "atomic", call->name, call->type_text, names[index], NULL);
+    return call_read_operands(call, call->type, atomic_arity(&call->update), error);
+}
+
+static Explanation explain_result(const Call *call, const Contract *contract, uint64_t got)
+{
+    return explain_atomic(contract, &call->update, contract->most_lenient(call->type),
+                          call->operands, got);
+}
+
+const CallKind call_kind_atomic = {
+    "atomic", true, add_names, types_of, read_call, explain_result
+};

@@ -1,0 +1,65 @@
+/* Calls of the conversions between types. */
+#include "harness/commands/call_kinds.h"
+
+static void add_names(GPtrArray *names)
+{
+    for (Dtype type = 0; type < DTYPE_COUNT; type++)
+        g_ptr_array_add(names, g_strconcat("to", dtypes[type].name, NULL));
+}
+
+static unsigned types_of(G_GNUC_UNUSED const char *name)
+{
+    return CALL_ANY_TYPE;
+}
+
+static bool read_form(Call *call, GError **error)
+{
+    Conversion plain = { call->type, call->result_type, ROUND_EITHER };
+    call->conversion = plain;
+    if (!call->variant_text)
+        return true;
+
+    /* Only f16 has functions for storage alone. */
+    bool is_stored = plain.to == DTYPE_F16 ? dtype_in(plain.from, TYPES_F32 | TYPES_F64)
+                                           : plain.from == DTYPE_F16 && plain.to == DTYPE_F32;
+    g_autofree char *stem = conversion_name(&plain);
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    Conversion forms[3 * (ROUND_EITHER + 1)];
+    for (unsigned ending = 0; ending < 2U + is_stored; ending++) {
+        for (Rounding rounding = 0; rounding < ROUND_EITHER + (ending > 0); rounding++) {
+            forms[names->len] =
+                (Conversion){ plain.from, plain.to, rounding, ending == 1, ending == 2 };
+            g_autofree char *name = conversion_name(&forms[names->len]);
+            g_ptr_array_add(names, g_strdup(name + strlen(stem) + 1));
+        }
+    }
+    unsigned index;
+    if (!option_choose("--variant", call->variant_text, names, &index, error))
+        return false;
+    call->conversion = forms[index];
+    return true;
+}
+
+static bool read_call(Call *call, GError **error)
+{
+    dtype_from_name(call->name + strlen("to"), &call->result_type);
+    if (!read_form(call, error))
+        return false;
+    call->float_types = DTYPE_BIT(call->type) | DTYPE_BIT(call->result_type);
+    g_autofree char *name = conversion_name(&call->conversion);
+    call->case_name = g_strconcat("convert.", name, NULL);
+    return call_read_operands(call, call->type, 1, error);
+}
+
+static Explanation explain_result(const Call *call, const Contract *contract, uint64_t got)
+{
+    FloatTraits traits[DTYPE_COUNT];
+    for (Dtype type = 0; type < DTYPE_COUNT; type++)
+        traits[type] = contract->most_lenient(type);
+    ConversionPromise own = conversion_promise(contract, &call->conversion, traits);
+    ConversionPromise portable = conversion_promise(&contract_portable, &call->conversion, traits);
+    return explain_conversion(&own, &portable, call->operands[0], got);
+}
+
+const CallKind call_kind_conversion = { "convert", false,     add_names,
+                                        types_of,  read_call, explain_result };

@@ -1,0 +1,41 @@
+/* Calls of the integer operators. */
+#include "harness/commands/call_kinds.h"
+#include "references/contracts/integer_rules.h"
+#include "suites/integer/operations.h"
+
+static void add_names(GPtrArray *names)
+{
+    for (const Operation *operation = operations; operation->op; operation++)
+        g_ptr_array_add(names, g_strdup(operation->op->name));
+    /* The limits suite tests this one. */
+    g_ptr_array_add(names, g_strdup("clamp"));
+}
+
+static unsigned types_of(const char *name)
+{
+    const Operation *operation = operation_find(name);
+    return TYPES_INTEGER & ~(operation ? operation->except : 0);
+}
+
+static bool read_call(Call *call, GError **error)
+{
+    if (call->variant_text)
+        return usage_error(error,
+                           "--variant: the integer operator %s needs none; it takes any operands, "
+                           "and the contract says which of them are defined",
+                           call->name);
+    call->integer = integer_operator_find(call->name);
+    call->case_name =
+        operation_find(call->name)
+            ? g_strjoin(".", "integer", call->name, call->type_text, "loads", NULL)
+            : g_strjoin(".", "limits", call->name, call->type_text, "of_buffers", NULL);
+    return call_read_operands(call, call->type, call->integer->arity, error);
+}
+
+static Explanation explain_result(const Call *call, const Contract *contract, uint64_t got)
+{
+    return explain_integer(contract, call->integer, call->type, call->operands, got);
+}
+
+const CallKind call_kind_integer = { "integer", false,     add_names,
+                                     types_of,  read_call, explain_result };

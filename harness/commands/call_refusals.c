@@ -1,0 +1,59 @@
+/* The suites' operations that do not map a few values to one, and what to use for each instead. */
+#include "harness/commands/call_kinds.h"
+
+static const struct {
+    const char *suite;
+    const char *operations; /* separated by spaces */
+    const char *reason;
+    const char *nearest; /* a call that is taken and comes close, or NULL */
+} refusals[] = {
+    { "args", "block order scalar struct total",
+      "tests how arguments reach a kernel, and computes nothing" },
+    { "bitpack", "load extract", "reads the fields of a whole layout of words",
+      "--op bitfield_extract reads one field" },
+    { "bitpack", "store add", "has many threads write the fields of a whole layout of words",
+      "--op bitfield_insert writes one field" },
+    { "bitpack", "fixed", "reads and scales the fields of a whole layout of words",
+      "--op mul judges one scaled value" },
+    { "cumsum", "inclusive exclusive", "gives a whole tensor, not one value",
+      "--op reduce.sum gives the sum of one prefix" },
+    { "integer", "idioms expressions", "is a set of expressions, each of several operators",
+      "--op takes each of those operators" },
+    { "jit", "binary define error flag include launch module nesting subgroup warning",
+      "tests the compiler, and has no operands" },
+    { "slice", "concat pad strided transpose", "moves the elements of whole tensors" },
+    { "slice", "add sub mul max", "combines whole tensors",
+      "the operation's name without 'slice.' takes one pair of elements" },
+    { "texture", "address pitch pack unpack pad concat", "moves the texels of whole images",
+      "--op texture.read and --op texture.write take one channel" },
+    { "texture", "add mul max relu", "combines whole images",
+      "--op add, mul and max take one pair of values" },
+    { "texture", "max_pool global_max_pool global_avg_pool", "works on a whole image",
+      "--op reduce.max and --op reduce.sum take the values of one window" },
+    { "vision", "max_pool avg_pool global_max_pool global_avg_pool", "works on a whole tensor",
+      "--op reduce.max and --op reduce.sum take the values of one window" },
+    { "vision", "get_valid_counts", "takes a tensor of boxes and gives three tensors" },
+};
+
+bool call_refuse(const char *op, GError **error)
+{
+    /* This suite is named after its operation, and its cases after the modes. */
+    if (strcmp(op, "cumsum") == 0)
+        op = "cumsum.inclusive";
+    for (size_t i = 0; i < G_N_ELEMENTS(refusals); i++) {
+        const char *suite = refusals[i].suite, *nearest = refusals[i].nearest;
+        g_auto(GStrv) names = g_strsplit(refusals[i].operations, " ", -1);
+        for (char **name = names; *name; name++) {
+            g_autofree char *long_name = g_strjoin(".", suite, *name, NULL);
+            if (strcmp(op, *name) != 0 && strcmp(op, long_name) != 0)
+                continue;
+            usage_error(
+                error,
+                "--op: %s %s%s%s. Test it with: gpuconform run --depth full -t '^%s\\.%s\\b'",
+                long_name, refusals[i].reason, nearest ? "; " : "", nearest ? nearest : "", suite,
+                *name);
+            return true;
+        }
+    }
+    return false;
+}

@@ -1,0 +1,215 @@
+#include "reports/diff.h"
+#include "harness/commands/commands.h"
+#include "harness/runner/options.h"
+#include "reports/journal/settings.h"
+
+#include <stdio.h>
+
+static const char examples[] =
+    "Lists what changed between two runs, and exits with 1 if anything got worse.\n\n"
+    "Examples:\n"
+    "  gpuconform diff last-night results\n"
+    "  gpuconform diff results results --pair vulkan-llvmpipe-old=vulkan-llvmpipe-new\n";
+
+typedef struct {
+    const Run *old, *new;
+    Settings filter; /* only its patterns are set */
+    unsigned most_lines;
+    bool fail_on_drift;
+    bool is_worse;
+    unsigned compared;
+} Comparison;
+
+static bool is_selected(const char *name, const void *filter)
+{
+    return settings_select(filter, &(Case){ .name = (char *)name });
+}
+
+static char *title_of(const json_t *device)
+{
+    g_autofree char *title = g_strdup_printf("%s (%s)", record_text(device, "id"),
+                                             record_text(device, "driver_version"));
+    return g_strdelimit(text_clean(title, -1), "\n", ' ');
+}
+
+static void compare_pair(Comparison *comparison, const json_t *before, const json_t *now)
+{
+    g_autofree char *old_title = title_of(before), *new_title = title_of(now);
+    g_autofree char *inputs = settings_difference(run_header_of(comparison->old, before),
+                                                  run_header_of(comparison->new, now), SAME_INPUTS);
+    g_auto(Diff) diff = diff_devices((Side){ comparison->old, record_text(before, "id") },
+                                     (Side){ comparison->new, record_text(now, "id") }, !inputs,
+                                     is_selected, &comparison->filter);
+    g_autofree char *text = diff_render(&diff, comparison->most_lines);
+    printf("%s -> %s\n", old_title, new_title);
+    if (inputs) {
+        g_autofree char *clean = text_clean(inputs, -1);
+        printf("  The inputs differ, so only statuses are compared: %s.\n", clean);
+    }
+    printf("%s\n", text);
+    comparison->compared += diff.cases;
+    comparison->is_worse |= diff_is_worse(&diff) ||
+                            (comparison->fail_on_drift && diff.lines[CHANGE_LESS_ACCURATE]->len);
+}
+
+static int compare_named(Comparison *comparison, GStrv pairs)
+{
+    for (; *pairs; pairs++) {
+        g_auto(GStrv) ids = g_strsplit(*pairs, "=", 2);
+        if (g_strv_length(ids) != 2)
+            return complain(EXIT_USAGE, "--pair: '%s' is not OLD-ID=NEW-ID", *pairs);
+        const json_t *devices[2];
+        for (int side = 0; side < 2; side++) {
+            const Run *run = side ? comparison->new : comparison->old;
+            g_autoptr(GString) known = g_string_new(NULL);
+            for (unsigned i = 0; i < run->devices->len; i++)
+                g_string_append_printf(known, " %s", record_text(run->devices->pdata[i], "id"));
+            devices[side] = run_device(run, ids[side]);
+            if (!devices[side])
+                return complain(EXIT_USAGE, "--pair: %s has no device '%s'; it has:%s",
+                                run_path(run), ids[side], known->str);
+        }
+        compare_pair(comparison, devices[0], devices[1]);
+    }
+    return EXIT_AS_EXPECTED;
+}
+
+/* The devices of `run` that stand for `device` of `other`: its id, else its id with any label. */
+static GPtrArray *counterparts(const Run *run, const json_t *device)
+{
+    GPtrArray *found = g_ptr_array_new();
+    const json_t *same = run_device(run, record_text(device, "id"));
+    g_autofree char *wanted = device_without_label(device);
+    for (unsigned i = 0; i < run->devices->len; i++) {
+        g_autofree char *id = device_without_label(run->devices->pdata[i]);
+        if (same ? run->devices->pdata[i] == same : strcmp(id, wanted) == 0)
+            g_ptr_array_add(found, run->devices->pdata[i]);
+    }
+    return found;
+}
+
+static void compare_all(Comparison *comparison)
+{
+    const Patterns *chosen = comparison->filter.devices;
+    for (int side = 0; side < 2; side++) {
+        const Run *run = side ? comparison->new : comparison->old;
+        for (unsigned i = 0; i < run->devices->len; i++) {
+            const json_t *device = run->devices->pdata[i];
+            if (chosen->len && !patterns_match(chosen, record_text(device, "id")))
+                continue;
+            g_autoptr(GPtrArray) others =
+                counterparts(side ? comparison->old : comparison->new, device);
+            g_autofree char *title = title_of(device);
+            if (!others->len)
+                printf("%s: %s\n\n", title, side ? "a new device" : "the device has vanished");
+            comparison->is_worse |= !side && !others->len;
+            comparison->compared += !others->len;
+            for (unsigned k = 0; !side && k < others->len; k++)
+                compare_pair(comparison, device, others->pdata[k]);
+        }
+    }
+}
+
+/* Each worker that meets a fault again adds one with a number. */
+static bool is_same_fault(const json_t *before, const json_t *now)
+{
+    const char *first = record_text(before, "name"), *name = record_text(now, "name");
+    bool became_steady = json_object_get(before, "attempts") && !json_object_get(now, "attempts");
+    return !became_steady && g_str_has_prefix(name, first) &&
+           g_regex_match_simple("^( \\(\\d+\\))*$", name + strlen(first), 0, 0);
+}
+
+static void compare_faults(Comparison *comparison)
+{
+    for (unsigned i = 0; i < comparison->new->faults->len; i++) {
+        const json_t *fault = comparison->new->faults->pdata[i];
+        const Patterns *chosen = comparison->filter.devices;
+        const char *device = record_text(fault, "device");
+        bool is_new = !*device || !chosen->len || patterns_match(chosen, device);
+        for (unsigned k = 0; k < comparison->old->faults->len; k++)
+            is_new &= !is_same_fault(comparison->old->faults->pdata[k], fault);
+        g_autofree char *line =
+            g_strjoin(": ", record_text(fault, "name"), record_text(fault, "reason"), NULL);
+        g_autofree char *clean = text_clean(line, -1);
+        if (is_new)
+            printf("New fault: %s\n", clean);
+        comparison->is_worse |= is_new && record_standing(fault) != STANDING_KNOWN_FLAKE;
+    }
+    if (!comparison->old->complete)
+        puts("The old run is incomplete.");
+    if (!comparison->new->complete)
+        puts("The new run is incomplete.");
+    comparison->is_worse |= !comparison->new->complete;
+}
+
+/* A mistyped pattern among good ones would hide the changes that it was meant to select. */
+static int check_patterns(const Comparison *comparison)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new(), ids = g_ptr_array_new();
+    for (int side = 0; side < 2; side++) {
+        const Run *run = side ? comparison->new : comparison->old;
+        for (unsigned i = 0; i < run->results->len; i++)
+            g_ptr_array_add(names, (char *)run_result(run, i)->name);
+        for (unsigned i = 0; i < run->devices->len; i++)
+            g_ptr_array_add(ids, (char *)record_text(run->devices->pdata[i], "id"));
+    }
+    const Pattern *name = patterns_find_unmatched(comparison->filter.include, names);
+    const Pattern *id = patterns_find_unmatched(comparison->filter.devices, ids);
+    if (!name && !id)
+        return EXIT_AS_EXPECTED;
+    return complain(EXIT_USAGE, "%s: '%s' matches nothing in either run",
+                    name ? "--include" : "--device", pattern_text(name ? name : id));
+}
+
+static int compare_runs(Comparison *comparison, GStrv paths, GStrv pairs)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Run) old = run_read(paths[0], &error);
+    g_autoptr(Run) new = old ? run_read(paths[1], &error) : NULL;
+    if (!new)
+        return complain_of(error);
+    comparison->old = old;
+    comparison->new = new;
+    if (pairs && compare_named(comparison, pairs) != EXIT_AS_EXPECTED)
+        return EXIT_USAGE;
+    if (!pairs)
+        compare_all(comparison);
+    compare_faults(comparison);
+    if (!comparison->compared && !comparison->is_worse)
+        return complain(EXIT_NOTHING_TO_DO, "there is no device or case to compare");
+    if (check_patterns(comparison) != EXIT_AS_EXPECTED)
+        return EXIT_USAGE;
+    puts(comparison->is_worse ? "Something got worse." : "Nothing got worse.");
+    return comparison->is_worse ? EXIT_UNEXPECTED : EXIT_AS_EXPECTED;
+}
+
+int command_diff(char **argv)
+{
+    g_auto(GStrv) paths = NULL, pairs = NULL, include = NULL, exclude = NULL, devices = NULL;
+    gboolean counts_only = false, fail_on_drift = false;
+    const GOptionArg many = G_OPTION_ARG_FILENAME_ARRAY;
+    const GOptionEntry entries[] = {
+        { "include", 't', 0, many, &include, "Only cases that match", "RE" },
+        { "exclude", 'x', 0, many, &exclude, "No cases that match", "RE" },
+        { "device", 'd', 0, many, &devices, "Only devices whose id matches", "RE" },
+        { "pair", 0, 0, many, &pairs, "Compare these two devices, by id", "OLD=NEW" },
+        { "summary", 0, 0, G_OPTION_ARG_NONE, &counts_only, "Only count the changes" },
+        { "fail-on-drift", 0, 0, G_OPTION_ARG_NONE, &fail_on_drift,
+          "Take a larger error as worse even if it is legal" },
+        { G_OPTION_REMAINING, 0, 0, many, &paths, NULL, "OLD NEW" },
+        { 0 },
+    };
+    g_autoptr(GError) error = NULL;
+    g_auto(Settings) filter = { 0 };
+    if (!options_parse(argv, examples, entries, &error) ||
+        !patterns_compile(&filter.include, "--include", include, &error) ||
+        !patterns_compile(&filter.exclude, "--exclude", exclude, &error) ||
+        !patterns_compile(&filter.devices, "--device", devices, &error))
+        return complain_of(error);
+    if (!paths || g_strv_length(paths) != 2)
+        return complain(EXIT_USAGE, "diff takes the folders of two runs: the old, then the new");
+    Comparison comparison = { .filter = filter,
+                              .most_lines = counts_only ? 0 : G_MAXUINT,
+                              .fail_on_drift = fail_on_drift };
+    return compare_runs(&comparison, paths, pairs);
+}

@@ -1,0 +1,219 @@
+#include "harness/commands/selftest.h"
+
+#include "harness/commands/commands.h"
+#include "harness/runner/settings_record.h"
+#include "harness/selftest/crew.h"
+#include "suites/user/user.h"
+
+#include <glib/gstdio.h>
+
+static const char own_cases[] = {
+#include "harness/selftest/cases.template.inc"
+};
+
+static const char examples[] =
+    "Plants faults in each device, one at a time, and demands that a case notices each.\n\n"
+    "Examples:\n"
+    "  gpuconform selftest\n"
+    "  gpuconform selftest -d '^vulkan' --fault '^atomics$' --fault barrier\n"
+    "  gpuconform selftest --list\n";
+
+static const struct {
+    const char *word;
+    bool is_bad;
+} findings[FINDING_COUNT] = {
+    [FINDING_NO_CASE] = { "unselected" },
+    [FINDING_INAPPLICABLE] = { "inapplicable" },
+    [FINDING_NOT_TRIGGERED] = { "untriggered" },
+    [FINDING_MASKED] = { "masked" },
+    [FINDING_INCONCLUSIVE] = { "INCONCLUSIVE", true },
+    [FINDING_SURVIVED] = { "SURVIVED", true },
+    [FINDING_CAUGHT] = { "caught" },
+    [FINDING_ALLOWED] = { "allowed" },
+    [FINDING_REFUSED] = { "REFUSED", true },
+};
+
+typedef struct {
+    int name_width;
+    unsigned counts[FINDING_COUNT]; /* on the present device */
+    bool any_bad, any_caught;
+} Score;
+
+static int widest_name(const GPtrArray *faults)
+{
+    int width = 0;
+    for (unsigned i = 0; i < faults->len; i++)
+        width = MAX(width, (int)strlen(((const Fault *)faults->pdata[i])->name));
+    return width;
+}
+
+static void show(const Hunt *hunt, void *context)
+{
+    Score *score = context;
+    bool is_masked = hunt->finding == FINDING_ALIKE || hunt->finding == FINDING_WORSENED;
+    Finding finding = is_masked ? FINDING_MASKED : hunt->finding;
+    score->counts[finding]++;
+    score->any_bad |= findings[finding].is_bad;
+    score->any_caught |= finding == FINDING_CAUGHT || finding == FINDING_ALLOWED;
+
+    g_autofree char *detail = g_strdelimit(g_strdup(hunt->detail), "\n", ' ');
+    printf("  %-12s  %-*s  ", findings[finding].word, score->name_width, hunt->fault->name);
+    if (hunt->repro_hooks)
+        printf("%s  ", hunt->repro_hooks);
+    puts(detail);
+    if (findings[finding].is_bad && hunt->repro_hooks)
+        printf("  %-12s  the fault: %s; cases tried: %u\n", "", hunt->fault->what, hunt->tries);
+    fflush(stdout);
+}
+
+static void show_counts(const char *id, const Score *score)
+{
+    printf("%s: %u caught", id, score->counts[FINDING_CAUGHT]);
+    for (Finding finding = FINDING_COUNT; finding-- > 0;) {
+        if (finding != FINDING_CAUGHT && score->counts[finding])
+            printf(", %u %s", score->counts[finding], findings[finding].word);
+    }
+    puts("\n");
+}
+
+static bool test_device(const Settings *settings, const Plan *plan, const FoundDevice *device,
+                        const GPtrArray *faults, Score *score, GError **error)
+{
+    g_autoptr(GPtrArray) hunts = g_ptr_array_new_with_free_func((GDestroyNotify)hunt_free);
+    for (unsigned i = 0; i < faults->len; i++) {
+        const Fault *fault = faults->pdata[i];
+        bool is_legal = fault_is_legal(fault, device->record, contract_for(settings, device));
+        g_ptr_array_add(hunts, hunt_new(fault, plan, settings, is_legal));
+    }
+    printf("%s: %s (%s)\n", device->id, record_text(device->record, "name"),
+           record_text(device->record, "driver_version"));
+    memset(score->counts, 0, sizeof score->counts);
+    if (!crew_hunt(settings, device, hunts, show, score, error))
+        return false;
+    if (!children_interrupted())
+        show_counts(device->id, score);
+    return true;
+}
+
+/* Returns whether a driver that went wrong, or was asked for, goes untested. */
+static bool show_untested(const Settings *settings, const Discovery *discovery)
+{
+    for (size_t i = 0; i < json_array_size(discovery->faults); i++) {
+        const json_t *fault = json_array_get(discovery->faults, i);
+        printf("%s: %s: %s\n", record_text(fault, "status"), record_text(fault, "name"),
+               record_text(fault, "reason"));
+    }
+    discovery_print_absences(discovery, settings);
+    return json_array_size(discovery->faults) > 0;
+}
+
+static int test_devices(const Settings *settings, const GPtrArray *faults)
+{
+    g_auto(Plan) plan = plan_make(settings);
+    int status = plan_check_selection(&plan, settings);
+    if (status != EXIT_AS_EXPECTED)
+        return status;
+    g_autoptr(GError) error = NULL;
+    g_auto(Discovery) discovery = { 0 };
+    if (!discover(&discovery, settings, &error))
+        return complain_of(error);
+    /* A prober would keep a device that takes one process at a time. */
+    for (unsigned i = 0; i < discovery.devices->len; i++)
+        g_clear_pointer(&((FoundDevice *)discovery.devices->pdata[i])->prober, child_free);
+
+    Score score = { widest_name(faults), .any_bad = show_untested(settings, &discovery) };
+    for (unsigned i = 0; i < discovery.devices->len && !children_interrupted(); i++) {
+        if (!test_device(settings, &plan, discovery.devices->pdata[i], faults, &score, &error))
+            return complain_of(error);
+    }
+    if (score.any_bad || children_interrupted())
+        return EXIT_UNEXPECTED;
+    if (!discovery.devices->len)
+        return discovery_complain_empty(&discovery);
+    return score.any_caught ? EXIT_AS_EXPECTED
+                            : complain(EXIT_NOTHING_TO_DO, "no fault could be put to the test");
+}
+
+static int list_faults(const GPtrArray *faults)
+{
+    int width = widest_name(faults);
+    for (unsigned i = 0; i < faults->len; i++) {
+        const Fault *fault = faults->pdata[i];
+        printf("%-17s  %-*s  %s\n", fault->kind, width, fault->name, fault->what);
+    }
+    return EXIT_AS_EXPECTED;
+}
+
+static GPtrArray *select_faults(const Patterns *wanted)
+{
+    const GPtrArray *all = faults_all();
+    GPtrArray *faults = g_ptr_array_new();
+    for (unsigned i = 0; i < all->len; i++) {
+        const Fault *fault = all->pdata[i];
+        if (!wanted->len || patterns_match(wanted, fault->name) ||
+            patterns_match(wanted, fault->kind))
+            g_ptr_array_add(faults, (void *)fault);
+    }
+    return faults;
+}
+
+static int list_or_test(const Settings *settings, const Patterns *wanted, bool only_list)
+{
+    g_autoptr(GPtrArray) faults = select_faults(wanted);
+    if (!faults->len)
+        return complain(EXIT_NOTHING_TO_DO,
+                        "no fault is selected; 'gpuconform selftest --list' prints the names");
+    g_autoptr(GPtrArray) words = g_ptr_array_new();
+    for (unsigned i = 0; i < faults->len; i++) {
+        g_ptr_array_add(words, (char *)((const Fault *)faults->pdata[i])->name);
+        g_ptr_array_add(words, (char *)((const Fault *)faults->pdata[i])->kind);
+    }
+    const Pattern *unmatched = patterns_find_unmatched(wanted, words);
+    if (unmatched)
+        return complain(EXIT_USAGE, "--fault: '%s' matches no fault", pattern_text(unmatched));
+    return only_list ? list_faults(faults) : test_devices(settings, faults);
+}
+
+/* Workers read case files for themselves, so these go into a file. Returns its path, if made. */
+static char *add_own_cases(Settings *settings, GError **error)
+{
+    char *path = NULL;
+    int file = g_file_open_tmp("gpuconform-XXXXXX.yaml", &path, error);
+    if (file < 0 || !g_close(file, error) || !g_file_set_contents(path, own_cases, -1, error))
+        return path;
+    g_autoptr(GStrvBuilder) paths = g_strv_builder_new();
+    for (char **given = settings->case_paths; given && *given; given++)
+        g_strv_builder_add(paths, *given);
+    g_strv_builder_add(paths, path);
+    g_strfreev(settings->case_paths);
+    settings->case_paths = g_strv_builder_end(paths);
+    user_load(settings->case_paths, error);
+    return path;
+}
+
+int command_selftest(char **argv)
+{
+    g_auto(GStrv) chosen = NULL;
+    gboolean only_list = false;
+    const GOptionEntry entries[] = {
+        { "fault", 'f', 0, G_OPTION_ARG_FILENAME_ARRAY, &chosen,
+          "Only faults whose name or kind matches", "RE" },
+        { "list", 0, 0, G_OPTION_ARG_NONE, &only_list, "Describe the faults, and plant none" },
+        { 0 },
+    };
+    g_auto(Settings) settings = { 0 };
+    g_autoptr(GPtrArray) wanted = NULL;
+    g_autoptr(GError) error = NULL;
+    if (!settings_parse(&settings, argv, OPTIONS_CASES | OPTIONS_DEVICES | OPTIONS_TRIALS, examples,
+                        entries, &error) ||
+        !patterns_compile(&wanted, "--fault", chosen, &error))
+        return complain_of(error);
+
+    children_catch_signals();
+    g_autofree char *path = add_own_cases(&settings, &error);
+    int status = error ? complain_of(error) : list_or_test(&settings, wanted, only_list);
+    if (path)
+        g_remove(path);
+    children_pass_on_signal();
+    return status;
+}

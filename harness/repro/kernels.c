@@ -1,0 +1,264 @@
+/* Each entry point's code, as a file and as the fields of the API's Kernel. */
+#include "harness/repro/draft.h"
+#include "harness/repro/prune.h"
+#include "kernel/kernel.h"
+
+#include <inttypes.h>
+
+typedef struct {
+    Draft *draft;
+    const json_t *unit, *record;
+    const char *name;
+    GString *fields;
+} Entry;
+
+static char *text_of(const json_t *record, const char *key)
+{
+    return channel_to_path(json_object_get(record, key));
+}
+
+static void append_text_field(Entry *entry, const char *field, const char *text)
+{
+    g_string_append_printf(entry->fields, "    .%s = ", field);
+    append_c_string(entry->fields, text, "              ");
+    g_string_append(entry->fields, ",\n");
+}
+
+static void append_number_field(Entry *entry, const char *field, json_int_t number)
+{
+    if (number)
+        g_string_append_printf(entry->fields, "    .%s = %" JSON_INTEGER_FORMAT ",\n", field,
+                               number);
+}
+
+/* An OpenCL kernel in the dialect steps over the guard itself. */
+static char *without_guards(const char *source)
+{
+    g_autoptr(GRegex) step =
+        g_regex_new("^\\w+ \\+= \\d+;\n", G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
+    const char *body = strstr(source, "#define GROUP_SIZE");
+    g_autofree char *opening =
+        g_regex_replace_literal(step, source, body ? body - source : 0, 0, "", 0, NULL);
+    return g_strconcat(opening, body ? body : source, NULL);
+}
+
+static char *source_of(const Entry *entry)
+{
+    bool is_tidy = entry->draft->recipe.is_tidy && !record_flag(entry->record, "native");
+    bool is_alone = is_tidy && json_object_get(entry->record, "source");
+    g_autofree char *source = text_of(is_alone ? entry->record : entry->unit, "source");
+    if (!is_tidy)
+        return g_steal_pointer(&source);
+    bool drops_guards = draft_has(entry->draft, "OPENCL") && !draft_has(entry->draft, "GUARDED");
+    g_autofree char *bare = drops_guards ? without_guards(source) : g_strdup(source);
+    return prune_kernel(bare);
+}
+
+static void add_file(const Entry *entry, const char *extension, const void *bytes, gssize size)
+{
+    g_autofree char *name = g_strconcat(entry->name, ".", extension, NULL);
+    draft_add_file(entry->draft, name, bytes, size);
+}
+
+/* The headers that the code reads from files go into the reproducer's own folder. */
+static bool add_included(const Entry *entry)
+{
+    const char *name;
+    json_t *text, *included = json_object_get(entry->unit, "included");
+    json_object_foreach(included, name, text) {
+        g_autofree char *bytes = channel_to_path(text);
+        g_autofree char *path = g_build_filename("repro-include", name, NULL);
+        draft_add_file(entry->draft, path, bytes, -1);
+    }
+    draft_set(entry->draft, "INCLUDES", json_object_size(included));
+    return json_object_size(included);
+}
+
+/* What the machine adds is left to the program: the architecture, and where headers are. */
+static GPtrArray *options_of(const Entry *entry)
+{
+    GPtrArray *kept = g_ptr_array_new_with_free_func(g_free);
+    const json_t *options = json_object_get(entry->unit, "options");
+    for (size_t i = 0; i < json_array_size(options); i++) {
+        g_autofree char *option = channel_to_path(json_array_get(options, i));
+        if (strcmp(option, "-I") == 0)
+            i++;
+        else if (!g_str_has_prefix(option, "-I") &&
+                 !(i == 0 && g_str_has_prefix(option, "--gpu-architecture=")))
+            g_ptr_array_add(kept, g_steal_pointer(&option));
+    }
+    return kept;
+}
+
+static void append_options(Entry *entry)
+{
+    g_autoptr(GPtrArray) options = options_of(entry);
+    bool includes = add_included(entry), is_line = draft_has(entry->draft, "OPENCL");
+    if (!options->len && !includes)
+        return;
+    g_string_append(entry->fields,
+                    is_line ? "    .options = " : "    .options = (const char *[]){ ");
+    if (includes)
+        g_string_append(entry->fields, is_line ? "\"-Irepro-include \" " : "\"-Irepro-include\", ");
+    for (unsigned i = 0; i < options->len; i++) {
+        g_autofree char *option = g_strconcat(is_line && i ? " " : "", options->pdata[i], NULL);
+        append_c_string(entry->fields, option, NULL);
+        g_string_append(entry->fields, !is_line ? ", " : i + 1 < options->len ? " " : "");
+    }
+    g_string_append(entry->fields, is_line ? ",\n" : "NULL },\n");
+}
+
+static void append_from_source(Entry *entry, const char *source)
+{
+    const json_t *group = json_object_get(entry->record, "group");
+    GString *code = entry->draft->code;
+    g_string_append_printf(code, "static const char %s_source[] =\n    ", entry->name);
+    append_c_string(code, source, "    ");
+    g_string_append(code, ";\n\n");
+    g_string_append_printf(entry->fields, "    .source = %s_source,\n", entry->name);
+    append_options(entry);
+    g_string_append_printf(entry->fields, "    .group = { %d, %d, %d },\n",
+                           (int)integer_at(group, 0), (int)integer_at(group, 1),
+                           (int)integer_at(group, 2));
+    static const char *const header_fields[] = { "header_name", "header" };
+    for (size_t i = 0; json_object_get(entry->unit, "header") && i < G_N_ELEMENTS(header_fields);
+         i++) {
+        g_autofree char *text = text_of(entry->unit, header_fields[i]);
+        append_text_field(entry, header_fields[i], text);
+        draft_set(entry->draft, "HEADER", true);
+    }
+    if (draft_has(entry->draft, "OPENCL")) {
+        draft_opencl_needs(entry->draft, source);
+        return;
+    }
+    append_number_field(entry, "shared_bytes", record_count(entry->record, "shared_bytes"));
+    if (record_flag(entry->record, "packed"))
+        append_number_field(entry, "packed_bytes", record_count(entry->record, "argument_bytes"));
+}
+
+static void append_bindings(Entry *entry)
+{
+    static const char *const types[] = {
+        [PARAM_INPUT] = "STORAGE_BUFFER",
+        [PARAM_OUTPUT] = "STORAGE_BUFFER",
+        [PARAM_SAMPLED_IMAGE] = "COMBINED_IMAGE_SAMPLER",
+        [PARAM_LOADED_IMAGE] = "STORAGE_IMAGE",
+        [PARAM_STORED_IMAGE] = "STORAGE_IMAGE",
+    };
+    const json_t *params = json_object_get(entry->record, "params");
+    bool is_uniform = record_flag(entry->record, "uniform");
+    g_autoptr(GString) list = g_string_new(NULL);
+    json_int_t count = 0, bytes = record_count(entry->record, "argument_bytes");
+    for (size_t i = 0; i < json_array_size(params) + is_uniform; i++) {
+        const json_t *param = json_array_get(params, i);
+        const char *type = param ? types[record_count(param, "kind")] : "UNIFORM_BUFFER";
+        count += type != NULL;
+        if (type)
+            g_string_append_printf(
+                list, "        { %d, VK_DESCRIPTOR_TYPE_%s, 1, VK_SHADER_STAGE_COMPUTE_BIT },\n",
+                (int)(param ? record_count(param, "binding")
+                            : record_count(entry->record, "uniform_binding")),
+                type);
+    }
+    if (count)
+        g_string_append_printf(
+            entry->fields, "    .bindings = (const VkDescriptorSetLayoutBinding[]){\n%s    },\n",
+            list->str);
+    append_number_field(entry, "binding_count", count);
+    append_number_field(entry, is_uniform ? "uniform_bytes" : "push_bytes",
+                        is_uniform ? (bytes + 15) / 16 * 16 : (bytes + 3) / 4 * 4);
+    draft_set(entry->draft, "UNIFORM", is_uniform);
+}
+
+static void append_constants(Entry *entry)
+{
+    const json_t *constants = json_object_get(entry->unit, "constants");
+    size_t count = json_array_size(constants);
+    g_autoptr(GString) places = g_string_new(NULL), values = g_string_new(NULL);
+    for (size_t i = 0; i < count; i++) {
+        const json_t *constant = json_array_get(constants, i);
+        g_string_append_printf(places, "{ %zu, %zu, %d }, ", i, 8 * i,
+                               (int)record_count(constant, "size"));
+        g_string_append_printf(values, "0x%" PRIx64 ", ", (uint64_t)record_count(constant, "bits"));
+    }
+    if (count)
+        g_string_append_printf(entry->fields,
+                               "    .constants = &(const VkSpecializationInfo){\n"
+                               "        %zu, (const VkSpecializationMapEntry[]){ %s},\n"
+                               "        %zu, (const uint64_t[]){ %s},\n    },\n",
+                               count, places->str, 8 * count, values->str);
+}
+
+static void append_commented(const Entry *entry, const char *source)
+{
+    GString *code = entry->draft->code;
+    g_string_append_printf(code, "/* %s_spirv, near the end, is %s.spv%s\n", entry->name,
+                           entry->name, *source ? ", made from this:\n *" : ".");
+    g_auto(GStrv) lines = g_strsplit(source, "\n", -1);
+    for (char **line = lines; *line && (line[1] || **line); line++) {
+        g_autofree char *safe = comment_text(*line);
+        g_string_append_printf(code, " *%s%s\n", **line ? "   " : "", safe);
+    }
+    g_string_append(code, " */\n\n");
+}
+
+static void append_words(const Entry *entry, const uint32_t *words, size_t count)
+{
+    GString *text = entry->draft->declarations;
+    g_string_append_printf(text, "\nstatic const uint32_t %s_spirv[] = {", entry->name);
+    for (size_t i = 0, line_start = 0; i < count; i++) {
+        if (i == 0 || text->len - line_start > 104)
+            line_start = g_string_append(text, "\n   ")->len;
+        g_string_append_printf(text, words[i] < 1000 ? " %u," : " 0x%x,", words[i]);
+    }
+    g_string_append(text, "\n};\n");
+}
+
+static void append_from_spirv(Entry *entry, const char *source)
+{
+    Draft *draft = entry->draft;
+    size_t size = 0;
+    g_autofree void *spirv = g_base64_decode(record_text(entry->unit, "spirv"), &size);
+    const uint32_t *words = spirv;
+    add_file(entry, "spv", spirv, (gssize)size);
+    draft_spirv_needs(draft, words, size / 4);
+    append_commented(entry, source);
+    append_words(entry, words, size / 4);
+    g_string_append_printf(entry->fields,
+                           "    .spirv = %s_spirv,\n    .spirv_bytes = sizeof %s_spirv,\n",
+                           entry->name, entry->name);
+    if (record_flag(entry->record, "unoptimized"))
+        g_string_append(entry->fields,
+                        "    .flags = VK_PIPELINE_CREATE_DISABLE_OPTIMIZATION_BIT,\n");
+    append_bindings(entry);
+    append_constants(entry);
+}
+
+const char *draft_kernel(Draft *draft, json_int_t program, json_int_t number, bool *is_new)
+{
+    static const char *const extensions[LANGUAGE_COUNT] = {
+        [LANGUAGE_OPENCL_C] = "cl", [LANGUAGE_GLSL] = "comp", [LANGUAGE_SPIRV] = "spvasm",
+        [LANGUAGE_CUDA] = "cu",     [LANGUAGE_HIP] = "hip",
+    };
+    g_autofree char *key = g_strdup_printf("%d %d", (int)program, (int)number);
+    const char *name = g_hash_table_lookup(draft->kernels, key);
+    *is_new = !name;
+    if (name)
+        return name;
+    name = draft_identifier(draft, "kernel");
+    g_hash_table_insert(draft->kernels, g_steal_pointer(&key), (char *)name);
+
+    const json_t *unit = trace_unit(draft->trace, program);
+    g_autoptr(GString) fields = g_string_new(NULL);
+    Entry entry = { draft, unit, json_array_get(json_object_get(unit, "kernels"), (size_t)number),
+                    name, fields };
+    g_autofree char *source = source_of(&entry), *entry_name = text_of(entry.record, "entry");
+    if (*source)
+        add_file(&entry, extensions[record_count(unit, "language")], source, -1);
+    draft_set(draft, "NATIVE", record_flag(entry.record, "native"));
+    (draft_has(draft, "VULKAN") ? append_from_spirv : append_from_source)(&entry, source);
+    append_text_field(&entry, "entry", entry_name);
+    g_string_append_printf(draft->declarations, "\nstatic Kernel %s = {\n%s};\n\n", name,
+                           fields->str);
+    return name;
+}

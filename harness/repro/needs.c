@@ -1,0 +1,114 @@
+#include "harness/repro/draft.h"
+
+G_GNUC_PRINTF(3, 4) static void need(Draft *draft, const char *what, const char *condition, ...)
+{
+    va_list arguments;
+    va_start(arguments, condition);
+    g_autofree char *test = g_strdup_vprintf(condition, arguments);
+    va_end(arguments);
+    g_autofree char *line = g_strdup_printf("    require(%s, \"%s\");\n", test, what);
+    if (!strstr(draft->needs->str, line))
+        g_string_append(draft->needs, line);
+}
+
+/* Whether an extension is that of a floating-point type which the device has. */
+static bool gives_type_of(const json_t *device, const char *extension)
+{
+    const char *type = g_str_equal(extension, "cl_khr_fp16")   ? "f16"
+                       : g_str_equal(extension, "cl_khr_fp64") ? "f64"
+                                                               : NULL;
+    return type && !json_object_get(json_object_get(device, "lacks"), type);
+}
+
+/* The harness enables only extensions that the device has. A user's code, which starts at the first
+ * #line, may name any: compilers only warn of one that they lack, and the pragma may be in a
+ * comment or under an #if. There an extension is required only if the device is known to have had
+ * it. */
+void draft_opencl_needs(Draft *draft, const char *source)
+{
+    const char *users_code = strstr(source, "#line ");
+    g_autoptr(GRegex) pragma = g_regex_new("^#pragma OPENCL EXTENSION (cl_\\w+) : enable",
+                                           G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    for (g_regex_match(pragma, source, 0, &match); g_match_info_matches(match);
+         g_match_info_next(match, NULL)) {
+        g_autofree char *name = g_match_info_fetch(match, 1);
+        int start;
+        g_match_info_fetch_pos(match, 0, &start, NULL);
+        if (!users_code || source + start < users_code || gives_type_of(draft->recipe.device, name))
+            need(draft, name, "strstr(device_text(device, CL_DEVICE_EXTENSIONS), \"%s\")", name);
+    }
+}
+
+enum {
+    HEADER_WORDS = 5,
+    OP_EXECUTION_MODE = 16,
+    OP_CAPABILITY = 17,
+    OP_ATOMIC_LOAD = 227,
+    OP_ATOMIC_XOR = 242
+};
+
+/* The structures are those of vulkan.template. */
+static const struct {
+    uint32_t capability;
+    const char *structure, *member;
+    const char *alternative; /* another member that gives the capability, or NULL */
+} features[] = {
+    { 9, "narrow", "shaderFloat16" },
+    { 10, "core.features", "shaderFloat64" },
+    { 11, "core.features", "shaderInt64" },
+    { 12, "atomic64", "shaderBufferInt64Atomics", "shaderSharedInt64Atomics" },
+    { 22, "core.features", "shaderInt16" },
+    { 39, "narrow", "shaderInt8" },
+    { 63, "subgroups", "supportedOperations & VK_SUBGROUP_FEATURE_ARITHMETIC_BIT" },
+    { 4433, "storage16", "storageBuffer16BitAccess" },
+    { 4435, "storage16", "storagePushConstant16" },
+    { 4448, "storage8", "storageBuffer8BitAccess" },
+    { 4450, "storage8", "storagePushConstant8" },
+    { 6033, "atomics", "shaderBufferFloat32AtomicAdd", "shaderSharedFloat32AtomicAdd" },
+    { 6034, "atomics", "shaderBufferFloat64AtomicAdd", "shaderSharedFloat64AtomicAdd" },
+};
+
+static const struct {
+    uint32_t mode;
+    const char *name;
+} modes[] = { { 4459, "DenormPreserve" },
+              { 4461, "SignedZeroInfNanPreserve" },
+              { 4462, "RoundingModeRTE" } };
+
+static void need_capability(Draft *draft, uint32_t capability)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(features); i++) {
+        const char *structure = features[i].structure, *member = features[i].member;
+        if (features[i].capability != capability)
+            continue;
+        if (features[i].alternative)
+            need(draft, member, "%s.%s || %s.%s", structure, member, structure,
+                 features[i].alternative);
+        else
+            need(draft, member, "%s.%s", structure, member);
+        draft_set(draft, "ATOMICS", g_str_has_prefix(structure, "atomic"));
+    }
+}
+
+static void need_mode(Draft *draft, uint32_t mode, uint32_t width)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(modes); i++) {
+        g_autofree char *member = g_strdup_printf("shader%sFloat%u", modes[i].name, width);
+        if (modes[i].mode == mode)
+            need(draft, member, "controls.%s", member);
+    }
+}
+
+void draft_spirv_needs(Draft *draft, const uint32_t *words, size_t count)
+{
+    for (size_t at = HEADER_WORDS, length;
+         at < count && (length = words[at] >> 16) && at + length <= count; at += length) {
+        uint32_t opcode = words[at] & 0xffff;
+        if (opcode == OP_CAPABILITY && length == 2)
+            need_capability(draft, words[at + 1]);
+        if (opcode == OP_EXECUTION_MODE && length == 4)
+            need_mode(draft, words[at + 2], words[at + 3]);
+        draft_set(draft, "ATOMICS", opcode >= OP_ATOMIC_LOAD && opcode <= OP_ATOMIC_XOR);
+    }
+}

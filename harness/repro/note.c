@@ -1,0 +1,152 @@
+/* Whatever a driver or a user wrote stands in indented blocks, where Markdown reads no markup. */
+#include "harness/repro/note.h"
+
+#include "config.h"
+#include "harness/repro/symptom.h"
+#include "suites/lib/repro_hooks.h"
+
+static void append_block(GString *note, const char *text)
+{
+    g_autofree char *clean = text_clean(text, -1);
+    g_auto(GStrv) lines = g_strsplit(g_strchomp(clean), "\n", -1);
+    for (char **line = lines; *line; line++)
+        g_string_append_printf(note, "%s%s\n", **line ? "    " : "", *line);
+    g_string_append_c(note, '\n');
+}
+
+static void append_row(GString *rows, const char *label, const char *text)
+{
+    if (*text)
+        g_string_append_printf(rows, "%-10s %s\n", label, text);
+}
+
+static void append_fault(GString *note, const Recipe *recipe, const json_t *record)
+{
+    const json_t *evidence = recipe->sighting->trace->evidence;
+    bool deviates = recipe->status == STATUS_PASS;
+    g_autoptr(GString) rows = g_string_new(NULL);
+    if (!evidence || record_count(recipe->sighting->request, "symptom") == SYMPTOM_STRAY) {
+        g_autofree char *summary = recipe_summary(recipe);
+        g_string_append_printf(rows, "%s\n", summary);
+        append_row(
+            rows, "Clause",
+            evidence ? "a kernel changes only the memory that it stores to"
+                     : "a valid program that uses only what the device claims must build and run");
+    } else {
+        double ulp = record_number(evidence, "ulp");
+        g_autofree char *error = ulp > 0 ? g_strdup_printf("%.4g ulp", ulp) : g_strdup("");
+        append_row(rows, "Value", record_text(evidence, "what"));
+        append_row(rows, "Got", record_text(evidence, "got"));
+        append_row(rows, "Exact", record_text(evidence, "exact"));
+        append_row(rows, "Error", error);
+        append_row(rows, deviates ? "Portable" : "Allowed", record_text(evidence, "allowed"));
+        append_row(rows, "Bound", record_text(evidence, "bound"));
+        append_row(rows, "Clause",
+                   *record_text(evidence, "clause") ? record_text(evidence, "clause")
+                   : !record_count(evidence, "memory")
+                       ? "the API's rules for building programs"
+                       : "the kernel's language, in which no step of this computation is inexact "
+                         "or undefined");
+    }
+    append_row(rows, "Contract", record_text(record, "contract"));
+    g_string_append(note, "## The fault\n\n");
+    if (deviates)
+        g_string_append(note, "This result is legal under the clause below. It deviates: it lies "
+                              "outside the portable contract "
+                              "(OpenCL's full-profile bounds, with IEEE 754 special values), or "
+                              "outside a figure that is only documented.\n\n");
+    append_block(note, rows->str);
+}
+
+static void append_device(GString *note, const json_t *device)
+{
+    static const char *const rows[][2] = {
+        { "Device", "name" },     { "Driver", "driver" }, { "Version", "driver_version" },
+        { "API", "api_version" }, { "File", "file" },
+    };
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(rows); i++)
+        append_row(text, rows[i][0], record_text(device, rows[i][1]));
+    g_string_append(note, "## Where it was seen\n\n");
+    append_block(note, text->str);
+}
+
+static void append_usage(GString *note, const Draft *draft, const Proof *proof)
+{
+    static const char *const outcomes[] = {
+        [PROOF_ALWAYS] = "There it printed:",
+        [PROOF_SOMETIMES] = "The fault does not show every time, so the program tries many times. "
+                            "When it showed, it printed:",
+        [PROOF_NEVER] =
+            "**This program did not show the fault there**, though the case did. It printed:",
+        [PROOF_UNTRIED] = "The case showed the fault there with these inputs, but the program "
+                          "could not be tried:",
+    };
+    g_string_append(
+        note, "## To reproduce it\n\n    make && ./repro\n\n"
+              "It exits 1 while the fault is there, 0 once it is not, and 2 if it cannot run. ");
+    g_string_append(
+        note, draft_has(draft, "COMPILES_ONLY")
+                  ? "It only compiles, and needs no GPU. An argument names another architecture. "
+                  : "An argument chooses the device, by its number or a part of its name. ");
+    g_string_append(
+        note, draft_has(draft, "OPENCL")   ? "The path of an `.icd` file chooses the driver."
+              : draft_has(draft, "VULKAN") ? "The path of a `.json` manifest chooses the driver."
+                                           : "`make RTC=LIBRARY` chooses the compiler.");
+    g_string_append_printf(note, "\n\n%s\n\n", outcomes[proof->kind]);
+    append_block(note, proof->output ? proof->output : "");
+}
+
+static void append_kernels(GString *note, const Draft *draft)
+{
+    enum { MOST_SHOWN = 4096 };
+    g_autoptr(GList) names = g_list_sort(g_hash_table_get_keys(draft->files), (GCompareFunc)strcmp);
+    for (const GList *link = names; link; link = link->next) {
+        const char *name = link->data;
+        if (!g_str_has_prefix(name, "kernel"))
+            continue;
+        size_t size;
+        const char *bytes = g_bytes_get_data(g_hash_table_lookup(draft->files, name), &size);
+        g_autofree char *source = g_strndup(bytes, size);
+        g_string_append_printf(note, "## %s\n\n", name);
+        if (g_str_has_suffix(name, ".spv"))
+            g_string_append(note, "The module that the driver gets. It may have float controls "
+                                  "and NoContraction decorations that the GLSL beside it does not "
+                                  "show, so use this file rather than compiling that one.\n\n");
+        else if (size > MOST_SHOWN)
+            g_string_append(note, "It is too long to show here.\n\n");
+        else
+            append_block(note, source);
+    }
+}
+
+char *note_text(const Draft *draft, const json_t *record, const GPtrArray *account,
+                const Proof *proof)
+{
+    const Recipe *recipe = &draft->recipe;
+    GString *note = g_string_new(NULL);
+    g_string_printf(
+        note, "# %s`%s` on `%s`\n\n", json_object_get(record, "built") ? "The batch of " : "",
+        record_text(recipe->sighting->request, "name"), record_text(recipe->device, "id"));
+    append_fault(note, recipe, record);
+    append_device(note, recipe->device);
+    append_usage(note, draft, proof);
+    append_kernels(note, draft);
+
+    g_autoptr(GString) rows = g_string_new(NULL);
+    append_row(rows, "Case", record_text(record, "case"));
+    append_row(rows, "Fault", record_text(record, "name"));
+    append_row(rows, "Result", record_text(record, "reason"));
+    append_row(rows, "Value", record_text(record_first_example(record), "what"));
+    append_row(rows, "Got", record_text(record_first_example(record), "got"));
+    append_row(rows, "Again", record_text(record, "again"));
+    g_string_append(note, "## How it was found\n\nBy " PACKAGE_STRING ":\n\n");
+    append_block(note, rows->str);
+    for (unsigned i = 0; i < account->len; i++)
+        g_string_append_printf(note, "%s\n", (char *)account->pdata[i]);
+    if (*record_text(recipe->sighting->reply, "log")) {
+        g_string_append(note, "\nThe driver's log:\n\n");
+        append_block(note, record_text(recipe->sighting->reply, "log"));
+    }
+    return g_string_free(note, false);
+}

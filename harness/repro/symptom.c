@@ -1,0 +1,74 @@
+#include "harness/repro/symptom.h"
+
+const json_t *record_first_example(const json_t *record)
+{
+    const char *key = record_status(record) == STATUS_PASS ? "deviating" : "worst";
+    return json_array_get(json_object_get(record, key), 0);
+}
+
+bool example_is_unwritten(const json_t *example)
+{
+    return strcmp(record_text(example, "got"), "(unwritten)") == 0;
+}
+
+char *log_first_error(const char *log)
+{
+    g_autoptr(GRegex) line = g_regex_new("error\\b.*: ([^\\d/\\\\\\n]*)", G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    return g_regex_match(line, log, 0, &match) ? g_match_info_fetch(match, 1) : g_strdup("");
+}
+
+bool sighting_has_value(const Sighting *sighting)
+{
+    return sighting->trace->evidence && json_object_get(sighting->request, "got");
+}
+
+static bool same_text(const json_t *a, const json_t *b, const char *key)
+{
+    return strcmp(record_text(a, key), record_text(b, key)) == 0;
+}
+
+/* A record's reason goes on after a semicolon to tell of other attempts. The numbers in an error
+ * are often sizes, which shrink, but the number in a crash is its signal. */
+static char *cause_of(const json_t *result)
+{
+    const char *reason = record_text(result, "reason");
+    bool is_crash = record_status(result) == STATUS_CRASH;
+    return g_strndup(reason, strcspn(reason, is_crash ? ";" : ";" G_CSET_DIGITS));
+}
+
+/* A record may put words of its own before the cause, as when the device did not open. */
+static bool same_cause(const json_t *reply, const json_t *earlier)
+{
+    g_autofree char *cause = cause_of(reply), *earlier_cause = cause_of(earlier);
+    if (!strstr(earlier_cause, cause))
+        return false;
+    g_autofree char *error = log_first_error(record_text(reply, "log"));
+    g_autofree char *earlier_error = log_first_error(record_text(earlier, "log"));
+    return !*error || !*earlier_error || strcmp(error, earlier_error) == 0;
+}
+
+bool symptom_matches_record(const Sighting *sighting, const json_t *record)
+{
+    const json_t *evidence = sighting->trace->evidence, *example = record_first_example(record);
+    if (!evidence)
+        return sighting->at_open || same_cause(sighting->reply, record);
+    return !sighting_has_value(sighting) ||
+           (same_text(evidence, example, "what") && same_text(evidence, example, "got"));
+}
+
+static bool ends_in_build(const Sighting *sighting)
+{
+    const json_t *steps = sighting->trace->steps;
+    return step_is(json_array_get(steps, json_array_size(steps) - 1), "build");
+}
+
+bool symptom_matches(const Sighting *sighting, const Sighting *earlier)
+{
+    const json_t *evidence = sighting->trace->evidence, *before = earlier->trace->evidence;
+    if (!evidence)
+        return ends_in_build(sighting) == ends_in_build(earlier) &&
+               same_cause(sighting->reply, earlier->reply);
+    return !sighting_has_value(sighting) ||
+           (same_text(evidence, before, "got") && same_text(evidence, before, "exact"));
+}

@@ -1,0 +1,20 @@
+libharness_a_SOURCES += \
+	harness/selftest/argument_faults.c \
+	harness/selftest/build_faults.c \
+	harness/selftest/crew.c \
+	harness/selftest/crew.h \
+	harness/selftest/fault.c \
+	harness/selftest/fault.h \
+	harness/selftest/faulty.c \
+	harness/selftest/faulty.h \
+	harness/selftest/float_faults.c \
+	harness/selftest/hunt.c \
+	harness/selftest/hunt.h \
+	harness/selftest/integer_faults.c \
+	harness/selftest/output_faults.c \
+	harness/selftest/parallel_faults.c \
+	harness/selftest/rewrite.c \
+	harness/selftest/rewrite.h \
+	harness/selftest/runtime_faults.c
+
+template_files += harness/selftest/cases.template

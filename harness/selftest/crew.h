@@ -1,0 +1,10 @@
+/* The workers that carry out one device's hunts, side by side. */
+#pragma once
+
+#include "harness/runner/discovery.h"
+#include "harness/selftest/hunt.h"
+
+/* Calls `show` for each hunt that is over, in their order. Returns early after a signal, and false
+ * if no worker can be started. */
+bool crew_hunt(const Settings *settings, const FoundDevice *device, const GPtrArray *hunts,
+               void (*show)(const Hunt *hunt, void *context), void *context, GError **error);

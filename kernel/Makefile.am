@@ -1,0 +1,4 @@
+noinst_LTLIBRARIES += libkernel.la
+libkernel_la_SOURCES = \
+	kernel/kernel.c \
+	kernel/kernel.h

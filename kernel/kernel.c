@@ -1,0 +1,313 @@
+#include "kernel/kernel.h"
+
+const char *const feature_names[FEATURE_COUNT] = {
+    [FEATURE_UNIFORM_ARGUMENTS] = "uniform-arguments",
+    [FEATURE_STATIC_ASSERT] = "static-assert",
+    [FEATURE_IMAGES] = "images",
+    [FEATURE_SUBGROUPS] = "subgroups",
+    [FEATURE_SPECIALIZATION] = "specialization",
+    [FEATURE_UNOPTIMIZED] = "unoptimized",
+    [FEATURE_SIGNED_REMAINDER] = "signed-remainder",
+    [FEATURE_WRAPPING_SHIFTS] = "wrapping-shifts",
+    [FEATURE_FAST_MATH] = "fast-math",
+    [FEATURE_HEADERS] = "headers",
+};
+
+const char *const language_names[LANGUAGE_COUNT] = {
+    [LANGUAGE_OPENCL_C] = "OpenCL C", [LANGUAGE_GLSL] = "GLSL", [LANGUAGE_SPIRV] = "SPIR-V",
+    [LANGUAGE_CUDA] = "CUDA C++",     [LANGUAGE_HIP] = "HIP",
+};
+
+Kernel *kernel_new(const char *body, unsigned group_size, const char *name, ...)
+{
+    va_list arguments;
+    va_start(arguments, name);
+    Kernel *kernel = g_new0(Kernel, 1);
+    kernel->name = g_strdup_vprintf(name, arguments);
+    va_end(arguments);
+    kernel->params = g_array_new(false, false, sizeof(Param));
+    kernel->bindings = g_array_new(false, false, sizeof(Binding));
+    kernel->body = g_strdup(body);
+    kernel->group_size = group_size;
+    return kernel;
+}
+
+static const char *const *copy_strings(const char *const *strings)
+{
+    return (const char *const *)(strings ? g_strdupv((char **)strings) : g_new0(char *, 1));
+}
+
+Kernel *kernel_new_native(const Native *native, const char *name, ...)
+{
+    va_list arguments;
+    va_start(arguments, name);
+    g_autofree char *whole_name = g_strdup_vprintf(name, arguments);
+    va_end(arguments);
+    Kernel *kernel = kernel_new(NULL, 1, "%s", whole_name);
+    Native *copy = kernel->native = g_memdup2(native, sizeof *native);
+    copy->bytes = native->bytes ? native->bytes : strlen(native->code);
+    copy->code = memcpy(g_malloc0(copy->bytes + 1), native->code, copy->bytes);
+    copy->entry = g_intern_string(native->language == LANGUAGE_GLSL ? "main" : native->entry);
+    copy->header_name = g_intern_string(native->header_name);
+    copy->header = g_intern_string(native->header);
+    copy->options = copy_strings(native->options);
+    for (int axis = 0; axis < 3; axis++) {
+        copy->grid[axis] = MAX(native->grid[axis], 1);
+        if (!native->dimensions && (axis == 0 || native->grid[axis] || native->group[axis]))
+            copy->dimensions = (unsigned)axis + 1;
+        uint64_t threads = (uint64_t)kernel->group_size * kernel_group(kernel, axis);
+        kernel->group_size = (unsigned)MIN(threads, UINT_MAX);
+    }
+    return kernel;
+}
+
+static void native_free(Native *native)
+{
+    g_free((char *)native->code);
+    g_strfreev((char **)native->options);
+    g_free(native);
+}
+
+void kernel_free(Kernel *kernel)
+{
+    g_clear_pointer(&kernel->native, native_free);
+    g_free(kernel->name);
+    g_array_unref(kernel->params);
+    g_array_unref(kernel->bindings);
+    g_clear_pointer(&kernel->descriptors, g_array_unref);
+    g_free(kernel->body);
+    g_clear_pointer(&kernel->sections, g_ptr_array_unref);
+    g_free(kernel);
+}
+
+void kernel_add_param(Kernel *kernel, Param param)
+{
+    param.name = g_intern_string(param.name);
+    g_array_append_val(kernel->params, param);
+}
+
+void kernel_input(Kernel *kernel, const char *name, Dtype type)
+{
+    kernel_add_param(kernel, (Param){ PARAM_INPUT, name, type });
+}
+
+void kernel_output(Kernel *kernel, const char *name, Dtype type)
+{
+    kernel_add_param(kernel, (Param){ PARAM_OUTPUT, name, type });
+}
+
+void kernel_scalar(Kernel *kernel, const char *name, Dtype type)
+{
+    kernel_add_param(kernel, (Param){ PARAM_SCALAR, name, type });
+}
+
+void kernel_shared(Kernel *kernel, const char *name, Dtype type, unsigned count)
+{
+    kernel_add_param(kernel, (Param){ PARAM_SHARED, name, type, count });
+}
+
+void kernel_image(Kernel *kernel, const char *name, ParamKind kind, Texels texels, Address address)
+{
+    kernel_add_param(kernel,
+                     (Param){ kind, name, DTYPE_F32, .texels = texels, .address = address });
+}
+
+void kernel_bind(Kernel *kernel, Binding binding)
+{
+    binding.macro = g_intern_string(binding.macro);
+    binding.text = g_intern_string(binding.text);
+    binding.lanes = MAX(binding.lanes, 1);
+    g_array_append_val(kernel->bindings, binding);
+}
+
+void kernel_bind_text(Kernel *kernel, const char *macro, const char *text, ...)
+{
+    va_list arguments;
+    va_start(arguments, text);
+    g_autofree char *replacement = g_strdup_vprintf(text, arguments);
+    va_end(arguments);
+    kernel_bind(kernel, (Binding){ BIND_TEXT, macro, .text = replacement });
+}
+
+void kernel_bind_type(Kernel *kernel, const char *macro, Dtype type, unsigned lanes)
+{
+    kernel_bind(kernel, (Binding){ BIND_TYPE, macro, type, lanes });
+}
+
+void kernel_bind_builtin(Kernel *kernel, const char *macro, const char *builtin, unsigned arity,
+                         Dtype type, unsigned lanes)
+{
+    kernel_bind(kernel, (Binding){ BIND_BUILTIN, macro, type, lanes, builtin, arity });
+}
+
+char *binding_declare_spare(const Binding *binding, GString *source, const char *template,
+                            const char *type, const char *integers)
+{
+    char *name = g_strconcat(SPARE_PREFIX, binding->macro, NULL);
+    if (strstr(template, "$X") || strstr(template, "$Y"))
+        g_string_append_printf(source, "%s %s;\n", strstr(template, "$X") ? type : integers, name);
+    return name;
+}
+
+static size_t round_up(size_t size, size_t alignment)
+{
+    return (size + alignment - 1) / alignment * alignment;
+}
+
+unsigned param_types(const Param *param)
+{
+    if (param->kind != PARAM_STRUCT)
+        return DTYPE_BIT(param->type);
+    unsigned types = 0;
+    for (unsigned i = 0; i < param->count; i++)
+        types |= DTYPE_BIT(param->members[i]);
+    return types;
+}
+
+static size_t param_alignment(const Param *param)
+{
+    size_t alignment = 1;
+    for (Dtype type = 0; type < DTYPE_COUNT; type++) {
+        if (dtype_in(type, param_types(param)))
+            alignment = MAX(alignment, dtype_bytes(type));
+    }
+    return alignment;
+}
+
+size_t param_member_offset(const Param *param, unsigned member)
+{
+    size_t offset = 0;
+    for (unsigned i = 0; i < member; i++)
+        offset =
+            round_up(offset + dtype_bytes(param->members[i]), dtype_bytes(param->members[i + 1]));
+    return offset;
+}
+
+size_t param_size(const Param *param)
+{
+    if (param->kind != PARAM_STRUCT)
+        return (size_t)dtype_bytes(param->type) * (param->kind == PARAM_WORDS ? param->count : 1);
+    unsigned last = param->count - 1;
+    return round_up(param_member_offset(param, last) + dtype_bytes(param->members[last]),
+                    param_alignment(param));
+}
+
+size_t kernel_layout(const Kernel *kernel, size_t pointer_bytes, size_t *offsets)
+{
+    size_t end = 0;
+    for (unsigned i = 0; i < kernel->params->len; i++) {
+        const Param *param = kernel_param(kernel, i);
+        size_t size = param_is_buffer(param) || param_is_image(param) ? pointer_bytes : 0;
+        size_t alignment = MAX(size, 1);
+        if (param_is_value(param)) {
+            alignment = kernel->arg_layout.slots ? 8 : param_alignment(param);
+            /* A uniform block starts each struct and array on 16 bytes, and pads it likewise. */
+            if (kernel->arg_layout.uniform && param->kind != PARAM_SCALAR)
+                alignment = 16;
+            size = round_up(param_size(param), alignment);
+        }
+        end = round_up(end, alignment);
+        if (offsets)
+            offsets[i] = end;
+        end += size;
+    }
+    return end;
+}
+
+unsigned kernel_group(const Kernel *kernel, int axis)
+{
+    if (kernel->native)
+        return MAX(kernel->native->group[axis], 1);
+    return axis == 0 ? kernel->group_size : 1;
+}
+
+size_t kernel_shared_bytes(const Kernel *kernel)
+{
+    size_t bytes = 0;
+    for (unsigned i = 0; i < kernel->params->len; i++) {
+        const Param *param = kernel_param(kernel, i);
+        if (param->kind == PARAM_SHARED)
+            bytes += (size_t)param->count * dtype_bytes(param->type);
+    }
+    return bytes;
+}
+
+unsigned kernel_descriptor(const Kernel *kernel, unsigned index)
+{
+    unsigned before = 0;
+    for (unsigned i = 0; i < index; i++)
+        before += !kernel->native || param_is_buffer(kernel_param(kernel, i));
+    return kernel->descriptors ? g_array_index(kernel->descriptors, unsigned, before) : before;
+}
+
+unsigned kernel_features(const Kernel *kernel)
+{
+    unsigned features = kernel->features;
+    if (kernel->native && kernel->native->header)
+        features |= FEATURE_BIT(FEATURE_HEADERS);
+    if (kernel->arg_layout.uniform)
+        features |= FEATURE_BIT(FEATURE_UNIFORM_ARGUMENTS);
+    for (unsigned i = 0; i < kernel->params->len; i++) {
+        if (param_is_image(kernel_param(kernel, i)))
+            features |= FEATURE_BIT(FEATURE_IMAGES);
+    }
+    for (unsigned i = 0; i < kernel->bindings->len; i++) {
+        const Binding *binding = &g_array_index(kernel->bindings, Binding, i);
+        if (binding->kind == BIND_SPECIALIZED)
+            features |= FEATURE_BIT(FEATURE_SPECIALIZATION);
+        if (binding->kind == BIND_BUILTIN && strstr(binding->text, "sub_group"))
+            features |= FEATURE_BIT(FEATURE_SUBGROUPS);
+    }
+    for (unsigned i = 0; kernel->sections && i < kernel->sections->len; i++)
+        features |= kernel_features(kernel->sections->pdata[i]);
+    return features;
+}
+
+GPtrArray *kernel_bindings(const Kernel *kernel)
+{
+    GPtrArray *bindings = g_ptr_array_new();
+    for (unsigned i = 0; i < kernel->bindings->len; i++)
+        g_ptr_array_add(bindings, &g_array_index(kernel->bindings, Binding, i));
+    for (unsigned i = 0; kernel->sections && i < kernel->sections->len; i++)
+        g_ptr_array_extend_and_steal(bindings, kernel_bindings(kernel->sections->pdata[i]));
+    return bindings;
+}
+
+bool kernel_same_build(const Kernel *a, const Kernel *b)
+{
+    const Native *p = a->native, *q = b->native;
+    if ((kernel_features(a) ^ kernel_features(b)) & FEATURES_OF_BUILD)
+        return false;
+    if (!p || !q)
+        return p == q;
+    return p->language == q->language && p->bytes == q->bytes &&
+           memcmp(p->code, q->code, p->bytes) == 0 && g_strv_equal(p->options, q->options) &&
+           p->header_name == q->header_name && p->header == q->header &&
+           g_strcmp0(a->origin.file, b->origin.file) == 0 && a->origin.line == b->origin.line;
+}
+
+bool kernel_same_entry(const Kernel *a, const Kernel *b)
+{
+    if (!kernel_same_build(a, b) || a->group_size != b->group_size ||
+        a->params->len != b->params->len ||
+        memcmp(&a->arg_layout, &b->arg_layout, sizeof a->arg_layout) != 0)
+        return false;
+    for (unsigned i = 0; i < a->params->len; i++) {
+        const Param *p = kernel_param(a, i), *q = kernel_param(b, i);
+        if (p->kind != q->kind || p->name != q->name || p->type != q->type ||
+            p->count != q->count || p->texels != q->texels || p->address != q->address ||
+            memcmp(p->members, q->members, sizeof p->members) != 0)
+            return false;
+    }
+    return true;
+}
+
+Kernel *kernel_new_fused(const Kernel *first)
+{
+    Kernel *fused = kernel_new("", first->group_size, "%s_and_others", first->name);
+    g_array_append_vals(fused->params, first->params->data, first->params->len);
+    kernel_scalar(fused, "gc_section", DTYPE_U32);
+    fused->arg_layout = first->arg_layout;
+    fused->sections = g_ptr_array_new();
+    return fused;
+}

@@ -1,0 +1,253 @@
+/* A kernel as a suite declares it: parameters, names that the backend must define, and a body in
+ * the dialect; or else native code. docs/extending.md describes both. */
+#pragma once
+
+#include "base/dtype.h"
+
+#include <glib.h>
+
+/* What a device may have, other than types. */
+typedef enum {
+    FEATURE_UNIFORM_ARGUMENTS,
+    FEATURE_STATIC_ASSERT,
+    FEATURE_IMAGES,
+    FEATURE_SUBGROUPS,
+    FEATURE_SPECIALIZATION,
+    FEATURE_UNOPTIMIZED,      /* a kernel that has this is built with the optimiser off */
+    FEATURE_SIGNED_REMAINDER, /* rem is defined for negative operands */
+    FEATURE_WRAPPING_SHIFTS,  /* 32- and 64-bit shifts take their count modulo the width */
+    FEATURE_FAST_MATH,        /* a kernel that has this is built with the API's fast-math option */
+    FEATURE_HEADERS,          /* the compiler takes headers from memory */
+    FEATURE_COUNT
+} Feature;
+
+#define FEATURE_BIT(feature) (1U << (feature))
+
+/* Kernels that differ in these are never compiled together. */
+enum { FEATURES_OF_BUILD = FEATURE_BIT(FEATURE_UNOPTIMIZED) | FEATURE_BIT(FEATURE_FAST_MATH) };
+
+extern const char *const feature_names[FEATURE_COUNT];
+
+typedef enum {
+    PARAM_INPUT,  /* a buffer that the kernel only reads */
+    PARAM_OUTPUT, /* a buffer that it writes, and may read */
+    PARAM_SCALAR,
+    PARAM_STRUCT, /* by value, with members m0, m1, ... at their natural offsets */
+    PARAM_WORDS,  /* `count` u32 words by value, read with WORD(name, index) */
+    PARAM_SHARED, /* an array of `count` in work-group memory; takes no argument */
+    /* Two-dimensional RGBA images. Each gives NAME_READ(x, y) or NAME_WRITE(x, y, texel). */
+    PARAM_SAMPLED_IMAGE, /* read through a sampler that takes the nearest texel */
+    PARAM_LOADED_IMAGE,  /* read with no sampler, so only within its bounds */
+    PARAM_STORED_IMAGE,
+} ParamKind;
+
+typedef enum { TEXELS_F32, TEXELS_F16, TEXELS_UNORM8, TEXELS_COUNT } Texels;
+
+/* The first two take i32 coordinates; the others f32 ones, with the image from 0 to 1. */
+typedef enum {
+    ADDRESS_BORDER,
+    ADDRESS_EDGE,
+    ADDRESS_REPEAT,
+    ADDRESS_MIRROR,
+    ADDRESS_COUNT
+} Address;
+
+static inline unsigned texel_bytes(Texels texels)
+{
+    return 16U >> texels;
+}
+
+enum { PARAM_MAX_MEMBERS = 8 };
+
+typedef struct {
+    ParamKind kind;
+    const char *name; /* interned by kernel_add_param */
+    Dtype type;
+    unsigned count;
+    Dtype members[PARAM_MAX_MEMBERS];
+    Texels texels;
+    Address address;
+    bool must_be_written; /* a user's output that starts poisoned */
+    bool is_zero;         /* a user's scalar whose bits are all 0 */
+} Param;
+
+typedef enum {
+    BIND_TEXT,
+    BIND_TYPE,    /* M, and for buffers of its scalars M_LOAD(buffer, i), M_STORE(buffer, i, v) */
+    BIND_BUILTIN, /* M(a, ...), the API's own function */
+    BIND_LITERAL,
+    BIND_SPECIALIZED, /* like a literal, but given to the driver apart from the code */
+    BIND_LIMIT,       /* the API's own name for a limit */
+    BIND_ASSERT,      /* M(condition), checked by the compiler on constants of `type` */
+    BIND_CONVERSION,  /* M(r, a) sets r; `text` is NULL, or vload_half or vstore_half on a u16 */
+} BindingKind;
+
+/* A macro that the body uses. The builtin "splat" makes a vector of a scalar; so does "scalar",
+ * unless the language lets a scalar stand beside a vector. */
+typedef struct {
+    BindingKind kind;
+    const char *macro;
+    Dtype type;
+    unsigned lanes;
+    const char *text; /* the replacement, or the builtin's name */
+    unsigned arity;
+    uint64_t bits;
+    Limit limit;
+    Dtype from;
+    Rounding rounding; /* ROUND_EITHER for a conversion that names none */
+    bool saturates;
+} Binding;
+
+typedef struct {
+    bool slots;   /* each by-value argument has 8 bytes to itself */
+    bool packed;  /* the harness lays the arguments out even where the API offers to */
+    bool uniform; /* in a uniform buffer, not in push constants */
+} ArgLayout;
+
+typedef enum {
+    LANGUAGE_OPENCL_C,
+    LANGUAGE_GLSL,
+    LANGUAGE_SPIRV,
+    LANGUAGE_CUDA,
+    LANGUAGE_HIP,
+    LANGUAGE_COUNT
+} Language;
+
+#define LANGUAGE_BIT(language) (1U << (language))
+
+extern const char *const language_names[LANGUAGE_COUNT];
+
+/* Code that is given whole, in one API's language. Its kernel has no bindings and no images. A
+ * PARAM_SHARED is a __local argument in OpenCL C, and dynamic shared memory in CUDA and HIP. */
+typedef struct {
+    Language language;
+    const char *code;
+    size_t bytes;      /* 0 for text that ends with a NUL; SPIR-V as text is assembled */
+    const char *entry; /* GLSL's is main, whatever this says */
+    /* For the compiler; ends with NULL, or is NULL. GLSL takes only -DNAME[=VALUE]. */
+    const char *const *options;
+    /* Threads in a group, and groups in the grid. An axis that is 0 counts as 1, except that GLSL
+     * or SPIR-V with no `group` at all may have any local size. */
+    uint32_t group[3], grid[3];
+    /* A header in memory for the code to include, with FEATURE_HEADERS; or NULL. */
+    const char *header_name, *header;
+    /* GLSL and SPIR-V may give the threads in all. The grid is then whatever covers them, and
+     * `group` applies only if the shader declares no local size. */
+    uint32_t threads[3];
+    unsigned dimensions; /* 0 for as many as `group` and `grid` have axes that are not 0 */
+} Native;
+
+/* Where a body or native text starts in a user's file, for the compiler's messages. */
+typedef struct {
+    const char *file; /* not copied; NULL for none */
+    unsigned line;
+} SourceLocation;
+
+typedef struct Kernel {
+    char *name; /* equal names mean equal kernels */
+    GArray *params;
+    GArray *bindings;
+    char *body;
+    Native *native; /* in place of the body, or NULL */
+    SourceLocation origin;
+    unsigned group_size;
+    ArgLayout arg_layout;
+    /* Native code's Vulkan bindings, if they do not count up from 0: one unsigned for each buffer,
+     * and then the uniform block's. Owned; or NULL. */
+    GArray *descriptors;
+    unsigned features;
+    bool emulated; /* the suite builds the operation under test out of others */
+    /* It may share an entry point with others that have the same parameters. Not with images. */
+    bool fusable;
+    /* The kernels behind a fused entry point, whose last parameter picks one. Not owned. */
+    GPtrArray *sections;
+} Kernel;
+
+G_GNUC_PRINTF(3, 4)
+Kernel *kernel_new(const char *body, unsigned group_size, const char *name, ...);
+/* Copies all of `native`. */
+G_GNUC_PRINTF(2, 3) Kernel *kernel_new_native(const Native *native, const char *name, ...);
+void kernel_free(Kernel *kernel);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Kernel, kernel_free)
+
+void kernel_add_param(Kernel *kernel, Param param);
+void kernel_input(Kernel *kernel, const char *name, Dtype type);
+void kernel_output(Kernel *kernel, const char *name, Dtype type);
+void kernel_scalar(Kernel *kernel, const char *name, Dtype type);
+void kernel_shared(Kernel *kernel, const char *name, Dtype type, unsigned count);
+void kernel_image(Kernel *kernel, const char *name, ParamKind kind, Texels texels, Address address);
+
+void kernel_bind(Kernel *kernel, Binding binding);
+G_GNUC_PRINTF(3, 4) void kernel_bind_text(Kernel *kernel, const char *macro, const char *text, ...);
+void kernel_bind_type(Kernel *kernel, const char *macro, Dtype type, unsigned lanes);
+void kernel_bind_builtin(Kernel *kernel, const char *macro, const char *builtin, unsigned arity,
+                         Dtype type, unsigned lanes);
+
+/* In a builtin's template, $X is a variable of the operands' type that takes a second result, and
+ * $Y one of i32 lanes. Declares the one that is used, if any, and returns its name. That
+ * is this prefix and the binding's macro, by which a scalar kernel can read the second result. */
+#define SPARE_PREFIX "gc_spare_"
+char *binding_declare_spare(const Binding *binding, GString *source, const char *template,
+                            const char *type, const char *integers);
+
+static inline const Param *kernel_param(const Kernel *kernel, unsigned index)
+{
+    return &g_array_index(kernel->params, Param, index);
+}
+
+/* Whether it comes from a case file, so that a mistake in it may be the user's. */
+static inline bool kernel_is_users(const Kernel *kernel)
+{
+    return kernel->origin.file != NULL;
+}
+
+/* Whether a kernel may take a scalar of this type as an integer. Those that lack the narrow floats
+ * take their bits. */
+static inline bool dtype_passes_as_integer(Dtype type)
+{
+    return !dtype_is_float(type) || dtype_bytes(type) <= 2;
+}
+
+static inline bool param_is_buffer(const Param *param)
+{
+    return param->kind == PARAM_INPUT || param->kind == PARAM_OUTPUT;
+}
+
+static inline bool param_is_image(const Param *param)
+{
+    return param->kind >= PARAM_SAMPLED_IMAGE;
+}
+
+static inline bool param_is_value(const Param *param)
+{
+    return param->kind == PARAM_SCALAR || param->kind == PARAM_STRUCT || param->kind == PARAM_WORDS;
+}
+
+/* The types that a parameter holds, as a mask. */
+unsigned param_types(const Param *param);
+size_t param_member_offset(const Param *param, unsigned member);
+/* Of a by-value parameter, with a struct's padding. */
+size_t param_size(const Param *param);
+
+/* Places the arguments one after another, and returns the total size. Buffers and images take
+ * `pointer_bytes`, which may be 0. `offsets` has one entry a parameter, or is NULL. */
+size_t kernel_layout(const Kernel *kernel, size_t pointer_bytes, size_t *offsets);
+
+/* The threads of a group along an axis. */
+unsigned kernel_group(const Kernel *kernel, int axis);
+/* The bytes of its PARAM_SHARED arrays. */
+size_t kernel_shared_bytes(const Kernel *kernel);
+/* A parameter's Vulkan binding: its index, but native code counts only buffers. The index after the
+ * last gives the uniform block's. */
+unsigned kernel_descriptor(const Kernel *kernel, unsigned index);
+
+/* Its own features, those that its parameters and bindings imply, and its sections'. */
+unsigned kernel_features(const Kernel *kernel);
+/* Its bindings, or those of all its sections. */
+GPtrArray *kernel_bindings(const Kernel *kernel);
+
+/* Whether one call of the compiler can build both. */
+bool kernel_same_build(const Kernel *a, const Kernel *b);
+bool kernel_same_entry(const Kernel *a, const Kernel *b);
+/* An entry point for kernels that have the same one; add them to its `sections`. */
+Kernel *kernel_new_fused(const Kernel *first);

@@ -1,0 +1,48 @@
+/* What one atomic update stores in its cell, and what each API allows in its place. */
+#pragma once
+
+#include "references/judge/explain.h"
+
+typedef enum {
+    UPDATE_ADD,
+    UPDATE_MIN,
+    UPDATE_MAX,
+    UPDATE_AND,
+    UPDATE_OR,
+    UPDATE_XOR,
+    UPDATE_XCHG, /* from here on, the order of the threads decides the final value */
+    UPDATE_CMPXCHG,
+    UPDATE_COUNT
+} UpdateOp;
+
+extern const char *const update_names[UPDATE_COUNT];
+
+typedef struct {
+    UpdateOp op;
+    Dtype type;
+    bool local;
+    bool via_cas; /* a retry loop on the 32- or 64-bit word that holds the cell */
+} Update;
+
+/* The next value of a cell. Only cmpxchg reads `wanted`. A float sum is exact only if it needs no
+ * rounding. */
+uint64_t atomic_result(const Update *update, uint64_t old, uint64_t operand, uint64_t wanted);
+
+/* What may be relied on in this update's floating-point arithmetic. `device` has the traits of the
+ * device's ordinary arithmetic in the update's type. */
+FloatTraits atomic_traits(const Contract *contract, const Update *update, FloatTraits device);
+
+/* The judge of the value that a floating-point update stores. */
+void atomic_init_judge(Judge *judge, const Contract *contract, const Update *update,
+                       FloatTraits device);
+
+/* The operands are the cell's old value, for cmpxchg the value to compare it with, and the update's
+ * operand. This is how many there are. */
+static inline unsigned atomic_arity(const Update *update)
+{
+    return update->op == UPDATE_CMPXCHG ? 3 : 2;
+}
+
+/* Judges the value that the cell holds afterwards. */
+Explanation explain_atomic(const Contract *contract, const Update *update, FloatTraits device,
+                           const uint64_t *operands, uint64_t stored);

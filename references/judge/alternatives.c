@@ -1,0 +1,81 @@
+#include "references/judge/alternatives.h"
+
+#include <math.h>
+
+/* A double holds the product of two f32 exactly, and rounding their sum twice is harmless. */
+static unsigned in_two_steps(const Promise *promise, const double *x, double *values)
+{
+    Dtype type = promise->type;
+    double normal = dtypes[type].min_normal, product = x[0] * x[1];
+    bool flushes = promise->terms & TERM_MAY_FLUSH;
+    double sum = dtype_round(type, product, ROUND_NEAREST_EVEN) + x[2];
+    unsigned count = 0;
+    values[count++] = dtype_round(type, sum, ROUND_NEAREST_EVEN);
+    if (flushes && fabs(product) < normal)
+        values[count++] = x[2];
+    if (flushes && fabs(sum) < normal)
+        values[count++] = 0;
+    return count;
+}
+
+/* Whether x - floor(x) has one rounding, to nearest even. In f64 it has an error bound instead. */
+static bool rounds_fraction_to_nearest(const Promise *promise)
+{
+    return promise->rounding == ROUND_NEAREST_EVEN && promise->bound.kind == BOUND_ROUNDED;
+}
+
+bool leeway_requires_one(const Promise *promise, double x)
+{
+    return (promise->terms & TERM_MAY_REACH_ONE) && rounds_fraction_to_nearest(promise) && x < 0 &&
+           x >= -dtype_gap(promise->type, 0.5) / 2;
+}
+
+static bool may_reach_one(const Promise *promise, double x)
+{
+    if (rounds_fraction_to_nearest(promise))
+        return leeway_requires_one(promise, x);
+    return x < 0 && x > -dtype_gap(promise->type, 0.5);
+}
+
+unsigned leeway_alternatives(const Promise *promise, const double *x, double *values)
+{
+    const DtypeInfo *info = &dtypes[promise->type];
+    unsigned terms = promise->terms;
+    if (terms & TERM_MAY_SPLIT)
+        return in_two_steps(promise, x, values);
+    if ((terms & TERM_EITHER_EXTREME) && (x[0] == 0 || isnan(x[0])))
+        values[0] = x[0] == 0 ? -INT32_MAX : INT32_MAX;
+    else if ((terms & TERM_SKIPS_SUBNORMALS) && (terms & TERM_MAY_FLUSH) && x[0] == 0 &&
+             fabs(x[1]) > 0)
+        values[0] = copysign(info->min_normal, x[1]);
+    else if ((terms & TERM_EITHER_EQUAL) && x[0] == x[1])
+        values[0] = x[0];
+    else if ((terms & TERM_MAY_REACH_ONE) && may_reach_one(promise, x[0]))
+        values[0] = 1;
+    else if ((terms & TERM_SMALL_POWER_FLUSHES) && x[1] < info->min_exponent)
+        values[0] = 0;
+    else
+        return 0;
+    return 1;
+}
+
+static bool is_same_quotient(const double *x, double exact, double got, double modulus)
+{
+    bool has_quotient = isfinite(x[0]) && fabs(x[1]) > 0;
+    bool negative = !signbit(x[0]) != !signbit(x[1]);
+    return has_quotient && fmod(got - exact, modulus) == 0 && (got == 0 || (got < 0) == negative);
+}
+
+bool leeway_admits(const Promise *promise, const double *x, double exact, double got)
+{
+    if (promise->terms & (TERM_SEVEN_BITS | TERM_THREE_BITS))
+        return is_same_quotient(x, exact, got, promise->terms & TERM_SEVEN_BITS ? 128 : 8);
+    double values[MAX_ALTERNATIVES];
+    bool any_zero = promise->terms & TERM_MAY_FLUSH;
+    for (unsigned i = leeway_alternatives(promise, x, values); i-- > 0;) {
+        if (isnan(got) ? isnan(values[i])
+                       : got == values[i] && (any_zero || !signbit(got) == !signbit(values[i])))
+            return true;
+    }
+    return false;
+}

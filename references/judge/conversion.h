@@ -1,0 +1,51 @@
+/* Conversions between types: the exact result, and what each contract allows in its place. */
+#pragma once
+
+#include "references/judge/judge.h"
+
+typedef struct {
+    Dtype from, to;
+    Rounding rounding; /* ROUND_EITHER where none is named, as in a cast */
+    bool saturates;
+    bool in_storage; /* by the functions for devices that only store f16 */
+} Conversion;
+
+/* As in a case's name: "tof16.f32.rtz". */
+char *conversion_name(const Conversion *conversion);
+
+/* Rounds once, in integer arithmetic: by default to nearest even for a floating-point result, and
+ * toward zero for an integer. Integers wrap. Returns false where there is no result: for a float
+ * whose rounded value an integer type cannot hold, unless the conversion saturates. */
+bool conversion_exact(const Conversion *conversion, uint64_t operand, uint64_t *result);
+
+/* One conversion, on one device, under one contract. */
+typedef struct {
+    Conversion conversion; /* with the rounding that is promised, which may be ROUND_EITHER */
+    unsigned terms;
+    const char *clause;
+} ConversionPromise;
+
+/* `traits` has an entry for each type. */
+ConversionPromise conversion_promise(const Contract *contract, const Conversion *conversion,
+                                     const FloatTraits *traits);
+
+typedef struct {
+    bool undefined;
+    uint64_t inner, outer; /* the patterns of one sign between these; a NaN stands for all */
+    bool or_zero;          /* and also a zero of either sign */
+} ConversionResults;
+
+ConversionResults conversion_allowed(const ConversionPromise *promise, uint64_t operand);
+
+/* How `inner` and `outer` come about for a finite operand of up to 32 bits. */
+typedef struct {
+    Rounding rounding; /* with ROUND_EITHER, toward zero for `inner` and away for `outer` */
+    int precision;     /* of a floating-point result */
+} ConversionGrid;
+
+ConversionGrid conversion_grid(const ConversionPromise *promise);
+
+/* `portable` is the same conversion's promise under the portable contract. The error is 0, and the
+ * distance is in steps from the result that is rounded once. */
+Ruling conversion_judge(const ConversionPromise *own, const ConversionPromise *portable,
+                        uint64_t operand, uint64_t got);

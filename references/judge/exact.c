@@ -1,0 +1,259 @@
+#include "references/judge/exact.h"
+
+#include <glib.h>
+#include <math.h>
+
+enum {
+    /* Bounds have far fewer bits than this, so a result rounded to odd lies on the same side of
+     * each as the real result does. */
+    PRECISION = 127,
+    /* Past 2^±this every format has overflowed or underflowed by more than any bound. */
+    FAR_EXPONENT = 1200,
+};
+
+static const double far_offset = 0x1p900, tiny_offset = 0x1p-900;
+
+static void round_to_odd(mpfr_ptr truncated, int inexact)
+{
+    if (inexact && mpfr_min_prec(truncated) < mpfr_get_prec(truncated))
+        (mpfr_signbit(truncated) ? mpfr_nextbelow : mpfr_nextabove)(truncated);
+}
+
+/* Returns whether the result is inexact. */
+static bool evaluate_mpfr(mpfr_ptr result, const Operator *op, const double *operands)
+{
+    MPFR_DECL_INIT(a, 53);
+    MPFR_DECL_INIT(b, 53);
+    MPFR_DECL_INIT(c, 53);
+    mpfr_ptr values[MAX_OPERANDS] = { a, b, c };
+    for (unsigned i = 0; i < operator_arity(op); i++)
+        mpfr_set_d(values[i], operands[i], MPFR_RNDN);
+    /* MPFR drops the sign of a NaN, so an infinity carries it. */
+    if (operator_tests_nan_sign(op, operands[0]))
+        mpfr_set_d(a, copysign(INFINITY, operands[0]), MPFR_RNDN);
+    int inexact = op->unary    ? op->unary(result, a, MPFR_RNDZ)
+                  : op->binary ? op->binary(result, a, b, MPFR_RNDZ)
+                               : op->ternary(result, a, b, c, MPFR_RNDZ);
+    round_to_odd(result, inexact);
+    return inexact != 0;
+}
+
+static bool has_special_operand(const Operator *op, const double *operands)
+{
+    for (unsigned i = 0; i < operator_arity(op); i++) {
+        if (operands[i] == 0 || !isfinite(operands[i]))
+            return true;
+    }
+    return (op->flags & OPERATOR_FIXES_ONE) && operands[0] == 1;
+}
+
+static Exact on_grid(Dtype type, double value)
+{
+    Exact exact = { .base = value, .gap = 1, .type = type };
+    if (dtype_is_float(type) && isfinite(value)) {
+        exact.base = dtype_round(type, value, ROUND_TOWARD_ZERO);
+        exact.gap = dtype_gap(type, exact.base);
+    }
+    return exact;
+}
+
+static Exact from_mpfr(const Operator *op, Dtype type, const double *operands)
+{
+    MPFR_DECL_INIT(result, PRECISION);
+    MPFR_DECL_INIT(offset, 53);
+    bool inexact = evaluate_mpfr(result, op, operands);
+    Exact exact = on_grid(operator_result_type(op, type), mpfr_get_d(result, MPFR_RNDZ));
+    if (!mpfr_regular_p(result)) {
+        exact.prescribed = true;
+        return exact;
+    }
+
+    double sign = mpfr_signbit(result) ? -1 : 1;
+    if (labs(mpfr_get_exp(result)) > FAR_EXPONENT) {
+        exact.offset = sign * (mpfr_get_exp(result) > 0 ? far_offset : tiny_offset);
+        return exact;
+    }
+    round_to_odd(offset, mpfr_sub_d(offset, result, exact.base, MPFR_RNDZ));
+    mpfr_div_d(offset, offset, exact.gap, MPFR_RNDZ);
+    if (!mpfr_zero_p(offset))
+        exact.offset = sign * CLAMP(fabs(mpfr_get_d(offset, MPFR_RNDZ)), tiny_offset, far_offset);
+    exact.prescribed = !inexact && exact.offset == 0 && has_special_operand(op, operands) &&
+                       !((op->flags & OPERATOR_FREE_AT_ZERO) && operands[0] == 0);
+    return exact;
+}
+
+/* 1 or -1 if a result of about 1 in size is known to lie outside or inside it, else 0. */
+static int side_of_one(const Operator *op, const double *operands)
+{
+    if (op->flags & OPERATOR_EXPONENTIAL)
+        return operands[0] > 0 ? 1 : -1;
+    return op->flags & OPERATOR_ABOVE_ONE ? 1 : op->flags & OPERATOR_BELOW_ONE ? -1 : 0;
+}
+
+/* Much of the range of exp, cos or tanh gives 1 to within the margin, and the ulp changes at 1.
+ * Keeping the doubt wholly on the known side spares all those inputs from MPFR. */
+static Exact beside_one(Dtype type, double sign, int side)
+{
+    Exact exact = on_grid(type, sign * (side > 0 ? 1 : 1 - SCREEN_MARGIN));
+    double reach = 2 * SCREEN_MARGIN / exact.gap;
+    exact.offset = sign * (side > 0 ? reach : 1 - reach);
+    exact.doubt = reach - 0x1p-52;
+    return exact;
+}
+
+Exact exact_from_screen(const Operator *op, Dtype type, const double *operands, double screened)
+{
+    Exact exact = on_grid(operator_result_type(op, type), screened);
+    if (op->flags & OPERATOR_EXACT_SCREEN) {
+        exact.prescribed =
+            screened == 0 || !isfinite(screened) || has_special_operand(op, operands);
+        return exact;
+    }
+    if (type == DTYPE_F64)
+        return from_mpfr(op, type, operands);
+    if (isnan(screened)) {
+        exact.prescribed = true;
+        return exact;
+    }
+    if (op->flags & OPERATOR_ODD_SCREEN) {
+        exact.offset = isinf(screened) ? 0 : (screened - exact.base) / exact.gap;
+        exact.prescribed =
+            exact.offset == 0 && (screened == 0 || has_special_operand(op, operands));
+        return exact;
+    }
+    if (has_special_operand(op, operands))
+        return from_mpfr(op, type, operands);
+
+    double sign = signbit(screened) ? -1 : 1, size = fabs(screened);
+    if (fabs(size - 1) <= 2 * SCREEN_MARGIN && side_of_one(op, operands))
+        return beside_one(type, sign, side_of_one(op, operands));
+    if (size < 0x1p-700 || size > 0x1p700) {
+        if (!(op->flags & OPERATOR_OUTRUNS_DOUBLE))
+            return from_mpfr(op, type, operands);
+        exact = on_grid(exact.type, sign * (size > 1 ? dtypes[exact.type].max : 0));
+        exact.offset = sign * (size > 1 ? far_offset : tiny_offset);
+        return exact;
+    }
+
+    exact.offset = (screened - exact.base) / exact.gap;
+    exact.doubt = size * SCREEN_MARGIN / exact.gap;
+    /* Just short of a representable value, the real result may be at it or past it. Measuring
+     * from that value leaves exact_ulp one power of two to look at. */
+    if (fabs(exact.offset) + exact.doubt >= 1 && fabs(exact.base) < dtypes[exact.type].max) {
+        exact = on_grid(exact.type, exact.base + sign * exact.gap);
+        exact.doubt = 2 * size * SCREEN_MARGIN / exact.gap;
+    }
+    return exact;
+}
+
+Exact exact_evaluate(const Stage *stage, const Operator *op, Dtype type, const double *operands)
+{
+    if (stage->kind == STAGE_MPFR)
+        return from_mpfr(op, type, operands);
+    const double *const columns[MAX_OPERANDS] = { operands, operands + 1, operands + 2 };
+    double screened;
+    op->screen(&screened, columns, 1);
+    return exact_from_screen(op, type, operands, screened);
+}
+
+char *exact_format(const Operator *op, const double *operands)
+{
+    MPFR_DECL_INIT(result, PRECISION);
+    MPFR_DECL_INIT(shown, 73);
+    bool inexact = evaluate_mpfr(result, op, operands);
+    const char *sign = mpfr_signbit(result) ? "-" : "";
+    if (mpfr_nan_p(result))
+        return g_strdup("nan");
+    if (!mpfr_regular_p(result))
+        return g_strconcat(sign, mpfr_inf_p(result) ? "inf" : "0", NULL);
+    long exponent = mpfr_get_exp(result) - 1;
+    if (labs(exponent) > FAR_EXPONENT)
+        return g_strdup_printf(exponent > 0 ? "%s(above 0x1p+%d)" : "%s(below 0x1p-%d)", sign,
+                               FAR_EXPONENT);
+
+    /* Scaled into [1, 2), MPFR prints the digits that C would. */
+    inexact |= mpfr_mul_2si(shown, result, -exponent, MPFR_RNDZ) != 0;
+    mpfr_abs(shown, shown, MPFR_RNDZ);
+    mpfr_exp_t ignored;
+    char digits[32];
+    mpfr_get_str(digits, &ignored, 16, 19, shown, MPFR_RNDZ);
+    size_t length = strlen(digits);
+    while (!inexact && length > 1 && digits[length - 1] == '0')
+        digits[--length] = '\0';
+    return g_strdup_printf("%s0x1%s%s%sp%+ld", sign, length > 1 ? "." : "", digits + 1,
+                           inexact ? "..." : "", exponent);
+}
+
+static double lost_in_sum(double a, double b)
+{
+    double sum = a + b, part = sum - a;
+    return (a - (sum - part)) + (b - part);
+}
+
+double exact_position(const Exact *exact, double value, double slack)
+{
+    double far = value / exact->gap, near = -exact->base / exact->gap;
+    if (isinf(value)) {
+        double max = copysign(dtypes[exact->type].max, value);
+        far = max / exact->gap + copysign(dtype_gap(exact->type, max) / exact->gap, value);
+    }
+    double sum = far + near;
+    if (isinf(sum))
+        return sum;
+    /* The sum's rounding error is all that is left when slack cancels it. */
+    return (sum + slack) + lost_in_sum(far, near);
+}
+
+double exact_midpoint(const Exact *exact, double a, double b)
+{
+    /* In gaps of a tiny result, a and b could overflow before they cancel. */
+    double unit = MAX(exact->gap, 1), sum = a / unit + b / unit;
+    if (isinf(sum))
+        return sum;
+    return (sum - 2 * (exact->base / unit) + lost_in_sum(a / unit, b / unit)) /
+           (2 * exact->gap / unit);
+}
+
+static bool is_doubtful(Stage *stage, const Exact *exact, double position)
+{
+    bool doubtful = exact->doubt > 0 && fabs(exact->offset - position) <= exact->doubt;
+    stage->doubted |= doubtful;
+    return doubtful;
+}
+
+bool exact_above(Stage *stage, const Exact *exact, double position, bool or_equal)
+{
+    if (is_doubtful(stage, exact, position))
+        return stage->kind == STAGE_LENIENT;
+    return exact->offset > position || (or_equal && exact->offset == position);
+}
+
+bool exact_below(Stage *stage, const Exact *exact, double position, bool or_equal)
+{
+    if (is_doubtful(stage, exact, position))
+        return stage->kind == STAGE_LENIENT;
+    return exact->offset < position || (or_equal && exact->offset == position);
+}
+
+double exact_ulp(Stage *stage, const Exact *exact)
+{
+    double size = fabs(exact->base);
+    if (fabs(exact->offset) > exact->doubt || !dtype_is_float(exact->type) ||
+        size <= dtypes[exact->type].min_normal ||
+        size / exact->gap != (double)(UINT64_C(1) << (dtypes[exact->type].precision - 1)))
+        return 1;
+    return is_doubtful(stage, exact, 0) && stage->kind == STAGE_LENIENT ? 1 : 0.5;
+}
+
+double exact_error(const Exact *exact, double value)
+{
+    if (isnan(exact->base) || isnan(value))
+        return isnan(exact->base) && isnan(value) ? 0 : INFINITY;
+    if (isinf(exact->base))
+        return value == exact->base ? 0 : INFINITY;
+    double excess = exact_position(exact, value, 0) - exact->offset;
+    if (isinf(value) && (excess < 0) == (value > 0))
+        return 0;
+    Stage stage = { .kind = STAGE_STRICT };
+    return fabs(excess) / exact_ulp(&stage, exact);
+}

@@ -1,0 +1,149 @@
+#include "references/judge/explain.h"
+
+#include "base/value_text.h"
+#include "references/judge/bound.h"
+#include "references/judge/value_set.h"
+
+#include <fenv.h>
+#include <math.h>
+
+typedef struct {
+    const Judge *judge;
+    const uint64_t *operands;
+} Search;
+
+static bool allows(uint64_t bits, const void *context)
+{
+    const Search *search = context;
+    return judge_exactly(search->judge, search->operands, bits).verdict == VERDICT_ALLOWED;
+}
+
+static char *describe_integers(const Search *search, const double *x)
+{
+    const Judge *judge = search->judge;
+    GString *text = g_string_new(NULL);
+    g_autoptr(GArray) seeds = judge_landmarks(judge, x);
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    for (unsigned i = 0; i < seeds->len; i++) {
+        int value = (int)g_array_index(seeds, double, i);
+        value *= judge->op->flags & OPERATOR_PREDICATE ? judge->truth : 1;
+        if (g_hash_table_add(seen, GINT_TO_POINTER(value)) && allows((uint32_t)value, search))
+            g_string_append_printf(text, "%s%d", text->len ? " or " : "", value);
+    }
+    if (judge->own.terms & (TERM_SEVEN_BITS | TERM_THREE_BITS))
+        g_string_append_printf(text, ", modulo %d", judge->own.terms & TERM_SEVEN_BITS ? 128 : 8);
+    return g_string_free(text, false);
+}
+
+static char *describe_allowed(const Judge *judge, const uint64_t *operands, const double *x)
+{
+    const Search search = { judge, operands };
+    Dtype type = operator_result_type(judge->op, judge->type);
+    if (!dtype_is_float(type))
+        return describe_integers(&search, x);
+
+    /* Each run of allowed values holds a neighbour of some exact result, or a special value. */
+    g_autoptr(GArray) seeds = judge_landmarks(judge, x);
+    g_array_append_vals(seeds, (double[]){ NAN }, 1);
+    g_auto(ValueSet) allowed = value_set_new(type);
+    for (unsigned i = 0; i < seeds->len; i++)
+        value_set_grow(&allowed,
+                       dtype_encode(type, g_array_index(seeds, double, i), ROUND_NEAREST_EVEN),
+                       allows, &search);
+    return value_set_format(&allowed);
+}
+
+static char *describe_bound(const Judge *judge, const double *x)
+{
+    if (judge->wide) {
+        g_autofree char *inner = describe_bound(judge->wide, x);
+        return g_strconcat(inner, " in f32, then narrowed", NULL);
+    }
+    const Stage stage = { .kind = STAGE_MPFR };
+    Exact exact = exact_evaluate(&stage, judge->op, judge->type, x);
+    Bound bound = promise_bound(&judge->own, x);
+    if (exact.prescribed && !(judge->own.terms & TERM_NOTHING_PRESCRIBED))
+        return g_strdup("a prescribed result");
+    switch (bound.kind) {
+    case BOUND_ULP:
+        return g_strdup_printf("%.10g ulp", bound.amount);
+    case BOUND_STEPS:
+        return g_strdup_printf("%g ulp from the rounded result", bound.amount);
+    case BOUND_ABSOLUTE:
+        return g_strdup_printf("an absolute error of 2^%.4g", log2(bound.amount));
+    case BOUND_RELATIVE:
+        return g_strdup_printf("a relative error of 2^%.4g", log2(bound.amount));
+    case BOUND_INHERITED:
+        return bound.amount > 0
+                   ? g_strdup_printf("%g ulp, or the error of the formula", bound.amount)
+                   : g_strdup("the error of the formula");
+    default:
+        return g_strdup("correct rounding");
+    }
+}
+
+static Explanation describe(const Judge *judge, const uint64_t *operands, uint64_t got)
+{
+    double x[MAX_OPERANDS] = { 0 };
+    judge_decode(judge, operands, x);
+    GString *call = g_string_new(judge->op->name);
+    for (unsigned i = 0; i < operator_arity(judge->op); i++) {
+        g_autofree char *operand =
+            value_format(operator_operand_type(judge->op, judge->type, i), operands[i]);
+        bool shows_sign = operator_tests_nan_sign(judge->op, x[i]) && signbit(x[i]);
+        g_string_append_printf(call, "%s%s%s", i ? ", " : "(", shows_sign ? "-" : "", operand);
+    }
+    g_string_append_c(call, ')');
+
+    Ruling ruling = judge_exactly(judge, operands, got);
+    bool undefined = ruling.verdict == VERDICT_UNDEFINED;
+    return (Explanation){
+        .ruling = ruling,
+        .call = g_string_free(call, false),
+        .got = value_format(operator_result_type(judge->op, judge->type), got),
+        .exact = exact_format(judge->op, x),
+        .allowed = undefined ? g_strdup("any value") : describe_allowed(judge, operands, x),
+        .bound = undefined ? g_strdup("no promise") : describe_bound(judge, x),
+        .clause = judge->own.clause,
+    };
+}
+
+Explanation explain(const Judge *judge, const uint64_t *operands, uint64_t got)
+{
+    fenv_t inherited;
+    fegetenv(&inherited);
+    fesetenv(FE_DFL_ENV);
+    Explanation explanation = describe(judge, operands, got);
+    fesetenv(&inherited);
+    return explanation;
+}
+
+static double reach_at(const Judge *judge, Stage *stage, const double *x)
+{
+    Formula formula = { stage, &judge->steps };
+    Tolerance tolerance;
+    Exact exact = exact_evaluate(stage, judge->op, judge->type, x);
+    if (!bound_resolve(&formula, &judge->own, promise_bound(&judge->own, x), x, &tolerance))
+        return NAN;
+    if (exact.prescribed && !(judge->own.terms & TERM_NOTHING_PRESCRIBED))
+        return 0;
+    return bound_in_ulps(stage, &tolerance, &exact);
+}
+
+double explain_reach(const Judge *judge, const uint64_t *operands)
+{
+    double x[MAX_OPERANDS] = { 0 };
+    judge_decode(judge, operands, x);
+    Stage screen = { .kind = STAGE_LENIENT };
+    double reach = reach_at(judge, &screen, x);
+    return screen.stuck ? reach_at(judge, &(Stage){ .kind = STAGE_MPFR }, x) : reach;
+}
+
+void explanation_clear(Explanation *explanation)
+{
+    g_free(explanation->call);
+    g_free(explanation->got);
+    g_free(explanation->exact);
+    g_free(explanation->allowed);
+    g_free(explanation->bound);
+}

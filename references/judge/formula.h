@@ -1,0 +1,51 @@
+/* Interval arithmetic for inherited precision: each step may return anything that the contract
+ * allows for that step's operator. */
+#pragma once
+
+#include "references/contracts/contract.h"
+
+typedef enum {
+    STEP_ADD,
+    STEP_SUB,
+    STEP_MUL,
+    STEP_FUSED, /* a * b + c, rounded once */
+    STEP_DIV,
+    STEP_TRUNC,
+    STEP_RSQRT,
+    STEP_SQRT,
+    STEP_EXP,
+    STEP_EXP2,
+    STEP_LOG,
+    STEP_LOG2,
+    STEP_SIN,
+    STEP_COS,
+    STEP_TAN,
+    STEP_ASIN,
+    STEP_ACOS,
+    STEP_ATAN,
+    STEP_ATAN2,
+    STEP_SINH,
+    STEP_COSH,
+    STEP_COUNT
+} Step;
+
+typedef struct {
+    Promise of[STEP_COUNT];
+} StepPromises;
+
+struct Formula {
+    Stage *stage;
+    const StepPromises *steps;
+};
+
+/* The promises for the steps of a formula that `whole` inherits from. */
+void formula_prepare(StepPromises *steps, const Promise *whole);
+
+Interval interval_point(double value);
+Interval interval_anything(void);
+Interval interval_hull(Interval a, Interval b);
+
+/* A step must be monotonic in each operand over the intervals that it is given. */
+Interval formula_unary(Formula *formula, Step step, Interval a);
+Interval formula_binary(Formula *formula, Step step, Interval a, Interval b);
+Interval formula_fused(Formula *formula, Interval a, Interval b, Interval c);

@@ -1,0 +1,393 @@
+#include "references/judge/judge.h"
+
+#include "references/judge/alternatives.h"
+#include "references/judge/bound.h"
+#include "references/judge/narrowing.h"
+
+#include <fenv.h>
+#include <math.h>
+
+const char *const verdict_names[] = { "allowed", "forbidden", "undefined" };
+
+/* Ordered so that the most lenient reading of a result is the largest. */
+typedef enum { FIT_OUTSIDE, FIT_EXCUSED, FIT_WITHIN, FIT_UNBOUNDED } Fit;
+
+void judge_init(Judge *judge, const Contract *contract, const Operator *op, Dtype type,
+                FloatTraits traits, int truth)
+{
+    op = operator_in_type(op, type);
+    *judge = (Judge){
+        .op = op,
+        .type = type,
+        .truth = truth,
+        .own = contract_promise(contract, op, type, traits),
+        .portable = contract_promise(&contract_portable, op, type, ieee_traits(type)),
+    };
+    formula_prepare(&judge->steps, &judge->own);
+}
+
+void judge_decode(const Judge *judge, const uint64_t *operands, double *values)
+{
+    for (unsigned i = 0; i < operator_arity(judge->op); i++)
+        values[i] = dtype_decode(operator_operand_type(judge->op, judge->type, i), operands[i]);
+}
+
+static Fit within_if(bool accepted)
+{
+    return accepted ? FIT_WITHIN : FIT_OUTSIDE;
+}
+
+static bool is_outside_domain(Stage *stage, const Promise *promise, const double *x,
+                              const Exact *exact)
+{
+    for (unsigned i = 0; i < operator_arity(promise->op); i++) {
+        if ((promise->terms & TERM_FINITE_OPERANDS) && !isfinite(x[i]))
+            return true;
+        if ((promise->terms & TERM_ORDERED_OPERANDS) && isnan(x[i]))
+            return true;
+    }
+    if ((promise->terms & TERM_ORDERED_LIMITS) && x[1] > x[2])
+        return true;
+    if (operator_tests_nan_sign(promise->op, x[0]) && !(promise->terms & TERM_SIGNED_NAN))
+        return true;
+    if (!(promise->terms & TERM_FINITE_RESULT))
+        return false;
+    if (fabs(exact->base) == dtypes[promise->type].max)
+        return (exact->base > 0 ? exact_above : exact_below)(stage, exact, 0, false);
+    return !isfinite(exact->base);
+}
+
+static bool has_nan(const Operator *op, const double *x)
+{
+    bool found = false;
+    for (unsigned i = 0; i < operator_arity(op); i++)
+        found |= isnan(x[i]);
+    return found;
+}
+
+static bool zero_sign_counts(const Promise *promise, Bound bound, const double *x,
+                             const Exact *exact)
+{
+    if ((promise->terms & TERM_UNSIGNED_ZERO) ||
+        ((promise->terms & TERM_POSITIVE_ZERO) && signbit(exact->base)) ||
+        ((promise->terms & TERM_UNSIGNED_ROOT) && x[0] != 0))
+        return false;
+    if ((promise->op->flags & OPERATOR_COMPARES) && !(promise->terms & TERM_ORDERED_ZEROS)) {
+        for (unsigned i = 0; i < operator_arity(promise->op); i++) {
+            if (x[i] == 0 && !signbit(x[i]) != !signbit(exact->base))
+                return false;
+        }
+    }
+    bool is_rounded = bound.kind == BOUND_ROUNDED || (bound.kind == BOUND_STEPS && !bound.amount);
+    return is_rounded || (exact->prescribed && exact->base == 0);
+}
+
+static Fit fit_bound(const Judge *judge, Stage *stage, const Promise *promise, const double *x,
+                     const Exact *exact, double got)
+{
+    Formula formula = { stage, &judge->steps };
+    Tolerance tolerance;
+    if (is_outside_domain(stage, promise, x, exact) ||
+        !bound_resolve(&formula, promise, promise_bound(promise, x), x, &tolerance))
+        return FIT_UNBOUNDED;
+
+    if (judge->op->flags & OPERATOR_PREDICATE)
+        return within_if(got == exact->base * judge->truth);
+    if (judge->op->flags & OPERATOR_INTEGER_RESULT)
+        return within_if(got == exact->base);
+    if (isnan(got) && !isnan(exact->base))
+        return (promise->terms & TERM_EITHER_NAN) && has_nan(judge->op, x) ? FIT_EXCUSED
+                                                                           : FIT_OUTSIDE;
+    if (isnan(exact->base))
+        return within_if(isnan(got));
+    /* A NaN's sign does not count, so copysign owes only the size. */
+    if ((judge->op->flags & OPERATOR_READS_SIGN) && isnan(x[1]))
+        return fabs(got) == fabs(x[0]) ? FIT_EXCUSED : FIT_OUTSIDE;
+    if (isinf(exact->base)) {
+        bool either_sign = (promise->terms & TERM_UNSIGNED_POLE) && x[0] == 0 && signbit(x[0]);
+        return got == exact->base          ? FIT_WITHIN
+               : either_sign && isinf(got) ? FIT_EXCUSED
+                                           : FIT_OUTSIDE;
+    }
+
+    bool wrong_zero = got == 0 && !signbit(got) != !signbit(exact->base) &&
+                      zero_sign_counts(promise, tolerance.bound, x, exact);
+    bool prescribed = exact->prescribed && !(promise->terms & TERM_NOTHING_PRESCRIBED);
+    /* A type that has only a narrower type's precision must still keep its own subnormals. */
+    bool wrongly_flushed = got == 0 && exact->base != 0 && promise->ulp_scale > 1 &&
+                           tolerance.bound.kind == BOUND_ULP && !(promise->terms & TERM_MAY_FLUSH);
+    if (!wrong_zero && !wrongly_flushed &&
+        (prescribed ? got == exact->base : bound_accepts(stage, &tolerance, exact, got)))
+        return FIT_WITHIN;
+
+    bool is_zero = exact->prescribed && exact->base == 0;
+    if ((promise->terms & TERM_MAY_FLUSH) && got == 0 && !is_zero &&
+        bound_may_underflow(stage, tolerance.bound, exact))
+        return FIT_EXCUSED;
+    if ((promise->terms & TERM_EITHER_TIE) && fabs(x[0] - trunc(x[0])) == 0.5 && got == trunc(x[0]))
+        return FIT_EXCUSED;
+    return FIT_OUTSIDE;
+}
+
+static Fit fit_operands(const Judge *judge, Stage *stage, const Promise *promise, const double *x,
+                        const Exact *exact, double got)
+{
+    Fit fit = leeway_requires_one(promise, x[0]) ? FIT_OUTSIDE
+                                                 : fit_bound(judge, stage, promise, x, exact, got);
+    return fit == FIT_OUTSIDE && leeway_admits(promise, x, exact->base, got) ? FIT_EXCUSED : fit;
+}
+
+/* Where subnormals may be flushed, each subnormal operand may be itself, +0 or -0. So may an
+ * unsigned zero, which turns atan2(-0, -1) from -pi to pi. */
+typedef struct {
+    unsigned operands[MAX_OPERANDS], count;
+    unsigned choices; /* in base 3, a digit for each operand; choice 0 flushes none */
+} Flushable;
+
+static Flushable find_flushable(const Judge *judge, const Promise *promise, const double *x)
+{
+    Flushable flushable = { .choices = 1 };
+    for (unsigned i = 0; i < operator_arity(judge->op); i++) {
+        if (x[i] == 0 ? promise->terms & TERM_UNSIGNED_ZERO
+                      : fabs(x[i]) < dtypes[judge->type].min_normal) {
+            flushable.operands[flushable.count++] = i;
+            flushable.choices *= 3;
+        }
+    }
+    return flushable;
+}
+
+static Fit fit_choice(const Judge *judge, Stage *stage, const Promise *promise, const double *x,
+                      const Flushable *flushable, unsigned choice, double got)
+{
+    double flushed[MAX_OPERANDS] = { x[0], x[1], x[2] };
+    double result = got;
+    for (unsigned i = 0, rest = choice; i < flushable->count; i++, rest /= 3) {
+        unsigned operand = flushable->operands[i];
+        if (rest % 3)
+            flushed[operand] = rest % 3 == 1 ? 0.0 : -0.0;
+        if (rest % 3 && (promise->terms & TERM_RETURNS_FLUSHED) && got == x[operand])
+            result = flushed[operand];
+    }
+    Exact exact = exact_evaluate(stage, judge->op, judge->type, flushed);
+    return fit_operands(judge, stage, promise, flushed, &exact, result);
+}
+
+static Fit fit_flushed(const Judge *judge, Stage *stage, const Promise *promise, const double *x,
+                       double got)
+{
+    const Flushable flushable = find_flushable(judge, promise, x);
+    Fit best = FIT_OUTSIDE;
+    for (unsigned choice = 1; choice < flushable.choices && best != FIT_UNBOUNDED; choice++) {
+        Fit fit = fit_choice(judge, stage, promise, x, &flushable, choice, got);
+        best = MAX(best, fit == FIT_WITHIN ? FIT_EXCUSED : fit);
+    }
+    return best;
+}
+
+static Fit fit_promise(const Judge *judge, Stage *stage, const Promise *promise, const double *x,
+                       const Exact *exact, double got)
+{
+    Fit fit = fit_operands(judge, stage, promise, x, exact, got);
+    /* A flushed operand can also lead to where nothing is promised. */
+    bool may_lose_promise = promise->terms & TERM_FINITE_RESULT;
+    if ((promise->terms & TERM_MAY_FLUSH) &&
+        (fit == FIT_OUTSIDE || (may_lose_promise && fit != FIT_UNBOUNDED))) {
+        Fit flushed = fit_flushed(judge, stage, promise, x, got);
+        fit = MAX(fit, flushed);
+    }
+    return fit;
+}
+
+/* No API has to treat a signalling NaN as it treats a quiet one: pow(sNaN, 0) may be NaN, and
+ * clamp's inner maximum may give a NaN that its minimum then passes over. */
+static bool passes_on_signalling(const Judge *judge, const uint64_t *operands, const double *x,
+                                 double got)
+{
+    const Operator *op = judge->op;
+    bool passed_over = (op->flags & OPERATOR_COMPARES) && op->ternary && got == x[2];
+    if (!(isnan(got) || passed_over) || (op->flags & OPERATOR_MOVES))
+        return false;
+    for (unsigned i = 0; i < operator_arity(judge->op); i++) {
+        if (dtype_is_signalling(operator_operand_type(judge->op, judge->type, i), operands[i]))
+            return true;
+    }
+    return false;
+}
+
+/* Whether a value within one promise is plainly within another, which saves asking twice. */
+static bool implies(const Promise *tight, const Promise *loose)
+{
+    return tight->bound.kind == loose->bound.kind &&
+           (tight->bound.kind == BOUND_ULP || tight->bound.kind == BOUND_ROUNDED) &&
+           tight->bound.amount * tight->ulp_scale <= loose->bound.amount &&
+           tight->rounding == loose->rounding &&
+           !(tight->terms & ~(TERM_MAY_FLUSH | TERM_ADVISORY | TERM_NEAREST_OR_ZERO));
+}
+
+/* Beyond this error, the screen knows only that the result overflows. */
+static const double farthest_screened = 0x1p400;
+
+static double distance_from(const Exact *exact, double got)
+{
+    if (!dtype_is_float(exact->type))
+        return fabs(got - exact->base);
+    double error = exact_error(exact, got);
+    return judge_coarse_error(error) > farthest_screened ? INFINITY : error;
+}
+
+static Ruling rule(const Judge *judge, Stage *stage, const uint64_t *operands, const double *x,
+                   const Exact *exact, uint64_t got_bits)
+{
+    double got = dtype_decode(exact->type, got_bits);
+    Fit own = fit_promise(judge, stage, &judge->own, x, exact, got);
+    Fit portable = own == FIT_WITHIN && implies(&judge->own, &judge->portable)
+                       ? FIT_WITHIN
+                       : fit_promise(judge, stage, &judge->portable, x, exact, got);
+    if (passes_on_signalling(judge, operands, x, got)) {
+        own = MAX(own, FIT_EXCUSED);
+        portable = MAX(portable, FIT_EXCUSED);
+    }
+
+    Ruling ruling = { VERDICT_ALLOWED, own == FIT_OUTSIDE || portable == FIT_OUTSIDE, 0 };
+    if (own == FIT_UNBOUNDED)
+        ruling.verdict = VERDICT_UNDEFINED;
+    if (own == FIT_OUTSIDE && (!(judge->own.terms & TERM_ADVISORY) || portable == FIT_OUTSIDE))
+        ruling = (Ruling){ VERDICT_FORBIDDEN, false, 0 };
+    bool saturated = got == exact->base && fabs(got) == dtypes[exact->type].max;
+    if ((own == FIT_OUTSIDE || (own == FIT_WITHIN && !saturated)) && dtype_is_float(exact->type))
+        ruling.error = exact_error(exact, got);
+    if (ruling.verdict == VERDICT_FORBIDDEN || ruling.deviates)
+        ruling.distance = distance_from(exact, got);
+    return ruling;
+}
+
+static Ruling rule_by_mpfr(const Judge *judge, const uint64_t *operands, uint64_t got)
+{
+    double values[MAX_OPERANDS] = { 0 };
+    judge_decode(judge, operands, values);
+    Stage stage = { .kind = STAGE_MPFR };
+    Exact exact = exact_evaluate(&stage, judge->op, judge->type, values);
+    return rule(judge, &stage, operands, values, &exact, got);
+}
+
+Ruling judge_exactly(const Judge *judge, const uint64_t *operands, uint64_t got)
+{
+    fenv_t inherited;
+    fegetenv(&inherited);
+    fesetenv(FE_DFL_ENV);
+    Ruling ruling = judge->wide ? narrowing_ruling(judge, operands, NULL, got)
+                                : rule_by_mpfr(judge, operands, got);
+    fesetenv(&inherited);
+    return ruling;
+}
+
+static bool share_a_choice(const Judge *const judges[2], const uint64_t *operands,
+                           const uint64_t results[2])
+{
+    double x[MAX_OPERANDS] = { 0 };
+    judge_decode(judges[0], operands, x);
+    const Flushable flushable = find_flushable(judges[0], &judges[0]->own, x);
+    if (!(judges[0]->own.terms & TERM_MAY_FLUSH) || !flushable.count)
+        return true;
+
+    Stage stage = { .kind = STAGE_MPFR };
+    bool fits_somewhere[2] = { false, false };
+    for (unsigned choice = 0; choice < flushable.choices; choice++) {
+        bool fits[2];
+        for (unsigned i = 0; i < 2; i++) {
+            const Judge *judge = judges[i];
+            double got = dtype_decode(operator_result_type(judge->op, judge->type), results[i]);
+            fits[i] =
+                fit_choice(judge, &stage, &judge->own, x, &flushable, choice, got) != FIT_OUTSIDE;
+            fits_somewhere[i] |= fits[i];
+        }
+        if (fits[0] && fits[1])
+            return true;
+    }
+    /* A result that no choice gives is forbidden by itself, and says nothing about the other. */
+    return !fits_somewhere[0] || !fits_somewhere[1];
+}
+
+bool judge_results_agree(const Judge *const judges[2], const uint64_t *operands,
+                         const uint64_t results[2])
+{
+    fenv_t inherited;
+    fegetenv(&inherited);
+    fesetenv(FE_DFL_ENV);
+    bool agree = share_a_choice(judges, operands, results);
+    fesetenv(&inherited);
+    return agree;
+}
+
+GArray *judge_landmarks(const Judge *judge, const double *x)
+{
+    GArray *values = g_array_new(false, false, sizeof(double));
+    const Stage stage = { .kind = STAGE_MPFR };
+    bool is_float = dtype_is_float(operator_result_type(judge->op, judge->type));
+    for (unsigned choice = 0; choice < 27; choice++) {
+        double flushed[MAX_OPERANDS] = { x[0], x[1], x[2] }, found[2 + MAX_ALTERNATIVES];
+        bool applies = true;
+        for (unsigned i = 0, rest = choice; i < MAX_OPERANDS; i++, rest /= 3) {
+            if (rest % 3) {
+                applies &=
+                    i < operator_arity(judge->op) && fabs(x[i]) < dtypes[judge->type].min_normal;
+                flushed[i] = rest % 3 == 1 ? 0.0 : -0.0;
+            }
+        }
+        if (!applies)
+            continue;
+        Exact exact = exact_evaluate(&stage, judge->op, judge->type, flushed);
+        found[0] = found[1] = exact.base;
+        if (is_float && isfinite(exact.base))
+            found[1] = dtype_step(exact.type, exact.base, exact.offset < 0 ? -1 : 1);
+        g_array_append_vals(values, found,
+                            2 + leeway_alternatives(&judge->own, flushed, found + 2));
+    }
+    const double others[] = {
+        0.0, -0.0, INFINITY, -INFINITY, trunc(x[0]), x[0], -x[0], x[1], x[2]
+    };
+    return g_array_append_vals(values, others, is_float ? G_N_ELEMENTS(others) : 0);
+}
+
+/* Each step changes a third of the way along. Halfway it would meet the round figures that exact
+ * results give, and those would all need MPFR. */
+double judge_coarse_error(double error)
+{
+    if (error < 0x1p13)
+        return (double)(int64_t)(error * 0x1p10 + 2.0 / 3) * 0x1p-10;
+    const uint64_t dropped = (UINT64_C(1) << 29) - 1;
+    uint64_t bits = dtype_encode(DTYPE_F64, error, ROUND_NEAREST_EVEN);
+    return dtype_decode(DTYPE_F64, (bits + dropped / 3 * 2) & ~dropped);
+}
+
+static bool is_error_settled(const Exact *exact, double error)
+{
+    if (error == 0 || isinf(error))
+        return true;
+    if (error > farthest_screened)
+        return false;
+    Stage lenient = { .kind = STAGE_LENIENT };
+    exact_ulp(&lenient, exact);
+    double least = (lenient.doubted ? error / 2 : error) - 2 * exact->doubt;
+    return judge_coarse_error(least) == judge_coarse_error(error + 2 * exact->doubt);
+}
+
+Ruling judge_screened(const Judge *judge, const uint64_t *operands, const double *values,
+                      double screened, uint64_t got)
+{
+    if (judge->wide)
+        return narrowing_ruling(judge, operands, &screened, got);
+    Exact exact = exact_from_screen(judge->op, judge->type, values, screened);
+    Stage lenient = { .kind = STAGE_LENIENT }, strict = { .kind = STAGE_STRICT };
+    Ruling ruling = rule(judge, &lenient, operands, values, &exact, got);
+    /* No failure rests on the screen alone. */
+    bool settled = ruling.verdict != VERDICT_FORBIDDEN && is_error_settled(&exact, ruling.error) &&
+                   (ruling.distance == ruling.error || is_error_settled(&exact, ruling.distance));
+    if (settled && lenient.doubted) {
+        Ruling second = rule(judge, &strict, operands, values, &exact, got);
+        settled = second.verdict == ruling.verdict && second.deviates == ruling.deviates &&
+                  second.error == ruling.error && !strict.stuck;
+    }
+    return settled ? ruling : rule_by_mpfr(judge, operands, got);
+}

@@ -1,0 +1,195 @@
+#include "references/sweep/approximate.h"
+
+#include "base/vectorize.h"
+#include "references/contracts/contract.h"
+
+#include <math.h>
+
+/* A distance from x within which the function has no singularity and stays within a small multiple
+ * of its tangent. */
+typedef double Radius(double size);
+
+static double from_zero(double size)
+{
+    return size;
+}
+
+static double from_zero_and_one(double size)
+{
+    return fmin(size, fabs(size - 1));
+}
+
+static double of_exponential(double size)
+{
+    return fmin(size, 0.4);
+}
+
+static double of_gaussian(double size)
+{
+    return fmin(size, 1 / (2 + 2 * size));
+}
+
+struct Curve {
+    const char *operators;
+    Radius *radius;    /* NULL for functions with steps */
+    double valid_to;   /* the size of input from which the row no longer holds; 0 for none */
+    int quarter_turns; /* for a wave, 1 + how far it is ahead of the sine */
+    /* The sizes of positive and negative input from which the row holds again; 0 for none. They are
+     * powers of two, so that no block straddles one. */
+    double again_from[2];
+};
+
+static const Curve curves[] = {
+    { "log log2 log10 sqrt rsqrt cbrt atan atanpi asinh recip", from_zero },
+    { "asin asinpi acos acospi atanh acosh log1p", from_zero_and_one },
+    { "exp exp2 exp10 expm1 sinh cosh tanh", of_exponential },
+    { "erf erfc", of_gaussian },
+    { "sin sincos", of_exponential, 1, 1 },
+    { "cos sincos_cos", of_exponential, 1, 2 },
+    { "tan", of_exponential, 1 },
+    /* Every f32 from 2^23 is whole, and from 2^24 even, so these are constant there. */
+    { "sinpi cospi tanpi", from_zero, 0.125, .again_from = { 0x1p24, 0x1p24 } },
+    { "fract modf", from_zero, 1, .again_from = { 0x1p23, 0x1p23 } },
+    { "lgamma_r_sign", NULL, 1, .again_from = { 1, 0x1p23 } },
+    /* The gamma function turns at -0.504 and at 1.46. */
+    { "lgamma lgamma_r", from_zero, 0.5, .again_from = { 4, 0x1p23 } },
+    { "tgamma", of_exponential, 0.5, .again_from = { 4, 0x1p23 } },
+    { "ceil floor rint round trunc logb ilogb frexp_exp fract_floor modf_trunc isnan isinf "
+      "isfinite isnormal signbit",
+      NULL },
+};
+
+void approximation_init(Approximation *approximation, const Operator *op)
+{
+    approximation->op = op;
+    approximation->curve = NULL;
+    approximation->table_step = 0;
+    /* The half_ and native_ functions have the curves of the plain ones. */
+    const char *name = operator_is_rough(op) ? strchr(op->name, '_') + 1 : op->name;
+    for (size_t i = 0; i < G_N_ELEMENTS(curves); i++) {
+        if (contract_lists(curves[i].operators, name))
+            approximation->curve = &curves[i];
+    }
+}
+
+bool approximation_is_monotonic(const Approximation *approximation, double x)
+{
+    const Curve *curve = approximation->curve;
+    if (!curve)
+        return false;
+    double again_from = curve->again_from[x < 0];
+    return !curve->valid_to || fabs(x) < curve->valid_to || (again_from && fabs(x) >= again_from);
+}
+
+/* The cubic through four Chebyshev nodes misses by at most 2 (h/4)^4 max|f''''| / 24 on a width h.
+ * Cauchy's estimate on a disc of radius R/2 makes that 2 (h/2R)^4 times f's size on the disc,
+ * which is taken as 32 (|f| + R|f'|). */
+static bool fit_cubic(Approximation *approximation)
+{
+    /* The nodes are inputs, so that they are exact; in half blocks from the block's middle. */
+    enum { MIDDLE = RANGE_BLOCK / 2, OUTER = 1892, INNER = 784 };
+    const double outer = (double)OUTER / MIDDLE, inner = (double)INNER / MIDDLE;
+    double step = approximation->step, middle = approximation->start + MIDDLE * step;
+    double width = fabs(step) * RANGE_BLOCK;
+    double radius = approximation->curve->radius(fabs(middle)) - width;
+    if (radius < 256 * width)
+        return false;
+
+    const double nodes[] = { middle - OUTER * step, middle - INNER * step, middle + INNER * step,
+                             middle + OUTER * step };
+    double at[4];
+    approximation->op->screen(at, (const double *[]){ nodes }, 4);
+    double even_outer = (at[3] + at[0]) / 2, odd_outer = (at[3] - at[0]) / (2 * outer);
+    double even_inner = (at[2] + at[1]) / 2, odd_inner = (at[2] - at[1]) / (2 * inner);
+    double *terms = approximation->terms;
+    terms[2] = (even_outer - even_inner) / (outer * outer - inner * inner);
+    terms[3] = (odd_outer - odd_inner) / (outer * outer - inner * inner);
+    terms[0] = even_inner - terms[2] * inner * inner;
+    terms[1] = odd_inner - terms[3] * inner * inner;
+
+    double size = fabs(terms[0]), ratio = width / (2 * radius);
+    approximation->margin = 64 * ratio * ratio * ratio * ratio * (size + fabs(terms[1]) / ratio) +
+                            4 * SCREEN_MARGIN * (size + fabs(terms[1]));
+    /* A wider margin would leave too many values in doubt. NaN and overflow end here too. */
+    return approximation->margin < size * 0x1p-37 && size > 0x1p-600 && size < 0x1p600;
+}
+
+/* sin(a + b) = sin a cos b + cos a sin b, and b is the same in every block of a binade. Each b is
+ * a small multiple of a power of two, and so exact. */
+static void prepare_rotation(Approximation *approximation)
+{
+    double step = approximation->step;
+    if (approximation->table_step != step) {
+        double angles[RANGE_STRIP + RANGE_STRIPS];
+        for (int i = 0; i < RANGE_STRIP + RANGE_STRIPS; i++)
+            angles[i] = step * (i < RANGE_STRIP ? i : (i - RANGE_STRIP) * RANGE_STRIP);
+        screen_cos(approximation->cosines, (const double *[]){ angles }, G_N_ELEMENTS(angles));
+        screen_sin(approximation->sines, (const double *[]){ angles }, G_N_ELEMENTS(angles));
+        approximation->table_step = step;
+    }
+    double sine, cosine;
+    screen_sin(&sine, (const double *[]){ &approximation->start }, 1);
+    screen_cos(&cosine, (const double *[]){ &approximation->start }, 1);
+    bool is_sine = approximation->curve->quarter_turns == 1;
+    approximation->terms[0] = is_sine ? sine : cosine;
+    approximation->terms[1] = is_sine ? cosine : -sine;
+    /* Two rotations of values up to 1, each within the screen's margin. */
+    approximation->margin = 8 * SCREEN_MARGIN;
+}
+
+void approximation_move(Approximation *approximation, uint32_t first)
+{
+    double start = dtype_decode(DTYPE_F32, first);
+    const Curve *curve = approximation->curve;
+    approximation->start = start;
+    approximation->step = copysign(dtype_gap(DTYPE_F32, start), start);
+    if (curve && curve->quarter_turns && fabs(start) >= curve->valid_to) {
+        approximation->method = BY_ROTATION;
+        prepare_rotation(approximation);
+    } else if (approximation_is_monotonic(approximation, start) && curve->radius &&
+               fit_cubic(approximation)) {
+        approximation->method = BY_CUBIC;
+    } else {
+        approximation->method = BY_SCREEN;
+        approximation->margin = 0;
+    }
+}
+
+VECTOR_BODY void fill_body(const Approximation *approximation, int strip, double *restrict values)
+{
+    const double *terms = approximation->terms;
+    int first = strip * RANGE_STRIP;
+    if (approximation->method == BY_CUBIC) {
+        double c0 = terms[0], c1 = terms[1], c2 = terms[2], c3 = terms[3];
+#pragma omp simd
+        for (int i = 0; i < RANGE_STRIP; i++) {
+            double t = (first + i) * (2.0 / RANGE_BLOCK) - 1;
+            values[i] = c0 + t * (c1 + t * (c2 + t * c3));
+        }
+    } else if (approximation->method == BY_ROTATION) {
+        const double *cosines = approximation->cosines, *sines = approximation->sines;
+        double cosine = cosines[RANGE_STRIP + strip], sine = sines[RANGE_STRIP + strip];
+        double value = terms[0] * cosine + terms[1] * sine;
+        double slope = terms[1] * cosine - terms[0] * sine;
+#pragma omp simd
+        for (int i = 0; i < RANGE_STRIP; i++)
+            values[i] = value * cosines[i] + slope * sines[i];
+    } else {
+        double start = approximation->start, step = approximation->step;
+#pragma omp simd
+        for (int i = 0; i < RANGE_STRIP; i++)
+            values[i] = start + (first + i) * step;
+    }
+}
+VECTORIZED(fill, (const Approximation *approximation, int strip, double *values),
+           (approximation, strip, values))
+
+void approximation_strip(const Approximation *approximation, unsigned strip,
+                         double values[RANGE_STRIP])
+{
+    double inputs[RANGE_STRIP];
+    bool by_screen = approximation->method == BY_SCREEN;
+    fill(approximation, (int)strip, by_screen ? inputs : values);
+    if (by_screen)
+        approximation->op->screen(values, (const double *[]){ inputs }, RANGE_STRIP);
+}

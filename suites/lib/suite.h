@@ -1,0 +1,62 @@
+/* Cases, and the suites that list and run them. */
+#pragma once
+
+#include "backends/backend.h"
+
+typedef enum { DEPTH_QUICK, DEPTH_FULL, DEPTH_EXHAUSTIVE, DEPTH_COUNT } Depth;
+
+extern const char *const depth_names[DEPTH_COUNT];
+
+/* The most operands that `eval` can hand to a case. Only a reduction takes more than four. */
+enum { ONLY_OPERANDS_MAX = 1024 };
+
+/* The input bit patterns that a sweep covers, both ends included. */
+typedef struct {
+    uint64_t first, last;
+} SweepRange;
+
+typedef struct Suite Suite;
+typedef struct CaseRun CaseRun;
+
+typedef struct {
+    const Suite *suite;
+    char *name;
+    /* Cases of one batch are built into one program, whichever of them are selected. */
+    char *batch;
+    void *spec;            /* the suite's own description */
+    uint64_t sweep_inputs; /* how many bit patterns it sweeps; 0 if it is no sweep */
+    bool compares_devices; /* it is judged once every device has run it */
+} Case;
+
+typedef struct {
+    Depth depth;
+    const Suite *suite;
+    GPtrArray *cases;
+} CaseList;
+
+struct Suite {
+    const char *name;
+    /* Adds every case of list->depth, in a fixed order. Needs no device. */
+    void (*list)(CaseList *list);
+    /* Adds the kernels that a case launches. What they use is what the case needs. */
+    void (*kernels)(const void *spec, const DeviceInfo *device, GPtrArray *kernels);
+    void (*run)(const void *spec, CaseRun *case_run);
+    /* `run` is called on compile-only devices too, and launches nothing there. */
+    bool tests_compiler;
+};
+
+extern const Suite *const suites[]; /* ends with NULL */
+
+/* Copies the spec. The suite's name and a dot go before both `batch` and `name`. */
+G_GNUC_PRINTF(5, 6)
+void case_list_add(CaseList *list, const void *spec, size_t spec_size, const char *batch,
+                   const char *name, ...);
+
+/* Marks the case last added as a sweep. It covers run->range, asks run_sweep_goes_on between
+ * chunks, and names in its outcome the range that it covered. */
+void case_list_sweeps(CaseList *list, uint64_t inputs);
+
+/* The cases of every suite, with each batch's cases next to each other. */
+GPtrArray *cases_at_depth(Depth depth);
+
+GPtrArray *case_kernels(const Case *test, const DeviceInfo *device);

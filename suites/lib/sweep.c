@@ -1,0 +1,313 @@
+#include "suites/lib/sweep.h"
+
+#include "base/parallel.h"
+#include "references/sweep/simd_classify.h"
+#include "suites/lib/readback.h"
+
+#include <fenv.h>
+
+static const char count_up[] = {
+#include "suites/lib/count_up.kernel.inc"
+};
+
+enum {
+    TASK = 1 << 18,
+    MOST_TASKS = 16, /* in a chunk */
+    SLOTS = 4,
+    INPUTS_A_GROUP = 4 * SWEEP_GROUP_SIZE, /* at most, in count_up */
+};
+
+/* They differ in every byte. */
+static const uint32_t poisons[2] = { 0x5ad4cb53, 0xa52b36ac };
+
+typedef struct Slot Slot;
+
+typedef struct {
+    Slot *slot;
+    size_t offset, count;
+    bool holds_poison; /* so it is judged only once the chunk has been run again */
+} Task;
+
+/* One chunk's results under each poison, and its state. */
+struct Slot {
+    Readback buffers[2];
+    bool ran_twice;
+    uint32_t first;
+    size_t count;
+    unsigned pending;
+    Task tasks[MOST_TASKS];
+};
+
+typedef struct {
+    CaseRun *run;
+    const Sweep *sweep;
+    size_t chunk, room; /* in inputs, without and with padding */
+    size_t result_bytes;
+    ErrorStats *stats;
+    ErrorStats unwritten; /* the verdicts on poison that stayed, which say where a value was owed */
+    Memory *operands[2];
+    Slot slots[SLOTS];
+    GThreadPool *pool;
+    GMutex lock; /* for the tallies and each slot's `pending` */
+    GCond finished;
+} Pipeline;
+
+/* The fewest that fill whole words of every buffer. */
+static unsigned inputs_a_thread(bool in_pairs, Dtype result_type)
+{
+    return MAX(4 / dtype_bytes(result_type), in_pairs ? 2U : 1U);
+}
+
+Kernel *sweep_kernel(const DeviceInfo *device, bool in_pairs, Dtype result_type)
+{
+    unsigned bytes = dtype_bytes(result_type), inputs = inputs_a_thread(in_pairs, result_type);
+    Kernel *kernel = kernel_new(count_up, device_group_size(device, SWEEP_GROUP_SIZE),
+                                "count_up_%s_%u", in_pairs ? "pairs" : "words", bytes);
+    kernel_output(kernel, "results", DTYPE_U32);
+    kernel_scalar(kernel, "poison", DTYPE_U32);
+    kernel_scalar(kernel, "from", DTYPE_U32);
+    kernel_scalar(kernel, "last", DTYPE_U32);
+    kernel_output(kernel, "first", DTYPE_U32);
+    if (in_pairs)
+        kernel_output(kernel, "second", DTYPE_U32);
+    kernel_bind_text(kernel, "PAIRS", "%d", in_pairs);
+    kernel_bind_text(kernel, "OPERAND_WORDS", "%u", in_pairs ? inputs / 2 : inputs);
+    kernel_bind_text(kernel, "RESULT_WORDS", "%u", inputs * bytes / 4);
+    return kernel;
+}
+
+static const uint8_t *results_of(const Pipeline *pipeline, const Task *task, unsigned poison)
+{
+    return task->slot->buffers[poison].payload + task->offset * pipeline->result_bytes;
+}
+
+/* The search brings each part into the cache, where the judge then finds it. */
+static void judge_unless_poisoned(const Pipeline *pipeline, Task *task, ErrorStats *stats)
+{
+    enum { PART = 1 << 16 };
+    const Sweep *sweep = pipeline->sweep;
+    for (size_t at = 0; at < task->count && !task->holds_poison; at += PART) {
+        const void *results = results_of(pipeline, task, 0) + at * pipeline->result_bytes;
+        size_t count = MIN(PART, task->count - at);
+        task->holds_poison = block_holds(results, count * pipeline->result_bytes / 4, poisons[0]);
+        if (!task->holds_poison)
+            sweep->judge(stats, sweep->subject, task->slot->first + task->offset + at, results,
+                         count);
+    }
+}
+
+/* A result that was written the first time is the same under another poison. */
+static bool is_unwritten(Dtype type, const void *results, const void *again, size_t index)
+{
+    uint64_t poison = ((uint64_t)poisons[0] << 32 | poisons[0]);
+    poison = poison >> 8 * (index * dtype_bytes(type) % 4) & dtype_mask(type);
+    return dtype_load(type, results, index) == poison && dtype_load(type, again, index) != poison;
+}
+
+static void judge_both_runs(const Pipeline *pipeline, const Task *task, ErrorStats *stats,
+                            ErrorStats *unwritten)
+{
+    const Sweep *sweep = pipeline->sweep;
+    const uint8_t *results = results_of(pipeline, task, 0), *again = results_of(pipeline, task, 1);
+    size_t bytes = pipeline->result_bytes;
+    bool agree = memcmp(results, again, task->count * bytes) == 0;
+    for (size_t start = 0, end = agree ? task->count : 0; start < task->count; start = end) {
+        bool missing = is_unwritten(sweep->result_type, results, again, start);
+        while (end < task->count &&
+               is_unwritten(sweep->result_type, results, again, end) == missing)
+            end++;
+        sweep->judge(missing ? unwritten : stats, sweep->subject,
+                     task->slot->first + task->offset + start, results + start * bytes,
+                     end - start);
+    }
+}
+
+static void judge_task(void *data, void *context)
+{
+    Task *task = data;
+    Pipeline *pipeline = context;
+    ErrorStats stats = { 0 }, unwritten = { 0 };
+    fesetenv(FE_DFL_ENV);
+    task->holds_poison = false;
+    if (task->slot->ran_twice)
+        judge_both_runs(pipeline, task, &stats, &unwritten);
+    else
+        judge_unless_poisoned(pipeline, task, &stats);
+
+    g_mutex_lock(&pipeline->lock);
+    if (!task->holds_poison)
+        stats_merge(pipeline->stats, &stats);
+    if (unwritten.checked + unwritten.undefined)
+        stats_merge(&pipeline->unwritten, &unwritten);
+    if (--task->slot->pending == 0)
+        g_cond_signal(&pipeline->finished);
+    g_mutex_unlock(&pipeline->lock);
+}
+
+/* Whole groups of both kernels. */
+static size_t padded_count(const Sweep *sweep, size_t count)
+{
+    size_t unit = (size_t)INPUTS_A_GROUP * sweep->lanes;
+    return (count + unit - 1) / unit * unit;
+}
+
+/* Fetches the slot's results under one of the poisons. */
+static bool run_chunk(Pipeline *pipeline, Slot *slot, unsigned poison)
+{
+    CaseRun *run = pipeline->run;
+    size_t padded = padded_count(pipeline->sweep, slot->count);
+    size_t threads = padded / pipeline->sweep->lanes, bytes = pipeline->result_bytes;
+    Readback *buffer = &slot->buffers[poison];
+    readback_prepare(buffer, run, pipeline->room * bytes, padded * bytes);
+
+    const Argument results = { buffer->memory };
+    const Argument first = { pipeline->operands[0] }, second = { pipeline->operands[1] };
+    const Argument counting[] = { results,
+                                  { .bits = poisons[poison] },
+                                  { .bits = slot->first },
+                                  { .bits = slot->count - 1 },
+                                  first,
+                                  second };
+    run_launch(run, 1,
+               padded / inputs_a_thread(pipeline->sweep->in_pairs, pipeline->sweep->result_type),
+               counting);
+    run_launch(run, 0, threads, (Argument[]){ results, { .bits = threads }, first, second });
+    return readback_fetch(buffer);
+}
+
+static void hand_out(Pipeline *pipeline, Task *task)
+{
+    g_mutex_lock(&pipeline->lock);
+    task->slot->pending++;
+    g_mutex_unlock(&pipeline->lock);
+    g_thread_pool_push(pipeline->pool, task, NULL);
+}
+
+static void await_judges(Pipeline *pipeline, const Slot *slot)
+{
+    g_mutex_lock(&pipeline->lock);
+    while (slot->pending) {
+        /* The judge is at work, so this is not a hang. */
+        if (!g_cond_wait_until(&pipeline->finished, &pipeline->lock,
+                               g_get_monotonic_time() + G_USEC_PER_SEC / 4))
+            pipeline->run->on_progress();
+    }
+    g_mutex_unlock(&pipeline->lock);
+}
+
+static void finish_slot(Pipeline *pipeline, Slot *slot)
+{
+    await_judges(pipeline, slot);
+    for (Task *task = slot->tasks; (size_t)(task - slot->tasks) * TASK < slot->count; task++) {
+        if (task->holds_poison && !slot->ran_twice)
+            slot->ran_twice = run_chunk(pipeline, slot, 1);
+        if (task->holds_poison && slot->ran_twice)
+            hand_out(pipeline, task);
+    }
+    await_judges(pipeline, slot);
+    slot->count = 0;
+}
+
+static void start_slot(Pipeline *pipeline, Slot *slot, uint32_t first, size_t count)
+{
+    slot->first = first;
+    slot->count = count;
+    /* Some narrow result is nearly always equal to the poison. */
+    slot->ran_twice = pipeline->result_bytes < 4;
+    if (!run_chunk(pipeline, slot, 0) || (slot->ran_twice && !run_chunk(pipeline, slot, 1)))
+        slot->count = 0;
+    for (size_t offset = 0; offset < slot->count; offset += TASK) {
+        slot->tasks[offset / TASK] = (Task){ slot, offset, MIN(TASK, count - offset) };
+        hand_out(pipeline, &slot->tasks[offset / TASK]);
+    }
+}
+
+/* How many inputs from `first` on are all to be run, or all left out. */
+static uint64_t next_stretch(const Pipeline *pipeline, uint64_t first, bool *runs)
+{
+    const Sweep *sweep = pipeline->sweep;
+    uint64_t end = first - first % pipeline->chunk + pipeline->chunk;
+    *runs = true;
+    for (unsigned i = 0; i < sweep->left_out_count && *runs; i++) {
+        const SweepRange *gap = &sweep->left_out[i];
+        *runs = first < gap->first || first > gap->last;
+        if (first <= gap->last)
+            end = *runs ? MIN(end, gap->first) : gap->last + 1;
+    }
+    return MIN(end, pipeline->run->range.last + 1) - first;
+}
+
+static void count_unwritten(const Pipeline *pipeline)
+{
+    const ErrorStats *unwritten = &pipeline->unwritten;
+    const Worst *shown =
+        unwritten->forbidden ? &unwritten->worst_forbidden : &unwritten->largest_errors;
+    CaseResult *result = &pipeline->run->result;
+    for (unsigned i = 0; i < shown->count; i++)
+        pipeline->sweep->report_unwritten(pipeline->run, pipeline->sweep->subject,
+                                          shown->samples[i].operands);
+    uint64_t others = unwritten->checked - shown->count;
+    result->checked += others;
+    result->forbidden += others;
+    result->unwritten += others;
+    result->undefined += unwritten->undefined;
+}
+
+static void take_down(Pipeline *pipeline)
+{
+    for (Slot *slot = pipeline->slots; slot < pipeline->slots + SLOTS; slot++) {
+        finish_slot(pipeline, slot);
+        readback_clear(&slot->buffers[0]);
+        readback_clear(&slot->buffers[1]);
+    }
+    g_thread_pool_free(pipeline->pool, false, true);
+    g_cond_clear(&pipeline->finished);
+    g_mutex_clear(&pipeline->lock);
+    for (size_t i = 0; i < G_N_ELEMENTS(pipeline->operands) && pipeline->operands[i]; i++)
+        device_free(pipeline->run->device, pipeline->operands[i]);
+}
+
+void sweep_run(CaseRun *run, const Sweep *sweep, ErrorStats *stats)
+{
+    /* Many cores need large chunks to stay busy. On few, small ones stay in the cache. */
+    unsigned threads = parallel_threads();
+    size_t chunk = (size_t)TASK * (threads > 4 ? MOST_TASKS : 4);
+    Pipeline pipeline = {
+        run, sweep, chunk, padded_count(sweep, chunk), dtype_bytes(sweep->result_type), stats
+    };
+    size_t operand_bytes = pipeline.room * (sweep->in_pairs ? 2 : 4) + (size_t)2 * BUFFER_GUARD;
+    for (unsigned i = 0; i < 1U + sweep->in_pairs && !run->result.error; i++)
+        pipeline.operands[i] = device_allocate(run->device, operand_bytes, &run->result.error);
+    g_mutex_init(&pipeline.lock);
+    g_cond_init(&pipeline.finished);
+    pipeline.pool = g_thread_pool_new(judge_task, &pipeline, (int)threads, true, NULL);
+
+    for (uint64_t first = run->range.first, turn = 0, count; run_sweep_goes_on(run, first);
+         first += count) {
+        bool runs;
+        count = next_stretch(&pipeline, first, &runs);
+        if (runs) {
+            Slot *slot = &pipeline.slots[turn++ % SLOTS];
+            finish_slot(&pipeline, slot);
+            start_slot(&pipeline, slot, (uint32_t)first, count);
+        } else {
+            run->result.undefined += count;
+        }
+    }
+    take_down(&pipeline);
+    count_unwritten(&pipeline);
+}
+
+bool sweep_begin(CaseRun *run, unsigned bits)
+{
+    run->range.last = MIN(run->range.last, (UINT64_C(1) << bits) - 1);
+    if (run->range.first > run->range.last)
+        run_skip(run, "--range holds no input of this case");
+    return run->range.first <= run->range.last;
+}
+
+void sweep_end(CaseRun *run)
+{
+    run->result.range =
+        g_strdup_printf("0x%x:0x%x", (unsigned)run->range.first, (unsigned)run->range.last);
+}
