@@ -5,16 +5,16 @@
 
 static void add_names(GPtrArray *names)
 {
-    for (const Operation *operation = operations; operation->op; operation++)
-        g_ptr_array_add(names, g_strdup(operation->op->name));
+    for (const TestedOperation *tested = tested_operations; tested->op; tested++)
+        g_ptr_array_add(names, g_strdup(tested->op->name));
     /* The limits suite tests this one. */
     g_ptr_array_add(names, g_strdup("clamp"));
 }
 
 static unsigned types_of(const char *name)
 {
-    const Operation *operation = operation_find(name);
-    return TYPES_INTEGER & ~(operation ? operation->except : 0);
+    const TestedOperation *tested = tested_operation_find(name);
+    return TYPES_INTEGER & ~(tested ? tested->except : 0);
 }
 
 static bool read_call(Call *call, GError **error)
@@ -26,7 +26,7 @@ static bool read_call(Call *call, GError **error)
                            call->name);
     call->integer = integer_operator_find(call->name);
     call->case_name =
-        operation_find(call->name)
+        tested_operation_find(call->name)
             ? g_strjoin(".", "integer", call->name, call->type_text, "loads", NULL)
             : g_strjoin(".", "limits", call->name, call->type_text, "of_buffers", NULL);
     return call_read_operands(call, call->type, call->integer->arity, error);

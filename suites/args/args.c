@@ -8,7 +8,7 @@ typedef enum {
     LAYOUT_UNIFORM,
     LAYOUT_UNIFORM_SLOTS,
     LAYOUT_COUNT
-} Layout;
+} ArgsLayoutId;
 
 static const struct {
     const char *name;
@@ -38,7 +38,7 @@ typedef enum {
     FORM_TOTAL,  /* as many scalars of the type as make up the size */
     FORM_BLOCK,  /* an array of words of the size */
     FORM_COUNT
-} Form;
+} ArgsForm;
 
 static const struct {
     const char *name;
@@ -52,7 +52,7 @@ static const struct {
 enum { AT_LIMIT = 1, MAX_SCALARS = 512, MAX_BLOCK_BYTES = 64 * 1024 };
 
 static const struct {
-    Form form;
+    ArgsForm form;
     unsigned quick_layouts;
     const char *types;
     unsigned sizes[12]; /* in bytes, or AT_LIMIT; ends with 0 */
@@ -89,8 +89,8 @@ static const struct {
 };
 
 typedef struct {
-    Form form;
-    Layout layout;
+    ArgsForm form;
+    ArgsLayoutId layout;
     unsigned size;
     unsigned count;
     Dtype types[PARAM_MAX_MEMBERS];

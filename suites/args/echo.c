@@ -6,7 +6,7 @@ static const char body[] = {
 #include "suites/args/echo.kernel.inc"
 };
 
-typedef enum { OUTPUT_INTS, OUTPUT_LONGS, OUTPUT_FLOATS, OUTPUT_DOUBLES, OUTPUT_COUNT } Output;
+typedef enum { OUTPUT_INTS, OUTPUT_LONGS, OUTPUT_FLOATS, OUTPUT_DOUBLES, OUTPUT_COUNT } EchoOutput;
 
 static const struct {
     const char *name;
@@ -20,7 +20,7 @@ static const struct {
     { "doubles", DTYPE_F64, "ECHO_DOUBLE", "the 64-bit floats, in the order passed" },
 };
 
-static Output output_for(Dtype type)
+static EchoOutput output_for(Dtype type)
 {
     return (dtype_is_float(type) ? OUTPUT_FLOATS : OUTPUT_INTS) + (dtype_bytes(type) == 8);
 }
@@ -47,7 +47,7 @@ static void append_echoes(GString *echoes, const Param *param, unsigned index,
     }
     for (unsigned field = 0; field < field_count(param); field++) {
         Dtype type = field_type(param, field);
-        Output output = output_for(type);
+        EchoOutput output = output_for(type);
         bool is_narrow = output == OUTPUT_INTS && dtype_bytes(type) < 4;
         g_string_append_printf(echoes, " %s(%uu, arg%u",
                                is_narrow ? "ECHO_NARROW" : outputs[output].macro, used[output]++,
@@ -68,7 +68,7 @@ Kernel *echo_kernel(const char *name, const GArray *values, ArgLayout arg_layout
     Kernel *kernel = kernel_new(body, 1, "args_%s", name);
     kernel->arg_layout = arg_layout;
     kernel_bind_text(kernel, "ECHOES", "%s", echoes->str);
-    for (Output output = 0; output < OUTPUT_COUNT; output++) {
+    for (EchoOutput output = 0; output < OUTPUT_COUNT; output++) {
         if (used[output])
             kernel_output(kernel, outputs[output].name, outputs[output].type);
     }
@@ -89,7 +89,7 @@ typedef enum {
     PATTERN_HIGH_HALF,
     PATTERN_RANDOM,
     PATTERN_COUNT
-} Pattern;
+} ValuePattern;
 
 /* Floats are normal, because a device may flush the others or change a NaN. */
 static bool is_telling(Dtype type, uint64_t bits)
@@ -101,7 +101,7 @@ static bool is_telling(Dtype type, uint64_t bits)
     return !dtype_is_float(type) || (isfinite(magnitude) && magnitude >= dtypes[type].min_normal);
 }
 
-static uint64_t draw(Random *random, Dtype type, Pattern pattern)
+static uint64_t draw(Random *random, Dtype type, ValuePattern pattern)
 {
     uint64_t top = dtype_sign_bit(type), low = dtype_mask(type) >> dtype_width(type) / 2, bits;
     do {
@@ -120,7 +120,7 @@ static uint64_t draw(Random *random, Dtype type, Pattern pattern)
 
 static void expect_field(GArray *const expected[OUTPUT_COUNT], Dtype type, uint64_t bits)
 {
-    Output output = output_for(type);
+    EchoOutput output = output_for(type);
     Dtype wide = outputs[output].type;
     GArray *array = g_array_set_size(expected[output], expected[output]->len + 1);
     dtype_store(wide, array->data, array->len - 1,
@@ -130,7 +130,7 @@ static void expect_field(GArray *const expected[OUTPUT_COUNT], Dtype type, uint6
 }
 
 /* `owned` takes the argument's bytes. */
-static Argument draw_argument(Random *random, const Param *param, Pattern pattern,
+static Argument draw_argument(Random *random, const Param *param, ValuePattern pattern,
                               GArray *const expected[OUTPUT_COUNT], GPtrArray *owned)
 {
     size_t size = param_size(param);
@@ -152,11 +152,11 @@ static Argument draw_argument(Random *random, const Param *param, Pattern patter
     return (Argument){ .bits = bits, .bytes = bytes };
 }
 
-static void run_pattern(CaseRun *run, Pattern pattern)
+static void run_pattern(CaseRun *run, ValuePattern pattern)
 {
     const Kernel *kernel = run->kernels->pdata[0];
     GArray *expected[OUTPUT_COUNT];
-    for (Output output = 0; output < OUTPUT_COUNT; output++)
+    for (EchoOutput output = 0; output < OUTPUT_COUNT; output++)
         expected[output] = g_array_new(false, false, dtype_bytes(outputs[output].type));
     g_autoptr(GPtrArray) owned = g_ptr_array_new_with_free_func(g_free);
     g_autofree Argument *arguments = g_new0(Argument, kernel->params->len);
@@ -175,7 +175,7 @@ static void run_pattern(CaseRun *run, Pattern pattern)
         arguments[i++] = buffer_argument(tensors[output]);
     }
     run_launch(run, 0, 1, arguments);
-    for (Output output = 0; output < OUTPUT_COUNT; output++) {
+    for (EchoOutput output = 0; output < OUTPUT_COUNT; output++) {
         if (tensors[output]) {
             run_expect(run, tensors[output], expected[output]->data, outputs[output].where);
             buffer_free(tensors[output]);
@@ -186,6 +186,6 @@ static void run_pattern(CaseRun *run, Pattern pattern)
 
 void echo_run(CaseRun *run)
 {
-    for (Pattern pattern = 0; pattern < PATTERN_COUNT; pattern++)
+    for (ValuePattern pattern = 0; pattern < PATTERN_COUNT; pattern++)
         run_pattern(run, pattern);
 }

@@ -1,6 +1,6 @@
 suite_sources += \
 	suites/atomic/atomic.c suites/atomic/atomic.h \
-	suites/atomic/crowd.c suites/atomic/crowd.h \
+	suites/atomic/contention.c suites/atomic/contention.h \
 	suites/atomic/edges.c suites/atomic/edges.h \
 	suites/atomic/history.c suites/atomic/history.h \
 	suites/atomic/single.c suites/atomic/single.h \

@@ -1,14 +1,14 @@
 /* Atomic operators in global and work-group memory: the API's own, and retry loops. */
 #include "suites/atomic/atomic.h"
-#include "suites/atomic/crowd.h"
+#include "suites/atomic/contention.h"
 #include "suites/atomic/edges.h"
 #include "suites/atomic/single.h"
 
-typedef enum { INPUTS_EXACT, INPUTS_NAN, INPUTS_EDGES, INPUTS_COUNT } Inputs;
+typedef enum { INPUTS_EXACT, INPUTS_NAN, INPUTS_EDGES, INPUTS_COUNT } AtomicInputs;
 
 typedef struct {
     Update update;
-    Inputs inputs;
+    AtomicInputs inputs;
 } AtomicCase;
 
 enum {
@@ -43,7 +43,7 @@ static void list_update(CaseList *list, Update update)
     if (!atomic_has_update(&update) || (list->depth == DEPTH_QUICK && !is_quick))
         return;
     bool is_float_sum = update.op == UPDATE_ADD && dtype_is_float(update.type);
-    for (Inputs inputs = 0; inputs < (is_float_sum ? INPUTS_COUNT : 1); inputs++) {
+    for (AtomicInputs inputs = 0; inputs < (is_float_sum ? INPUTS_COUNT : 1); inputs++) {
         AtomicCase spec = { update, inputs };
         case_list_add(list, &spec, sizeof spec, update.via_cas ? "viacas" : "native",
                       "%s.%s.%s%s%s", update_names[update.op], dtypes[update.type].name,
@@ -79,7 +79,7 @@ static void run_case(const void *spec, CaseRun *run)
     else if (test->inputs == INPUTS_EDGES)
         edges_run(&test->update, run);
     else
-        crowd_run(&test->update, test->inputs == INPUTS_NAN, run);
+        contention_run(&test->update, test->inputs == INPUTS_NAN, run);
 }
 
 const Suite suite_atomic = { "atomic", list_cases, add_kernels, run_case };

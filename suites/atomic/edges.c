@@ -38,11 +38,11 @@ static uint64_t sample(Dtype type, Random *random)
 typedef struct {
     const Judge *judge;
     uint64_t initial;
-} Returned;
+} ReturnedValue;
 
 static bool may_be_returned(uint64_t bits, const void *context)
 {
-    const Returned *returned = context;
+    const ReturnedValue *returned = context;
     const Judge *judge = returned->judge;
     Dtype type = judge->type;
     double before = dtype_decode(type, returned->initial), after = dtype_decode(type, bits);
@@ -50,7 +50,7 @@ static bool may_be_returned(uint64_t bits, const void *context)
     return before == after || (isnan(before) && isnan(after)) || (may_flush && after == 0);
 }
 
-void edges_check_returned(CaseRun *run, const Judge *judge, const Round *round, size_t thread,
+void edges_check_returned(CaseRun *run, const Judge *judge, const AtomicRound *round, size_t thread,
                           uint64_t initial)
 {
     Dtype type = judge->type;
@@ -60,7 +60,7 @@ void edges_check_returned(CaseRun *run, const Judge *judge, const Round *round, 
     }
     run->result.checked++;
     uint64_t got = dtype_load(type, round->returned, thread);
-    const Returned returned = { judge, initial };
+    const ReturnedValue returned = { judge, initial };
     if (may_be_returned(got, &returned))
         return;
     Mismatch *mismatch = case_result_forbid_at(&run->result, steps_distance(type, got, initial));
@@ -70,7 +70,7 @@ void edges_check_returned(CaseRun *run, const Judge *judge, const Round *round, 
     mismatch->got = value_format_decimal(type, got);
     mismatch->exact = value_format_decimal(type, initial);
     run_show(run, mismatch,
-             &(MismatchSite){ buffer_argument(round->returned_tensor).memory, type, thread, 0, got,
+             &(MismatchSite){ buffer_argument(round->returned_buffer).memory, type, thread, 0, got,
                               initial, .accepts = may_be_returned, .context = &returned });
 }
 
@@ -89,7 +89,7 @@ void edges_run(const Update *update, CaseRun *run)
     size_t threads = (kept.count + UPDATE_GROUP - 1) / UPDATE_GROUP * UPDATE_GROUP;
 
     unsigned per_word = update_per_word(update);
-    g_auto(Round) round = round_new(update, threads);
+    g_auto(AtomicRound) round = round_new(update, threads);
     g_autofree void *before = g_malloc_n(threads, dtype_bytes(type));
     g_autofree void *addends = g_malloc_n(threads, dtype_bytes(type));
     g_autofree void *sums = g_malloc_n(threads, dtype_bytes(type));
@@ -97,7 +97,7 @@ void edges_run(const Update *update, CaseRun *run)
     for (size_t i = 0; i < threads; i++) {
         const uint64_t *pair = pairs[kept.first + i % kept.count];
         cells[i] = i * per_word + i % per_word;
-        round.requests[i] = (Request){ cells[i], pair[1] };
+        round.requests[i] = (AtomicRequest){ cells[i], pair[1] };
         dtype_store(type, round.initial, cells[i], pair[0]);
         dtype_store(type, before, i, pair[0]);
         dtype_store(type, addends, i, pair[1]);
@@ -113,6 +113,6 @@ void edges_run(const Update *update, CaseRun *run)
     }
     ErrorStats stats = { 0 };
     run_judge_arrays(run, &stats, &judge, (const void *[MAX_OPERANDS]){ before, addends }, sums, 0,
-                     threads, buffer_argument(round.final_tensor).memory, cells);
+                     threads, buffer_argument(round.final_buffer).memory, cells);
     case_result_add_stats(&run->result, &judge, &stats);
 }

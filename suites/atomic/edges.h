@@ -7,5 +7,5 @@ void edges_run(const Update *update, CaseRun *run);
 
 /* Checks that a thread which had a floating-point cell to itself got back the cell's first value.
  */
-void edges_check_returned(CaseRun *run, const Judge *judge, const Round *round, size_t thread,
+void edges_check_returned(CaseRun *run, const Judge *judge, const AtomicRound *round, size_t thread,
                           uint64_t initial);

@@ -29,8 +29,8 @@ static size_t component_of(const Components *components, uint64_t value)
     return node;
 }
 
-HistoryFault history_check(const Transition *steps, size_t count, uint64_t initial, uint64_t final,
-                           uint64_t *value)
+HistoryVerdict history_check(const Transition *steps, size_t count, uint64_t initial,
+                             uint64_t final, uint64_t *value)
 {
     g_autofree uint64_t *found = g_new(uint64_t, count + 1);
     g_autofree uint64_t *left = g_new(uint64_t, count + 1);

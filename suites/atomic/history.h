@@ -15,8 +15,8 @@ typedef enum {
     HISTORY_FOUND_TOO_OFTEN, /* `value` was found, or is final, more often than it was left */
     HISTORY_LOST,            /* the reverse */
     HISTORY_UNREACHED,       /* steps through `value` form a cycle that the cell never entered */
-} HistoryFault;
+} HistoryVerdict;
 
 /* Looks for an order of all the steps that leads from `initial` to `final`. */
-HistoryFault history_check(const Transition *steps, size_t count, uint64_t initial, uint64_t final,
-                           uint64_t *value);
+HistoryVerdict history_check(const Transition *steps, size_t count, uint64_t initial,
+                             uint64_t final, uint64_t *value);

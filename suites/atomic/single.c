@@ -3,7 +3,7 @@
 #include "suites/atomic/edges.h"
 #include "suites/lib/single_value.h"
 
-static void check_returned(CaseRun *run, const Update *update, const Round *round)
+static void check_returned(CaseRun *run, const Update *update, const AtomicRound *round)
 {
     Dtype type = update->type;
     uint64_t old = run->only_operands[0];
@@ -17,7 +17,7 @@ static void check_returned(CaseRun *run, const Update *update, const Round *roun
     g_autofree void *expected = g_malloc_n(round->threads, dtype_bytes(type));
     for (size_t i = 0; i < round->threads; i++)
         dtype_store(type, expected, i, old);
-    run_expect(run, round->returned_tensor, expected, "the returned values");
+    run_expect(run, round->returned_buffer, expected, "the returned values");
 }
 
 /* Only whole groups run, so each thread makes the same update in a word of its own. */
@@ -26,10 +26,10 @@ void single_update_run(const Update *update, CaseRun *run)
     Dtype type = update->type;
     const uint64_t *operands = run->only_operands;
     unsigned per_word = update_per_word(update);
-    g_auto(Round) round = round_new(update, UPDATE_GROUP);
+    g_auto(AtomicRound) round = round_new(update, UPDATE_GROUP);
     for (unsigned i = 0; i < UPDATE_GROUP; i++) {
-        round.requests[i] = (Request){ i * per_word + i % per_word,
-                                       operands[atomic_arity(update) - 1], operands[1] };
+        round.requests[i] = (AtomicRequest){ i * per_word + i % per_word,
+                                             operands[atomic_arity(update) - 1], operands[1] };
         dtype_store(type, round.initial, round.requests[i].cell, operands[0]);
     }
     if (!round_run(&round, update, run))

@@ -14,7 +14,7 @@ unsigned update_per_word(const Update *update)
     return dtype_bytes(word_type(update)) / dtype_bytes(update->type);
 }
 
-uint64_t update_apply(const Update *update, uint64_t old, const Request *request)
+uint64_t update_apply(const Update *update, uint64_t old, const AtomicRequest *request)
 {
     return atomic_result(update, old, request->operand, request->wanted);
 }
@@ -72,51 +72,51 @@ Kernel *update_kernel(const Update *update)
     return kernel;
 }
 
-Round round_new(const Update *update, size_t threads)
+AtomicRound round_new(const Update *update, size_t threads)
 {
-    return (Round){
+    return (AtomicRound){
         .threads = threads,
-        .requests = g_new0(Request, threads),
+        .requests = g_new0(AtomicRequest, threads),
         .initial = g_malloc0_n(threads, dtype_bytes(word_type(update))),
     };
 }
 
-void round_clear(Round *round)
+void round_clear(AtomicRound *round)
 {
     g_free(round->requests);
     g_free(round->initial);
-    g_clear_pointer(&round->returned_tensor, buffer_free);
-    g_clear_pointer(&round->final_tensor, buffer_free);
+    g_clear_pointer(&round->returned_buffer, buffer_free);
+    g_clear_pointer(&round->final_buffer, buffer_free);
 }
 
-bool round_run(Round *round, const Update *update, CaseRun *run)
+bool round_run(AtomicRound *round, const Update *update, CaseRun *run)
 {
     Dtype type = update->type, word = word_type(update);
     size_t threads = round->threads;
     g_autofree uint32_t *targets = g_new0(uint32_t, threads);
     g_autofree void *operands = g_malloc_n(2 * threads, dtype_bytes(type));
     for (size_t i = 0; i < threads; i++) {
-        const Request *request = &round->requests[i];
+        const AtomicRequest *request = &round->requests[i];
         targets[i] = update->local ? request->cell % (UPDATE_GROUP * update_per_word(update))
                                    : request->cell;
         dtype_store(type, operands, 2 * i, request->operand);
         dtype_store(type, operands, 2 * i + 1, request->wanted);
     }
 
-    round->final_tensor = run_preset(run, "cells", word, threads, round->initial);
-    round->returned_tensor = run_output(run, "returned", type, threads, NULL);
+    round->final_buffer = run_preset(run, "cells", word, threads, round->initial);
+    round->returned_buffer = run_output(run, "returned", type, threads, NULL);
     g_autoptr(Buffer) places = run_input(run, "targets", DTYPE_U32, threads, targets);
     g_autoptr(Buffer) values = run_input(run, "operands", type, 2 * threads, operands);
     const Argument arguments[] = {
-        buffer_argument(round->final_tensor),
-        buffer_argument(round->returned_tensor),
+        buffer_argument(round->final_buffer),
+        buffer_argument(round->returned_buffer),
         buffer_argument(places),
         buffer_argument(values),
         { .bits = 2 * round->discards + round->uniform },
         { .bits = round->uniform ? targets[0] : 0 },
     };
     run_launch(run, 0, threads, arguments);
-    round->final = buffer_fetch(round->final_tensor);
-    round->returned = buffer_fetch(round->returned_tensor);
+    round->final = buffer_fetch(round->final_buffer);
+    round->returned = buffer_fetch(round->returned_buffer);
     return round->final && round->returned;
 }

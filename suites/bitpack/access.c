@@ -5,14 +5,14 @@ static const char walk_text[] = {
 };
 
 /* A thread that reads a whole struct has every offset and width as a constant. */
-static unsigned span_of(const Access *access)
+static unsigned span_of(const FieldAccess *access)
 {
     bool takes_word = access->method == METHOD_OWNED ||
                       (access->method < METHOD_OWNED && access->layout->kind == LAYOUT_STRUCT);
     return takes_word ? layout_members(access->layout, dtype_width(access->type)) : 1;
 }
 
-Kernel *access_kernel(const Access *access, const char *text, const DeviceInfo *device)
+Kernel *access_kernel(const FieldAccess *access, const char *text, const DeviceInfo *device)
 {
     static const char *const methods[] = { "shifts", "extract", "owned", "masks", "swap", "add" };
     g_autoptr(GString) body = g_string_new(walk_text);
@@ -31,7 +31,7 @@ Kernel *access_kernel(const Access *access, const char *text, const DeviceInfo *
     return kernel;
 }
 
-void access_launch(const Access *access, const Packing *packing, const Argument arguments[3],
+void access_launch(const FieldAccess *access, const Packing *packing, const Argument arguments[3],
                    CaseRun *run)
 {
     size_t count = packing->fields->len, span = span_of(access);
@@ -42,7 +42,7 @@ void access_launch(const Access *access, const Packing *packing, const Argument 
     run_launch(run, 0, (count + span - 1) / span, all);
 }
 
-uint64_t field_draw(Field field, Random *random)
+uint64_t field_draw(BitField field, Random *random)
 {
     uint64_t ones = field_ones(field), sign = ones ^ ones >> 1;
     const uint64_t edges[] = { 0, 1, sign - 1, sign, ones };
@@ -51,7 +51,7 @@ uint64_t field_draw(Field field, Random *random)
 }
 
 /* Neither this nor the next uses the kernels' masks, so that they cannot share a mistake. */
-void field_store(Field field, Dtype word, void *words, uint64_t bits)
+void field_store(BitField field, Dtype word, void *words, uint64_t bits)
 {
     uint64_t whole = dtype_load(word, words, field.index);
     for (unsigned i = 0; i < field.width; i++)
@@ -59,7 +59,7 @@ void field_store(Field field, Dtype word, void *words, uint64_t bits)
     dtype_store(word, words, field.index, whole);
 }
 
-uint64_t field_load(Field field, Dtype word, const void *words)
+uint64_t field_load(BitField field, Dtype word, const void *words)
 {
     uint64_t whole = dtype_load(word, words, field.index), bits = 0;
     for (unsigned i = 0; i < field.width; i++)

@@ -4,7 +4,7 @@
 
 enum { QUICK_LAYOUTS = 3 };
 
-static const Layout layouts[] = {
+static const FieldLayout layouts[] = {
     { "fields", LAYOUT_FIELDS },    { "array4", LAYOUT_ARRAY, 4 }, { "struct", LAYOUT_STRUCT, 0 },
     { "padded", LAYOUT_STRUCT, 1 }, { "array1", LAYOUT_ARRAY, 1 }, { "array2", LAYOUT_ARRAY, 2 },
     { "array3", LAYOUT_ARRAY, 3 },
@@ -12,7 +12,7 @@ static const Layout layouts[] = {
 
 static const struct {
     const char *name, *suffix;
-    Method method;
+    AccessMethod method;
     unsigned types;
     Dtype floating; /* DTYPE_BOOL where the result is no float */
     unsigned quick_types, quick_layouts;
@@ -42,8 +42,9 @@ static void list_cases(CaseList *list)
                                           dtype_bytes(type) < 4 || dtype_in(type, TYPES_SIGNED));
             const char *batch = is_quick ? "all" : dtypes[type].name;
             for (size_t i = 0; i < layout_count; i++) {
-                Access spec = { forms[f].method, &layouts[i], type,
-                                dtype_is_float(forms[f].floating) ? forms[f].floating : widened };
+                FieldAccess spec = { forms[f].method, &layouts[i], type,
+                                     dtype_is_float(forms[f].floating) ? forms[f].floating
+                                                                       : widened };
                 case_list_add(list, &spec, sizeof spec, batch, "%s.%s.%s%s", forms[f].name,
                               dtypes[type].name, layouts[i].name, forms[f].suffix);
             }
@@ -53,14 +54,14 @@ static void list_cases(CaseList *list)
 
 static void add_kernels(const void *spec, const DeviceInfo *device, GPtrArray *kernels)
 {
-    const Access *access = spec;
+    const FieldAccess *access = spec;
     g_ptr_array_add(kernels, access->method < METHOD_OWNED ? read_kernel(access, device)
                                                            : write_kernel(access, device));
 }
 
 static void run_case(const void *spec, CaseRun *run)
 {
-    const Access *access = spec;
+    const FieldAccess *access = spec;
     if (access->method < METHOD_OWNED)
         read_run(access, run);
     else

@@ -3,27 +3,27 @@
 enum { STRUCT_MEMBERS = 4 };
 
 /* The index is left 0. */
-static Field member_of(const Layout *layout, unsigned bits, unsigned member)
+static BitField member_of(const FieldLayout *layout, unsigned bits, unsigned member)
 {
     unsigned half = bits / 2;
     /* The first fills its word, and has a member across the middle. The second has padding. */
-    const Field structs[][STRUCT_MEMBERS] = {
+    const BitField structs[][STRUCT_MEMBERS] = {
         { { 0, 0, 1 }, { 0, 1, half - 2 }, { 0, half - 1, 3 }, { 0, half + 2, half - 2 } },
         { { 0, 0, half }, { 0, half, 1 }, { 0, half + 2, half - 3 }, { 0, bits - 1, 1 } },
     };
     if (layout->kind == LAYOUT_STRUCT)
         return structs[layout->parameter][member];
-    return (Field){ 0, member * layout->parameter, layout->parameter };
+    return (BitField){ 0, member * layout->parameter, layout->parameter };
 }
 
-unsigned layout_members(const Layout *layout, unsigned bits)
+unsigned layout_members(const FieldLayout *layout, unsigned bits)
 {
     if (layout->kind == LAYOUT_ARRAY)
         return bits / layout->parameter;
     return layout->kind == LAYOUT_STRUCT ? STRUCT_MEMBERS : 1;
 }
 
-static void add_field(GArray *fields, Field field, unsigned times)
+static void add_field(GArray *fields, BitField field, unsigned times)
 {
     for (unsigned i = 0; field.width && i < times; i++)
         g_array_append_val(fields, field);
@@ -31,10 +31,10 @@ static void add_field(GArray *fields, Field field, unsigned times)
 
 static void shuffle(GArray *fields, Random *random)
 {
-    Field *all = (Field *)fields->data;
+    BitField *all = (BitField *)fields->data;
     for (size_t i = fields->len; i > 1; i--) {
         size_t other = random_below(random, i);
-        Field last = all[i - 1];
+        BitField last = all[i - 1];
         all[i - 1] = all[other];
         all[other] = last;
     }
@@ -50,9 +50,9 @@ static unsigned add_every_field(GArray *fields, unsigned bits, unsigned crowding
             for (unsigned copy = 0; copy < copies; copy++, index++) {
                 /* A neighbour that is written last would hide damage done to it. */
                 uint64_t idle = random_below(random, 4);
-                add_field(fields, (Field){ index, 0, offset }, idle == 0 ? 0 : crowding);
-                add_field(fields, (Field){ index, offset, width }, MAX(crowding, 1));
-                add_field(fields, (Field){ index, end, bits - end }, idle == 1 ? 0 : crowding);
+                add_field(fields, (BitField){ index, 0, offset }, idle == 0 ? 0 : crowding);
+                add_field(fields, (BitField){ index, offset, width }, MAX(crowding, 1));
+                add_field(fields, (BitField){ index, end, bits - end }, idle == 1 ? 0 : crowding);
             }
         }
     }
@@ -64,10 +64,10 @@ static size_t fill_units(size_t words)
     return (words + 3) / 4 * 4;
 }
 
-Packing layout_pack(const Layout *layout, unsigned bits, unsigned round, unsigned crowding,
+Packing layout_pack(const FieldLayout *layout, unsigned bits, unsigned round, unsigned crowding,
                     Random *random)
 {
-    GArray *fields = g_array_new(false, false, sizeof(Field));
+    GArray *fields = g_array_new(false, false, sizeof(BitField));
     unsigned members = layout_members(layout, bits), words = 0;
     if (layout->kind == LAYOUT_FIELDS) {
         words = add_every_field(fields, bits, crowding, random);
@@ -78,7 +78,7 @@ Packing layout_pack(const Layout *layout, unsigned bits, unsigned round, unsigne
         /* The last word of most is only partly used. */
         const unsigned lengths[LAYOUT_ROUNDS] = { 1, 3 * members, 5 * members - 1, 10007 };
         for (unsigned slot = 0; slot < lengths[round]; slot++) {
-            Field field = member_of(layout, bits, slot % members);
+            BitField field = member_of(layout, bits, slot % members);
             field.index = slot / members;
             add_field(fields, field, 1);
         }
@@ -87,7 +87,7 @@ Packing layout_pack(const Layout *layout, unsigned bits, unsigned round, unsigne
     return (Packing){ fill_units(words), fields };
 }
 
-void packing_narrow(Packing *packing, const Layout *layout, bool reads, CaseRun *run)
+void packing_narrow(Packing *packing, const FieldLayout *layout, bool reads, CaseRun *run)
 {
     GArray *fields = packing->fields;
     /* Without a table, a field's place in its word follows from its number. */
@@ -99,12 +99,12 @@ void packing_narrow(Packing *packing, const Layout *layout, bool reads, CaseRun 
         return;
     unsigned kept = 0, words = 0;
     for (unsigned i = 0; i < fields->len; i++) {
-        Field field = g_array_index(fields, Field, i);
+        BitField field = g_array_index(fields, BitField, i);
         if ((reads ? i : field.index) - axis.first >= axis.count)
             continue;
         field.index = reads && has_table ? kept : field.index - axis.first;
         words = MAX(words, field.index + 1);
-        g_array_index(fields, Field, kept++) = field;
+        g_array_index(fields, BitField, kept++) = field;
     }
     g_array_set_size(fields, kept);
     packing->words = fill_units(words);
@@ -115,7 +115,7 @@ void packing_clear(Packing *packing)
     g_array_unref(packing->fields);
 }
 
-void layout_bind(const Layout *layout, unsigned bits, Kernel *kernel)
+void layout_bind(const FieldLayout *layout, unsigned bits, Kernel *kernel)
 {
     if (layout->kind == LAYOUT_FIELDS)
         return;
@@ -128,11 +128,11 @@ void layout_bind(const Layout *layout, unsigned bits, Kernel *kernel)
     g_autoptr(GString) offsets = g_string_new(NULL);
     g_autoptr(GString) widths = g_string_new(NULL);
     for (unsigned member = 1; member < STRUCT_MEMBERS; member++) {
-        Field field = member_of(layout, bits, member);
+        BitField field = member_of(layout, bits, member);
         g_string_append_printf(offsets, "member == %uu ? %uu : ", member, field.offset);
         g_string_append_printf(widths, "member == %uu ? %uu : ", member, field.width);
     }
-    Field first = member_of(layout, bits, 0);
+    BitField first = member_of(layout, bits, 0);
     kernel_bind_text(kernel, "OFFSET", "%s%uu", offsets->str, first.offset);
     kernel_bind_text(kernel, "WIDTH", "%s%uu", widths->str, first.width);
 }
@@ -142,7 +142,7 @@ Buffer *packing_table(const Packing *packing, CaseRun *run)
     size_t count = packing->fields->len;
     g_autofree uint32_t *places = g_new(uint32_t, count);
     for (size_t i = 0; i < count; i++) {
-        Field field = g_array_index(packing->fields, Field, i);
+        BitField field = g_array_index(packing->fields, BitField, i);
         places[i] = field.index << 16 | field.offset << 8 | field.width;
     }
     return run_input(run, "places", DTYPE_U32, count, places);

@@ -4,7 +4,7 @@ static const char read_text[] = {
 #include "suites/bitpack/read.kernel.inc"
 };
 
-Kernel *read_kernel(const Access *access, const DeviceInfo *device)
+Kernel *read_kernel(const FieldAccess *access, const DeviceInfo *device)
 {
     Kernel *kernel = access_kernel(access, read_text, device);
     kernel_input(kernel, "words", access_word(access));
@@ -21,15 +21,15 @@ Kernel *read_kernel(const Access *access, const DeviceInfo *device)
 }
 
 typedef struct {
-    const Access *access;
+    const FieldAccess *access;
     const Packing *packing;
     const Buffer *words;
     uint64_t scale;
-} Reading;
+} FieldRead;
 
 static void launch(CaseRun *run, Buffer *results, void *context)
 {
-    const Reading *reading = context;
+    const FieldRead *reading = context;
     const Argument arguments[] = {
         buffer_argument(reading->words),
         buffer_argument(results),
@@ -38,13 +38,14 @@ static void launch(CaseRun *run, Buffer *results, void *context)
     access_launch(reading->access, reading->packing, arguments, run);
 }
 
-static bool is_negative(const Access *access, Field field, uint64_t bits)
+static bool is_negative(const FieldAccess *access, BitField field, uint64_t bits)
 {
     return dtype_in(access->type, TYPES_SIGNED) && bits >> (field.width - 1);
 }
 
 /* Digits are cut to the float's precision, so that only the product is rounded. */
-static uint64_t draw_digits(const Access *access, Field field, Random *random, double *value)
+static uint64_t draw_digits(const FieldAccess *access, BitField field, Random *random,
+                            double *value)
 {
     uint64_t bits = field_draw(field, random);
     bool negative = is_negative(access, field, bits);
@@ -58,7 +59,7 @@ static uint64_t draw_digits(const Access *access, Field field, Random *random, d
 }
 
 /* Draws a field's bits, and returns what the kernel makes of them before any scale. */
-static uint64_t draw_into(const Access *access, Field field, void *words, Random *random)
+static uint64_t draw_into(const FieldAccess *access, BitField field, void *words, Random *random)
 {
     double value = 0;
     bool is_fixed = dtype_is_float(access->result);
@@ -70,7 +71,7 @@ static uint64_t draw_into(const Access *access, Field field, void *words, Random
     return is_negative(access, field, bits) ? bits | ~field_ones(field) : bits;
 }
 
-static void judge_products(CaseRun *run, Reading *reading, const void *digits, size_t count)
+static void judge_products(CaseRun *run, FieldRead *reading, const void *digits, size_t count)
 {
     Dtype type = reading->access->result;
     g_autofree void *scales = g_malloc_n(count, dtype_bytes(type));
@@ -86,12 +87,12 @@ static void judge_products(CaseRun *run, Reading *reading, const void *digits, s
 
 static char *name_field(size_t index, const void *packing)
 {
-    Field field = g_array_index(((const Packing *)packing)->fields, Field, index);
+    BitField field = g_array_index(((const Packing *)packing)->fields, BitField, index);
     return g_strdup_printf("the %u bits at offset %u of word %u", field.width, field.offset,
                            field.index);
 }
 
-static void compare_fields(CaseRun *run, Reading *reading, const void *expected, size_t count)
+static void compare_fields(CaseRun *run, FieldRead *reading, const void *expected, size_t count)
 {
     Dtype type = reading->access->result;
     g_autoptr(Buffer) output = run_output(run, "results", type, count, expected);
@@ -99,7 +100,7 @@ static void compare_fields(CaseRun *run, Reading *reading, const void *expected,
     run_expect_named(run, output, expected, name_field, reading->packing);
 }
 
-void read_run(const Access *access, CaseRun *run)
+void read_run(const FieldAccess *access, CaseRun *run)
 {
     /* The first is exact; the others round most products. */
     static const double scales[LAYOUT_ROUNDS] = { 0x1p-10, 0.1, 1e6 / 3, 1.0 / 127 };
@@ -112,12 +113,12 @@ void read_run(const Access *access, CaseRun *run)
         g_autofree void *bits = words_draw(word, packing.words, &run->random);
         g_autofree void *values = g_malloc_n(count, dtype_bytes(result));
         for (size_t i = 0; i < count; i++) {
-            Field field = g_array_index(packing.fields, Field, i);
+            BitField field = g_array_index(packing.fields, BitField, i);
             dtype_store(result, values, i, draw_into(access, field, bits, &run->random));
         }
 
         g_autoptr(Buffer) words = run_input(run, "words", word, packing.words, bits);
-        Reading reading = { access, &packing, words };
+        FieldRead reading = { access, &packing, words };
         if (dtype_is_float(result)) {
             reading.scale = dtype_encode(result, scales[round], ROUND_NEAREST_EVEN);
             judge_products(run, &reading, values, count);

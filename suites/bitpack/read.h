@@ -3,5 +3,5 @@
 
 #include "suites/bitpack/access.h"
 
-Kernel *read_kernel(const Access *access, const DeviceInfo *device);
-void read_run(const Access *access, CaseRun *run);
+Kernel *read_kernel(const FieldAccess *access, const DeviceInfo *device);
+void read_run(const FieldAccess *access, CaseRun *run);

@@ -9,13 +9,13 @@ static const char write_text[] = {
 enum { ADDERS = 3 };
 
 /* What the kernel loads and stores. */
-static Dtype unit_of(const Access *access)
+static Dtype unit_of(const FieldAccess *access)
 {
     unsigned bytes = dtype_bytes(access->type);
     return dtype_integer(access->method == METHOD_OWNED ? bytes : MAX(bytes, 4), false);
 }
 
-Kernel *write_kernel(const Access *access, const DeviceInfo *device)
+Kernel *write_kernel(const FieldAccess *access, const DeviceInfo *device)
 {
     Dtype word = access_word(access), unit = unit_of(access);
     Kernel *kernel = access_kernel(access, write_text, device);
@@ -47,7 +47,7 @@ static void report(CaseRun *run, const Packing *packing, uint64_t before, const 
         return;
     uint64_t written = 0;
     for (size_t i = 0; i < packing->fields->len; i++) {
-        Field field = g_array_index(packing->fields, Field, i);
+        BitField field = g_array_index(packing->fields, BitField, i);
         written |= field.index == wrong->index ? field_ones(field) << field.offset : 0;
     }
     mismatch->what = g_strdup_printf("word %zu, from 0x%" PRIx64 ", with fields in 0x%" PRIx64,
@@ -57,7 +57,7 @@ static void report(CaseRun *run, const Packing *packing, uint64_t before, const 
     run_show(run, mismatch, wrong);
 }
 
-static void run_packing(const Access *access, const Packing *packing, CaseRun *run)
+static void run_packing(const FieldAccess *access, const Packing *packing, CaseRun *run)
 {
     Dtype word = access_word(access), unit = unit_of(access);
     size_t count = packing->fields->len, bytes = packing->words * dtype_bytes(word);
@@ -65,7 +65,7 @@ static void run_packing(const Access *access, const Packing *packing, CaseRun *r
     g_autofree void *expected = g_memdup2(before, bytes);
     g_autofree void *values = g_malloc_n(count, dtype_bytes(word));
     for (size_t i = 0; i < count; i++) {
-        Field field = g_array_index(packing->fields, Field, i);
+        BitField field = g_array_index(packing->fields, BitField, i);
         uint64_t bits = field_draw(field, &run->random);
         /* The noise above the field stands for a sign or an overflow, and must not spill. */
         dtype_store(word, values, i, bits | (random_bits(&run->random) & ~field_ones(field)));
@@ -90,7 +90,7 @@ static void run_packing(const Access *access, const Packing *packing, CaseRun *r
     }
 }
 
-void write_run(const Access *access, CaseRun *run)
+void write_run(const FieldAccess *access, CaseRun *run)
 {
     unsigned crowding = access->method == METHOD_ADD ? ADDERS : access->method != METHOD_OWNED;
     for (unsigned round = 0; round < LAYOUT_ROUNDS; round++) {

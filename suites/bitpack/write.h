@@ -3,5 +3,5 @@
 
 #include "suites/bitpack/access.h"
 
-Kernel *write_kernel(const Access *access, const DeviceInfo *device);
-void write_run(const Access *access, CaseRun *run);
+Kernel *write_kernel(const FieldAccess *access, const DeviceInfo *device);
+void write_run(const FieldAccess *access, CaseRun *run);

@@ -12,21 +12,23 @@ typedef struct {
     CaseRun *run;
     const Conversion *conversion;
     ConversionPromise own, portable;
-} Check;
+} ConversionCheck;
 
 static const Ruling unwritten_ruling = { VERDICT_FORBIDDEN, .distance = INFINITY };
 
-static Check start_check(CaseRun *run, const Conversion *conversion)
+static ConversionCheck start_check(CaseRun *run, const Conversion *conversion)
 {
     const FloatTraits *traits = run->device->info->traits;
-    Check check = { run, conversion, conversion_promise(run->contract, conversion, traits),
-                    conversion_promise(&contract_portable, conversion, traits) };
+    ConversionCheck check = { run, conversion,
+                              conversion_promise(run->contract, conversion, traits),
+                              conversion_promise(&contract_portable, conversion, traits) };
     run->result.loose_bits = loose_bits_of_conversion(&check.own);
     return check;
 }
 
 /* `got` is NULL for a result that was never written. */
-static void describe(const Check *check, Mismatch *mismatch, uint64_t operand, const uint64_t *got)
+static void describe(const ConversionCheck *check, Mismatch *mismatch, uint64_t operand,
+                     const uint64_t *got)
 {
     g_auto(Explanation) text =
         explain_conversion(&check->own, &check->portable, operand, got ? *got : 0);
@@ -40,7 +42,7 @@ static void describe(const Check *check, Mismatch *mismatch, uint64_t operand, c
 }
 
 typedef struct {
-    const Check *check;
+    const ConversionCheck *check;
     uint64_t operand;
     bool may_deviate;
 } Converted;
@@ -48,12 +50,13 @@ typedef struct {
 static bool is_accepted(uint64_t bits, const void *context)
 {
     const Converted *converted = context;
-    const Check *check = converted->check;
+    const ConversionCheck *check = converted->check;
     Ruling ruling = conversion_judge(&check->own, &check->portable, converted->operand, bits);
     return ruling.verdict != VERDICT_FORBIDDEN && (converted->may_deviate || !ruling.deviates);
 }
 
-static void judge_one(const Check *check, uint64_t operand, MismatchSite result, bool written)
+static void judge_one(const ConversionCheck *check, uint64_t operand, MismatchSite result,
+                      bool written)
 {
     CaseResult *case_result = &check->run->result;
     Ruling ruling = written ? conversion_judge(&check->own, &check->portable, operand, result.got)
@@ -73,7 +76,7 @@ static void judge_one(const Check *check, uint64_t operand, MismatchSite result,
     run_show(check->run, mismatch, &result);
 }
 
-static Buffer *launch(const Check *check, const Buffer *operands, size_t count,
+static Buffer *launch(const ConversionCheck *check, const Buffer *operands, size_t count,
                       const void *expected)
 {
     Buffer *results = run_output(check->run, "results", check->conversion->to, count, expected);
@@ -98,7 +101,7 @@ void convert_check(CaseRun *run, const Conversion *conversion, const uint64_t *o
     operands += kept.first;
     count = kept.count;
 
-    const Check check = start_check(run, conversion);
+    const ConversionCheck check = start_check(run, conversion);
     Dtype from = conversion->from, to = conversion->to;
     g_autofree void *packed = g_malloc_n(count, dtype_bytes(from));
     g_autofree void *expected = g_malloc_n(count, dtype_bytes(to));
@@ -132,7 +135,7 @@ void convert_check(CaseRun *run, const Conversion *conversion, const uint64_t *o
 static void judge_swept(ErrorStats *stats, const void *subject, uint32_t first, const void *results,
                         size_t count)
 {
-    const Check *check = subject;
+    const ConversionCheck *check = subject;
     stats_judge_conversions(stats, &check->own, &check->portable, first, results, count);
 }
 
@@ -162,7 +165,7 @@ static void describe_sample(Mismatch *mismatch, const Sample *sample, const void
 
 void convert_sweep(CaseRun *run, const Conversion *conversion)
 {
-    const Check check = start_check(run, conversion);
+    const ConversionCheck check = start_check(run, conversion);
     const SweepRange left_out[] = { without_result(conversion, 0),
                                     without_result(conversion, UINT32_C(1) << 31) };
     bool is_partial = left_out[0].first <= left_out[0].last;

@@ -11,9 +11,9 @@ typedef struct {
     const Conversion *conversion;
     Random *random;
     GArray *patterns;
-} Inputs;
+} ConvertInputBuilder;
 
-static void add(Inputs *inputs, uint64_t bits)
+static void add(ConvertInputBuilder *inputs, uint64_t bits)
 {
     uint64_t result;
     bits &= dtype_mask(inputs->conversion->from);
@@ -21,7 +21,7 @@ static void add(Inputs *inputs, uint64_t bits)
         g_array_append_val(inputs->patterns, bits);
 }
 
-static void add_both_signs(Inputs *inputs, uint64_t bits)
+static void add_both_signs(ConvertInputBuilder *inputs, uint64_t bits)
 {
     Dtype type = inputs->conversion->from;
     add(inputs, bits);
@@ -30,7 +30,7 @@ static void add_both_signs(Inputs *inputs, uint64_t bits)
 
 /* A pattern, and those at each distance 2^k for k below `reach`. Next to a tie, one such bit alone
  * decides the result, and a conversion that rounds twice loses it. */
-static void add_around(Inputs *inputs, uint64_t bits, int reach)
+static void add_around(ConvertInputBuilder *inputs, uint64_t bits, int reach)
 {
     add_both_signs(inputs, bits);
     for (int k = 0; k < reach; k++) {
@@ -39,7 +39,7 @@ static void add_around(Inputs *inputs, uint64_t bits, int reach)
     }
 }
 
-static void add_value(Inputs *inputs, double value, int reach)
+static void add_value(ConvertInputBuilder *inputs, double value, int reach)
 {
     add_around(inputs, dtype_encode(inputs->conversion->from, value, ROUND_NEAREST_EVEN), reach);
 }
@@ -47,13 +47,13 @@ static void add_value(Inputs *inputs, double value, int reach)
 enum { PLACES = 5 };
 
 /* Odd and even places at both ends of a binade that has `count`, and one anywhere. */
-static uint64_t place_in_binade(Inputs *inputs, unsigned which, uint64_t count)
+static uint64_t place_in_binade(ConvertInputBuilder *inputs, unsigned which, uint64_t count)
 {
     const uint64_t ends[PLACES - 1] = { 0, 1, count - 2, count - 1 };
     return which < PLACES - 1 ? ends[which] : random_below(inputs->random, count);
 }
 
-static void add_integer_edges(Inputs *inputs)
+static void add_integer_edges(ConvertInputBuilder *inputs)
 {
     Dtype to = inputs->conversion->to;
     int precision = dtypes[to].precision;
@@ -68,7 +68,7 @@ static void add_integer_edges(Inputs *inputs)
     }
 }
 
-static void add_narrowing_ties(Inputs *inputs, Depth depth)
+static void add_narrowing_ties(ConvertInputBuilder *inputs, Depth depth)
 {
     Dtype to = inputs->conversion->to;
     int dropped = dtypes[inputs->conversion->from].precision - dtypes[to].precision;
@@ -88,7 +88,7 @@ static void add_narrowing_ties(Inputs *inputs, Depth depth)
 }
 
 /* Every limit of an integer type is within 1 of a power of two. */
-static void add_halves(Inputs *inputs)
+static void add_halves(ConvertInputBuilder *inputs)
 {
     for (int top = 0; top <= 64; top++) {
         double power = ldexp(1, top);
@@ -98,7 +98,7 @@ static void add_halves(Inputs *inputs)
     }
 }
 
-static void add_float_edges(Inputs *inputs, Depth depth)
+static void add_float_edges(ConvertInputBuilder *inputs, Depth depth)
 {
     Dtype from = inputs->conversion->from, to = inputs->conversion->to;
     const DtypeInfo *info = &dtypes[from];
@@ -116,7 +116,7 @@ static void add_float_edges(Inputs *inputs, Depth depth)
 }
 
 /* Random bits alone would nearly all be out of the result's range. */
-static uint64_t sample_in_range(Inputs *inputs)
+static uint64_t sample_in_range(ConvertInputBuilder *inputs)
 {
     Dtype from = inputs->conversion->from, to = inputs->conversion->to;
     uint64_t bits = random_bits(inputs->random) & dtype_mask(from);
@@ -131,7 +131,8 @@ static uint64_t sample_in_range(Inputs *inputs)
 
 GArray *convert_inputs(const Conversion *conversion, Depth depth, Random *random)
 {
-    Inputs inputs = { conversion, random, g_array_new(false, false, sizeof(uint64_t)) };
+    ConvertInputBuilder inputs = { conversion, random,
+                                   g_array_new(false, false, sizeof(uint64_t)) };
     Dtype from = conversion->from;
     if (dtype_bytes(from) <= 2) {
         for (uint64_t bits = 0; bits <= (from == DTYPE_BOOL ? 1 : dtype_mask(from)); bits++)

@@ -1,17 +1,17 @@
 /* Integer operators and expressions, by each way that an operand can reach them. */
+#include "suites/integer/generate.h"
 #include "suites/integer/single.h"
-#include "suites/integer/subjects.h"
 
 enum { QUICK_SETS = 1, FULL_SETS = 4 };
 
-typedef enum { SUBJECT_OPERATION, SUBJECT_IDIOMS, SUBJECT_EXPRESSIONS } Subject;
+typedef enum { SUBJECT_OPERATION, SUBJECT_IDIOMS, SUBJECT_EXPRESSIONS } IntegerSubject;
 
 typedef struct {
-    Subject subject;
+    IntegerSubject subject;
     Dtype type;
-    Source source;
+    OperandSource source;
     bool unoptimized;
-    const Operation *operation;
+    const TestedOperation *tested;
     unsigned set; /* of expressions */
 } IntegerCase;
 
@@ -30,11 +30,10 @@ static char *name_of(const IntegerCase *test)
         g_string_printf(name, "idioms.%s", type);
     else if (test->subject == SUBJECT_EXPRESSIONS)
         g_string_printf(name, "expressions.%s.set%u", type, test->set);
-    else if (test->operation->variant)
-        g_string_printf(name, "%s.%s.%s", test->operation->op->name, type,
-                        test->operation->variant);
+    else if (test->tested->variant)
+        g_string_printf(name, "%s.%s.%s", test->tested->op->name, type, test->tested->variant);
     else
-        g_string_printf(name, "%s.%s", test->operation->op->name, type);
+        g_string_printf(name, "%s.%s", test->tested->op->name, type);
     g_string_append_printf(name, ".%s%s", source_names[test->source],
                            test->unoptimized ? ".unoptimized" : "");
     return g_string_free(name, false);
@@ -48,7 +47,7 @@ static bool is_quick(const IntegerCase *test)
         return test->set < QUICK_SETS && (is_sample || !test->unoptimized);
     if (test->source == SOURCE_LOAD && !test->unoptimized)
         return true;
-    return is_sample && g_strv_contains(rewritten, test->operation->op->name) &&
+    return is_sample && g_strv_contains(rewritten, test->tested->op->name) &&
            (test->source == SOURCE_LOAD || !test->unoptimized);
 }
 
@@ -71,14 +70,12 @@ static void add_case(CaseList *list, IntegerCase test)
 static void list_cases(CaseList *list)
 {
     for (Dtype type = DTYPE_I8; type <= DTYPE_U64; type++) {
-        for (Source source = SOURCE_LOAD; source <= SOURCE_SPECIALIZED; source++) {
+        for (OperandSource source = SOURCE_LOAD; source <= SOURCE_SPECIALIZED; source++) {
             bool is_constant = source >= SOURCE_LITERAL;
-            for (const Operation *operation = operations; operation->op; operation++) {
+            for (const TestedOperation *tested = tested_operations; tested->op; tested++) {
                 /* A constant case keeps one operand a load. */
-                if (!dtype_in(type, operation->except) &&
-                    (operation->op->arity > 1 || !is_constant))
-                    add_case(list,
-                             (IntegerCase){ SUBJECT_OPERATION, type, source, false, operation });
+                if (!dtype_in(type, tested->except) && (tested->op->arity > 1 || !is_constant))
+                    add_case(list, (IntegerCase){ SUBJECT_OPERATION, type, source, false, tested });
             }
             if (!is_constant)
                 continue;
@@ -89,26 +86,26 @@ static void list_cases(CaseList *list)
     }
 }
 
-static Sheet *sheet_of(const IntegerCase *test, const DeviceInfo *device)
+static ExprKernel *expr_kernel_of(const IntegerCase *test, const DeviceInfo *device)
 {
     const Contract *contract = contract_find(device->contract);
-    Sheet *sheet = sheet_new(test->type);
+    ExprKernel *plan = expr_kernel_new(test->type);
     if (test->subject == SUBJECT_OPERATION)
-        subject_operation(sheet, operation_under(contract, test->operation, test->type),
-                          test->source);
+        generate_operation(plan, tested_operation_under(contract, test->tested, test->type),
+                           test->source);
     else if (test->subject == SUBJECT_IDIOMS)
-        subject_idioms(sheet, test->source);
+        generate_idioms(plan, test->source);
     else
-        subject_expressions(sheet, test->source, random_for(test->set, dtypes[test->type].name));
-    return sheet;
+        generate_expressions(plan, test->source, random_for(test->set, dtypes[test->type].name));
+    return plan;
 }
 
 static void add_kernels(const void *spec, const DeviceInfo *device, GPtrArray *kernels)
 {
     const IntegerCase *test = spec;
-    g_autoptr(Sheet) sheet = sheet_of(test, device);
+    g_autoptr(ExprKernel) plan = expr_kernel_of(test, device);
     g_autofree char *name = name_of(test);
-    Kernel *kernel = sheet_kernel(sheet, name, device);
+    Kernel *kernel = expr_kernel_build(plan, name, device);
     if (test->unoptimized)
         kernel->features |= FEATURE_BIT(FEATURE_UNOPTIMIZED);
     g_ptr_array_add(kernels, kernel);
@@ -119,11 +116,11 @@ static void run_case(const void *spec, CaseRun *run)
     const IntegerCase *test = spec;
     if (run->only_operands) {
         g_assert(test->subject == SUBJECT_OPERATION && test->source == SOURCE_LOAD);
-        single_operation_run(test->operation->op, test->type, run);
+        single_operation_run(test->tested->op, test->type, run);
         return;
     }
-    g_autoptr(Sheet) sheet = sheet_of(test, run->device->info);
-    sheet_run(sheet, run);
+    g_autoptr(ExprKernel) plan = expr_kernel_of(test, run->device->info);
+    expr_kernel_run(plan, run);
 }
 
 const Suite suite_integer = { "integer", list_cases, add_kernels, run_case };

@@ -4,7 +4,7 @@
 
 enum { MAGNITUDES = 16 };
 
-uint64_t operand_constant(Dtype type, Role role, unsigned position, unsigned index)
+uint64_t operand_constant(Dtype type, OperandRole role, unsigned position, unsigned index)
 {
     uint64_t w = dtype_width(type), h = w / 2, top = dtype_sign_bit(type);
     const uint64_t values[OPERAND_CONSTANTS] = {
@@ -29,7 +29,7 @@ uint64_t operand_constant(Dtype type, Role role, unsigned position, unsigned ind
     return by_role[role] & dtype_mask(type);
 }
 
-unsigned operand_edge_count(Dtype type, Role role)
+unsigned operand_edge_count(Dtype type, OperandRole role)
 {
     unsigned width = dtype_width(type);
     const unsigned by_role[] = {
@@ -41,7 +41,7 @@ unsigned operand_edge_count(Dtype type, Role role)
     return by_role[role];
 }
 
-uint64_t operand_edge(Dtype type, Role role, unsigned index)
+uint64_t operand_edge(Dtype type, OperandRole role, unsigned index)
 {
     if (role != ROLE_VALUE || dtype_width(type) == 8)
         return index;
@@ -57,7 +57,7 @@ uint64_t operand_edge(Dtype type, Role role, unsigned index)
     return (index == 1 ? top - 1 : forms[index % 3]) & dtype_mask(type);
 }
 
-uint64_t operand_random(Dtype type, Role role, Random *random)
+uint64_t operand_random(Dtype type, OperandRole role, Random *random)
 {
     if (role == ROLE_COUNT || role == ROLE_EXTENT)
         return random_below(random, operand_edge_count(type, role));

@@ -9,7 +9,7 @@ enum {
 
 #define OP(name) &integer_operators[INTEGER_##name]
 
-const Operation operations[] = {
+const TestedOperation tested_operations[] = {
     { OP(ADD) },
     { OP(SUB) },
     { OP(MUL) },
@@ -46,31 +46,32 @@ const Operation operations[] = {
     { 0 },
 };
 
-const Operation *operation_find(const char *name)
+const TestedOperation *tested_operation_find(const char *name)
 {
-    for (const Operation *operation = operations; operation->op; operation++) {
-        if (strcmp(operation->op->name, name) == 0)
-            return operation;
+    for (const TestedOperation *tested = tested_operations; tested->op; tested++) {
+        if (strcmp(tested->op->name, name) == 0)
+            return tested;
     }
     return NULL;
 }
 
-const Operation *operation_under(const Contract *contract, const Operation *operation, Dtype type)
+const TestedOperation *tested_operation_under(const Contract *contract,
+                                              const TestedOperation *tested, Dtype type)
 {
-    static const Operation abs_of_any = { OP(ABS), .admits = HAZARD_ABS_OF_LOWEST };
+    static const TestedOperation abs_of_any = { OP(ABS), .admits = HAZARD_ABS_OF_LOWEST };
     const uint64_t lowest = dtype_limit(type, LIMIT_LOWEST);
-    bool takes_lowest = operation->op == abs_of_any.op &&
+    bool takes_lowest = tested->op == abs_of_any.op &&
                         integer_promise(contract, abs_of_any.op, type, &lowest).is_defined;
-    return takes_lowest ? &abs_of_any : operation;
+    return takes_lowest ? &abs_of_any : tested;
 }
 
-bool operation_apply(const Operation *operation, Dtype type, const uint64_t *operands,
-                     uint64_t *result)
+bool tested_operation_evaluate(const TestedOperation *tested, Dtype type, const uint64_t *operands,
+                               uint64_t *result)
 {
     /* Where a language leaves signed overflow undefined, its backend computes in an unsigned type.
      * The one language that leaves abs of the lowest value undefined promotes the narrow types. */
-    unsigned admitted = operation->admits | HAZARD_SIGNED_OVERFLOW | HAZARD_SHIFT_OVERFLOW |
+    unsigned admitted = tested->admits | HAZARD_SIGNED_OVERFLOW | HAZARD_SHIFT_OVERFLOW |
                         (dtype_in(type, NARROW) ? HAZARD_ABS_OF_LOWEST : 0);
-    return !(integer_hazards(operation->op, type, operands) & ~admitted) &&
-           integer_result(operation->op, type, operands, result);
+    return !(integer_hazards(tested->op, type, operands) & ~admitted) &&
+           integer_result(tested->op, type, operands, result);
 }

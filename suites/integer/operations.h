@@ -9,27 +9,28 @@ typedef enum {
     ROLE_COUNT,     /* below the width */
     ROLE_ANY_COUNT, /* taken modulo the width */
     ROLE_EXTENT,    /* a field's offset or size, up to the width */
-} Role;
+} OperandRole;
 
 typedef struct {
     const IntegerOperator *op;
-    Role roles[INTEGER_MAX_OPERANDS];
+    OperandRole roles[INTEGER_MAX_OPERANDS];
     unsigned admits;     /* the hazards that are defined on a device that has `features` */
     const char *variant; /* names a domain wider than the plain one, or NULL */
     unsigned features;
     unsigned except; /* the types that it does not apply to */
-} Operation;
+} TestedOperation;
 
-extern const Operation operations[]; /* ends with an empty row */
+extern const TestedOperation tested_operations[]; /* ends with an empty row */
 
 /* The row with the plain domain, or NULL. */
-const Operation *operation_find(const char *name);
+const TestedOperation *tested_operation_find(const char *name);
 
 /* The row to run on a device with this contract. It differs from `operation` for abs, which gets
  * the lowest value too if the contract defines the result. */
-const Operation *operation_under(const Contract *contract, const Operation *operation, Dtype type);
+const TestedOperation *tested_operation_under(const Contract *contract,
+                                              const TestedOperation *tested, Dtype type);
 
 /* Takes and gives bit patterns. False where a device that runs this row may leave the
  * result undefined. */
-bool operation_apply(const Operation *operation, Dtype type, const uint64_t *operands,
-                     uint64_t *result);
+bool tested_operation_evaluate(const TestedOperation *tested, Dtype type, const uint64_t *operands,
+                               uint64_t *result);

@@ -50,14 +50,15 @@ typedef struct {
     GError *refusal;
     Program *earlier_program;
     const GPtrArray *earlier_kernels;
-} Attempt;
+} BuildAttempt;
 
 /* Takes the kernel. */
-static Attempt attempt_build(CaseRun *run, Kernel *kernel)
+static BuildAttempt attempt_build(CaseRun *run, Kernel *kernel)
 {
     g_autoptr(GPtrArray) kernels = g_ptr_array_new_with_free_func((GDestroyNotify)kernel_free);
     g_ptr_array_add(kernels, kernel);
-    Attempt attempt = { run, .earlier_program = run->program, .earlier_kernels = run->kernels };
+    BuildAttempt attempt = { run, .earlier_program = run->program,
+                             .earlier_kernels = run->kernels };
     attempt.program = device_build(run->device, kernels, false, &attempt.refusal);
     if (attempt.program) {
         run->program = attempt.program;
@@ -67,17 +68,17 @@ static Attempt attempt_build(CaseRun *run, Kernel *kernel)
     return attempt;
 }
 
-static void attempt_clear(Attempt *attempt)
+static void attempt_clear(BuildAttempt *attempt)
 {
     attempt->run->program = attempt->earlier_program;
     attempt->run->kernels = attempt->earlier_kernels;
     g_clear_pointer(&attempt->program, program_free);
     g_clear_error(&attempt->refusal);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Attempt, attempt_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(BuildAttempt, attempt_clear)
 
 /* Makes a refusal the case's error. */
-static bool must_have_built(Attempt *attempt)
+static bool must_have_built(BuildAttempt *attempt)
 {
     GError **error = &attempt->run->result.error;
     if (attempt->refusal && !*error)
@@ -85,7 +86,7 @@ static bool must_have_built(Attempt *attempt)
     return !*error;
 }
 
-static bool compiler_refused(const Attempt *attempt)
+static bool compiler_refused(const BuildAttempt *attempt)
 {
     return g_error_matches(attempt->refusal, BACKEND_ERROR, BACKEND_ERROR_BUILD);
 }
@@ -111,7 +112,7 @@ static void run_reloaded(const JitCase *test, CaseRun *run, bool as_ptx)
         return;
     g_autoptr(GPtrArray) kernels = g_ptr_array_new();
     test->kernels(test, run->device->info, kernels);
-    g_auto(Attempt) attempt = attempt_build(run, kernels->pdata[0]);
+    g_auto(BuildAttempt) attempt = attempt_build(run, kernels->pdata[0]);
     if (must_have_built(&attempt) && program_reload(attempt.program, as_ptx, &run->result.error))
         expect_affine(run, test->offset, JIT_COUNT, "the results from the saved binary");
 }
@@ -131,8 +132,9 @@ static void run_with_folder(const JitCase *test, CaseRun *run, const char *folde
     /* OpenCL takes its options as one line. */
     bool is_quoted = run->device->info->frontend == FRONTEND_OPENCL && strchr(folder, ' ');
     g_autofree char *option = g_strdup_printf(is_quoted ? "-I\"%s\"" : "-I%s", folder);
-    g_auto(Attempt) attempt = attempt_build(run, jit_native(&(JitCase){ .preface = test->preface },
-                                                            run->device->info, "affine", option));
+    g_auto(BuildAttempt) attempt =
+        attempt_build(run, jit_native(&(JitCase){ .preface = test->preface }, run->device->info,
+                                      "affine", option));
     if (must_have_built(&attempt))
         jit_run(test, run);
 }
@@ -155,14 +157,14 @@ static void expect_still_working(CaseRun *run)
 {
     expect_affine(run, 0, JIT_COUNT, "an earlier kernel's results after the refusal");
     const JitCase fresh = { .preface = "#define OFFSET 11\n", .offset = 11 };
-    g_auto(Attempt) attempt =
+    g_auto(BuildAttempt) attempt =
         attempt_build(run, jit_native(&fresh, run->device->info, "affine", NULL));
     if (must_have_built(&attempt))
         expect_affine(run, fresh.offset, JIT_COUNT, "a new kernel's results after the refusal");
 }
 
 /* Returns whether it was refused. `what` ends "the build of ...". */
-static bool expect_refusal(const JitCase *test, Attempt *attempt, const char *what)
+static bool expect_refusal(const JitCase *test, BuildAttempt *attempt, const char *what)
 {
     CaseRun *run = attempt->run;
     bool refused = compiler_refused(attempt);
@@ -176,7 +178,7 @@ static bool expect_refusal(const JitCase *test, Attempt *attempt, const char *wh
     return refused;
 }
 
-static void expect_log(const JitCase *test, const Attempt *attempt)
+static void expect_log(const JitCase *test, const BuildAttempt *attempt)
 {
     g_autofree char *log = g_strstrip(g_strdup(strchr(attempt->refusal->message, '\n')));
     g_autofree char *expected = test->logged ? g_strdup_printf("one that holds '%s'", test->logged)
@@ -188,7 +190,7 @@ static void expect_log(const JitCase *test, const Attempt *attempt)
 
 void jit_refuse_program(const JitCase *test, CaseRun *run)
 {
-    g_auto(Attempt) attempt =
+    g_auto(BuildAttempt) attempt =
         attempt_build(run, jit_native(test, run->device->info, "affine", NULL));
     if (!expect_refusal(test, &attempt, "a wrong program"))
         return;
@@ -198,7 +200,7 @@ void jit_refuse_program(const JitCase *test, CaseRun *run)
 
 void jit_refuse_entry(const JitCase *test, CaseRun *run)
 {
-    g_auto(Attempt) attempt =
+    g_auto(BuildAttempt) attempt =
         attempt_build(run, jit_native(test, run->device->info, "absent", NULL));
     bool refused = attempt.refusal && strstr(attempt.refusal->message, "'absent'");
     if (!refused && !must_have_built(&attempt))
@@ -211,7 +213,7 @@ void jit_refuse_entry(const JitCase *test, CaseRun *run)
 void jit_refuse_option(const JitCase *test, CaseRun *run)
 {
     const DeviceInfo *info = run->device->info;
-    g_auto(Attempt) attempt = attempt_build(run, jit_native(test, info, "affine", NULL));
+    g_auto(BuildAttempt) attempt = attempt_build(run, jit_native(test, info, "affine", NULL));
     g_autofree char *what = g_strconcat("a kernel with ", test->options[info->frontend], NULL);
     if (expect_refusal(test, &attempt, what))
         expect_still_working(run);
@@ -223,7 +225,7 @@ static bool builds_when_clean(const JitCase *test, CaseRun *run)
     const DeviceInfo *info = run->device->info;
     JitCase clean = *test;
     clean.preface = NULL;
-    g_auto(Attempt) attempt = attempt_build(run, jit_native(&clean, info, "affine", NULL));
+    g_auto(BuildAttempt) attempt = attempt_build(run, jit_native(&clean, info, "affine", NULL));
     if (compiler_refused(&attempt) && (test->unpromised & FRONTEND_BIT(info->frontend)))
         run_skip(run, "not promised: with %s, even a clean kernel is refused: %s",
                  test->options[info->frontend], attempt.refusal->message);
@@ -235,7 +237,7 @@ void jit_refuse_warning(const JitCase *test, CaseRun *run)
     const DeviceInfo *info = run->device->info;
     if (!builds_when_clean(test, run))
         return;
-    g_auto(Attempt) attempt = attempt_build(run, jit_native(test, info, "affine", NULL));
+    g_auto(BuildAttempt) attempt = attempt_build(run, jit_native(test, info, "affine", NULL));
     g_autofree char *what =
         g_strconcat("a suspect kernel under ", test->options[info->frontend], NULL);
     if (expect_refusal(test, &attempt, what))
@@ -273,7 +275,7 @@ void jit_compare_wavefront(const JitCase *test, CaseRun *run)
         expect_lanes(run, test->lanes, NULL);
         return;
     }
-    g_auto(Attempt) attempt = attempt_build(run, jit_warp(test, info));
+    g_auto(BuildAttempt) attempt = attempt_build(run, jit_warp(test, info));
     if (compiler_refused(&attempt) || must_have_built(&attempt))
         expect_lanes(run, info->subgroup_size, NULL);
 }

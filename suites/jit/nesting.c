@@ -60,16 +60,16 @@ static uint32_t else_if_result(uint32_t value, unsigned level)
 typedef struct {
     const uint32_t *values;
     unsigned depth;
-} Threads;
+} NestingInputs;
 
-static unsigned level_of(const Threads *threads, size_t index)
+static unsigned level_of(const NestingInputs *threads, size_t index)
 {
     return threads->values[index] % threads->depth + 1;
 }
 
 static char *name_thread(size_t index, const void *context)
 {
-    const Threads *threads = context;
+    const NestingInputs *threads = context;
     return g_strdup_printf("the result for the value %u, which goes to level %u",
                            threads->values[index], level_of(threads, index));
 }
@@ -86,7 +86,7 @@ static void run_levels(const JitCase *test, CaseRun *run, uint32_t (*result)(uin
 
     ShrinkAxis kept = { JIT_COUNT, 1 };
     run_narrow(run, &kept, 1);
-    const Threads threads = { values + kept.first, test->depth };
+    const NestingInputs threads = { values + kept.first, test->depth };
     for (size_t i = 0; i < kept.count; i++)
         expected[i] = result(threads.values[i], level_of(&threads, i));
     g_autoptr(Buffer) input = run_input(run, "values", DTYPE_U32, kept.count, threads.values);

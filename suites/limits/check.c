@@ -20,14 +20,14 @@ Kernel *check_kernel(const char *body, const char *name, Dtype type, const Devic
 }
 
 typedef struct {
-    const Check *check;
+    const LimitsCheck *check;
     Buffer *operands[MAX_OPERANDS];
-} Launch;
+} LimitsLaunch;
 
 static void launch_into(CaseRun *run, Buffer *results, void *context)
 {
-    const Launch *launch = context;
-    const Check *check = launch->check;
+    const LimitsLaunch *launch = context;
+    const LimitsCheck *check = launch->check;
     const Argument arguments[] = {
         buffer_argument(results),
         buffer_argument(launch->operands[0]),
@@ -49,7 +49,7 @@ static void append_values(GString *text, Dtype type, const uint64_t *values, siz
 }
 
 /* Such as "min([-128, 0, 127], 127)". */
-static char *describe(const Check *check)
+static char *describe(const LimitsCheck *check)
 {
     unsigned later = operator_arity(operator_find(check->op)) - 1;
     GString *text = g_string_new(check->op);
@@ -60,9 +60,9 @@ static char *describe(const Check *check)
     return g_string_free(g_string_append_c(text, ')'), false);
 }
 
-static void expect_integers(CaseRun *run, Launch *launch)
+static void expect_integers(CaseRun *run, LimitsLaunch *launch)
 {
-    const Check *check = launch->check;
+    const LimitsCheck *check = launch->check;
     g_autofree void *expected = g_malloc_n(check->count, dtype_bytes(check->type));
     const IntegerOperator *op = integer_operator_find(check->op);
     for (size_t i = 0; i < check->count; i++) {
@@ -81,9 +81,9 @@ static void expect_integers(CaseRun *run, Launch *launch)
 }
 
 /* `judge` is NULL for integers. */
-static void check_one(CaseRun *run, const Check *check, const Judge *judge, ErrorStats *stats)
+static void check_one(CaseRun *run, const LimitsCheck *check, const Judge *judge, ErrorStats *stats)
 {
-    Launch launch = { check };
+    LimitsLaunch launch = { check };
     void *operands[MAX_OPERANDS];
     for (unsigned k = 0; k < MAX_OPERANDS; k++) {
         operands[k] = g_malloc_n(check->count, dtype_bytes(check->type));
@@ -103,7 +103,7 @@ static void check_one(CaseRun *run, const Check *check, const Judge *judge, Erro
     }
 }
 
-void check_all(CaseRun *run, const Check *checks, size_t count)
+void check_all(CaseRun *run, const LimitsCheck *checks, size_t count)
 {
     /* Only the contract knows whether a subnormal may come back as zero. */
     bool is_float = dtype_is_float(checks->type);
@@ -112,7 +112,7 @@ void check_all(CaseRun *run, const Check *checks, size_t count)
     if (is_float)
         run_init_judge(run, &judge, checks->op, checks->type, 1);
     for (size_t i = 0; i < count; i++) {
-        Check check = checks[i];
+        LimitsCheck check = checks[i];
         ShrinkAxis threads = { check.count, 1 };
         run_narrow(run, &threads, 1);
         check.firsts += threads.first;
@@ -127,5 +127,5 @@ void check_only(CaseRun *run, const char *op, Dtype type)
 {
     const uint64_t *x = run->only_operands;
     if (dtype_is_float(type) || single_integer_may_run(run, integer_operator_find(op), type))
-        check_all(run, &(Check){ op, type, x, 1, { x[1], x[2] } }, 1);
+        check_all(run, &(LimitsCheck){ op, type, x, 1, { x[1], x[2] } }, 1);
 }

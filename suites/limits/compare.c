@@ -17,7 +17,7 @@ static void find_literals(Dtype type, uint64_t literals[LITERAL_COUNT])
     literals[2] = dtype_limit(type, LIMIT_MAX);
 }
 
-Kernel *compare_kernel(const Comparison *comparison, const DeviceInfo *device)
+Kernel *compare_kernel(const LimitsComparison *comparison, const DeviceInfo *device)
 {
     static const char *const macros[LITERAL_COUNT] = { "LOWEST", "SMALL", "HIGHEST" };
     Dtype type = comparison->type;
@@ -62,7 +62,7 @@ static GArray *edges_of(Dtype type)
     return edges;
 }
 
-void compare_run(const Comparison *comparison, CaseRun *run)
+void compare_run(const LimitsComparison *comparison, CaseRun *run)
 {
     Dtype type = comparison->type;
     g_autoptr(GArray) edges = edges_of(type);
@@ -74,18 +74,18 @@ void compare_run(const Comparison *comparison, CaseRun *run)
 
     /* For literals, the checks come in the order of the kernel's forms. */
     bool has_range = operator_arity(operator_find(comparison->op)) == 3;
-    g_autoptr(GArray) checks = g_array_new(false, false, sizeof(Check));
+    g_autoptr(GArray) checks = g_array_new(false, false, sizeof(LimitsCheck));
     for (size_t low = 0; low < count; low++) {
         for (size_t high = 0; high < count; high++) {
             bool is_form = !comparison->literals || low < high;
             /* No API defines a clamp whose range is reversed. */
             if (has_range ? !is_form || value_is_less(type, later[high], later[low]) : low != high)
                 continue;
-            Check check = {
+            LimitsCheck check = {
                 comparison->op, type, firsts, edges->len, { later[low], later[high] }, checks->len,
             };
             g_array_append_val(checks, check);
         }
     }
-    check_all(run, (const Check *)checks->data, checks->len);
+    check_all(run, (const LimitsCheck *)checks->data, checks->len);
 }

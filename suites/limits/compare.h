@@ -7,7 +7,7 @@ typedef struct {
     const char *op;
     Dtype type;
     bool literals; /* the operands after the first are literals, which a compiler may act on */
-} Comparison;
+} LimitsComparison;
 
-Kernel *compare_kernel(const Comparison *comparison, const DeviceInfo *device);
-void compare_run(const Comparison *comparison, CaseRun *run);
+Kernel *compare_kernel(const LimitsComparison *comparison, const DeviceInfo *device);
+void compare_run(const LimitsComparison *comparison, CaseRun *run);

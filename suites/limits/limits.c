@@ -25,7 +25,7 @@ typedef struct {
     Dtype type;
     Limit limit;
     Route route;
-    Comparison comparison; /* stands for the rest where it has an operator */
+    LimitsComparison comparison; /* stands for the rest where it has an operator */
 } LimitsCase;
 
 static void list_values(CaseList *list, Dtype type, const char *batch)
@@ -111,7 +111,7 @@ static void run_case(const void *spec, CaseRun *run)
         return;
     }
     uint64_t bits = dtype_limit(test->type, test->limit);
-    check_all(run, &(Check){ "copy", test->type, &bits, 1 }, 1);
+    check_all(run, &(LimitsCheck){ "copy", test->type, &bits, 1 }, 1);
 }
 
 const Suite suite_limits = { "limits", list_cases, add_kernels, run_case };

@@ -77,16 +77,16 @@ typedef struct {
     const void *operands[MAX_OPERANDS];
     Buffer *inputs[MAX_OPERANDS];
     bool has_compared;
-} Check;
+} TwoResultCheck;
 
 /* One call, of which the other result is known. */
 typedef struct {
-    const Check *check;
+    const TwoResultCheck *check;
     uint64_t operands[MAX_OPERANDS];
     uint64_t other;
-} Call;
+} TwoResultCall;
 
-static bool agrees(const Call *call, uint64_t own)
+static bool agrees(const TwoResultCall *call, uint64_t own)
 {
     return judge_results_agree((const Judge *[]){ &call->check->own, &call->check->other },
                                call->operands, (const uint64_t[]){ own, call->other });
@@ -94,13 +94,13 @@ static bool agrees(const Call *call, uint64_t own)
 
 static bool is_accepted(uint64_t bits, const void *context)
 {
-    const Call *call = context;
+    const TwoResultCall *call = context;
     return judge_exactly(&call->check->own, call->operands, bits).verdict != VERDICT_FORBIDDEN &&
            agrees(call, bits);
 }
 
 /* The accepted result that the search for all others starts from. */
-static uint64_t find_accepted(const Call *call, Dtype type)
+static uint64_t find_accepted(const TwoResultCall *call, Dtype type)
 {
     double x[MAX_OPERANDS] = { 0 };
     judge_decode(&call->check->own, call->operands, x);
@@ -115,7 +115,7 @@ static uint64_t find_accepted(const Call *call, Dtype type)
     return 0;
 }
 
-static void report(CaseRun *run, const Call *call, MismatchSite site)
+static void report(CaseRun *run, const TwoResultCall *call, MismatchSite site)
 {
     Mismatch *mismatch = case_result_forbid(&run->result);
     if (!mismatch)
@@ -136,13 +136,13 @@ static void report(CaseRun *run, const Call *call, MismatchSite site)
     run_show(run, mismatch, &site);
 }
 
-static void compare(CaseRun *run, const Check *check, Buffer *results, Buffer *others)
+static void compare(CaseRun *run, const TwoResultCheck *check, Buffer *results, Buffer *others)
 {
     Dtype type = operator_result_type(check->own.op, check->own.type);
     Dtype other_type = operator_result_type(check->other.op, check->other.type);
     const void *own_values = buffer_fetch(results), *other_values = buffer_fetch(others);
     for (size_t i = 0; own_values && other_values && i < check->count; i++) {
-        Call call = { check, .other = dtype_load(other_type, other_values, i) };
+        TwoResultCall call = { check, .other = dtype_load(other_type, other_values, i) };
         operands_at(&check->own, check->operands, i, call.operands);
         uint64_t got = dtype_load(type, own_values, i);
         if (!agrees(&call, got))
@@ -153,7 +153,7 @@ static void compare(CaseRun *run, const Check *check, Buffer *results, Buffer *o
 
 static void launch(CaseRun *run, Buffer *results, void *context)
 {
-    Check *check = context;
+    TwoResultCheck *check = context;
     g_autoptr(Buffer) others =
         run_output(run, "others", operator_result_type(check->other.op, check->other.type),
                    check->count, NULL);
@@ -173,7 +173,7 @@ void both_results_check(CaseRun *run, const MathCase *test, ErrorStats *stats)
 {
     if (!names_of(test))
         return;
-    Check check = { 0 };
+    TwoResultCheck check = { 0 };
     run_init_judge(run, &check.own, test->function->name, test->type, 1);
     run_init_judge(run, &check.other, other_name(test), test->type, 1);
     /* The results can disagree only at subnormal operands, which the edges supply at any depth. */

@@ -22,9 +22,9 @@ typedef struct {
     MathVariant variant;
     unsigned lanes, types;
     unsigned quick_every, quick_common, quick_popular;
-} Family;
+} MathFamily;
 
-static const Family families[] = {
+static const MathFamily families[] = {
     { VARIANT_PLAIN, 1, TYPES_FLOAT, ARITHMETIC, 0, TYPES_FP8 },
     { VARIANT_PLAIN, 2, ARITHMETIC, 0, USUAL, TYPES_BF16 },
     { VARIANT_PLAIN, 3, ARITHMETIC, 0, USUAL },
@@ -104,7 +104,7 @@ static void add_mixed(CaseList *list, MathCase spec, const char *batch, const ch
     }
 }
 
-static void add_case(CaseList *list, const Family *family, Dtype type, unsigned group,
+static void add_case(CaseList *list, const MathFamily *family, Dtype type, unsigned group,
                      const MathFunction *function)
 {
     MathCase spec = { function, type, family->lanes, family->variant };
@@ -142,7 +142,7 @@ static void add_case(CaseList *list, const Family *family, Dtype type, unsigned 
 void math_list_cases(CaseList *list)
 {
     for (Dtype type = 0; type < DTYPE_COUNT; type++) {
-        for (const Family *family = families; family < families + G_N_ELEMENTS(families);
+        for (const MathFamily *family = families; family < families + G_N_ELEMENTS(families);
              family++) {
             for (unsigned group = 0; group < MATH_GROUPS && dtype_in(type, family->types);
                  group++) {

@@ -6,7 +6,7 @@
 
 typedef struct {
     uint64_t bits[MAX_OPERANDS];
-} Row;
+} OperandRow;
 
 typedef struct {
     const MathFunction *function;
@@ -15,28 +15,28 @@ typedef struct {
     Random *random;
     GArray *values; /* of uint64_t */
     GArray *rows;
-} Builder;
+} MathInputBuilder;
 
-static uint64_t nearest(const Builder *builder, double value)
+static uint64_t nearest(const MathInputBuilder *builder, double value)
 {
     return dtype_encode(builder->type, value, ROUND_NEAREST_EVEN);
 }
 
-static void add_bits(Builder *builder, uint64_t bits)
+static void add_bits(MathInputBuilder *builder, uint64_t bits)
 {
     uint64_t both[] = { bits, bits ^ dtype_sign_bit(builder->type) };
     g_array_append_vals(builder->values, both, 2);
 }
 
 /* A value and `reach` neighbours on each side, with both signs. */
-static void add_around(Builder *builder, double value, int reach)
+static void add_around(MathInputBuilder *builder, double value, int reach)
 {
     double centre = dtype_round(builder->type, value, ROUND_NEAREST_EVEN);
     for (int step = -reach; step <= reach; step++)
         add_bits(builder, nearest(builder, dtype_step(builder->type, centre, step)));
 }
 
-static void add_edges(Builder *builder, int reach)
+static void add_edges(MathInputBuilder *builder, int reach)
 {
     const DtypeInfo *info = &dtypes[builder->type];
     double whole = ldexp(1, info->precision);
@@ -51,7 +51,7 @@ static void add_edges(Builder *builder, int reach)
 }
 
 /* Every binade's edge in the narrow types; in f64, the outer and middle ones and a spread. */
-static void add_binades(Builder *builder)
+static void add_binades(MathInputBuilder *builder)
 {
     const DtypeInfo *info = &dtypes[builder->type];
     int lowest = info->min_exponent - info->precision + 1, highest = 1 - info->min_exponent;
@@ -61,7 +61,7 @@ static void add_binades(Builder *builder)
     }
 }
 
-static void add_angles(Builder *builder)
+static void add_angles(MathInputBuilder *builder)
 {
     for (int quarter = 1; quarter <= 64; quarter++)
         add_around(builder, quarter * G_PI_4, 2);
@@ -73,7 +73,7 @@ static void add_angles(Builder *builder)
         add_around(builder, worst[i], 8);
 }
 
-static void add_overflows(Builder *builder)
+static void add_overflows(MathInputBuilder *builder)
 {
     const DtypeInfo *info = &dtypes[builder->type];
     int top = 2 - info->min_exponent, digits = info->precision;
@@ -86,7 +86,7 @@ static void add_overflows(Builder *builder)
     add_around(builder, sqrt(info->max), 8);
 }
 
-static void add_ranges(Builder *builder)
+static void add_ranges(MathInputBuilder *builder)
 {
     const DtypeInfo *info = &dtypes[builder->type];
     int top = 2 - info->min_exponent;
@@ -104,7 +104,7 @@ static void add_ranges(Builder *builder)
         add_around(builder, ends[i], 8);
 }
 
-static void add_ties(Builder *builder)
+static void add_ties(MathInputBuilder *builder)
 {
     for (int half = 1; half <= 40; half++)
         add_around(builder, half / 2.0, 1);
@@ -115,7 +115,7 @@ static void add_ties(Builder *builder)
 }
 
 /* Inputs at which some driver has been wrong or surprising, too rare for samples to find. */
-static void add_reported(Builder *builder)
+static void add_reported(MathInputBuilder *builder)
 {
     const double reported[] = {
         46, 89, 584.5, 1.9e19, 0x1.000778p-126, 0x1.fff86cp-1, 0x1.7267bp-5, 0x1.8e1692p-2,
@@ -124,13 +124,13 @@ static void add_reported(Builder *builder)
         add_around(builder, reported[i], 0);
 }
 
-static double uniform(const Builder *builder, double low, double high)
+static double uniform(const MathInputBuilder *builder, double low, double high)
 {
     return low + (high - low) * random_fraction(builder->random);
 }
 
 /* Random bits reach every binade; the other kinds cover the part where results vary. */
-static uint64_t sample(const Builder *builder, unsigned kind)
+static uint64_t sample(const MathInputBuilder *builder, unsigned kind)
 {
     const MathFunction *function = builder->function;
     if (kind % 4 < 2)
@@ -144,21 +144,21 @@ static uint64_t sample(const Builder *builder, unsigned kind)
     return nearest(builder, value) ^ random_below(builder->random, 4);
 }
 
-static uint64_t beside(const Builder *builder, double value, int reach)
+static uint64_t beside(const MathInputBuilder *builder, double value, int reach)
 {
     int64_t steps = (int64_t)random_below(builder->random, 2 * (uint64_t)reach + 1) - reach;
     value = dtype_round(builder->type, value, ROUND_NEAREST_EVEN);
     return nearest(builder, isnan(value) ? value : dtype_step(builder->type, value, steps));
 }
 
-static uint64_t any_edge(const Builder *builder)
+static uint64_t any_edge(const MathInputBuilder *builder)
 {
     g_assert(builder->values->len > 0);
     return g_array_index(builder->values, uint64_t,
                          random_below(builder->random, builder->values->len));
 }
 
-static uint64_t third_operand(const Builder *builder, uint64_t a, uint64_t b)
+static uint64_t third_operand(const MathInputBuilder *builder, uint64_t a, uint64_t b)
 {
     static const uint32_t conditions[] = { 0, 1, 0, 0xffffffff, 0, 0x80000000, 0, 0x10000 };
     if (builder->op->flags & OPERATOR_INTEGER_LAST)
@@ -176,7 +176,7 @@ static uint64_t third_operand(const Builder *builder, uint64_t a, uint64_t b)
 
 /* A second operand that is an integer comes from the value: those out of range give the limits,
  * and fractions give powers up to twice the width of the exponent's range. */
-static uint64_t as_integer(const Builder *builder, uint64_t bits)
+static uint64_t as_integer(const MathInputBuilder *builder, uint64_t bits)
 {
     double value = dtype_decode(builder->type, bits);
     int64_t span =
@@ -186,9 +186,9 @@ static uint64_t as_integer(const Builder *builder, uint64_t bits)
     return (uint32_t)(int32_t)CLAMP(value, INT32_MIN, INT32_MAX);
 }
 
-static void add_row(Builder *builder, uint64_t a, uint64_t b)
+static void add_row(MathInputBuilder *builder, uint64_t a, uint64_t b)
 {
-    Row row = { { a, b } };
+    OperandRow row = { { a, b } };
     if (builder->op->ternary)
         row.bits[2] = third_operand(builder, a, b);
     else if (builder->op->binary && (builder->op->flags & OPERATOR_INTEGER_LAST))
@@ -196,7 +196,7 @@ static void add_row(Builder *builder, uint64_t a, uint64_t b)
     g_array_append_val(builder->rows, row);
 }
 
-static void add_neighbours(Builder *builder, uint64_t first)
+static void add_neighbours(MathInputBuilder *builder, uint64_t first)
 {
     double value = dtype_decode(builder->type, first);
     if (isfinite(value) && random_below(builder->random, 2))
@@ -206,7 +206,7 @@ static void add_neighbours(Builder *builder, uint64_t first)
 }
 
 /* Factors with half the digits each give ties. Some products lie at the ends of the range. */
-static void add_product(Builder *builder)
+static void add_product(MathInputBuilder *builder)
 {
     const DtypeInfo *info = &dtypes[builder->type];
     const int scales[] = { 0, 0, info->min_exponent / 2, 1 - info->min_exponent / 2 };
@@ -218,7 +218,7 @@ static void add_product(Builder *builder)
     add_row(builder, factors[0], factors[1]);
 }
 
-static void add_power(Builder *builder)
+static void add_power(MathInputBuilder *builder)
 {
     const DtypeInfo *info = &dtypes[builder->type];
     int top = 2 - info->min_exponent;
@@ -246,7 +246,7 @@ static void add_power(Builder *builder)
     add_row(builder, nearest(builder, base), nearest(builder, exponent));
 }
 
-static void add_quotient(Builder *builder)
+static void add_quotient(MathInputBuilder *builder)
 {
     /* A divisor with few digits makes the multiple exact. */
     int digits = dtypes[builder->type].precision / 2;
@@ -258,7 +258,7 @@ static void add_quotient(Builder *builder)
     add_row(builder, nearest(builder, multiple), nearest(builder, divisor));
 }
 
-static void build_unary(Builder *builder, size_t samples)
+static void build_unary(MathInputBuilder *builder, size_t samples)
 {
     if (dtype_width(builder->type) <= 16) {
         for (uint64_t bits = 0; bits <= dtype_mask(builder->type); bits++)
@@ -282,13 +282,13 @@ static void build_unary(Builder *builder, size_t samples)
         add_row(builder, sample(builder, i), 0);
 }
 
-static void build_every_pair(Builder *builder, size_t samples G_GNUC_UNUSED)
+static void build_every_pair(MathInputBuilder *builder, size_t samples G_GNUC_UNUSED)
 {
     for (uint64_t bits = 0; bits <= UINT16_MAX; bits++)
         add_row(builder, bits >> 8, bits & UINT8_MAX);
 }
 
-static void build_pairs(Builder *builder, size_t samples)
+static void build_pairs(MathInputBuilder *builder, size_t samples)
 {
     add_edges(builder, 1);
     const uint64_t *edges = (const uint64_t *)builder->values->data;
@@ -317,12 +317,12 @@ static void build_pairs(Builder *builder, size_t samples)
 
 /* Vector code often takes one path for all lanes when any lane is special, so in the shuffled
  * order edges share a vector with ordinary values, and come in every lane. */
-static void shuffle(Builder *builder)
+static void shuffle(MathInputBuilder *builder)
 {
-    Row *rows = (Row *)builder->rows->data;
+    OperandRow *rows = (OperandRow *)builder->rows->data;
     for (size_t left = builder->rows->len; left > 1; left--) {
         size_t pick = random_below(builder->random, left);
-        Row last = rows[left - 1];
+        OperandRow last = rows[left - 1];
         rows[left - 1] = rows[pick];
         rows[pick] = last;
     }
@@ -338,8 +338,10 @@ MathInputs math_inputs(const MathRequest *request, Random *random)
     size_t samples = samples_at[request->depth] / request->share / (type == DTYPE_F64 ? 8 : 1);
 
     g_autoptr(GArray) values = g_array_new(false, false, sizeof(uint64_t));
-    g_autoptr(GArray) rows = g_array_new(false, false, sizeof(Row));
-    Builder builder = { function, operator_find(function->name), type, random, values, rows };
+    g_autoptr(GArray) rows = g_array_new(false, false, sizeof(OperandRow));
+    MathInputBuilder builder = {
+        function, operator_find(function->name), type, random, values, rows
+    };
     unsigned arity = operator_arity(builder.op);
     bool is_unary = arity == 1 || request->one_free,
          is_small = arity == 2 && request->depth > DEPTH_QUICK && dtype_width(type) == 8 &&
@@ -357,7 +359,7 @@ MathInputs math_inputs(const MathRequest *request, Random *random)
         inputs.operands[k] = g_malloc_n(rows->len, dtype_bytes(operand_type));
         for (size_t i = 0; i < rows->len; i++)
             dtype_store(operand_type, inputs.operands[k], i,
-                        g_array_index(rows, Row, i).bits[is_unary ? 0 : k]);
+                        g_array_index(rows, OperandRow, i).bits[is_unary ? 0 : k]);
     }
     return inputs;
 }

@@ -17,11 +17,11 @@ typedef struct {
     const MathLiteral *literal; /* or NULL */
     size_t threads;
     Argument arguments[2 + MAX_OPERANDS];
-} Launch;
+} MathLaunch;
 
 static void launch_into(CaseRun *run, Buffer *results, void *context)
 {
-    Launch *launch = context;
+    MathLaunch *launch = context;
     launch->arguments[0] = buffer_argument(results);
     run_launch(run, launch->kernel, launch->threads, launch->arguments);
 }
@@ -45,7 +45,7 @@ static uint64_t as_whole(Dtype type, uint64_t bits, Random *random)
 }
 
 /* Makes the operands what the kernel will see. */
-static void conform(const Launch *launch, MathInputs *inputs, Random *random)
+static void conform(const MathLaunch *launch, MathInputs *inputs, Random *random)
 {
     const MathCase *test = launch->test;
     for (unsigned k = 0; k < operator_arity(launch->judge->op); k++) {
@@ -76,7 +76,7 @@ static Buffer *integer_input(CaseRun *run, const char *name, Dtype type, size_t 
     return run_input(run, name, type, count, integers);
 }
 
-static void run_part(CaseRun *run, Launch *launch, const MathInputs *inputs, size_t first,
+static void run_part(CaseRun *run, MathLaunch *launch, const MathInputs *inputs, size_t first,
                      size_t count, ErrorStats *stats)
 {
     const Judge *judge = launch->judge;
@@ -102,7 +102,7 @@ static void run_part(CaseRun *run, Launch *launch, const MathInputs *inputs, siz
         buffer_free(tensors[k]);
 }
 
-static void run_inputs(CaseRun *run, Launch *launch, MathInputs *inputs, ErrorStats *stats)
+static void run_inputs(CaseRun *run, MathLaunch *launch, MathInputs *inputs, ErrorStats *stats)
 {
     /* Parts keep each wait for progress short, and every width divides their size. */
     const size_t part = (size_t)48 * 4099;
@@ -111,7 +111,7 @@ static void run_inputs(CaseRun *run, Launch *launch, MathInputs *inputs, ErrorSt
         run_part(run, launch, inputs, first, MIN(part, inputs->count - first), stats);
 }
 
-static void run_kernel(CaseRun *run, Launch *launch, ErrorStats *total)
+static void run_kernel(CaseRun *run, MathLaunch *launch, ErrorStats *total)
 {
     const MathCase *test = launch->test;
     const Judge *judge = launch->judge;
@@ -138,7 +138,7 @@ static void run_kernel(CaseRun *run, Launch *launch, ErrorStats *total)
 }
 
 /* The operands' bits, first operand highest, count through the trial's range. */
-static void run_counted(CaseRun *run, Launch *launch, ErrorStats *stats)
+static void run_counted(CaseRun *run, MathLaunch *launch, ErrorStats *stats)
 {
     enum { PART = 48 << 14 };
     Dtype type = launch->judge->type;
@@ -177,7 +177,7 @@ static void report_unwritten(CaseRun *run, const void *judge, const uint64_t *op
     run_report_unwritten(run, judge, operands);
 }
 
-static void run_swept(CaseRun *run, const Launch *launch, ErrorStats *stats)
+static void run_swept(CaseRun *run, const MathLaunch *launch, ErrorStats *stats)
 {
     const Judge *judge = launch->judge;
     const Sweep sweep = { judge->op->binary,   operator_result_type(judge->op, judge->type),
@@ -188,7 +188,7 @@ static void run_swept(CaseRun *run, const Launch *launch, ErrorStats *stats)
 
 /* Neighbouring inputs never put unlike values in one vector, so a vector case first takes the
  * shuffled samples. They are counted only if they fail. */
-static void run_exhaustively(CaseRun *run, Launch *launch, ErrorStats *stats)
+static void run_exhaustively(CaseRun *run, MathLaunch *launch, ErrorStats *stats)
 {
     ErrorStats samples = { 0 };
     if (launch->test->lanes > 1 && run->starts_whole_sweep)
@@ -207,7 +207,7 @@ static void run_exhaustively(CaseRun *run, Launch *launch, ErrorStats *stats)
     sweep_end(run);
 }
 
-static void run_only(CaseRun *run, Launch *launch, ErrorStats *stats)
+static void run_only(CaseRun *run, MathLaunch *launch, ErrorStats *stats)
 {
     g_auto(MathInputs) one = { .count = launch->test->lanes };
     for (unsigned k = 0; k < operator_arity(launch->judge->op); k++) {
@@ -235,12 +235,12 @@ static void run_case(const void *spec, CaseRun *case_run)
     MathLiteral literals[MATH_MAX_LITERALS];
     unsigned count = math_literals(test, literals);
     ErrorStats stats = { 0 };
-    void (*run)(CaseRun *, Launch *, ErrorStats *) = case_run->only_operands ? run_only
-                                                     : test->coverage == COVERAGE_SAMPLED
-                                                         ? run_kernel
-                                                         : run_exhaustively;
+    void (*run)(CaseRun *, MathLaunch *, ErrorStats *) = case_run->only_operands ? run_only
+                                                         : test->coverage == COVERAGE_SAMPLED
+                                                             ? run_kernel
+                                                             : run_exhaustively;
     for (unsigned i = 0; i < MAX(count, 1); i++)
-        run(case_run, &(Launch){ test, judge, i, count ? &literals[i] : NULL }, &stats);
+        run(case_run, &(MathLaunch){ test, judge, i, count ? &literals[i] : NULL }, &stats);
     /* A case that has already failed would only count the same wrong values twice. */
     if (run == run_kernel && !stats.forbidden && !case_run->result.forbidden)
         both_results_check(case_run, test, &stats);

@@ -75,17 +75,17 @@ static bool is_computed_unsigned(const IntegerOperator *op)
     return contract_lists("add sub mul neg shl", op->name);
 }
 
-static void check_row(const Operation *operation, Dtype type, const uint64_t *operands)
+static void check_row(const TestedOperation *tested, Dtype type, const uint64_t *operands)
 {
     uint64_t expected;
-    if (!operation_apply(operation, type, operands, &expected))
+    if (!tested_operation_evaluate(tested, type, operands, &expected))
         return;
     for (const Contract *const *contract = contracts; *contract; contract++) {
-        IntegerPromise promise = integer_promise(*contract, operation->op, type, operands);
-        bool must_be_defined = *contract == &contract_portable && !operation->features &&
-                               !is_computed_unsigned(operation->op);
+        IntegerPromise promise = integer_promise(*contract, tested->op, type, operands);
+        bool must_be_defined = *contract == &contract_portable && !tested->features &&
+                               !is_computed_unsigned(tested->op);
         if (promise.is_defined ? promise.result != expected : must_be_defined)
-            ck_abort_msg("%s in %s under %s", operation->op->name, dtypes[type].name,
+            ck_abort_msg("%s in %s under %s", tested->op->name, dtypes[type].name,
                          (*contract)->name);
     }
 }
@@ -94,15 +94,15 @@ START_TEST(the_suite_expects_what_the_contracts_promise)
 {
     Dtype type = _i;
     Random random = random_for(1, dtypes[type].name);
-    for (const Operation *operation = operations; operation->op; operation++) {
-        for (unsigned i = 0; i < 500 && !dtype_in(type, operation->except); i++) {
+    for (const TestedOperation *tested = tested_operations; tested->op; tested++) {
+        for (unsigned i = 0; i < 500 && !dtype_in(type, tested->except); i++) {
             uint64_t operands[INTEGER_MAX_OPERANDS] = { 0 };
-            for (unsigned k = 0; k < operation->op->arity; k++) {
-                Role role = operation->roles[k];
+            for (unsigned k = 0; k < tested->op->arity; k++) {
+                OperandRole role = tested->roles[k];
                 operands[k] =
                     operand_edge(type, role, random_below(&random, operand_edge_count(type, role)));
             }
-            check_row(operation, type, operands);
+            check_row(tested, type, operands);
         }
     }
 }
@@ -112,9 +112,11 @@ START_TEST(abs_gets_the_lowest_value_where_it_is_defined)
 {
     for (const Contract *const *contract = contracts; *contract; contract++) {
         bool is_defined = contract_lists("opencl opencl-embedded vulkan", (*contract)->name);
-        const Operation *operation = operation_under(*contract, operation_find("abs"), DTYPE_I64);
+        const TestedOperation *tested =
+            tested_operation_under(*contract, tested_operation_find("abs"), DTYPE_I64);
         uint64_t lowest = dtype_limit(DTYPE_I64, LIMIT_LOWEST), result = 0;
-        ck_assert_int_eq(operation_apply(operation, DTYPE_I64, &lowest, &result), is_defined);
+        ck_assert_int_eq(tested_operation_evaluate(tested, DTYPE_I64, &lowest, &result),
+                         is_defined);
         ck_assert_uint_eq(result, is_defined ? lowest : 0);
     }
 }

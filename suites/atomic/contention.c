@@ -1,4 +1,4 @@
-#include "suites/atomic/crowd.h"
+#include "suites/atomic/contention.h"
 
 #include "base/value_text.h"
 #include "suites/atomic/history.h"
@@ -17,7 +17,7 @@ typedef struct {
     size_t threads;
     uint64_t pool[POOL]; /* the values of cmpxchg, so few that it often succeeds */
     Random *random;
-} Crowd;
+} Contention;
 
 /* A retry loop may go round once for every other thread, and f16 counts only to 2,048. */
 static size_t count_threads(const Update *update)
@@ -27,12 +27,12 @@ static size_t count_threads(const Update *update)
 
 /* Whole numbers whose magnitudes add up to less than 2^p, so every order gives the exact sum. For
  * f64, p is 24, since Vulkan promises it no more. */
-static uint64_t draw_addend(const Crowd *crowd)
+static uint64_t draw_addend(const Contention *contention)
 {
-    Dtype type = crowd->update->type;
-    uint64_t limit = (UINT64_C(1) << MIN(dtypes[type].precision, 24)) / (crowd->threads + 1);
-    double magnitude = (double)(1 + random_below(crowd->random, limit));
-    return dtype_encode(type, random_below(crowd->random, 4) ? magnitude : -magnitude,
+    Dtype type = contention->update->type;
+    uint64_t limit = (UINT64_C(1) << MIN(dtypes[type].precision, 24)) / (contention->threads + 1);
+    double magnitude = (double)(1 + random_below(contention->random, limit));
+    return dtype_encode(type, random_below(contention->random, 4) ? magnitude : -magnitude,
                         ROUND_NEAREST_EVEN);
 }
 
@@ -47,72 +47,74 @@ static uint64_t value_of_rank(Dtype type, uint64_t rank)
            CLAMP(magnitude, dtype_limit(type, LIMIT_MIN_NORMAL), dtype_limit(type, LIMIT_MAX));
 }
 
-static uint64_t draw_value(const Crowd *crowd)
+static uint64_t draw_value(const Contention *contention)
 {
-    const Update *update = crowd->update;
+    const Update *update = contention->update;
     if (update->op == UPDATE_CMPXCHG)
-        return crowd->pool[random_below(crowd->random, POOL)];
+        return contention->pool[random_below(contention->random, POOL)];
     if (update->op == UPDATE_ADD && dtype_is_float(update->type))
-        return draw_addend(crowd);
-    return value_of_rank(update->type, random_bits(crowd->random));
+        return draw_addend(contention);
+    return value_of_rank(update->type, random_bits(contention->random));
 }
 
 /* Random operands would soon leave a cell at a value that min, max, and or or never changes. */
-static uint64_t draw_operand(const Crowd *crowd, size_t thread, uint64_t initial)
+static uint64_t draw_operand(const Contention *contention, size_t thread, uint64_t initial)
 {
-    const Update *update = crowd->update;
+    const Update *update = contention->update;
     Dtype type = update->type;
-    size_t peers = update->local ? UPDATE_GROUP : crowd->threads;
-    uint64_t bit = UINT64_C(1) << random_below(crowd->random, dtype_width(type));
+    size_t peers = update->local ? UPDATE_GROUP : contention->threads;
+    uint64_t bit = UINT64_C(1) << random_below(contention->random, dtype_width(type));
     uint64_t rising = UINT64_MAX / (peers + 8) * (thread % peers) +
-                      random_below(crowd->random, UINT64_MAX / (peers + 8) * 8);
+                      random_below(contention->random, UINT64_MAX / (peers + 8) * 8);
     switch (update->op) {
     case UPDATE_MIN:
     case UPDATE_MAX:
         /* A value with the cell's high half tells whether the low half is compared too. */
-        if (!dtype_is_float(type) && random_below(crowd->random, 4) == 0)
-            return initial ^ (random_bits(crowd->random) >> (64 - dtype_width(type) / 2));
+        if (!dtype_is_float(type) && random_below(contention->random, 4) == 0)
+            return initial ^ (random_bits(contention->random) >> (64 - dtype_width(type) / 2));
         return value_of_rank(type, update->op == UPDATE_MAX ? rising : ~rising);
     case UPDATE_AND:
         return ~bit & dtype_mask(type);
     case UPDATE_OR:
         return bit;
     default:
-        return draw_value(crowd);
+        return draw_value(contention);
     }
 }
 
 /* Of either sign, and with any payload that is quiet. */
-static uint64_t draw_nan(const Crowd *crowd)
+static uint64_t draw_nan(const Contention *contention)
 {
-    Dtype type = crowd->update->type;
-    return (dtype_encode(type, NAN, ROUND_NEAREST_EVEN) | random_bits(crowd->random)) &
+    Dtype type = contention->update->type;
+    return (dtype_encode(type, NAN, ROUND_NEAREST_EVEN) | random_bits(contention->random)) &
            dtype_mask(type);
 }
 
 /* Threads choose among `busy` cells next to each other: of their group, if the memory is local. */
-static void fill(const Crowd *crowd, Round *round, size_t busy)
+static void fill(const Contention *contention, AtomicRound *round, size_t busy)
 {
-    const Update *update = crowd->update;
-    size_t per_word = update_per_word(update), cells = crowd->threads * per_word;
+    const Update *update = contention->update;
+    size_t per_word = update_per_word(update), cells = contention->threads * per_word;
     size_t reach = update->local ? UPDATE_GROUP * per_word : cells;
     g_assert(busy > 0 && cells > 0);
     busy = MIN(busy, reach);
-    size_t first = random_below(crowd->random, reach - busy + 1);
+    size_t first = random_below(contention->random, reach - busy + 1);
     for (size_t i = 0; i < cells; i++) {
-        bool spoils = crowd->with_nan && i % 4 == 0;
-        dtype_store(update->type, round->initial, i, spoils ? draw_nan(crowd) : draw_value(crowd));
+        bool spoils = contention->with_nan && i % 4 == 0;
+        dtype_store(update->type, round->initial, i,
+                    spoils ? draw_nan(contention) : draw_value(contention));
     }
-    for (size_t i = 0; i < crowd->threads; i++) {
+    for (size_t i = 0; i < contention->threads; i++) {
         size_t group_start = update->local ? i / UPDATE_GROUP * reach : 0;
-        size_t cell = group_start + first + random_below(crowd->random, busy);
-        bool spoils = crowd->with_nan && cell % 4 == 1 && random_below(crowd->random, 8) == 0;
-        Request *request = &round->requests[i];
+        size_t cell = group_start + first + random_below(contention->random, busy);
+        bool spoils =
+            contention->with_nan && cell % 4 == 1 && random_below(contention->random, 8) == 0;
+        AtomicRequest *request = &round->requests[i];
         request->cell = cell;
-        request->wanted = draw_value(crowd);
+        request->wanted = draw_value(contention);
         request->operand =
-            spoils ? draw_nan(crowd)
-                   : draw_operand(crowd, i, dtype_load(update->type, round->initial, cell));
+            spoils ? draw_nan(contention)
+                   : draw_operand(contention, i, dtype_load(update->type, round->initial, cell));
     }
 }
 
@@ -129,7 +131,7 @@ static uint64_t state_of(Dtype type, uint64_t bits)
     return dtype_is_float(type) && bits == dtype_sign_bit(type) ? 0 : bits;
 }
 
-static Mismatch *report(CaseRun *run, const Update *update, const Round *round, size_t cell,
+static Mismatch *report(CaseRun *run, const Update *update, const AtomicRound *round, size_t cell,
                         size_t threads, char *got, char *exact)
 {
     Mismatch *mismatch = case_result_forbid(&run->result);
@@ -152,16 +154,16 @@ static Mismatch *report(CaseRun *run, const Update *update, const Round *round, 
 typedef struct {
     Dtype type;
     uint64_t bits;
-} State;
+} CellState;
 
 static bool is_in_state(uint64_t bits, const void *context)
 {
-    const State *state = context;
+    const CellState *state = context;
     return state_of(state->type, bits) == state_of(state->type, state->bits);
 }
 
 /* history_check as C source, for a reproducer. */
-static char *history_source(const Update *update, const Round *round, size_t cell)
+static char *history_source(const Update *update, const AtomicRound *round, size_t cell)
 {
     static const char *const results[UPDATE_COUNT] = {
         "old + operand",
@@ -186,7 +188,7 @@ static char *history_source(const Update *update, const Round *round, size_t cel
         wraps ? "(Number)((Bits)old + (Bits)operand)" : results[update->op], history_check_text);
 }
 
-static void judge_cell(CaseRun *run, const Update *update, const Round *round, size_t cell,
+static void judge_cell(CaseRun *run, const Update *update, const AtomicRound *round, size_t cell,
                        const size_t *threads, size_t count)
 {
     static const char *const faults[] = {
@@ -199,7 +201,7 @@ static void judge_cell(CaseRun *run, const Update *update, const Round *round, s
     uint64_t final = dtype_load(type, round->final, cell), value = 0;
     g_autoptr(GArray) steps = g_array_sized_new(false, false, sizeof(Transition), count);
     for (size_t i = 0; i < count; i++) {
-        const Request *request = &round->requests[threads[i]];
+        const AtomicRequest *request = &round->requests[threads[i]];
         uint64_t old = dtype_load(type, round->returned, threads[i]);
         Transition step = { state_of(type, old),
                             state_of(type, update_apply(update, old, request)) };
@@ -215,10 +217,10 @@ static void judge_cell(CaseRun *run, const Update *update, const Round *round, s
 
     bool is_exact = count ? state_of(type, final) == state_of(type, exact) : final == initial;
     MismatchSite wrong = {
-        buffer_argument(round->final_tensor).memory, type, cell, 0, final, exact
+        buffer_argument(round->final_buffer).memory, type, cell, 0, final, exact
     };
     if (!is_exact && (!count || update->op < UPDATE_XCHG)) {
-        const State state = { type, exact };
+        const CellState state = { type, exact };
         wrong.accepts = count ? is_in_state : NULL;
         wrong.context = &state;
         const Mismatch *mismatch =
@@ -226,8 +228,9 @@ static void judge_cell(CaseRun *run, const Update *update, const Round *round, s
                    value_format_decimal(type, exact));
         run_show(run, mismatch, &wrong);
     } else if (count && !round->discards) {
-        HistoryFault fault = history_check((const Transition *)steps->data, count,
-                                           state_of(type, initial), state_of(type, final), &value);
+        HistoryVerdict fault =
+            history_check((const Transition *)steps->data, count, state_of(type, initial),
+                          state_of(type, final), &value);
         if (!fault)
             return;
         g_autofree char *text = value_format_decimal(type, value);
@@ -240,7 +243,7 @@ static void judge_cell(CaseRun *run, const Update *update, const Round *round, s
     }
 }
 
-static void judge_round(CaseRun *run, const Update *update, const Round *round)
+static void judge_round(CaseRun *run, const Update *update, const AtomicRound *round)
 {
     /* A counting sort of the threads by cell. */
     size_t cells = round->threads * update_per_word(update);
@@ -259,7 +262,7 @@ static void judge_round(CaseRun *run, const Update *update, const Round *round)
     g_free(threads);
 }
 
-void crowd_run(const Update *update, bool with_nan, CaseRun *run)
+void contention_run(const Update *update, bool with_nan, CaseRun *run)
 {
     static const struct {
         size_t busy;
@@ -267,23 +270,23 @@ void crowd_run(const Update *update, bool with_nan, CaseRun *run)
     } rounds[] = {
         { 1, true }, { 7 }, { 61 }, { 4093 }, { 1, true, true }, { 4093, false, true },
     };
-    Crowd crowd = { update, with_nan, count_threads(update), .random = &run->random };
+    Contention contention = { update, with_nan, count_threads(update), .random = &run->random };
     /* These differ in the top bit alone, in the lowest alone, and in all. */
-    uint64_t base = random_bits(crowd.random), sign = dtype_sign_bit(update->type);
+    uint64_t base = random_bits(contention.random), sign = dtype_sign_bit(update->type);
     const uint64_t differences[POOL] = { 0, sign, 1, UINT64_MAX };
     for (size_t i = 0; i < POOL; i++)
-        crowd.pool[i] = (base ^ differences[i]) & dtype_mask(update->type);
+        contention.pool[i] = (base ^ differences[i]) & dtype_mask(update->type);
 
     for (size_t i = 0; i < G_N_ELEMENTS(rounds); i++) {
         if (rounds[i].discards && (update->via_cas || update->op >= UPDATE_XCHG))
             continue;
         ShrinkAxis groups = { count_threads(update) / UPDATE_GROUP };
         run_narrow(run, &groups, 1);
-        crowd.threads = groups.count * UPDATE_GROUP;
-        g_auto(Round) round = round_new(update, crowd.threads);
+        contention.threads = groups.count * UPDATE_GROUP;
+        g_auto(AtomicRound) round = round_new(update, contention.threads);
         round.uniform = rounds[i].uniform && !update->via_cas;
         round.discards = rounds[i].discards;
-        fill(&crowd, &round, rounds[i].busy);
+        fill(&contention, &round, rounds[i].busy);
         if (round_run(&round, update, run))
             judge_round(run, update, &round);
     }
