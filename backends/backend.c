@@ -68,16 +68,6 @@ void *dispatch_pack(const Dispatch *dispatch, size_t bytes,
     return packed;
 }
 
-bool backend_lacks(GError **error, const char *reason, ...)
-{
-    va_list arguments;
-    va_start(arguments, reason);
-    g_propagate_error(
-        error, g_error_new_valist(BACKEND_ERROR, BACKEND_ERROR_UNSUPPORTED, reason, arguments));
-    va_end(arguments);
-    return false;
-}
-
 bool backend_mismatch(GError **error, const char *reason, ...)
 {
     va_list arguments;

@@ -3,6 +3,7 @@
  * Callers go through device.h, which validates, so a backend may trust its arguments. */
 #pragma once
 
+#include "base/skip.h"
 #include "kernel/kernel.h"
 
 enum { BACKEND_ABI = 3 };
@@ -13,10 +14,9 @@ enum { BUFFER_GUARD = 1024 };
 
 #define BACKEND_ERROR (g_quark_from_static_string("gpuconform-backend"))
 typedef enum {
-    BACKEND_ERROR_UNSUPPORTED, /* the message says what the machine, API or device lacks */
-    BACKEND_ERROR_BUILD,       /* the first line says what failed; the log follows */
-    BACKEND_ERROR_BROKEN,      /* a backend or driver is installed, but cannot be loaded */
-    BACKEND_ERROR_MISMATCH,    /* a mistake in a case file or its kernel; no driver is at fault */
+    BACKEND_ERROR_BUILD,    /* the first line says what failed; the log follows */
+    BACKEND_ERROR_BROKEN,   /* a backend or driver is installed, but cannot be loaded */
+    BACKEND_ERROR_MISMATCH, /* a mistake in a case file or its kernel; no driver is at fault */
     BACKEND_ERROR_CALL,
     BACKEND_ERROR_LOST, /* sticky: device.h fails every later call with it */
 } BackendError;
@@ -116,7 +116,7 @@ typedef struct {
     /* Adds the machine's drivers as strings that `probe` takes. Loads no driver. */
     bool (*find_drivers)(GPtrArray *drivers, GError **error);
     /* Makes the process see that driver alone, and adds a DeviceInfo for each of its devices.
-     * Called once a process. UNSUPPORTED means absent; any other error is the driver's fault. */
+     * Called once a process. A skip means absent; any other error is the driver's fault. */
     bool (*probe)(const char *driver, GPtrArray *devices, GError **error);
 
     /* `info` came from `probe` and outlives the context. */
@@ -124,9 +124,9 @@ typedef struct {
     void (*close)(Context *context);
 
     /* Appends the #define lines for a binding other than BIND_TEXT, whose type the device has.
-     * Fails with UNSUPPORTED where the API has no such thing. */
+     * Fails with a skip where the API has no such thing. */
     bool (*define)(Context *context, const Binding *binding, GString *source, GError **error);
-    /* Optional: the API's own further reasons for which a kernel is UNSUPPORTED. */
+    /* Optional: the API's own further reasons for which a kernel is skipped. */
     bool (*check_support)(Context *context, const Kernel *kernel, GError **error);
 
     /* Fills in a listing whose kernels are set and supported, and whose options are empty. Calls
@@ -186,8 +186,6 @@ void device_info_set_feature(DeviceInfo *info, Feature feature, const char *miss
 void *dispatch_pack(const Dispatch *dispatch, size_t bytes,
                     uint64_t (*address)(const Memory *, const Param *));
 
-/* Sets an UNSUPPORTED error and returns false. */
-G_GNUC_PRINTF(2, 3) bool backend_lacks(GError **error, const char *reason, ...);
 /* Sets a MISMATCH error and returns false. */
 G_GNUC_PRINTF(2, 3) bool backend_mismatch(GError **error, const char *reason, ...);
 /* Sets a BUILD error and returns false. */

@@ -26,17 +26,18 @@ bool device_supports(Device *device, const Kernel *kernel, GError **error)
 {
     const DeviceInfo *info = device->info;
     if (kernel->native && !(info->languages & LANGUAGE_BIT(kernel->native->language)))
-        return backend_lacks(error, "language: the kernel is in %s, which the device does not take",
-                             language_names[kernel->native->language]);
+        return skip_set(error, SKIP_LANGUAGE, NULL,
+                        "language: the kernel is in %s, which the device does not take",
+                        language_names[kernel->native->language]);
     unsigned types = source_types(kernel), features = kernel_features(kernel);
     for (Dtype type = 0; type < DTYPE_COUNT; type++) {
         if (dtype_in(type, types) && info->lacks_type[type])
-            return backend_lacks(error, "%s: %s", dtypes[type].name, info->lacks_type[type]);
+            return skip_set(error, SKIP_TYPE, dtypes[type].name, "%s: %s", dtypes[type].name,
+                            info->lacks_type[type]);
     }
     for (Feature feature = 0; feature < FEATURE_COUNT; feature++) {
         if ((features & FEATURE_BIT(feature)) && info->lacks_feature[feature])
-            return backend_lacks(error, "%s: %s", feature_names[feature],
-                                 info->lacks_feature[feature]);
+            return skip_lacks(error, feature_names[feature], "%s", info->lacks_feature[feature]);
     }
 
     g_autoptr(GString) discarded = g_string_new(NULL);

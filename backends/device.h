@@ -25,7 +25,7 @@ typedef struct {
 Device *device_open(const Backend *backend, const DeviceInfo *info, GError **error);
 void device_close(Device *device);
 
-/* Fails with BACKEND_ERROR_UNSUPPORTED and the reason. */
+/* Fails with a skip. */
 bool device_supports(Device *device, const Kernel *kernel, GError **error);
 
 /* Whether the suite or the backend builds the kernel's operation out of others. */

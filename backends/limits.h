@@ -1,4 +1,4 @@
-/* A kernel's needs against a device's limits. Each check fails with UNSUPPORTED and a reason that
+/* A kernel's needs against a device's limits. Each check fails with a skip and a reason that
  * ends with the API's own name for the limit. */
 #pragma once
 

@@ -124,7 +124,7 @@ static bool plan_grid(const DeviceInfo *info, const CompileUnit *unit, uint64_t 
         left = rows;
     }
     return left == 1 ||
-           backend_lacks(error, "%" G_GUINT64_FORMAT " groups: more than one launch holds", groups);
+           skip_because(error, "%" G_GUINT64_FORMAT " groups: more than one launch holds", groups);
 }
 
 static Binary *binary_of(const Program *program, const CompileUnit *unit)
@@ -152,10 +152,10 @@ static bool launch(Program *program, Placement placement, uint64_t groups,
         Argument argument = is_selector ? (Argument){ .bits = placement.section } : *arguments++;
         uint32_t stride = strides ? strides[i] : 0;
         if (stride == 1 && !argument.size)
-            return backend_lacks(error,
-                                 "empty buffer: the shader asks how many bytes '%s' has, and "
-                                 "Vulkan binds at least one",
-                                 param->name);
+            return skip_lacks(error, "empty buffer",
+                              "the shader asks how many bytes '%s' has, and "
+                              "Vulkan binds at least one",
+                              param->name);
         values[i] = (Value){ argument.memory, argument.bytes, argument.size, stride != 0 };
         if (param->kind == PARAM_SCALAR) {
             /* Noise above the value shows a driver that reads too many bytes. */
@@ -204,7 +204,8 @@ static bool compile(Program *program, const CompileUnit *unit, GError **error)
     if (unit->refusal) {
         GError *refusal = g_error_copy(unit->refusal);
         /* No driver has seen the code, so a user's kernel has only itself to blame. */
-        if (refusal->code == BACKEND_ERROR_BUILD && kernel_is_users(unit->kernels->pdata[0]))
+        if (g_error_matches(refusal, BACKEND_ERROR, BACKEND_ERROR_BUILD) &&
+            kernel_is_users(unit->kernels->pdata[0]))
             refusal->code = BACKEND_ERROR_MISMATCH;
         g_propagate_error(error, refusal);
         return false;

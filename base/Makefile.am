@@ -7,6 +7,8 @@ libbase_la_SOURCES = \
 	base/parallel.c \
 	base/parallel.h \
 	base/random.h \
+	base/skip.c \
+	base/skip.h \
 	base/steps.h \
 	base/text.c \
 	base/text.h \

@@ -64,7 +64,7 @@ static char *start(const char *chosen_compiler, int *device_count, GError **erro
     if (status == CUDA_ERROR_STUB_LIBRARY)
         cuda_lacks_real_driver(error);
     else if (status == CUDA_ERROR_NO_DEVICE)
-        backend_lacks(error, "the driver finds no device (%s)", status_name(status));
+        skip_because(error, "the driver finds no device (%s)", status_name(status));
     else if (status != CUDA_SUCCESS)
         g_set_error(error, BACKEND_ERROR, BACKEND_ERROR_CALL, "starting the driver failed: %s",
                     status_name(status));

@@ -52,7 +52,7 @@ const HipApi *hip_load(const char *chosen_compiler, GError **error);
 /* Returns the file of the loaded runtime's compiler, or an empty string for the installed one. */
 char *hip_compiler_file(const char *chosen_compiler, GError **error);
 
-/* Sets the error for a runtime that lists no device. It is UNSUPPORTED if the machine has none. */
+/* Sets the error for a runtime that lists no device. It is a skip if the machine has none. */
 void hip_explain_no_device(GError **error);
 
 /* Sets the device's architecture, and whether it has images. */

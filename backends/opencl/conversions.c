@@ -10,7 +10,8 @@ bool opencl_define_conversion(const Binding *binding, const char *type, GString 
                               GError **error)
 {
     if (binding->saturates && dtype_is_float(binding->type))
-        return backend_lacks(error, "sat: OpenCL C saturates only conversions to integers");
+        return skip_set(error, SKIP_SATURATION, NULL,
+                        "sat: OpenCL C saturates only conversions to integers");
     const char *mode = modes[binding->rounding];
     bool has_bool = binding->from == DTYPE_BOOL || binding->type == DTYPE_BOOL;
 

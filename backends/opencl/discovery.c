@@ -68,7 +68,7 @@ bool opencl_find_drivers(GPtrArray *drivers, GError **error)
             g_ptr_array_add(drivers, g_strdup(*library));
     }
     return drivers->len ||
-           backend_lacks(error, "no driver is installed: no .icd file in %s", vendors);
+           skip_because(error, "no driver is installed: no .icd file in %s", vendors);
 }
 
 static void check_query(cl_int status, const char *function, cl_uint name)
@@ -292,7 +292,7 @@ bool opencl_probe(const char *driver, GPtrArray *devices, GError **error)
     cl_int status = clGetPlatformIDs(G_N_ELEMENTS(platforms), platforms, &count);
     if (status == CL_PLATFORM_NOT_FOUND_KHR || (status == CL_SUCCESS && count == 0))
         return icd_check_library(library, "clGetExtensionFunctionAddress", error) &&
-               backend_lacks(error, "%s offers no platform", library);
+               skip_because(error, "%s offers no platform", library);
     if (!opencl_check(status, "clGetPlatformIDs", error))
         return false;
 
@@ -304,7 +304,7 @@ bool opencl_probe(const char *driver, GPtrArray *devices, GError **error)
     }
     for (unsigned i = 0; i < devices->len; i++)
         ((DeviceInfo *)devices->pdata[i])->identity = identity_of(library);
-    return devices->len || backend_lacks(error, "%s", passed_over);
+    return devices->len || skip_because(error, "%s", passed_over);
 }
 
 cl_device_id opencl_probed_device(unsigned index)

@@ -115,10 +115,10 @@ static bool has_room_for_constants(Context *context, const GArray *parameters, G
     return opencl_check(clGetDeviceInfo(context->device, CL_DEVICE_MAX_CONSTANT_ARGS, sizeof most,
                                         &most, NULL),
                         "clGetDeviceInfo", error) &&
-           (count <= most || backend_lacks(error,
-                                           "%u buffers in __constant memory: the device takes %u "
-                                           "(CL_DEVICE_MAX_CONSTANT_ARGS)",
-                                           count, most));
+           (count <= most || skip_because(error,
+                                          "%u buffers in __constant memory: the device takes %u "
+                                          "(CL_DEVICE_MAX_CONSTANT_ARGS)",
+                                          count, most));
 }
 
 bool opencl_check_null_pointers(const GArray *parameters, const Dispatch *dispatch, GError **error)

@@ -42,10 +42,11 @@ static bool define_builtin(const Context *context, GString *source, const Bindin
 {
     const BuiltinMapping *mapping = mapping_find(opencl_mappings, binding);
     if (!mapping)
-        return backend_lacks(error, "%s: OpenCL C has no such function for %s", binding->text,
-                             dtypes[binding->type].name);
+        return skip_set(error, SKIP_OPERATION, dtypes[binding->type].name,
+                        "%s: OpenCL C has no such function for %s", binding->text,
+                        dtypes[binding->type].name);
     if (mapping->needs && !opencl_has(context->device, mapping->needs))
-        return backend_lacks(error, "%s: %s is not supported", binding->text, mapping->needs);
+        return skip_lacks(error, binding->text, "%s is not supported", mapping->needs);
     unsigned bytes = dtype_bytes(binding->type);
     g_autofree char *as_signed = g_strconcat(types[dtype_integer(bytes, true)].name, lanes, NULL);
     g_autofree char *as_unsigned = g_strconcat("u", as_signed, NULL);
@@ -64,7 +65,10 @@ bool opencl_define(Context *context, const Binding *binding, GString *source, GE
     Dtype type = binding->type;
     unsigned count = binding->lanes;
     if (count > 4 && count != 8 && count != 16)
-        return backend_lacks(error, "v%u: OpenCL C has no vectors of %u lanes", count, count);
+        return skip_set(error, SKIP_LANES,
+                        (char[]){ binding->lanes > 9 ? '1' : (char)('0' + binding->lanes),
+                                  binding->lanes > 9 ? '6' : 0, 0 },
+                        "v%u: OpenCL C has no vectors of %u lanes", count, count);
     g_autofree char *lanes = count == 1 ? g_strdup("") : g_strdup_printf("%u", count);
     g_autofree char *name = g_strconcat(types[type].name, lanes, NULL);
 
@@ -81,15 +85,17 @@ bool opencl_define(Context *context, const Binding *binding, GString *source, GE
         return opencl_define_conversion(binding, name, source, error);
     case BIND_LIMIT:
         if (!types[type].limits[binding->limit])
-            return backend_lacks(error, "%s: OpenCL C has no name for this limit of %s",
-                                 limit_names[binding->limit], dtypes[type].name);
+            return skip_set(error, SKIP_LIMIT_NAME, NULL,
+                            "%s: OpenCL C has no name for this limit of %s",
+                            limit_names[binding->limit], dtypes[type].name);
         g_string_append_printf(source, "#define %s (%s)\n", binding->macro,
                                types[type].limits[binding->limit]);
         return true;
     default:
         if (dtype_is_float(type))
-            return backend_lacks(error, "static-assert: OpenCL C has no compile-time test of "
-                                        "floating-point values");
+            return skip_lacks(error, "static-assert",
+                              "OpenCL C has no compile-time test of "
+                              "floating-point values");
         g_string_append_printf(source,
                                "#define %s(condition) "
                                "(void)sizeof(char[(condition) ? 1 : -1])\n",

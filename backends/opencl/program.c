@@ -61,10 +61,10 @@ static bool check_build(Context *context, const CompileUnit *unit, cl_program pr
         g_regex_match_simple(
             "uses too much shared data|local memory (\\(\\d+\\) exceeds limit|limit exceeded)", log,
             G_REGEX_RAW, 0))
-        return backend_lacks(error,
-                             "work-group memory: the kernel needs more than the device's %zu bytes "
-                             "(CL_DEVICE_LOCAL_MEM_SIZE)\n%s",
-                             context->info->max_shared_bytes, log);
+        return skip_lacks(error, "work-group memory",
+                          "the kernel needs more than the device's %zu bytes "
+                          "(CL_DEVICE_LOCAL_MEM_SIZE)\n%s",
+                          context->info->max_shared_bytes, log);
     g_autofree char *relocated = relocate_log(log, unit->source);
     return backend_build_failed(error, failure->message, relocated);
 }
@@ -166,7 +166,7 @@ GBytes *opencl_save(Context *context G_GNUC_UNUSED, const CompileUnit *unit G_GN
     if (!opencl_check(status, "clGetProgramInfo", error))
         return NULL;
     if (!size) {
-        backend_lacks(error, "binaries: the driver has none for this program, as OpenCL allows");
+        skip_lacks(error, "binaries", "the driver has none for this program, as OpenCL allows");
         return NULL;
     }
     g_autofree unsigned char *bytes = g_malloc0(size);

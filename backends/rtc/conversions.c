@@ -85,21 +85,24 @@ static bool is_offered(const Context *context, const Binding *binding, GError **
     const char *from = dtypes[binding->from].name, *to = dtypes[binding->type].name;
     const Compiler *compiler = context->compiler;
     if (binding->text)
-        return backend_lacks(error, "storage: %s converts f16 only as a type", language);
+        return skip_lacks(error, "storage", "%s converts f16 only as a type", language);
     unsigned both = DTYPE_BIT(binding->from) | DTYPE_BIT(binding->type);
     if (!(both & ~TYPES_FP8) || (both == TYPES_HALVES && context->vendor == VENDOR_AMD))
-        return backend_lacks(error, "conversion: %s has none from %s to %s", language, from, to);
+        return skip_set(error, SKIP_CONVERSION, NULL, "conversion: %s has none from %s to %s",
+                        language, from, to);
     if (lists(recent, context, binding) && compiler->major * 100 + compiler->minor < 1202)
-        return backend_lacks(error, "conversion: from %s to %s needs CUDA 12.2", from, to);
+        return skip_set(error, SKIP_CONVERSION, NULL, "conversion: from %s to %s needs CUDA 12.2",
+                        from, to);
     if (binding->saturates && !lists(clamped, context, binding))
-        return backend_lacks(error, "sat: %s promises no saturation from %s to %s", language, from,
-                             to);
+        return skip_set(error, SKIP_SATURATION, NULL,
+                        "sat: %s promises no saturation from %s to %s", language, from, to);
     if (must_avoid_saturation(binding) && !dtype_is_float(binding->from))
-        return backend_lacks(error, "conversion: %s always saturates from %s to %s", language, from,
-                             to);
+        return skip_set(error, SKIP_CONVERSION, NULL,
+                        "conversion: %s always saturates from %s to %s", language, from, to);
     return rounds_as_cast(binding) || lists(rounded, context, binding) ||
-           backend_lacks(error, "rounding mode: %s has no _%s conversion from %s to %s", language,
-                         modes[binding->rounding], from, to);
+           skip_set(error, SKIP_ROUNDING, NULL,
+                    "rounding mode: %s has no _%s conversion from %s to %s", language,
+                    modes[binding->rounding], from, to);
 }
 
 /* On AMD the dialect's f16 is the compiler's own type, and the intrinsics use __half. */

@@ -93,8 +93,11 @@ static bool has_lanes(const Context *context, const Binding *binding, GError **e
     if (lanes == 1 || context->vendor == VENDOR_AMD ||
         (types[binding->type].vector && lanes <= (dtype_in(binding->type, TYPES_HALVES) ? 2U : 4U)))
         return true;
-    return backend_lacks(error, "v%u: CUDA C++ has no vectors of %u lanes of %s", lanes, lanes,
-                         dtypes[binding->type].name);
+    return skip_set(error, SKIP_LANES,
+                    (char[]){ binding->lanes > 9 ? '1' : (char)('0' + binding->lanes),
+                              binding->lanes > 9 ? '6' : 0, 0 },
+                    "v%u: CUDA C++ has no vectors of %u lanes of %s", lanes, lanes,
+                    dtypes[binding->type].name);
 }
 
 static char *vector_name(const Context *context, Dtype type, unsigned lanes)
@@ -160,11 +163,12 @@ static bool define_builtin(const Context *context, GString *source, const Bindin
     bool too_new = dtype_in(binding->type, TYPES_HALVES) && strcmp(binding->text, "tanh") == 0 &&
                    !is_at_least(context->compiler, 12, 8);
     if (!template || too_new)
-        return backend_lacks(error, "%s: %s has no such function for %s", binding->text,
-                             language_of(context), dtypes[binding->type].name);
+        return skip_set(error, SKIP_OPERATION, dtypes[binding->type].name,
+                        "%s: %s has no such function for %s", binding->text, language_of(context),
+                        dtypes[binding->type].name);
     if (context->vendor == VENDOR_NVIDIA && compiler_capability(context) < 60 &&
         binding->type == DTYPE_F64 && strstr(template, "atomicAdd"))
-        return backend_lacks(error, "%s: it needs sm_60 for f64", binding->text);
+        return skip_lacks(error, binding->text, "it needs sm_60 for f64");
 
     g_autofree char *spare =
         binding_declare_spare(binding, source, template, source_scalar_name(binding->type), "i32");
@@ -203,8 +207,8 @@ static bool define_limit(const Context *context, GString *source, const Binding 
         return false;
     /* Before CUDA 13, numeric_limits may answer 0 for NVIDIA's own types. */
     if (nvidia ? types[binding->type].header && !is_at_least(context->compiler, 13, 0) : !amd_name)
-        return backend_lacks(error, "%s: %s has no name for this limit of %s", limit,
-                             language_of(context), type);
+        return skip_set(error, SKIP_LIMIT_NAME, NULL, "%s: %s has no name for this limit of %s",
+                        limit, language_of(context), type);
     if (nvidia)
         g_string_append_printf(source, "#define %s (cuda::std::numeric_limits<%s>::%s())\n",
                                binding->macro, binding->type == DTYPE_BOOL ? "bool" : type,
@@ -234,8 +238,8 @@ bool rtc_define(Context *context, const Binding *binding, GString *source, GErro
         return define_limit(context, source, binding, error);
     default:
         if (context->vendor == VENDOR_NVIDIA && types[binding->type].header)
-            return backend_lacks(error, "static-assert: CUDA C++ cannot compare %s at compile time",
-                                 dtypes[binding->type].name);
+            return skip_lacks(error, "static-assert", "CUDA C++ cannot compare %s at compile time",
+                              dtypes[binding->type].name);
         g_string_append_printf(
             source, "#define %s(condition) static_assert(condition, #condition)\n", binding->macro);
         return true;
@@ -256,12 +260,12 @@ bool rtc_check_support(Context *context, const Kernel *kernel, GError **error)
         if (!param_is_image(param) || param->kind == PARAM_SAMPLED_IMAGE)
             continue;
         if (!context->has_surfaces)
-            return backend_lacks(error, "images: surface objects need ROCm 6 or later");
+            return skip_lacks(error, "images", "surface objects need ROCm 6 or later");
         if (param->texels == TEXELS_UNORM8)
-            return backend_lacks(error, "unorm8: %s's surfaces do not convert texels",
-                                 language_of(context));
+            return skip_lacks(error, "unorm8", "%s's surfaces do not convert texels",
+                              language_of(context));
         if (param->texels == TEXELS_F16 && context->vendor == VENDOR_AMD)
-            return backend_lacks(error, "images: HIP has no surface functions for f16 texels");
+            return skip_lacks(error, "images", "HIP has no surface functions for f16 texels");
     }
     return true;
 }

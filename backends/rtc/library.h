@@ -1,4 +1,4 @@
-/* Opens the vendors' shared libraries by name. A library that is not there is UNSUPPORTED. One that
+/* Opens the vendors' shared libraries by name. A library that is not there is a skip. One that
  * is there and cannot be used is any other error, so that a broken installation is never taken for
  * an absent one. */
 #pragma once

@@ -43,7 +43,7 @@ typedef struct {
     Language language;
     Vendor vendor;
     /* `chosen_compiler` is the file given with --driver, or is empty. Returns the same for the
-     * compiler to load. UNSUPPORTED where there is no driver or no device. */
+     * compiler to load. A skip where there is no driver or no device. */
     char *(*start)(const char *chosen_compiler, int *device_count, GError **error);
     bool (*has_surfaces)(void);
     const char *(*status_name)(int status);
@@ -89,7 +89,7 @@ struct Context {
 };
 
 /* Loads NVRTC or hiprtc: from `file`, or the installed one if that is empty. Once a process.
- * It is only called for a device that needs it, so a missing compiler is never UNSUPPORTED. */
+ * It is only called for a device that needs it, so a missing compiler is never a skip. */
 const Compiler *compiler_load(Vendor vendor, const char *file, GError **error);
 bool compiler_has_header(const Compiler *compiler, const char *name);
 /* The same, but a missing header is an error: the device could run the kernel that needs it. */
@@ -111,7 +111,7 @@ GBytes *compiler_run(const Context *context, const char *source, const GPtrArray
 
 /* The same for a listing. Where nothing will run, or the code is native, the object is checked. */
 GBytes *rtc_build(const Context *context, const CompileUnit *unit, GBytes **ptx, GError **error);
-/* Sets an UNSUPPORTED error and returns false. */
+/* Sets a skip and returns false. */
 bool rtc_lacks_shared_memory(GError **error, uint64_t used, uint64_t limit);
 
 /* True for native code from a case file. If that does not fit its declaration, the file is wrong.

@@ -67,14 +67,14 @@ static void *open_first(const GPtrArray *folders, const char *const *names, Open
             g_autofree char *file = g_build_filename(folders->pdata[i], *name, NULL);
             g_autoptr(GError) failure = NULL;
             void *library = open(file, &failure);
-            if (g_error_matches(failure, BACKEND_ERROR, BACKEND_ERROR_UNSUPPORTED))
+            if (error_is_skip(failure))
                 continue;
             if (failure)
                 g_propagate_error(error, g_steal_pointer(&failure));
             return library;
         }
     }
-    backend_lacks(error, "%s was not found", names[0]);
+    skip_because(error, "%s was not found", names[0]);
     return NULL;
 }
 
@@ -169,5 +169,5 @@ char *cuda_find_headers(const char *library_folder)
 
 void cuda_lacks_real_driver(GError **error)
 {
-    backend_lacks(error, "libcuda.so.1 is a toolkit's stub for linking, and not NVIDIA's driver");
+    skip_because(error, "libcuda.so.1 is a toolkit's stub for linking, and not NVIDIA's driver");
 }

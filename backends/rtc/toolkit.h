@@ -19,5 +19,5 @@ char *rocm_sibling(const char *file, const char *stem);
 /* The folder of CUDA's headers for the NVRTC in `library_folder`, or NULL. */
 char *cuda_find_headers(const char *library_folder);
 
-/* Sets the UNSUPPORTED error for a libcuda.so.1 that answers CUDA_ERROR_STUB_LIBRARY. */
+/* Sets the skip for a libcuda.so.1 that answers CUDA_ERROR_STUB_LIBRARY. */
 void cuda_lacks_real_driver(GError **error);

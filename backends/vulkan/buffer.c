@@ -39,11 +39,10 @@ bool vulkan_allocate_for(Context *context, Memory *memory, VkMemoryRequirements 
     uint64_t heap =
         offered.memoryHeaps[offered.memoryTypes[allocation.memoryTypeIndex].heapIndex].size;
     if (needs.size > heap)
-        return backend_lacks(error,
-                             "a buffer of %" G_GUINT64_FORMAT
-                             " bytes: the device's heap has %" G_GUINT64_FORMAT
-                             " (VkMemoryHeap::size)",
-                             needs.size, heap);
+        return skip_set(error, SKIP_BUFFER_SIZE, NULL,
+                        "a buffer of %" G_GUINT64_FORMAT
+                        " bytes: the device's heap has %" G_GUINT64_FORMAT " (VkMemoryHeap::size)",
+                        needs.size, heap);
     return VULKAN_CALL(error, vkAllocateMemory, context->device, &allocation, NULL,
                        &memory->memory);
 }

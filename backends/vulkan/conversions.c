@@ -7,26 +7,29 @@ static bool has_rounding(const DeviceInfo *info, const Binding *binding, GError 
     if (binding->rounding == ROUND_EITHER)
         return true;
     if (binding->text)
-        return backend_lacks(error, "rounding mode: PackHalf2x16 takes none");
+        return skip_set(error, SKIP_ROUNDING, NULL, "rounding mode: PackHalf2x16 takes none");
     if (!dtype_is_float(to))
         return (binding->rounding == ROUND_TOWARD_ZERO && dtype_is_float(binding->from)) ||
-               backend_lacks(error, "rounding mode: Vulkan's conversions to integers truncate");
+               skip_set(error, SKIP_ROUNDING, NULL,
+                        "rounding mode: Vulkan's conversions to integers truncate");
     if (binding->rounding != ROUND_NEAREST_EVEN)
-        return backend_lacks(error, "rounding mode: GLSL cannot name one for a conversion, and "
-                                    "shaders declare only RoundingModeRTE");
+        return skip_set(error, SKIP_ROUNDING, NULL,
+                        "rounding mode: GLSL cannot name one for a conversion, and "
+                        "shaders declare only RoundingModeRTE");
     return info->traits[to].rounding == ROUND_NEAREST_EVEN ||
-           backend_lacks(error, "rounding mode: RoundingModeRTE cannot be declared for %s",
-                         dtypes[to].name);
+           skip_set(error, SKIP_ROUNDING, NULL,
+                    "rounding mode: RoundingModeRTE cannot be declared for %s", dtypes[to].name);
 }
 
 bool vulkan_define_conversion(Context *context, const Binding *binding, GString *source,
                               GError **error)
 {
     if (binding->saturates)
-        return backend_lacks(error, "sat: SPIR-V for Vulkan has no saturating conversion to %s",
-                             dtypes[binding->type].name);
+        return skip_set(error, SKIP_SATURATION, NULL,
+                        "sat: SPIR-V for Vulkan has no saturating conversion to %s",
+                        dtypes[binding->type].name);
     if (binding->text && binding->from == DTYPE_F64)
-        return backend_lacks(error, "storage: PackHalf2x16 takes only f32");
+        return skip_lacks(error, "storage", "PackHalf2x16 takes only f32");
     if (!has_rounding(context->info, binding, error))
         return false;
     bool has_bool = binding->from == DTYPE_BOOL || binding->type == DTYPE_BOOL;

@@ -56,8 +56,9 @@ static bool plan_launch(const Context *context, const Kernel *kernel, const Modu
     const Native *native = kernel->native;
     uint32_t size[3];
     if (!read_local_size(module, size))
-        return backend_lacks(error, "local size: LocalSizeId needs maintenance4, which gpuconform "
-                                    "does not use");
+        return skip_lacks(error, "local size",
+                          "LocalSizeId needs maintenance4, which gpuconform "
+                          "does not use");
     bool is_given =
         !native->threads[0] && (native->group[0] || native->group[1] || native->group[2]);
     for (int axis = 0; axis < 3; axis++) {
@@ -71,10 +72,10 @@ static bool plan_launch(const Context *context, const Kernel *kernel, const Modu
     }
     uint32_t most = context->physical->properties.limits.maxComputeWorkGroupInvocations;
     if ((double)size[0] * size[1] * size[2] > most)
-        return backend_lacks(error,
-                             "groups of %u x %u x %u: the device's limit is %u threads "
-                             "(maxComputeWorkGroupInvocations)",
-                             size[0], size[1], size[2], most);
+        return skip_because(error,
+                            "groups of %u x %u x %u: the device's limit is %u threads "
+                            "(maxComputeWorkGroupInvocations)",
+                            size[0], size[1], size[2], most);
     return limits_allow_launch(context->info, size, grid, error);
 }
 

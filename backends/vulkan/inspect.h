@@ -1,6 +1,6 @@
 /* Vulkan checks nothing of a module against its pipeline or its device, and a driver may do
  * anything with one that does not fit. So modules that the harness did not write are checked first.
- * What does not fit the kernel's arguments is a MISMATCH, and what the device lacks is UNSUPPORTED.
+ * What does not fit the kernel's arguments is a MISMATCH, and what the device lacks is a skip.
  */
 #pragma once
 

@@ -59,14 +59,15 @@ static bool define_builtin(const Context *context, GString *source, const Bindin
 {
     const BuiltinMapping *mapping = mapping_find(vulkan_mappings, binding);
     if (!mapping && strstr(binding->text, "sub_group"))
-        return backend_lacks(
-            error, "%s: %s needs shaderSubgroupExtendedTypes, which gpuconform does not use",
-            binding->text, dtypes[binding->type].name);
+        return skip_lacks(error, binding->text,
+                          "%s needs shaderSubgroupExtendedTypes, which gpuconform does not use",
+                          dtypes[binding->type].name);
     if (!mapping)
-        return backend_lacks(error, "%s: SPIR-V for Vulkan has no such instruction for %s",
-                             binding->text, dtypes[binding->type].name);
+        return skip_set(error, SKIP_OPERATION, dtypes[binding->type].name,
+                        "%s: SPIR-V for Vulkan has no such instruction for %s", binding->text,
+                        dtypes[binding->type].name);
     if (mapping->needs && !vulkan_has(context->physical, mapping->needs))
-        return backend_lacks(error, "%s: %s is not supported", binding->text, mapping->needs);
+        return skip_lacks(error, binding->text, "%s is not supported", mapping->needs);
     unsigned lanes = binding->lanes;
     g_autofree char *bits = type_name(dtype_integer(dtype_bytes(binding->type), false), lanes);
     g_autofree char *integers = type_name(DTYPE_I32, lanes);
@@ -115,7 +116,10 @@ bool vulkan_define(Context *context, const Binding *binding, GString *source, GE
 {
     Dtype type = binding->type;
     if (binding->lanes > 4)
-        return backend_lacks(error, "v%u: Vulkan's vectors have at most 4 lanes", binding->lanes);
+        return skip_set(error, SKIP_LANES,
+                        (char[]){ binding->lanes > 9 ? '1' : (char)('0' + binding->lanes),
+                                  binding->lanes > 9 ? '6' : 0, 0 },
+                        "v%u: Vulkan's vectors have at most 4 lanes", binding->lanes);
     g_autofree char *name = type_name(type, binding->lanes);
     const char *suffix = suffixes[type] ? suffixes[type] : "";
 
@@ -141,11 +145,12 @@ bool vulkan_define(Context *context, const Binding *binding, GString *source, GE
     case BIND_CONVERSION:
         return vulkan_define_conversion(context, binding, source, error);
     case BIND_LIMIT:
-        return backend_lacks(error, "%s: GLSL has no names for the limits of types",
-                             limit_names[binding->limit]);
+        return skip_set(error, SKIP_LIMIT_NAME, NULL,
+                        "%s: GLSL has no names for the limits of types",
+                        limit_names[binding->limit]);
     default:
-        return backend_lacks(error, "static-assert: %s",
-                             context->info->lacks_feature[FEATURE_STATIC_ASSERT]);
+        return skip_lacks(error, "static-assert", "%s",
+                          context->info->lacks_feature[FEATURE_STATIC_ASSERT]);
     }
 }
 
@@ -158,8 +163,10 @@ static bool check_native_support(const Context *context, const Kernel *kernel, G
     g_free(unit.source);
     g_free(unit.length_strides);
     g_bytes_unref(unit.spirv);
-    return !g_error_matches(refusal, BACKEND_ERROR, BACKEND_ERROR_UNSUPPORTED) ||
-           backend_lacks(error, "%s", refusal->message);
+    if (!error_is_skip(refusal))
+        return true;
+    g_propagate_error(error, g_steal_pointer(&refusal));
+    return false;
 }
 
 bool vulkan_check_support(Context *context, const Kernel *kernel, GError **error)
@@ -185,9 +192,11 @@ bool vulkan_check_support(Context *context, const Kernel *kernel, GError **error
     }
     for (Dtype type = 0; type < DTYPE_COUNT; type++) {
         unsigned bytes = dtype_bytes(type);
-        if (dtype_in(type, by_value) && bytes <= 2 && !by_bytes[uniform][bytes - 1].present)
-            return backend_lacks(error, "%s argument: %s is not supported", dtypes[type].name,
-                                 by_bytes[uniform][bytes - 1].feature);
+        if (dtype_in(type, by_value) && bytes <= 2 && !by_bytes[uniform][bytes - 1].present) {
+            g_autofree char *subject = g_strconcat(dtypes[type].name, " argument", NULL);
+            return skip_lacks(error, subject, "%s is not supported",
+                              by_bytes[uniform][bytes - 1].feature);
+        }
     }
     return vulkan_check_buffer_count(context, kernel, error) &&
            (!kernel->native || check_native_support(context, kernel, error));

@@ -98,13 +98,13 @@ GBytes *vulkan_assemble(const char *text, GError **error);
 /* `minor` is that of a version of Vulkan, from 1 to 3. */
 bool vulkan_validate(GBytes *spirv, unsigned minor, const char *complaint, GError **error);
 
-/* Sets the source, and the module or the refusal. The refusal is UNSUPPORTED where the module
+/* Sets the source, and the module or the refusal. The refusal is a skip where the module
  * needs what the device lacks. */
 void vulkan_list_native(const Context *context, const Kernel *kernel, CompileUnit *unit);
 /* Whether the listing's valid module fits its kernel's declaration, and the device. Sets the grid
  * and the strides if it does, and the refusal if not. */
 bool vulkan_inspect(const Context *context, const Kernel *kernel, CompileUnit *unit);
-/* Fails with UNSUPPORTED if the device cannot bind all of the kernel's buffers. */
+/* Fails with a skip if the device cannot bind all of the kernel's buffers. */
 bool vulkan_check_buffer_count(const Context *context, const Kernel *kernel, GError **error);
 
 Binary *vulkan_build(Context *context, const CompileUnit *unit, GError **error);

@@ -213,7 +213,7 @@ static json_t *run_watched(Worker *worker, const json_t *request, GError **error
         index++;
     const Case *test = case_at(worker, index);
     if (!test) {
-        backend_lacks(error, "there is no longer such a case");
+        skip_because(error, "there is no longer such a case");
         return NULL;
     }
     const json_t *batch = json_object_get(request, "batch");

@@ -75,7 +75,7 @@ static void faulty_list(Context *context, CompileUnit *unit)
 static Binary *faulty_build(Context *context, const CompileUnit *unit, GError **error)
 {
     if (!g_hash_table_size(faulty.fitted)) {
-        backend_lacks(error, FAULT_FITS_NOTHING);
+        skip_because(error, FAULT_FITS_NOTHING);
         return NULL;
     }
     Binary *binary = faulty.fault->build ? faulty.fault->build(&faulty.victim, unit, error)

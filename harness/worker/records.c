@@ -50,7 +50,7 @@ json_t *record_of_device(const DeviceInfo *info)
 json_t *record_of_error(const GError *error)
 {
     bool broken = g_error_matches(error, BACKEND_ERROR, BACKEND_ERROR_BROKEN);
-    bool lacks = broken || g_error_matches(error, BACKEND_ERROR, BACKEND_ERROR_UNSUPPORTED);
+    bool lacks = broken || error_is_skip(error);
     size_t length = strcspn(error->message, "\n");
     g_autofree char *reason = g_strndup(error->message, length);
     const char *log = error->message[length] ? error->message + length + 1 : NULL;
@@ -128,8 +128,7 @@ static json_t *verdict_of(const CaseResult *result)
 {
     bool wrong = result->forbidden || result->stray_bytes;
     /* A wrong value that was already seen outweighs a part that cannot be run. */
-    if (result->error &&
-        !(wrong && g_error_matches(result->error, BACKEND_ERROR, BACKEND_ERROR_UNSUPPORTED)))
+    if (result->error && !(wrong && error_is_skip(result->error)))
         return record_of_error(result->error);
     if (wrong)
         return json_pack("{ss ss}", "status", "fail", "reason", "");

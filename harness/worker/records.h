@@ -7,5 +7,5 @@
 
 json_t *record_of_device(const DeviceInfo *info);
 json_t *record_of_case_result(const CaseResult *result);
-/* A skip if the error is BACKEND_ERROR_UNSUPPORTED, else an error. */
+/* A skip if the error is one, else an error. */
 json_t *record_of_error(const GError *error);

@@ -30,13 +30,13 @@ static const Backend *module_load(const char *name, GError **error)
 {
     g_autofree char *path = module_path(name);
     if (!g_file_test(path, G_FILE_TEST_EXISTS)) {
-        backend_lacks(error, "its module, %s, is missing", path);
+        skip_because(error, "its module, %s, is missing", path);
         return NULL;
     }
     GModule *module = g_module_open(path, G_MODULE_BIND_LOCAL);
     /* HIP on NVIDIA's platform is linked with that driver, which a host with no GPU lacks. */
     if (!module && g_str_has_prefix(g_module_error(), "libcuda.so.1: ")) {
-        backend_lacks(error, "NVIDIA's driver: libcuda.so.1 was not found");
+        skip_because(error, "NVIDIA's driver: libcuda.so.1 was not found");
         return NULL;
     }
     void *symbol = NULL;

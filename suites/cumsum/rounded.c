@@ -108,8 +108,8 @@ void rounded_check(CaseRun *run, const Scan *scan, Rows rows, const char *where)
     Promise add = contract_promise(run->contract, operator_find("add"), type,
                                    run->device->info->traits[type]);
     if (add.bound.kind == BOUND_NONE) {
-        run_skip(run, "add: the %s contract promises nothing for %s", run->contract->name,
-                 dtypes[type].name);
+        run_lacks(run, "add", "the %s contract promises nothing for %s", run->contract->name,
+                  dtypes[type].name);
         return;
     }
 

@@ -172,7 +172,7 @@ static bool expect_refusal(const JitCase *test, BuildAttempt *attempt, const cha
         return false;
     g_autofree char *build = g_strconcat("the build of ", what, NULL);
     if (!refused && (test->unpromised & FRONTEND_BIT(run->device->info->frontend)))
-        run_skip(run, "not promised: %s was accepted, which the API allows", build);
+        run_lacks(run, "not promised", "%s was accepted, which the API allows", build);
     else
         expect_that(run, refused, build, "accepted", "refused", NULL);
     return refused;
@@ -227,8 +227,8 @@ static bool builds_when_clean(const JitCase *test, CaseRun *run)
     clean.preface = NULL;
     g_auto(BuildAttempt) attempt = attempt_build(run, jit_native(&clean, info, "affine", NULL));
     if (compiler_refused(&attempt) && (test->unpromised & FRONTEND_BIT(info->frontend)))
-        run_skip(run, "not promised: with %s, even a clean kernel is refused: %s",
-                 test->options[info->frontend], attempt.refusal->message);
+        run_lacks(run, "not promised", "with %s, even a clean kernel is refused: %s",
+                  test->options[info->frontend], attempt.refusal->message);
     return must_have_built(&attempt);
 }
 

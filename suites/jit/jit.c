@@ -8,11 +8,11 @@
 #define OPTION(text) OPTIONS(text, text, text)
 
 #define ON_TEXT                                                                                    \
-    .frontends = ~FRONTEND_BIT(FRONTEND_GLSLANG),                                                  \
-    .lacking = "source text: it would test the GLSL compiler and never reach the driver"
+    .frontends = ~FRONTEND_BIT(FRONTEND_GLSLANG), .lacking = "source text",                        \
+    .why = "it would test the GLSL compiler and never reach the driver"
 #define ON_AMD                                                                                     \
-    .frontends = FRONTEND_BIT(FRONTEND_HIPRTC),                                                    \
-    .lacking = "wavefront size: only AMD's compiler takes a request for one"
+    .frontends = FRONTEND_BIT(FRONTEND_HIPRTC), .lacking = "wavefront size",                       \
+    .why = "only AMD's compiler takes a request for one"
 
 /* Where nothing runs, the compiler still holds the macro to its value. */
 #define OFFSET_IS(value, before)                                                                   \
@@ -37,14 +37,14 @@ static const JitCase cases[] = {
 
     { "binary", "reload", jit_tail, jit_run_reloaded },
     { "binary", "ptx", jit_tail, jit_run_from_ptx, .frontends = FRONTEND_BIT(FRONTEND_NVRTC),
-      .lacking = "PTX: only NVRTC makes it" },
+      .lacking = "PTX", .why = "only NVRTC makes it" },
 
     { "error", "syntax", jit_plain, jit_refuse_program, "#define OFFSET 7 +\n", ON_TEXT },
     { "error", "undeclared", jit_plain, jit_refuse_program, "#define OFFSET nowhere\n", ON_TEXT },
     { "error", "directive", jit_plain, jit_refuse_program, "#error stopped_on_purpose\n",
       .logged = "stopped_on_purpose", ON_TEXT },
     { "error", "entry", jit_plain, jit_refuse_entry, .frontends = ~FRONTEND_BIT(FRONTEND_GLSLANG),
-      .lacking = "entry point: Vulkan leaves one that is missing undefined" },
+      .lacking = "entry point", .why = "Vulkan leaves one that is missing undefined" },
 
     { "warning", "default", jit_as_given, jit_run, IGNORES_COUNT, ON_TEXT },
     /* OpenCL does not say what a compiler warns of, and NVRTC does not document its numbers. */
@@ -109,7 +109,7 @@ static void run_case(const void *spec, CaseRun *run)
     if (has_notion(test, run->device->info))
         test->run(test, run);
     else
-        run_skip(run, "%s", test->lacking);
+        run_lacks(run, test->lacking, "%s", test->why);
 }
 
 const Suite suite_jit = { "jit", list_cases, add_kernels, run_case, .tests_compiler = true };

@@ -28,7 +28,7 @@ struct JitCase {
     unsigned unpromised;
     /* The frontends that have the notion, as a mask, and what the others lack. 0 for all. */
     unsigned frontends;
-    const char *lacking;
+    const char *lacking, *why;
 };
 
 /* In the dialect. */

@@ -34,7 +34,7 @@ typedef struct {
     float binade_bounds[STATS_BINADES]; /* in ulps, at the operands of each of those errors */
     char *range;                        /* that a sweep covered, as --range takes it */
     GBytes *outputs;                    /* to compare with other devices', or NULL */
-    /* Ends the case: as a skip if it is BACKEND_ERROR_UNSUPPORTED, else as an error. */
+    /* Ends the case: as a skip if it is one, else as an error. */
     GError *error;
 } CaseResult;
 

@@ -169,10 +169,20 @@ void run_skip(CaseRun *run, const char *reason, ...)
 {
     va_list arguments;
     va_start(arguments, reason);
-    if (!run->result.error)
-        run->result.error =
-            g_error_new_valist(BACKEND_ERROR, BACKEND_ERROR_UNSUPPORTED, reason, arguments);
+    g_autofree char *text = g_strdup_vprintf(reason, arguments);
     va_end(arguments);
+    if (!run->result.error)
+        skip_because(&run->result.error, "%s", text);
+}
+
+void run_lacks(CaseRun *run, const char *subject, const char *why, ...)
+{
+    va_list arguments;
+    va_start(arguments, why);
+    g_autofree char *text = g_strdup_vprintf(why, arguments);
+    va_end(arguments);
+    if (!run->result.error)
+        skip_lacks(&run->result.error, subject, "%s", text);
 }
 
 static bool are_alike(Dtype type, uint64_t a, uint64_t b)

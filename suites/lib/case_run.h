@@ -61,6 +61,8 @@ bool run_sweep_goes_on(CaseRun *run, uint64_t next);
 
 /* Ends the case as a skip. */
 G_GNUC_PRINTF(2, 3) void run_skip(CaseRun *run, const char *reason, ...);
+/* The same with the reason "SUBJECT: WHY". Reports group such skips by their subject. */
+G_GNUC_PRINTF(3, 4) void run_lacks(CaseRun *run, const char *subject, const char *why, ...);
 
 /* Compares an output made from `expected` with it, element by element: integers by their bits,
  * floats by their values, with zeros of either sign alike. `where` ends "element 5 of ...". */

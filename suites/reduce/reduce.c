@@ -194,16 +194,15 @@ static void require_specials(CaseRun *run, const Reduction *reduction)
     Dtype type = reduction->accumulator;
     FloatTraits traits = run->device->info->traits[type];
     if (!traits.keeps_specials)
-        run_skip(run, "%s: the device does not promise to keep infinities and NaN",
-                 dtypes[type].name);
+        run_lacks(run, dtypes[type].name, "the device does not promise to keep infinities and NaN");
     /* What an API promises for operators does not reach its functions, of which min is one. */
     Promise min = contract_promise(run->contract, operator_find("min"), type, traits);
     bool is_promised =
         !(min.terms & TERM_FINITE_OPERANDS) ||
         (reduction_compares(reduction) && run->contract->subgroups_compare_infinities);
     if (reduction->method->team != TEAM_GROUP && !is_promised)
-        run_skip(run, "subgroups: the %s contract promises nothing for infinite operands",
-                 run->contract->name);
+        run_lacks(run, "subgroups", "the %s contract promises nothing for infinite operands",
+                  run->contract->name);
 }
 
 static void run_case(const void *spec, CaseRun *run)
