@@ -40,13 +40,13 @@ each_alone() {
 
 # These spend their time in the drivers' compilers and other programs, which ASan makes twice as slow.
 optimised_only=(
-    tests/e2e/{repro,survival,verdicts,calls,every_kernel,resume,page,targets,jit,slurm,sweeps,output,host}.sh
-    tests/soundness/flat.sh
+    tests/e2e/{repro,survival,verdicts,calls,every_kernel,resume,page,targets,jit,slurm,sweeps,output,host}.bats
+    tests/soundness/flat.bats
 )
 
 # The whole default runs and the unit tests are in both steps, since the sanitizers' step thins them out.
 step_tests() {
-    make -s -C build check TESTS="tests/e2e/drivers.sh tests/unit.sh ${optimised_only[*]}"
+    make -s -C build check TESTS="tests/e2e/drivers.bats tests/unit.sh ${optimised_only[*]}"
 }
 
 step_sanitizers() {
@@ -61,7 +61,7 @@ step_threads() {
     # shellcheck disable=SC2046
     enter threads --enable-sanitizers=thread CFLAGS='-O1 -g1' $(only opencl)
     export G_SLICE=always-malloc TSAN_OPTIONS="suppressions='$top/tests/soundness/threads.supp'"
-    CK_RUN_SUITE=tally UNIT_THINNING=8 make -s check TESTS='tests/soundness/threads.sh tests/unit.sh'
+    CK_RUN_SUITE=tally UNIT_THINNING=8 make -s check TESTS='tests/soundness/threads.bats tests/unit.sh'
 }
 
 step_aarch64() {
@@ -95,7 +95,7 @@ step_release() {
     local archive
     archive=$top/build/$(build/gpuconform --version | tr ' ' -).tar.gz
     make -s -C build distcheck DISTCHECK_CONFIGURE_FLAGS='CFLAGS=-O0 --disable-dependency-tracking' \
-        TESTS='tests/e2e/manual.sh tests/e2e/output.sh'
+        TESTS='tests/e2e/manual.bats tests/e2e/output.bats'
     echo "Tracked, and not in the archive:"
     if LC_ALL=C comm -23 <(git ls-files | grep -vE '(^|/)\.' | LC_ALL=C sort) \
         <(tar -tzf "$archive" | cut -d / -f 2- | LC_ALL=C sort) | grep .; then false; fi
@@ -124,7 +124,7 @@ step_tidy() {
 step_style() {
     local status=0
     git ls-files -z '*.c' '*.h' | xargs -0 clang-format --dry-run --Werror || status=1
-    git ls-files -z '*.sh' '*.bash' '*.sbatch' quickstart .ci/run | xargs -0 shellcheck -x || status=1
+    git ls-files -z '*.sh' '*.bash' '*.bats' '*.sbatch' quickstart .ci/run | xargs -0 shellcheck -x || status=1
     npm run -s --prefix tests/browser lint || status=1
     return "$status"
 }

@@ -26,30 +26,33 @@ unit_sources = \
 
 # The end-to-end tests come first, and the longest of them first, for `make -j check`.
 driver_tests = \
-	tests/e2e/drivers.sh \
-	tests/e2e/survival.sh \
-	tests/e2e/verdicts.sh \
-	tests/e2e/resume.sh \
-	tests/e2e/shards.sh \
-	tests/e2e/slurm.sh \
-	tests/e2e/baselines.sh \
-	tests/e2e/acceptance.sh \
-	tests/e2e/flakes.sh \
-	tests/e2e/host.sh \
-	tests/e2e/helpers.sh \
-	tests/e2e/diff.sh \
-	tests/e2e/journals.sh \
-	tests/e2e/sweeps.sh \
-	tests/e2e/calls.sh \
-	tests/e2e/output.sh \
-	tests/e2e/devices.sh \
-	tests/e2e/commands.sh
+	tests/e2e/drivers.bats \
+	tests/e2e/survival.bats \
+	tests/e2e/verdicts.bats \
+	tests/e2e/resume.bats \
+	tests/e2e/shards.bats \
+	tests/e2e/slurm.bats \
+	tests/e2e/baselines.bats \
+	tests/e2e/acceptance.bats \
+	tests/e2e/flakes.bats \
+	tests/e2e/host.bats \
+	tests/e2e/helpers.bats \
+	tests/e2e/diff.bats \
+	tests/e2e/journals.bats \
+	tests/e2e/sweeps.bats \
+	tests/e2e/calls.bats \
+	tests/e2e/output.bats \
+	tests/e2e/devices.bats \
+	tests/e2e/commands.bats
 TESTS = $(driver_tests)
-TEST_EXTENSIONS = .sh
+TEST_EXTENSIONS = .bats .sh
 SH_LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/build-aux/tap-driver.sh
 AM_SH_LOG_DRIVER_FLAGS = --comments
-AM_TESTS_ENVIRONMENT = export BUILD_DIR='$(abs_builddir)' SOURCE_DIR='$(abs_srcdir)';
-EXTRA_DIST += $(driver_tests) tests/unit.sh tests/e2e/lib.sh \
+BATS_LOG_DRIVER = $(SH_LOG_DRIVER)
+AM_BATS_LOG_DRIVER_FLAGS = --comments --ignore-exit
+BATS_LOG_COMPILER = bats --tap
+AM_TESTS_ENVIRONMENT = export BUILD_DIR='$(abs_builddir)';
+EXTRA_DIST += $(driver_tests) tests/unit.sh tests/lib/common.bash \
 	tests/bench/batching.sh tests/bench/sweep.sh tests/bench/merge.sh tests/bench/parse_lines.c \
 	tests/bench/tables.sh tests/bench/tables.jq tests/bench/skips.sh
 
@@ -81,8 +84,8 @@ tests_vulkan_shim_la_LDFLAGS = $(fault_ldflags)
 tests_vulkan_shim_la_LIBADD = $(GLIB_LIBS)
 endif
 
-driver_tests += tests/e2e/repro.sh tests/e2e/repro_apis.sh
-EXTRA_DIST += tests/e2e/reproducers.sh
+driver_tests += tests/e2e/repro.bats tests/e2e/repro_apis.bats
+EXTRA_DIST += tests/lib/reproducers.bash
 if HAVE_CUDA
 check_LTLIBRARIES += tests/cuda-mock.la
 tests_cuda_mock_la_SOURCES = tests/faults/cuda_mock.c
@@ -99,7 +102,7 @@ tests_hip6_mock_la_CPPFLAGS = $(AM_CPPFLAGS) -DROCM6
 tests_hip6_mock_la_LDFLAGS = $(fault_ldflags)
 endif
 
-driver_tests += tests/e2e/page.sh tests/e2e/gaps.sh
+driver_tests += tests/e2e/page.bats tests/e2e/gaps.bats
 EXTRA_DIST += \
 	tests/bench/report.sh \
 	tests/browser/.npmrc \
@@ -114,15 +117,15 @@ EXTRA_DIST += \
 	tests/browser/real.test.js \
 	tests/browser/tsconfig.json
 
-driver_tests += tests/e2e/every_kernel.sh tests/e2e/jit.sh tests/e2e/native.sh \
-	tests/e2e/runtimes.sh tests/e2e/signatures.sh tests/e2e/targets.sh
-EXTRA_DIST += tests/bench/targets.sh tests/e2e/compilers.sh tests/e2e/mocks.sh tests/faults/mock.h
+driver_tests += tests/e2e/every_kernel.bats tests/e2e/jit.bats tests/e2e/native.bats \
+	tests/e2e/runtimes.bats tests/e2e/signatures.bats tests/e2e/targets.bats
+EXTRA_DIST += tests/bench/targets.sh tests/lib/compilers.bash tests/lib/mocks.bash tests/faults/mock.h
 check_LTLIBRARIES += tests/rtc-shim.la
 tests_rtc_shim_la_SOURCES = tests/faults/rtc_shim.c
 tests_rtc_shim_la_LDFLAGS = $(fault_ldflags)
 tests_rtc_shim_la_LIBADD = $(GLIB_LIBS)
 
-driver_tests += tests/e2e/selftest.sh
+driver_tests += tests/e2e/selftest.bats
 
 include tests/cases/Makefile.am
 include tests/soundness/Makefile.am

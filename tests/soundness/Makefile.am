@@ -1,4 +1,4 @@
-driver_tests += tests/soundness/flat.sh tests/soundness/threads.sh tests/soundness/unfit.sh
+driver_tests += tests/soundness/flat.bats tests/soundness/threads.bats tests/soundness/unfit.bats
 EXTRA_DIST += tests/soundness/threads.supp tests/soundness/own_throw.map
 
 check_LTLIBRARIES += tests/gauge.la

@@ -1,0 +1,66 @@
+#!/usr/bin/env bats
+# Fuzzes the readers of case files under ASan and UBSan. FUZZ_RUNS and FUZZ_SEED give other runs.
+
+load ../lib/common
+
+objects=$BATS_FILE_TMPDIR
+examples=$source_dir/examples/cases
+read -ra flags <<<"-std=c11 -D_GNU_SOURCE -g1 -fsanitize=fuzzer,address,undefined \
+    -fno-sanitize-recover=all $(pkg-config --cflags glib-2.0 mpfr yaml-0.1)"
+read -ra libraries <<<"$(pkg-config --libs glib-2.0 jansson mpfr yaml-0.1 sleef) -lm"
+flags+=(-I "$source_dir")
+export G_SLICE=always-malloc
+
+needs_fuzzer() {
+    [[ ! -e $objects/npy.o ]] || return 0
+    echo 'int LLVMFuzzerTestOneInput(const char *data, unsigned long size) { return 0; }' >probe.c
+    if ! clang "${flags[@]}" probe.c -o probe || ! ./probe -runs=1; then
+        skip "clang with libFuzzer and the sanitizers does not work here"
+    fi
+    (cd "$objects" && clang "${flags[@]}" -c "$source_dir"/suites/user/{array,broadcast,case_file,dialect,document,enclosure,expression,generate,instance,kernels,native,npy,number,ports,reader,referee,shape,tolerance}.c)
+}
+
+# fuzz TARGET RUNS: starts from the folder corpus, beside the files that the examples name.
+fuzz() {
+    clang "${flags[@]}" "$source_dir/tests/fuzz/$1.c" "$objects"/*.o \
+        "$build"/lib{suites,references}.a "$build/.libs/libbackend.a" "${libraries[@]}" -o fuzzer
+    cp "$examples"/*.{npy,cu,spv} .
+    exits 0 ./fuzzer -seed="${FUZZ_SEED:-1}" -runs="${FUZZ_RUNS:-$2}" -max_len=4096 \
+        -artifact_prefix="$build/tests/fuzz-$1-" -verbosity=0 -print_final_stats=1 "${@:3}" corpus
+    has err "number_of_executed_units: ${FUZZ_RUNS:-$2}"
+}
+
+# dictionary WORD...
+dictionary() {
+    printf '"%s"\n' "$@" >words
+}
+
+@test "fuzz case files" {
+    needs_fuzzer
+    mkdir corpus
+    for file in "$examples"/*.yaml "$source_dir"/tests/cases/*.yaml; do
+        grep -v '^#' "$file" >"corpus/${file##*/}"
+    done
+    mapfile -t keys < <(jq -r '.. | objects | (.properties // {} | keys[] + ": "), (.enum // [] | .[] | strings)' \
+        "$source_dir/examples/case.schema.json" | sort -u)
+    dictionary "${keys[@]}" '<<: ' '&a ' '*a' '---' 'COUNT(' 'LITERAL(' "\$T"
+    fuzz case_file 3000 -dict=words
+}
+
+@test "fuzz npy files" {
+    needs_fuzzer
+    mkdir corpus
+    cp "$examples"/*.npy corpus
+    dictionary "'>f2'" "'|b1'" "'|O'" "'<V2'" True False '()' '(0,)' 4294967296
+    fuzz npy 100000 -dict=words
+}
+
+@test "fuzz formulas" {
+    needs_fuzzer
+    mkdir corpus
+    echo '0.5 * x * (1 + erf(x / sqrt(2)))' >corpus/gelu
+    echo 'select(-x ** n, fmod(pi, 0x1p-3), tan(x / 3) <= tgamma(1e-3))' >corpus/mixed
+    mapfile -t operators < <(sed -n 's/^    { "\([a-z0-9_]*\)".*/\1(/p' "$source_dir/references/operators.c")
+    dictionary "${operators[@]}" ', n)' ', x)' ' / 3' inf nan
+    fuzz formula 10000 -dict=words
+}
