@@ -8,6 +8,8 @@ libbackend_la_SOURCES = \
 	backends/device.h \
 	backends/icd.c \
 	backends/icd.h \
+	backends/layer.c \
+	backends/layer.h \
 	backends/limits.c \
 	backends/limits.h \
 	backends/program.c \

@@ -2,6 +2,7 @@
 
 #include "harness/commands/commands.h"
 #include "harness/runner/settings_record.h"
+#include "harness/selftest/catalog.h"
 #include "harness/selftest/crew.h"
 #include "suites/user/user.h"
 

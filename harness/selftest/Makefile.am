@@ -1,12 +1,14 @@
 libharness_a_SOURCES += \
 	harness/selftest/argument_faults.c \
 	harness/selftest/build_faults.c \
+	harness/selftest/catalog.c \
+	harness/selftest/catalog.h \
 	harness/selftest/crew.c \
 	harness/selftest/crew.h \
 	harness/selftest/fault.c \
 	harness/selftest/fault.h \
-	harness/selftest/faulty.c \
-	harness/selftest/faulty.h \
+	harness/selftest/fault_layer.c \
+	harness/selftest/fault_layer.h \
 	harness/selftest/float_faults.c \
 	harness/selftest/hunt.c \
 	harness/selftest/hunt.h \

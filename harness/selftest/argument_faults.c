@@ -1,5 +1,5 @@
 /* Runtimes that pass arguments wrongly. */
-#include "harness/selftest/faulty.h"
+#include "harness/selftest/fault.h"
 
 #include <sys/prctl.h>
 
@@ -9,17 +9,17 @@ typedef struct {
     uint8_t *bytes; /* the by-value arguments, laid out as kernel_layout says */
     const size_t *offsets;
     size_t size;
-} Block;
+} ArgumentBlock;
 
 /* Launches with the arguments as `spoil` leaves them. */
-static bool launch_spoiled(Launch *launch, void (*spoil)(const Block *block))
+static bool launch_spoiled(FaultLaunch *launch, void (*spoil)(const ArgumentBlock *block))
 {
     const Kernel *kernel = launch->dispatch.kernel;
     g_autofree size_t *offsets = g_new(size_t, kernel->params->len);
     size_t size = kernel_layout(kernel, 0, offsets);
     g_autofree uint8_t *bytes = dispatch_pack(&launch->dispatch, size, NULL);
     g_autofree uint8_t *intact = g_memdup2(bytes, size + 1);
-    spoil(&(Block){ kernel, launch->victim->info, bytes, offsets, size });
+    spoil(&(ArgumentBlock){ kernel, launch->device->info, bytes, offsets, size });
 
     g_autofree Value *values =
         g_memdup2(launch->dispatch.values, kernel->params->len * sizeof(Value));
@@ -29,7 +29,7 @@ static bool launch_spoiled(Launch *launch, void (*spoil)(const Block *block))
             continue;
         values[i].bytes = bytes + offsets[i];
         if (memcmp(bytes + offsets[i], intact + offsets[i], param_size(param)) != 0)
-            fault_strike();
+            fault_trigger(launch->device);
     }
     launch->dispatch.values = values;
     return launch_really(launch);
@@ -40,7 +40,7 @@ static bool is_long_scalar(const Param *param)
     return param->kind == PARAM_SCALAR && dtype_bytes(param->type) == 8;
 }
 
-static void extend_low_words(const Block *block)
+static void extend_low_words(const ArgumentBlock *block)
 {
     for (unsigned i = 0; i < block->kernel->params->len; i++) {
         uint8_t *value = block->bytes + block->offsets[i];
@@ -49,7 +49,7 @@ static void extend_low_words(const Block *block)
     }
 }
 
-static void align_to_four(const Block *block)
+static void align_to_four(const ArgumentBlock *block)
 {
     size_t end = 0;
     for (unsigned i = 0; i < block->kernel->params->len; i++) {
@@ -62,7 +62,7 @@ static void align_to_four(const Block *block)
     }
 }
 
-static void squeeze_structs(const Block *block)
+static void squeeze_structs(const ArgumentBlock *block)
 {
     for (unsigned i = 0; i < block->kernel->params->len; i++) {
         const Param *param = kernel_param(block->kernel, i);
@@ -74,7 +74,7 @@ static void squeeze_structs(const Block *block)
     }
 }
 
-static void lose_word_at_limit(const Block *block)
+static void lose_word_at_limit(const ArgumentBlock *block)
 {
     const DeviceInfo *info = block->info;
     if (kernel_layout(block->kernel, info->pointer_bytes, NULL) + 8 > info->max_argument_bytes &&
@@ -83,7 +83,7 @@ static void lose_word_at_limit(const Block *block)
 }
 
 #define SPOILS(spoil)                                                                              \
-    static bool launch_to_##spoil(Launch *launch)                                                  \
+    static bool launch_to_##spoil(FaultLaunch *launch)                                             \
     {                                                                                              \
         return launch_spoiled(launch, spoil);                                                      \
     }
@@ -97,9 +97,9 @@ static bool has_long_arguments(const Kernel *kernel)
     return kernel_layout(kernel, 0, NULL) > 128;
 }
 
-static bool crash(Launch *launch G_GNUC_UNUSED)
+static bool crash(FaultLaunch *launch)
 {
-    fault_strike();
+    fault_trigger(launch->device);
     prctl(PR_SET_DUMPABLE, 0); /* no core file */
     abort();
 }

@@ -1,72 +1,71 @@
 /* Run-time compilers that mishandle options, refusals and modules. */
-#include "harness/selftest/faulty.h"
 #include "harness/selftest/rewrite.h"
 
 static bool divides_longs(const Kernel *kernel)
 {
-    return kernel_has_binding(kernel, (Target){ BIND_BUILTIN, "div", TYPES_INTEGER64 });
+    return kernel_has_binding(kernel, (FaultTarget){ BIND_BUILTIN, "div", TYPES_INTEGER64 });
 }
 
-static Binary *refuse_to_build(const Victim *victim G_GNUC_UNUSED,
-                               const CompileUnit *unit G_GNUC_UNUSED, GError **error)
+static Binary *refuse_to_build(RealDevice *device, const CompileUnit *unit G_GNUC_UNUSED,
+                               GError **error)
 {
-    fault_strike();
+    fault_trigger(device);
     backend_build_failed(error, "the build failed", "cannot select: i64 = sdiv");
     return NULL;
 }
 
 /* Drops the kernel's own options that start this way. The backend's, such as the target, stay. */
-static Binary *build_without(const Victim *victim, const CompileUnit *unit, const char *start,
+static Binary *build_without(RealDevice *device, const CompileUnit *unit, const char *start,
                              GError **error)
 {
     const Native *native = ((const Kernel *)unit->kernels->pdata[0])->native;
-    /* The listing lasts as long as the binary, so its options are changed in place. */
+    /* The unit lasts as long as the binary, so its options are changed in place. */
     for (unsigned i = unit->options->len; native && native->options && i-- > 0;) {
         const char *option = unit->options->pdata[i];
         if (g_str_has_prefix(option, start) && g_strv_contains(native->options, option)) {
-            fault_strike();
+            fault_trigger(device);
             g_ptr_array_remove_index(unit->options, i);
         }
     }
-    return victim->backend->build(victim->context, unit, error);
+    return device->backend->build(device->context, unit, error);
 }
 
-static Binary *drop_defines(const Victim *victim, const CompileUnit *unit, GError **error)
+static Binary *drop_defines(RealDevice *device, const CompileUnit *unit, GError **error)
 {
-    return build_without(victim, unit, "-D", error);
+    return build_without(device, unit, "-D", error);
 }
 
-static Binary *retry_without_options(const Victim *victim, const CompileUnit *unit, GError **error)
+static Binary *retry_without_options(RealDevice *device, const CompileUnit *unit, GError **error)
 {
-    Binary *binary = victim->backend->build(victim->context, unit, NULL);
-    return binary ? binary : build_without(victim, unit, "-", error);
+    Binary *binary = device->backend->build(device->context, unit, NULL);
+    return binary ? binary : build_without(device, unit, "-", error);
 }
 
-static Binary *lose_log(const Victim *victim, const CompileUnit *unit, GError **error)
+static Binary *lose_log(RealDevice *device, const CompileUnit *unit, GError **error)
 {
     g_autoptr(GError) refusal = NULL;
-    Binary *binary = victim->backend->build(victim->context, unit, &refusal);
+    Binary *binary = device->backend->build(device->context, unit, &refusal);
     if (!binary) {
-        fault_strike();
+        fault_trigger(device);
         backend_build_failed(error, "the build failed", "");
     }
     return binary;
 }
 
-static bool stop_after_refusal(Launch *launch)
+static bool stop_after_refusal(FaultLaunch *launch)
 {
-    return launch_unless(launch->victim->has_refused, launch);
+    return launch_unless(launch->device->has_refused, launch);
 }
 
-static bool stop_after_load(Launch *launch)
+static bool stop_after_load(FaultLaunch *launch)
 {
-    return launch_unless(launch->victim->has_loaded, launch);
+    return launch_unless(launch->device->has_loaded, launch);
 }
 
-static bool launch_first_entry(Launch *launch)
+static bool launch_first_entry(FaultLaunch *launch)
 {
     if (launch->dispatch.entry)
-        fault_strike();
+        fault_trigger(launch->device);
     launch->dispatch.entry = 0;
     return launch_really(launch);
 }

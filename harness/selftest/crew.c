@@ -80,7 +80,7 @@ static bool handle(Crew *crew, Hunter *hunter, json_t *message)
 {
     if (!child_check_host(message, "testing a planted fault", crew->error ? NULL : &crew->error))
         return false;
-    hunter->struck |= strstr(record_text(message, "log"), FAULT_STRUCK) != NULL;
+    hunter->struck |= strstr(record_text(message, "log"), FAULT_TRIGGERED) != NULL;
     if (hunter->step != STEP_RUN && !json_object_get(message, "status")) {
         hunter->step++;
         child_send(hunter->child, request_for(crew, hunter));

@@ -1,57 +1,5 @@
 #include "harness/selftest/fault.h"
 
-#include "suites/lib/suite.h"
-
-static bool has_case(const GPtrArray *cases, const char *pattern)
-{
-    g_autoptr(GRegex) regex = g_regex_new(pattern, 0, 0, NULL);
-    for (unsigned i = 0; i < cases->len; i++) {
-        if (g_regex_match(regex, ((const Case *)cases->pdata[i])->name, 0, NULL))
-            return true;
-    }
-    return false;
-}
-
-static void add_to_every_suite(GPtrArray *all)
-{
-    g_autoptr(GPtrArray) cases = cases_at_depth(DEPTH_QUICK);
-    for (const Suite *const *suite = suites; *suite; suite++) {
-        for (const Fault *model = faults_of_every_suite; model->name; model++) {
-            g_autofree char *name = g_strdup_printf("%s-in-%s", model->name, (*suite)->name);
-            g_autofree char *pattern = g_strdup_printf("^%s\\.%s", (*suite)->name, model->cases);
-            /* A suite of integers has no place for a NaN. */
-            if (*model->cases && !has_case(cases, pattern))
-                continue;
-            Fault *fault = g_memdup2(model, sizeof *model);
-            fault->name = g_intern_string(name);
-            fault->cases = g_intern_string(pattern);
-            g_ptr_array_add(all, fault);
-        }
-    }
-}
-
-static int compare_kinds(const void *a, const void *b)
-{
-    return strcmp((*(const Fault *const *)a)->kind, (*(const Fault *const *)b)->kind);
-}
-
-const GPtrArray *faults_all(void)
-{
-    static const Fault *const tables[] = { float_faults,    integer_faults, parallel_faults,
-                                           argument_faults, runtime_faults, build_faults };
-    static GPtrArray *all;
-    if (all)
-        return all;
-    all = g_ptr_array_new();
-    for (size_t i = 0; i < G_N_ELEMENTS(tables); i++) {
-        for (const Fault *fault = tables[i]; fault->name; fault++)
-            g_ptr_array_add(all, (void *)fault);
-    }
-    add_to_every_suite(all);
-    g_ptr_array_sort(all, compare_kinds);
-    return all;
-}
-
 bool fault_is_legal(const Fault *fault, const json_t *device, const char *contract)
 {
     const json_t *floats = json_object_get(device, "float");
@@ -76,4 +24,50 @@ bool fault_is_legal(const Fault *fault, const json_t *device, const char *contra
         return vulkan && strcmp(record_text(f16, "rounding"), "nearest-even") != 0;
     }
     return false;
+}
+
+void fault_trigger(RealDevice *device)
+{
+    if (!device->has_triggered)
+        g_printerr(FAULT_TRIGGERED "\n");
+    device->has_triggered = true;
+}
+
+bool launch_really(const FaultLaunch *launch)
+{
+    const RealDevice *device = launch->device;
+    return device->backend->dispatch(device->context, launch->binary, &launch->dispatch,
+                                     launch->error);
+}
+
+bool launch_unless(bool is_lost, const FaultLaunch *launch)
+{
+    if (is_lost)
+        fault_trigger(launch->device);
+    return is_lost || launch_really(launch);
+}
+
+size_t launch_buffer_bytes(const FaultLaunch *launch, unsigned param)
+{
+    void *size = g_hash_table_lookup(launch->device->sizes, launch->dispatch.values[param].memory);
+    return GPOINTER_TO_SIZE(size) - (size_t)2 * BUFFER_GUARD;
+}
+
+GByteArray *launch_read(const FaultLaunch *launch, unsigned param)
+{
+    const RealDevice *device = launch->device;
+    g_autoptr(GByteArray) bytes =
+        g_byte_array_set_size(g_byte_array_new(), launch_buffer_bytes(launch, param));
+    if (bytes->len && !device->backend->read(device->context, launch->dispatch.values[param].memory,
+                                             BUFFER_GUARD, bytes->data, bytes->len, launch->error))
+        return NULL;
+    return g_steal_pointer(&bytes);
+}
+
+bool launch_write(const FaultLaunch *launch, unsigned param, ptrdiff_t offset, const void *from,
+                  size_t bytes)
+{
+    const RealDevice *device = launch->device;
+    return device->backend->write(device->context, launch->dispatch.values[param].memory,
+                                  (size_t)(BUFFER_GUARD + offset), from, bytes, launch->error);
 }

@@ -1,5 +1,5 @@
-/* The faults that `gpuconform selftest` plants. Each is a way for a driver to be wrong, and strikes
- * in every kernel that it fits; it knows nothing of the case that runs. */
+/* The faults that `gpuconform selftest` plants. Each is a way for a driver to be wrong, and acts
+ * on every kernel that it fits. It knows nothing of the case that runs. */
 #pragma once
 
 #include "backends/backend.h"
@@ -24,7 +24,7 @@
 #define KIND_ACCEPTANCE "acceptance-set"
 #define KIND_REPORT "unreadable-report"
 
-/* Where a fault is no fault, so that a case must go on passing. */
+/* Where the API allows what a fault does, so that the cases must go on passing. */
 typedef enum {
     LEGAL_NOWHERE,
     LEGAL_EVERYWHERE,
@@ -43,25 +43,27 @@ typedef struct {
     unsigned types;    /* for a conversion, the result's */
     unsigned from;
     unsigned lanes;
-} Target;
+} FaultTarget;
 
-/* The real device, for the faults that act on it. */
+/* The device under the fault layer. */
 typedef struct {
     const Backend *backend;
     Context *context;
     const DeviceInfo *info;
     GHashTable *sizes; /* of each Memory that is a buffer, guards included */
-    /* In this case so far. */
+    /* What has happened since the fault was planted. */
     unsigned launches; /* the present one included */
-    bool has_refused, has_loaded;
-} Victim;
+    bool has_refused;  /* a build has failed */
+    bool has_loaded;   /* a saved binary was loaded */
+    bool has_triggered;
+} RealDevice;
 
 typedef struct {
-    const Victim *victim;
+    RealDevice *device;
     Binary *binary;
     Dispatch dispatch;
     GError **error;
-} Launch;
+} FaultLaunch;
 
 typedef struct {
     Memory *memory;
@@ -86,31 +88,43 @@ typedef struct {
     /* A fault of the compiler. `with` replaces the macros of `target`: it is in the dialect, with
      * operands a to d and the $ names of rewrite.h. With `pattern`, it instead replaces the matches
      * in the kernel's text. */
-    Target target;
+    FaultTarget target;
     const char *pattern;
     const char *with;
     /* These change their argument, and say whether they did. */
     bool (*alter_binding)(Binding *binding);
     bool (*alter_param)(Param *param);
 
-    /* A fault of the runtime. Each calls fault_strike when it does harm. */
-    Binary *(*build)(const Victim *victim, const CompileUnit *unit, GError **error);
-    bool (*launch)(Launch *launch);
-    void (*before_write)(size_t *bytes);
-    void (*before_transfer)(ImageTransfer *transfer);
+    /* A fault of the runtime. Each calls fault_trigger when it does harm. */
+    Binary *(*build)(RealDevice *device, const CompileUnit *unit, GError **error);
+    bool (*launch)(FaultLaunch *launch);
+    void (*before_write)(RealDevice *device, size_t *bytes);
+    void (*before_transfer)(RealDevice *device, ImageTransfer *transfer);
 } Fault;
 
 /* Each table ends with an empty row. */
 extern const Fault float_faults[], integer_faults[], parallel_faults[], argument_faults[],
     runtime_faults[], build_faults[], faults_of_every_suite[];
 
-/* Every fault, by kind, with one of `faults_of_every_suite` for each suite. Lives for ever. */
-const GPtrArray *faults_all(void);
-
 /* `device` is a device record. */
 bool fault_is_legal(const Fault *fault, const json_t *device, const char *contract);
 
-/* The worker prints this when the fault first strikes, which survives a crash or a hang. */
-#define FAULT_STRUCK "[the planted fault has struck]"
+/* The worker prints this when the fault first does harm. Its log survives a crash or a hang. */
+#define FAULT_TRIGGERED "[the planted fault was triggered]"
 /* The reason for which a program is not built when the fault fits none of its kernels. */
 #define FAULT_FITS_NOTHING "the planted fault fits none of its kernels"
+
+/* Tells the supervisor that the fault has done its harm. */
+void fault_trigger(RealDevice *device);
+
+/* Launches on the real device. */
+bool launch_really(const FaultLaunch *launch);
+/* The same, but if `is_lost` it triggers the fault and launches nothing. */
+bool launch_unless(bool is_lost, const FaultLaunch *launch);
+
+/* Reads the bytes between the guards of a buffer parameter. Returns NULL after an error. */
+GByteArray *launch_read(const FaultLaunch *launch, unsigned param);
+/* `offset` counts from the first of those bytes, and may lie in a guard. */
+bool launch_write(const FaultLaunch *launch, unsigned param, ptrdiff_t offset, const void *from,
+                  size_t bytes);
+size_t launch_buffer_bytes(const FaultLaunch *launch, unsigned param);

@@ -5,7 +5,7 @@ enum { WIDE_FLOATS = TYPES_F32 | TYPES_F64 };
 
 static bool has_literals(const Kernel *kernel)
 {
-    return kernel_has_binding(kernel, (Target){ BIND_LITERAL });
+    return kernel_has_binding(kernel, (FaultTarget){ BIND_LITERAL });
 }
 
 static bool print_with_six_digits(Binding *binding)

@@ -1,5 +1,5 @@
 /* The smallest wrong outputs, which every suite must notice. */
-#include "harness/selftest/faulty.h"
+#include "harness/selftest/fault.h"
 
 #include <math.h>
 
@@ -28,7 +28,7 @@ static bool has_float_output(const Kernel *kernel)
 }
 
 /* Spoils the middle one of the elements that the launch changes. */
-static bool spoil_one(const Launch *launch, unsigned types, Spoil *spoil)
+static bool spoil_one(const FaultLaunch *launch, unsigned types, Spoil *spoil)
 {
     unsigned param = (unsigned)find_output(launch->dispatch.kernel, types);
     Dtype type = kernel_param(launch->dispatch.kernel, param)->type;
@@ -50,7 +50,7 @@ static bool spoil_one(const Launch *launch, unsigned types, Spoil *spoil)
     uint64_t right = dtype_load(type, after->data, index);
     uint64_t wrong = spoil(type, dtype_load(type, before->data, index), right);
     if (wrong != right)
-        fault_strike();
+        fault_trigger(launch->device);
     return launch_write(launch, param, (ptrdiff_t)(index * bytes), &wrong, bytes);
 }
 
@@ -69,25 +69,25 @@ static uint64_t unwritten(Dtype type G_GNUC_UNUSED, uint64_t before, uint64_t af
     return before;
 }
 
-static bool flip_one_bit(Launch *launch)
+static bool flip_one_bit(FaultLaunch *launch)
 {
     return spoil_one(launch, ~0U, flipped);
 }
 
-static bool write_one_nan(Launch *launch)
+static bool write_one_nan(FaultLaunch *launch)
 {
     return spoil_one(launch, TYPES_FLOAT, not_a_number);
 }
 
-static bool lose_one_store(Launch *launch)
+static bool lose_one_store(FaultLaunch *launch)
 {
     return spoil_one(launch, ~0U, unwritten);
 }
 
-static bool write_past_the_end(Launch *launch)
+static bool write_past_the_end(FaultLaunch *launch)
 {
     unsigned param = (unsigned)find_output(launch->dispatch.kernel, ~0U);
-    fault_strike();
+    fault_trigger(launch->device);
     return launch_really(launch) &&
            launch_write(launch, param, (ptrdiff_t)launch_buffer_bytes(launch, param),
                         &(uint16_t){ 0 }, sizeof(uint16_t));

@@ -7,7 +7,7 @@ static Binding *binding_at(const Kernel *kernel, unsigned index)
     return &g_array_index(kernel->bindings, Binding, index);
 }
 
-static bool is_target(const Binding *binding, Target target)
+static bool is_target(const Binding *binding, FaultTarget target)
 {
     /* An f16 in storage is declared as the u16 that holds it. */
     bool is_conversion = binding->kind == BIND_CONVERSION;
@@ -23,7 +23,7 @@ static bool is_target(const Binding *binding, Target target)
            mapping_find((BuiltinMapping[]){ { target.names, ~0U }, { 0 } }, binding);
 }
 
-bool kernel_has_binding(const Kernel *kernel, Target target)
+bool kernel_has_binding(const Kernel *kernel, FaultTarget target)
 {
     for (unsigned i = 0; i < kernel->bindings->len; i++) {
         if (is_target(binding_at(kernel, i), target))
@@ -42,7 +42,7 @@ static unsigned count_operands(const char *call)
 }
 
 typedef struct {
-    const Victim *victim;
+    RealDevice *device;
     const char *real;
     Dtype type;
     GArray *helpers; /* of Binding */
@@ -57,8 +57,8 @@ static void append_helper(Expansion *expansion, GString *text, const char *name,
                        expansion->type,       1,
                        g_intern_string(name), arity };
     g_autoptr(GString) discarded = g_string_new(NULL);
-    const Victim *victim = expansion->victim;
-    expansion->lacks_helper |= !victim->backend->define(victim->context, &helper, discarded, NULL);
+    RealDevice *device = expansion->device;
+    expansion->lacks_helper |= !device->backend->define(device->context, &helper, discarded, NULL);
     g_array_append_val(expansion->helpers, helper);
     g_string_append(text, macro);
 }
@@ -92,7 +92,7 @@ static char *expand(Expansion *expansion, const char *template)
 }
 
 /* The binding keeps its meaning under another name, and its own name becomes the template. */
-static bool wrap(const Victim *victim, Kernel *kernel, unsigned index, const char *template)
+static bool wrap(RealDevice *device, Kernel *kernel, unsigned index, const char *template)
 {
     static const char *const operands[] = { "", "a", "a, b", "a, b, c", "a, b, c, d" };
     const Binding binding = *binding_at(kernel, index);
@@ -100,7 +100,7 @@ static bool wrap(const Victim *victim, Kernel *kernel, unsigned index, const cha
     const char *suffix = binding.kind == BIND_TYPE ? "_STORE" : "";
     g_autofree char *real = g_strconcat(hidden, suffix, NULL);
     g_autoptr(GArray) helpers = g_array_new(false, false, sizeof(Binding));
-    Expansion expansion = { victim, real,
+    Expansion expansion = { device, real,
                             binding.kind == BIND_CONVERSION ? binding.from : binding.type,
                             helpers };
     g_autofree char *text = expand(&expansion, template);
@@ -145,7 +145,7 @@ bool fault_rewrites(const Fault *fault)
     return fault->with || fault->alter_binding || fault->alter_param;
 }
 
-bool rewrite_kernel(const Fault *fault, const Victim *victim, Kernel *kernel)
+bool rewrite_kernel(const Fault *fault, RealDevice *device, Kernel *kernel)
 {
     if (fault->pattern)
         return replace_text(fault, kernel);
@@ -154,7 +154,7 @@ bool rewrite_kernel(const Fault *fault, const Victim *victim, Kernel *kernel)
         changed |= fault->alter_param(&g_array_index(kernel->params, Param, i));
     for (unsigned i = 0, own = kernel->bindings->len; !fault->alter_param && i < own; i++) {
         if (is_target(binding_at(kernel, i), fault->target))
-            changed |= fault->with ? wrap(victim, kernel, i, fault->with)
+            changed |= fault->with ? wrap(device, kernel, i, fault->with)
                                    : fault->alter_binding(binding_at(kernel, i));
     }
     return changed;

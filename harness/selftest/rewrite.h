@@ -14,11 +14,11 @@
 bool fault_rewrites(const Fault *fault);
 
 /* Returns whether the kernel changed. */
-bool rewrite_kernel(const Fault *fault, const Victim *victim, Kernel *kernel);
+bool rewrite_kernel(const Fault *fault, RealDevice *device, Kernel *kernel);
 
 /* Rows of the tables. */
 #define BUILTIN(builtins, of_types) .target = { BIND_BUILTIN, builtins, of_types }
 #define CONVERSION(from_types, to_types) .target = { BIND_CONVERSION, NULL, to_types, from_types }
 #define BINDING(binding_kind, of_types) .target = { binding_kind, NULL, of_types }
 
-bool kernel_has_binding(const Kernel *kernel, Target target);
+bool kernel_has_binding(const Kernel *kernel, FaultTarget target);

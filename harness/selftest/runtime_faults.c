@@ -1,5 +1,4 @@
 /* Runtimes that lose launches, spoil transfers, hang, or leave the host in another mode. */
-#include "harness/selftest/faulty.h"
 #include "harness/selftest/rewrite.h"
 
 #include <fenv.h>
@@ -9,80 +8,80 @@
 #include <xmmintrin.h>
 #endif
 
-static uint64_t count_groups(const Launch *launch)
+static uint64_t count_groups(const FaultLaunch *launch)
 {
     const uint32_t *groups = launch->dispatch.groups;
     return (uint64_t)groups[0] * groups[1] * groups[2];
 }
 
-static bool lose_second_launch(Launch *launch)
+static bool lose_second_launch(FaultLaunch *launch)
 {
-    return launch_unless(launch->victim->launches == 2, launch);
+    return launch_unless(launch->device->launches == 2, launch);
 }
 
-static bool lose_large_launches(Launch *launch)
+static bool lose_large_launches(FaultLaunch *launch)
 {
     return launch_unless(count_groups(launch) * launch->dispatch.kernel->group_size > 1 << 21,
                          launch);
 }
 
-static bool lose_last_group(Launch *launch)
+static bool lose_last_group(FaultLaunch *launch)
 {
     if (launch->dispatch.groups[0] > 1) {
-        fault_strike();
+        fault_trigger(launch->device);
         launch->dispatch.groups[0]--;
     }
     return launch_really(launch);
 }
 
-static bool lose_last_group_at_times(Launch *launch)
+static bool lose_last_group_at_times(FaultLaunch *launch)
 {
-    return launch->victim->launches % 11 ? launch_really(launch) : lose_last_group(launch);
+    return launch->device->launches % 11 ? launch_really(launch) : lose_last_group(launch);
 }
 
-static bool stop_at_65535_groups(Launch *launch)
+static bool stop_at_65535_groups(FaultLaunch *launch)
 {
     if (count_groups(launch) > 65535) {
-        fault_strike();
+        fault_trigger(launch->device);
         memcpy(launch->dispatch.groups, (uint32_t[]){ 65535, 1, 1 },
                sizeof launch->dispatch.groups);
     }
     return launch_really(launch);
 }
 
-static bool refuse(GError **error, BackendError code, const char *message)
+static bool refuse(const FaultLaunch *launch, BackendError code, const char *message)
 {
-    fault_strike();
-    g_set_error_literal(error, BACKEND_ERROR, code, message);
+    fault_trigger(launch->device);
+    g_set_error_literal(launch->error, BACKEND_ERROR, code, message);
     return false;
 }
 
-static bool refuse_empty_buffers(Launch *launch)
+static bool refuse_empty_buffers(FaultLaunch *launch)
 {
     const Kernel *kernel = launch->dispatch.kernel;
     for (unsigned i = 0; i < kernel->params->len; i++) {
         if (param_is_buffer(kernel_param(kernel, i)) && !launch_buffer_bytes(launch, i))
-            return refuse(launch->error, BACKEND_ERROR_CALL, "launch failed: an empty buffer");
+            return refuse(launch, BACKEND_ERROR_CALL, "launch failed: an empty buffer");
     }
     return launch_really(launch);
 }
 
-static void cut_long_writes(size_t *bytes)
+static void cut_long_writes(RealDevice *device, size_t *bytes)
 {
     const size_t longest = 8 << 20;
     if (*bytes > longest) {
-        fault_strike();
+        fault_trigger(device);
         *bytes = longest;
     }
 }
 
 static bool swaps(const Kernel *kernel)
 {
-    return kernel_has_binding(kernel, (Target){ BIND_BUILTIN, "atomic_cmpxchg" });
+    return kernel_has_binding(kernel, (FaultTarget){ BIND_BUILTIN, "atomic_cmpxchg" });
 }
 
-/* The host hangs in the kernel's place: a real endless kernel can cost a GPU its reset. */
-static bool hang_on_nan(Launch *launch)
+/* The host hangs instead of the kernel, because a real endless kernel can force a GPU reset. */
+static bool hang_on_nan(FaultLaunch *launch)
 {
     const Kernel *kernel = launch->dispatch.kernel;
     for (unsigned i = 0; i < kernel->params->len; i++) {
@@ -94,7 +93,7 @@ static bool hang_on_nan(Launch *launch)
             return false;
         for (size_t k = 0; k < input->len / dtype_bytes(param->type); k++) {
             while (isnan(dtype_decode(param->type, dtype_load(param->type, input->data, k)))) {
-                fault_strike();
+                fault_trigger(launch->device);
                 pause();
             }
         }
@@ -102,27 +101,27 @@ static bool hang_on_nan(Launch *launch)
     return launch_really(launch);
 }
 
-static void ignore_pitch(ImageTransfer *transfer)
+static void ignore_pitch(RealDevice *device, ImageTransfer *transfer)
 {
     size_t row = (size_t)transfer->shape.width * texel_bytes(transfer->shape.texels);
     if (transfer->to_device && transfer->pitch != row) {
-        fault_strike();
+        fault_trigger(device);
         transfer->pitch = row;
     }
 }
 
-static void download_pairs(ImageTransfer *transfer)
+static void download_pairs(RealDevice *device, ImageTransfer *transfer)
 {
     if (!transfer->to_device && transfer->shape.width > 1 && transfer->shape.width % 2) {
-        fault_strike();
+        fault_trigger(device);
         transfer->shape.width--;
     }
 }
 
-static bool change_host_modes(Launch *launch)
+static bool change_host_modes(FaultLaunch *launch)
 {
     bool launched = launch_really(launch);
-    fault_strike();
+    fault_trigger(launch->device);
     fesetround(FE_UPWARD);
 #ifdef __SSE__
     _mm_setcsr(_mm_getcsr() | 0x8040); /* flush results, and take subnormal operands as zero */
@@ -130,9 +129,9 @@ static bool change_host_modes(Launch *launch)
     return launched;
 }
 
-static bool lose_device_in_raw_bytes(Launch *launch)
+static bool lose_device_in_raw_bytes(FaultLaunch *launch)
 {
-    return refuse(launch->error, BACKEND_ERROR_LOST, "device lost: \x01\xff\x1b[2J]]></error>");
+    return refuse(launch, BACKEND_ERROR_LOST, "device lost: \x01\xff\x1b[2J]]></error>");
 }
 
 /* clang-format off */

@@ -4,7 +4,7 @@
 
 #include "harness/repro/watch.h"
 #include "harness/runner/install_paths.h"
-#include "harness/selftest/faulty.h"
+#include "harness/selftest/fault_layer.h"
 #include "harness/worker/records.h"
 #include "harness/worker/run_case.h"
 #include "suites/user/user.h"
@@ -322,6 +322,12 @@ json_t *worker_run(Worker *worker, const json_t *request, GError **error)
     return record;
 }
 
+static json_t *plant_fault(Worker *worker, const json_t *request, GError **error)
+{
+    g_clear_pointer(&worker->program, program_free);
+    return fault_plant(worker->device, record_text(request, "fault"), error) ? json_object() : NULL;
+}
+
 static json_t *answer(Worker *worker, const json_t *request)
 {
     static const struct {
@@ -329,7 +335,7 @@ static json_t *answer(Worker *worker, const json_t *request)
         Handler *handle;
     } handlers[] = {
         { "drivers", list_drivers }, { "probe", probe },    { "open", worker_open },
-        { "build", worker_build },   { "run", worker_run }, { "plant", worker_plant },
+        { "build", worker_build },   { "run", worker_run }, { "plant", plant_fault },
         { "record", worker_record },
     };
     for (size_t i = 0; i < G_N_ELEMENTS(handlers); i++) {
