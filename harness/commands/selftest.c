@@ -22,23 +22,23 @@ static const char examples[] =
 static const struct {
     const char *word;
     bool is_bad;
-} findings[FINDING_COUNT] = {
-    [FINDING_NO_CASE] = { "unselected" },
-    [FINDING_INAPPLICABLE] = { "inapplicable" },
-    [FINDING_NOT_TRIGGERED] = { "untriggered" },
-    [FINDING_MASKED] = { "masked" },
-    [FINDING_INCONCLUSIVE] = { "INCONCLUSIVE", true },
-    [FINDING_SURVIVED] = { "SURVIVED", true },
-    [FINDING_CAUGHT] = { "caught" },
-    [FINDING_ALLOWED] = { "allowed" },
-    [FINDING_REFUSED] = { "REFUSED", true },
+} outcomes[OUTCOME_COUNT] = {
+    [OUTCOME_NO_CASE] = { "unselected" },
+    [OUTCOME_INAPPLICABLE] = { "inapplicable" },
+    [OUTCOME_NOT_TRIGGERED] = { "untriggered" },
+    [OUTCOME_MASKED] = { "masked" },
+    [OUTCOME_INCONCLUSIVE] = { "INCONCLUSIVE", true },
+    [OUTCOME_SURVIVED] = { "SURVIVED", true },
+    [OUTCOME_CAUGHT] = { "caught" },
+    [OUTCOME_ALLOWED] = { "allowed" },
+    [OUTCOME_REFUSED] = { "REFUSED", true },
 };
 
 typedef struct {
     int name_width;
-    unsigned counts[FINDING_COUNT]; /* on the present device */
+    unsigned counts[OUTCOME_COUNT]; /* on the present device */
     bool any_bad, any_caught;
-} Score;
+} OutcomeCounts;
 
 static int widest_name(const GPtrArray *faults)
 {
@@ -48,48 +48,48 @@ static int widest_name(const GPtrArray *faults)
     return width;
 }
 
-static void show(const Hunt *hunt, void *context)
+static void show(const FaultSearch *search, void *context)
 {
-    Score *score = context;
-    bool is_masked = hunt->finding == FINDING_ALIKE || hunt->finding == FINDING_WORSENED;
-    Finding finding = is_masked ? FINDING_MASKED : hunt->finding;
-    score->counts[finding]++;
-    score->any_bad |= findings[finding].is_bad;
-    score->any_caught |= finding == FINDING_CAUGHT || finding == FINDING_ALLOWED;
+    OutcomeCounts *score = context;
+    bool is_masked = search->outcome == OUTCOME_ALIKE || search->outcome == OUTCOME_WORSENED;
+    FaultOutcome outcome = is_masked ? OUTCOME_MASKED : search->outcome;
+    score->counts[outcome]++;
+    score->any_bad |= outcomes[outcome].is_bad;
+    score->any_caught |= outcome == OUTCOME_CAUGHT || outcome == OUTCOME_ALLOWED;
 
-    g_autofree char *detail = g_strdelimit(g_strdup(hunt->detail), "\n", ' ');
-    printf("  %-12s  %-*s  ", findings[finding].word, score->name_width, hunt->fault->name);
-    if (hunt->repro_hooks)
-        printf("%s  ", hunt->repro_hooks);
+    g_autofree char *detail = g_strdelimit(g_strdup(search->detail), "\n", ' ');
+    printf("  %-12s  %-*s  ", outcomes[outcome].word, score->name_width, search->fault->name);
+    if (search->case_name)
+        printf("%s  ", search->case_name);
     puts(detail);
-    if (findings[finding].is_bad && hunt->repro_hooks)
-        printf("  %-12s  the fault: %s; cases tried: %u\n", "", hunt->fault->what, hunt->tries);
+    if (outcomes[outcome].is_bad && search->case_name)
+        printf("  %-12s  the fault: %s; cases tried: %u\n", "", search->fault->what, search->tries);
     fflush(stdout);
 }
 
-static void show_counts(const char *id, const Score *score)
+static void show_counts(const char *id, const OutcomeCounts *score)
 {
-    printf("%s: %u caught", id, score->counts[FINDING_CAUGHT]);
-    for (Finding finding = FINDING_COUNT; finding-- > 0;) {
-        if (finding != FINDING_CAUGHT && score->counts[finding])
-            printf(", %u %s", score->counts[finding], findings[finding].word);
+    printf("%s: %u caught", id, score->counts[OUTCOME_CAUGHT]);
+    for (FaultOutcome outcome = OUTCOME_COUNT; outcome-- > 0;) {
+        if (outcome != OUTCOME_CAUGHT && score->counts[outcome])
+            printf(", %u %s", score->counts[outcome], outcomes[outcome].word);
     }
     puts("\n");
 }
 
 static bool test_device(const Settings *settings, const Plan *plan, const FoundDevice *device,
-                        const GPtrArray *faults, Score *score, GError **error)
+                        const GPtrArray *faults, OutcomeCounts *score, GError **error)
 {
-    g_autoptr(GPtrArray) hunts = g_ptr_array_new_with_free_func((GDestroyNotify)hunt_free);
+    g_autoptr(GPtrArray) searches = g_ptr_array_new_with_free_func((GDestroyNotify)search_free);
     for (unsigned i = 0; i < faults->len; i++) {
         const Fault *fault = faults->pdata[i];
         bool is_legal = fault_is_legal(fault, device->record, contract_for(settings, device));
-        g_ptr_array_add(hunts, hunt_new(fault, plan, settings, is_legal));
+        g_ptr_array_add(searches, search_new(fault, plan, settings, is_legal));
     }
     printf("%s: %s (%s)\n", device->id, record_text(device->record, "name"),
            record_text(device->record, "driver_version"));
     memset(score->counts, 0, sizeof score->counts);
-    if (!crew_hunt(settings, device, hunts, show, score, error))
+    if (!crew_hunt(settings, device, searches, show, score, error))
         return false;
     if (!children_interrupted())
         show_counts(device->id, score);
@@ -122,7 +122,7 @@ static int test_devices(const Settings *settings, const GPtrArray *faults)
     for (unsigned i = 0; i < discovery.devices->len; i++)
         g_clear_pointer(&((FoundDevice *)discovery.devices->pdata[i])->prober, child_free);
 
-    Score score = { widest_name(faults), .any_bad = show_untested(settings, &discovery) };
+    OutcomeCounts score = { widest_name(faults), .any_bad = show_untested(settings, &discovery) };
     for (unsigned i = 0; i < discovery.devices->len && !children_interrupted(); i++) {
         if (!test_device(settings, &plan, discovery.devices->pdata[i], faults, &score, &error))
             return complain_of(error);

@@ -10,13 +10,13 @@ libharness_a_SOURCES += \
 	harness/selftest/fault_layer.c \
 	harness/selftest/fault_layer.h \
 	harness/selftest/float_faults.c \
-	harness/selftest/hunt.c \
-	harness/selftest/hunt.h \
 	harness/selftest/integer_faults.c \
 	harness/selftest/output_faults.c \
 	harness/selftest/parallel_faults.c \
 	harness/selftest/rewrite.c \
 	harness/selftest/rewrite.h \
-	harness/selftest/runtime_faults.c
+	harness/selftest/runtime_faults.c \
+	harness/selftest/search.c \
+	harness/selftest/search.h
 
 template_files += harness/selftest/cases.template

@@ -7,7 +7,7 @@ typedef enum { STEP_OPEN, STEP_PLANT, STEP_BUILD, STEP_RUN } Step;
 typedef struct {
     Child *child;
     double timeout; /* the child's */
-    Hunt *hunt;
+    FaultSearch *hunt;
     Step step;
     bool struck;
 } Hunter;
@@ -15,7 +15,7 @@ typedef struct {
 typedef struct {
     const Settings *settings;
     const FoundDevice *device;
-    GQueue waiting; /* of Hunt */
+    GQueue waiting; /* of FaultSearch */
     GPtrArray *hunters;
     GError *error;
 } Crew;
@@ -29,7 +29,7 @@ static void hunter_free(void *data)
 
 static json_t *request_for(const Crew *crew, const Hunter *hunter)
 {
-    Attempt attempt = hunt_attempt(hunter->hunt);
+    SearchStep attempt = search_next_step(hunter->hunt);
     switch (hunter->step) {
     case STEP_OPEN:
         return open_request(crew->settings, crew->device);
@@ -47,12 +47,12 @@ static json_t *request_for(const Crew *crew, const Hunter *hunter)
 /* Begins the next attempt of this hunt or another. Returns false if there is none. */
 static bool begin_attempt(Crew *crew, Hunter *hunter)
 {
-    while (!hunter->hunt || hunt_is_over(hunter->hunt)) {
+    while (!hunter->hunt || search_is_over(hunter->hunt)) {
         hunter->hunt = g_queue_pop_head(&crew->waiting);
         if (!hunter->hunt)
             return false;
     }
-    double timeout = hunt_attempt(hunter->hunt).timeout;
+    double timeout = search_next_step(hunter->hunt).timeout;
     if (timeout != hunter->timeout)
         g_clear_pointer(&hunter->child, child_free);
     hunter->step = hunter->child ? STEP_PLANT : STEP_OPEN;
@@ -69,9 +69,9 @@ static bool begin_attempt(Crew *crew, Hunter *hunter)
 static void open_failed(Crew *crew, Hunter *hunter, const json_t *message)
 {
     g_queue_push_head(&crew->waiting, hunter->hunt);
-    for (Hunt *hunt; crew->hunters->len == 1 && (hunt = g_queue_pop_head(&crew->waiting));) {
-        if (!hunt_is_over(hunt))
-            hunt_give_up(hunt, record_text(message, "reason"));
+    for (FaultSearch *hunt; crew->hunters->len == 1 && (hunt = g_queue_pop_head(&crew->waiting));) {
+        if (!search_is_over(hunt))
+            search_give_up(hunt, record_text(message, "reason"));
     }
 }
 
@@ -95,7 +95,7 @@ static bool handle(Crew *crew, Hunter *hunter, json_t *message)
     /* What one fault has damaged must not be taken for the work of the next. */
     if (status >= STATUS_ERROR || record_count(message, "stray_bytes"))
         g_clear_pointer(&hunter->child, child_free);
-    hunt_learn(hunter->hunt, json_incref(message), hunter->struck);
+    search_learn(hunter->hunt, json_incref(message), hunter->struck);
     return begin_attempt(crew, hunter);
 }
 
@@ -112,7 +112,7 @@ static void wait_and_handle(Crew *crew)
 }
 
 bool crew_hunt(const Settings *settings, const FoundDevice *device, const GPtrArray *hunts,
-               void (*show)(const Hunt *hunt, void *context), void *context, GError **error)
+               void (*show)(const FaultSearch *hunt, void *context), void *context, GError **error)
 {
     g_autoptr(GPtrArray) hunters = g_ptr_array_new_with_free_func(hunter_free);
     Crew crew = { settings, device, G_QUEUE_INIT, hunters };
@@ -124,7 +124,7 @@ bool crew_hunt(const Settings *settings, const FoundDevice *device, const GPtrAr
             g_ptr_array_add(hunters, g_memdup2(&hunter, sizeof hunter));
     }
     for (unsigned shown = 0; shown < hunts->len && !crew.error && !children_interrupted();) {
-        if (hunt_is_over(hunts->pdata[shown]))
+        if (search_is_over(hunts->pdata[shown]))
             show(hunts->pdata[shown++], context);
         else
             wait_and_handle(&crew);
