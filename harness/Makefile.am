@@ -26,34 +26,34 @@ libharness_a_SOURCES = \
 	harness/commands/output.h \
 	harness/commands/report.c \
 	harness/commands/repro.c \
-	harness/commands/repro.h \
 	harness/commands/run.c \
 	harness/commands/selftest.c \
-	harness/commands/selftest.h \
-	harness/expectations/baseline.c \
-	harness/expectations/baseline.h \
-	harness/expectations/baseline_file.c \
-	harness/expectations/baseline_file.h \
-	harness/expectations/baseline_run.c \
-	harness/expectations/baseline_run.h \
-	harness/expectations/expectations.c \
-	harness/expectations/expectations.h \
-	harness/expectations/list_file.c \
-	harness/expectations/list_file.h \
-	harness/expectations/name_set.c \
-	harness/expectations/name_set.h \
-	harness/expectations/pattern_list.c \
-	harness/expectations/pattern_list.h \
 	harness/runner/agreement.c \
 	harness/runner/agreement.h \
 	harness/runner/channel.c \
 	harness/runner/channel.h \
 	harness/runner/child.c \
 	harness/runner/child.h \
+	harness/runner/complain.c \
+	harness/runner/complain.h \
 	harness/runner/device_id.c \
 	harness/runner/device_id.h \
 	harness/runner/discovery.c \
 	harness/runner/discovery.h \
+	harness/runner/expectations/baseline.c \
+	harness/runner/expectations/baseline.h \
+	harness/runner/expectations/baseline_file.c \
+	harness/runner/expectations/baseline_file.h \
+	harness/runner/expectations/baseline_run.c \
+	harness/runner/expectations/baseline_run.h \
+	harness/runner/expectations/expectations.c \
+	harness/runner/expectations/expectations.h \
+	harness/runner/expectations/list_file.c \
+	harness/runner/expectations/list_file.h \
+	harness/runner/expectations/name_set.c \
+	harness/runner/expectations/name_set.h \
+	harness/runner/expectations/pattern_list.c \
+	harness/runner/expectations/pattern_list.h \
 	harness/runner/install_paths.c \
 	harness/runner/install_paths.h \
 	harness/runner/job_queue.c \
@@ -82,11 +82,12 @@ libharness_a_SOURCES = \
 	harness/runner/supervisor.h \
 	harness/runner/task.c \
 	harness/runner/task.h \
-	harness/worker/records.c \
-	harness/worker/records.h \
-	harness/worker/run_case.c \
-	harness/worker/run_case.h \
-	harness/worker/worker.h
+	harness/runner/worker/handlers.c \
+	harness/runner/worker/handlers.h \
+	harness/runner/worker/records.c \
+	harness/runner/worker/records.h \
+	harness/runner/worker/run_case.c \
+	harness/runner/worker/run_case.h
 
 include harness/repro/Makefile.am
 include harness/selftest/Makefile.am
@@ -98,5 +99,5 @@ gpuconform_LDADD = libharness.a libreports.a $(suite_libs) $(HARNESS_LIBS)
 # The worker has no libxml2, whose C++ runtime would keep out a driver that brings a newer one.
 workerdir = $(pkglibdir)
 worker_PROGRAMS = gpuconform-worker
-gpuconform_worker_SOURCES = harness/worker/worker.c
+gpuconform_worker_SOURCES = harness/worker_main.c
 gpuconform_worker_LDADD = libharness.a libreports.a $(suite_libs) $(WORKER_LIBS)

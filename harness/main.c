@@ -1,8 +1,6 @@
 #include "base/text.h"
 #include "config.h"
 #include "harness/commands/commands.h"
-#include "harness/commands/repro.h"
-#include "harness/commands/selftest.h"
 
 #include <fcntl.h>
 #include <signal.h>
@@ -26,24 +24,6 @@ static const struct {
     { "judge", command_judge, "say whether a contract allows one result" },
     { "selftest", command_selftest, "plant faults in each device, and see that cases catch them" },
 };
-
-int complain(int status, const char *message, ...)
-{
-    va_list arguments;
-    va_start(arguments, message);
-    g_autofree char *text = g_strdup_vprintf(message, arguments);
-    va_end(arguments);
-    g_autofree char *clean = text_clean(text, -1);
-    fflush(stdout);
-    fprintf(stderr, "gpuconform: %s\n", g_strdelimit(clean, "\n", ' '));
-    return status;
-}
-
-int complain_of(const GError *error)
-{
-    return complain(error->domain == G_OPTION_ERROR ? EXIT_USAGE : EXIT_HARNESS, "%s",
-                    error->message);
-}
 
 static int print_help(void)
 {

@@ -1,8 +1,8 @@
 /* Writes or updates baseline files from a run. People's comments, and the entries of cases that the
  * run did not settle, stay as they are. */
 #include "harness/commands/commands.h"
-#include "harness/expectations/baseline_file.h"
-#include "harness/expectations/list_file.h"
+#include "harness/runner/expectations/baseline_file.h"
+#include "harness/runner/expectations/list_file.h"
 #include "reports/journal/journal.h"
 
 #include <stdio.h>

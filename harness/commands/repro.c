@@ -1,10 +1,9 @@
-#include "harness/commands/repro.h"
-
 #include "harness/commands/commands.h"
+#include "harness/repro/assemble.h"
+#include "harness/repro/find_failure.h"
 #include "harness/repro/folder.h"
 #include "harness/repro/note.h"
 #include "harness/repro/shrink.h"
-#include "harness/repro/sight.h"
 #include "harness/repro/symptom.h"
 
 static const char examples[] =
@@ -22,9 +21,9 @@ typedef struct {
     char *output, *shrink_text;
     Patterns *devices, *cases;
     double shrink_seconds;
-} Options;
+} ReproOptions;
 
-static void options_clear(Options *options)
+static void options_clear(ReproOptions *options)
 {
     g_strfreev(options->folders);
     g_strfreev(options->device_texts);
@@ -34,9 +33,9 @@ static void options_clear(Options *options)
     g_clear_pointer(&options->devices, g_ptr_array_unref);
     g_clear_pointer(&options->cases, g_ptr_array_unref);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, options_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ReproOptions, options_clear)
 
-static bool read_options(Options *options, char **argv, GError **error)
+static bool read_options(ReproOptions *options, char **argv, GError **error)
 {
     const GOptionEntry entries[] = {
         { "device", 'd', 0, G_OPTION_ARG_FILENAME_ARRAY, &options->device_texts, "The device's id",
@@ -71,8 +70,8 @@ static bool matches(const Patterns *patterns, const char *subject)
     return !patterns->len || patterns_match(patterns, subject);
 }
 
-/* A batch that did not build although its halves did. No case shows that fault. */
-static json_t *choose_failed_batch(const Run *run, const Options *options)
+/* A batch that did not build although its halves did. No case shows that bug. */
+static json_t *choose_failed_batch(const Run *run, const ReproOptions *options)
 {
     for (unsigned i = 0; i < run->faults->len; i++) {
         json_t *fault = run->faults->pdata[i];
@@ -86,7 +85,7 @@ static json_t *choose_failed_batch(const Run *run, const Options *options)
 
 /* The first result that went wrong, or else a failed batch, or else the first result that deviates.
  * Says so where there is a choice, and why where there is none. */
-static json_t *choose_record(const Run *run, const Options *options)
+static json_t *choose_record(const Run *run, const ReproOptions *options)
 {
     const Result *chosen = NULL, *any = NULL;
     unsigned matching = 0, wrong = 0;
@@ -120,139 +119,141 @@ static json_t *choose_record(const Run *run, const Options *options)
 }
 
 typedef struct {
-    const Options *options;
+    const ReproOptions *options;
     const json_t *record;
-    Bench bench;
-    GPtrArray *account;
-} Work;
+    ReproSession session;
+    GPtrArray *shrink_notes;
+} ReproJob;
 
-/* The plainest draft that shows the fault, or else the plainest. */
-static Draft *choose_draft(Work *work, const Sighting *least, const Sighting *first, Proof *proof)
+/* The plainest ReproSource that shows the bug, or else the plainest. */
+static ReproSource *choose_source(ReproJob *work, const FailingRun *least, const FailingRun *first,
+                                  Verification *verification)
 {
-    const Bench *bench = &work->bench;
-    Recipe recipes[3];
-    for (size_t i = 0; i < G_N_ELEMENTS(recipes); i++)
-        recipes[i] = (Recipe){ bench->settings,
-                               bench->device->record,
-                               bench->status,
-                               i < 2 ? least : first,
-                               i == 0,
-                               1,
-                               .value_varies = bench->is_flaky };
-    Recipe chosen = recipes[0];
-    for (size_t i = 0; i < (least == first ? 2 : 3) && !bench_is_stopped(bench); i++) {
-        g_autoptr(Draft) draft = draft_new(recipes[i]);
-        Proof tried;
-        draft_prove(draft, bench->folder, &tried, &work->bench.error);
-        bool shows = tried.kind == PROOF_ALWAYS || tried.kind == PROOF_SOMETIMES;
-        g_free(i == 0 || shows ? proof->output : tried.output);
+    const ReproSession *session = &work->session;
+    ReproSpec specs[3];
+    for (size_t i = 0; i < G_N_ELEMENTS(specs); i++)
+        specs[i] = (ReproSpec){ session->settings,
+                                session->device->record,
+                                session->status,
+                                i < 2 ? least : first,
+                                i == 0,
+                                1,
+                                .value_varies = session->is_flaky };
+    ReproSpec chosen = specs[0];
+    for (size_t i = 0; i < (least == first ? 2 : 3) && !session_is_stopped(session); i++) {
+        g_autoptr(ReproSource) repro = repro_assemble(specs[i]);
+        Verification tried;
+        repro_verify(repro, session->folder, &tried, &work->session.error);
+        bool shows = tried.kind == BUG_SHOWS_ALWAYS || tried.kind == BUG_SHOWS_SOMETIMES;
+        g_free(i == 0 || shows ? verification->output : tried.output);
         if (i == 0 || shows) {
-            *proof = tried;
-            chosen = recipes[i];
+            *verification = tried;
+            chosen = specs[i];
         }
         if (shows)
             break;
     }
-    if (chosen.sighting != least) {
-        g_ptr_array_set_size(work->account, 0);
+    if (chosen.failing != least) {
+        g_ptr_array_set_size(work->shrink_notes, 0);
         g_ptr_array_add(
-            work->account,
+            work->shrink_notes,
             g_strdup("Less work showed the fault only within the harness, so this is all of it."));
     }
     if (!symptom_matches_record(first, work->record))
         g_ptr_array_insert(
-            work->account, 0,
-            g_strdup(bench_seeks_value(bench)
+            work->shrink_notes, 0,
+            g_strdup(session_seeks_value(session)
                          ? "The wrong value changes from run to run, so this one is "
                            "not the one that the run reported."
                          : "The driver did not end in quite the same way as in the run."));
-    if (proof->kind == PROOF_ALWAYS && bench->is_flaky)
-        proof->kind = PROOF_SOMETIMES;
-    chosen.rounds = proof->kind == PROOF_SOMETIMES || bench->is_flaky ? ROUNDS_OF_A_RACE : 1;
-    return draft_new(chosen);
+    if (verification->kind == BUG_SHOWS_ALWAYS && session->is_flaky)
+        verification->kind = BUG_SHOWS_SOMETIMES;
+    chosen.rounds =
+        verification->kind == BUG_SHOWS_SOMETIMES || session->is_flaky ? ROUNDS_OF_A_RACE : 1;
+    return repro_assemble(chosen);
 }
 
-static int complain_unseen(const Work *work, const Sighting *other)
+static int complain_unseen(const ReproJob *work, const FailingRun *other)
 {
     if (other) {
         g_autofree char *summary =
-            recipe_summary(&(Recipe){ .status = work->bench.status, .sighting = other });
+            repro_summary(&(ReproSpec){ .status = work->session.status, .failing = other });
         return complain(EXIT_UNEXPECTED,
                         "the fault did not show again, but another one did. Run the case again to "
                         "make a reproducer of that one: %s",
                         summary);
     }
-    const json_t *reply = work->bench.last_reply;
+    const json_t *reply = work->session.last_reply;
     const char *reason = record_text(reply, "reason");
     return complain(EXIT_UNEXPECTED,
                     "the fault did not show again: the case's status is now %s%s%s",
                     record_text(reply, "status"), *reason ? ": " : "", reason);
 }
 
-static int report(const Work *work, const Draft *draft, const Proof *proof)
+static int report(const ReproJob *work, const ReproSource *repro, const Verification *verification)
 {
     const char *output = work->options->output;
-    g_autofree char *summary = recipe_summary(&draft->recipe), *quoted = g_shell_quote(output);
-    for (unsigned i = 0; i < work->account->len; i++)
-        puts(work->account->pdata[i]);
+    g_autofree char *summary = repro_summary(&repro->spec), *quoted = g_shell_quote(output);
+    for (unsigned i = 0; i < work->shrink_notes->len; i++)
+        puts(work->shrink_notes->pdata[i]);
     printf("%s\nWrote repro.c, its Makefile and the note repro.md. To run it: make -C %s run\n",
            summary, quoted);
-    if (proof->kind == PROOF_NEVER)
+    if (verification->kind == BUG_SHOWS_NEVER)
         return complain(EXIT_UNEXPECTED,
                         "the case shows the fault, but the program that was written does not");
-    if (proof->kind == PROOF_UNTRIED)
+    if (verification->kind == PROGRAM_NOT_RUN)
         return complain(EXIT_AS_EXPECTED, "the program could not be tried here; repro.md says why");
     printf("It was built and run here, and showed the fault%s.\n",
-           proof->kind == PROOF_SOMETIMES ? ", though not every time" : "");
+           verification->kind == BUG_SHOWS_SOMETIMES ? ", though not every time" : "");
     return EXIT_AS_EXPECTED;
 }
 
-static int reproduce(Work *work)
+static int reproduce(ReproJob *work)
 {
-    Bench *bench = &work->bench;
-    g_autoptr(Sighting) other = NULL;
-    g_autoptr(Sighting) first = sight_fault(bench, work->record, &other);
+    ReproSession *session = &work->session;
+    g_autoptr(FailingRun) other = NULL;
+    g_autoptr(FailingRun) first = find_failure(session, work->record, &other);
     if (!first)
-        return bench_is_stopped(bench) ? EXIT_HARNESS : complain_unseen(work, other);
+        return session_is_stopped(session) ? EXIT_HARNESS : complain_unseen(work, other);
     if (!first->at_open && !json_array_size(first->trace->steps))
         return complain(EXIT_NOTHING_TO_DO,
                         "nothing to reproduce, since no call reached the driver: %s",
                         record_text(first->reply, "reason"));
-    g_autoptr(Sighting) least =
-        shrink_fault(bench, first, work->options->shrink_seconds, work->account);
+    g_autoptr(FailingRun) least =
+        shrink_failure(session, first, work->options->shrink_seconds, work->shrink_notes);
     /* Some devices take one process at a time. */
-    g_clear_pointer(&bench->child, child_free);
+    g_clear_pointer(&session->child, child_free);
 
-    Proof proof = { PROOF_UNTRIED };
-    g_autoptr(Draft) draft = choose_draft(work, least, first, &proof);
-    g_autofree char *note = note_text(draft, work->record, work->account, &proof);
-    g_free(proof.output);
-    draft_add_file(draft, "repro.md", note, -1);
-    if (bench_is_stopped(bench) ||
-        !folder_write(work->options->output, draft->files, &bench->error))
+    Verification verification = { PROGRAM_NOT_RUN };
+    g_autoptr(ReproSource) repro = choose_source(work, least, first, &verification);
+    g_autofree char *note = note_text(repro, work->record, work->shrink_notes, &verification);
+    g_free(verification.output);
+    repro_add_file(repro, "repro.md", note, -1);
+    if (session_is_stopped(session) ||
+        !folder_write(work->options->output, repro->files, &session->error))
         return EXIT_HARNESS;
-    return report(work, draft, &proof);
+    return report(work, repro, &verification);
 }
 
 static int reproduce_on(FoundDevice *device, const Settings *settings, const json_t *record,
-                        const Options *options)
+                        const ReproOptions *options)
 {
     g_autoptr(GError) error = NULL;
     g_autofree char *folder = g_dir_make_tmp("gpuconform-repro-XXXXXX", &error);
     if (!folder)
         return complain_of(error);
-    g_autoptr(GPtrArray) account = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) shrink_notes = g_ptr_array_new_with_free_func(g_free);
     Status status = status_is_bad(record_status(record)) ? record_status(record) : STATUS_PASS;
-    Work work = { options, record, { settings, device, folder, status }, account };
+    ReproJob work = { options, record, { settings, device, folder, status }, shrink_notes };
     int exit_status = reproduce(&work);
-    if (work.bench.error)
-        exit_status = complain_of(work.bench.error);
-    bench_clear(&work.bench);
+    if (work.session.error)
+        exit_status = complain_of(work.session.error);
+    session_clear(&work.session);
     folder_remove(folder);
     return exit_status;
 }
 
-static int find_and_reproduce(const Run *run, const json_t *record, const Options *options)
+static int find_and_reproduce(const Run *run, const json_t *record, const ReproOptions *options)
 {
     const char *device_id = record_text(record, "device");
     g_autoptr(GError) error = NULL;
@@ -271,7 +272,7 @@ static int find_and_reproduce(const Run *run, const json_t *record, const Option
                         "%s is not on this machine, and a reproducer is confirmed on its device",
                         device_id);
     FoundDevice *device = discovery.devices->pdata[0];
-    if (!draft_knows(device->record))
+    if (!repro_has_template(device->record))
         return complain(EXIT_NOTHING_TO_DO, "there is no template for programs of this backend");
     const char *then = record_text(run_device(run, device_id), "driver_version");
     const char *now = record_text(device->record, "driver_version");
@@ -287,7 +288,7 @@ static int find_and_reproduce(const Run *run, const json_t *record, const Option
 
 int command_repro(char **argv)
 {
-    g_auto(Options) options = { 0 };
+    g_auto(ReproOptions) options = { 0 };
     g_autoptr(GError) error = NULL;
     g_autoptr(Run) run =
         read_options(&options, argv, &error) ? run_read(options.folders[0], &error) : NULL;

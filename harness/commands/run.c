@@ -1,8 +1,8 @@
 #include "harness/commands/commands.h"
 #include "harness/commands/output.h"
-#include "harness/expectations/baseline_file.h"
-#include "harness/expectations/baseline_run.h"
 #include "harness/runner/child.h"
+#include "harness/runner/expectations/baseline_file.h"
+#include "harness/runner/expectations/baseline_run.h"
 #include "harness/runner/required.h"
 #include "harness/runner/resume.h"
 #include "harness/runner/supervisor.h"
@@ -67,8 +67,8 @@ static void record_start(Recorder *recorder, const Setup *setup)
     json_array_extend(faults, discovery->faults);
     for (size_t i = 0; i < json_array_size(faults); i++)
         record_new_fault(recorder, json_incref(json_array_get(faults, i)));
-    if (discovery->devices->len && settings->shards > 1)
-        printf("Shard %u of %u. ", settings->shard, settings->shards);
+    if (discovery->devices->len && settings->shard.count > 1)
+        printf("Shard %u of %u. ", settings->shard.number, settings->shard.count);
     if (discovery->devices->len)
         printf("Running %u case%s on each, at depth %s.\n", names->len, names->len == 1 ? "" : "s",
                depth_names[settings->depth]);
@@ -87,7 +87,7 @@ static void record_end(Recorder *recorder, const Discovery *discovery)
         return;
     }
     /* A shard may hold no case for the device, so the merge decides. */
-    for (unsigned i = 0; recorder->settings->shards > 1 && i < discovery->devices->len; i++)
+    for (unsigned i = 0; recorder->settings->shard.count > 1 && i < discovery->devices->len; i++)
         g_hash_table_add(recorder->judged_devices,
                          (char *)((const FoundDevice *)discovery->devices->pdata[i])->id);
     g_autoptr(json_t) unmet =

@@ -1,5 +1,3 @@
-#include "harness/commands/selftest.h"
-
 #include "harness/commands/commands.h"
 #include "harness/runner/settings_record.h"
 #include "harness/selftest/catalog.h"

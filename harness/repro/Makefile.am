@@ -1,37 +1,39 @@
 libharness_a_SOURCES += \
-	harness/repro/bench.c \
-	harness/repro/bench.h \
+	harness/repro/assemble.c \
+	harness/repro/assemble.h \
+	harness/repro/call_log.c \
+	harness/repro/call_log.h \
 	harness/repro/check.c \
-	harness/repro/draft.c \
-	harness/repro/draft.h \
-	harness/repro/evidence_record.c \
-	harness/repro/evidence_record.h \
+	harness/repro/find_failure.c \
+	harness/repro/find_failure.h \
 	harness/repro/folder.c \
 	harness/repro/folder.h \
 	harness/repro/kernels.c \
-	harness/repro/listing_record.c \
-	harness/repro/listing_record.h \
 	harness/repro/literals.c \
 	harness/repro/needs.c \
 	harness/repro/note.c \
 	harness/repro/note.h \
-	harness/repro/proof.c \
-	harness/repro/proof.h \
 	harness/repro/prune.c \
 	harness/repro/prune.h \
+	harness/repro/record_case.c \
+	harness/repro/record_case.h \
+	harness/repro/repro_source.c \
+	harness/repro/repro_source.h \
+	harness/repro/session.c \
+	harness/repro/session.h \
 	harness/repro/shrink.c \
 	harness/repro/shrink.h \
-	harness/repro/sight.c \
-	harness/repro/sight.h \
+	harness/repro/site_record.c \
+	harness/repro/site_record.h \
 	harness/repro/steps.c \
 	harness/repro/symptom.c \
 	harness/repro/symptom.h \
-	harness/repro/tape.c \
-	harness/repro/tape.h \
 	harness/repro/trace.c \
 	harness/repro/trace.h \
-	harness/repro/watch.c \
-	harness/repro/watch.h
+	harness/repro/unit_record.c \
+	harness/repro/unit_record.h \
+	harness/repro/verify.c \
+	harness/repro/verify.h
 
 template_files += \
 	harness/repro/templates/check.template \

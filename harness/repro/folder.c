@@ -1,6 +1,6 @@
 #include "harness/repro/folder.h"
 
-#include "harness/repro/draft.h"
+#include "harness/repro/repro_source.h"
 #include "harness/runner/options.h"
 
 #include <errno.h>
@@ -27,7 +27,7 @@ bool folder_check(const char *folder, GError **error)
     g_autoptr(GPtrArray) names = reproducer_names(folder);
     g_autofree char *path = g_build_filename(folder, "repro.c", NULL), *text = NULL;
     return !names->len ||
-           (g_file_get_contents(path, &text, NULL, NULL) && strstr(text, DRAFT_MARK)) ||
+           (g_file_get_contents(path, &text, NULL, NULL) && strstr(text, REPRO_MARK)) ||
            usage_error(
                error,
                "--output: '%s' has a %s that is no part of a reproducer; name another folder",

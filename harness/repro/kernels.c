@@ -1,12 +1,12 @@
 /* Each entry point's code, as a file and as the fields of the API's Kernel. */
-#include "harness/repro/draft.h"
 #include "harness/repro/prune.h"
+#include "harness/repro/repro_source.h"
 #include "kernel/kernel.h"
 
 #include <inttypes.h>
 
 typedef struct {
-    Draft *draft;
+    ReproSource *repro;
     const json_t *unit, *record;
     const char *name;
     GString *fields;
@@ -44,12 +44,13 @@ static char *without_guards(const char *source)
 
 static char *source_of(const Entry *entry)
 {
-    bool is_tidy = entry->draft->recipe.is_tidy && !record_flag(entry->record, "native");
-    bool is_alone = is_tidy && json_object_get(entry->record, "source");
+    bool is_minimal = entry->repro->spec.is_minimal && !record_flag(entry->record, "native");
+    bool is_alone = is_minimal && json_object_get(entry->record, "source");
     g_autofree char *source = text_of(is_alone ? entry->record : entry->unit, "source");
-    if (!is_tidy)
+    if (!is_minimal)
         return g_steal_pointer(&source);
-    bool drops_guards = draft_has(entry->draft, "OPENCL") && !draft_has(entry->draft, "GUARDED");
+    bool drops_guards =
+        repro_has_flag(entry->repro, "OPENCL") && !repro_has_flag(entry->repro, "GUARDED");
     g_autofree char *bare = drops_guards ? without_guards(source) : g_strdup(source);
     return prune_kernel(bare);
 }
@@ -57,7 +58,7 @@ static char *source_of(const Entry *entry)
 static void add_file(const Entry *entry, const char *extension, const void *bytes, gssize size)
 {
     g_autofree char *name = g_strconcat(entry->name, ".", extension, NULL);
-    draft_add_file(entry->draft, name, bytes, size);
+    repro_add_file(entry->repro, name, bytes, size);
 }
 
 /* The headers that the code reads from files go into the reproducer's own folder. */
@@ -68,9 +69,9 @@ static bool add_included(const Entry *entry)
     json_object_foreach(included, name, text) {
         g_autofree char *bytes = channel_to_path(text);
         g_autofree char *path = g_build_filename("repro-include", name, NULL);
-        draft_add_file(entry->draft, path, bytes, -1);
+        repro_add_file(entry->repro, path, bytes, -1);
     }
-    draft_set(entry->draft, "INCLUDES", json_object_size(included));
+    repro_set_flag(entry->repro, "INCLUDES", json_object_size(included));
     return json_object_size(included);
 }
 
@@ -93,7 +94,7 @@ static GPtrArray *options_of(const Entry *entry)
 static void append_options(Entry *entry)
 {
     g_autoptr(GPtrArray) options = options_of(entry);
-    bool includes = add_included(entry), is_line = draft_has(entry->draft, "OPENCL");
+    bool includes = add_included(entry), is_line = repro_has_flag(entry->repro, "OPENCL");
     if (!options->len && !includes)
         return;
     g_string_append(entry->fields,
@@ -111,7 +112,7 @@ static void append_options(Entry *entry)
 static void append_from_source(Entry *entry, const char *source)
 {
     const json_t *group = json_object_get(entry->record, "group");
-    GString *code = entry->draft->code;
+    GString *code = entry->repro->code;
     g_string_append_printf(code, "static const char %s_source[] =\n    ", entry->name);
     append_c_string(code, source, "    ");
     g_string_append(code, ";\n\n");
@@ -125,10 +126,10 @@ static void append_from_source(Entry *entry, const char *source)
          i++) {
         g_autofree char *text = text_of(entry->unit, header_fields[i]);
         append_text_field(entry, header_fields[i], text);
-        draft_set(entry->draft, "HEADER", true);
+        repro_set_flag(entry->repro, "HEADER", true);
     }
-    if (draft_has(entry->draft, "OPENCL")) {
-        draft_opencl_needs(entry->draft, source);
+    if (repro_has_flag(entry->repro, "OPENCL")) {
+        repro_opencl_needs(entry->repro, source);
         return;
     }
     append_number_field(entry, "shared_bytes", record_count(entry->record, "shared_bytes"));
@@ -167,7 +168,7 @@ static void append_bindings(Entry *entry)
     append_number_field(entry, "binding_count", count);
     append_number_field(entry, is_uniform ? "uniform_bytes" : "push_bytes",
                         is_uniform ? (bytes + 15) / 16 * 16 : (bytes + 3) / 4 * 4);
-    draft_set(entry->draft, "UNIFORM", is_uniform);
+    repro_set_flag(entry->repro, "UNIFORM", is_uniform);
 }
 
 static void append_constants(Entry *entry)
@@ -191,7 +192,7 @@ static void append_constants(Entry *entry)
 
 static void append_commented(const Entry *entry, const char *source)
 {
-    GString *code = entry->draft->code;
+    GString *code = entry->repro->code;
     g_string_append_printf(code, "/* %s_spirv, near the end, is %s.spv%s\n", entry->name,
                            entry->name, *source ? ", made from this:\n *" : ".");
     g_auto(GStrv) lines = g_strsplit(source, "\n", -1);
@@ -204,7 +205,7 @@ static void append_commented(const Entry *entry, const char *source)
 
 static void append_words(const Entry *entry, const uint32_t *words, size_t count)
 {
-    GString *text = entry->draft->declarations;
+    GString *text = entry->repro->declarations;
     g_string_append_printf(text, "\nstatic const uint32_t %s_spirv[] = {", entry->name);
     for (size_t i = 0, line_start = 0; i < count; i++) {
         if (i == 0 || text->len - line_start > 104)
@@ -216,12 +217,12 @@ static void append_words(const Entry *entry, const uint32_t *words, size_t count
 
 static void append_from_spirv(Entry *entry, const char *source)
 {
-    Draft *draft = entry->draft;
+    ReproSource *repro = entry->repro;
     size_t size = 0;
     g_autofree void *spirv = g_base64_decode(record_text(entry->unit, "spirv"), &size);
     const uint32_t *words = spirv;
     add_file(entry, "spv", spirv, (gssize)size);
-    draft_spirv_needs(draft, words, size / 4);
+    repro_spirv_needs(repro, words, size / 4);
     append_commented(entry, source);
     append_words(entry, words, size / 4);
     g_string_append_printf(entry->fields,
@@ -234,31 +235,31 @@ static void append_from_spirv(Entry *entry, const char *source)
     append_constants(entry);
 }
 
-const char *draft_kernel(Draft *draft, json_int_t program, json_int_t number, bool *is_new)
+const char *repro_kernel(ReproSource *repro, json_int_t program, json_int_t number, bool *is_new)
 {
     static const char *const extensions[LANGUAGE_COUNT] = {
         [LANGUAGE_OPENCL_C] = "cl", [LANGUAGE_GLSL] = "comp", [LANGUAGE_SPIRV] = "spvasm",
         [LANGUAGE_CUDA] = "cu",     [LANGUAGE_HIP] = "hip",
     };
     g_autofree char *key = g_strdup_printf("%d %d", (int)program, (int)number);
-    const char *name = g_hash_table_lookup(draft->kernels, key);
+    const char *name = g_hash_table_lookup(repro->kernels, key);
     *is_new = !name;
     if (name)
         return name;
-    name = draft_identifier(draft, "kernel");
-    g_hash_table_insert(draft->kernels, g_steal_pointer(&key), (char *)name);
+    name = repro_identifier(repro, "kernel");
+    g_hash_table_insert(repro->kernels, g_steal_pointer(&key), (char *)name);
 
-    const json_t *unit = trace_unit(draft->trace, program);
+    const json_t *unit = trace_unit(repro->trace, program);
     g_autoptr(GString) fields = g_string_new(NULL);
-    Entry entry = { draft, unit, json_array_get(json_object_get(unit, "kernels"), (size_t)number),
+    Entry entry = { repro, unit, json_array_get(json_object_get(unit, "kernels"), (size_t)number),
                     name, fields };
     g_autofree char *source = source_of(&entry), *entry_name = text_of(entry.record, "entry");
     if (*source)
         add_file(&entry, extensions[record_count(unit, "language")], source, -1);
-    draft_set(draft, "NATIVE", record_flag(entry.record, "native"));
-    (draft_has(draft, "VULKAN") ? append_from_spirv : append_from_source)(&entry, source);
+    repro_set_flag(repro, "NATIVE", record_flag(entry.record, "native"));
+    (repro_has_flag(repro, "VULKAN") ? append_from_spirv : append_from_source)(&entry, source);
     append_text_field(&entry, "entry", entry_name);
-    g_string_append_printf(draft->declarations, "\nstatic Kernel %s = {\n%s};\n\n", name,
+    g_string_append_printf(repro->declarations, "\nstatic Kernel %s = {\n%s};\n\n", name,
                            fields->str);
     return name;
 }

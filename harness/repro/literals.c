@@ -1,6 +1,6 @@
 /* Text and arrays as C. */
 #include "base/value_text.h"
-#include "harness/repro/draft.h"
+#include "harness/repro/repro_source.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -137,28 +137,37 @@ static void append_listed(GString *data, const char *name, Dtype type, const voi
     g_string_append_printf(data, as_bits ? " /* the bits of %s */\n" : "\n", dtypes[type].name);
 }
 
-const char *draft_array(Draft *draft, const char *wish, Dtype type, const void *bytes, size_t size)
+const char *repro_array(ReproSource *repro, const char *wish, Dtype type, const void *bytes,
+                        size_t size)
 {
     type = size % dtype_bytes(type) ? DTYPE_U8 : type;
     size_t count = period_of(type, bytes, size / dtype_bytes(type));
     size = count * dtype_bytes(type);
     g_autofree char *digest = g_compute_checksum_for_data(G_CHECKSUM_SHA256, bytes, size);
     g_autofree char *key = g_strconcat(dtypes[type].name, " ", digest, NULL);
-    const char *name = g_hash_table_lookup(draft->arrays, key);
+    const char *name = g_hash_table_lookup(repro->arrays, key);
     if (name)
         return name;
-    name = draft_identifier(draft, wish);
-    g_hash_table_insert(draft->arrays, g_steal_pointer(&key), (char *)name);
+    name = repro_identifier(repro, wish);
+    g_hash_table_insert(repro->arrays, g_steal_pointer(&key), (char *)name);
     if (count <= MOST_LISTED) {
-        append_listed(draft->data, name, type, bytes, count);
+        append_listed(repro->data, name, type, bytes, count);
         return name;
     }
     g_autofree char *file = g_strconcat("repro-", name, ".bin", NULL);
-    draft_add_file(draft, file, bytes, (gssize)size);
+    repro_add_file(repro, file, bytes, (gssize)size);
     g_string_append_printf(
-        draft->data,
+        repro->data,
         "extern const %s %s[%zu];\n"
         "__asm__(\".pushsection .rodata; .balign 8; %s: .incbin \\\"%s\\\"; .popsection\");\n",
         c_type_name(type), name, count, name, file);
     return name;
+}
+
+const char *repro_expected(ReproSource *repro)
+{
+    const json_t *mismatch = repro->trace->mismatch;
+    size_t size;
+    const void *expected = trace_bytes(repro->trace, json_object_get(mismatch, "expected"), &size);
+    return repro_array(repro, "expected", (Dtype)record_count(mismatch, "type"), expected, size);
 }

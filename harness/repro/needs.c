@@ -1,14 +1,15 @@
-#include "harness/repro/draft.h"
+#include "harness/repro/repro_source.h"
 
-G_GNUC_PRINTF(3, 4) static void need(Draft *draft, const char *what, const char *condition, ...)
+G_GNUC_PRINTF(3, 4)
+static void need(ReproSource *repro, const char *what, const char *condition, ...)
 {
     va_list arguments;
     va_start(arguments, condition);
     g_autofree char *test = g_strdup_vprintf(condition, arguments);
     va_end(arguments);
     g_autofree char *line = g_strdup_printf("    require(%s, \"%s\");\n", test, what);
-    if (!strstr(draft->needs->str, line))
-        g_string_append(draft->needs, line);
+    if (!strstr(repro->needs->str, line))
+        g_string_append(repro->needs, line);
 }
 
 /* Whether an extension is that of a floating-point type which the device has. */
@@ -24,7 +25,7 @@ static bool gives_type_of(const json_t *device, const char *extension)
  * #line, may name any: compilers only warn of one that they lack, and the pragma may be in a
  * comment or under an #if. There an extension is required only if the device is known to have had
  * it. */
-void draft_opencl_needs(Draft *draft, const char *source)
+void repro_opencl_needs(ReproSource *repro, const char *source)
 {
     const char *users_code = strstr(source, "#line ");
     g_autoptr(GRegex) pragma = g_regex_new("^#pragma OPENCL EXTENSION (cl_\\w+) : enable",
@@ -35,8 +36,8 @@ void draft_opencl_needs(Draft *draft, const char *source)
         g_autofree char *name = g_match_info_fetch(match, 1);
         int start;
         g_match_info_fetch_pos(match, 0, &start, NULL);
-        if (!users_code || source + start < users_code || gives_type_of(draft->recipe.device, name))
-            need(draft, name, "strstr(device_text(device, CL_DEVICE_EXTENSIONS), \"%s\")", name);
+        if (!users_code || source + start < users_code || gives_type_of(repro->spec.device, name))
+            need(repro, name, "strstr(device_text(device, CL_DEVICE_EXTENSIONS), \"%s\")", name);
     }
 }
 
@@ -76,39 +77,39 @@ static const struct {
               { 4461, "SignedZeroInfNanPreserve" },
               { 4462, "RoundingModeRTE" } };
 
-static void need_capability(Draft *draft, uint32_t capability)
+static void need_capability(ReproSource *repro, uint32_t capability)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(features); i++) {
         const char *structure = features[i].structure, *member = features[i].member;
         if (features[i].capability != capability)
             continue;
         if (features[i].alternative)
-            need(draft, member, "%s.%s || %s.%s", structure, member, structure,
+            need(repro, member, "%s.%s || %s.%s", structure, member, structure,
                  features[i].alternative);
         else
-            need(draft, member, "%s.%s", structure, member);
-        draft_set(draft, "ATOMICS", g_str_has_prefix(structure, "atomic"));
+            need(repro, member, "%s.%s", structure, member);
+        repro_set_flag(repro, "ATOMICS", g_str_has_prefix(structure, "atomic"));
     }
 }
 
-static void need_mode(Draft *draft, uint32_t mode, uint32_t width)
+static void need_mode(ReproSource *repro, uint32_t mode, uint32_t width)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(modes); i++) {
         g_autofree char *member = g_strdup_printf("shader%sFloat%u", modes[i].name, width);
         if (modes[i].mode == mode)
-            need(draft, member, "controls.%s", member);
+            need(repro, member, "controls.%s", member);
     }
 }
 
-void draft_spirv_needs(Draft *draft, const uint32_t *words, size_t count)
+void repro_spirv_needs(ReproSource *repro, const uint32_t *words, size_t count)
 {
     for (size_t at = HEADER_WORDS, length;
          at < count && (length = words[at] >> 16) && at + length <= count; at += length) {
         uint32_t opcode = words[at] & 0xffff;
         if (opcode == OP_CAPABILITY && length == 2)
-            need_capability(draft, words[at + 1]);
+            need_capability(repro, words[at + 1]);
         if (opcode == OP_EXECUTION_MODE && length == 4)
-            need_mode(draft, words[at + 2], words[at + 3]);
-        draft_set(draft, "ATOMICS", opcode >= OP_ATOMIC_LOAD && opcode <= OP_ATOMIC_XOR);
+            need_mode(repro, words[at + 2], words[at + 3]);
+        repro_set_flag(repro, "ATOMICS", opcode >= OP_ATOMIC_LOAD && opcode <= OP_ATOMIC_XOR);
     }
 }

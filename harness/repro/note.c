@@ -20,30 +20,30 @@ static void append_row(GString *rows, const char *label, const char *text)
         g_string_append_printf(rows, "%-10s %s\n", label, text);
 }
 
-static void append_fault(GString *note, const Recipe *recipe, const json_t *record)
+static void append_fault(GString *note, const ReproSpec *spec, const json_t *record)
 {
-    const json_t *evidence = recipe->sighting->trace->evidence;
-    bool deviates = recipe->status == STATUS_PASS;
+    const json_t *mismatch = spec->failing->trace->mismatch;
+    bool deviates = spec->status == STATUS_PASS;
     g_autoptr(GString) rows = g_string_new(NULL);
-    if (!evidence || record_count(recipe->sighting->request, "symptom") == SYMPTOM_STRAY) {
-        g_autofree char *summary = recipe_summary(recipe);
+    if (!mismatch || record_count(spec->failing->request, "symptom") == SYMPTOM_STRAY) {
+        g_autofree char *summary = repro_summary(spec);
         g_string_append_printf(rows, "%s\n", summary);
         append_row(
             rows, "Clause",
-            evidence ? "a kernel changes only the memory that it stores to"
+            mismatch ? "a kernel changes only the memory that it stores to"
                      : "a valid program that uses only what the device claims must build and run");
     } else {
-        double ulp = record_number(evidence, "ulp");
+        double ulp = record_number(mismatch, "ulp");
         g_autofree char *error = ulp > 0 ? g_strdup_printf("%.4g ulp", ulp) : g_strdup("");
-        append_row(rows, "Value", record_text(evidence, "what"));
-        append_row(rows, "Got", record_text(evidence, "got"));
-        append_row(rows, "Exact", record_text(evidence, "exact"));
+        append_row(rows, "Value", record_text(mismatch, "what"));
+        append_row(rows, "Got", record_text(mismatch, "got"));
+        append_row(rows, "Exact", record_text(mismatch, "exact"));
         append_row(rows, "Error", error);
-        append_row(rows, deviates ? "Portable" : "Allowed", record_text(evidence, "allowed"));
-        append_row(rows, "Bound", record_text(evidence, "bound"));
+        append_row(rows, deviates ? "Portable" : "Allowed", record_text(mismatch, "allowed"));
+        append_row(rows, "Bound", record_text(mismatch, "bound"));
         append_row(rows, "Clause",
-                   *record_text(evidence, "clause") ? record_text(evidence, "clause")
-                   : !record_count(evidence, "memory")
+                   *record_text(mismatch, "clause") ? record_text(mismatch, "clause")
+                   : !record_count(mismatch, "memory")
                        ? "the API's rules for building programs"
                        : "the kernel's language, in which no step of this computation is inexact "
                          "or undefined");
@@ -71,42 +71,44 @@ static void append_device(GString *note, const json_t *device)
     append_block(note, text->str);
 }
 
-static void append_usage(GString *note, const Draft *draft, const Proof *proof)
+static void append_usage(GString *note, const ReproSource *repro, const Verification *verification)
 {
     static const char *const outcomes[] = {
-        [PROOF_ALWAYS] = "There it printed:",
-        [PROOF_SOMETIMES] = "The fault does not show every time, so the program tries many times. "
-                            "When it showed, it printed:",
-        [PROOF_NEVER] =
+        [BUG_SHOWS_ALWAYS] = "There it printed:",
+        [BUG_SHOWS_SOMETIMES] =
+            "The fault does not show every time, so the program tries many times. "
+            "When it showed, it printed:",
+        [BUG_SHOWS_NEVER] =
             "**This program did not show the fault there**, though the case did. It printed:",
-        [PROOF_UNTRIED] = "The case showed the fault there with these inputs, but the program "
-                          "could not be tried:",
+        [PROGRAM_NOT_RUN] = "The case showed the fault there with these inputs, but the program "
+                            "could not be tried:",
     };
     g_string_append(
         note, "## To reproduce it\n\n    make && ./repro\n\n"
               "It exits 1 while the fault is there, 0 once it is not, and 2 if it cannot run. ");
     g_string_append(
-        note, draft_has(draft, "COMPILES_ONLY")
+        note, repro_has_flag(repro, "COMPILES_ONLY")
                   ? "It only compiles, and needs no GPU. An argument names another architecture. "
                   : "An argument chooses the device, by its number or a part of its name. ");
-    g_string_append(
-        note, draft_has(draft, "OPENCL")   ? "The path of an `.icd` file chooses the driver."
-              : draft_has(draft, "VULKAN") ? "The path of a `.json` manifest chooses the driver."
-                                           : "`make RTC=LIBRARY` chooses the compiler.");
-    g_string_append_printf(note, "\n\n%s\n\n", outcomes[proof->kind]);
-    append_block(note, proof->output ? proof->output : "");
+    g_string_append(note, repro_has_flag(repro, "OPENCL")
+                              ? "The path of an `.icd` file chooses the driver."
+                          : repro_has_flag(repro, "VULKAN")
+                              ? "The path of a `.json` manifest chooses the driver."
+                              : "`make RTC=LIBRARY` chooses the compiler.");
+    g_string_append_printf(note, "\n\n%s\n\n", outcomes[verification->kind]);
+    append_block(note, verification->output ? verification->output : "");
 }
 
-static void append_kernels(GString *note, const Draft *draft)
+static void append_kernels(GString *note, const ReproSource *repro)
 {
     enum { MOST_SHOWN = 4096 };
-    g_autoptr(GList) names = g_list_sort(g_hash_table_get_keys(draft->files), (GCompareFunc)strcmp);
+    g_autoptr(GList) names = g_list_sort(g_hash_table_get_keys(repro->files), (GCompareFunc)strcmp);
     for (const GList *link = names; link; link = link->next) {
         const char *name = link->data;
         if (!g_str_has_prefix(name, "kernel"))
             continue;
         size_t size;
-        const char *bytes = g_bytes_get_data(g_hash_table_lookup(draft->files, name), &size);
+        const char *bytes = g_bytes_get_data(g_hash_table_lookup(repro->files, name), &size);
         g_autofree char *source = g_strndup(bytes, size);
         g_string_append_printf(note, "## %s\n\n", name);
         if (g_str_has_suffix(name, ".spv"))
@@ -120,33 +122,33 @@ static void append_kernels(GString *note, const Draft *draft)
     }
 }
 
-char *note_text(const Draft *draft, const json_t *record, const GPtrArray *account,
-                const Proof *proof)
+char *note_text(const ReproSource *repro, const json_t *record, const GPtrArray *shrink_notes,
+                const Verification *verification)
 {
-    const Recipe *recipe = &draft->recipe;
+    const ReproSpec *spec = &repro->spec;
     GString *note = g_string_new(NULL);
-    g_string_printf(
-        note, "# %s`%s` on `%s`\n\n", json_object_get(record, "built") ? "The batch of " : "",
-        record_text(recipe->sighting->request, "name"), record_text(recipe->device, "id"));
-    append_fault(note, recipe, record);
-    append_device(note, recipe->device);
-    append_usage(note, draft, proof);
-    append_kernels(note, draft);
+    g_string_printf(note, "# %s`%s` on `%s`\n\n",
+                    json_object_get(record, "built") ? "The batch of " : "",
+                    record_text(spec->failing->request, "name"), record_text(spec->device, "id"));
+    append_fault(note, spec, record);
+    append_device(note, spec->device);
+    append_usage(note, repro, verification);
+    append_kernels(note, repro);
 
     g_autoptr(GString) rows = g_string_new(NULL);
     append_row(rows, "Case", record_text(record, "case"));
     append_row(rows, "Fault", record_text(record, "name"));
     append_row(rows, "Result", record_text(record, "reason"));
-    append_row(rows, "Value", record_text(record_first_example(record), "what"));
-    append_row(rows, "Got", record_text(record_first_example(record), "got"));
+    append_row(rows, "Value", record_text(record_first_mismatch(record), "what"));
+    append_row(rows, "Got", record_text(record_first_mismatch(record), "got"));
     append_row(rows, "Again", record_text(record, "again"));
     g_string_append(note, "## How it was found\n\nBy " PACKAGE_STRING ":\n\n");
     append_block(note, rows->str);
-    for (unsigned i = 0; i < account->len; i++)
-        g_string_append_printf(note, "%s\n", (char *)account->pdata[i]);
-    if (*record_text(recipe->sighting->reply, "log")) {
+    for (unsigned i = 0; i < shrink_notes->len; i++)
+        g_string_append_printf(note, "%s\n", (char *)shrink_notes->pdata[i]);
+    if (*record_text(spec->failing->reply, "log")) {
         g_string_append(note, "\nThe driver's log:\n\n");
-        append_block(note, record_text(recipe->sighting->reply, "log"));
+        append_block(note, record_text(spec->failing->reply, "log"));
     }
     return g_string_free(note, false);
 }

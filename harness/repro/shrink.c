@@ -4,59 +4,59 @@
 #include "suites/lib/repro_hooks.h"
 
 typedef struct {
-    Bench *bench;
-    Sighting *best;
+    ReproSession *session;
+    FailingRun *best;
     gint64 deadline;
     bool ran_out;
-    GPtrArray *account;
+    GPtrArray *shrink_notes;
 } Shrinker;
 
 /* A smaller shape has inputs of its own, and a race has no fixed result. Then only the kind of the
  * wrong value can stay the same, which the request sees to. */
-static Sighting *sight_same(Shrinker *shrinker, json_t *request, bool keeps_inputs)
+static FailingRun *try_for_same_failure(Shrinker *shrinker, json_t *request, bool keeps_inputs)
 {
-    Bench *bench = shrinker->bench;
-    g_autoptr(Sighting) found = bench_try(bench, request);
-    bool may_differ = bench_seeks_value(bench) && (!keeps_inputs || bench->is_flaky);
+    ReproSession *session = shrinker->session;
+    g_autoptr(FailingRun) found = session_try(session, request);
+    bool may_differ = session_seeks_value(session) && (!keeps_inputs || session->is_flaky);
     return found && (may_differ || symptom_matches(found, shrinker->best)) ? g_steal_pointer(&found)
                                                                            : NULL;
 }
 
 /* Takes `changes` to the best request so far. The result becomes the best if it shows the same
- * fault twice, so that a race is not shrunk until it hardly ever happens. */
+ * bug twice, so that a race is not shrunk until it hardly ever happens. */
 static bool try_with(Shrinker *shrinker, json_t *changes, bool keeps_inputs)
 {
     g_autoptr(json_t) request = json_deep_copy(shrinker->best->request);
     json_object_update_new(request, changes);
-    if (sighting_has_value(shrinker->best))
+    if (failing_run_has_value(shrinker->best))
         json_object_update_new(
             request,
-            json_pack("{ss ss}", "what", record_text(shrinker->best->trace->evidence, "what"),
-                      "got", record_text(shrinker->best->trace->evidence, "got")));
+            json_pack("{ss ss}", "what", record_text(shrinker->best->trace->mismatch, "what"),
+                      "got", record_text(shrinker->best->trace->mismatch, "got")));
     /* Operands that are given take the place of all the case's parts. */
     if (json_object_get(request, "operands"))
         json_object_del(request, "part");
     shrinker->ran_out |= g_get_monotonic_time() >= shrinker->deadline;
-    g_autoptr(Sighting) found =
-        shrinker->ran_out ? NULL : sight_same(shrinker, request, keeps_inputs);
-    if (found && shrinker->bench->status != STATUS_TIMEOUT) {
-        g_autoptr(Sighting) once = found;
-        found = sight_same(shrinker, request, keeps_inputs);
-        shrinker->bench->is_flaky |= !found || !symptom_matches(found, once);
+    g_autoptr(FailingRun) found =
+        shrinker->ran_out ? NULL : try_for_same_failure(shrinker, request, keeps_inputs);
+    if (found && shrinker->session->status != STATUS_TIMEOUT) {
+        g_autoptr(FailingRun) once = found;
+        found = try_for_same_failure(shrinker, request, keeps_inputs);
+        shrinker->session->is_flaky |= !found || !symptom_matches(found, once);
     }
     /* At another width, another value could be wrong for another reason. */
     if (!found ||
         (json_object_get(request, "operands") &&
-         strcmp(record_text(found->trace->evidence, "what"), record_text(request, "what")) != 0))
+         strcmp(record_text(found->trace->mismatch, "what"), record_text(request, "what")) != 0))
         return false;
-    sighting_unref(shrinker->best);
+    failing_run_unref(shrinker->best);
     shrinker->best = g_steal_pointer(&found);
     return true;
 }
 
 static bool may_go_on(const Shrinker *shrinker)
 {
-    return !shrinker->ran_out && !bench_is_stopped(shrinker->bench);
+    return !shrinker->ran_out && !session_is_stopped(shrinker->session);
 }
 
 static void shrink_batch(Shrinker *shrinker)
@@ -76,7 +76,7 @@ static void shrink_batch(Shrinker *shrinker)
         }
     }
     g_ptr_array_add(
-        shrinker->account,
+        shrinker->shrink_notes,
         g_strdup_printf(
             "It did not show when the case was built alone. Of the %" JSON_INTEGER_FORMAT
             " other cases of its batch, %" JSON_INTEGER_FORMAT " are built with it.",
@@ -88,9 +88,9 @@ typedef struct {
     json_int_t part;
     ShrinkAxis axes[MAX_SHRINK_AXES];
     unsigned rank;
-} Focus;
+} PartWindow;
 
-static bool try_window(Focus *focus, unsigned axis, size_t first, size_t count)
+static bool try_window(PartWindow *focus, unsigned axis, size_t first, size_t count)
 {
     json_t *windows = json_array();
     for (unsigned i = 0; i < focus->rank; i++)
@@ -105,8 +105,8 @@ static bool try_window(Focus *focus, unsigned axis, size_t first, size_t count)
     return true;
 }
 
-/* Doubles up to a size that shows the fault, and then bisects. */
-static void shrink_size(Focus *focus, unsigned axis)
+/* Doubles up to a size that shows the bug, and then bisects. */
+static void shrink_size(PartWindow *focus, unsigned axis)
 {
     size_t too_few = 0;
     for (size_t count = 1; count < focus->axes[axis].count && !try_window(focus, axis, 0, count);
@@ -120,7 +120,7 @@ static void shrink_size(Focus *focus, unsigned axis)
 }
 
 /* Aligned windows keep a value's neighbours in its subgroup and its group. */
-static void shrink_around(Focus *focus, unsigned axis, size_t place)
+static void shrink_around(PartWindow *focus, unsigned axis, size_t place)
 {
     size_t whole = focus->axes[axis].count;
     for (size_t count = 1; count < whole; count *= 2) {
@@ -130,7 +130,7 @@ static void shrink_around(Focus *focus, unsigned axis, size_t place)
     }
 }
 
-static void shrink_by_halves(Focus *focus, unsigned axis)
+static void shrink_by_halves(PartWindow *focus, unsigned axis)
 {
     const ShrinkAxis *window = &focus->axes[axis];
     if (window->count > 2 && try_window(focus, axis, 0, 1))
@@ -151,17 +151,17 @@ static void append_sizes(GString *text, const ShrinkAxis *axes, unsigned rank)
 
 static void shrink_part(Shrinker *shrinker)
 {
-    g_autoptr(Sighting) start = sighting_ref(shrinker->best);
+    g_autoptr(FailingRun) start = failing_run_ref(shrinker->best);
     const json_t *axes = json_object_get(start->trace->part, "axes");
-    Focus focus = { shrinker, record_count(start->trace->part, "number"),
-                    .rank = (unsigned)MIN(json_array_size(axes), MAX_SHRINK_AXES) };
+    PartWindow focus = { shrinker, record_count(start->trace->part, "number"),
+                         .rank = (unsigned)MIN(json_array_size(axes), MAX_SHRINK_AXES) };
     for (unsigned i = 0; i < focus.rank; i++)
         focus.axes[i] = (ShrinkAxis){ (size_t)record_count(json_array_get(axes, i), "count"),
                                       (size_t)record_count(json_array_get(axes, i), "stride") };
-    const Focus whole = focus;
+    const PartWindow whole = focus;
     bool is_placed =
-        start->trace->evidence && record_count(start->request, "symptom") != SYMPTOM_STRAY;
-    size_t index = (size_t)record_count(start->trace->evidence, "index");
+        start->trace->mismatch && record_count(start->request, "symptom") != SYMPTOM_STRAY;
+    size_t index = (size_t)record_count(start->trace->mismatch, "index");
     for (unsigned i = 0; i < focus.rank; i++) {
         ShrinkAxis axis = whole.axes[i];
         if (!axis.stride)
@@ -176,14 +176,14 @@ static void shrink_part(Shrinker *shrinker)
     GString *text = g_string_new("The size went from ");
     append_sizes(text, whole.axes, whole.rank);
     append_sizes(g_string_append(text, " to "), focus.axes, focus.rank);
-    g_ptr_array_add(shrinker->account, g_string_free(g_string_append_c(text, '.'), false));
+    g_ptr_array_add(shrinker->shrink_notes, g_string_free(g_string_append_c(text, '.'), false));
 }
 
 /* The wrong value, with that of lane `other` in all the other lanes. */
-static json_t *vector_beside(const json_t *evidence, size_t width, size_t other)
+static json_t *vector_beside(const json_t *mismatch, size_t width, size_t other)
 {
-    const json_t *vector = json_object_get(evidence, "vector");
-    size_t lane = (size_t)record_count(evidence, "lane");
+    const json_t *vector = json_object_get(mismatch, "vector");
+    size_t lane = (size_t)record_count(mismatch, "lane");
     json_t *operands = json_array();
     for (size_t i = 0; i < width; i++)
         json_array_append(operands,
@@ -194,10 +194,10 @@ static json_t *vector_beside(const json_t *evidence, size_t width, size_t other)
 /* Vectors of other widths are the cases whose names differ in ".vN". */
 static void shrink_vector(Shrinker *shrinker)
 {
-    g_autoptr(Sighting) start = sighting_ref(shrinker->best);
-    const json_t *evidence = start->trace->evidence;
-    size_t lanes = json_array_size(json_object_get(evidence, "vector"));
-    size_t lane = (size_t)record_count(evidence, "lane");
+    g_autoptr(FailingRun) start = failing_run_ref(shrinker->best);
+    const json_t *mismatch = start->trace->mismatch;
+    size_t lanes = json_array_size(json_object_get(mismatch, "vector"));
+    size_t lane = (size_t)record_count(mismatch, "lane");
     g_autofree char *own = g_strdup_printf(".v%zu", lanes);
     if (!lanes || !strstr(record_text(start->request, "name"), own))
         return;
@@ -207,29 +207,30 @@ static void shrink_vector(Shrinker *shrinker)
         g_string_replace(name, own, narrower, 1);
         for (size_t turn = 0; turn < (width == 1 ? 1 : lanes); turn++) {
             json_t *changes = json_pack("{ss so sO}", "name", name->str, "operands",
-                                        vector_beside(evidence, width, (lane + turn) % lanes),
-                                        "what", json_object_get(evidence, "what"));
+                                        vector_beside(mismatch, width, (lane + turn) % lanes),
+                                        "what", json_object_get(mismatch, "what"));
             if (try_with(shrinker, changes, true)) {
                 const char *need = turn ? "; the fault needs another value in the same vector" : "";
                 g_ptr_array_add(
-                    shrinker->account,
+                    shrinker->shrink_notes,
                     width == lanes
                         ? g_strdup_printf("The vector keeps its %zu lanes%s.", lanes, need)
                         : g_strdup_printf("The vector went from %zu lanes to %zu%s.", lanes, width,
                                           need));
                 return;
             }
-            if (record_status(shrinker->bench->last_reply) == STATUS_SKIP)
+            if (record_status(shrinker->session->last_reply) == STATUS_SKIP)
                 break;
         }
     }
 }
 
-Sighting *shrink_fault(Bench *bench, Sighting *first, double seconds, GPtrArray *account)
+FailingRun *shrink_failure(ReproSession *session, FailingRun *first, double seconds,
+                           GPtrArray *shrink_notes)
 {
-    Shrinker shrinker = { bench, sighting_ref(first),
+    Shrinker shrinker = { session, failing_run_ref(first),
                           g_get_monotonic_time() + (gint64)(seconds * G_USEC_PER_SEC), false,
-                          account };
+                          shrink_notes };
     bool in_batch = json_object_get(first->request, "batch") != NULL;
     if (in_batch)
         shrink_batch(&shrinker);
@@ -238,7 +239,7 @@ Sighting *shrink_fault(Bench *bench, Sighting *first, double seconds, GPtrArray 
     if (!in_batch)
         shrink_vector(&shrinker);
     if (shrinker.ran_out)
-        g_ptr_array_add(account,
+        g_ptr_array_add(shrink_notes,
                         g_strdup("Shrinking ran out of time, so less may still show the fault."));
     return shrinker.best;
 }

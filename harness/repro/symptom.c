@@ -1,12 +1,12 @@
 #include "harness/repro/symptom.h"
 
-const json_t *record_first_example(const json_t *record)
+const json_t *record_first_mismatch(const json_t *record)
 {
     const char *key = record_status(record) == STATUS_PASS ? "deviating" : "worst";
     return json_array_get(json_object_get(record, key), 0);
 }
 
-bool example_is_unwritten(const json_t *example)
+bool mismatch_is_unwritten(const json_t *example)
 {
     return strcmp(record_text(example, "got"), "(unwritten)") == 0;
 }
@@ -18,9 +18,9 @@ char *log_first_error(const char *log)
     return g_regex_match(line, log, 0, &match) ? g_match_info_fetch(match, 1) : g_strdup("");
 }
 
-bool sighting_has_value(const Sighting *sighting)
+bool failing_run_has_value(const FailingRun *failing)
 {
-    return sighting->trace->evidence && json_object_get(sighting->request, "got");
+    return failing->trace->mismatch && json_object_get(failing->request, "got");
 }
 
 static bool same_text(const json_t *a, const json_t *b, const char *key)
@@ -48,27 +48,27 @@ static bool same_cause(const json_t *reply, const json_t *earlier)
     return !*error || !*earlier_error || strcmp(error, earlier_error) == 0;
 }
 
-bool symptom_matches_record(const Sighting *sighting, const json_t *record)
+bool symptom_matches_record(const FailingRun *failing, const json_t *record)
 {
-    const json_t *evidence = sighting->trace->evidence, *example = record_first_example(record);
-    if (!evidence)
-        return sighting->at_open || same_cause(sighting->reply, record);
-    return !sighting_has_value(sighting) ||
-           (same_text(evidence, example, "what") && same_text(evidence, example, "got"));
+    const json_t *mismatch = failing->trace->mismatch, *example = record_first_mismatch(record);
+    if (!mismatch)
+        return failing->at_open || same_cause(failing->reply, record);
+    return !failing_run_has_value(failing) ||
+           (same_text(mismatch, example, "what") && same_text(mismatch, example, "got"));
 }
 
-static bool ends_in_build(const Sighting *sighting)
+static bool ends_in_build(const FailingRun *failing)
 {
-    const json_t *steps = sighting->trace->steps;
+    const json_t *steps = failing->trace->steps;
     return step_is(json_array_get(steps, json_array_size(steps) - 1), "build");
 }
 
-bool symptom_matches(const Sighting *sighting, const Sighting *earlier)
+bool symptom_matches(const FailingRun *failing, const FailingRun *earlier)
 {
-    const json_t *evidence = sighting->trace->evidence, *before = earlier->trace->evidence;
-    if (!evidence)
-        return ends_in_build(sighting) == ends_in_build(earlier) &&
-               same_cause(sighting->reply, earlier->reply);
-    return !sighting_has_value(sighting) ||
-           (same_text(evidence, before, "got") && same_text(evidence, before, "exact"));
+    const json_t *mismatch = failing->trace->mismatch, *before = earlier->trace->mismatch;
+    if (!mismatch)
+        return ends_in_build(failing) == ends_in_build(earlier) &&
+               same_cause(failing->reply, earlier->reply);
+    return !failing_run_has_value(failing) ||
+           (same_text(mismatch, before, "got") && same_text(mismatch, before, "exact"));
 }

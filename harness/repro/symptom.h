@@ -2,24 +2,24 @@
  * bugs, and a reproducer must keep to the one that the run reported. */
 #pragma once
 
-#include "harness/repro/bench.h"
+#include "harness/repro/session.h"
 
 /* The wrong or deviating value that a case's record shows first, or NULL. */
-const json_t *record_first_example(const json_t *record);
+const json_t *record_first_mismatch(const json_t *record);
 
-/* Whether an example, or the evidence on a tape, is of a result that was never written. */
-bool example_is_unwritten(const json_t *example);
+/* Whether an example, or the mismatch on a call log, is of a result that was never written. */
+bool mismatch_is_unwritten(const json_t *example);
 
 /* The words of a log's first error, up to any number or path, which may change between runs. */
 char *log_first_error(const char *log);
 
-/* Whether the evidence is one wrong value that can be compared with another run's. A stray write is
+/* Whether the mismatch is one wrong value that can be compared with another run's. A stray write is
  * not, and neither is a disagreement between devices. */
-bool sighting_has_value(const Sighting *sighting);
+bool failing_run_has_value(const FailingRun *failing);
 
-/* Whether a sighting has the very value, crash or failed call that a run's record has. */
-bool symptom_matches_record(const Sighting *sighting, const json_t *record);
+/* Whether a failing run has the very value, crash or failed call that a run's record has. */
+bool symptom_matches_record(const FailingRun *failing, const json_t *record);
 
-/* Whether two sightings have the same crash or failed call, or else the same wrong result where the
- * same one was due. The result's place may differ, since shrinking moves it. */
-bool symptom_matches(const Sighting *sighting, const Sighting *earlier);
+/* Whether two failing runs have the same crash or failed call, or else the same wrong result where
+ * the same one was due. The result's place may differ, since shrinking moves it. */
+bool symptom_matches(const FailingRun *failing, const FailingRun *earlier);

@@ -58,7 +58,7 @@ static void read_event(Trace *trace, Episode *episode, json_t *event, bool ends_
     } else if (step_is(event, "label")) {
         json_object_update_missing(numbered(trace->memories, memory), event);
     } else if (step_is(event, "evidence")) {
-        replace(&trace->evidence, json_incref(event));
+        replace(&trace->mismatch, json_incref(event));
         settle(trace, episode);
     } else if (step_is(event, "failed")) {
         if (ends_at_failure)
@@ -98,7 +98,7 @@ Trace *trace_take(const char *path, bool ends_at_failure)
 void trace_free(Trace *trace)
 {
     json_t *const owned[] = { trace->units, trace->memories, trace->steps,
-                              trace->part,  trace->batch,    trace->evidence };
+                              trace->part,  trace->batch,    trace->mismatch };
     for (size_t i = 0; i < G_N_ELEMENTS(owned); i++)
         json_decref(owned[i]);
     g_clear_pointer(&trace->data, g_mapped_file_unref);
@@ -155,7 +155,7 @@ static bool may_change_needed(const Trace *trace, const json_t *launch, GHashTab
         ParamKind kind = (ParamKind)record_count(json_array_get(params, i), "kind");
         if (memory && is_needed(needed, memory) &&
             (kind == PARAM_OUTPUT || kind == PARAM_STORED_IMAGE ||
-             memory == record_count(trace->evidence, "memory")))
+             memory == record_count(trace->mismatch, "memory")))
             return true;
     }
     return false;
@@ -164,11 +164,11 @@ static bool may_change_needed(const Trace *trace, const json_t *launch, GHashTab
 json_t *trace_slice(const Trace *trace)
 {
     g_autoptr(GHashTable) needed = g_hash_table_new(NULL, NULL);
-    g_hash_table_add(needed, GINT_TO_POINTER(record_count(trace->evidence, "memory")));
+    g_hash_table_add(needed, GINT_TO_POINTER(record_count(trace->mismatch, "memory")));
     json_t *slice = json_array();
     for (size_t count = json_array_size(trace->steps), i = count; i-- > 0;) {
         json_t *step = json_array_get(trace->steps, i);
-        bool is_kept = !record_count(trace->evidence, "memory") && i + 1 == count;
+        bool is_kept = !record_count(trace->mismatch, "memory") && i + 1 == count;
         if (step_is(step, "launch"))
             is_kept |= may_change_needed(trace, step, needed);
         if (step_is(step, "allocate") || step_is(step, "write"))

@@ -1,4 +1,4 @@
-/* What a tape says of the episode in which a case went wrong. */
+/* What a call log says of the episode in which a case went wrong. */
 #pragma once
 
 #include "base/dtype.h"
@@ -7,15 +7,15 @@
 typedef struct {
     json_t *units;    /* by the program's number as text */
     json_t *memories; /* likewise: each one's "allocate" event, with its label */
-    json_t *steps;    /* the episode's events, up to the fault */
+    json_t *steps;    /* the episode's events, up to the bug */
     json_t *part;     /* that the episode belongs to, or NULL */
     json_t *batch;    /* the neighbours that were built */
-    json_t *evidence; /* NULL where the fault is no value */
+    json_t *mismatch; /* NULL where the bug is no value */
     GMappedFile *data;
 } Trace;
 
-/* With `ends_at_failure` the fault is the last call that failed. Else it is the last evidence, or
- * the end. Removes the tape's files. A tape that was never started is empty. */
+/* With `ends_at_failure` the bug is the last call that failed. Else it is the last mismatch, or
+ * the end. Removes the call log's files. A call log that was never started is empty. */
 Trace *trace_take(const char *path, bool ends_at_failure);
 void trace_free(Trace *trace);
 
@@ -31,7 +31,7 @@ const void *trace_bytes(const Trace *trace, const json_t *place, size_t *size);
 /* The kernel that a launch runs. */
 const json_t *trace_kernel(const Trace *trace, const json_t *launch);
 
-/* The steps on which the evidence, or else the last step, depends. */
+/* The steps on which the mismatch, or else the last step, depends. */
 json_t *trace_slice(const Trace *trace);
 
 static inline json_int_t integer_at(const json_t *array, size_t index)

@@ -2,7 +2,6 @@
 
 #include "backends/target.h"
 #include "config.h"
-#include "harness/commands/commands.h"
 #include "harness/runner/device_id.h"
 
 typedef struct {

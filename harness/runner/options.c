@@ -1,7 +1,6 @@
 #include "harness/runner/options.h"
 
 #include "base/parallel.h"
-#include "harness/runner/shard.h"
 #include "suites/user/user.h"
 
 #include <errno.h>
@@ -32,16 +31,6 @@ static void typed_clear(Typed *typed)
         g_free(texts[i]);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Typed, typed_clear)
-
-bool usage_error(GError **error, const char *message, ...)
-{
-    va_list arguments;
-    va_start(arguments, message);
-    g_propagate_error(
-        error, g_error_new_valist(G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE, message, arguments));
-    va_end(arguments);
-    return false;
-}
 
 static const GOptionEntry *entry_with_value(const GOptionEntry *entries, const char *word)
 {
@@ -225,7 +214,7 @@ static bool interpret(Settings *settings, Typed *typed, GError **error)
         g_autofree char *typed_path = *path;
         *path = g_canonicalize_filename(typed_path, NULL);
     }
-    settings->shard = settings->shards = 1;
+    settings->shard = (Shard){ 1, 1 };
     settings->resume = typed->resume;
     if (!user_load(settings->case_paths, error))
         return false;
@@ -325,7 +314,7 @@ bool settings_parse(Settings *settings, char **argv, unsigned sets, const char *
         g_array_append_vals(offered, entries, 1);
     return options_parse(argv, examples, (GOptionEntry *)offered->data, error) &&
            interpret(settings, &typed, error) &&
-           (!(sets & OPTIONS_SHARD) || shard_read(settings, typed.shard, error));
+           (!(sets & OPTIONS_SHARD) || shard_read(&settings->shard, typed.shard, error));
 }
 
 void settings_clear(Settings *settings)

@@ -1,7 +1,9 @@
 /* The command line, checked before any device work. */
 #pragma once
 
+#include "harness/runner/complain.h"
 #include "harness/runner/patterns.h"
+#include "harness/runner/shard.h"
 #include "references/contracts/contract.h"
 #include "suites/lib/suite.h"
 
@@ -34,7 +36,7 @@ typedef struct {
     guint64 seed;
     double timeout;
     unsigned jobs, jobs_per_card;
-    unsigned shard, shards;     /* `shard` counts from 1 */
+    Shard shard;
     unsigned repeat, max_fails; /* 0 fails for no limit */
     char *baseline;             /* or NULL */
     GStrv skips, flakes;
@@ -58,8 +60,6 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Settings, settings_clear)
 
 bool settings_select(const Settings *settings, const Case *test);
 
-/* Sets a usage error and returns false. */
-G_GNUC_PRINTF(2, 3) bool usage_error(GError **error, const char *message, ...);
 /* The error lists the valid names. */
 bool option_choose(const char *option, const char *given, const GPtrArray *names, unsigned *index,
                    GError **error);

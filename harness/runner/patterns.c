@@ -1,6 +1,6 @@
 #include "harness/runner/patterns.h"
 
-#include "harness/commands/commands.h"
+#include "harness/runner/complain.h"
 
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include <pcre2.h>

@@ -1,7 +1,6 @@
 #include "harness/runner/plan.h"
 
-#include "harness/commands/commands.h"
-#include "harness/runner/shard.h"
+#include "base/random.h"
 #include "reports/journal/settings.h"
 
 static Wanted wanted_of(const Settings *settings, const Case *test, unsigned index)
@@ -11,6 +10,80 @@ static Wanted wanted_of(const Settings *settings, const Case *test, unsigned ind
         return (Wanted){ index };
     SweepRange whole = { settings->range.first, MIN(settings->range.last, test->sweep_inputs - 1) };
     return (Wanted){ index, true, whole, whole };
+}
+
+/* Rough times on a software driver, in microseconds. Only their ratios matter. */
+static const struct {
+    guint64 program, built_case, run_case;
+} costs[DEPTH_COUNT] = {
+    [DEPTH_QUICK] = { 500000, 10000, 5000 },
+    [DEPTH_FULL] = { 500000, 100000, 50000 },
+    [DEPTH_EXHAUSTIVE] = { 500000, 100000, 50000 },
+};
+enum { INPUTS_PER_MICROSECOND = 256, SMALLEST_PART = 1 << 20 };
+
+static guint64 cost_of(const Batch *batch, const Wanted *wanted, Depth depth)
+{
+    guint64 build = costs[depth].program + costs[depth].built_case * (batch->end - batch->first);
+    guint64 inputs = wanted->sweeps ? wanted->whole.last - wanted->whole.first + 1 : 0;
+    return build / batch->wanted->len + costs[depth].run_case + inputs / INPUTS_PER_MICROSECOND;
+}
+
+/* Neighbouring batches are slow, or unsupported, together, which no estimate knows of. */
+static int compare_shuffled(const void *a, const void *b, void *plan)
+{
+    const Batch *batches[] = { *(Batch *const *)a, *(Batch *const *)b };
+    uint64_t keys[2];
+    for (int i = 0; i < 2; i++) {
+        Random random = random_for(0, plan_case(plan, batches[i]->first)->name);
+        keys[i] = random_bits(&random);
+    }
+    return (keys[0] > keys[1]) - (keys[0] < keys[1]);
+}
+
+/* The first input of a sweep that lies past `spent` of its `cost`. */
+static uint64_t input_at(const Wanted *wanted, gint64 spent, gint64 cost)
+{
+    gint64 parts = (gint64)((wanted->whole.last - wanted->whole.first) / SMALLEST_PART + 1);
+    if (!wanted->sweeps)
+        parts = 1;
+    gint64 before = (CLAMP(spent, 0, cost) * parts + cost / 2) / cost;
+    return before == parts ? wanted->whole.last + 1
+                           : wanted->whole.first + (uint64_t)before * SMALLEST_PART;
+}
+
+/* Leaves only this shard's share in the plan. The cases are laid end to end by cost, and that line
+ * is cut into equal lengths, so the split depends on nothing but the plan. */
+static void keep_own_shard(Plan *plan, const Settings *settings)
+{
+    g_autoptr(GPtrArray) order = g_ptr_array_new();
+    guint64 total = 0;
+    for (unsigned i = 0; i < plan->batches->len; i++) {
+        Batch *batch = &g_array_index(plan->batches, Batch, i);
+        g_ptr_array_add(order, batch);
+        for (unsigned k = 0; k < batch->wanted->len; k++)
+            total += cost_of(batch, &g_array_index(batch->wanted, Wanted, k), settings->depth);
+    }
+    g_ptr_array_sort_with_data(order, compare_shuffled, plan);
+
+    gint64 from = (gint64)(total * (settings->shard.number - 1) / settings->shard.count);
+    gint64 to = (gint64)(total * settings->shard.number / settings->shard.count), at = 0;
+    for (unsigned i = 0; i < order->len; i++) {
+        Batch *batch = order->pdata[i];
+        GArray *kept = g_array_new(false, false, sizeof(Wanted));
+        for (unsigned k = 0; k < batch->wanted->len; k++) {
+            Wanted wanted = g_array_index(batch->wanted, Wanted, k);
+            gint64 cost = (gint64)cost_of(batch, &wanted, settings->depth);
+            uint64_t first = input_at(&wanted, from - at, cost);
+            uint64_t end = input_at(&wanted, to - at, cost);
+            wanted.part = (SweepRange){ first, end - 1 };
+            if (first < end)
+                g_array_append_val(kept, wanted);
+            at += cost;
+        }
+        g_array_unref(batch->wanted);
+        batch->wanted = kept;
+    }
 }
 
 Plan plan_make(const Settings *settings)
@@ -38,8 +111,8 @@ Plan plan_make(const Settings *settings)
             g_array_unref(batch.wanted);
     }
     plan.digest = settings_digest(names->str);
-    if (settings->shards > 1)
-        shard_cut(&plan, settings);
+    if (settings->shard.count > 1)
+        keep_own_shard(&plan, settings);
     return plan;
 }
 

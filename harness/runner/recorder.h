@@ -1,7 +1,7 @@
 /* Where results go as they come: into the journal, and onto the terminal or pipe. */
 #pragma once
 
-#include "harness/expectations/expectations.h"
+#include "harness/runner/expectations/expectations.h"
 #include "harness/runner/settings_record.h"
 #include "reports/journal/journal.h"
 

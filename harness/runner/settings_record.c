@@ -54,12 +54,12 @@ json_t *settings_header(const Settings *settings, char **argv)
         json_array_append_new(command, text_json(*argv));
     g_autoptr(GDateTime) now = g_date_time_new_now_utc();
     g_autofree char *started = g_date_time_format(now, "%Y-%m-%dT%H:%M:%SZ");
-    return json_pack("{si ss so so ss so ss so so}", "format", JOURNAL_FORMAT, "version",
-                     PACKAGE_VERSION, "command", command, "seed",
-                     json_sprintf("%" G_GUINT64_FORMAT, settings->seed), "depth",
-                     depth_names[settings->depth], "shard",
-                     json_sprintf("%u/%u", settings->shard, settings->shards), "started", started,
-                     "host", text_json(g_get_host_name()), "options", options_json(settings));
+    return json_pack(
+        "{si ss so so ss so ss so so}", "format", JOURNAL_FORMAT, "version", PACKAGE_VERSION,
+        "command", command, "seed", json_sprintf("%" G_GUINT64_FORMAT, settings->seed), "depth",
+        depth_names[settings->depth], "shard",
+        json_sprintf("%u/%u", settings->shard.number, settings->shard.count), "started", started,
+        "host", text_json(g_get_host_name()), "options", options_json(settings));
 }
 
 static void add_option(GStrvBuilder *words, const char *name, const json_t *value)

@@ -1,11 +1,14 @@
-/* One run split over machines. */
+/* The --shard option, which splits one run over several machines. */
 #pragma once
 
-#include "harness/runner/plan.h"
+#include <glib.h>
+#include <stdbool.h>
 
-/* Sets the shard from `text`, which may be NULL. "auto" takes it from Slurm's or GitLab's
- * variables, and means the whole run where there are none. */
-bool shard_read(Settings *settings, const char *text, GError **error);
+typedef struct {
+    unsigned number; /* from 1 */
+    unsigned count;
+} Shard;
 
-/* Leaves in the plan only the shard's share. The split depends on nothing but the plan. */
-void shard_cut(Plan *plan, const Settings *settings);
+/* Sets the shard from `text`, unless that is NULL. "auto" takes the shard from Slurm's or GitLab's
+ * variables, and leaves it as it is where there are none. */
+bool shard_read(Shard *shard, const char *text, GError **error);

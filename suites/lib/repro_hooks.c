@@ -6,7 +6,7 @@ void run_narrow(CaseRun *run, ShrinkAxis *axes, unsigned rank)
 {
     g_assert(rank <= MAX_SHRINK_AXES);
     if (run->repro_hooks)
-        run->repro_hooks->narrow(run, axes, rank);
+        run->repro_hooks->narrow(run->repro_hooks->context, run, axes, rank);
 }
 
 void run_narrow_sizes(CaseRun *run, int *const sizes[], unsigned rank)
@@ -22,7 +22,7 @@ void run_narrow_sizes(CaseRun *run, int *const sizes[], unsigned rank)
 void run_label(CaseRun *run, const Memory *memory, const char *name, Dtype type, size_t count)
 {
     if (run->repro_hooks && memory)
-        run->repro_hooks->label(memory, name, type, count);
+        run->repro_hooks->label(run->repro_hooks->context, memory, name, type, count);
 }
 
 void run_show(CaseRun *run, const Mismatch *mismatch, const MismatchSite *site)
@@ -30,7 +30,8 @@ void run_show(CaseRun *run, const Mismatch *mismatch, const MismatchSite *site)
     if (!run->repro_hooks || !mismatch)
         return;
     bool deviates = g_ptr_array_find(run->result.deviating, mismatch, NULL);
-    run->repro_hooks->see(deviates ? SYMPTOM_DEVIATING : SYMPTOM_FORBIDDEN, mismatch, site);
+    run->repro_hooks->see(run->repro_hooks->context,
+                          deviates ? SYMPTOM_DEVIATING : SYMPTOM_FORBIDDEN, mismatch, site);
 }
 
 void run_stray(CaseRun *run, const Memory *memory, int64_t offset, uint8_t got, uint8_t exact,
@@ -45,7 +46,8 @@ void run_stray(CaseRun *run, const Memory *memory, int64_t offset, uint8_t got, 
     result->stray_place = g_strdup_vprintf(place, arguments);
     va_end(arguments);
     if (run->repro_hooks)
-        run->repro_hooks->see(SYMPTOM_STRAY, &(Mismatch){ result->stray_place, .ulp = NAN },
+        run->repro_hooks->see(run->repro_hooks->context, SYMPTOM_STRAY,
+                              &(Mismatch){ result->stray_place, .ulp = NAN },
                               &(MismatchSite){ memory, DTYPE_U8, 0, offset, got, exact });
 }
 
@@ -69,7 +71,7 @@ static void show_worst(CaseRun *run, Symptom symptom, const Worst *worst, Mismat
     if (places)
         site.skipped = ((int64_t)places[site.index] - (int64_t)site.index) * dtype_bytes(site.type);
     Mismatch *mismatch = mismatch_explain(site.judge, worst->samples);
-    run->repro_hooks->see(symptom, mismatch, &site);
+    run->repro_hooks->see(run->repro_hooks->context, symptom, mismatch, &site);
     mismatch_free(mismatch);
 }
 

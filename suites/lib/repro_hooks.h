@@ -47,9 +47,10 @@ typedef struct {
 typedef enum { SYMPTOM_FORBIDDEN, SYMPTOM_DEVIATING, SYMPTOM_STRAY } Symptom;
 
 typedef struct {
-    void (*narrow)(CaseRun *run, ShrinkAxis *axes, unsigned rank);
-    void (*label)(const Memory *memory, const char *name, Dtype type, size_t count);
-    void (*see)(Symptom symptom, const Mismatch *mismatch, const MismatchSite *site);
+    void (*narrow)(void *context, CaseRun *run, ShrinkAxis *axes, unsigned rank);
+    void (*label)(void *context, const Memory *memory, const char *name, Dtype type, size_t count);
+    void (*see)(void *context, Symptom symptom, const Mismatch *mismatch, const MismatchSite *site);
+    void *context;
 } ReproHooks;
 
 /* Starts a part of the case, before any of its memory is allocated. May shrink the axes, and the

@@ -1,3 +1,0 @@
-#pragma once
-
-int command_repro(char **argv);

@@ -1,7 +1,0 @@
-#pragma once
-
-#include "harness/worker/records.h"
-#include "suites/lib/case_run.h"
-
-/* Runs a case whose kernels are built, or on a compile-only device does not. Returns its record. */
-json_t *perform_case(const Case *test, CaseRun *run);

@@ -1,0 +1,58 @@
+/* gpuconform-worker, the process that loads a driver. It answers requests until its socket closes.
+ */
+#include "harness/repro/record_case.h"
+#include "harness/runner/worker/records.h"
+#include "harness/selftest/fault_layer.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+static json_t *plant_fault(WorkerState *worker, const json_t *request, GError **error)
+{
+    g_clear_pointer(&worker->program, program_free);
+    return fault_plant(worker->device, record_text(request, "fault"), error) ? json_object() : NULL;
+}
+
+static json_t *answer(WorkerState *worker, const json_t *request)
+{
+    static const struct {
+        const char *name;
+        RequestHandler *handle;
+    } handlers[] = {
+        { "drivers", worker_list_drivers }, { "probe", worker_probe }, { "open", worker_open },
+        { "build", worker_build },          { "run", worker_run },     { "plant", plant_fault },
+        { "record", worker_record },
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(handlers); i++) {
+        if (strcmp(record_text(request, "do"), handlers[i].name) == 0) {
+            g_autoptr(GError) error = NULL;
+            json_t *reply = handlers[i].handle(worker, request, &error);
+            return reply ? reply : record_of_error(error);
+        }
+    }
+    return json_pack("{ss ss}", "status", "error", "reason", "unknown request");
+}
+
+int main(void)
+{
+    FILE *requests = fdopen(CHANNEL_FD, "r");
+    if (!requests) {
+        fputs("This program is started by gpuconform.\n", stderr);
+        return EXIT_FAILURE;
+    }
+    fcntl(CHANNEL_FD, F_SETFD, FD_CLOEXEC);
+    /* What a driver printed just before it crashed is the most useful part of a log. */
+    setvbuf(stdout, NULL, _IONBF, 0);
+
+    WorkerState worker = { 0 };
+    g_autofree char *line = NULL;
+    for (size_t capacity = 0; getline(&line, &capacity, requests) > 0;) {
+        g_autoptr(json_t) request = json_loads(line, 0, NULL);
+        g_autoptr(json_t) reply = answer(&worker, request);
+        channel_send(CHANNEL_FD, reply);
+    }
+    g_clear_pointer(&worker.program, program_free);
+    g_clear_pointer(&worker.device, device_close);
+    /* Drivers' exit handlers race with their own threads, which says nothing of conformance. */
+    _exit(EXIT_SUCCESS);
+}
