@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/dtype.h"
+#include "kernel/location.h"
 
 #include <glib.h>
 
@@ -137,26 +138,22 @@ typedef struct {
     unsigned dimensions; /* 0 for as many as `group` and `grid` have axes that are not 0 */
 } Native;
 
-/* Where a body or native text starts in a user's file, for the compiler's messages. */
-typedef struct {
-    const char *file; /* not copied; NULL for none */
-    unsigned line;
-} SourceLocation;
-
 typedef struct Kernel {
     char *name; /* equal names mean equal kernels */
     GArray *params;
     GArray *bindings;
     char *body;
-    Native *native; /* in place of the body, or NULL */
-    SourceLocation origin;
+    struct Tree *tree;     /* owned */
+    Native *native;        /* in place of the tree, or NULL */
+    SourceLocation origin; /* where the code starts in a user's file */
     unsigned group_size;
     ArgLayout arg_layout;
     /* Native code's Vulkan bindings, if they do not count up from 0: one unsigned for each buffer,
      * and then the uniform block's. Owned; or NULL. */
     GArray *descriptors;
     unsigned features;
-    bool emulated; /* the suite builds the operation under test out of others */
+    unsigned required_types; /* a mask of types that it needs although its code may not use them */
+    bool emulated;           /* the suite builds the operation under test out of others */
     /* It may share an entry point with others that have the same parameters. Not with images. */
     bool fusable;
     /* The kernels behind a fused entry point, whose last parameter picks one. Not owned. */
@@ -167,6 +164,11 @@ G_GNUC_PRINTF(3, 4)
 Kernel *kernel_new(const char *body, unsigned group_size, const char *name, ...);
 /* Copies all of `native`. */
 G_GNUC_PRINTF(2, 3) Kernel *kernel_new_native(const Native *native, const char *name, ...);
+/* The copy has its own tree, and shares the original's sections. */
+Kernel *kernel_copy(const Kernel *kernel);
+/* Appends "_" and the text to its name. Call it after changing features or arg_layout, unless every
+ * kernel of that name gets the same change. */
+G_GNUC_PRINTF(2, 3) void kernel_extend_name(Kernel *kernel, const char *format, ...);
 void kernel_free(Kernel *kernel);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Kernel, kernel_free)
 

@@ -1,0 +1,65 @@
+/* Makes the nodes of a tree and checks their types. The parser uses it, and so does any code that
+ * generates or rewrites a kernel.
+ *
+ * The first mistake is kept in the builder. No function returns NULL: after a mistake it returns a
+ * placeholder, so a caller may check once, at the end. Operands are converted where C would convert
+ * them, by casts that are marked as implicit. */
+#pragma once
+
+#include "kernel/tree.h"
+
+typedef struct {
+    Tree *tree;
+    SourceLocation where; /* given to new nodes and to errors */
+    GError *error;
+} TreeBuilder;
+
+/* Records a mistake, unless there is one already, and returns the placeholder. */
+G_GNUC_PRINTF(2, 3) Expr *build_error(TreeBuilder *builder, const char *format, ...);
+
+Type build_array_type(TreeBuilder *builder, Type element, uint64_t length);
+/* Copies the members, and adds the struct to the tree. */
+Type build_struct_type(TreeBuilder *builder, const char *name, const StructMember *members,
+                       unsigned count);
+Variable *build_variable(TreeBuilder *builder, VariableKind kind, const char *name, Type type);
+
+/* Nodes that are not checked. The operands are copied. */
+Expr *build_node(TreeBuilder *builder, ExprKind kind, Type type, Expr *const *operands,
+                 unsigned count);
+Stmt *build_statement(TreeBuilder *builder, StmtKind kind, Expr *expr);
+
+Expr *build_literal(TreeBuilder *builder, Dtype dtype, uint64_t bits);
+/* An i32 or a u32 that is not negative, as a person would write it. */
+Expr *build_integer(TreeBuilder *builder, Dtype dtype, uint32_t value);
+Expr *build_truth(TreeBuilder *builder, bool value);
+Expr *build_zero(TreeBuilder *builder, Type type);
+Expr *build_thread_id(TreeBuilder *builder, ThreadId id, unsigned group_size);
+Expr *build_reference(TreeBuilder *builder, Variable *variable);
+
+Expr *build_index(TreeBuilder *builder, Expr *array, Expr *index);
+/* A struct's member, or a vector's lanes: "x", "zyx", "s7". */
+Expr *build_member(TreeBuilder *builder, Expr *whole, const char *name);
+Expr *build_construct(TreeBuilder *builder, Type type, Expr *const *parts, unsigned count);
+
+Expr *build_cast(TreeBuilder *builder, Type type, Expr *value);
+/* The value itself if it has the type already. */
+Expr *build_implicit_cast(TreeBuilder *builder, Type type, Expr *value);
+Expr *build_convert(TreeBuilder *builder, Conversion conversion, Expr *value);
+
+Expr *build_unary(TreeBuilder *builder, UnaryOperator op, Expr *operand);
+Expr *build_binary(TreeBuilder *builder, BinaryOperator op, Expr *left, Expr *right);
+Expr *build_conditional(TreeBuilder *builder, Expr *condition, Expr *yes, Expr *no);
+Expr *build_assign(TreeBuilder *builder, Expr *place, Expr *value);
+Expr *build_compound(TreeBuilder *builder, BinaryOperator op, Expr *place, Expr *value);
+Expr *build_increment(TreeBuilder *builder, Expr *place, bool is_postfix, bool is_decrement);
+
+/* Also makes atomics, whose scope follows from their place. */
+Expr *build_operation(TreeBuilder *builder, TypedOperation operation, Expr *const *operands,
+                      unsigned count);
+Expr *build_call(TreeBuilder *builder, Function *function, Expr *const *arguments, unsigned count);
+/* For a scalar, these two give an EXPR_INDEX and an EXPR_ASSIGN. */
+Expr *build_load(TreeBuilder *builder, Type type, Expr *array, Expr *index);
+Expr *build_store(TreeBuilder *builder, Expr *array, Expr *index, Expr *value);
+
+/* The type to which an arithmetic operator converts two numbers. */
+Type type_common(Type a, Type b);

@@ -1,0 +1,29 @@
+/* Turns the kernel language's text into trees. Errors are of the domain KERNEL_ERROR. */
+#pragma once
+
+#include "kernel/template.h"
+
+/* A .kernel file that the build embeds. */
+typedef struct {
+    const char *path; /* in the source tree, such as "suites/vision/pool.kernel" */
+    const char *text;
+} KernelFile;
+
+/* Makes a kernel from the file's template of that name. `args` may be NULL. The kernel's name is
+ * made from the file's folder, the template's name, the arguments and the group size, so kernels
+ * that differ in any of these have different names. */
+Kernel *kernel_parse(const KernelFile *file, const char *name, unsigned group_size,
+                     const TemplateArg *args, GError **error);
+
+/* The same for a built-in kernel, in which a mistake aborts the program. */
+Kernel *kernel_instantiate(const KernelFile *file, const char *name, unsigned group_size,
+                           const TemplateArg *args);
+
+/* The tree of a kernel that is not native. A kernel that was made by kernel_new is parsed at the
+ * first call. A fused entry point has only parameters, and each section has its own tree. */
+struct Tree *kernel_tree(const Kernel *kernel, GError **error);
+
+/* Parses one function, which may use the kernel's parameters and the arguments, and puts it before
+ * the other functions of the kernel's tree. */
+struct Function *kernel_parse_function(Kernel *kernel, const char *text, const TemplateArg *args,
+                                       GError **error);
