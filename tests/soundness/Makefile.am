@@ -1,5 +1,6 @@
-driver_tests += tests/soundness/flat.bats tests/soundness/threads.bats tests/soundness/unfit.bats
-EXTRA_DIST += tests/soundness/threads.supp tests/soundness/own_throw.map
+driver_tests += tests/soundness/flat.bats tests/soundness/threads.bats tests/soundness/unfit.bats \
+	tests/soundness/layering.bats
+EXTRA_DIST += build-aux/layering.py tests/soundness/threads.supp tests/soundness/own_throw.map
 
 check_LTLIBRARIES += tests/gauge.la
 tests_gauge_la_SOURCES = tests/soundness/gauge.c
