@@ -1,8 +1,24 @@
 # Linked into the programs and into each backend's module.
 noinst_LTLIBRARIES += libbase.la
 libbase_la_SOURCES = \
+	base/conversion.c \
+	base/conversion.h \
 	base/dtype.c \
 	base/dtype.h \
+	base/isa.c \
+	base/isa.h \
+	base/operations.c \
+	base/operations.def \
+	base/operations.h \
+	base/operations/fast_reference.c \
+	base/operations/fast_reference.h \
+	base/operations/fast_reference_derived.c \
+	base/operations/float_definitions.c \
+	base/operations/float_definitions.h \
+	base/operations/integer_definitions.c \
+	base/operations/integer_definitions.h \
+	base/operations/typed_definitions.c \
+	base/operations/typed_definitions.h \
 	base/order.h \
 	base/parallel.c \
 	base/parallel.h \

@@ -1,12 +1,12 @@
 /* Loops that the compiler vectorises once for each instruction set. */
 #pragma once
 
-#include "references/judge/fast_reference.h"
+#include "base/isa.h"
 
 #define VECTOR_BODY static inline __attribute__((always_inline))
 
 /* Defines `void name parameters`, which calls the VECTOR_BODY function name##_body as compiled for
- * screen_isa(). Nothing is contracted, so every form gives the same bits. */
+ * isa_in_use(). Nothing is contracted, so every form gives the same bits. */
 #ifdef __x86_64__
 #define VECTORIZED(name, parameters, arguments)                                                    \
     __attribute__((target("avx512f"))) static void name##_avx512 parameters                        \
@@ -19,7 +19,7 @@
     }                                                                                              \
     static void name parameters                                                                    \
     {                                                                                              \
-        Isa isa = screen_isa();                                                                    \
+        Isa isa = isa_in_use();                                                                    \
         if (isa == ISA_AVX512)                                                                     \
             name##_avx512 arguments;                                                               \
         else if (isa == ISA_AVX2)                                                                  \

@@ -15,10 +15,6 @@ libreferences_a_SOURCES = \
 	references/contracts/opencl.c \
 	references/contracts/relaxed.c \
 	references/contracts/vulkan.c \
-	references/definitions.c \
-	references/definitions.h \
-	references/integer_operators.c \
-	references/integer_operators.h \
 	references/judge/alternatives.c \
 	references/judge/alternatives.h \
 	references/judge/bound.c \
@@ -36,9 +32,6 @@ libreferences_a_SOURCES = \
 	references/judge/explain_exact.h \
 	references/judge/explain_texel.c \
 	references/judge/explain_texel.h \
-	references/judge/fast_reference.c \
-	references/judge/fast_reference.h \
-	references/judge/fast_reference_derived.c \
 	references/judge/formula.c \
 	references/judge/formula.h \
 	references/judge/judge.c \
@@ -49,8 +42,6 @@ libreferences_a_SOURCES = \
 	references/judge/narrowing.h \
 	references/judge/value_set.c \
 	references/judge/value_set.h \
-	references/operators.c \
-	references/operators.h \
 	references/reducers.c \
 	references/reducers.h \
 	references/sweep/approximate.c \
@@ -66,6 +57,4 @@ libreferences_a_SOURCES = \
 	references/sweep/simd_classify.c \
 	references/sweep/simd_classify.h \
 	references/sweep/smooth.c \
-	references/sweep/smooth.h \
-	references/typed.c \
-	references/typed.h
+	references/sweep/smooth.h

@@ -3,7 +3,6 @@ unit_sources = \
 	tests/unit/conversion_range_test.c \
 	tests/unit/conversion_test.c \
 	tests/unit/dtype_test.c \
-	tests/unit/evaluate.h \
 	tests/unit/explain_test.c \
 	tests/unit/figures_test.c \
 	tests/unit/formulas_test.c \

@@ -1,10 +1,10 @@
 /* One call of an operation, as `judge` and `eval` take it from the command line. */
 #pragma once
 
+#include "base/operations.h"
 #include "harness/runner/options.h"
 #include "references/contracts/atomic_rules.h"
 #include "references/contracts/image_rules.h"
-#include "references/integer_operators.h"
 #include "references/reducers.h"
 
 #define CALL_VALUES_HELP                                                                           \
@@ -36,10 +36,10 @@ typedef struct {
     unsigned float_types; /* those whose traits on a device bear on the verdict */
     char *case_name;      /* the case that `eval` runs, though not every call has one */
     /* Each kind sets what it needs of these. */
-    const Operator *op;
+    const Operation *op;
     MathForm form;
     Conversion conversion;
-    const IntegerOperator *integer;
+    const Operation *integer;
     Update update;
     bool writes_texel;
     const Reducer *reducer;

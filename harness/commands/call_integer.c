@@ -24,7 +24,7 @@ static bool read_call(Call *call, GError **error)
                            "--variant: the integer operator %s needs none; it takes any operands, "
                            "and the contract says which of them are defined",
                            call->name);
-    call->integer = integer_operator_find(call->name);
+    call->integer = operation_find(call->name);
     call->case_name =
         tested_operation_find(call->name)
             ? g_strjoin(".", "integer", call->name, call->type_text, "loads", NULL)

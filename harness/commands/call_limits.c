@@ -44,11 +44,11 @@ static bool read_call(Call *call, GError **error)
     if (!call_read_variant(call, variants, &index, error))
         return false;
     call->case_name = g_strjoin(".", "limits", call->name, call->type_text, variants[index], NULL);
-    call->op = operator_find(compares ? call->name : "copy");
-    call->integer = integer_operator_find(call->op->name);
+    call->op = operation_find(compares ? call->name : "copy");
+    call->integer = operation_find(call->op->name);
     call->float_types = DTYPE_BIT(call->type) & TYPES_FLOAT;
     if (compares)
-        return call_read_operands(call, call->type, operator_arity(call->op), error);
+        return call_read_operands(call, call->type, call->op->arity, error);
     call->operands[call->operand_count++] = dtype_limit(call->type, limit);
     return !call->inputs_text ||
            usage_error(error, "--in: %s is a constant, and takes no operands", call->op_text);

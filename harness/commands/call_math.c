@@ -17,8 +17,10 @@ static const struct {
 
 static void add_names(GPtrArray *names)
 {
-    for (size_t i = 0; i < operator_count; i++)
-        g_ptr_array_add(names, g_strdup(operators[i].name));
+    for (const Operation *op = operations; op < operations + OPERATION_COUNT; op++) {
+        if (operation_is_math(op))
+            g_ptr_array_add(names, g_strdup(op->name));
+    }
 }
 
 static unsigned types_of(G_GNUC_UNUSED const char *name)
@@ -58,13 +60,13 @@ static bool widen(Dtype type, const char *text, uint64_t *bits, GError **error)
 
 static bool read_operands(Call *call, GError **error)
 {
-    const Operator *op = call->op;
-    call->operand_count = operator_arity(op);
-    g_auto(GStrv) texts = call_split_operands(call, operator_arity(op), error);
+    const Operation *op = call->op;
+    call->operand_count = op->arity;
+    g_auto(GStrv) texts = call_split_operands(call, op->arity, error);
     for (unsigned i = 0; texts && texts[i]; i++) {
-        Dtype type = operator_operand_type(op, call->type, i);
+        Dtype type = operation_operand_type(op, call->type, i);
         bool is_widened =
-            call->form == MATH_WIDENED && operator_operand_type(op, DTYPE_F32, i) == DTYPE_F32;
+            call->form == MATH_WIDENED && operation_operand_type(op, DTYPE_F32, i) == DTYPE_F32;
         if (!call_read_value("--in", type, texts[i], &call->operands[i], error) ||
             (is_widened && !widen(type, texts[i], &call->operands[i], error)))
             return false;
@@ -79,11 +81,11 @@ static Dtype computed_type(const Call *call)
 
 static bool read_call(Call *call, GError **error)
 {
-    call->op = operator_find(call->name);
+    call->op = operation_find(call->name);
     if (!read_form(call, error))
         return false;
     call->result_type =
-        operator_result_type(call->op, call->form == MATH_WIDENED ? DTYPE_F32 : call->type);
+        operation_result_type(call->op, call->form == MATH_WIDENED ? DTYPE_F32 : call->type);
     call->float_types = DTYPE_BIT(computed_type(call));
     call->case_name = g_strdup_printf("math.%s.%s.v1%s%s", call->name, call->type_text,
                                       call->form == MATH_PLAIN ? "" : ".", forms[call->form].name);

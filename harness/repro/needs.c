@@ -43,10 +43,10 @@ void repro_opencl_needs(ReproSource *repro, const char *source)
 
 enum {
     HEADER_WORDS = 5,
-    OP_EXECUTION_MODE = 16,
-    OP_CAPABILITY = 17,
-    OP_ATOMIC_LOAD = 227,
-    OP_ATOMIC_XOR = 242
+    SPIRV_OP_EXECUTION_MODE = 16,
+    SPIRV_OP_CAPABILITY = 17,
+    SPIRV_OP_ATOMIC_LOAD = 227,
+    SPIRV_OP_ATOMIC_XOR = 242
 };
 
 /* The structures are those of vulkan.template. */
@@ -106,10 +106,11 @@ void repro_spirv_needs(ReproSource *repro, const uint32_t *words, size_t count)
     for (size_t at = HEADER_WORDS, length;
          at < count && (length = words[at] >> 16) && at + length <= count; at += length) {
         uint32_t opcode = words[at] & 0xffff;
-        if (opcode == OP_CAPABILITY && length == 2)
+        if (opcode == SPIRV_OP_CAPABILITY && length == 2)
             need_capability(repro, words[at + 1]);
-        if (opcode == OP_EXECUTION_MODE && length == 4)
+        if (opcode == SPIRV_OP_EXECUTION_MODE && length == 4)
             need_mode(repro, words[at + 2], words[at + 3]);
-        repro_set_flag(repro, "ATOMICS", opcode >= OP_ATOMIC_LOAD && opcode <= OP_ATOMIC_XOR);
+        repro_set_flag(repro, "ATOMICS",
+                       opcode >= SPIRV_OP_ATOMIC_LOAD && opcode <= SPIRV_OP_ATOMIC_XOR);
     }
 }

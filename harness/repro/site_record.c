@@ -65,7 +65,7 @@ static void grow_from_landmarks(ValueSet *set, const Question *question)
     g_autoptr(GArray) landmarks = judge_landmarks(judge, x);
     for (unsigned i = 0; i < landmarks->len; i++) {
         double value = g_array_index(landmarks, double, i);
-        value *= judge->op->flags & OPERATOR_PREDICATE ? judge->truth : 1;
+        value *= judge->op->flags & OPERATION_PREDICATE ? judge->truth : 1;
         value_set_grow(set, bits_of(set->type, value), is_accepted, question);
     }
     for (int value = -modulus_of(judge); value <= modulus_of(judge); value++)

@@ -48,7 +48,7 @@ void atomic_init_judge(Judge *judge, const Contract *contract, const Update *upd
                        FloatTraits device)
 {
     const char *op = update->op == UPDATE_XCHG ? "copy" : update_names[update->op];
-    judge_init(judge, contract, operator_find(op), update->type,
+    judge_init(judge, contract, operation_find(op), update->type,
                atomic_traits(contract, update, device), 1);
     /* CUDA's sum flushes whatever the compiler's flags say, and only Vulkan promises more. */
     if (update->op == UPDATE_ADD && update->type == DTYPE_F32 && !update->local &&

@@ -34,7 +34,7 @@ bool contract_lists(const char *names, const char *name)
     return false;
 }
 
-static const Rule *find_rule(const Contract *contract, const Operator *op)
+static const Rule *find_rule(const Contract *contract, const Operation *op)
 {
     for (; contract; contract = contract->base) {
         for (const Rule *rule = contract->rules; rule && rule->operators; rule++) {
@@ -45,7 +45,7 @@ static const Rule *find_rule(const Contract *contract, const Operator *op)
     return NULL;
 }
 
-Promise contract_promise(const Contract *contract, const Operator *op, Dtype type,
+Promise contract_promise(const Contract *contract, const Operation *op, Dtype type,
                          FloatTraits traits)
 {
     if (g_str_has_prefix(op->name, "native_"))
@@ -62,7 +62,7 @@ Promise contract_promise(const Contract *contract, const Operator *op, Dtype typ
     const Rule *rule = find_rule(contract, op);
     /* The fp8 formats have no arithmetic in any API. */
     bool covered = dtype_in(type, contract->types) &&
-                   (!dtype_in(type, TYPES_FP8) || (op->flags & OPERATOR_MOVES));
+                   (!dtype_in(type, TYPES_FP8) || (op->flags & OPERATION_MOVES));
     if (!rule || !covered)
         return promise;
 

@@ -118,7 +118,7 @@ typedef struct Contract Contract;
 /* One rule, applied to one type on one device. */
 typedef struct {
     const Contract *contract;
-    const Operator *op;
+    const Operation *op;
     Dtype type;
     FloatTraits traits;
     Bound bound;
@@ -157,7 +157,7 @@ const Contract *contract_find(const char *name);
 const Contract *contract_fast(const Contract *contract);
 
 /* The bound is BOUND_NONE where the contract has no rule. */
-Promise contract_promise(const Contract *contract, const Operator *op, Dtype type,
+Promise contract_promise(const Contract *contract, const Operation *op, Dtype type,
                          FloatTraits traits);
 
 /* The bound for these operands: never BOUND_VARYING. */

@@ -127,7 +127,7 @@ static const Rule fast_rules[] = {
 
 static void flush(Promise *promise)
 {
-    if (!(promise->op->flags & OPERATOR_MOVES))
+    if (!(promise->op->flags & OPERATION_MOVES))
         promise->terms |= TERM_MAY_FLUSH;
 }
 

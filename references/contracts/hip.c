@@ -41,7 +41,7 @@ static void adapt(Promise *promise)
                     : promise->contract->clause;
     promise->terms |= TERM_ADVISORY;
     if (promise->type == DTYPE_F32 && !promise->traits.keeps_subnormals &&
-        !(promise->op->flags & OPERATOR_MOVES))
+        !(promise->op->flags & OPERATION_MOVES))
         promise->terms |= TERM_MAY_FLUSH;
 }
 

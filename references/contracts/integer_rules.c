@@ -94,7 +94,7 @@ static const IntegerRules all_rules[] = {
       } },
 };
 
-static const char *defining_clause(const IntegerRules *rules, const IntegerOperator *op)
+static const char *defining_clause(const IntegerRules *rules, const Operation *op)
 {
     const OperatorClause *row = rules->defined;
     while (row->operators && !contract_lists(row->operators, op->name))
@@ -102,27 +102,27 @@ static const char *defining_clause(const IntegerRules *rules, const IntegerOpera
     return row->clause;
 }
 
-static IntegerPromise promise_of(const IntegerRules *rules, const IntegerOperator *op, Dtype type,
+static IntegerPromise promise_of(const IntegerRules *rules, const Operation *op, Dtype type,
                                  const uint64_t *operands)
 {
     bool is_promoted = dtype_width(type) < 32 && contract_lists(rules->promoted, op->name);
     Dtype computed = is_promoted ? DTYPE_I32 : type;
-    uint64_t x[INTEGER_MAX_OPERANDS] = { 0 };
+    uint64_t x[MAX_ARITY] = { 0 };
     for (unsigned k = 0; k < op->arity; k++)
         x[k] = (uint64_t)dtype_extend(type, operands[k]) & dtype_mask(computed);
 
-    unsigned hazards = integer_hazards(op, computed, x);
+    unsigned hazards = operation_hazards(op, computed, x);
     for (const HazardClause *row = rules->undefined; row->hazard; row++) {
         if (hazards & row->hazard)
             return (IntegerPromise){ .clause = row->clause };
     }
     IntegerPromise promise = { .clause = defining_clause(rules, op) };
-    promise.is_defined = integer_result(op, computed, x, &promise.result);
+    promise.is_defined = operation_evaluate(op, computed, x, &promise.result);
     promise.result &= dtype_mask(type);
     return promise;
 }
 
-IntegerPromise integer_promise(const Contract *contract, const IntegerOperator *op, Dtype type,
+IntegerPromise integer_promise(const Contract *contract, const Operation *op, Dtype type,
                                const uint64_t *operands)
 {
     const IntegerRules *end = all_rules + G_N_ELEMENTS(all_rules);
@@ -145,7 +145,7 @@ IntegerPromise integer_promise(const Contract *contract, const IntegerOperator *
     return promise;
 }
 
-Explanation explain_integer(const Contract *contract, const IntegerOperator *op, Dtype type,
+Explanation explain_integer(const Contract *contract, const Operation *op, Dtype type,
                             const uint64_t *operands, uint64_t got)
 {
     IntegerPromise promise = integer_promise(contract, op, type, operands);

@@ -1,7 +1,7 @@
 /* What each API promises of integer operators, and the verdict on one result. */
 #pragma once
 
-#include "references/integer_operators.h"
+#include "base/operations.h"
 #include "references/judge/explain.h"
 
 typedef struct {
@@ -11,8 +11,8 @@ typedef struct {
 } IntegerPromise;
 
 /* For the operator as the API's language has it on scalars of this type. */
-IntegerPromise integer_promise(const Contract *contract, const IntegerOperator *op, Dtype type,
+IntegerPromise integer_promise(const Contract *contract, const Operation *op, Dtype type,
                                const uint64_t *operands);
 
-Explanation explain_integer(const Contract *contract, const IntegerOperator *op, Dtype type,
+Explanation explain_integer(const Contract *contract, const Operation *op, Dtype type,
                             const uint64_t *operands, uint64_t got);

@@ -105,7 +105,7 @@ static const Rule portable_rules[] = {
  * as it loads or stores it. */
 static bool can_flush(const Promise *promise)
 {
-    return !(promise->op->flags & OPERATOR_MOVES) ||
+    return !(promise->op->flags & OPERATION_MOVES) ||
            (promise->contract == &contract_opencl_embedded && promise->type == DTYPE_F16);
 }
 

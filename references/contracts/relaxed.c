@@ -121,7 +121,7 @@ static const Rule embedded_rules[] = {
     { 0 },
 };
 
-static bool is_in_table(const Operator *op)
+static bool is_in_table(const Operation *op)
 {
     const Rule *rule = rules;
     while (rule->operators && !contract_lists(rule->operators, op->name))
@@ -134,7 +134,7 @@ static void relax(Promise *promise)
     if (!is_in_table(promise->op) && promise->clause == promise->contract->clause)
         promise->clause = "OpenCL C, Relative Error as ULPs, without its edge cases";
     promise->terms |= TERMS_NO_SPECIALS | TERM_NEAREST_OR_ZERO;
-    if (!(promise->op->flags & OPERATOR_MOVES))
+    if (!(promise->op->flags & OPERATION_MOVES))
         promise->terms |= TERM_MAY_FLUSH;
     /* The rules for flushing are among the edge cases that may be broken, so a function can choose
      * by flushed values and return the operand itself. */

@@ -4,137 +4,6 @@
 
 #include <math.h>
 
-char *conversion_name(const Conversion *conversion)
-{
-    static const char *const modes[] = {
-        [ROUND_NEAREST_EVEN] = ".rte", [ROUND_TOWARD_ZERO] = ".rtz", [ROUND_UP] = ".rtp",
-        [ROUND_DOWN] = ".rtn",         [ROUND_EITHER] = "",
-    };
-    return g_strconcat("to", dtypes[conversion->to].name, ".", dtypes[conversion->from].name,
-                       modes[conversion->rounding], conversion->saturates ? ".sat" : "",
-                       conversion->in_storage ? ".storage" : "", NULL);
-}
-
-/* A finite one is significand * 2^exponent. */
-typedef struct {
-    enum { NUMBER_FINITE, NUMBER_INFINITE, NUMBER_NAN } kind;
-    bool negative;
-    uint64_t significand;
-    int exponent;
-} Number;
-
-static Number number_of(Dtype type, uint64_t bits)
-{
-    const DtypeInfo *info = &dtypes[type];
-    uint64_t sign = dtype_sign_bit(type), magnitude = bits & (sign - 1);
-    bool negative = dtype_in(type, TYPES_SIGNED | TYPES_FLOAT) && (bits & sign);
-    if (!dtype_is_float(type))
-        return (Number){ NUMBER_FINITE, negative, negative ? -bits & dtype_mask(type) : bits };
-    if (info->specials == SPECIALS_IEEE && magnitude == info->max_bits + 1)
-        return (Number){ NUMBER_INFINITE, negative };
-    if (magnitude > info->max_bits || (info->specials == SPECIALS_FNUZ && bits == sign))
-        return (Number){ NUMBER_NAN };
-    int fraction_bits = info->precision - 1;
-    uint64_t field = magnitude >> fraction_bits, binade = field ? field - 1 : 0;
-    return (Number){ NUMBER_FINITE, negative, magnitude - (binade << fraction_bits),
-                     info->min_exponent + (int)binade - fraction_bits };
-}
-
-/* The exponent of the leading bit. */
-static int top_of(Number x)
-{
-    return x.exponent + 63 - __builtin_clzll(x.significand | 1);
-}
-
-static bool is_tiny(Number x, Dtype type)
-{
-    return x.significand && top_of(x) < dtypes[type].min_exponent;
-}
-
-static Rounding outward(Number x)
-{
-    return x.negative ? ROUND_DOWN : ROUND_UP;
-}
-
-/* |x| in whole units of 2^unit, which must fit 64 bits. */
-static uint64_t count_units(Number x, int unit, Rounding rounding)
-{
-    int dropped = unit - x.exponent;
-    if (!x.significand)
-        return 0;
-    if (dropped <= 0)
-        return x.significand << -dropped;
-    /* Only floats lie this far below a unit, and their significands have at most 53 bits. */
-    dropped = MIN(dropped, 63);
-    uint64_t kept = x.significand >> dropped, half = UINT64_C(1) << (dropped - 1);
-    uint64_t rest = x.significand & (2 * half - 1);
-    if (rounding == ROUND_NEAREST_EVEN)
-        return kept + (rest > half || (rest == half && (kept & 1)));
-    return kept + (rest && rounding == outward(x));
-}
-
-static Number to_f32_precision(Number x, Rounding rounding)
-{
-    int unit = top_of(x) - dtypes[DTYPE_F32].precision + 1;
-    return (Number){ x.kind, x.negative, count_units(x, unit, rounding), unit };
-}
-
-static uint64_t to_float(const Conversion *conversion, Number x, Rounding rounding)
-{
-    const DtypeInfo *info = &dtypes[conversion->to];
-    if (x.kind == NUMBER_NAN)
-        return dtype_encode(conversion->to, NAN, ROUND_NEAREST_EVEN);
-    uint64_t magnitude = x.kind == NUMBER_INFINITE ? UINT64_MAX : 0;
-    if (x.significand) {
-        int binade = MAX(top_of(x), info->min_exponent);
-        magnitude = count_units(x, binade - info->precision + 1, rounding) +
-                    ((uint64_t)(binade - info->min_exponent) << (info->precision - 1));
-    }
-    if (magnitude > info->max_bits) {
-        bool leaves =
-            x.kind == NUMBER_INFINITE || rounding == ROUND_NEAREST_EVEN || rounding == outward(x);
-        magnitude = info->max_bits + (leaves && !conversion->saturates);
-    }
-    bool has_sign = x.negative && (magnitude || info->specials != SPECIALS_FNUZ);
-    return magnitude | (has_sign ? dtype_sign_bit(conversion->to) : 0);
-}
-
-/* Returns whether the rounded value fits. If not, the result is the nearest that does. */
-static bool to_integer(Dtype type, Number x, Rounding rounding, uint64_t *result)
-{
-    uint64_t limit = dtype_limit(type, x.negative ? LIMIT_LOWEST : LIMIT_MAX);
-    *result = x.kind == NUMBER_NAN ? 0 : limit;
-    if (x.kind != NUMBER_FINITE || top_of(x) >= 64)
-        return false;
-    uint64_t magnitude = count_units(x, 0, rounding);
-    if (magnitude > limit)
-        return false;
-    *result = (x.negative ? -magnitude : magnitude) & dtype_mask(type);
-    return true;
-}
-
-static Rounding rounding_of(const Conversion *conversion)
-{
-    if (conversion->rounding != ROUND_EITHER)
-        return conversion->rounding;
-    return dtype_is_float(conversion->to) ? ROUND_NEAREST_EVEN : ROUND_TOWARD_ZERO;
-}
-
-bool conversion_exact(const Conversion *conversion, uint64_t operand, uint64_t *result)
-{
-    Number x = number_of(conversion->from, operand);
-    if (conversion->to == DTYPE_BOOL)
-        *result = x.kind != NUMBER_FINITE || x.significand;
-    else if (dtype_is_float(conversion->to))
-        *result = to_float(conversion, x, rounding_of(conversion));
-    else if (conversion->saturates || dtype_is_float(conversion->from))
-        return to_integer(conversion->to, x, rounding_of(conversion), result) ||
-               conversion->saturates;
-    else
-        *result = (uint64_t)dtype_extend(conversion->from, operand) & dtype_mask(conversion->to);
-    return true;
-}
-
 enum {
     NO_PROMISE = 1 << 0,
     /* A subnormal may be taken for, or become, a zero of either sign. */
@@ -163,7 +32,6 @@ enum {
 };
 
 enum { CAST = 1 << 0, ROUNDING = 1 << 1, SATURATING = 1 << 2, STORAGE = 1 << 3, ANY_FORM = 15 };
-enum { ANY_TYPE = DTYPE_BIT(DTYPE_COUNT) - 1 };
 
 /* Every row that matches adds its terms, and the last clause stands. */
 typedef struct {
@@ -176,33 +44,33 @@ typedef struct {
 static const char opencl[] = "opencl opencl-embedded";
 
 static const ConversionRule rules[] = {
-    { "portable", ANY_TYPE, ANY_TYPE, ANY_FORM, 0, "portable: IEEE 754, rounded once" },
+    { "portable", TYPES_ANY, TYPES_ANY, ANY_FORM, 0, "portable: IEEE 754, rounded once" },
 
-    { opencl, ANY_TYPE, ANY_TYPE, ANY_FORM, 0, "OpenCL C, Explicit Conversions" },
-    { opencl, ANY_TYPE, ANY_TYPE, CAST, 0,
+    { opencl, TYPES_ANY, TYPES_ANY, ANY_FORM, 0, "OpenCL C, Explicit Conversions" },
+    { opencl, TYPES_ANY, TYPES_ANY, CAST, 0,
       "OpenCL C, Explicit Casts, Rounding Modes and Relative Error as ULPs" },
     /* C99 leaves it to the implementation how a signed type wraps. */
     { opencl, TYPES_INTEGER, TYPES_SIGNED, CAST | ROUNDING, IN_RANGE_ONLY },
     { opencl, TYPES_FLOAT, TYPES_INTEGER, ROUNDING, IN_RANGE_ONLY },
-    { opencl, ANY_TYPE, ANY_TYPE, STORAGE, WHOLE_F16, "OpenCL C, The half Data Type" },
-    { "opencl-embedded", TYPES_F16, ANY_TYPE, STORAGE, FLUSHES_OPERAND },
-    { "opencl-embedded", ANY_TYPE, TYPES_F16, STORAGE, FLUSHES_RESULT },
-    { "opencl-embedded", ANY_TYPE, ANY_TYPE, ANY_FORM, F32_SPECIALS },
+    { opencl, TYPES_ANY, TYPES_ANY, STORAGE, WHOLE_F16, "OpenCL C, The half Data Type" },
+    { "opencl-embedded", TYPES_F16, TYPES_ANY, STORAGE, FLUSHES_OPERAND },
+    { "opencl-embedded", TYPES_ANY, TYPES_F16, STORAGE, FLUSHES_RESULT },
+    { "opencl-embedded", TYPES_ANY, TYPES_ANY, ANY_FORM, F32_SPECIALS },
 
-    { "vulkan", ANY_TYPE, ANY_TYPE, ANY_FORM, LOOSE_ZERO | COARSE_F64,
+    { "vulkan", TYPES_ANY, TYPES_ANY, ANY_FORM, LOOSE_ZERO | COARSE_F64,
       "Vulkan, Precision and Operation of SPIR-V Instructions" },
     /* SignedZeroInfNanPreserve does not bind the conversions from integers. */
     { "vulkan", TYPES_INTEGER, TYPES_FLOAT, ANY_FORM, FINITE_ONLY },
     /* Of the float controls, only DenormPreserve binds PackHalf2x16 and UnpackHalf2x16. The
      * specification does not say which width's mode counts. */
-    { "vulkan", ANY_TYPE, ANY_TYPE, STORAGE, JOINT_FLUSHING | FINITE_ONLY | EITHER_NEIGHBOUR },
-    { "vulkan", ANY_TYPE, TYPES_F16, STORAGE, PACKED_RESULT },
+    { "vulkan", TYPES_ANY, TYPES_ANY, STORAGE, JOINT_FLUSHING | FINITE_ONLY | EITHER_NEIGHBOUR },
+    { "vulkan", TYPES_ANY, TYPES_F16, STORAGE, PACKED_RESULT },
 
-    { "cuda", ANY_TYPE, ANY_TYPE, ANY_FORM, 0,
+    { "cuda", TYPES_ANY, TYPES_ANY, ANY_FORM, 0,
       "CUDA Math API, Type Casting Intrinsics and each type's conversions" },
     { "cuda", TYPES_FLOAT, TYPES_INTEGER64, SATURATING, NAN_IS_TOP_BIT },
 
-    { "hip", ANY_TYPE, ANY_TYPE, ANY_FORM, 0,
+    { "hip", TYPES_ANY, TYPES_ANY, ANY_FORM, 0,
       "IEEE 754, in the rounding mode that HIP's intrinsic is named for (not normative)" },
 };
 
@@ -267,7 +135,7 @@ ConversionPromise conversion_promise(const Contract *contract, const Conversion 
     return promise;
 }
 
-static void allow_floats(const ConversionPromise *promise, Number x, ConversionResults *results)
+static void allow_floats(const ConversionPromise *promise, Unpacked x, ConversionResults *results)
 {
     const Conversion *conversion = &promise->conversion;
     Dtype to = conversion->to;
@@ -275,20 +143,20 @@ static void allow_floats(const ConversionPromise *promise, Number x, ConversionR
     bool coarse = (terms & COARSE_F64) && conversion->from != to;
     bool either = conversion->rounding == ROUND_EITHER || (coarse && to == DTYPE_F64);
     Rounding in = either ? ROUND_TOWARD_ZERO : conversion->rounding;
-    Rounding out = either ? outward(x) : conversion->rounding;
-    results->inner = to_float(conversion, x, in);
-    results->outer = either ? to_float(conversion, x, out) : results->inner;
+    Rounding out = either ? unpacked_outward(x) : conversion->rounding;
+    results->inner = unpacked_to_float(conversion, x, in);
+    results->outer = either ? unpacked_to_float(conversion, x, out) : results->inner;
     if (coarse && (to == DTYPE_F64 || conversion->from == DTYPE_F64)) {
-        uint64_t inner = to_float(conversion, to_f32_precision(x, in), in);
-        uint64_t outer = to_float(conversion, to_f32_precision(x, out), out);
+        uint64_t inner = unpacked_to_float(conversion, unpacked_to_f32_precision(x, in), in);
+        uint64_t outer = unpacked_to_float(conversion, unpacked_to_f32_precision(x, out), out);
         results->inner = MIN(results->inner, inner);
         results->outer = MAX(results->outer, outer);
     }
 
     uint64_t sign = results->outer & dtype_sign_bit(to);
-    bool overflows = x.kind == NUMBER_FINITE && results->outer - sign > dtypes[to].max_bits;
+    bool overflows = x.kind == UNPACKED_FINITE && results->outer - sign > dtypes[to].max_bits;
     results->undefined |= overflows && (terms & FINITE_ONLY) && !(terms & PACKED_RESULT);
-    results->or_zero |= (terms & FLUSHES_RESULT) && is_tiny(x, to);
+    results->or_zero |= (terms & FLUSHES_RESULT) && unpacked_is_tiny(x, to);
     results->or_zero |=
         (terms & FINITE_ONLY) && (terms & LOOSE_ZERO) && results->inner % dtype_sign_bit(to) == 0;
 }
@@ -297,20 +165,21 @@ ConversionResults conversion_allowed(const ConversionPromise *promise, uint64_t 
 {
     const Conversion *conversion = &promise->conversion;
     unsigned terms = promise->terms;
-    Number x = number_of(conversion->from, operand);
+    Unpacked x = unpack_value(conversion->from, operand);
     ConversionResults results = {
-        .undefined = (terms & NO_PROMISE) || ((terms & FINITE_ONLY) && x.kind != NUMBER_FINITE),
-        .or_zero = (terms & FLUSHES_OPERAND) && is_tiny(x, conversion->from),
+        .undefined = (terms & NO_PROMISE) || ((terms & FINITE_ONLY) && x.kind != UNPACKED_FINITE),
+        .or_zero = (terms & FLUSHES_OPERAND) && unpacked_is_tiny(x, conversion->from),
     };
     if (dtype_is_float(conversion->to)) {
         allow_floats(promise, x, &results);
         return results;
     }
-    if ((terms & IN_RANGE_ONLY) && !to_integer(conversion->to, x, outward(x), &results.inner))
+    if ((terms & IN_RANGE_ONLY) &&
+        !unpacked_to_integer(conversion->to, x, unpacked_outward(x), &results.inner))
         results.undefined = true;
     if (!conversion_exact(conversion, operand, &results.inner))
         results.undefined = true;
-    if ((terms & NAN_IS_TOP_BIT) && x.kind == NUMBER_NAN)
+    if ((terms & NAN_IS_TOP_BIT) && x.kind == UNPACKED_NAN)
         results.inner = dtype_sign_bit(conversion->to);
     results.outer = results.inner;
     return results;
@@ -320,7 +189,7 @@ ConversionGrid conversion_grid(const ConversionPromise *promise)
 {
     const Conversion *conversion = &promise->conversion;
     if (!dtype_is_float(conversion->to))
-        return (ConversionGrid){ rounding_of(conversion) };
+        return (ConversionGrid){ conversion_rounding(conversion) };
     if ((promise->terms & COARSE_F64) && conversion->to == DTYPE_F64)
         return (ConversionGrid){ ROUND_EITHER, dtypes[DTYPE_F32].precision };
     return (ConversionGrid){ conversion->rounding, dtypes[conversion->to].precision };
@@ -330,10 +199,10 @@ static bool holds(const ConversionResults *results, Dtype type, uint64_t got)
 {
     if (results->undefined || (results->inner <= got && got <= results->outer))
         return true;
-    Number value = number_of(type, got);
-    if (value.kind == NUMBER_NAN)
-        return number_of(type, results->outer).kind == NUMBER_NAN;
-    return results->or_zero && value.kind == NUMBER_FINITE && !value.significand;
+    Unpacked value = unpack_value(type, got);
+    if (value.kind == UNPACKED_NAN)
+        return unpack_value(type, results->outer).kind == UNPACKED_NAN;
+    return results->or_zero && value.kind == UNPACKED_FINITE && !value.significand;
 }
 
 Ruling conversion_judge(const ConversionPromise *own, const ConversionPromise *portable,

@@ -1,22 +1,8 @@
-/* Conversions between types: the exact result, and what each contract allows in its place. */
+/* What each contract allows as the result of a conversion. */
 #pragma once
 
+#include "base/conversion.h"
 #include "references/judge/judge.h"
-
-typedef struct {
-    Dtype from, to;
-    Rounding rounding; /* ROUND_EITHER where none is named, as in a cast */
-    bool saturates;
-    bool in_storage; /* by the functions for devices that only store f16 */
-} Conversion;
-
-/* As in a case's name: "tof16.f32.rtz". */
-char *conversion_name(const Conversion *conversion);
-
-/* Rounds once, in integer arithmetic: by default to nearest even for a floating-point result, and
- * toward zero for an integer. Integers wrap. Returns false where there is no result: for a float
- * whose rounded value an integer type cannot hold, unless the conversion saturates. */
-bool conversion_exact(const Conversion *conversion, uint64_t operand, uint64_t *result);
 
 /* One conversion, on one device, under one contract. */
 typedef struct {

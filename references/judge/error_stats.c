@@ -74,7 +74,7 @@ void stats_note(ErrorStats *stats, const Judge *judge, Ruling ruling, const uint
                       judge_coarse_error(ruling.error) };
     if (ruling.verdict != VERDICT_UNDEFINED && isfinite(ruling.error)) {
         offer(&stats->largest_errors, &sample);
-        Dtype type = operator_operand_type(judge->op, judge->type, 0);
+        Dtype type = operation_operand_type(judge->op, judge->type, 0);
         offer_binade(stats, dtype_is_float(type) ? binade_place(type, operands[0]) : 0,
                      (float)MIN(sample.error, FLT_MAX), sample.operands);
     }
@@ -128,16 +128,17 @@ static void judge_block(ErrorStats *stats, const Judge *judge, const void *const
 {
     uint64_t bits[BLOCK][MAX_OPERANDS] = { { 0 } };
     double columns[MAX_OPERANDS][BLOCK] = { { 0 } }, screened[BLOCK];
-    for (unsigned k = 0; k < operator_arity(judge->op); k++) {
-        Dtype type = operator_operand_type(judge->op, judge->type, k);
+    for (unsigned k = 0; k < judge->op->arity; k++) {
+        Dtype type = operation_operand_type(judge->op, judge->type, k);
         for (size_t i = 0; i < count; i++) {
             bits[i][k] = dtype_load(type, operands[k], first + i);
             columns[k][i] = dtype_decode(type, bits[i][k]);
         }
     }
-    judge->op->screen(screened, (const double *[]){ columns[0], columns[1], columns[2] }, count);
+    judge_fast_values(judge, screened, (const double *[]){ columns[0], columns[1], columns[2] },
+                      count);
 
-    Dtype result_type = operator_result_type(judge->op, judge->type);
+    Dtype result_type = operation_result_type(judge->op, judge->type);
     for (size_t i = 0; i < count; i++) {
         const double values[MAX_OPERANDS] = { columns[0][i], columns[1][i], columns[2][i] };
         uint64_t got = dtype_load(result_type, results, first + i);

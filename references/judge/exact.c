@@ -13,38 +13,21 @@ enum {
 
 static const double far_offset = 0x1p900, tiny_offset = 0x1p-900;
 
-static void round_to_odd(mpfr_ptr truncated, int inexact)
+/* Rounds to odd, and returns true if the result is inexact. */
+static bool evaluate_mpfr(mpfr_ptr result, const Operation *op, Dtype type, const double *operands)
 {
-    if (inexact && mpfr_min_prec(truncated) < mpfr_get_prec(truncated))
-        (mpfr_signbit(truncated) ? mpfr_nextbelow : mpfr_nextabove)(truncated);
-}
-
-/* Returns whether the result is inexact. */
-static bool evaluate_mpfr(mpfr_ptr result, const Operator *op, const double *operands)
-{
-    MPFR_DECL_INIT(a, 53);
-    MPFR_DECL_INIT(b, 53);
-    MPFR_DECL_INIT(c, 53);
-    mpfr_ptr values[MAX_OPERANDS] = { a, b, c };
-    for (unsigned i = 0; i < operator_arity(op); i++)
-        mpfr_set_d(values[i], operands[i], MPFR_RNDN);
-    /* MPFR drops the sign of a NaN, so an infinity carries it. */
-    if (operator_tests_nan_sign(op, operands[0]))
-        mpfr_set_d(a, copysign(INFINITY, operands[0]), MPFR_RNDN);
-    int inexact = op->unary    ? op->unary(result, a, MPFR_RNDZ)
-                  : op->binary ? op->binary(result, a, b, MPFR_RNDZ)
-                               : op->ternary(result, a, b, c, MPFR_RNDZ);
+    int inexact = operation_exact_at(op, type, result, operands, MPFR_RNDZ);
     round_to_odd(result, inexact);
     return inexact != 0;
 }
 
-static bool has_special_operand(const Operator *op, const double *operands)
+static bool has_special_operand(const Operation *op, const double *operands)
 {
-    for (unsigned i = 0; i < operator_arity(op); i++) {
+    for (unsigned i = 0; i < op->arity; i++) {
         if (operands[i] == 0 || !isfinite(operands[i]))
             return true;
     }
-    return (op->flags & OPERATOR_FIXES_ONE) && operands[0] == 1;
+    return (op->flags & OPERATION_PRESCRIBED_AT_ONE) && operands[0] == 1;
 }
 
 static Exact on_grid(Dtype type, double value)
@@ -57,12 +40,12 @@ static Exact on_grid(Dtype type, double value)
     return exact;
 }
 
-static Exact from_mpfr(const Operator *op, Dtype type, const double *operands)
+static Exact from_mpfr(const Operation *op, Dtype type, const double *operands)
 {
     MPFR_DECL_INIT(result, PRECISION);
     MPFR_DECL_INIT(offset, 53);
-    bool inexact = evaluate_mpfr(result, op, operands);
-    Exact exact = on_grid(operator_result_type(op, type), mpfr_get_d(result, MPFR_RNDZ));
+    bool inexact = evaluate_mpfr(result, op, type, operands);
+    Exact exact = on_grid(operation_result_type(op, type), mpfr_get_d(result, MPFR_RNDZ));
     if (!mpfr_regular_p(result)) {
         exact.prescribed = true;
         return exact;
@@ -78,33 +61,33 @@ static Exact from_mpfr(const Operator *op, Dtype type, const double *operands)
     if (!mpfr_zero_p(offset))
         exact.offset = sign * CLAMP(fabs(mpfr_get_d(offset, MPFR_RNDZ)), tiny_offset, far_offset);
     exact.prescribed = !inexact && exact.offset == 0 && has_special_operand(op, operands) &&
-                       !((op->flags & OPERATOR_FREE_AT_ZERO) && operands[0] == 0);
+                       !((op->flags & OPERATION_FREE_AT_ZERO) && operands[0] == 0);
     return exact;
 }
 
 /* 1 or -1 if a result of about 1 in size is known to lie outside or inside it, else 0. */
-static int side_of_one(const Operator *op, const double *operands)
+static int side_of_one(const Operation *op, const double *operands)
 {
-    if (op->flags & OPERATOR_EXPONENTIAL)
+    if (op->flags & OPERATION_EXPONENTIAL)
         return operands[0] > 0 ? 1 : -1;
-    return op->flags & OPERATOR_ABOVE_ONE ? 1 : op->flags & OPERATOR_BELOW_ONE ? -1 : 0;
+    return op->flags & OPERATION_ABOVE_ONE ? 1 : op->flags & OPERATION_BELOW_ONE ? -1 : 0;
 }
 
 /* Much of the range of exp, cos or tanh gives 1 to within the margin, and the ulp changes at 1.
  * Keeping the doubt wholly on the known side spares all those inputs from MPFR. */
 static Exact beside_one(Dtype type, double sign, int side)
 {
-    Exact exact = on_grid(type, sign * (side > 0 ? 1 : 1 - SCREEN_MARGIN));
-    double reach = 2 * SCREEN_MARGIN / exact.gap;
+    Exact exact = on_grid(type, sign * (side > 0 ? 1 : 1 - FAST_MARGIN));
+    double reach = 2 * FAST_MARGIN / exact.gap;
     exact.offset = sign * (side > 0 ? reach : 1 - reach);
     exact.doubt = reach - 0x1p-52;
     return exact;
 }
 
-Exact exact_from_screen(const Operator *op, Dtype type, const double *operands, double screened)
+Exact exact_from_screen(const Operation *op, Dtype type, const double *operands, double screened)
 {
-    Exact exact = on_grid(operator_result_type(op, type), screened);
-    if (op->flags & OPERATOR_EXACT_SCREEN) {
+    Exact exact = on_grid(operation_result_type(op, type), screened);
+    if (op->flags & OPERATION_FAST_IS_EXACT) {
         exact.prescribed =
             screened == 0 || !isfinite(screened) || has_special_operand(op, operands);
         return exact;
@@ -115,7 +98,7 @@ Exact exact_from_screen(const Operator *op, Dtype type, const double *operands, 
         exact.prescribed = true;
         return exact;
     }
-    if (op->flags & OPERATOR_ODD_SCREEN) {
+    if (op->flags & OPERATION_FAST_ROUNDS_TO_ODD) {
         exact.offset = isinf(screened) ? 0 : (screened - exact.base) / exact.gap;
         exact.prescribed =
             exact.offset == 0 && (screened == 0 || has_special_operand(op, operands));
@@ -125,10 +108,10 @@ Exact exact_from_screen(const Operator *op, Dtype type, const double *operands, 
         return from_mpfr(op, type, operands);
 
     double sign = signbit(screened) ? -1 : 1, size = fabs(screened);
-    if (fabs(size - 1) <= 2 * SCREEN_MARGIN && side_of_one(op, operands))
+    if (fabs(size - 1) <= 2 * FAST_MARGIN && side_of_one(op, operands))
         return beside_one(type, sign, side_of_one(op, operands));
     if (size < 0x1p-700 || size > 0x1p700) {
-        if (!(op->flags & OPERATOR_OUTRUNS_DOUBLE))
+        if (!(op->flags & OPERATION_EXCEEDS_DOUBLE))
             return from_mpfr(op, type, operands);
         exact = on_grid(exact.type, sign * (size > 1 ? dtypes[exact.type].max : 0));
         exact.offset = sign * (size > 1 ? far_offset : tiny_offset);
@@ -136,31 +119,31 @@ Exact exact_from_screen(const Operator *op, Dtype type, const double *operands, 
     }
 
     exact.offset = (screened - exact.base) / exact.gap;
-    exact.doubt = size * SCREEN_MARGIN / exact.gap;
+    exact.doubt = size * FAST_MARGIN / exact.gap;
     /* Just short of a representable value, the real result may be at it or past it. Measuring
      * from that value leaves exact_ulp one power of two to look at. */
     if (fabs(exact.offset) + exact.doubt >= 1 && fabs(exact.base) < dtypes[exact.type].max) {
         exact = on_grid(exact.type, exact.base + sign * exact.gap);
-        exact.doubt = 2 * size * SCREEN_MARGIN / exact.gap;
+        exact.doubt = 2 * size * FAST_MARGIN / exact.gap;
     }
     return exact;
 }
 
-Exact exact_evaluate(const Stage *stage, const Operator *op, Dtype type, const double *operands)
+Exact exact_evaluate(const Stage *stage, const Operation *op, Dtype type, const double *operands)
 {
     if (stage->kind == STAGE_MPFR)
         return from_mpfr(op, type, operands);
     const double *const columns[MAX_OPERANDS] = { operands, operands + 1, operands + 2 };
     double screened;
-    op->screen(&screened, columns, 1);
+    operation_fast(op, type, &screened, columns, 1);
     return exact_from_screen(op, type, operands, screened);
 }
 
-char *exact_format(const Operator *op, const double *operands)
+char *exact_format(const Operation *op, Dtype type, const double *operands)
 {
     MPFR_DECL_INIT(result, PRECISION);
     MPFR_DECL_INIT(shown, 73);
-    bool inexact = evaluate_mpfr(result, op, operands);
+    bool inexact = evaluate_mpfr(result, op, type, operands);
     const char *sign = mpfr_signbit(result) ? "-" : "";
     if (mpfr_nan_p(result))
         return g_strdup("nan");

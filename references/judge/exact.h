@@ -2,7 +2,7 @@
  * exactly. Both stages of the judge produce this, so every rule is written once. */
 #pragma once
 
-#include "references/operators.h"
+#include "base/operations.h"
 
 typedef struct {
     /* The result is base + offset * gap. */
@@ -26,14 +26,14 @@ typedef struct {
     bool stuck;   /* the screen could not go on, and its answer means nothing */
 } Stage;
 
-Exact exact_evaluate(const Stage *stage, const Operator *op, Dtype type, const double *operands);
+Exact exact_evaluate(const Stage *stage, const Operation *op, Dtype type, const double *operands);
 
 /* The same, from a value that the operator's screen has already given. Falls back on MPFR where
  * the screen's margin does not hold. */
-Exact exact_from_screen(const Operator *op, Dtype type, const double *operands, double screened);
+Exact exact_from_screen(const Operation *op, Dtype type, const double *operands, double screened);
 
 /* The result as a hex float, followed by "..." where digits are left out. */
-char *exact_format(const Operator *op, const double *operands);
+char *exact_format(const Operation *op, Dtype type, const double *operands);
 
 /* How many gaps value + slack * gap lies above base. An infinity stands one gap past the largest
  * finite value. */

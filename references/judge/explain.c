@@ -26,7 +26,7 @@ static char *describe_integers(const Search *search, const double *x)
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     for (unsigned i = 0; i < seeds->len; i++) {
         int value = (int)g_array_index(seeds, double, i);
-        value *= judge->op->flags & OPERATOR_PREDICATE ? judge->truth : 1;
+        value *= judge->op->flags & OPERATION_PREDICATE ? judge->truth : 1;
         if (g_hash_table_add(seen, GINT_TO_POINTER(value)) && allows((uint32_t)value, search))
             g_string_append_printf(text, "%s%d", text->len ? " or " : "", value);
     }
@@ -38,7 +38,7 @@ static char *describe_integers(const Search *search, const double *x)
 static char *describe_allowed(const Judge *judge, const uint64_t *operands, const double *x)
 {
     const Search search = { judge, operands };
-    Dtype type = operator_result_type(judge->op, judge->type);
+    Dtype type = operation_result_type(judge->op, judge->type);
     if (!dtype_is_float(type))
         return describe_integers(&search, x);
 
@@ -87,10 +87,10 @@ static Explanation describe(const Judge *judge, const uint64_t *operands, uint64
     double x[MAX_OPERANDS] = { 0 };
     judge_decode(judge, operands, x);
     GString *call = g_string_new(judge->op->name);
-    for (unsigned i = 0; i < operator_arity(judge->op); i++) {
+    for (unsigned i = 0; i < judge->op->arity; i++) {
         g_autofree char *operand =
-            value_format(operator_operand_type(judge->op, judge->type, i), operands[i]);
-        bool shows_sign = operator_tests_nan_sign(judge->op, x[i]) && signbit(x[i]);
+            value_format(operation_operand_type(judge->op, judge->type, i), operands[i]);
+        bool shows_sign = operation_tests_nan_sign(judge->op, x[i]) && signbit(x[i]);
         g_string_append_printf(call, "%s%s%s", i ? ", " : "(", shows_sign ? "-" : "", operand);
     }
     g_string_append_c(call, ')');
@@ -100,8 +100,8 @@ static Explanation describe(const Judge *judge, const uint64_t *operands, uint64
     return (Explanation){
         .ruling = ruling,
         .call = g_string_free(call, false),
-        .got = value_format(operator_result_type(judge->op, judge->type), got),
-        .exact = exact_format(judge->op, x),
+        .got = value_format(operation_result_type(judge->op, judge->type), got),
+        .exact = exact_format(judge->op, judge_computed_type(judge), x),
         .allowed = undefined ? g_strdup("any value") : describe_allowed(judge, operands, x),
         .bound = undefined ? g_strdup("no promise") : describe_bound(judge, x),
         .clause = judge->own.clause,

@@ -12,7 +12,7 @@ static const char *const step_operators[STEP_COUNT] = {
 void formula_prepare(StepPromises *steps, const Promise *whole)
 {
     for (Step step = 0; step < STEP_COUNT; step++)
-        steps->of[step] = contract_promise(whole->contract, operator_find(step_operators[step]),
+        steps->of[step] = contract_promise(whole->contract, operation_find(step_operators[step]),
                                            whole->type, whole->traits);
     steps->of[STEP_FUSED].bound = steps->of[STEP_ADD].bound;
 }
@@ -54,7 +54,7 @@ static Interval cover_binade_edge(Interval values, const Exact *outermost, doubl
 
 static Interval over_corners(Formula *formula, const Promise *promise, const Interval *operands)
 {
-    unsigned arity = operator_arity(promise->op);
+    unsigned arity = promise->op->arity;
     Interval values = { INFINITY, -INFINITY };
     Exact outermost = { 0 };
     double smallest_ulp = INFINITY, largest_ulp = 0, most_ulps = 0;
@@ -97,7 +97,7 @@ static Interval over_corners(Formula *formula, const Promise *promise, const Int
 static Interval apply(Formula *formula, Step step, Interval *operands)
 {
     const Promise *promise = &formula->steps->of[step];
-    for (unsigned i = 0; i < operator_arity(promise->op); i++) {
+    for (unsigned i = 0; i < promise->op->arity; i++) {
         if (isnan(operands[i].low))
             return interval_anything();
         operands[i] = with_flush(promise, operands[i]);

@@ -12,10 +12,9 @@ const char *const verdict_names[] = { "allowed", "forbidden", "undefined" };
 /* Ordered so that the most lenient reading of a result is the largest. */
 typedef enum { FIT_OUTSIDE, FIT_EXCUSED, FIT_WITHIN, FIT_UNBOUNDED } Fit;
 
-void judge_init(Judge *judge, const Contract *contract, const Operator *op, Dtype type,
+void judge_init(Judge *judge, const Contract *contract, const Operation *op, Dtype type,
                 FloatTraits traits, int truth)
 {
-    op = operator_in_type(op, type);
     *judge = (Judge){
         .op = op,
         .type = type,
@@ -28,8 +27,8 @@ void judge_init(Judge *judge, const Contract *contract, const Operator *op, Dtyp
 
 void judge_decode(const Judge *judge, const uint64_t *operands, double *values)
 {
-    for (unsigned i = 0; i < operator_arity(judge->op); i++)
-        values[i] = dtype_decode(operator_operand_type(judge->op, judge->type, i), operands[i]);
+    for (unsigned i = 0; i < judge->op->arity; i++)
+        values[i] = dtype_decode(operation_operand_type(judge->op, judge->type, i), operands[i]);
 }
 
 static Fit within_if(bool accepted)
@@ -40,7 +39,7 @@ static Fit within_if(bool accepted)
 static bool is_outside_domain(Stage *stage, const Promise *promise, const double *x,
                               const Exact *exact)
 {
-    for (unsigned i = 0; i < operator_arity(promise->op); i++) {
+    for (unsigned i = 0; i < promise->op->arity; i++) {
         if ((promise->terms & TERM_FINITE_OPERANDS) && !isfinite(x[i]))
             return true;
         if ((promise->terms & TERM_ORDERED_OPERANDS) && isnan(x[i]))
@@ -48,7 +47,7 @@ static bool is_outside_domain(Stage *stage, const Promise *promise, const double
     }
     if ((promise->terms & TERM_ORDERED_LIMITS) && x[1] > x[2])
         return true;
-    if (operator_tests_nan_sign(promise->op, x[0]) && !(promise->terms & TERM_SIGNED_NAN))
+    if (operation_tests_nan_sign(promise->op, x[0]) && !(promise->terms & TERM_SIGNED_NAN))
         return true;
     if (!(promise->terms & TERM_FINITE_RESULT))
         return false;
@@ -57,10 +56,10 @@ static bool is_outside_domain(Stage *stage, const Promise *promise, const double
     return !isfinite(exact->base);
 }
 
-static bool has_nan(const Operator *op, const double *x)
+static bool has_nan(const Operation *op, const double *x)
 {
     bool found = false;
-    for (unsigned i = 0; i < operator_arity(op); i++)
+    for (unsigned i = 0; i < op->arity; i++)
         found |= isnan(x[i]);
     return found;
 }
@@ -72,8 +71,8 @@ static bool zero_sign_counts(const Promise *promise, Bound bound, const double *
         ((promise->terms & TERM_POSITIVE_ZERO) && signbit(exact->base)) ||
         ((promise->terms & TERM_UNSIGNED_ROOT) && x[0] != 0))
         return false;
-    if ((promise->op->flags & OPERATOR_COMPARES) && !(promise->terms & TERM_ORDERED_ZEROS)) {
-        for (unsigned i = 0; i < operator_arity(promise->op); i++) {
+    if ((promise->op->flags & OPERATION_COMPARES) && !(promise->terms & TERM_ORDERED_ZEROS)) {
+        for (unsigned i = 0; i < promise->op->arity; i++) {
             if (x[i] == 0 && !signbit(x[i]) != !signbit(exact->base))
                 return false;
         }
@@ -91,9 +90,9 @@ static Fit fit_bound(const Judge *judge, Stage *stage, const Promise *promise, c
         !bound_resolve(&formula, promise, promise_bound(promise, x), x, &tolerance))
         return FIT_UNBOUNDED;
 
-    if (judge->op->flags & OPERATOR_PREDICATE)
+    if (judge->op->flags & OPERATION_PREDICATE)
         return within_if(got == exact->base * judge->truth);
-    if (judge->op->flags & OPERATOR_INTEGER_RESULT)
+    if (judge->op->flags & OPERATION_INTEGER_RESULT)
         return within_if(got == exact->base);
     if (isnan(got) && !isnan(exact->base))
         return (promise->terms & TERM_EITHER_NAN) && has_nan(judge->op, x) ? FIT_EXCUSED
@@ -101,7 +100,7 @@ static Fit fit_bound(const Judge *judge, Stage *stage, const Promise *promise, c
     if (isnan(exact->base))
         return within_if(isnan(got));
     /* A NaN's sign does not count, so copysign owes only the size. */
-    if ((judge->op->flags & OPERATOR_READS_SIGN) && isnan(x[1]))
+    if ((judge->op->flags & OPERATION_READS_SIGN) && isnan(x[1]))
         return fabs(got) == fabs(x[0]) ? FIT_EXCUSED : FIT_OUTSIDE;
     if (isinf(exact->base)) {
         bool either_sign = (promise->terms & TERM_UNSIGNED_POLE) && x[0] == 0 && signbit(x[0]);
@@ -147,7 +146,7 @@ typedef struct {
 static Flushable find_flushable(const Judge *judge, const Promise *promise, const double *x)
 {
     Flushable flushable = { .choices = 1 };
-    for (unsigned i = 0; i < operator_arity(judge->op); i++) {
+    for (unsigned i = 0; i < judge->op->arity; i++) {
         if (x[i] == 0 ? promise->terms & TERM_UNSIGNED_ZERO
                       : fabs(x[i]) < dtypes[judge->type].min_normal) {
             flushable.operands[flushable.count++] = i;
@@ -204,12 +203,12 @@ static Fit fit_promise(const Judge *judge, Stage *stage, const Promise *promise,
 static bool passes_on_signalling(const Judge *judge, const uint64_t *operands, const double *x,
                                  double got)
 {
-    const Operator *op = judge->op;
-    bool passed_over = (op->flags & OPERATOR_COMPARES) && op->ternary && got == x[2];
-    if (!(isnan(got) || passed_over) || (op->flags & OPERATOR_MOVES))
+    const Operation *op = judge->op;
+    bool passed_over = (op->flags & OPERATION_COMPARES) && op->arity == 3 && got == x[2];
+    if (!(isnan(got) || passed_over) || (op->flags & OPERATION_MOVES))
         return false;
-    for (unsigned i = 0; i < operator_arity(judge->op); i++) {
-        if (dtype_is_signalling(operator_operand_type(judge->op, judge->type, i), operands[i]))
+    for (unsigned i = 0; i < judge->op->arity; i++) {
+        if (dtype_is_signalling(operation_operand_type(judge->op, judge->type, i), operands[i]))
             return true;
     }
     return false;
@@ -297,7 +296,7 @@ static bool share_a_choice(const Judge *const judges[2], const uint64_t *operand
         bool fits[2];
         for (unsigned i = 0; i < 2; i++) {
             const Judge *judge = judges[i];
-            double got = dtype_decode(operator_result_type(judge->op, judge->type), results[i]);
+            double got = dtype_decode(operation_result_type(judge->op, judge->type), results[i]);
             fits[i] =
                 fit_choice(judge, &stage, &judge->own, x, &flushable, choice, got) != FIT_OUTSIDE;
             fits_somewhere[i] |= fits[i];
@@ -324,20 +323,20 @@ GArray *judge_landmarks(const Judge *judge, const double *x)
 {
     GArray *values = g_array_new(false, false, sizeof(double));
     const Stage stage = { .kind = STAGE_MPFR };
-    bool is_float = dtype_is_float(operator_result_type(judge->op, judge->type));
+    bool is_float = dtype_is_float(operation_result_type(judge->op, judge->type));
+    Dtype type = is_float ? judge->type : judge_computed_type(judge);
     for (unsigned choice = 0; choice < 27; choice++) {
         double flushed[MAX_OPERANDS] = { x[0], x[1], x[2] }, found[2 + MAX_ALTERNATIVES];
         bool applies = true;
         for (unsigned i = 0, rest = choice; i < MAX_OPERANDS; i++, rest /= 3) {
             if (rest % 3) {
-                applies &=
-                    i < operator_arity(judge->op) && fabs(x[i]) < dtypes[judge->type].min_normal;
+                applies &= i < judge->op->arity && fabs(x[i]) < dtypes[judge->type].min_normal;
                 flushed[i] = rest % 3 == 1 ? 0.0 : -0.0;
             }
         }
         if (!applies)
             continue;
-        Exact exact = exact_evaluate(&stage, judge->op, judge->type, flushed);
+        Exact exact = exact_evaluate(&stage, judge->op, type, flushed);
         found[0] = found[1] = exact.base;
         if (is_float && isfinite(exact.base))
             found[1] = dtype_step(exact.type, exact.base, exact.offset < 0 ? -1 : 1);

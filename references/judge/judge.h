@@ -22,7 +22,7 @@ typedef struct {
 
 /* One operator and type, on one device, under one contract. Read-only once made. */
 typedef struct Judge {
-    const Operator *op;
+    const Operation *op;
     Dtype type;
     int truth; /* what a predicate stores for true */
     Promise own, portable;
@@ -30,8 +30,21 @@ typedef struct Judge {
     const struct Judge *wide; /* set where the operator goes by way of f32: see narrowing.h */
 } Judge;
 
-void judge_init(Judge *judge, const Contract *contract, const Operator *op, Dtype type,
+void judge_init(Judge *judge, const Contract *contract, const Operation *op, Dtype type,
                 FloatTraits traits, int truth);
+
+/* The type in which the device computes, which is f32 where the result is narrowed afterwards. */
+static inline Dtype judge_computed_type(const Judge *judge)
+{
+    return judge->wide ? judge->wide->type : judge->type;
+}
+
+/* The fast reference's values for `count` rows of decoded operands, which are given as columns. */
+static inline void judge_fast_values(const Judge *judge, double *values,
+                                     const double *const operands[], size_t count)
+{
+    operation_fast(judge->op, judge_computed_type(judge), values, operands, count);
+}
 
 /* Operands and results are bit patterns. */
 void judge_decode(const Judge *judge, const uint64_t *operands, double *values);

@@ -23,8 +23,8 @@ static double tightest_everyday_bound(const Judge *judge)
     double tightest = NAN;
     for (size_t i = 0; i < G_N_ELEMENTS(everyday); i++) {
         uint64_t operands[MAX_OPERANDS] = { 0 };
-        for (unsigned k = 0; k < operator_arity(judge->op); k++) {
-            Dtype type = operator_operand_type(judge->op, judge->type, k);
+        for (unsigned k = 0; k < judge->op->arity; k++) {
+            Dtype type = operation_operand_type(judge->op, judge->type, k);
             operands[k] = dtype_is_float(type)
                               ? dtype_encode(type, everyday[i][k], ROUND_NEAREST_EVEN)
                               : (uint64_t)ceil(everyday[i][k]);
@@ -42,7 +42,7 @@ unsigned loose_bits_of_judge(const Judge *judge)
     fenv_t inherited;
     fegetenv(&inherited);
     fesetenv(FE_DFL_ENV);
-    unsigned bits = loose_bits_of_ulps(operator_result_type(judge->op, judge->type),
+    unsigned bits = loose_bits_of_ulps(operation_result_type(judge->op, judge->type),
                                        tightest_everyday_bound(judge));
     fesetenv(&inherited);
     return bits;

@@ -87,18 +87,18 @@ Ruling narrowing_ruling(const Judge *judge, const uint64_t *operands, const doub
 {
     Dtype type = judge->type;
     Call call = { judge->wide, .screened = screened };
-    for (unsigned i = 0; i < operator_arity(judge->op); i++) {
-        bool is_narrow = operator_operand_type(judge->op, type, i) == type;
+    for (unsigned i = 0; i < judge->op->arity; i++) {
+        bool is_narrow = operation_operand_type(judge->op, type, i) == type;
         call.operands[i] = is_narrow ? widen(type, operands[i]) : operands[i];
     }
     judge_decode(call.wide, call.operands, call.values);
-    if (operator_result_type(judge->op, type) != type)
+    if (operation_result_type(judge->op, type) != type)
         return ask(&call, got);
 
     /* The screen only proposes an f32 result; the wide judge rules on it. */
     double rough = screened ? *screened : 0, narrow = dtype_decode(type, got);
     if (!screened)
-        judge->op->screen(&rough,
+        judge_fast_values(judge, &rough,
                           (const double *[]){ call.values, call.values + 1, call.values + 2 }, 1);
     double target = dtype_round(DTYPE_F32, rough, ROUND_NEAREST_EVEN);
     double source = closest_source(type, narrow, target);

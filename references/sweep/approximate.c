@@ -1,81 +1,38 @@
 #include "references/sweep/approximate.h"
 
 #include "base/vectorize.h"
-#include "references/contracts/contract.h"
 
+#include <glib.h>
 #include <math.h>
 
-/* A distance from x within which the function has no singularity and stays within a small multiple
- * of its tangent. */
-typedef double Radius(double size);
-
-static double from_zero(double size)
+/* A distance from an input of this magnitude within which the function has no singularity and stays
+ * within a small multiple of its tangent. */
+static double smooth_radius(CurveKind kind, double size)
 {
-    return size;
+    switch (kind) {
+    case CURVE_TO_ZERO:
+        return size;
+    case CURVE_TO_ZERO_ONE:
+        return fmin(size, fabs(size - 1));
+    case CURVE_EXPONENTIAL:
+        return fmin(size, 0.4);
+    case CURVE_GAUSSIAN:
+        return fmin(size, 1 / (2 + 2 * size));
+    default:
+        return 0;
+    }
 }
 
-static double from_zero_and_one(double size)
-{
-    return fmin(size, fabs(size - 1));
-}
-
-static double of_exponential(double size)
-{
-    return fmin(size, 0.4);
-}
-
-static double of_gaussian(double size)
-{
-    return fmin(size, 1 / (2 + 2 * size));
-}
-
-struct Curve {
-    const char *operators;
-    Radius *radius;    /* NULL for functions with steps */
-    double valid_to;   /* the size of input from which the row no longer holds; 0 for none */
-    int quarter_turns; /* for a wave, 1 + how far it is ahead of the sine */
-    /* The sizes of positive and negative input from which the row holds again; 0 for none. They are
-     * powers of two, so that no block straddles one. */
-    double again_from[2];
-};
-
-static const Curve curves[] = {
-    { "log log2 log10 sqrt rsqrt cbrt atan atanpi asinh recip", from_zero },
-    { "asin asinpi acos acospi atanh acosh log1p", from_zero_and_one },
-    { "exp exp2 exp10 expm1 sinh cosh tanh", of_exponential },
-    { "erf erfc", of_gaussian },
-    { "sin sincos", of_exponential, 1, 1 },
-    { "cos sincos_cos", of_exponential, 1, 2 },
-    { "tan", of_exponential, 1 },
-    /* Every f32 from 2^23 is whole, and from 2^24 even, so these are constant there. */
-    { "sinpi cospi tanpi", from_zero, 0.125, .again_from = { 0x1p24, 0x1p24 } },
-    { "fract modf", from_zero, 1, .again_from = { 0x1p23, 0x1p23 } },
-    { "lgamma_r_sign", NULL, 1, .again_from = { 1, 0x1p23 } },
-    /* The gamma function turns at -0.504 and at 1.46. */
-    { "lgamma lgamma_r", from_zero, 0.5, .again_from = { 4, 0x1p23 } },
-    { "tgamma", of_exponential, 0.5, .again_from = { 4, 0x1p23 } },
-    { "ceil floor rint round trunc logb ilogb frexp_exp fract_floor modf_trunc isnan isinf "
-      "isfinite isnormal signbit",
-      NULL },
-};
-
-void approximation_init(Approximation *approximation, const Operator *op)
+void approximation_init(Approximation *approximation, const Operation *op)
 {
     approximation->op = op;
-    approximation->curve = NULL;
     approximation->table_step = 0;
-    /* The half_ and native_ functions have the curves of the plain ones. */
-    const char *name = operator_is_rough(op) ? strchr(op->name, '_') + 1 : op->name;
-    for (size_t i = 0; i < G_N_ELEMENTS(curves); i++) {
-        if (contract_lists(curves[i].operators, name))
-            approximation->curve = &curves[i];
-    }
 }
 
 bool approximation_is_monotonic(const Approximation *approximation, double x)
 {
-    const Curve *curve = approximation->curve;
-    if (!curve)
+    const Curve *curve = &approximation->op->curve;
+    if (curve->kind == CURVE_UNKNOWN)
         return false;
     double again_from = curve->again_from[x < 0];
     return !curve->valid_to || fabs(x) < curve->valid_to || (again_from && fabs(x) >= again_from);
@@ -91,14 +48,14 @@ static bool fit_cubic(Approximation *approximation)
     const double outer = (double)OUTER / MIDDLE, inner = (double)INNER / MIDDLE;
     double step = approximation->step, middle = approximation->start + MIDDLE * step;
     double width = fabs(step) * RANGE_BLOCK;
-    double radius = approximation->curve->radius(fabs(middle)) - width;
+    double radius = smooth_radius(approximation->op->curve.kind, fabs(middle)) - width;
     if (radius < 256 * width)
         return false;
 
     const double nodes[] = { middle - OUTER * step, middle - INNER * step, middle + INNER * step,
                              middle + OUTER * step };
     double at[4];
-    approximation->op->screen(at, (const double *[]){ nodes }, 4);
+    operation_fast(approximation->op, DTYPE_F32, at, (const double *[]){ nodes }, 4);
     double even_outer = (at[3] + at[0]) / 2, odd_outer = (at[3] - at[0]) / (2 * outer);
     double even_inner = (at[2] + at[1]) / 2, odd_inner = (at[2] - at[1]) / (2 * inner);
     double *terms = approximation->terms;
@@ -109,7 +66,7 @@ static bool fit_cubic(Approximation *approximation)
 
     double size = fabs(terms[0]), ratio = width / (2 * radius);
     approximation->margin = 64 * ratio * ratio * ratio * ratio * (size + fabs(terms[1]) / ratio) +
-                            4 * SCREEN_MARGIN * (size + fabs(terms[1]));
+                            4 * FAST_MARGIN * (size + fabs(terms[1]));
     /* A wider margin would leave too many values in doubt. NaN and overflow end here too. */
     return approximation->margin < size * 0x1p-37 && size > 0x1p-600 && size < 0x1p600;
 }
@@ -123,31 +80,30 @@ static void prepare_rotation(Approximation *approximation)
         double angles[RANGE_STRIP + RANGE_STRIPS];
         for (int i = 0; i < RANGE_STRIP + RANGE_STRIPS; i++)
             angles[i] = step * (i < RANGE_STRIP ? i : (i - RANGE_STRIP) * RANGE_STRIP);
-        screen_cos(approximation->cosines, (const double *[]){ angles }, G_N_ELEMENTS(angles));
-        screen_sin(approximation->sines, (const double *[]){ angles }, G_N_ELEMENTS(angles));
+        fast_cos(approximation->cosines, (const double *[]){ angles }, G_N_ELEMENTS(angles));
+        fast_sin(approximation->sines, (const double *[]){ angles }, G_N_ELEMENTS(angles));
         approximation->table_step = step;
     }
     double sine, cosine;
-    screen_sin(&sine, (const double *[]){ &approximation->start }, 1);
-    screen_cos(&cosine, (const double *[]){ &approximation->start }, 1);
-    bool is_sine = approximation->curve->quarter_turns == 1;
+    fast_sin(&sine, (const double *[]){ &approximation->start }, 1);
+    fast_cos(&cosine, (const double *[]){ &approximation->start }, 1);
+    bool is_sine = approximation->op->curve.wave == WAVE_SINE;
     approximation->terms[0] = is_sine ? sine : cosine;
     approximation->terms[1] = is_sine ? cosine : -sine;
     /* Two rotations of values up to 1, each within the screen's margin. */
-    approximation->margin = 8 * SCREEN_MARGIN;
+    approximation->margin = 8 * FAST_MARGIN;
 }
 
 void approximation_move(Approximation *approximation, uint32_t first)
 {
     double start = dtype_decode(DTYPE_F32, first);
-    const Curve *curve = approximation->curve;
+    const Curve *curve = &approximation->op->curve;
     approximation->start = start;
     approximation->step = copysign(dtype_gap(DTYPE_F32, start), start);
-    if (curve && curve->quarter_turns && fabs(start) >= curve->valid_to) {
+    if (curve->wave != WAVE_NONE && fabs(start) >= curve->valid_to) {
         approximation->method = BY_ROTATION;
         prepare_rotation(approximation);
-    } else if (approximation_is_monotonic(approximation, start) && curve->radius &&
-               fit_cubic(approximation)) {
+    } else if (approximation_is_monotonic(approximation, start) && fit_cubic(approximation)) {
         approximation->method = BY_CUBIC;
     } else {
         approximation->method = BY_SCREEN;
@@ -191,5 +147,6 @@ void approximation_strip(const Approximation *approximation, unsigned strip,
     bool by_screen = approximation->method == BY_SCREEN;
     fill(approximation, (int)strip, by_screen ? inputs : values);
     if (by_screen)
-        approximation->op->screen(values, (const double *[]){ inputs }, RANGE_STRIP);
+        operation_fast(approximation->op, DTYPE_F32, values, (const double *[]){ inputs },
+                       RANGE_STRIP);
 }

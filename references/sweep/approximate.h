@@ -1,21 +1,18 @@
 /* A function at a block of neighbouring f32 inputs, for far less than a screen costs. */
 #pragma once
 
-#include "references/operators.h"
+#include "base/operations.h"
 
 /* A block starts at a multiple of its size, so it lies within one binade and one sign. */
 enum { RANGE_BLOCK = 4096, RANGE_STRIP = 256, RANGE_STRIPS = RANGE_BLOCK / RANGE_STRIP };
 
-typedef struct Curve Curve;
-
 typedef struct {
-    const Operator *op;
-    const Curve *curve; /* NULL where nothing is known of the function's shape */
+    const Operation *op;
 
     /* The current block. */
     enum { BY_SCREEN, BY_CUBIC, BY_ROTATION } method;
     double start, step;
-    double margin;   /* absolute; SCREEN_MARGIN of each value comes on top */
+    double margin;   /* absolute; FAST_MARGIN of each value comes on top */
     double terms[4]; /* of the cubic, or the factors of the cosine and the sine */
 
     /* Cosines and sines of `table_step` times each place in a strip, and each strip's start. */
@@ -23,7 +20,7 @@ typedef struct {
     double cosines[RANGE_STRIP + RANGE_STRIPS], sines[RANGE_STRIP + RANGE_STRIPS];
 } Approximation;
 
-void approximation_init(Approximation *approximation, const Operator *op);
+void approximation_init(Approximation *approximation, const Operation *op);
 
 /* Moves to the block of finite inputs that starts at these bits. */
 void approximation_move(Approximation *approximation, uint32_t first);

@@ -85,7 +85,8 @@ static ResultKind result_kind(const Row *row, double screened, double got, doubl
         return RESULT_KINDS;
 
     double distance = size > 2 * format->max ? 0 : fabs(nearest - size) / gap;
-    bool is_exact = row->judge->op->flags & (OPERATOR_EXACT_SCREEN | OPERATOR_ODD_SCREEN);
+    bool is_exact =
+        row->judge->op->flags & (OPERATION_FAST_IS_EXACT | OPERATION_FAST_ROUNDS_TO_ODD);
     if (!is_exact && (distance > 0.5 - 0x1p-20 || fabs(size - limit) < limit * 0x1p-40))
         return RESULT_KINDS;
     *error = overflows ? 0 : distance;
@@ -100,8 +101,8 @@ static Precedent *find_precedent(Row *row, uint32_t second, const double *x, dou
     const Promise *promise = row->promise;
     OperandKind operand = operand_kind(row, second);
     ResultKind result;
-    if (judge->op->flags & (OPERATOR_PREDICATE | OPERATOR_INTEGER_RESULT)) {
-        int truth = judge->op->flags & OPERATOR_PREDICATE ? judge->truth : 1;
+    if (judge->op->flags & (OPERATION_PREDICATE | OPERATION_INTEGER_RESULT)) {
+        int truth = judge->op->flags & OPERATION_PREDICATE ? judge->truth : 1;
         result = (int32_t)got == screened * truth ? RESULT_FINITE : RESULT_KINDS;
     } else {
         result = result_kind(row, screened, row->values[got], error);
@@ -122,11 +123,11 @@ static void judge_block(Row *row, uint32_t second, const void *results, size_t c
         firsts[i] = row->values[row->first_operand];
         seconds[i] = row->values[second + i];
     }
-    judge->op->screen(screened, (const double *[]){ firsts, seconds }, count);
+    judge_fast_values(judge, screened, (const double *[]){ firsts, seconds }, count);
 
     /* A device that truncates does not owe the nearest value. */
     bool has_precedents = row->promise->rounding != ROUND_TOWARD_ZERO;
-    bool is_narrow = operator_result_type(judge->op, judge->type) == judge->type;
+    bool is_narrow = operation_result_type(judge->op, judge->type) == judge->type;
     for (size_t i = 0; i < count; i++, second++) {
         const double x[MAX_OPERANDS] = { firsts[i], seconds[i] };
         uint64_t got = is_narrow ? ((const uint16_t *)results)[i] : ((const uint32_t *)results)[i];
@@ -161,7 +162,7 @@ static void count_precedents(const Row *row)
 void stats_judge_pairs(ErrorStats *stats, const Judge *judge, uint32_t first, const void *results,
                        size_t count)
 {
-    size_t bytes = dtype_bytes(operator_result_type(judge->op, judge->type));
+    size_t bytes = dtype_bytes(operation_result_type(judge->op, judge->type));
     for (size_t done = 0; done < count;) {
         uint32_t at = first + (uint32_t)done;
         Row row = { stats,

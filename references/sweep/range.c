@@ -32,7 +32,7 @@ static Ruling judge_one(const Judge *judge, uint32_t input, uint32_t got)
 {
     const double x[MAX_OPERANDS] = { dtype_decode(DTYPE_F32, input) };
     double screened;
-    judge->op->screen(&screened, (const double *[]){ x }, 1);
+    judge_fast_values(judge, &screened, (const double *[]){ x }, 1);
     return judge_screened(judge, (const uint64_t[MAX_OPERANDS]){ input }, x, screened, got);
 }
 
@@ -68,7 +68,7 @@ static bool judge_constant(Range *range, uint32_t first, const uint32_t *results
     const Judge *judge = range->judge;
     const uint32_t last = first + RANGE_BLOCK - 1;
     const double ends[] = { dtype_decode(DTYPE_F32, first), dtype_decode(DTYPE_F32, last) };
-    Dtype type = operator_result_type(judge->op, DTYPE_F32);
+    Dtype type = operation_result_type(judge->op, DTYPE_F32);
     if (!(isnan(ends[0]) || approximation_is_monotonic(&range->approximation, ends[1])) ||
         !block_is_constant(results, dtype_is_float(type)))
         return false;
@@ -103,7 +103,7 @@ static bool find_reach(const Promise *promise, const double ends[2], Reach *reac
         *reach = (Reach){ INFINITY, INFINITY };
         break;
     case BOUND_ROUNDED:
-        *reach = (Reach){ is_nearest || (promise->op->flags & OPERATOR_EXACT_SCREEN) ? 0.5 : 0,
+        *reach = (Reach){ is_nearest || (promise->op->flags & OPERATION_FAST_IS_EXACT) ? 0.5 : 0,
                           is_nearest ? 0.5 : 1, 0, 1 };
         break;
     case BOUND_STEPS:
@@ -153,7 +153,7 @@ static bool find_rule(const Judge *judge, uint32_t first, StripRule *rule)
     if ((terms & TERM_MAY_FLUSH) && fabs(ends[0]) < dtypes[DTYPE_F32].min_normal)
         rule->undefined |= judge_one(judge, 0, 0).verdict == VERDICT_UNDEFINED ||
                            judge_one(judge, 0x80000000, 0).verdict == VERDICT_UNDEFINED;
-    return operator_result_type(judge->op, DTYPE_F32) == DTYPE_F32 && isfinite(ends[0]) &&
+    return operation_result_type(judge->op, DTYPE_F32) == DTYPE_F32 && isfinite(ends[0]) &&
            find_reach(&judge->own, ends, &rule->own) &&
            find_reach(&judge->portable, ends, &rule->portable);
 }
@@ -194,7 +194,7 @@ static void correct_largest(Range *range, const StripRule *rule, const double *e
                 (CHECKED_LANES >> strip_kind(verdicts, i) & 1))
                 verdicts->largest = verdicts->errors[top = i];
         }
-        double size = fabs(exact[top]), doubt = rule->margin + size * SCREEN_MARGIN;
+        double size = fabs(exact[top]), doubt = rule->margin + size * FAST_MARGIN;
         double ulp = dtype_gap(DTYPE_F32, size - doubt);
         /* Whole binades of inputs give results beside 1, so few of those are looked into. */
         bool is_at_edge = tries < 3 && ulp != dtype_gap(DTYPE_F32, size + doubt);

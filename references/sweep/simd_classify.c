@@ -54,7 +54,7 @@ VECTOR_BODY void measure_body(const StripRule *rule, const double *restrict exac
     double *restrict errors = verdicts->errors;
 #pragma omp simd reduction(max : largest)
     for (int i = 0; i < RANGE_STRIP; i++) {
-        double size = fabs(exact[i]), value = got[i], doubt = margin + size * SCREEN_MARGIN;
+        double size = fabs(exact[i]), value = got[i], doubt = margin + size * FAST_MARGIN;
         double distance = fabs(value - exact[i]) + doubt, binade = binade_of(size - doubt);
         double error = distance * per_ulp(binade);
         double steps = ((fabs(value) < binade) & (binade > FLT_MIN)) ? 2 * error : error;
@@ -103,7 +103,7 @@ VECTOR_BODY void classify_body(const StripRule *rule, const double *restrict exa
     double *restrict distances = verdicts->distances;
 #pragma omp simd reduction(max : largest, worst_forbidden, worst_deviating) reduction(+ : counts)
     for (int i = 0; i < RANGE_STRIP; i++) {
-        double size = fabs(exact[i]), value = got[i], doubt = margin + size * SCREEN_MARGIN;
+        double size = fabs(exact[i]), value = got[i], doubt = margin + size * FAST_MARGIN;
         double low = binade_of(size - doubt), high = binade_of(size + doubt);
         double most = fabs(value - exact[i]) + doubt, fewest = fabs(value - exact[i]) - doubt;
         double low_scale = per_ulp(low), high_scale = per_ulp(high);

@@ -25,7 +25,7 @@ bool smooth_prepare(SmoothBlock *block, const StripRule *rule, const Approximati
         return false;
     const double *terms = approximation->terms;
     double size = fabs(terms[0]), swing = fabs(terms[1]) + fabs(terms[2]) + fabs(terms[3]);
-    double doubt = rule->margin + (size + swing) * SCREEN_MARGIN, spread = swing + 2 * doubt;
+    double doubt = rule->margin + (size + swing) * FAST_MARGIN, spread = swing + 2 * doubt;
     /* Steps are counted in the gaps of the binades that they pass through. */
     double steps = rule->own.counts_steps
                        ? 2 * (rule->own.outer + 1) * dtype_gap(DTYPE_F32, size + spread)

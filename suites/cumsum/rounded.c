@@ -105,7 +105,7 @@ static void compare(CaseRun *run, const Promise *add, Buffer *sums, const void *
 void rounded_check(CaseRun *run, const Scan *scan, Rows rows, const char *where)
 {
     Dtype type = scan->sum;
-    Promise add = contract_promise(run->contract, operator_find("add"), type,
+    Promise add = contract_promise(run->contract, operation_find("add"), type,
                                    run->device->info->traits[type]);
     if (add.bound.kind == BOUND_NONE) {
         run_lacks(run, "add", "the %s contract promises nothing for %s", run->contract->name,

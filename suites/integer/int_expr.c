@@ -17,7 +17,7 @@ bool int_expr_evaluate(const IntExpr *expr, Dtype type, const ScalarArguments *a
     for (unsigned i = 0; i < expr->count; i++) {
         const IntExprNode *node = &expr->nodes[i];
         if (node->tested) {
-            uint64_t operands[INTEGER_MAX_OPERANDS] = { 0 };
+            uint64_t operands[MAX_ARITY] = { 0 };
             for (unsigned k = 0; k < node->tested->op->arity; k++)
                 operands[k] = values[node->operands[k]];
             if (!tested_operation_evaluate(node->tested, type, operands, &values[i]))

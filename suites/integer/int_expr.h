@@ -5,11 +5,11 @@
 
 typedef enum { SOURCE_LOAD, SOURCE_ARGUMENT, SOURCE_LITERAL, SOURCE_SPECIALIZED } OperandSource;
 
-enum { INT_EXPR_MAX_NODES = 10, SCALAR_ARGUMENTS = INTEGER_MAX_OPERANDS };
+enum { INT_EXPR_MAX_NODES = 10, SCALAR_ARGUMENTS = MAX_ARITY };
 
 typedef struct {
     const TestedOperation *tested; /* NULL in a leaf */
-    unsigned operands[INTEGER_MAX_OPERANDS];
+    unsigned operands[MAX_ARITY];
     OperandSource source;
     OperandRole role;
     uint64_t bits; /* a constant, or an argument's number */

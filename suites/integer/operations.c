@@ -7,7 +7,7 @@ enum {
     WRAPS = FEATURE_BIT(FEATURE_WRAPPING_SHIFTS),
 };
 
-#define OP(name) &integer_operators[INTEGER_##name]
+#define OP(name) &operations[OP_##name]
 
 const TestedOperation tested_operations[] = {
     { OP(ADD) },
@@ -72,6 +72,6 @@ bool tested_operation_evaluate(const TestedOperation *tested, Dtype type, const 
      * The one language that leaves abs of the lowest value undefined promotes the narrow types. */
     unsigned admitted = tested->admits | HAZARD_SIGNED_OVERFLOW | HAZARD_SHIFT_OVERFLOW |
                         (dtype_in(type, NARROW) ? HAZARD_ABS_OF_LOWEST : 0);
-    return !(integer_hazards(tested->op, type, operands) & ~admitted) &&
-           integer_result(tested->op, type, operands, result);
+    return !(operation_hazards(tested->op, type, operands) & ~admitted) &&
+           operation_evaluate(tested->op, type, operands, result);
 }

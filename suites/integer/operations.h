@@ -12,8 +12,8 @@ typedef enum {
 } OperandRole;
 
 typedef struct {
-    const IntegerOperator *op;
-    OperandRole roles[INTEGER_MAX_OPERANDS];
+    const Operation *op;
+    OperandRole roles[MAX_ARITY];
     unsigned admits;     /* the hazards that are defined on a device that has `features` */
     const char *variant; /* names a domain wider than the plain one, or NULL */
     unsigned features;

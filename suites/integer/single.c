@@ -2,7 +2,7 @@
 
 #include "suites/lib/single_value.h"
 
-void single_operation_run(const IntegerOperator *op, Dtype type, CaseRun *run)
+void single_operation_run(const Operation *op, Dtype type, CaseRun *run)
 {
     if (!single_integer_may_run(run, op, type))
         return;

@@ -1,8 +1,8 @@
 /* One operator on the one input that `eval` gives. */
 #pragma once
 
-#include "references/integer_operators.h"
+#include "base/operations.h"
 #include "suites/lib/case_run.h"
 
 /* The trial's kernel is that of the operator's `loads` case. */
-void single_operation_run(const IntegerOperator *op, Dtype type, CaseRun *run);
+void single_operation_run(const Operation *op, Dtype type, CaseRun *run);

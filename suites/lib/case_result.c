@@ -81,7 +81,7 @@ static Ruling fill_in(Mismatch *mismatch, const Judge *judge, const Sample *samp
 {
     g_auto(Explanation) explanation = explain(judge, sample->operands, sample->got);
     GString *inputs = g_string_new(NULL);
-    for (unsigned i = 0; i < operator_arity(judge->op); i++)
+    for (unsigned i = 0; i < judge->op->arity; i++)
         g_string_append_printf(inputs, "%sbits:0x%" PRIx64, i ? "," : "", sample->operands[i]);
     *mismatch = (Mismatch){
         .what = g_steal_pointer(&explanation.call),
@@ -137,7 +137,7 @@ static void describe_judged(Mismatch *mismatch, const Sample *sample, const void
 {
     const Judge *judge = context;
     Ruling ruling = fill_in(mismatch, judge, sample);
-    if (ruling.deviates && dtype_is_float(operator_result_type(judge->op, judge->type)))
+    if (ruling.deviates && dtype_is_float(operation_result_type(judge->op, judge->type)))
         mismatch->ulp = ruling.distance;
 }
 
@@ -145,7 +145,7 @@ void case_result_add_stats(CaseResult *result, const Judge *judge, const ErrorSt
 {
     case_result_add_counts(result, stats, describe_judged, judge);
     result->loose_bits = loose_bits_of_judge(judge);
-    result->binade_type = operator_operand_type(judge->op, judge->type, 0);
+    result->binade_type = operation_operand_type(judge->op, judge->type, 0);
     for (unsigned i = 0; i < STATS_BINADES; i++) {
         if (stats->binade_errors[i] > result->binade_errors[i]) {
             result->binade_errors[i] = stats->binade_errors[i];

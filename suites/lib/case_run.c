@@ -233,7 +233,7 @@ void run_expect(CaseRun *run, Buffer *output, const void *expected, const char *
 void run_init_judge(const CaseRun *run, Judge *judge, const char *op, Dtype type, unsigned lanes)
 {
     const DeviceInfo *info = run->device->info;
-    judge_init(judge, run->contract, operator_find(op), type, info->traits[type],
+    judge_init(judge, run->contract, operation_find(op), type, info->traits[type],
                lanes > 1 ? info->vector_truth : 1);
 }
 
@@ -268,8 +268,8 @@ void operands_at(const Judge *judge, const void *const operands[], size_t index,
                  uint64_t bits[MAX_OPERANDS])
 {
     memset(bits, 0, MAX_OPERANDS * sizeof *bits);
-    for (unsigned k = 0; k < operator_arity(judge->op); k++)
-        bits[k] = dtype_load(operator_operand_type(judge->op, judge->type, k), operands[k], index);
+    for (unsigned k = 0; k < judge->op->arity; k++)
+        bits[k] = dtype_load(operation_operand_type(judge->op, judge->type, k), operands[k], index);
 }
 
 /* The element has kept its poison in both outputs. */
@@ -293,7 +293,7 @@ static void report_unwritten(const Judge *judge, const void *const operands[], s
 void run_judge(CaseRun *run, const Judge *judge, const void *const operands[], size_t count,
                LaunchCallback *launch, void *context, ErrorStats *stats)
 {
-    Dtype type = operator_result_type(judge->op, judge->type);
+    Dtype type = operation_result_type(judge->op, judge->type);
     const uint64_t poison = poisons[0] & dtype_mask(type), other = poisons[1] & dtype_mask(type);
     g_autoptr(Buffer) first = buffer_filled(run, "results", type, count, poison);
     launch(run, first, context);

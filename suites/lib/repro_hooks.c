@@ -57,7 +57,7 @@ static bool is_sample(const MismatchSite *site, const void *results, const Sampl
     uint64_t operands[MAX_OPERANDS];
     operands_at(judge, site->operands, site->index, operands);
     return dtype_load(site->type, results, site->index) == sample->got &&
-           memcmp(operands, sample->operands, operator_arity(judge->op) * sizeof *operands) == 0;
+           memcmp(operands, sample->operands, judge->op->arity * sizeof *operands) == 0;
 }
 
 static void show_worst(CaseRun *run, Symptom symptom, const Worst *worst, MismatchSite site,
@@ -83,10 +83,10 @@ void run_judge_arrays(CaseRun *run, ErrorStats *stats, const Judge *judge,
     if (first == end)
         return;
     const void *from[MAX_OPERANDS] = { 0 };
-    for (unsigned k = 0; k < operator_arity(judge->op); k++)
+    for (unsigned k = 0; k < judge->op->arity; k++)
         from[k] = (const char *)operands[k] +
-                  first * dtype_bytes(operator_operand_type(judge->op, judge->type, k));
-    Dtype type = operator_result_type(judge->op, judge->type);
+                  first * dtype_bytes(operation_operand_type(judge->op, judge->type, k));
+    Dtype type = operation_result_type(judge->op, judge->type);
     ErrorStats own = { 0 };
     stats_judge_arrays(run->repro_hooks ? &own : stats, judge, from,
                        (const char *)results + first * dtype_bytes(type), end - first);

@@ -32,13 +32,13 @@ void single_value_count(CaseRun *run, Explanation explanation)
     result->deviates += ruling.deviates;
 }
 
-static IntegerPromise own_promise(const CaseRun *run, const IntegerOperator *op, Dtype type)
+static IntegerPromise own_promise(const CaseRun *run, const Operation *op, Dtype type)
 {
     return integer_promise(contract_find(run->device->info->contract), op, type,
                            run->only_operands);
 }
 
-bool single_integer_may_run(CaseRun *run, const IntegerOperator *op, Dtype type)
+bool single_integer_may_run(CaseRun *run, const Operation *op, Dtype type)
 {
     IntegerPromise promise = own_promise(run, op, type);
     if (!promise.is_defined)
@@ -46,12 +46,12 @@ bool single_integer_may_run(CaseRun *run, const IntegerOperator *op, Dtype type)
     return promise.is_defined;
 }
 
-uint64_t single_integer_expected(const CaseRun *run, const IntegerOperator *op, Dtype type)
+uint64_t single_integer_expected(const CaseRun *run, const Operation *op, Dtype type)
 {
     return own_promise(run, op, type).result;
 }
 
-void single_integer_judge(CaseRun *run, const IntegerOperator *op, Dtype type, Buffer *results)
+void single_integer_judge(CaseRun *run, const Operation *op, Dtype type, Buffer *results)
 {
     const void *got = buffer_fetch(results);
     if (got)

@@ -51,7 +51,7 @@ static void append_values(GString *text, Dtype type, const uint64_t *values, siz
 /* Such as "min([-128, 0, 127], 127)". */
 static char *describe(const LimitsCheck *check)
 {
-    unsigned later = operator_arity(operator_find(check->op)) - 1;
+    unsigned later = operation_find(check->op)->arity - 1;
     GString *text = g_string_new(check->op);
     g_string_append(text, "([");
     append_values(text, check->type, check->firsts, check->count);
@@ -64,10 +64,10 @@ static void expect_integers(CaseRun *run, LimitsLaunch *launch)
 {
     const LimitsCheck *check = launch->check;
     g_autofree void *expected = g_malloc_n(check->count, dtype_bytes(check->type));
-    const IntegerOperator *op = integer_operator_find(check->op);
+    const Operation *op = operation_find(check->op);
     for (size_t i = 0; i < check->count; i++) {
         uint64_t operands[] = { check->firsts[i], check->later[0], check->later[1] }, result = 0;
-        integer_result(op, check->type, operands, &result);
+        operation_evaluate(op, check->type, operands, &result);
         dtype_store(check->type, expected, i, result);
     }
     g_autoptr(Buffer) results = run_output(run, "results", check->type, check->count, expected);
@@ -126,6 +126,6 @@ void check_all(CaseRun *run, const LimitsCheck *checks, size_t count)
 void check_only(CaseRun *run, const char *op, Dtype type)
 {
     const uint64_t *x = run->only_operands;
-    if (dtype_is_float(type) || single_integer_may_run(run, integer_operator_find(op), type))
+    if (dtype_is_float(type) || single_integer_may_run(run, operation_find(op), type))
         check_all(run, &(LimitsCheck){ op, type, x, 1, { x[1], x[2] } }, 1);
 }

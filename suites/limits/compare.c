@@ -21,7 +21,7 @@ Kernel *compare_kernel(const LimitsComparison *comparison, const DeviceInfo *dev
 {
     static const char *const macros[LITERAL_COUNT] = { "LOWEST", "SMALL", "HIGHEST" };
     Dtype type = comparison->type;
-    unsigned arity = operator_arity(operator_find(comparison->op));
+    unsigned arity = operation_find(comparison->op)->arity;
     g_autofree char *name =
         g_strconcat(comparison->op, comparison->literals ? "_of_literals" : "_of_buffers", NULL);
     Kernel *kernel = check_kernel(body, name, type, device);
@@ -73,7 +73,7 @@ void compare_run(const LimitsComparison *comparison, CaseRun *run)
     size_t count = comparison->literals ? LITERAL_COUNT : edges->len;
 
     /* For literals, the checks come in the order of the kernel's forms. */
-    bool has_range = operator_arity(operator_find(comparison->op)) == 3;
+    bool has_range = operation_find(comparison->op)->arity == 3;
     g_autoptr(GArray) checks = g_array_new(false, false, sizeof(LimitsCheck));
     for (size_t low = 0; low < count; low++) {
         for (size_t high = 0; high < count; high++) {

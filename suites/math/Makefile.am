@@ -3,7 +3,6 @@ suite_sources += \
 	suites/math/both_results.h \
 	suites/math/cases.c \
 	suites/math/cases.h \
-	suites/math/functions.c \
 	suites/math/inputs.c \
 	suites/math/inputs.h \
 	suites/math/kernels.c \

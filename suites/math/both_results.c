@@ -44,7 +44,7 @@ static const char *other_name(const MathCase *test)
 
 static Dtype result_type(const char *name, Dtype type)
 {
-    return operator_result_type(operator_find(name), type);
+    return operation_result_type(operation_find(name), type);
 }
 
 Kernel *both_results_kernel(const MathCase *test, const DeviceInfo *device)
@@ -53,7 +53,7 @@ Kernel *both_results_kernel(const MathCase *test, const DeviceInfo *device)
     if (!names)
         return NULL;
     const char *name = test->function->name;
-    unsigned arity = operator_arity(operator_find(name));
+    unsigned arity = operation_find(name)->arity;
     Kernel *kernel = kernel_new(body, device_group_size(device, 64), "math_%s_%s_both", name,
                                 dtypes[test->type].name);
     kernel->fusable = true;
@@ -123,7 +123,7 @@ static void report(CaseRun *run, const TwoResultCall *call, MismatchSite site)
     const Judge *other = &call->check->other;
     g_auto(Explanation) text = explain(&call->check->own, call->operands, site.got);
     g_autofree char *other_text =
-        value_format(operator_result_type(other->op, other->type), call->other);
+        value_format(operation_result_type(other->op, other->type), call->other);
     site.exact = find_accepted(call, site.type);
     site.accepts = is_accepted;
     site.context = call;
@@ -138,8 +138,8 @@ static void report(CaseRun *run, const TwoResultCall *call, MismatchSite site)
 
 static void compare(CaseRun *run, const TwoResultCheck *check, Buffer *results, Buffer *others)
 {
-    Dtype type = operator_result_type(check->own.op, check->own.type);
-    Dtype other_type = operator_result_type(check->other.op, check->other.type);
+    Dtype type = operation_result_type(check->own.op, check->own.type);
+    Dtype other_type = operation_result_type(check->other.op, check->other.type);
     const void *own_values = buffer_fetch(results), *other_values = buffer_fetch(others);
     for (size_t i = 0; own_values && other_values && i < check->count; i++) {
         TwoResultCall call = { check, .other = dtype_load(other_type, other_values, i) };
@@ -155,12 +155,12 @@ static void launch(CaseRun *run, Buffer *results, void *context)
 {
     TwoResultCheck *check = context;
     g_autoptr(Buffer) others =
-        run_output(run, "others", operator_result_type(check->other.op, check->other.type),
+        run_output(run, "others", operation_result_type(check->other.op, check->other.type),
                    check->count, NULL);
     Argument arguments[3 + MAX_OPERANDS] = { buffer_argument(results),
                                              { .bits = check->count },
                                              buffer_argument(others) };
-    for (unsigned k = 0; k < operator_arity(check->own.op); k++)
+    for (unsigned k = 0; k < check->own.op->arity; k++)
         arguments[3 + k] = buffer_argument(check->inputs[k]);
     run_launch(run, run->kernels->len - 1, check->count, arguments);
     /* A second launch only looks for results that were not written. */
@@ -183,7 +183,7 @@ void both_results_check(CaseRun *run, const MathCase *test, ErrorStats *stats)
     run_narrow(run, &kept, 1);
     check.count = kept.count;
 
-    unsigned arity = operator_arity(check.own.op);
+    unsigned arity = check.own.op->arity;
     for (unsigned k = 0; k < arity; k++) {
         check.operands[k] = (const char *)inputs.operands[k] + kept.first * dtype_bytes(test->type);
         check.inputs[k] =

@@ -54,10 +54,11 @@ static const char *const suffixes[] = {
     [VARIANT_FAST] = ".fast",
 };
 
-static bool suits(const MathCase *test, const Operator *op)
+static bool suits(const MathCase *test, const Operation *op)
 {
-    bool takes_integer = op->flags & OPERATOR_INTEGER_LAST, selects = op->ternary && takes_integer;
-    if (operator_is_rough(op))
+    bool takes_integer = op->flags & OPERATION_INTEGER_LAST,
+         selects = op->arity == 3 && takes_integer;
+    if (op->flags & OPERATION_APPROXIMATE)
         return test->type == DTYPE_F32 && test->variant == VARIANT_PLAIN;
     switch (test->variant) {
     case VARIANT_VIA_F32:
@@ -66,11 +67,11 @@ static bool suits(const MathCase *test, const Operator *op)
     case VARIANT_INTEGERS:
         return !takes_integer;
     case VARIANT_MIXED:
-        return !op->unary;
+        return op->arity != 1;
     case VARIANT_LITERAL:
-        return op->binary || selects;
+        return op->arity == 2 || selects;
     case VARIANT_SAME:
-        return (op->binary && !takes_integer) || selects;
+        return (op->arity == 2 && !takes_integer) || selects;
     case VARIANT_FAST:
         return !contract_lists(about_specials, op->name);
     default:
@@ -80,21 +81,21 @@ static bool suits(const MathCase *test, const Operator *op)
 
 static MathCoverage coverage_of(const MathCase *test, Depth depth)
 {
-    const Operator *op = operator_find(test->function->name);
+    const Operation *op = test->function;
     bool varies_freely = test->variant == VARIANT_PLAIN || test->variant == VARIANT_VIA_F32 ||
                          test->variant == VARIANT_FAST;
-    if (depth < DEPTH_EXHAUSTIVE || !varies_freely || op->ternary ||
-        (op->flags & OPERATOR_INTEGER_LAST))
+    if (depth < DEPTH_EXHAUSTIVE || !varies_freely || op->arity == 3 ||
+        (op->flags & OPERATION_INTEGER_LAST))
         return COVERAGE_SAMPLED;
-    unsigned bits = operator_arity(op) * dtype_width(test->type);
+    unsigned bits = op->arity * dtype_width(test->type);
     return bits < 32 ? COVERAGE_COUNTED : bits == 32 ? COVERAGE_SWEPT : COVERAGE_SAMPLED;
 }
 
 /* One scalar at a time, except that clamp has a form with both limits scalar. */
 static void add_mixed(CaseList *list, MathCase spec, const char *batch, const char *stem)
 {
-    const Operator *op = operator_find(spec.function->name);
-    unsigned arity = operator_arity(op), last = strcmp(op->name, "clamp") == 0 ? 2 : arity;
+    const Operation *op = spec.function;
+    unsigned arity = op->arity, last = strcmp(op->name, "clamp") == 0 ? 2 : arity;
     for (unsigned place = 0; place < last; place++) {
         char shape[MAX_OPERANDS + 1] = "";
         spec.scalars = place == 1 && last < arity ? 6 : 1U << place;
@@ -104,17 +105,16 @@ static void add_mixed(CaseList *list, MathCase spec, const char *batch, const ch
     }
 }
 
-static void add_case(CaseList *list, const MathFamily *family, Dtype type, unsigned group,
-                     const MathFunction *function)
+static void add_case(CaseList *list, const MathFamily *family, Dtype type,
+                     const Operation *function)
 {
     MathCase spec = { function, type, family->lanes, family->variant };
     bool is_popular = contract_lists(popular, function->name);
-    unsigned quick = family->quick_every | (group == MATH_COMMON ? family->quick_common : 0) |
+    unsigned quick = family->quick_every | (function->domain.is_common ? family->quick_common : 0) |
                      (is_popular ? family->quick_popular : 0);
     if (g_str_has_prefix(function->name, "native_") && spec.lanes > 1)
         quick = 0;
-    if ((list->depth == DEPTH_QUICK && !dtype_in(type, quick)) ||
-        !suits(&spec, operator_find(function->name)))
+    if ((list->depth == DEPTH_QUICK && !dtype_in(type, quick)) || !suits(&spec, function))
         return;
 
     /* A batch is built whole, so one case should not have to wait for a hundred functions. */
@@ -124,7 +124,7 @@ static void add_case(CaseList *list, const MathFamily *family, Dtype type, unsig
     g_autofree char *batch =
         spec.variant != VARIANT_PLAIN && dtype_in(type, quick)
             ? g_strconcat("popular", suffix, NULL)
-            : g_strconcat(shape, suffix, group == MATH_COMMON ? "" : ".others", NULL);
+            : g_strconcat(shape, suffix, function->domain.is_common ? "" : ".others", NULL);
     /* Beside a sweep, building is cheap. */
     spec.coverage = coverage_of(&spec, list->depth);
     g_autofree char *name = g_strconcat(stem, suffix, NULL);
@@ -135,8 +135,15 @@ static void add_case(CaseList *list, const MathFamily *family, Dtype type, unsig
     else
         case_list_add(list, &spec, sizeof spec, batch, "%s", name);
     if (spec.coverage != COVERAGE_SAMPLED)
-        case_list_sweeps(list, UINT64_C(1) << operator_arity(operator_find(function->name)) *
-                                                  dtype_width(type));
+        case_list_sweeps(list, UINT64_C(1) << function->arity * dtype_width(type));
+}
+
+static void add_cases(CaseList *list, const MathFamily *family, Dtype type, bool common)
+{
+    for (const Operation *op = operations; op < operations + OPERATION_COUNT; op++) {
+        if (op->domain.low < op->domain.high && op->domain.is_common == common)
+            add_case(list, family, type, op);
+    }
 }
 
 void math_list_cases(CaseList *list)
@@ -144,10 +151,9 @@ void math_list_cases(CaseList *list)
     for (Dtype type = 0; type < DTYPE_COUNT; type++) {
         for (const MathFamily *family = families; family < families + G_N_ELEMENTS(families);
              family++) {
-            for (unsigned group = 0; group < MATH_GROUPS && dtype_in(type, family->types);
-                 group++) {
-                for (const MathFunction *each = math_functions[group]; each->name; each++)
-                    add_case(list, family, type, group, each);
+            if (dtype_in(type, family->types)) {
+                add_cases(list, family, type, true);
+                add_cases(list, family, type, false);
             }
         }
     }

@@ -20,7 +20,7 @@ typedef enum {
 } MathCoverage;
 
 typedef struct {
-    const MathFunction *function;
+    const Operation *function;
     Dtype type;
     unsigned lanes;
     MathVariant variant;

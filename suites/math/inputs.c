@@ -9,8 +9,8 @@ typedef struct {
 } OperandRow;
 
 typedef struct {
-    const MathFunction *function;
-    const Operator *op;
+    const Operation *function;
+    const Operation *op;
     Dtype type;
     Random *random;
     GArray *values; /* of uint64_t */
@@ -132,12 +132,12 @@ static double uniform(const MathInputBuilder *builder, double low, double high)
 /* Random bits reach every binade; the other kinds cover the part where results vary. */
 static uint64_t sample(const MathInputBuilder *builder, unsigned kind)
 {
-    const MathFunction *function = builder->function;
+    const Operation *function = builder->function;
     if (kind % 4 < 2)
         return random_bits(builder->random) & dtype_mask(builder->type);
-    double value = uniform(builder, function->low, function->high);
+    double value = uniform(builder, function->domain.low, function->domain.high);
     if (kind % 4 == 3) {
-        double centre = function->low < 0 ? 0 : 1;
+        double centre = function->domain.low < 0 ? 0 : 1;
         value = centre + ldexp(value - centre, -(int)random_below(builder->random, 30));
     }
     /* The low bits of a double made this way are mostly zero. */
@@ -161,11 +161,11 @@ static uint64_t any_edge(const MathInputBuilder *builder)
 static uint64_t third_operand(const MathInputBuilder *builder, uint64_t a, uint64_t b)
 {
     static const uint32_t conditions[] = { 0, 1, 0, 0xffffffff, 0, 0x80000000, 0, 0x10000 };
-    if (builder->op->flags & OPERATOR_INTEGER_LAST)
+    if (builder->op->flags & OPERATION_INTEGER_LAST)
         return conditions[random_below(builder->random, G_N_ELEMENTS(conditions))];
     unsigned kind = (unsigned)random_below(builder->random, 8);
     double product = dtype_decode(builder->type, a) * dtype_decode(builder->type, b);
-    if (kind < 4 || !(builder->function->hard & HARD_PRODUCTS))
+    if (kind < 4 || !(builder->function->domain.hard & HARD_PRODUCTS))
         return kind % 2 ? any_edge(builder) : sample(builder, kind);
     /* So small an addend decides a tie, unless the sum is rounded twice. */
     int shift = kind < 6 ? 0
@@ -189,9 +189,9 @@ static uint64_t as_integer(const MathInputBuilder *builder, uint64_t bits)
 static void add_row(MathInputBuilder *builder, uint64_t a, uint64_t b)
 {
     OperandRow row = { { a, b } };
-    if (builder->op->ternary)
+    if (builder->op->arity == 3)
         row.bits[2] = third_operand(builder, a, b);
-    else if (builder->op->binary && (builder->op->flags & OPERATOR_INTEGER_LAST))
+    else if (builder->op->arity == 2 && (builder->op->flags & OPERATION_INTEGER_LAST))
         row.bits[1] = as_integer(builder, b);
     g_array_append_val(builder->rows, row);
 }
@@ -268,13 +268,13 @@ static void build_unary(MathInputBuilder *builder, size_t samples)
     add_edges(builder, 4);
     add_binades(builder);
     add_reported(builder);
-    if (builder->function->hard & HARD_ANGLES)
+    if (builder->function->domain.hard & HARD_ANGLES)
         add_angles(builder);
-    if (builder->function->hard & HARD_OVERFLOW)
+    if (builder->function->domain.hard & HARD_OVERFLOW)
         add_overflows(builder);
-    if (builder->function->hard & HARD_TIES)
+    if (builder->function->domain.hard & HARD_TIES)
         add_ties(builder);
-    if (builder->function->hard & HARD_RANGES)
+    if (builder->function->domain.hard & HARD_RANGES)
         add_ranges(builder);
     for (unsigned i = 0; i < builder->values->len; i++)
         add_row(builder, g_array_index(builder->values, uint64_t, i), 0);
@@ -298,13 +298,13 @@ static void build_pairs(MathInputBuilder *builder, size_t samples)
     }
     for (unsigned i = 0; i < samples; i++) {
         uint64_t first = sample(builder, i);
-        if (i % 3 == 0 && (builder->function->hard & HARD_POWERS))
+        if (i % 3 == 0 && (builder->function->domain.hard & HARD_POWERS))
             add_power(builder);
-        else if (i % 3 == 0 && (builder->function->hard & HARD_QUOTIENTS))
+        else if (i % 3 == 0 && (builder->function->domain.hard & HARD_QUOTIENTS))
             add_quotient(builder);
-        else if (i % 3 == 0 && (builder->function->hard & HARD_NEIGHBOURS))
+        else if (i % 3 == 0 && (builder->function->domain.hard & HARD_NEIGHBOURS))
             add_neighbours(builder, first);
-        else if (i % 3 == 0 && (builder->function->hard & HARD_PRODUCTS))
+        else if (i % 3 == 0 && (builder->function->domain.hard & HARD_PRODUCTS))
             add_product(builder);
         else if (i % 16 == 1)
             add_row(builder, first, any_edge(builder));
@@ -330,7 +330,7 @@ static void shuffle(MathInputBuilder *builder)
 
 MathInputs math_inputs(const MathRequest *request, Random *random)
 {
-    const MathFunction *function = request->function;
+    const Operation *function = request->function;
     Dtype type = request->type;
     unsigned lanes = request->lanes;
     /* MPFR judges most f64 results, and is some twenty times slower than the screen. */
@@ -339,13 +339,11 @@ MathInputs math_inputs(const MathRequest *request, Random *random)
 
     g_autoptr(GArray) values = g_array_new(false, false, sizeof(uint64_t));
     g_autoptr(GArray) rows = g_array_new(false, false, sizeof(OperandRow));
-    MathInputBuilder builder = {
-        function, operator_find(function->name), type, random, values, rows
-    };
-    unsigned arity = operator_arity(builder.op);
+    MathInputBuilder builder = { function, function, type, random, values, rows };
+    unsigned arity = builder.op->arity;
     bool is_unary = arity == 1 || request->one_free,
          is_small = arity == 2 && request->depth > DEPTH_QUICK && dtype_width(type) == 8 &&
-                    !(builder.op->flags & OPERATOR_INTEGER_LAST);
+                    !(builder.op->flags & OPERATION_INTEGER_LAST);
     (is_unary ? build_unary : is_small ? build_every_pair : build_pairs)(&builder, samples);
     while (rows->len % lanes)
         add_row(&builder, sample(&builder, 2), arity == 1 ? 0 : sample(&builder, 3));
@@ -355,7 +353,7 @@ MathInputs math_inputs(const MathRequest *request, Random *random)
     MathInputs inputs = { .count = rows->len,
                           .is_complete = is_unary ? dtype_width(type) <= 16 : is_small };
     for (unsigned k = 0; k < arity; k++) {
-        Dtype operand_type = operator_operand_type(builder.op, type, k);
+        Dtype operand_type = operation_operand_type(builder.op, type, k);
         inputs.operands[k] = g_malloc_n(rows->len, dtype_bytes(operand_type));
         for (size_t i = 0; i < rows->len; i++)
             dtype_store(operand_type, inputs.operands[k], i,

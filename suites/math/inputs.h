@@ -5,29 +5,6 @@
 #include "references/judge/error_stats.h"
 #include "suites/lib/suite.h"
 
-/* Values at which one function is known to be hard, beyond those that every function gets. */
-typedef enum {
-    HARD_ANGLES = 1 << 0,     /* near multiples of pi/2, and huge */
-    HARD_OVERFLOW = 1 << 1,   /* where exp(x), exp(2x) or x * x leaves the range */
-    HARD_TIES = 1 << 2,       /* integers and halves, up to where there are none */
-    HARD_POWERS = 1 << 3,     /* pairs whose power is anywhere in the range */
-    HARD_QUOTIENTS = 1 << 4,  /* pairs whose quotient is near an integer or a half */
-    HARD_NEIGHBOURS = 1 << 5, /* pairs that are nearly equal, or whose sum is near a tie */
-    HARD_PRODUCTS = 1 << 6,   /* products near a tie, and addends that cancel or nudge them */
-    HARD_RANGES = 1 << 7,     /* where exp2, exp10, erfc or gamma leaves the range or has a zero */
-} HardCases;
-
-typedef struct {
-    const char *name;
-    double low, high; /* where the function changes most; half of the samples fall here */
-    unsigned hard;
-} MathFunction;
-
-/* The functions that ML compilers use most come first, and get more variants at the quick depth.
- * Each group ends with an empty row. */
-enum { MATH_COMMON, MATH_OTHERS, MATH_GROUPS };
-extern const MathFunction *const math_functions[MATH_GROUPS];
-
 typedef struct {
     size_t count;
     void *operands[MAX_OPERANDS]; /* arrays in the operator's own types */
@@ -35,7 +12,7 @@ typedef struct {
 } MathInputs;
 
 typedef struct {
-    const MathFunction *function;
+    const Operation *function;
     Dtype type;
     unsigned lanes;
     Depth depth;

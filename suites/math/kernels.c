@@ -24,12 +24,12 @@ static const char *const value_macros[MAX_OPERANDS] = { "X", "Y", "Z" };
 unsigned math_literals(const MathCase *test, MathLiteral literals[MATH_MAX_LITERALS])
 {
     static const double values[] = { 0, 1, -1, 2, 0.5, -0.5 };
-    const Operator *op = operator_find(test->function->name);
+    const Operation *op = test->function;
     unsigned count = 0;
-    for (unsigned k = 0; test->variant == VARIANT_LITERAL && k < operator_arity(op); k++) {
-        bool is_float = dtype_is_float(operator_operand_type(op, test->type, k));
+    for (unsigned k = 0; test->variant == VARIANT_LITERAL && k < op->arity; k++) {
+        bool is_float = dtype_is_float(operation_operand_type(op, test->type, k));
         /* An integer has no halves, and a condition is false or true. */
-        size_t usable = is_float ? G_N_ELEMENTS(values) : op->ternary ? 2 : 4;
+        size_t usable = is_float ? G_N_ELEMENTS(values) : op->arity == 3 ? 2 : 4;
         for (size_t i = 0; i < usable; i++)
             literals[count++] =
                 (MathLiteral){ k, is_float ? dtype_encode(test->type, values[i], ROUND_NEAREST_EVEN)
@@ -39,16 +39,16 @@ unsigned math_literals(const MathCase *test, MathLiteral literals[MATH_MAX_LITER
 }
 
 /* Whether the languages with vector math have a form of the operator with a scalar here. */
-static bool takes_scalar(const Operator *op, unsigned operand)
+static bool takes_scalar(const Operation *op, unsigned operand)
 {
     return contract_lists("add sub mul div", op->name) ||
            (operand > 0 && contract_lists("clamp fmax fmin ldexp max min", op->name));
 }
 
-static void bind_operand(Kernel *kernel, const MathCase *test, const Operator *op, unsigned k,
+static void bind_operand(Kernel *kernel, const MathCase *test, const Operation *op, unsigned k,
                          const MathLiteral *literal)
 {
-    Dtype type = operator_operand_type(op, test->type, k);
+    Dtype type = operation_operand_type(op, test->type, k);
     const char *macro = value_macros[k];
     kernel_input(kernel, math_operand_names[k], type);
     kernel_bind_type(kernel, type_macros[k], type, test->lanes);
@@ -75,13 +75,13 @@ static Dtype stored_type(Dtype type)
     return dtype_is_float(type) ? dtype_integer(dtype_bytes(type), false) : type;
 }
 
-static void bind_format(Kernel *kernel, const MathCase *test, const Operator *op)
+static void bind_format(Kernel *kernel, const MathCase *test, const Operation *op)
 {
     const DtypeInfo *info = &dtypes[test->type];
-    unsigned floats = operator_arity(op) - !!(op->flags & OPERATOR_INTEGER_LAST);
-    for (unsigned k = 0; k < operator_arity(op); k++) {
+    unsigned floats = op->arity - !!(op->flags & OPERATION_INTEGER_LAST);
+    for (unsigned k = 0; k < op->arity; k++) {
         kernel_input(kernel, math_operand_names[k],
-                     stored_type(operator_operand_type(op, test->type, k)));
+                     stored_type(operation_operand_type(op, test->type, k)));
         if (k < floats)
             kernel_bind_text(kernel, value_macros[k], "FROM_BITS(words[%u])", k);
         else
@@ -91,7 +91,7 @@ static void bind_format(Kernel *kernel, const MathCase *test, const Operator *op
     kernel_bind_builtin(kernel, "AS_BITS", "as_bits", 1, DTYPE_F32, 1);
     kernel_bind_builtin(kernel, "FROM_BITS", "from_bits", 1, DTYPE_F32, 1);
     kernel_bind_text(kernel, "FLOATS", "%u", floats);
-    kernel_bind_text(kernel, "NARROWS", "%d", operator_result_type(op, test->type) == test->type);
+    kernel_bind_text(kernel, "NARROWS", "%d", operation_result_type(op, test->type) == test->type);
     kernel_bind_text(kernel, "HAS_INFINITY", "%d", info->specials == SPECIALS_IEEE);
     kernel_bind_text(kernel, "HAS_ONE_ZERO", "%d", info->specials == SPECIALS_FNUZ);
     kernel_bind_text(kernel, "SIGN", "%uu", (unsigned)dtype_sign_bit(test->type));
@@ -105,9 +105,9 @@ static void bind_format(Kernel *kernel, const MathCase *test, const Operator *op
 static Kernel *make_kernel(const MathCase *test, const DeviceInfo *device,
                            const MathLiteral *literal, unsigned number)
 {
-    const Operator *op = operator_find(test->function->name);
+    const Operation *op = test->function;
     bool via = test->variant == VARIANT_VIA_F32;
-    Dtype computed = math_computed_type(test), result = operator_result_type(op, computed);
+    Dtype computed = math_computed_type(test), result = operation_result_type(op, computed);
     g_autofree char *tag =
         test->variant == VARIANT_PLAIN
             ? g_strdup("")
@@ -126,14 +126,14 @@ static Kernel *make_kernel(const MathCase *test, const DeviceInfo *device,
         kernel_bind_builtin(kernel, "RELAXED", "relaxed_math", 1, computed, 1);
     }
     kernel_output(kernel, "results",
-                  via ? stored_type(operator_result_type(op, test->type)) : result);
+                  via ? stored_type(operation_result_type(op, test->type)) : result);
     kernel_scalar(kernel, "count", DTYPE_U32);
-    kernel_bind_builtin(kernel, "OP", op->name, operator_arity(op), computed, test->lanes);
-    kernel_bind_text(kernel, "ARITY", "%u", operator_arity(op));
+    kernel_bind_builtin(kernel, "OP", op->name, op->arity, computed, test->lanes);
+    kernel_bind_text(kernel, "ARITY", "%u", op->arity);
     kernel_bind_type(kernel, "R", result, test->lanes);
     if (via)
         bind_format(kernel, test, op);
-    for (unsigned k = 0; !via && k < operator_arity(op); k++)
+    for (unsigned k = 0; !via && k < op->arity; k++)
         bind_operand(kernel, test, op, k, literal);
     return kernel;
 }
@@ -145,10 +145,10 @@ void math_add_kernels(const void *spec, const DeviceInfo *device, GPtrArray *ker
     for (unsigned i = 0; i < MAX(count, 1); i++)
         g_ptr_array_add(kernels, make_kernel(spec, device, count ? &literals[i] : NULL, i));
     const MathCase *test = spec;
-    const Operator *op = operator_find(test->function->name);
+    const Operation *op = test->function;
     if (test->coverage == COVERAGE_SWEPT)
-        g_ptr_array_add(kernels,
-                        sweep_kernel(device, op->binary, operator_result_type(op, test->type)));
+        g_ptr_array_add(
+            kernels, sweep_kernel(device, op->arity == 2, operation_result_type(op, test->type)));
     Kernel *both_results = both_results_kernel(test, device);
     if (both_results)
         g_ptr_array_add(kernels, both_results);

@@ -48,8 +48,8 @@ static uint64_t as_whole(Dtype type, uint64_t bits, Random *random)
 static void conform(const MathLaunch *launch, MathInputs *inputs, Random *random)
 {
     const MathCase *test = launch->test;
-    for (unsigned k = 0; k < operator_arity(launch->judge->op); k++) {
-        Dtype type = operator_operand_type(launch->judge->op, launch->judge->type, k);
+    for (unsigned k = 0; k < launch->judge->op->arity; k++) {
+        Dtype type = operation_operand_type(launch->judge->op, launch->judge->type, k);
         void *column = inputs->operands[k];
         for (size_t i = 0; test->variant != VARIANT_PLAIN && i < inputs->count; i++) {
             uint64_t bits =
@@ -87,9 +87,9 @@ static void run_part(CaseRun *run, MathLaunch *launch, const MathInputs *inputs,
     launch->threads = launch->arguments[1].bits = vectors.count;
     Buffer *tensors[MAX_OPERANDS];
     const void *operands[MAX_OPERANDS] = { 0 };
-    unsigned arity = operator_arity(judge->op);
+    unsigned arity = judge->op->arity;
     for (unsigned k = 0; k < arity; k++) {
-        Dtype type = operator_operand_type(judge->op, judge->type, k);
+        Dtype type = operation_operand_type(judge->op, judge->type, k);
         const char *name = math_operand_names[k];
         operands[k] = (const char *)inputs->operands[k] + first * dtype_bytes(type);
         tensors[k] = launch->test->variant == VARIANT_INTEGERS
@@ -115,7 +115,7 @@ static void run_kernel(CaseRun *run, MathLaunch *launch, ErrorStats *total)
 {
     const MathCase *test = launch->test;
     const Judge *judge = launch->judge;
-    bool one_free = judge->op->binary && !(judge->op->flags & OPERATOR_INTEGER_LAST) &&
+    bool one_free = judge->op->arity == 2 && !(judge->op->flags & OPERATION_INTEGER_LAST) &&
                     (launch->literal || test->variant == VARIANT_SAME);
     MathRequest request = {
         test->function, judge->type,
@@ -142,7 +142,7 @@ static void run_counted(CaseRun *run, MathLaunch *launch, ErrorStats *stats)
 {
     enum { PART = 48 << 14 };
     Dtype type = launch->judge->type;
-    unsigned arity = operator_arity(launch->judge->op), width = dtype_width(type);
+    unsigned arity = launch->judge->op->arity, width = dtype_width(type);
     unsigned lanes = launch->test->lanes;
     uint64_t end = run->range.last + 1;
     g_auto(MathInputs) inputs = { 0 };
@@ -166,7 +166,7 @@ static void judge_swept(ErrorStats *stats, const void *subject, uint32_t first, 
                         size_t count)
 {
     const Judge *judge = subject;
-    if (judge->op->binary)
+    if (judge->op->arity == 2)
         stats_judge_pairs(stats, judge, first, results, count);
     else
         stats_judge_range(stats, judge, first, results, count);
@@ -180,9 +180,9 @@ static void report_unwritten(CaseRun *run, const void *judge, const uint64_t *op
 static void run_swept(CaseRun *run, const MathLaunch *launch, ErrorStats *stats)
 {
     const Judge *judge = launch->judge;
-    const Sweep sweep = { judge->op->binary,   operator_result_type(judge->op, judge->type),
-                          launch->test->lanes, judge_swept,
-                          report_unwritten,    judge };
+    const Sweep sweep = { judge->op->arity == 2, operation_result_type(judge->op, judge->type),
+                          launch->test->lanes,   judge_swept,
+                          report_unwritten,      judge };
     sweep_run(run, &sweep, stats);
 }
 
@@ -197,7 +197,7 @@ static void run_exhaustively(CaseRun *run, MathLaunch *launch, ErrorStats *stats
         stats_merge(stats, &samples);
     if (run->starts_whole_sweep)
         both_results_check(run, launch->test, stats);
-    if (!sweep_begin(run, operator_arity(launch->judge->op) * dtype_width(launch->judge->type)))
+    if (!sweep_begin(run, launch->judge->op->arity * dtype_width(launch->judge->type)))
         return;
     /* A reproducer holds its inputs, so for one the host lists them. */
     if (launch->test->coverage == COVERAGE_SWEPT && !run->repro_hooks)
@@ -210,10 +210,10 @@ static void run_exhaustively(CaseRun *run, MathLaunch *launch, ErrorStats *stats
 static void run_only(CaseRun *run, MathLaunch *launch, ErrorStats *stats)
 {
     g_auto(MathInputs) one = { .count = launch->test->lanes };
-    for (unsigned k = 0; k < operator_arity(launch->judge->op); k++) {
+    for (unsigned k = 0; k < launch->judge->op->arity; k++) {
         one.operands[k] = g_new(uint64_t, one.count);
         for (size_t lane = 0; lane < one.count; lane++)
-            dtype_store(operator_operand_type(launch->judge->op, launch->judge->type, k),
+            dtype_store(operation_operand_type(launch->judge->op, launch->judge->type, k),
                         one.operands[k], lane, run->only_operands[lane * MAX_OPERANDS + k]);
     }
     run_inputs(run, launch, &one, stats);

@@ -7,9 +7,9 @@ enum { PER_SAMPLE = 48 * 64, ADJACENT = 1024 };
 MathInputs math_inputs_near(const Judge *judge, const Worst *worst, Random *random)
 {
     MathInputs inputs = { .count = (size_t)worst->count * PER_SAMPLE };
-    unsigned arity = operator_arity(judge->op);
+    unsigned arity = judge->op->arity;
     for (unsigned k = 0; k < arity; k++) {
-        Dtype type = operator_operand_type(judge->op, judge->type, k);
+        Dtype type = operation_operand_type(judge->op, judge->type, k);
         inputs.operands[k] = g_malloc_n(inputs.count, dtype_bytes(type));
         for (size_t i = 0; i < inputs.count; i++) {
             /* First the nearest values of one operand; then all move, at every scale up to a

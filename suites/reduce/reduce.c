@@ -196,7 +196,7 @@ static void require_specials(CaseRun *run, const Reduction *reduction)
     if (!traits.keeps_specials)
         run_lacks(run, dtypes[type].name, "the device does not promise to keep infinities and NaN");
     /* What an API promises for operators does not reach its functions, of which min is one. */
-    Promise min = contract_promise(run->contract, operator_find("min"), type, traits);
+    Promise min = contract_promise(run->contract, operation_find("min"), type, traits);
     bool is_promised =
         !(min.terms & TERM_FINITE_OPERANDS) ||
         (reduction_compares(reduction) && run->contract->subgroups_compare_infinities);

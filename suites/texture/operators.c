@@ -50,10 +50,10 @@ static const Window windows[] = {
     { 1, 5, 1, 0, 2, 0, 0 },
 };
 
-typedef struct Operation Operation;
+typedef struct TextureOperator TextureOperator;
 
 typedef struct {
-    const Operation *operation;
+    const TextureOperator *operation;
     Nchw first, second, result; /* `second` is empty where there is none */
     Nchw shift;                 /* where the padded or the second tensor starts */
     Window window;
@@ -67,7 +67,7 @@ typedef struct {
     double (*reference)(const Problem *problem, Nchw at);
 } Family;
 
-struct Operation {
+struct TextureOperator {
     const char *name, *variant;
     const Family *family;
     Form form;
@@ -170,7 +170,7 @@ static const Family pads = { "pad", pad_text, plan_pad, pad };
 static const Family concats = { "concat", concat_text, plan_concat, concat };
 static const Family pools = { "pool", pool_text, plan_pool, pool };
 
-static const Operation operations[] = {
+static const TextureOperator texture_operators[] = {
     { "add", NULL, &elementwises, FORM_ADD },
     { "mul", NULL, &elementwises, FORM_MUL },
     { "max", NULL, &elementwises, FORM_MAX },
@@ -193,7 +193,7 @@ static Kernel *operation_kernel(const TextureCase *test, const DeviceInfo *devic
         "form",    "first_channels", "first_height",  "first_width",  "shift_n", "shift_c",
         "shift_h", "shift_w",        "window_height", "window_width", "stride",
     };
-    const Family *family = ((const Operation *)test->operation)->family;
+    const Family *family = ((const TextureOperator *)test->operation)->family;
     g_autofree char *name = texture_kernel_name(test, family->name);
     g_autofree char *text = g_strconcat(family->text, store_text, NULL);
     Kernel *kernel = layout_kernel(text, name, device);
@@ -286,7 +286,7 @@ static char *describe(const Problem *problem)
 
 static void check(CaseRun *run, Problem *problem, Texels texels)
 {
-    const Operation *operation = problem->operation;
+    const TextureOperator *operation = problem->operation;
     uint64_t limit = operand_limit(problem, texels);
     g_autofree double *firsts = layout_random(&run->random, problem->first, limit);
     g_autofree double *seconds = layout_random(&run->random, problem->second, limit);
@@ -315,7 +315,7 @@ static void check(CaseRun *run, Problem *problem, Texels texels)
 
 static void run_operation(const TextureCase *test, CaseRun *run)
 {
-    const Operation *operation = test->operation;
+    const TextureOperator *operation = test->operation;
     for (const Nchw *shape = test->shapes; shape->n; shape++) {
         for (size_t i = 0; i < (operation->windowed ? G_N_ELEMENTS(windows) : 1); i++) {
             Problem problem = { operation, nchw_narrow(run, *shape), .window = windows[i] };
@@ -329,8 +329,8 @@ static void run_operation(const TextureCase *test, CaseRun *run)
 
 void operators_list(CaseList *list, Texels texels)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(operations); i++) {
-        const Operation *operation = &operations[i];
+    for (size_t i = 0; i < G_N_ELEMENTS(texture_operators); i++) {
+        const TextureOperator *operation = &texture_operators[i];
         bool reads_border = operation->form == FORM_SELECT || operation->form == FORM_TERNARY;
         for (int loaded = 0; loaded < (reads_border ? 1 : 2); loaded++) {
             TextureCase test = { operation_kernel, run_operation, texels, loaded,

@@ -5,21 +5,6 @@
 #include <math.h>
 
 #define WORD_CHARACTERS G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_"
-#define ATOMICS(prefix)                                                                            \
-    prefix "add " prefix "min " prefix "max " prefix "and " prefix "or " prefix "xor " prefix "xc" \
-           "hg"
-
-/* The builtins that are not among the references' operators, by arity. */
-static const char *const other_builtins[] = {
-    "get_sub_group_id get_sub_group_local_id get_num_sub_groups get_max_sub_group_size",
-    "neg not clz ctz popcount bit_reverse as_bits from_bits sub_group_reduce_add "
-    "sub_group_reduce_min sub_group_reduce_max sub_group_scan_inclusive_add "
-    "sub_group_scan_exclusive_add",
-    "rem shl shr and or xor abs_diff rotate mul_hi add_sat sub_sat hadd rhadd " ATOMICS(
-        "atomic_") " " ATOMICS("local_atomic_"),
-    "bitfield_extract atomic_cmpxchg local_atomic_cmpxchg",
-    "bitfield_insert",
-};
 
 typedef struct {
     Reader *reader;
@@ -57,13 +42,9 @@ static bool has_thread_for_each_element(const UserCase *test)
 static GHashTable *list_arities(void)
 {
     GHashTable *arities = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    for (size_t i = 0; i < operator_count; i++)
-        g_hash_table_insert(arities, g_strdup(operators[i].name),
-                            GUINT_TO_POINTER(operator_arity(&operators[i]) + 1));
-    for (unsigned arity = 0; arity < G_N_ELEMENTS(other_builtins); arity++) {
-        g_autofree char **names = g_strsplit(other_builtins[arity], " ", -1);
-        for (char **name = names; *name; name++)
-            g_hash_table_insert(arities, *name, GUINT_TO_POINTER(arity + 1));
+    for (const Operation *op = operations; op < operations + OPERATION_COUNT; op++) {
+        if (op->kind != OPERATION_IDENTITY)
+            g_hash_table_insert(arities, g_strdup(op->name), GUINT_TO_POINTER(op->arity + 1));
     }
     return arities;
 }

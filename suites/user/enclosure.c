@@ -107,12 +107,12 @@ bool enclosure_is_point(const Enclosure *enclosure)
 }
 
 /* By its function, which the aliases of an operator share. */
-static Habit habit_of(const Operator *op)
+static Habit habit_of(const Operation *op)
 {
     for (Habit habit = 0; habit < HABIT_OF_DOUBLES; habit++) {
         g_auto(GStrv) names = g_strsplit(habits[habit], " ", -1);
         for (char **name = names; *name; name++) {
-            const Operator *known = operator_find(*name);
+            const Operation *known = operation_find(*name);
             if (known->unary == op->unary && known->binary == op->binary &&
                 known->ternary == op->ternary)
                 return habit;
@@ -153,13 +153,6 @@ void evaluator_free(Evaluator *evaluator)
     restore_exponents();
 }
 
-static int apply(const Operator *op, mpfr_ptr result, const mpfr_srcptr *at)
-{
-    return op->unary    ? op->unary(result, at[0], MPFR_RNDN)
-           : op->binary ? op->binary(result, at[0], at[1], MPFR_RNDN)
-                        : op->ternary(result, at[0], at[1], at[2], MPFR_RNDN);
-}
-
 /* An operand's ends, and the zeros between them. */
 static unsigned list_samples(const Evaluator *evaluator, const Enclosure *operand,
                              mpfr_srcptr *samples)
@@ -177,11 +170,11 @@ static unsigned list_samples(const Evaluator *evaluator, const Enclosure *operan
     return count;
 }
 
-static void enclose_corners(Evaluator *evaluator, const Operator *op,
+static void enclose_corners(Evaluator *evaluator, const Operation *op, Dtype type,
                             const Enclosure *const *operands, Enclosure *result)
 {
     mpfr_srcptr samples[MAX_OPERANDS][MOST_SAMPLES];
-    unsigned counts[MAX_OPERANDS], corners = 1, arity = operator_arity(op);
+    unsigned counts[MAX_OPERANDS], corners = 1, arity = op->arity;
     g_assert(arity <= MAX_OPERANDS);
     for (unsigned k = 0; k < arity; k++) {
         counts[k] = list_samples(evaluator, operands[k], samples[k]);
@@ -192,11 +185,11 @@ static void enclose_corners(Evaluator *evaluator, const Operator *op,
         for (unsigned k = 0, rest = corner; k < arity; rest /= counts[k++])
             at[k] = samples[k][rest % counts[k]];
         if (corner == 0) {
-            enclose_rounded(result, apply(op, result->low, at));
+            enclose_rounded(result, operation_exact(op, type, result->low, at, MPFR_RNDN));
             continue;
         }
         mpfr_ptr value = evaluator->value;
-        int ternary = apply(op, value, at);
+        int ternary = operation_exact(op, type, value, at, MPFR_RNDN);
         result->is_unknown |= !mpfr_nan_p(value) != !mpfr_nan_p(result->low);
         mpfr_min(result->low, result->low, value, MPFR_RNDN);
         mpfr_max(result->high, result->high, value, MPFR_RNDN);
@@ -225,7 +218,7 @@ static bool is_reducible(mpfr_srcptr value)
     return !mpfr_regular_p(value) || labs(mpfr_get_exp(value)) < LARGEST_REDUCED_EXPONENT;
 }
 
-static void enclose_wave(Evaluator *evaluator, const Operator *op, const Enclosure *operand,
+static void enclose_wave(Evaluator *evaluator, const Operation *op, const Enclosure *operand,
                          Enclosure *result)
 {
     bool is_point = enclosure_is_point(operand);
@@ -252,12 +245,12 @@ static bool keeps_sign(Evaluator *evaluator, int (*function)(mpfr_ptr, mpfr_srcp
     return !mpfr_signbit(evaluator->value) == !mpfr_signbit(evaluator->other);
 }
 
-static bool keeps_quotient(Evaluator *evaluator, const Operator *op,
+static bool keeps_quotient(Evaluator *evaluator, const Operation *op,
                            const Enclosure *const *operands)
 {
     Enclosure quotient;
     enclosure_init(&quotient, mpfr_get_prec(evaluator->value));
-    enclose_corners(evaluator, operator_find("div"), operands, &quotient);
+    enclose_corners(evaluator, &operations[OP_DIV], DTYPE_F64, operands, &quotient);
     /* fmod jumps where the quotient is whole, and remainder halfway between. */
     double shift = op->binary == mpfr_fmod ? 0 : 0.5;
     mpfr_add_d(quotient.low, quotient.low, shift, MPFR_RNDD);
@@ -278,10 +271,10 @@ static bool is_double(const Enclosure *operand)
 }
 
 /* Whether the operator's extremes over these operands are at the corners. */
-static bool corners_suffice(Evaluator *evaluator, const Operator *op, Habit habit,
+static bool corners_suffice(Evaluator *evaluator, const Operation *op, Habit habit,
                             const Enclosure *const *operands)
 {
-    const Enclosure *first = operands[0], *last = operands[operator_arity(op) - 1];
+    const Enclosure *first = operands[0], *last = operands[op->arity - 1];
     bool are_points = enclosure_is_point(first) && enclosure_is_point(last);
     switch (habit) {
     case HABIT_POWER:
@@ -315,7 +308,7 @@ static void enclose_call(Evaluator *evaluator, const Calculation *step, Habit ha
 {
     const Enclosure *operands[MAX_OPERANDS];
     for (unsigned k = 0; k < MAX_OPERANDS; k++)
-        operands[k] = &evaluator->steps[step->operands[k < operator_arity(step->op) ? k : 0]];
+        operands[k] = &evaluator->steps[step->operands[k < step->op->arity ? k : 0]];
     /* What is not chosen may be unknown, as the logarithm is in select(0, log(x), x > 0). */
     if (habit == HABIT_SELECT && enclosure_is_point(operands[2]))
         operands[0] = operands[1] = operands[!mpfr_zero_p(operands[2]->low)];
@@ -327,7 +320,7 @@ static void enclose_call(Evaluator *evaluator, const Calculation *step, Habit ha
     else if (habit == HABIT_WAVE)
         enclose_wave(evaluator, step->op, operands[0], result);
     else
-        enclose_corners(evaluator, step->op, operands, result);
+        enclose_corners(evaluator, step->op, step->type, operands, result);
 
     if (habit == HABIT_OF_DOUBLES && !result->is_unknown && !enclosure_is_point(result)) {
         MPFR_DECL_INIT(rough, DEFINITION_BITS);

@@ -86,9 +86,8 @@ static unsigned add_call(Parser *parser, const char *name, const unsigned operan
             return parse_level(&inner, 0);
         }
     }
-    Calculation step = { FROM_CALL, true,
-                         .op = operator_in_type(operator_find(name), parser->type) };
-    for (unsigned k = 0; k < operator_arity(step.op); k++) {
+    Calculation step = { FROM_CALL, true, .op = operation_find(name), .type = parser->type };
+    for (unsigned k = 0; k < step.op->arity; k++) {
         step.operands[k] = operands[k];
         step.is_constant &= step_at(parser->expression, operands[k])->is_constant;
     }
@@ -121,11 +120,13 @@ static unsigned complain_of_syntax(Parser *parser, const char *wanted)
 
 static unsigned parse_call(Parser *parser, const char *name)
 {
-    const Operator *op = operator_find(name);
-    if (!op) {
-        g_autofree const char **names = g_new0(const char *, operator_count + 1);
-        for (size_t i = 0; i < operator_count; i++)
-            names[i] = operators[i].name;
+    const Operation *op = operation_find(name);
+    if (!op || !operation_is_math(op)) {
+        g_autofree const char **names = g_new0(const char *, OPERATION_COUNT + 1);
+        for (size_t i = 0, count = 0; i < OPERATION_COUNT; i++) {
+            if (operation_is_math(&operations[i]))
+                names[count++] = operations[i].name;
+        }
         return refuse_word(parser->reader, parser->node->line, "operator", name, names);
     }
     unsigned operands[MAX_OPERANDS] = { 0 }, count = 0;
@@ -134,9 +135,9 @@ static unsigned parse_call(Parser *parser, const char *name)
     while (take(parser, ","));
     if (!take(parser, ")"))
         return complain_of_syntax(parser, "')'");
-    if (count != operator_arity(op))
-        refuse(parser->reader, parser->node->line, "%s takes %u operand%s, not %u", name,
-               operator_arity(op), operator_arity(op) == 1 ? "" : "s", count);
+    if (count != op->arity)
+        refuse(parser->reader, parser->node->line, "%s takes %u operand%s, not %u", name, op->arity,
+               op->arity == 1 ? "" : "s", count);
     return add_call(parser, name, operands);
 }
 

@@ -1,7 +1,7 @@
 /* A formula, as a list of steps that each apply one of the harness's operators. */
 #pragma once
 
-#include "references/operators.h"
+#include "base/operations.h"
 #include "suites/user/document.h"
 
 typedef enum { FROM_NUMBER, FROM_PI, FROM_VARIABLE, FROM_CALL } CalculationKind;
@@ -11,7 +11,8 @@ typedef struct {
     bool is_constant;
     char *number; /* as written, since 0.1 is read anew at each precision */
     unsigned variable;
-    const Operator *op;
+    const Operation *op;
+    Dtype type;                      /* that `op` works on */
     unsigned operands[MAX_OPERANDS]; /* earlier steps */
 } Calculation;
 

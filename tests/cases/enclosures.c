@@ -1,7 +1,6 @@
 /* Every operator's enclosure must hold the references' own value, however roughly its operands
  * are known, and must be tight when they are known exactly. */
 #include "suites/user/enclosure.h"
-#include "tests/unit/evaluate.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -18,11 +17,11 @@ enum { POINTS = G_N_ELEMENTS(points), TERNARY_STRIDE = 11 };
 static const char *const blurs[] = { "$", "$ / 3 * 3", "($ + 0x1p121 / 3) - 0x1p121 / 3",
                                      "($ + 0x1p129 / 3) - 0x1p129 / 3" };
 
-static Expression *call_of(const Operator *op, const char *blur)
+static Expression *call_of(const Operation *op, const char *blur)
 {
     static const char *const names[] = { "a", "b", "c", NULL };
     g_autoptr(GString) text = g_string_new(op->name);
-    for (unsigned k = 0; k < operator_arity(op); k++) {
+    for (unsigned k = 0; k < op->arity; k++) {
         g_string_append_printf(text, "%s%s", k ? ", " : "(", blur);
         g_string_replace(text, "$", names[k], 0);
     }
@@ -44,22 +43,22 @@ static const char *fault_of(const Enclosure *found, mpfr_srcptr value, bool is_e
     return is_exact && nextafter(low, high) != high ? "is wide" : NULL;
 }
 
-static unsigned check_operator(const Operator *op, unsigned blur)
+static unsigned check_operator(const Operation *op, unsigned blur)
 {
     g_autoptr(Expression) call = call_of(op, blurs[blur]);
     Evaluator *evaluator = evaluator_new(call, 128);
-    unsigned arity = operator_arity(op), faults = 0;
+    unsigned arity = op->arity, faults = 0;
     for (unsigned n = 0; n < pow(POINTS, arity); n += arity == 3 ? TERNARY_STRIDE : 1) {
         const double operands[] = { points[n % POINTS], points[n / POINTS % POINTS],
                                     points[n / POINTS / POINTS] };
         double last = operands[arity - 1];
-        bool takes_integer = op->flags & OPERATOR_INTEGER_LAST;
+        bool takes_integer = op->flags & OPERATION_INTEGER_LAST;
         if (takes_integer && !(last == trunc(last) && fabs(last) < 1000))
             continue;
         uint64_t bits[MAX_OPERANDS];
         memcpy(bits, operands, sizeof bits);
         MPFR_DECL_INIT(value, 128);
-        evaluate(value, op, operands);
+        operation_exact_at(op, DTYPE_F64, value, operands, MPFR_RNDN);
         const Dtype types[] = { DTYPE_F64, DTYPE_F64, DTYPE_F64 };
         const char *fault = fault_of(evaluator_run(evaluator, types, bits), value, blur == 0);
         if (fault && faults++ < 3)
@@ -71,7 +70,7 @@ static unsigned check_operator(const Operator *op, unsigned blur)
 }
 
 /* Operands far outside MPFR's usual range must give an ordered interval, and in good time. */
-static unsigned check_vast_operands(const Operator *op)
+static unsigned check_vast_operands(const Operation *op)
 {
     static const char *const forms[] = { "$ * exp(1e15)", "$ * exp(-1e15)",
                                          "$ * 0x1p999999999999999" };
@@ -95,13 +94,17 @@ static unsigned check_vast_operands(const Operator *op)
 int main(void)
 {
     unsigned faults = 0;
-    for (size_t i = 0; i < operator_count; i++) {
+    size_t checked = 0;
+    for (size_t i = 0; i < OPERATION_COUNT; i++) {
+        if (!operation_is_math(&operations[i]))
+            continue;
+        checked++;
         for (unsigned blur = 0; blur < G_N_ELEMENTS(blurs); blur++)
-            faults += check_operator(&operators[i], blur);
-        faults += check_vast_operands(&operators[i]);
+            faults += check_operator(&operations[i], blur);
+        faults += check_vast_operands(&operations[i]);
     }
     /* The built-in references share the thread's range of exponents. */
     faults += mpfr_get_emax() != MPFR_EMAX_DEFAULT;
-    printf("%zu operators, %u faults\n", operator_count, faults);
+    printf("%zu operators, %u faults\n", checked, faults);
     return faults ? EXIT_FAILURE : EXIT_SUCCESS;
 }

@@ -40,7 +40,7 @@ static void close_in(const Judge *judge, const uint64_t *operands, double good, 
 
 static void compare_around(const Judge *judge, const uint64_t *operands, Random *random)
 {
-    Dtype type = operator_result_type(judge->op, judge->type);
+    Dtype type = operation_result_type(judge->op, judge->type);
     uint64_t good = good_result(judge, operands);
     Verdict verdict = compare_stages(judge, operands, good).verdict;
     compare_stages(judge, operands, draw_value(random, type));
@@ -59,13 +59,13 @@ static void compare_around(const Judge *judge, const uint64_t *operands, Random 
 
 START_TEST(stages_agree)
 {
-    const Operator *op = &operators[_i];
+    const Operation *op = &operations[_i];
     Random random = random_for(7, op->name);
     for (const Contract *const *contract = every_contract(); *contract; contract++) {
         for (Dtype type = DTYPE_F16; type < DTYPE_COUNT; type++) {
             if (!dtype_in(type, (*contract)->types) ||
-                (operator_is_rough(op) && type != DTYPE_F32) ||
-                (dtype_in(type, TYPES_FP8) && !(op->flags & OPERATOR_MOVES)))
+                ((op->flags & OPERATION_APPROXIMATE) && type != DTYPE_F32) ||
+                (dtype_in(type, TYPES_FP8) && !(op->flags & OPERATION_MOVES)))
                 continue;
             const FloatTraits traits[] = { (*contract)->most_lenient(type),
                                            ieee_traits(type),
@@ -88,7 +88,7 @@ END_TEST
 /* SLEEF is far better than the margin, so this screen is spoilt by up to half of it. */
 START_TEST(rulings_survive_a_poor_screen)
 {
-    const Operator *op = &operators[_i];
+    const Operation *op = &operations[_i];
     Random random = random_for(8, op->name);
     for (const Contract *const *contract = every_contract(); *contract; contract++) {
         Judge judge;
@@ -98,9 +98,9 @@ START_TEST(rulings_survive_a_poor_screen)
             double x[MAX_OPERANDS] = { 0 }, screened;
             draw_operands(&random, op, DTYPE_F32, operands);
             judge_decode(&judge, operands, x);
-            op->screen(&screened, (const double *[]){ x, x + 1, x + 2 }, 1);
+            operation_fast(op, DTYPE_F32, &screened, (const double *[]){ x, x + 1, x + 2 }, 1);
             uint64_t got = (uint32_t)(nearest_bits(DTYPE_F32, screened) + i % 13 - 6);
-            screened *= 1 + (random_fraction(&random) - 0.5) * SCREEN_MARGIN;
+            screened *= 1 + (random_fraction(&random) - 0.5) * FAST_MARGIN;
 
             Ruling exact = judge_exactly(&judge, operands, got);
             Ruling poor = judge_screened(&judge, operands, x, screened, got);
@@ -118,9 +118,9 @@ Suite *unit_agreement(void)
 {
     TCase *tests;
     Suite *suite = suite_with_case("agreement", &tests);
-    add_long_loop(tests, stages_agree, 0, (int)operator_count);
-    for (int i = 0; i < (int)operator_count; i++) {
-        if (!(operators[i].flags & (OPERATOR_EXACT_SCREEN | OPERATOR_ODD_SCREEN)))
+    add_long_loop(tests, stages_agree, 0, math_operation_count());
+    for (int i = 0; i < math_operation_count(); i++) {
+        if (!(operations[i].flags & (OPERATION_FAST_IS_EXACT | OPERATION_FAST_ROUNDS_TO_ODD)))
             add_long_loop(tests, rulings_survive_a_poor_screen, i, i + 1);
     }
     return suite;

@@ -84,7 +84,7 @@ START_TEST(conversions_get_their_judges_counts)
         make_results(&random, conversion, first, results);
 
         ErrorStats fast = { 0 }, slow = { 0 };
-        screen_use(round % ISA_COUNT);
+        isa_use(round % ISA_COUNT);
         stats_judge_conversions(&fast, &own, &portable, first, results, COUNT);
         for (uint32_t i = 0; i < COUNT; i++) {
             uint64_t got = dtype_load(to, results, i);

@@ -15,11 +15,11 @@ typedef struct {
     uint64_t operands[COUNT][MAX_OPERANDS];
 } Arrays;
 
-static Arrays *arrays_new(const Contract *contract, const Operator *op, Dtype type)
+static Arrays *arrays_new(const Contract *contract, const Operation *op, Dtype type)
 {
     Arrays *arrays = g_new0(Arrays, 1);
     judge_init(&arrays->judge, contract, op, type, ieee_traits(type), 1);
-    arrays->result_type = operator_result_type(op, type);
+    arrays->result_type = operation_result_type(op, type);
     arrays->results = g_malloc_n(COUNT, dtype_bytes(arrays->result_type));
     Random random = random_for(10, op->name);
     for (size_t i = 0; i < COUNT; i++) {
@@ -27,8 +27,8 @@ static Arrays *arrays_new(const Contract *contract, const Operator *op, Dtype ty
         dtype_store(arrays->result_type, arrays->results, i,
                     good_result(&arrays->judge, arrays->operands[i]));
     }
-    for (unsigned k = 0; k < operator_arity(op); k++) {
-        Dtype own = operator_operand_type(op, type, k);
+    for (unsigned k = 0; k < op->arity; k++) {
+        Dtype own = operation_operand_type(op, type, k);
         arrays->columns[k] = g_malloc_n(COUNT, dtype_bytes(own));
         for (size_t i = 0; i < COUNT; i++)
             dtype_store(own, arrays->columns[k], i, arrays->operands[i][k]);
@@ -61,7 +61,7 @@ static const struct {
 START_TEST(one_wrong_value_is_found_anywhere)
 {
     Dtype type = planted[_i].type;
-    g_autoptr(Arrays) arrays = arrays_new(&contract_opencl, operator_find(planted[_i].name), type);
+    g_autoptr(Arrays) arrays = arrays_new(&contract_opencl, operation_find(planted[_i].name), type);
     parallel_set_threads(1);
     ck_assert_uint_eq(stats_of(arrays, COUNT).forbidden, 0);
     ck_assert_uint_eq(stats_of(arrays, 0).checked, 0);
@@ -125,10 +125,10 @@ START_TEST(the_stats_is_mpfrs_on_any_host)
     const Dtype types[] = { DTYPE_F16, DTYPE_F32, DTYPE_F64 };
     for (size_t i = 0; i < 2 * G_N_ELEMENTS(types); i++) {
         const Contract *contract = i % 2 ? &contract_vulkan : &contract_opencl;
-        g_autoptr(Arrays) arrays = arrays_new(contract, &operators[_i], types[i / 2]);
+        g_autoptr(Arrays) arrays = arrays_new(contract, &operations[_i], types[i / 2]);
         ErrorStats expected = spoil(arrays);
         ck_assert_uint_eq(expected.checked + expected.undefined, COUNT);
-        for (Isa isa = 0; isa < ISA_COUNT && screen_use(isa); isa++) {
+        for (Isa isa = 0; isa < ISA_COUNT && isa_use(isa); isa++) {
             int mode = modes[(i + isa) % G_N_ELEMENTS(modes)];
             parallel_set_threads(1 + (i + isa) % 3);
             disturb_host(mode);
@@ -136,7 +136,7 @@ START_TEST(the_stats_is_mpfrs_on_any_host)
             bool restored = fegetround() == mode;
             fesetenv(FE_DFL_ENV);
             ck_assert_msg(same_stats(&stats, &expected), "%s %s %s on isa %d", contract->name,
-                          dtypes[types[i / 2]].name, operators[_i].name, isa);
+                          dtypes[types[i / 2]].name, operations[_i].name, isa);
             ck_assert(restored);
         }
     }
@@ -156,7 +156,7 @@ static const struct {
 START_TEST(the_furthest_deviation_is_kept_whatever_excuses_it)
 {
     Judge judge;
-    judge_init(&judge, &contract_vulkan, operator_find(deviations[_i].name), DTYPE_F32,
+    judge_init(&judge, &contract_vulkan, operation_find(deviations[_i].name), DTYPE_F32,
                contract_vulkan.most_lenient(DTYPE_F32), 1);
     ErrorStats stats = { 0 };
     stats_judge_arrays(&stats, &judge, (const void *[]){ deviations[_i].operands },
@@ -172,7 +172,7 @@ START_TEST(the_worst_come_first_and_only_once)
 {
     const double errors[] = { 7, INFINITY, 5, 9, 9, 6 };
     Judge judge;
-    judge_init(&judge, &contract_opencl, operator_find("sin"), DTYPE_F32, ieee_traits(DTYPE_F32),
+    judge_init(&judge, &contract_opencl, operation_find("sin"), DTYPE_F32, ieee_traits(DTYPE_F32),
                1);
     ErrorStats stats = { 0 };
     for (size_t i = 0; i < G_N_ELEMENTS(errors); i++)
@@ -195,7 +195,7 @@ Suite *unit_error_stats(void)
     TCase *tests;
     Suite *suite = suite_with_case("tally", &tests);
     tcase_add_loop_test(tests, one_wrong_value_is_found_anywhere, 0, G_N_ELEMENTS(planted));
-    add_long_loop(tests, the_stats_is_mpfrs_on_any_host, 0, (int)operator_count);
+    add_long_loop(tests, the_stats_is_mpfrs_on_any_host, 0, math_operation_count());
     tcase_add_loop_test(tests, the_furthest_deviation_is_kept_whatever_excuses_it, 0,
                         G_N_ELEMENTS(deviations));
     tcase_add_test(tests, the_worst_come_first_and_only_once);

@@ -88,7 +88,7 @@ static void check_allowed_set(const Judge *judge, const uint64_t *operands)
 
 START_TEST(the_allowed_set_is_the_judges)
 {
-    const Operator *op = &operators[_i];
+    const Operation *op = &operations[_i];
     Random random = random_for(9, op->name);
     for (const Contract *const *contract = contracts; *contract; contract++) {
         Judge judge;
@@ -107,8 +107,8 @@ Suite *unit_explain(void)
     TCase *tests;
     Suite *suite = suite_with_case("explain", &tests);
     tcase_add_loop_test(tests, known_rulings_read_well_in_any_host_mode, 0, G_N_ELEMENTS(rows));
-    for (int i = 0; i < (int)operator_count; i++) {
-        if (operator_result_type(&operators[i], DTYPE_F16) == DTYPE_F16)
+    for (int i = 0; i < math_operation_count(); i++) {
+        if (operation_result_type(&operations[i], DTYPE_F16) == DTYPE_F16)
             add_long_loop(tests, the_allowed_set_is_the_judges, i, i + 1);
     }
     return suite;

@@ -4,12 +4,12 @@
 /* Odd, so that the scalar tail runs after the vectors. */
 enum { COUNT = 12007 };
 
-static bool keeps_promise(const Operator *op, mpfr_srcptr exact, double screened)
+static bool keeps_promise(const Operation *op, mpfr_srcptr exact, double screened)
 {
     double rounded = mpfr_get_d(exact, MPFR_RNDN);
-    if (isnan(rounded) || isnan(screened) || (op->flags & OPERATOR_EXACT_SCREEN))
+    if (isnan(rounded) || isnan(screened) || (op->flags & OPERATION_FAST_IS_EXACT))
         return same_value(screened, rounded);
-    if (op->flags & OPERATOR_ODD_SCREEN) {
+    if (op->flags & OPERATION_FAST_ROUNDS_TO_ODD) {
         double inner = mpfr_get_d(exact, MPFR_RNDZ), outer = mpfr_get_d(exact, MPFR_RNDA);
         return same_value(screened, nearest_bits(DTYPE_F64, inner) & 1 ? inner : outer);
     }
@@ -21,33 +21,34 @@ static bool keeps_promise(const Operator *op, mpfr_srcptr exact, double screened
     if (fabs(rounded) < 0x1p-700)
         return fabs(screened) < 0x1p-699;
     /* The judge spends part of the margin on its own roundings. */
-    return fabs(screened - rounded) <= fabs(rounded) * SCREEN_MARGIN / 8;
+    return fabs(screened - rounded) <= fabs(rounded) * FAST_MARGIN / 8;
 }
 
 START_TEST(screen_is_within_its_margin)
 {
     static double columns[MAX_OPERANDS][COUNT], results[ISA_COUNT][COUNT];
-    const Operator *op = &operators[_i];
-    Dtype type = op->flags & OPERATOR_EXACT_SCREEN ? DTYPE_F64 : DTYPE_F32;
+    const Operation *op = &operations[_i];
+    Dtype type = op->flags & OPERATION_FAST_IS_EXACT ? DTYPE_F64 : DTYPE_F32;
     Random random = random_for(4, op->name);
     for (size_t i = 0; i < COUNT; i++) {
-        for (unsigned k = 0; k < operator_arity(op); k++) {
-            Dtype own = operator_operand_type(op, i % 2 ? type : DTYPE_F32, k);
+        for (unsigned k = 0; k < op->arity; k++) {
+            Dtype own = operation_operand_type(op, i % 2 ? type : DTYPE_F32, k);
             columns[k][i] = dtype_decode(own, draw_value(&random, own));
         }
     }
     Isa isas = 0;
-    for (; isas < ISA_COUNT && screen_use(isas); isas++)
-        op->screen(results[isas], (const double *[]){ columns[0], columns[1], columns[2] }, COUNT);
+    for (; isas < ISA_COUNT && isa_use(isas); isas++)
+        operation_fast(op, type, results[isas],
+                       (const double *[]){ columns[0], columns[1], columns[2] }, COUNT);
     ck_assert_int_gt(isas, ISA_PORTABLE);
 
     /* Wide enough to hold any f32 fma exactly. */
     MPFR_DECL_INIT(exact, 640);
     MPFR_DECL_INIT(close, 64);
-    mpfr_ptr result = op->flags & OPERATOR_ODD_SCREEN ? exact : close;
+    mpfr_ptr result = op->flags & OPERATION_FAST_ROUNDS_TO_ODD ? exact : close;
     for (size_t i = 0; i < COUNT; i++) {
         const double x[MAX_OPERANDS] = { columns[0][i], columns[1][i], columns[2][i] };
-        evaluate(result, op, x);
+        operation_exact_at(op, type, result, x, MPFR_RNDN);
         for (Isa isa = 0; isa < isas; isa++)
             REQUIRE(keeps_promise(op, result, results[isa][i]), "%s(%a, %a, %a) = %a on isa %d",
                     op->name, x[0], x[1], x[2], results[isa][i], isa);
@@ -59,6 +60,6 @@ Suite *unit_screen(void)
 {
     TCase *tests;
     Suite *suite = suite_with_case("screen", &tests);
-    add_long_loop(tests, screen_is_within_its_margin, 0, (int)operator_count);
+    add_long_loop(tests, screen_is_within_its_margin, 0, math_operation_count());
     return suite;
 }

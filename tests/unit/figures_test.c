@@ -122,7 +122,7 @@ static void probe_steps(const Judge *judge, const uint64_t *operands, mpfr_srcpt
     }
 }
 
-static void probe_operator(const Contract *contract, const Operator *op, Dtype type, Probe *probe,
+static void probe_operator(const Contract *contract, const Operation *op, Dtype type, Probe *probe,
                            double figure)
 {
     MPFR_DECL_INIT(exact, 256);
@@ -132,10 +132,10 @@ static void probe_operator(const Contract *contract, const Operator *op, Dtype t
     for (int probed = 0; probed < 30;) {
         uint64_t operands[MAX_OPERANDS] = { 0 };
         double x[MAX_OPERANDS] = { 0 };
-        for (unsigned i = 0; i < operator_arity(op); i++)
+        for (unsigned i = 0; i < op->arity; i++)
             operands[i] = nearest_bits(type, 6 * random_fraction(&random) - 3);
         judge_decode(&judge, operands, x);
-        evaluate(exact, op, x);
+        operation_exact_at(op, type, exact, x, MPFR_RNDN);
         if (mpfr_regular_p(exact) && labs(mpfr_get_exp(exact)) < 10 && x[0] != 1) {
             probe(&judge, operands, exact, figure);
             probed++;
@@ -150,7 +150,7 @@ static void probe_row(const Figures *row, Probe *probe)
     for (char **name = names; *name; name++) {
         for (size_t i = 0; i < G_N_ELEMENTS(types); i++) {
             if (row->ulps[i] > 0 || probe == probe_steps)
-                probe_operator(row->contract, operator_find(*name), types[i], probe, row->ulps[i]);
+                probe_operator(row->contract, operation_find(*name), types[i], probe, row->ulps[i]);
         }
     }
 }
@@ -176,10 +176,10 @@ START_TEST(rules_name_real_operators)
         for (const Rule *rule = (*contract)->rules; rule->operators; rule++) {
             g_auto(GStrv) names = g_strsplit(rule->operators, " ", -1);
             for (char **name = names; *name; name++)
-                ck_assert_msg(operator_find(*name), "%s names %s", (*contract)->name, *name);
+                ck_assert_msg(operation_find(*name), "%s names %s", (*contract)->name, *name);
         }
-        for (size_t i = 0; i < operator_count; i++) {
-            const Operator *op = &operators[i];
+        for (int i = 0; i < math_operation_count(); i++) {
+            const Operation *op = &operations[i];
             Promise promise = contract_promise(*contract, op, DTYPE_F32, ieee_traits(DTYPE_F32));
             /* The other APIs lack some of OpenCL's functions. */
             bool is_native = g_str_has_prefix(op->name, "native_");

@@ -156,7 +156,7 @@ static const struct {
 
 START_TEST(a_legal_device_is_never_failed)
 {
-    const Operator *op = operator_find(formulas[_i / 2].name);
+    const Operation *op = operation_find(formulas[_i / 2].name);
     Simulation s = { _i % 2 ? DTYPE_F16 : DTYPE_F32, random_for(6, op->name) };
     Judge judge;
     judge_init(&judge, &contract_vulkan, op, s.type, contract_vulkan.most_lenient(s.type), 1);

@@ -51,10 +51,10 @@ START_TEST(each_api_defines_its_own_operands)
 {
     const Contract *const asked[] = { &contract_opencl, &contract_vulkan, &contract_cuda,
                                       &contract_portable };
-    const IntegerOperator *op = integer_operator_find(promises[_i].op);
+    const Operation *op = operation_find(promises[_i].op);
     Dtype type = promises[_i].type;
     g_auto(GStrv) texts = g_strsplit(promises[_i].operands, " ", -1);
-    uint64_t operands[INTEGER_MAX_OPERANDS] = { 0 };
+    uint64_t operands[MAX_ARITY] = { 0 };
     for (unsigned k = 0; k < op->arity; k++)
         ck_assert(value_parse(type, texts[k], &operands[k], NULL));
 
@@ -70,7 +70,7 @@ START_TEST(each_api_defines_its_own_operands)
 END_TEST
 
 /* The suite's kernels compute these operators in an unsigned type. */
-static bool is_computed_unsigned(const IntegerOperator *op)
+static bool is_computed_unsigned(const Operation *op)
 {
     return contract_lists("add sub mul neg shl", op->name);
 }
@@ -96,7 +96,7 @@ START_TEST(the_suite_expects_what_the_contracts_promise)
     Random random = random_for(1, dtypes[type].name);
     for (const TestedOperation *tested = tested_operations; tested->op; tested++) {
         for (unsigned i = 0; i < 500 && !dtype_in(type, tested->except); i++) {
-            uint64_t operands[INTEGER_MAX_OPERANDS] = { 0 };
+            uint64_t operands[MAX_ARITY] = { 0 };
             for (unsigned k = 0; k < tested->op->arity; k++) {
                 OperandRole role = tested->roles[k];
                 operands[k] =

@@ -10,7 +10,7 @@ static const Dtype types[] = { DTYPE_F8E4M3FN, DTYPE_F8E5M2, DTYPE_F8E4M3FNUZ, D
 static void list_allowed(const Judge *wide, Dtype type, const uint64_t *operands, bool allowed[256])
 {
     uint64_t widened[MAX_OPERANDS] = { 0 };
-    for (unsigned k = 0; k < operator_arity(wide->op); k++)
+    for (unsigned k = 0; k < wide->op->arity; k++)
         widened[k] = nearest_bits(DTYPE_F32, dtype_decode(type, operands[k]));
     uint64_t good = good_result(wide, widened);
     for (int step = -16; step <= 16; step++) {
@@ -29,7 +29,7 @@ START_TEST(allowed_results_are_narrowed_ones)
     for (unsigned i = 0; i < 24; i++) {
         Dtype type = types[i % G_N_ELEMENTS(types)];
         Judge wide, judge;
-        judge_init(&wide, &contract_opencl, operator_find(names[_i]), DTYPE_F32,
+        judge_init(&wide, &contract_opencl, operation_find(names[_i]), DTYPE_F32,
                    ieee_traits(DTYPE_F32), 1);
         narrowing_init(&judge, &wide, type);
         uint64_t operands[MAX_OPERANDS];
@@ -52,7 +52,8 @@ START_TEST(ties_follow_the_wide_bound)
 {
     Judge wide, judge;
     uint64_t operands[MAX_OPERANDS] = { 0x3f80, 0x3b80 };
-    judge_init(&wide, &contract_opencl, operator_find("add"), DTYPE_F32, ieee_traits(DTYPE_F32), 1);
+    judge_init(&wide, &contract_opencl, operation_find("add"), DTYPE_F32, ieee_traits(DTYPE_F32),
+               1);
     narrowing_init(&judge, &wide, DTYPE_BF16);
     g_auto(Explanation) sum = explain(&judge, operands, 0x3f81);
     ck_assert_int_eq(sum.ruling.verdict, VERDICT_FORBIDDEN);
@@ -65,8 +66,8 @@ START_TEST(a_widened_nan_keeps_its_sign)
 {
     Dtype type = types[_i];
     Judge wide, judge;
-    judge_init(&wide, &contract_opencl, operator_find("signbit"), DTYPE_F32, ieee_traits(DTYPE_F32),
-               1);
+    judge_init(&wide, &contract_opencl, operation_find("signbit"), DTYPE_F32,
+               ieee_traits(DTYPE_F32), 1);
     narrowing_init(&judge, &wide, type);
     const uint64_t operands[MAX_OPERANDS] = { nearest_bits(type, NAN) | dtype_sign_bit(type) };
     ck_assert_int_eq(judge_exactly(&judge, operands, 1).verdict, VERDICT_ALLOWED);
@@ -78,7 +79,7 @@ END_TEST
 START_TEST(a_difference_that_narrowing_hides_is_no_deviation)
 {
     Judge wide, judge;
-    judge_init(&wide, &contract_vulkan, operator_find("fract"), DTYPE_F32, ieee_traits(DTYPE_F32),
+    judge_init(&wide, &contract_vulkan, operation_find("fract"), DTYPE_F32, ieee_traits(DTYPE_F32),
                1);
     narrowing_init(&judge, &wide, DTYPE_BF16);
     const uint64_t operands[MAX_OPERANDS] = { nearest_bits(DTYPE_BF16, -0x1p-60) };

@@ -14,13 +14,13 @@ typedef struct {
 static void make_pairs(Pairs *pairs, const Judge *judge, Random *random, uint32_t first,
                        unsigned rarity)
 {
-    Dtype type = operator_result_type(judge->op, judge->type);
+    Dtype type = operation_result_type(judge->op, judge->type);
     for (uint32_t i = 0; i < COUNT; i++) {
         pairs->operands[0][i] = (first + i) >> 16;
         pairs->operands[1][i] = (uint16_t)(first + i);
         double x = dtype_decode(judge->type, pairs->operands[0][i]);
         double y = dtype_decode(judge->type, pairs->operands[1][i]), value;
-        judge->op->screen(&value, (const double *[]){ &x, &y }, 1);
+        judge_fast_values(judge, &value, (const double *[]){ &x, &y }, 1);
         uint64_t got = type == DTYPE_I32 ? (uint32_t)(int32_t)value
                                          : nearest_bits(type, judge->wide ? (float)value : value);
         if (random_below(random, rarity) == 0)
@@ -33,7 +33,7 @@ static void make_pairs(Pairs *pairs, const Judge *judge, Random *random, uint32_
 
 START_TEST(pairs_get_the_judges_counts)
 {
-    const Operator *op = &operators[_i];
+    const Operation *op = &operations[_i];
     unsigned rounds = range_rounds(64);
     Random random = random_for(rounds, op->name);
     for (unsigned round = 0; round < rounds; round++) {
@@ -49,7 +49,7 @@ START_TEST(pairs_get_the_judges_counts)
         uint32_t first = (uint32_t)(draw_value(&random, type) << 16 | draw_value(&random, type));
         first = MIN(first - MIN(first, COUNT / 2), UINT32_MAX - COUNT + 1);
         Pairs pairs;
-        screen_use(round % ISA_COUNT);
+        isa_use(round % ISA_COUNT);
         make_pairs(&pairs, judge, &random, first, round % 2 ? 50 : 5000);
         ErrorStats fast = { 0 }, slow = { 0 };
         stats_judge_pairs(&fast, judge, first, pairs.results, COUNT);
@@ -71,7 +71,7 @@ START_TEST(one_wrong_result_is_found_at_every_place)
 {
     const uint32_t first = 0x3e01ffff - COUNT / 2;
     Judge judge;
-    judge_init(&judge, &contract_opencl, operator_find("add"), DTYPE_F16, ieee_traits(DTYPE_F16),
+    judge_init(&judge, &contract_opencl, operation_find("add"), DTYPE_F16, ieee_traits(DTYPE_F16),
                1);
     Pairs pairs;
     make_pairs(&pairs, &judge, &(Random){ 3 }, first, UINT32_MAX);
@@ -94,9 +94,10 @@ Suite *unit_pairs(void)
 {
     TCase *tests;
     Suite *suite = suite_with_case("pairs", &tests);
-    for (int i = 0; i < (int)operator_count; i++) {
-        const Operator *op = &operators[i];
-        if (op->binary && !(op->flags & OPERATOR_INTEGER_LAST) && !operator_is_rough(op))
+    for (int i = 0; i < math_operation_count(); i++) {
+        const Operation *op = &operations[i];
+        if (op->arity == 2 && !(op->flags & OPERATION_INTEGER_LAST) &&
+            !(op->flags & OPERATION_APPROXIMATE))
             add_long_loop(tests, pairs_get_the_judges_counts, i, i + 1);
     }
     tcase_add_test(tests, one_wrong_result_is_found_at_every_place);

@@ -23,20 +23,20 @@ static uint32_t pick_block(Random *random, unsigned round)
     return bits - bits % RANGE_BLOCK;
 }
 
-static bool is_swept(const Operator *op)
+static bool is_swept(const Operation *op)
 {
-    return op->unary && operator_operand_type(op, DTYPE_F32, 0) == DTYPE_F32;
+    return op->arity == 1 && operation_operand_type(op, DTYPE_F32, 0) == DTYPE_F32;
 }
 
 START_TEST(approximations_are_within_their_margin)
 {
-    const Operator *op = &operators[_i];
+    const Operation *op = &operations[_i];
     Random random = random_for(1, op->name);
     Approximation approximation;
     approximation_init(&approximation, op);
     for (unsigned round = 0; round < 600; round++) {
         uint32_t first = pick_block(&random, round);
-        if (first << 1 == 0 || first << 1 >= 0xff000000 || !screen_use(round % ISA_COUNT))
+        if (first << 1 == 0 || first << 1 >= 0xff000000 || !isa_use(round % ISA_COUNT))
             continue;
         approximation_move(&approximation, first);
         const unsigned places[] = { 0, 600, RANGE_BLOCK / 2, RANGE_BLOCK - 1,
@@ -46,7 +46,7 @@ START_TEST(approximations_are_within_their_margin)
                 x[MAX_OPERANDS] = { dtype_decode(DTYPE_F32, first + places[i]) };
             approximation_strip(&approximation, places[i] / RANGE_STRIP, values);
             MPFR_DECL_INIT(error, 100);
-            evaluate(error, op, x);
+            operation_exact_at(op, DTYPE_F32, error, x, MPFR_RNDN);
             mpfr_sub_d(error, error, values[places[i] % RANGE_STRIP], MPFR_RNDN);
             /* Half of it, to show that the margin is no close call. */
             REQUIRE(fabs(mpfr_get_d(error, MPFR_RNDN)) <= approximation.margin / 2,
@@ -66,8 +66,8 @@ static void make_results(const Judge *judge, Random *random, uint32_t first, Sty
     double inputs[RANGE_BLOCK], values[RANGE_BLOCK];
     for (unsigned i = 0; i < RANGE_BLOCK; i++)
         inputs[i] = dtype_decode(DTYPE_F32, first + i);
-    judge->op->screen(values, (const double *[]){ inputs }, RANGE_BLOCK);
-    bool is_float = operator_result_type(judge->op, DTYPE_F32) == DTYPE_F32;
+    judge_fast_values(judge, values, (const double *[]){ inputs }, RANGE_BLOCK);
+    bool is_float = operation_result_type(judge->op, DTYPE_F32) == DTYPE_F32;
     for (unsigned i = 0; i < RANGE_BLOCK; i++)
         results[i] = is_float                ? nearest_bits(DTYPE_F32, values[i])
                      : fabs(values[i]) < 1e9 ? (uint32_t)(int32_t)values[i]
@@ -123,7 +123,7 @@ static void compare_with_judge(const Judge *judge, uint32_t first, const uint32_
 
 START_TEST(a_range_gets_the_judges_counts)
 {
-    const Operator *op = &operators[_i];
+    const Operation *op = &operations[_i];
     unsigned rounds = range_rounds(72);
     Random random = random_for(rounds, op->name);
     for (unsigned round = 0; round < rounds; round++) {
@@ -131,7 +131,7 @@ START_TEST(a_range_gets_the_judges_counts)
         Judge judge;
         judge_init(&judge, contract, op, DTYPE_F32, draw_traits(&random, contract, DTYPE_F32), 1);
         uint32_t first = pick_block(&random, round % 112), results[RANGE_BLOCK];
-        screen_use(round % ISA_COUNT);
+        isa_use(round % ISA_COUNT);
         make_results(&judge, &random, first, random_below(&random, STYLES), results);
         compare_with_judge(&judge, first, results);
     }
@@ -142,8 +142,8 @@ static void check_assurance(const Judge *judge, Assurance sure, uint32_t input)
 {
     const uint64_t operands[MAX_OPERANDS] = { input };
     double x = dtype_decode(DTYPE_F32, input), exact;
-    judge->op->screen(&exact, (const double *[]){ &x }, 1);
-    double reach = sure.ulps * dtype_gap(DTYPE_F32, exact * (1 - SCREEN_MARGIN)) + sure.absolute;
+    judge_fast_values(judge, &exact, (const double *[]){ &x }, 1);
+    double reach = sure.ulps * dtype_gap(DTYPE_F32, exact * (1 - FAST_MARGIN)) + sure.absolute;
     if (!(fabs(exact) > 0x1p-145 && fabs(exact) < 0x1.ffp127))
         return;
     for (int side = -1; side <= 1; side += 2) {
@@ -175,7 +175,7 @@ static int kind_of(Assurance sure)
 /* Probes random blocks, and the first and last of each stretch that has an assurance. */
 START_TEST(a_formula_allows_what_is_assured_of_it)
 {
-    const Operator *op = &operators[_i];
+    const Operation *op = &operations[_i];
     unsigned rounds = range_rounds(4);
     Random random = random_for(rounds, op->name);
     for (const Contract *const *contract = every_contract(); *contract; contract++) {
@@ -207,7 +207,7 @@ END_TEST
 START_TEST(a_flushed_operand_excuses_a_number_for_nan)
 {
     Judge judge;
-    judge_init(&judge, &contract_opencl, operator_find("log"), DTYPE_F32,
+    judge_init(&judge, &contract_opencl, operation_find("log"), DTYPE_F32,
                contract_opencl.most_lenient(DTYPE_F32), 1);
     uint32_t results[RANGE_BLOCK];
     for (unsigned i = 0; i < RANGE_BLOCK; i++)
@@ -226,7 +226,7 @@ START_TEST(one_wrong_value_is_found_at_every_place)
     static const uint32_t starts[] = { 0x3e7ff000, 0x4d7ff000, 0x007ff000, 0x4f7ff000 };
     enum { COUNT = 2 * RANGE_BLOCK };
     Judge judge;
-    judge_init(&judge, &contract_opencl, operator_find(names[_i]), DTYPE_F32,
+    judge_init(&judge, &contract_opencl, operation_find(names[_i]), DTYPE_F32,
                ieee_traits(DTYPE_F32), 1);
     Random random = { 5 };
     static uint32_t results[COUNT];
@@ -244,7 +244,7 @@ START_TEST(one_wrong_value_is_found_at_every_place)
 }
 END_TEST
 
-static bool ever_inherits(const Operator *op)
+static bool ever_inherits(const Operation *op)
 {
     bool inherits = false;
     for (const Contract *const *contract = every_contract(); *contract; contract++) {
@@ -259,15 +259,15 @@ Suite *unit_range(void)
 {
     TCase *tests;
     Suite *suite = suite_with_case("range", &tests);
-    for (int i = 0; i < (int)operator_count; i++) {
+    for (int i = 0; i < math_operation_count(); i++) {
         Approximation approximation;
-        approximation_init(&approximation, &operators[i]);
+        approximation_init(&approximation, &operations[i]);
         if (approximation_is_monotonic(&approximation, 0) &&
-            !(operators[i].flags & OPERATOR_EXACT_SCREEN))
+            !(operations[i].flags & OPERATION_FAST_IS_EXACT))
             add_long_loop(tests, approximations_are_within_their_margin, i, i + 1);
-        if (is_swept(&operators[i]))
+        if (is_swept(&operations[i]))
             add_long_loop(tests, a_range_gets_the_judges_counts, i, i + 1);
-        if (is_swept(&operators[i]) && ever_inherits(&operators[i]))
+        if (is_swept(&operations[i]) && ever_inherits(&operations[i]))
             add_long_loop(tests, a_formula_allows_what_is_assured_of_it, i, i + 1);
     }
     tcase_add_test(tests, a_flushed_operand_excuses_a_number_for_nan);

@@ -61,6 +61,16 @@ bool same_counts(const ErrorStats *fast, const ErrorStats *slow)
            !fast->worst_deviating.count == !fast->deviates;
 }
 
+int math_operation_count(void)
+{
+    int count = 0;
+    for (int i = 0; i < OPERATION_COUNT; i++) {
+        if (operation_is_math(&operations[i]))
+            g_assert_cmpint(i, ==, count++);
+    }
+    return count;
+}
+
 void add_long_loop(TCase *tests, const TTest *test, int first, int end)
 {
     const char *thinning = getenv("UNIT_THINNING");
@@ -137,11 +147,10 @@ uint64_t draw_value(Random *random, Dtype type)
     }
 }
 
-void draw_operands(Random *random, const Operator *op, Dtype type, uint64_t *operands)
+void draw_operands(Random *random, const Operation *op, Dtype type, uint64_t *operands)
 {
     for (unsigned i = 0; i < MAX_OPERANDS; i++)
-        operands[i] =
-            i < operator_arity(op) ? draw_value(random, operator_operand_type(op, type, i)) : 0;
+        operands[i] = i < op->arity ? draw_value(random, operation_operand_type(op, type, i)) : 0;
 }
 
 uint64_t good_result(const Judge *judge, const uint64_t *operands)
@@ -149,10 +158,10 @@ uint64_t good_result(const Judge *judge, const uint64_t *operands)
     MPFR_DECL_INIT(result, 128);
     double x[MAX_OPERANDS] = { 0 };
     judge_decode(judge, operands, x);
-    evaluate(result, judge->op, x);
-    if (judge->op->flags & OPERATOR_PREDICATE)
+    operation_exact_at(judge->op, judge_computed_type(judge), result, x, MPFR_RNDN);
+    if (judge->op->flags & OPERATION_PREDICATE)
         return mpfr_zero_p(result) ? 0 : (uint32_t)judge->truth;
-    if (judge->op->flags & OPERATOR_INTEGER_RESULT)
+    if (judge->op->flags & OPERATION_INTEGER_RESULT)
         return (uint32_t)mpfr_get_si(result, MPFR_RNDN);
     return nearest_bits(judge->type, mpfr_get_d(result, MPFR_RNDN));
 }
@@ -161,7 +170,7 @@ Ruling screened_ruling(const Judge *judge, const uint64_t *operands, uint64_t go
 {
     double x[MAX_OPERANDS] = { 0 }, screened;
     judge_decode(judge, operands, x);
-    judge->op->screen(&screened, (const double *[]){ x, x + 1, x + 2 }, 1);
+    judge_fast_values(judge, &screened, (const double *[]){ x, x + 1, x + 2 }, 1);
     return judge_screened(judge, operands, x, screened, got);
 }
 
@@ -186,9 +195,8 @@ void prepare_call(const Contract *contract, DeviceKind device, const char *call,
 {
     g_auto(GStrv) words = g_strsplit(call, " ", -1);
     Dtype type = DTYPE_F32;
-    const Operator *op = operator_find(words[1]);
-    REQUIRE(dtype_from_name(words[0], &type) && op &&
-                g_strv_length(words) == 2 + operator_arity(op),
+    const Operation *op = operation_find(words[1]);
+    REQUIRE(dtype_from_name(words[0], &type) && op && g_strv_length(words) == 2 + op->arity,
             "'%s' is no call", call);
 
     FloatTraits traits = device == LENIENT ? contract->most_lenient(type) : ieee_traits(type);
@@ -196,8 +204,7 @@ void prepare_call(const Contract *contract, DeviceKind device, const char *call,
         traits.rounding = ROUND_TOWARD_ZERO;
     judge_init(judge, contract, op, type, traits, 1);
     for (unsigned i = 0; i < MAX_OPERANDS; i++)
-        operands[i] =
-            i < operator_arity(op) ? parsed(operator_operand_type(op, type, i), words[2 + i]) : 0;
+        operands[i] = i < op->arity ? parsed(operation_operand_type(op, type, i), words[2 + i]) : 0;
 }
 
 static void check_list(const Contract *contract, const VerdictRow *row, const char *list,
@@ -208,7 +215,7 @@ static void check_list(const Contract *contract, const VerdictRow *row, const ch
     prepare_call(contract, row->device, row->call, &judge, operands);
     g_auto(GStrv) results = g_strsplit(list ? list : "", " ", -1);
     for (char **text = results; *text; text++) {
-        uint64_t got = parsed(operator_result_type(judge.op, judge.type), *text);
+        uint64_t got = parsed(operation_result_type(judge.op, judge.type), *text);
         const Ruling rulings[] = { judge_exactly(&judge, operands, got),
                                    screened_ruling(&judge, operands, got) };
         for (size_t i = 0; i < G_N_ELEMENTS(rulings); i++)

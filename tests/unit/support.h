@@ -1,9 +1,9 @@
 /* What the unit suites share: inputs, judges, and tables of verdicts. */
 #pragma once
 
+#include "base/isa.h"
 #include "base/random.h"
 #include "references/judge/error_stats.h"
-#include "tests/unit/evaluate.h"
 #include "tests/unit/unit.h"
 
 #include <inttypes.h>
@@ -30,6 +30,9 @@ unsigned range_rounds(unsigned usual);
 /* The counts are equal, and a kind that was counted has an example. */
 bool same_counts(const ErrorStats *fast, const ErrorStats *slow);
 
+/* The math functions are the first rows of the table of operations. */
+int math_operation_count(void);
+
 /* tcase_add_loop_test for a loop over operators that takes long. With UNIT_THINNING=N, as under an
  * emulator or a sanitizer, only every Nth round is run. */
 void add_long_loop(TCase *tests, const TTest *test, int first, int end);
@@ -41,7 +44,7 @@ uint64_t nearest_bits(Dtype type, double value);
 
 /* A mix of edges, random patterns and everyday values. */
 uint64_t draw_value(Random *random, Dtype type);
-void draw_operands(Random *random, const Operator *op, Dtype type, uint64_t *operands);
+void draw_operands(Random *random, const Operation *op, Dtype type, uint64_t *operands);
 
 /* The result of a faultless device, give or take a double rounding. */
 uint64_t good_result(const Judge *judge, const uint64_t *operands);

@@ -104,7 +104,7 @@ static const struct {
 
 START_TEST(a_derived_implementation_passes_and_a_poorer_one_does_not)
 {
-    const Operator *op = operator_find(derived[_i].name);
+    const Operation *op = operation_find(derived[_i].name);
     Judge judge;
     judge_init(&judge, &contract_opencl_fast, op, DTYPE_F32, ieee_traits(DTYPE_F32), 1);
     Random random = random_for(12, op->name);

@@ -274,7 +274,7 @@ TABLE_TEST(portable_verdicts, contract_portable, portable)
 START_TEST(vector_truth_is_all_ones)
 {
     Judge judge;
-    judge_init(&judge, &contract_opencl, operator_find("isnan"), DTYPE_F16, ieee_traits(DTYPE_F16),
+    judge_init(&judge, &contract_opencl, operation_find("isnan"), DTYPE_F16, ieee_traits(DTYPE_F16),
                -1);
     const uint64_t nan[MAX_OPERANDS] = { 0x7e00 };
     ck_assert_int_eq(judge_exactly(&judge, nan, UINT32_MAX).verdict, VERDICT_ALLOWED);
@@ -309,7 +309,7 @@ START_TEST(two_results_come_from_the_same_operands)
     uint64_t operands[MAX_OPERANDS], results[2];
     for (unsigned i = 0; i < 2; i++) {
         prepare_call(&contract_opencl, LENIENT, result_pairs[_i].calls[i], &judges[i], operands);
-        ck_assert(value_parse(operator_result_type(judges[i].op, DTYPE_F32),
+        ck_assert(value_parse(operation_result_type(judges[i].op, DTYPE_F32),
                               result_pairs[_i].results[i], &results[i], NULL));
         ck_assert_int_ne(judge_exactly(&judges[i], operands, results[i]).verdict,
                          VERDICT_FORBIDDEN);

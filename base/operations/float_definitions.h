@@ -1,4 +1,4 @@
-/* The operators that MPFR 4.0 lacks or defines otherwise than OpenCL C, in MPFR's conventions. */
+/* The operations that MPFR 4.0 lacks or defines otherwise than OpenCL C, in MPFR's conventions. */
 #pragma once
 
 #include <mpfr.h>

@@ -1,24 +1,16 @@
-/* The first stage of the judge: operators on arrays of doubles, with the CPU's widest vectors. */
+/* The first stage of the judge: fast references, which evaluate arrays of doubles with SIMD. */
 #pragma once
 
-#include <stdbool.h>
 #include <stddef.h>
 
-/* For operands of up to 32 bits, each screen's relative error is below this. SLEEF promises one
- * ulp of a double, 2^-52; the rest is slack. */
-#define SCREEN_MARGIN 0x1p-46
+/* For operands of up to 32 bits, each fast reference's relative error is below this. SLEEF promises
+ * one ulp of a double, 2^-52; the rest is slack. */
+#define FAST_MARGIN 0x1p-46
 
-typedef void Screen(double *results, const double *const operands[], size_t count);
-
-typedef enum { ISA_PORTABLE, ISA_AVX2, ISA_AVX512, ISA_COUNT } Isa;
-
-/* The best instruction set of this CPU, unless screen_use chose another. */
-Isa screen_isa(void);
-/* False if the CPU lacks it. */
-bool screen_use(Isa isa);
+typedef void FastReference(double *results, const double *const operands[], size_t count);
 
 /* name, arity, and SLEEF's suffix for its accuracy */
-#define SLEEF_SCREENS(X)                                                                           \
+#define SLEEF_REFERENCES(X)                                                                        \
     X(acos, 1, u10)                                                                                \
     X(acosh, 1, u10)                                                                               \
     X(asin, 1, u10)                                                                                \
@@ -52,17 +44,17 @@ bool screen_use(Isa isa);
 
 /* name, and an expression in A, B and C made of operations that IEEE 754 defines exactly, which
  * no C library may answer differently */
-#define IEEE_SCREENS(X)                                                                            \
-    X(add, screen_odd_sum(A, B))                                                                   \
+#define IEEE_REFERENCES(X)                                                                         \
+    X(add, sum_to_odd(A, B))                                                                       \
     X(ceil, ceil(A))                                                                               \
     X(clamp, smaller(larger(A, B), C))                                                             \
     X(copy, A)                                                                                     \
     X(copysign, B < 0 || (B == 0 && signbit(B)) ? -fabs(A) : fabs(A))                              \
     X(div, A / B)                                                                                  \
     X(fabs, fabs(A))                                                                               \
-    X(fdim, A <= B ? 0 : screen_odd_sum(A, -B))                                                    \
+    X(fdim, A <= B ? 0 : sum_to_odd(A, -B))                                                        \
     X(floor, floor(A))                                                                             \
-    X(fma, screen_odd_sum((A) * (B), C))                                                           \
+    X(fma, sum_to_odd((A) * (B), C))                                                               \
     X(fmax, larger(A, B))                                                                          \
     X(fmin, smaller(A, B))                                                                         \
     X(fmod, modulo(A, B, false).rest)                                                              \
@@ -98,18 +90,18 @@ bool screen_use(Isa isa);
     X(select, C != 0 ? B : A)                                                                      \
     X(signbit, signbit(A) != 0)                                                                    \
     X(sqrt, sqrt(A))                                                                               \
-    X(sub, screen_odd_sum(A, -B))                                                                  \
+    X(sub, sum_to_odd(A, -B))                                                                      \
     X(trunc, trunc(A))
 
-#define DECLARE_SCREEN(name, ...) Screen screen_##name;
-SLEEF_SCREENS(DECLARE_SCREEN)
-IEEE_SCREENS(DECLARE_SCREEN)
-#undef DECLARE_SCREEN
+#define DECLARE_REFERENCE(name, ...) FastReference fast_##name;
+SLEEF_REFERENCES(DECLARE_REFERENCE)
+IEEE_REFERENCES(DECLARE_REFERENCE)
+#undef DECLARE_REFERENCE
 
 /* Built on those above. `results` does not overlap the operands. */
-Screen screen_acospi, screen_asinpi, screen_atanpi, screen_atan2pi;
-Screen screen_cos_turns, screen_sin_turns, screen_tanpi;
-Screen screen_gamma, screen_log_gamma, screen_powr, screen_rootn;
+FastReference fast_acospi, fast_asinpi, fast_atanpi, fast_atan2pi;
+FastReference fast_cos_turns, fast_sin_turns, fast_tanpi;
+FastReference fast_gamma, fast_log_gamma, fast_powr, fast_rootn;
 
 /* Rounded to odd, a sum stays on the same side of every tie of a narrower format. */
-double screen_odd_sum(double a, double b);
+double sum_to_odd(double a, double b);

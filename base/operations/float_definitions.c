@@ -1,4 +1,4 @@
-#include "references/definitions.h"
+#include "base/operations/float_definitions.h"
 
 #include <math.h>
 #include <stdbool.h>

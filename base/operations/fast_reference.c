@@ -1,34 +1,10 @@
-#include "references/judge/fast_reference.h"
+#include "base/operations/fast_reference.h"
+
+#include "base/isa.h"
 
 #include <math.h>
 #include <stdint.h>
 #include <string.h>
-
-static Isa chosen_isa = ISA_COUNT;
-
-static Isa best_isa(void)
-{
-#ifdef __x86_64__
-    if (__builtin_cpu_supports("avx512f"))
-        return ISA_AVX512;
-    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"))
-        return ISA_AVX2;
-#endif
-    return ISA_PORTABLE;
-}
-
-Isa screen_isa(void)
-{
-    return chosen_isa == ISA_COUNT ? best_isa() : chosen_isa;
-}
-
-bool screen_use(Isa isa)
-{
-    if (isa > best_isa())
-        return false;
-    chosen_isa = isa;
-    return true;
-}
 
 #define PARAMETERS_1(type) type
 #define PARAMETERS_2(type) type, type
@@ -60,24 +36,24 @@ typedef double Double8 __attribute__((vector_size(64)));
     SLEEF_LOOP(name##_avx2, Sleef_##name##d4_##accuracy##avx2, arity, Double4, target("avx2,fma")) \
     SLEEF_LOOP(name##_avx512, Sleef_##name##d8_##accuracy##avx512f, arity, Double8,                \
                target("avx512f"))
-SLEEF_SCREENS(WIDE_LOOPS)
+SLEEF_REFERENCES(WIDE_LOOPS)
 #define RUN_WIDE(name)                                                                             \
-    (screen_isa() == ISA_AVX512 ? name##_avx512(results, operands, 0, count)                       \
-     : screen_isa() == ISA_AVX2 ? name##_avx2(results, operands, 0, count)                         \
+    (isa_in_use() == ISA_AVX512 ? name##_avx512(results, operands, 0, count)                       \
+     : isa_in_use() == ISA_AVX2 ? name##_avx2(results, operands, 0, count)                         \
                                 : 0)
 #else
 #define RUN_WIDE(name) 0
 #endif
 
-#define DEFINE_SLEEF_SCREEN(name, arity, accuracy)                                                 \
+#define DEFINE_SLEEF_REFERENCE(name, arity, accuracy)                                              \
     SLEEF_LOOP(name##_scalar, Sleef_##name##_##accuracy, arity, double, )                          \
-    void screen_##name(double *results, const double *const operands[], size_t count)              \
+    void fast_##name(double *results, const double *const operands[], size_t count)                \
     {                                                                                              \
         name##_scalar(results, operands, count > 1 ? RUN_WIDE(name) : 0, count);                   \
     }
-SLEEF_SCREENS(DEFINE_SLEEF_SCREEN)
+SLEEF_REFERENCES(DEFINE_SLEEF_REFERENCE)
 
-double screen_odd_sum(double a, double b)
+double sum_to_odd(double a, double b)
 {
     double sum = a + b, part = sum - a, lost = (a - (sum - part)) + (b - part);
     if (lost == 0 || !isfinite(sum))
@@ -135,10 +111,10 @@ static Division modulo(double a, double b, bool to_nearest)
 #define A operands[0][i]
 #define B operands[1][i]
 #define C operands[2][i]
-#define DEFINE_IEEE_SCREEN(name, expression)                                                       \
-    void screen_##name(double *results, const double *const operands[], size_t count)              \
+#define DEFINE_IEEE_REFERENCE(name, expression)                                                    \
+    void fast_##name(double *results, const double *const operands[], size_t count)                \
     {                                                                                              \
         for (size_t i = 0; i < count; i++)                                                         \
             results[i] = (expression);                                                             \
     }
-IEEE_SCREENS(DEFINE_IEEE_SCREEN)
+IEEE_REFERENCES(DEFINE_IEEE_REFERENCE)

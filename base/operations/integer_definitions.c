@@ -1,0 +1,154 @@
+#include "base/operations/integer_definitions.h"
+
+#include <glib.h>
+
+/* Holds every operand of either sign, and every sum and difference. */
+__extension__ typedef __int128 Wide;
+__extension__ typedef unsigned __int128 WideBits;
+
+static Wide widen(Dtype type, uint64_t x)
+{
+    return dtype_in(type, TYPES_SIGNED) ? (Wide)(int64_t)x : (Wide)x;
+}
+
+static Wide limit_of(Dtype type, Limit limit)
+{
+    return widen(type, (uint64_t)dtype_extend(type, dtype_limit(type, limit)));
+}
+
+static Wide saturate(Dtype type, Wide value)
+{
+    return CLAMP(value, limit_of(type, LIMIT_LOWEST), limit_of(type, LIMIT_MAX));
+}
+
+static uint64_t ones(uint64_t count)
+{
+    return count ? UINT64_MAX >> (64 - count) : 0;
+}
+
+static uint64_t rotated(Dtype type, uint64_t x, uint64_t count)
+{
+    WideBits moved = (WideBits)(x & dtype_mask(type)) << count;
+    return (uint64_t)(moved | moved >> dtype_width(type));
+}
+
+static uint64_t reversed(Dtype type, uint64_t x)
+{
+    uint64_t result = 0;
+    for (unsigned i = 0; i < dtype_width(type); i++)
+        result = result << 1 | (x >> i & 1);
+    return result;
+}
+
+static uint64_t trailing_zeros(Dtype type, uint64_t x)
+{
+    return x ? (unsigned)__builtin_ctzll(x) : dtype_width(type);
+}
+
+static uint64_t extracted(Dtype type, uint64_t x, uint64_t offset, uint64_t size)
+{
+    if (!size)
+        return 0;
+    uint64_t field = x >> offset & ones(size);
+    return dtype_in(type, TYPES_SIGNED) && field >> (size - 1) ? field | ~ones(size) : field;
+}
+
+static uint64_t inserted(uint64_t base, uint64_t field, uint64_t offset, uint64_t size)
+{
+    return size ? (base & ~(ones(size) << offset)) | (field & ones(size)) << offset : base;
+}
+
+#define A widen(type, x[0])
+#define B widen(type, x[1])
+#define C widen(type, x[2])
+#define COUNT (x[1] % dtype_width(type))
+#define DEFINE(name, value)                                                                        \
+    uint64_t integer_##name(G_GNUC_UNUSED Dtype type, const uint64_t *x)                           \
+    {                                                                                              \
+        return (uint64_t)(value);                                                                  \
+    }
+
+/* clang-format off */
+DEFINE(add, x[0] + x[1])
+DEFINE(sub, x[0] - x[1])
+DEFINE(mul, x[0] * x[1])
+DEFINE(div, A / B)
+DEFINE(rem, A % B)
+DEFINE(neg, -x[0])
+DEFINE(abs, ABS(A))
+DEFINE(abs_diff, ABS(A - B))
+DEFINE(min, MIN(A, B))
+DEFINE(max, MAX(A, B))
+DEFINE(clamp, MIN(MAX(A, B), C))
+DEFINE(copy, x[0])
+DEFINE(select, x[2] ? x[1] : x[0])
+DEFINE(not, ~x[0])
+DEFINE(and, x[0] & x[1])
+DEFINE(or, x[0] | x[1])
+DEFINE(xor, x[0] ^ x[1])
+DEFINE(shl, x[0] << COUNT)
+DEFINE(shr, A >> COUNT)
+DEFINE(rotate, rotated(type, x[0], COUNT))
+DEFINE(mul_hi, (WideBits)A * (WideBits)B >> dtype_width(type))
+DEFINE(add_sat, saturate(type, A + B))
+DEFINE(sub_sat, saturate(type, A - B))
+DEFINE(hadd, (A + B) >> 1)
+DEFINE(rhadd, (A + B + 1) >> 1)
+DEFINE(clz, trailing_zeros(type, reversed(type, x[0])))
+DEFINE(ctz, trailing_zeros(type, x[0]))
+DEFINE(popcount, __builtin_popcountll(x[0] & dtype_mask(type)))
+DEFINE(bit_reverse, reversed(type, x[0]))
+DEFINE(extract, extracted(type, x[0], x[1], x[2]))
+DEFINE(insert, inserted(x[0], x[1], x[2], x[3]))
+/* clang-format on */
+
+static unsigned overflow(Dtype type, Wide value)
+{
+    return dtype_in(type, TYPES_SIGNED) && saturate(type, value) != value ? HAZARD_SIGNED_OVERFLOW
+                                                                          : 0;
+}
+
+unsigned hazards_division(Dtype type, const uint64_t *x)
+{
+    if (B == 0)
+        return HAZARD_ZERO_DIVISOR;
+    return overflow(type, A / B) ? HAZARD_QUOTIENT_OVERFLOW : 0;
+}
+
+unsigned hazards_shift(Dtype type, const uint64_t *x)
+{
+    return x[1] >= dtype_width(type) ? HAZARD_LONG_SHIFT : 0;
+}
+
+/* C++ lets a bit move into the sign bit, but not beyond it. */
+static unsigned shift_overflow(Dtype type, const uint64_t *x)
+{
+    return dtype_in(type, TYPES_SIGNED) && (A < 0 || A << COUNT > (Wide)dtype_mask(type))
+               ? HAZARD_SHIFT_OVERFLOW
+               : 0;
+}
+
+static unsigned field(Dtype type, uint64_t offset, uint64_t size)
+{
+    uint64_t width = dtype_width(type);
+    return offset > width || size > width - offset ? HAZARD_FIELD_OUTSIDE : 0;
+}
+
+#define HAZARDS(name, mask)                                                                        \
+    unsigned hazards_##name(Dtype type, const uint64_t *x)                                         \
+    {                                                                                              \
+        return mask;                                                                               \
+    }
+
+/* clang-format off */
+HAZARDS(add, overflow(type, A + B))
+HAZARDS(sub, overflow(type, A - B))
+HAZARDS(mul, overflow(type, (Wide)((WideBits)A * (WideBits)B)))
+HAZARDS(rem, hazards_division(type, x) | (A < 0 || B < 0 ? HAZARD_NEGATIVE_REMAINDER : 0))
+HAZARDS(neg, overflow(type, -A))
+HAZARDS(abs, overflow(type, -A) ? HAZARD_ABS_OF_LOWEST : 0)
+HAZARDS(clamp, B > C ? HAZARD_REVERSED_RANGE : 0)
+HAZARDS(shl, hazards_shift(type, x) | shift_overflow(type, x))
+HAZARDS(extract, field(type, x[1], x[2]))
+HAZARDS(insert, field(type, x[2], x[3]))
+/* clang-format on */

@@ -1,0 +1,31 @@
+/* The integer operations: the result of each, and the operands on which the APIs differ. */
+#pragma once
+
+#include "base/dtype.h"
+
+/* The kinds of integer operands for which at least one API leaves the result undefined. */
+typedef enum {
+    HAZARD_ZERO_DIVISOR = 1 << 0,
+    HAZARD_QUOTIENT_OVERFLOW = 1 << 1,  /* the lowest value is divided by -1 */
+    HAZARD_NEGATIVE_REMAINDER = 1 << 2, /* an operand of rem is negative */
+    HAZARD_SIGNED_OVERFLOW = 1 << 3,    /* in add, sub, mul or neg */
+    HAZARD_ABS_OF_LOWEST = 1 << 4,
+    HAZARD_LONG_SHIFT = 1 << 5,     /* the count is negative, or not below the width */
+    HAZARD_SHIFT_OVERFLOW = 1 << 6, /* signed shl of a negative value, or one that loses bits */
+    HAZARD_FIELD_OUTSIDE = 1 << 7,  /* a bit field does not lie within its word */
+    HAZARD_REVERSED_RANGE = 1 << 8, /* clamp's lower limit is above its upper one */
+} Hazard;
+
+/* Both get operands that are extended by their type's sign. */
+typedef uint64_t ExactInteger(Dtype type, const uint64_t *x);
+typedef unsigned HazardTest(Dtype type, const uint64_t *x);
+
+ExactInteger integer_add, integer_sub, integer_mul, integer_div, integer_rem, integer_neg;
+ExactInteger integer_abs, integer_abs_diff, integer_min, integer_max, integer_clamp, integer_copy;
+ExactInteger integer_select, integer_not, integer_and, integer_or, integer_xor, integer_shl;
+ExactInteger integer_shr, integer_rotate, integer_mul_hi, integer_add_sat, integer_sub_sat;
+ExactInteger integer_hadd, integer_rhadd, integer_clz, integer_ctz, integer_popcount;
+ExactInteger integer_bit_reverse, integer_extract, integer_insert;
+
+HazardTest hazards_division, hazards_shift, hazards_add, hazards_sub, hazards_mul, hazards_rem;
+HazardTest hazards_neg, hazards_abs, hazards_clamp, hazards_shl, hazards_extract, hazards_insert;
