@@ -1,10 +1,14 @@
 # Linked into the programs and into each backend's module.
 noinst_LTLIBRARIES += libbase.la
 libbase_la_SOURCES = \
+	base/array.c \
+	base/array.h \
 	base/conversion.c \
 	base/conversion.h \
 	base/dtype.c \
 	base/dtype.h \
+	base/edges.c \
+	base/edges.h \
 	base/isa.c \
 	base/isa.h \
 	base/operations.c \
@@ -23,6 +27,8 @@ libbase_la_SOURCES = \
 	base/parallel.c \
 	base/parallel.h \
 	base/random.h \
+	base/shape.c \
+	base/shape.h \
 	base/skip.c \
 	base/skip.h \
 	base/steps.h \

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <assert.h>
+#include <stddef.h>
 #include <stdint.h>
 
 typedef struct {
@@ -29,6 +30,20 @@ static inline uint64_t random_below(Random *random, uint64_t limit)
 {
     assert(limit > 0);
     return random_bits(random) % limit;
+}
+
+/* Puts `count` items of `size` bytes in a random order. */
+static inline void random_shuffle(Random *random, void *items, size_t count, size_t size)
+{
+    for (size_t left = count; left > 1; left--) {
+        char *last = (char *)items + (left - 1) * size;
+        char *picked = (char *)items + random_below(random, left) * size;
+        for (size_t i = 0; i < size; i++) {
+            char byte = last[i];
+            last[i] = picked[i];
+            picked[i] = byte;
+        }
+    }
 }
 
 /* In [0, 1). */

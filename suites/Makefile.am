@@ -16,6 +16,11 @@ include suites/texture/Makefile.am
 include suites/user/Makefile.am
 include suites/vision/Makefile.am
 
+BUILT_SOURCES += suites/registry.inc
+suites/registry.inc: $(suite_sources)
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && \
+		sed -n 's/^const Suite \(suite_[a-z0-9_]*\) =.*/SUITE(\1)/p' $^ >$@.tmp && mv $@.tmp $@
+
 noinst_LIBRARIES += libsuites.a
 libsuites_a_SOURCES = $(suite_sources)
 suite_libs = libsuites.a libreferences.a libbackend.la $(YAML_LIBS)

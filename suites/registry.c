@@ -1,11 +1,13 @@
+/* The build lists every `const Suite suite_NAME` that the suites' sources define, so a new suite or
+ * operator needs no edit here. Several may share one name, as the operators of `vision` do. */
 #include "suites/lib/suite.h"
 
-extern const Suite suite_args, suite_atomic, suite_bitpack, suite_convert, suite_cumsum,
-    suite_integer, suite_jit, suite_limits, suite_math, suite_reduce, suite_slice, suite_texture,
-    suite_user, suite_vision;
+#define SUITE(name) extern const Suite name;
+#include "suites/registry.inc"
+#undef SUITE
 
 const Suite *const suites[] = {
-    &suite_args,    &suite_atomic,  &suite_bitpack, &suite_convert, &suite_cumsum,
-    &suite_integer, &suite_jit,     &suite_limits,  &suite_math,    &suite_reduce,
-    &suite_slice,   &suite_texture, &suite_user,    &suite_vision,  NULL,
+#define SUITE(name) &name,
+#include "suites/registry.inc"
+    NULL,
 };

@@ -4,6 +4,7 @@
 #include "harness/repro/call_log.h"
 #include "harness/repro/site_record.h"
 #include "harness/runner/worker/run_case.h"
+#include "suites/lib/oracle_operator.h"
 
 #include <math.h>
 

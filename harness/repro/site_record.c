@@ -1,6 +1,7 @@
 #include "harness/repro/site_record.h"
 
 #include "base/value_text.h"
+#include "suites/lib/oracle_operator.h"
 
 #include <math.h>
 

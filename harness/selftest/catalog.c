@@ -16,6 +16,9 @@ static void add_to_every_suite(GPtrArray *all)
 {
     g_autoptr(GPtrArray) cases = cases_at_depth(DEPTH_QUICK);
     for (const Suite *const *suite = suites; *suite; suite++) {
+        /* The operators of one suite are listed next to each other. */
+        if (suite > suites && strcmp(suite[-1]->name, (*suite)->name) == 0)
+            continue;
         for (const Fault *model = faults_of_every_suite; model->name; model++) {
             g_autofree char *name = g_strdup_printf("%s-in-%s", model->name, (*suite)->name);
             g_autofree char *pattern = g_strdup_printf("^%s\\.%s", (*suite)->name, model->cases);

@@ -134,7 +134,7 @@ static void add_kernels(const void *spec, const DeviceInfo *device, GPtrArray *k
     Dtype loaded = bind_carrier(kernel, "UNPACK", "from_bits", conversion.from);
     kernel_output(kernel, "results", bind_carrier(kernel, "PACK", "as_bits", conversion.type));
     kernel_scalar(kernel, "count", DTYPE_U32);
-    kernel_input(kernel, "operands", loaded);
+    kernel_input(kernel, "first", loaded);
     kernel_bind_type(kernel, "LOADED", loaded, 1);
     kernel_bind_type(kernel, "FROM", conversion.from, 1);
     kernel_bind_type(kernel, "TO", conversion.type, 1);

@@ -1,6 +1,6 @@
 #include "suites/cumsum/rows.h"
 
-#include "suites/lib/repro_hooks.h"
+#include "suites/lib/case_run.h"
 
 const char *const rows_shapes_of_rank[ROWS_MAX_RANK + 1] = {
     [1] = "1 11 300 0",

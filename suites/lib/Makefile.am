@@ -1,16 +1,15 @@
 suite_sources += \
-	suites/lib/case_result.c \
-	suites/lib/case_result.h \
-	suites/lib/case_run.c \
-	suites/lib/case_run.h \
-	suites/lib/readback.c \
-	suites/lib/readback.h \
-	suites/lib/repro_hooks.c \
-	suites/lib/repro_hooks.h \
-	suites/lib/single_value.c \
-	suites/lib/single_value.h \
-	suites/lib/suite.c \
-	suites/lib/suite.h \
-	suites/lib/sweep.c \
-	suites/lib/sweep.h
+	suites/lib/buffer.c suites/lib/buffer.h \
+	suites/lib/case_result.c suites/lib/case_result.h \
+	suites/lib/case_run.c suites/lib/case_run.h \
+	suites/lib/check.c suites/lib/check.h \
+	suites/lib/launch.c suites/lib/launch.h \
+	suites/lib/legacy.c suites/lib/legacy.h \
+	suites/lib/oracle_operator.c suites/lib/oracle_operator.h \
+	suites/lib/report.c suites/lib/report.h \
+	suites/lib/single_value.c suites/lib/single_value.h \
+	suites/lib/suite.c suites/lib/suite.h \
+	suites/lib/sweep.c suites/lib/sweep.h \
+	suites/lib/lib.h \
+	suites/lib/repro_hooks.h
 kernel_files += suites/lib/count_up.kernel

@@ -5,6 +5,9 @@
 
 enum { KEPT_MISMATCHES = STATS_SAMPLES };
 
+/* What a mismatch shows in place of a result that the kernel never wrote. */
+#define UNWRITTEN_TEXT "(unwritten)"
+
 /* One value worth showing. */
 typedef struct {
     char *what;   /* "log(0x1p+0)" or "element 5 of shape [3, 4]" */
@@ -25,12 +28,12 @@ typedef struct {
     char *stray_place;
     bool emulated;
     unsigned loose_bits;  /* how many bits of a result are promised, if that is few; else 0 */
-    GPtrArray *worst;     /* forbidden Examples */
-    GPtrArray *deviating; /* Examples */
+    GPtrArray *worst;     /* of Mismatch: the worst forbidden values */
+    GPtrArray *deviating; /* of Mismatch */
     Mismatch *largest;    /* the largest finite error, or NULL */
-    Mismatch *value;      /* the result at a trial's only_operands */
+    Mismatch *value;      /* the result for the one input of `eval` */
     Dtype binade_type;
-    float binade_errors[STATS_BINADES]; /* as in a ErrorStats */
+    float binade_errors[STATS_BINADES]; /* as in ErrorStats */
     float binade_bounds[STATS_BINADES]; /* in ulps, at the operands of each of those errors */
     char *range;                        /* that a sweep covered, as --range takes it */
     GBytes *outputs;                    /* to compare with other devices', or NULL */
@@ -58,7 +61,7 @@ Mismatch *case_result_count(CaseResult *result, Ruling ruling);
 void case_result_set_value(CaseResult *result, const Judge *judge, const uint64_t *operands,
                            uint64_t got);
 
-/* Adds a tally's counts. `describe` fills in the example for each of its worst values. */
+/* Adds the counts in `stats`. `describe` fills in the example for each of its worst values. */
 typedef void DescribeSample(Mismatch *mismatch, const Sample *sample, const void *context);
 void case_result_add_counts(CaseResult *result, const ErrorStats *stats, DescribeSample *describe,
                             const void *context);

@@ -1,168 +1,77 @@
 #include "suites/lib/case_run.h"
 
-#include "base/steps.h"
-#include "base/value_text.h"
-#include "references/judge/explain.h"
+typedef struct {
+    void *data;
+    GDestroyNotify destroy;
+} Owned;
 
-struct Buffer {
-    CaseRun *run;
-    const char *name;
-    Dtype type;
-    size_t count;
-    bool is_input;
-    Memory *memory;
-    uint8_t *host; /* the guards and the payload, as last written or read */
-    const char *check;
-};
-
-/* Finite and far from any edge in every format, and different in every byte. */
-static const uint64_t poisons[2] = { 0xd35bc7a95ad4cb53, 0x4e29b8d6a52b36ac };
-
-static size_t payload_bytes(const Buffer *buffer)
+void *run_own(CaseRun *run, void *data, GDestroyNotify destroy)
 {
-    return buffer->count * dtype_bytes(buffer->type);
+    run->owned = g_slist_prepend(run->owned, g_memdup2(&(Owned){ data, destroy }, sizeof(Owned)));
+    return data;
 }
 
-static size_t total_bytes(const Buffer *buffer)
+Array *run_array(CaseRun *run, Dtype type, Shape shape)
 {
-    return (payload_bytes(buffer) + 7) / 8 * 8 + (size_t)2 * BUFFER_GUARD;
+    return run_own(run, array_new(type, shape), (GDestroyNotify)array_free);
 }
 
-static void *payload(const Buffer *buffer)
+const char *run_text(CaseRun *run, const char *format, ...)
 {
-    return buffer->host + BUFFER_GUARD;
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    return run_own(run, text, g_free);
 }
 
-/* The guards differ from one byte to the next, and between inputs and outputs, so that a copy that
- * overruns both is seen too. */
-static uint8_t guard_byte(const Buffer *buffer, size_t offset)
+static void release(void *data)
 {
-    return (uint8_t)(offset * 37 + (buffer->is_input ? 0x5a : 0xc3));
+    Owned *owned = data;
+    owned->destroy(owned->data);
+    g_free(owned);
 }
 
-static Buffer *buffer_new(CaseRun *run, const char *name, Dtype type, size_t count, bool is_input)
+void run_end_part(CaseRun *run)
 {
-    Buffer *buffer = g_memdup2(&(Buffer){ run, name, type, count, is_input }, sizeof(Buffer));
-    buffer->host = g_malloc(total_bytes(buffer));
-    for (size_t i = 0; i < BUFFER_GUARD; i++)
-        buffer->host[i] = guard_byte(buffer, i);
-    for (size_t i = BUFFER_GUARD + payload_bytes(buffer); i < total_bytes(buffer); i++)
-        buffer->host[i] = guard_byte(buffer, i);
-    return buffer;
+    g_clear_pointer(&run->launches, g_ptr_array_unref);
+    g_slist_free_full(g_steal_pointer(&run->owned), release);
 }
 
-static Buffer *upload(Buffer *buffer)
+void run_narrow(CaseRun *run, ShrinkAxis *axes, unsigned rank)
 {
-    CaseRun *run = buffer->run;
-    GError **error = &run->result.error;
-    if (!*error)
-        buffer->memory = device_allocate(run->device, total_bytes(buffer), error);
-    run_label(run, buffer->memory, buffer->name, buffer->type, buffer->count);
-    if (!*error)
-        device_write(run->device, buffer->memory, 0, buffer->host, total_bytes(buffer), error);
-    return buffer;
+    g_assert(rank <= MAX_SHRINK_AXES);
+    run_end_part(run);
+    if (run->repro_hooks)
+        run->repro_hooks->narrow(run->repro_hooks->context, run, axes, rank);
 }
 
-static Buffer *upload_copy(Buffer *buffer, const void *data)
+ShrinkAxis run_narrow_inputs(CaseRun *run, size_t count, size_t stride)
 {
-    if (buffer->count)
-        memcpy(payload(buffer), data, payload_bytes(buffer));
-    return upload(buffer);
+    ShrinkAxis axis = { count, stride };
+    run_narrow(run, &axis, 1);
+    return axis;
 }
 
-Buffer *run_input(CaseRun *run, const char *name, Dtype type, size_t count, const void *data)
+Shape run_narrow_shape(CaseRun *run, Shape shape)
 {
-    return upload_copy(buffer_new(run, name, type, count, true), data);
+    ShrinkAxis axes[SHAPE_MAX_RANK];
+    for (unsigned i = 0; i < shape.rank; i++)
+        axes[i] = (ShrinkAxis){ shape.extents[i] };
+    run_narrow(run, axes, shape.rank);
+    for (unsigned i = 0; i < shape.rank; i++)
+        shape.extents[i] = (uint32_t)axes[i].count;
+    return shape;
 }
 
-Buffer *run_preset(CaseRun *run, const char *name, Dtype type, size_t count, const void *data)
+bool run_next_shape(CaseRun *run, const char **list, Shape *shape)
 {
-    return upload_copy(buffer_new(run, name, type, count, false), data);
-}
-
-static Buffer *buffer_filled(CaseRun *run, const char *name, Dtype type, size_t count,
-                             uint64_t bits)
-{
-    Buffer *buffer = buffer_new(run, name, type, count, false);
-    for (size_t i = 0; i < count; i++)
-        dtype_store(type, payload(buffer), i, bits);
-    return upload(buffer);
-}
-
-Buffer *run_output(CaseRun *run, const char *name, Dtype type, size_t count, const void *expected)
-{
-    if (!expected)
-        return buffer_filled(run, name, type, count, poisons[0]);
-    Buffer *buffer = buffer_new(run, name, type, count, false);
-    uint8_t *bytes = payload(buffer);
-    for (size_t i = 0, end = payload_bytes(buffer); i < end; i++)
-        bytes[i] = ~((const uint8_t *)expected)[i];
-    return upload(buffer);
-}
-
-void buffer_set_check(Buffer *buffer, const char *check)
-{
-    buffer->check = check;
-}
-
-const void *buffer_fetch(Buffer *buffer)
-{
-    CaseRun *run = buffer->run;
-    if (run->result.error ||
-        !device_read(run->device, buffer->memory, BUFFER_GUARD, payload(buffer),
-                     payload_bytes(buffer), &run->result.error))
-        return NULL;
-    return payload(buffer);
-}
-
-static void check_unchanged(Buffer *buffer, size_t offset, size_t bytes)
-{
-    CaseResult *result = &buffer->run->result;
-    g_autofree uint8_t *now = g_malloc(bytes);
-    if (result->error ||
-        !device_read(buffer->run->device, buffer->memory, offset, now, bytes, &result->error) ||
-        memcmp(now, buffer->host + offset, bytes) == 0)
-        return;
-    for (size_t i = 0; i < bytes; i++) {
-        ptrdiff_t place = (ptrdiff_t)(offset + i) - BUFFER_GUARD;
-        if (now[i] != buffer->host[offset + i])
-            run_stray(buffer->run, buffer->memory, place, now[i], buffer->host[offset + i],
-                      "byte %td of %s '%s', which has %zu", place,
-                      buffer->is_input ? "input" : "output", buffer->name, payload_bytes(buffer));
-    }
-}
-
-void buffer_free(Buffer *buffer)
-{
-    size_t end = BUFFER_GUARD + payload_bytes(buffer);
-    check_unchanged(buffer, 0, buffer->is_input ? end : BUFFER_GUARD);
-    check_unchanged(buffer, end, total_bytes(buffer) - end);
-    if (buffer->memory)
-        device_free(buffer->run->device, buffer->memory);
-    g_free(buffer->host);
-    g_free(buffer);
-}
-
-Argument buffer_argument(const Buffer *buffer)
-{
-    return (Argument){ .memory = buffer->memory, .size = payload_bytes(buffer) };
-}
-
-void run_launch(CaseRun *run, unsigned kernel, uint64_t threads, const Argument *arguments)
-{
-    const Kernel *launched = run->kernels->pdata[kernel];
-    uint64_t groups = (threads + launched->group_size - 1) / launched->group_size;
-    if (!run->result.error)
-        program_launch(run->program, launched->name, groups, arguments, &run->result.error);
-    run->on_progress();
-}
-
-bool run_sweep_goes_on(CaseRun *run, uint64_t next)
-{
-    if (run->pause_at && next > run->range.first && next <= run->range.last &&
-        g_get_monotonic_time() >= run->pause_at)
-        run->range.last = next - 1;
-    return next <= run->range.last && !run->result.error;
+    *list += strspn(*list, " ");
+    if (!**list || run->result.error)
+        return false;
+    *shape = run_narrow_shape(run, shape_parse(*list, list));
+    g_assert(**list == ' ' || !**list);
+    return true;
 }
 
 void run_skip(CaseRun *run, const char *reason, ...)
@@ -185,49 +94,12 @@ void run_lacks(CaseRun *run, const char *subject, const char *why, ...)
         skip_lacks(&run->result.error, subject, "%s", text);
 }
 
-static bool are_alike(Dtype type, uint64_t a, uint64_t b)
+bool run_sweep_goes_on(CaseRun *run, uint64_t next)
 {
-    return a == b || (dtype_is_float(type) && dtype_decode(type, a) == dtype_decode(type, b));
-}
-
-void run_expect_named(CaseRun *run, Buffer *output, const void *expected, ElementName *name,
-                      const void *context)
-{
-    const void *results = buffer_fetch(output);
-    if (!results)
-        return;
-    Dtype type = output->type;
-    run->result.checked += output->count;
-    if (!output->count || memcmp(results, expected, payload_bytes(output)) == 0)
-        return;
-
-    for (size_t i = 0; i < output->count; i++) {
-        uint64_t got = dtype_load(type, results, i), exact = dtype_load(type, expected, i);
-        if (are_alike(type, got, exact))
-            continue;
-        bool unwritten = got == (~exact & dtype_mask(type));
-        run->result.unwritten += unwritten;
-        double distance = unwritten ? INFINITY : steps_distance(type, got, exact);
-        Mismatch *mismatch = case_result_forbid_at(&run->result, distance);
-        if (!mismatch)
-            continue;
-        mismatch->what = name(i, context);
-        mismatch->got = unwritten ? g_strdup("(unwritten)") : value_format_decimal(type, got);
-        mismatch->exact = value_format_decimal(type, exact);
-        run_show(run, mismatch,
-                 &(MismatchSite){ output->memory, type, i, 0, got, exact, .expected = expected,
-                                  .check = output->check });
-    }
-}
-
-static char *name_element(size_t index, const void *where)
-{
-    return g_strdup_printf("element %zu of %s", index, (const char *)where);
-}
-
-void run_expect(CaseRun *run, Buffer *output, const void *expected, const char *where)
-{
-    run_expect_named(run, output, expected, name_element, where);
+    if (run->pause_at && next > run->range.first && next <= run->range.last &&
+        g_get_monotonic_time() >= run->pause_at)
+        run->range.last = next - 1;
+    return next <= run->range.last && !run->result.error;
 }
 
 void run_init_judge(const CaseRun *run, Judge *judge, const char *op, Dtype type, unsigned lanes)
@@ -235,92 +107,4 @@ void run_init_judge(const CaseRun *run, Judge *judge, const char *op, Dtype type
     const DeviceInfo *info = run->device->info;
     judge_init(judge, run->contract, operation_find(op), type, info->traits[type],
                lanes > 1 ? info->vector_truth : 1);
-}
-
-static bool holds(Dtype type, const void *array, size_t count, uint64_t bits)
-{
-    for (size_t i = 0; i < count; i++) {
-        if (dtype_load(type, array, i) == bits)
-            return true;
-    }
-    return false;
-}
-
-Mismatch *run_report_unwritten(CaseRun *run, const Judge *judge, const uint64_t *operands)
-{
-    if (judge_exactly(judge, operands, 0).verdict == VERDICT_UNDEFINED) {
-        run->result.undefined++;
-        return NULL;
-    }
-    run->result.checked++;
-    run->result.unwritten++;
-    Mismatch *mismatch = case_result_forbid(&run->result);
-    if (!mismatch)
-        return NULL;
-    g_auto(Explanation) explanation = explain(judge, operands, 0);
-    mismatch->what = g_steal_pointer(&explanation.call);
-    mismatch->got = g_strdup("(unwritten)");
-    mismatch->exact = g_steal_pointer(&explanation.exact);
-    return mismatch;
-}
-
-void operands_at(const Judge *judge, const void *const operands[], size_t index,
-                 uint64_t bits[MAX_OPERANDS])
-{
-    memset(bits, 0, MAX_OPERANDS * sizeof *bits);
-    for (unsigned k = 0; k < judge->op->arity; k++)
-        bits[k] = dtype_load(operation_operand_type(judge->op, judge->type, k), operands[k], index);
-}
-
-/* The element has kept its poison in both outputs. */
-static void report_unwritten(const Judge *judge, const void *const operands[], size_t index,
-                             const Buffer *first, const Buffer *second)
-{
-    CaseRun *run = first->run;
-    uint64_t bits[MAX_OPERANDS];
-    operands_at(judge, operands, index, bits);
-    const Mismatch *mismatch = run_report_unwritten(run, judge, bits);
-    if (!mismatch)
-        return;
-    Ruling ruling = judge_exactly(judge, bits, dtype_load(first->type, payload(first), index));
-    const Buffer *shown = ruling.verdict == VERDICT_FORBIDDEN ? first : second;
-    run_show(run, mismatch,
-             &(MismatchSite){ shown->memory, shown->type, index,
-                              .got = dtype_load(shown->type, payload(shown), index), .judge = judge,
-                              .operands = operands });
-}
-
-void run_judge(CaseRun *run, const Judge *judge, const void *const operands[], size_t count,
-               LaunchCallback *launch, void *context, ErrorStats *stats)
-{
-    Dtype type = operation_result_type(judge->op, judge->type);
-    const uint64_t poison = poisons[0] & dtype_mask(type), other = poisons[1] & dtype_mask(type);
-    g_autoptr(Buffer) first = buffer_filled(run, "results", type, count, poison);
-    launch(run, first, context);
-    const void *results = buffer_fetch(first);
-    if (!results)
-        return;
-
-    size_t start = 0, judged = run->repro_hooks ? count : count - run->padding;
-    if (holds(type, results, count, poison)) {
-        g_autoptr(Buffer) second = buffer_filled(run, "results", type, count, other);
-        launch(run, second, context);
-        const void *again = buffer_fetch(second);
-        if (!again)
-            return;
-        for (size_t i = 0; i < judged; i++) {
-            /* A result that was written the first time is the same the second time. */
-            if (dtype_load(type, results, i) == poison && dtype_load(type, again, i) != poison) {
-                run_judge_arrays(run, stats, judge, operands, results, start, i, first->memory,
-                                 NULL);
-                report_unwritten(judge, operands, i, first, second);
-                start = i + 1;
-            }
-        }
-    }
-    run_judge_arrays(run, stats, judge, operands, results, start, judged, first->memory, NULL);
-    if (run->only_operands && !run->result.unwritten && !run->result.value)
-        case_result_set_value(&run->result, judge, run->only_operands,
-                              dtype_load(type, results, 0));
-    run->on_progress();
 }

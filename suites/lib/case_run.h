@@ -1,8 +1,9 @@
-/* One case being run on one device. After the first error every call here does nothing, so a
- * suite checks only buffer_fetch's result. */
+/* One case being run on one device. The first error is kept in the result, and after it no call of
+ * the library touches the device, so a suite need not check each call. */
 #pragma once
 
 #include "backends/device.h"
+#include "base/array.h"
 #include "base/random.h"
 #include "suites/lib/repro_hooks.h"
 
@@ -15,78 +16,58 @@ struct CaseRun {
     SweepRange range;
     bool starts_whole_sweep; /* the range is the first part of all inputs */
     gint64 pause_at;         /* on the monotonic clock; 0 for never */
-    size_t padding;          /* results at the end that run_judge leaves alone */
-    /* The one input to run, in place of the case's own; or NULL. A vector case has MAX_OPERANDS
-     * of these for each lane. */
+    size_t padding;          /* LEGACY */
+    /* The one input that `eval` runs in place of the case's own, or NULL. A vector case has
+     * MAX_OPERANDS of these for each lane. */
     const uint64_t *only_operands;
     size_t only_count; /* how many operands `eval` was given */
     Random random;     /* fixed by the seed and the case's name */
     CaseResult result;
     void (*on_progress)(void);     /* restarts the supervisor's timeout */
     const ReproHooks *repro_hooks; /* set only while a reproducer is made */
+
+    /* The rest is the library's own. */
+    GSList *owned;                      /* what the current part owns, newest first */
+    GPtrArray *launches;                /* of the current part, if they have not been repeated */
+    struct PendingStats *pending_stats; /* see oracle_operator */
 };
 
-/* A device buffer between guard bytes. */
-typedef struct Buffer Buffer;
+/* A case runs in parts, such as one for each shape. The current part owns every buffer, image,
+ * oracle and array that is made from the run. run_narrow and run_next_shape start the next part. */
 
-/* `data` is copied. A kernel that changes an input has made a stray write. */
-Buffer *run_input(CaseRun *run, const char *name, Dtype type, size_t count, const void *data);
+/* Hands `data` to the current part, and returns it. */
+void *run_own(CaseRun *run, void *data, GDestroyNotify destroy);
+/* An array of zeros that the current part owns. */
+Array *run_array(CaseRun *run, Dtype type, Shape shape);
+/* A string that the current part owns. */
+G_GNUC_PRINTF(2, 3) const char *run_text(CaseRun *run, const char *format, ...);
 
-/* Each element starts as the complement of its expected bits, which no comparison accepts. With
- * `expected` NULL, as for scratch space, it starts as a fixed pattern. */
-Buffer *run_output(CaseRun *run, const char *name, Dtype type, size_t count, const void *expected);
+/* Checks the guards of the part's buffers and that its inputs are unchanged, and frees all that it
+ * owns, newest first. */
+void run_end_part(CaseRun *run);
 
-/* An output that starts as `data`, for a kernel that works in place. */
-Buffer *run_preset(CaseRun *run, const char *name, Dtype type, size_t count, const void *data);
+/* Starts a part. `gpuconform repro` may shrink the axes, and the suite then runs only what is left
+ * of them. No axis becomes empty. */
+void run_narrow(CaseRun *run, ShrinkAxis *axes, unsigned rank);
+/* The same for `count` independent inputs, each of which has `stride` results. */
+ShrinkAxis run_narrow_inputs(CaseRun *run, size_t count, size_t stride);
+/* The same for the extents of a shape. */
+Shape run_narrow_shape(CaseRun *run, Shape shape);
 
-/* Evidence.check for an output that run_expect compares. The text is not copied. */
-void buffer_set_check(Buffer *buffer, const char *check);
-
-/* The contents, owned by the tensor. NULL after an error. */
-const void *buffer_fetch(Buffer *buffer);
-
-/* Checks the guards, and that an input is unchanged. */
-void buffer_free(Buffer *buffer);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Buffer, buffer_free)
-
-Argument buffer_argument(const Buffer *buffer);
-
-/* Launches the case's kernel number `kernel` with at least `threads` threads: whole groups, and
- * perhaps a few groups more. The kernel checks GID. No threads, no launch. */
-void run_launch(CaseRun *run, unsigned kernel, uint64_t threads, const Argument *arguments);
-
-/* Whether a sweep should go on at the input `next`. It pauses every few seconds, so that its
- * progress is kept: the range then ends before `next`, and another trial takes the rest. */
-bool run_sweep_goes_on(CaseRun *run, uint64_t next);
+/* Starts a part for the first shape of a list such as "2x3 4x5", and moves `list` past it. Returns
+ * false at the end of the list, or after an error. */
+bool run_next_shape(CaseRun *run, const char **list, Shape *shape);
 
 /* Ends the case as a skip. */
 G_GNUC_PRINTF(2, 3) void run_skip(CaseRun *run, const char *reason, ...);
 /* The same with the reason "SUBJECT: WHY". Reports group such skips by their subject. */
 G_GNUC_PRINTF(3, 4) void run_lacks(CaseRun *run, const char *subject, const char *why, ...);
 
-/* Compares an output made from `expected` with it, element by element: integers by their bits,
- * floats by their values, with zeros of either sign alike. `where` ends "element 5 of ...". */
-void run_expect(CaseRun *run, Buffer *output, const void *expected, const char *where);
+/* Whether a sweep should go on at the input `next`. A sweep pauses every few seconds, so that its
+ * progress is kept. The range then ends before `next`, and a later run takes the rest. */
+bool run_sweep_goes_on(CaseRun *run, uint64_t next);
 
-/* The same, where `name` gives all the words for a wrong element. */
-typedef char *ElementName(size_t index, const void *context);
-void run_expect_named(CaseRun *run, Buffer *output, const void *expected, ElementName *name,
-                      const void *context);
-
-/* Runs `launch` and has the trial's contract judge its `count` results against `op` on the
- * operands. Any value might be right here, so results that still hold the poison are run again
- * under another. Adds to `tally`, which the caller hands to case_result_add_stats. */
-typedef void LaunchCallback(CaseRun *run, Buffer *results, void *context);
-void run_judge(CaseRun *run, const Judge *judge, const void *const operands[], size_t count,
-               LaunchCallback *launch, void *context, ErrorStats *stats);
-
-/* Counts a result that was never written. Where nothing is promised, a compiler may drop the
- * store, so it is then one more undefined value. Returns its example, if it has one. */
-Mismatch *run_report_unwritten(CaseRun *run, const Judge *judge, const uint64_t *operands);
-
-/* The operands of one result, from an array for each. The unused ones are zero. */
-void operands_at(const Judge *judge, const void *const operands[], size_t index,
-                 uint64_t bits[MAX_OPERANDS]);
-
-/* The judge for the trial's contract and device. `lanes` decides what a predicate's true is. */
+/* The judge for the run's contract and device. `lanes` decides what a predicate's true is. */
 void run_init_judge(const CaseRun *run, Judge *judge, const char *op, Dtype type, unsigned lanes);
+
+#include "suites/lib/legacy.h"

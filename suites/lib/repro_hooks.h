@@ -1,5 +1,5 @@
-/* What a suite tells `gpuconform repro`: where a wrong value lies, what would have been right, and
- * how the work can be made smaller. In an ordinary run none of it has any effect. */
+/* What the library tells `gpuconform repro`: where a wrong value lies, what would have been right,
+ * and how the work can be made smaller. An ordinary run has no hooks. */
 #pragma once
 
 #include "references/judge/value_set.h"
@@ -11,13 +11,13 @@ enum { MAX_SHRINK_AXES = 8 };
 /* One way in which a part of a case can shrink. */
 typedef struct {
     size_t count;
-    /* Where the elements along it are independent, the results from one to the next; any window of
-     * them may then be chosen. 0 for a size of a shape, which only gets smaller. */
+    /* If the inputs along the axis are independent, this is how many results each has, and any
+     * window of them may be chosen. It is 0 for an extent of a shape, which only gets smaller. */
     size_t stride;
     size_t first;
 } ShrinkAxis;
 
-/* The value behind an Mismatch. The memory must still be allocated. */
+/* Where the value of a Mismatch lies. The memory must still be allocated. */
 typedef struct {
     const Memory *memory;
     Dtype type;
@@ -26,12 +26,12 @@ typedef struct {
      * of an image's rows as they were last fetched. */
     int64_t skipped;
     uint64_t got;
-    uint64_t exact; /* all that is right, unless one of the following is set */
+    uint64_t exact; /* the only right value, unless one of the following is set */
 
-    const void *expected; /* each element of a tensor; zeros of either sign are alike */
+    const void *expected; /* every element of the buffer; zeros of either sign are alike */
 
-    Accepts
-        *accepts; /* every run of its values holds `exact`, a neighbour, a zero or an infinity */
+    /* Each run of values that this accepts holds `exact`, a neighbour, a zero or an infinity. */
+    Accepts *accepts;
     const void *context;
 
     const Judge *judge; /* with an array for each operand */
@@ -52,26 +52,3 @@ typedef struct {
     void (*see)(void *context, Symptom symptom, const Mismatch *mismatch, const MismatchSite *site);
     void *context;
 } ReproHooks;
-
-/* Starts a part of the case, before any of its memory is allocated. May shrink the axes, and the
- * suite then runs just what is left of them. No axis becomes empty. */
-void run_narrow(CaseRun *run, ShrinkAxis *axes, unsigned rank);
-/* The same for the sizes of a shape, in place. */
-void run_narrow_sizes(CaseRun *run, int *const sizes[], unsigned rank);
-
-/* Names a buffer's payload or an image. A Tensor does this for itself. */
-void run_label(CaseRun *run, const Memory *memory, const char *name, Dtype type, size_t count);
-
-/* Points at an example of the outcome's, once that is filled in. It may be NULL. */
-void run_show(CaseRun *run, const Mismatch *mismatch, const MismatchSite *site);
-
-/* Counts a byte that was changed by a stray write. `offset` is as MismatchSite.skipped. */
-G_GNUC_PRINTF(6, 7)
-void run_stray(CaseRun *run, const Memory *memory, int64_t offset, uint8_t got, uint8_t exact,
-               const char *place, ...);
-
-/* stats_judge_arrays on the results from `first` to `end`, which `memory` holds in the same order
- * or at the given `places`. */
-void run_judge_arrays(CaseRun *run, ErrorStats *stats, const Judge *judge,
-                      const void *const operands[], const void *results, size_t first, size_t end,
-                      const Memory *memory, const size_t *places);

@@ -1,4 +1,4 @@
-/* What the suites share when `eval` has a case run the trial's only_operands. */
+/* What the suites share when `eval` runs a case on one input, the run's only_operands. */
 #pragma once
 
 #include "references/contracts/integer_rules.h"

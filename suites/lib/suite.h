@@ -53,7 +53,7 @@ void case_list_add(CaseList *list, const void *spec, size_t spec_size, const cha
                    const char *name, ...);
 
 /* Marks the case last added as a sweep. It covers run->range, asks run_sweep_goes_on between
- * chunks, and names in its outcome the range that it covered. */
+ * chunks, and names in its result the range that it covered. */
 void case_list_sweeps(CaseList *list, uint64_t inputs);
 
 /* The cases of every suite, with each batch's cases next to each other. */

@@ -2,7 +2,7 @@
 
 #include "base/parallel.h"
 #include "references/sweep/simd_classify.h"
-#include "suites/lib/readback.h"
+#include "suites/lib/launch.h"
 
 #include <fenv.h>
 
@@ -19,6 +19,14 @@ enum {
 
 /* They differ in every byte. */
 static const uint32_t poisons[2] = { 0x5ad4cb53, 0xa52b36ac };
+
+/* An output that is filled and fetched again and again, as fast as the device allows. */
+typedef struct {
+    Buffer *buffer;
+    uint8_t *copy;          /* NULL where the memory is mapped instead */
+    const uint8_t *mapped;  /* or NULL */
+    const uint8_t *payload; /* as last fetched */
+} Readback;
 
 typedef struct Slot Slot;
 
@@ -45,10 +53,10 @@ typedef struct {
     size_t result_bytes;
     ErrorStats *stats;
     ErrorStats unwritten; /* the verdicts on poison that stayed, which say where a value was owed */
-    Memory *operands[2];
+    Buffer *operands[2];
     Slot slots[SLOTS];
     GThreadPool *pool;
-    GMutex lock; /* for the tallies and each slot's `pending` */
+    GMutex lock; /* for the statistics and each slot's `pending` */
     GCond finished;
 } Pipeline;
 
@@ -151,28 +159,60 @@ static size_t padded_count(const Sweep *sweep, size_t count)
     return (count + unit - 1) / unit * unit;
 }
 
+static void readback_unmap(Readback *readback)
+{
+    if (readback->mapped)
+        device_unmap(readback->buffer->run->device, readback->buffer->memory,
+                     g_steal_pointer(&readback->mapped));
+}
+
+/* Makes it ready for a kernel that writes `words`. `room` is the most that it will ever take. */
+static void readback_prepare(Readback *readback, CaseRun *run, size_t room, size_t words)
+{
+    readback_unmap(readback);
+    if (!readback->buffer)
+        readback->buffer = run_device_buffer(run, "results", DTYPE_U32, room, false);
+    if (!readback->copy && !run->device->info->shares_memory && !run->result.error)
+        readback->copy = device_allocate_host(run->device, 4 * room, &run->result.error);
+    buffer_resize(readback->buffer, words);
+}
+
+static bool readback_fetch(Readback *readback)
+{
+    const Buffer *buffer = readback->buffer;
+    GError **error = &buffer->run->result.error;
+    if (readback->copy) {
+        Array words = array_wrap(DTYPE_U32, buffer->count, readback->copy);
+        buffer_read(buffer, 0, &words);
+    } else if (!*error) {
+        readback->mapped = device_map(buffer->run->device, buffer->memory,
+                                      BUFFER_GUARD + 4 * buffer->count, error);
+    }
+    if (*error)
+        return false;
+    readback->payload = readback->copy ? readback->copy : readback->mapped + BUFFER_GUARD;
+    return true;
+}
+
 /* Fetches the slot's results under one of the poisons. */
 static bool run_chunk(Pipeline *pipeline, Slot *slot, unsigned poison)
 {
     CaseRun *run = pipeline->run;
-    size_t padded = padded_count(pipeline->sweep, slot->count);
-    size_t threads = padded / pipeline->sweep->lanes, bytes = pipeline->result_bytes;
-    Readback *buffer = &slot->buffers[poison];
-    readback_prepare(buffer, run, pipeline->room * bytes, padded * bytes);
+    const Sweep *sweep = pipeline->sweep;
+    size_t padded = padded_count(sweep, slot->count), bytes = pipeline->result_bytes;
+    Readback *readback = &slot->buffers[poison];
+    readback_prepare(readback, run, pipeline->room * bytes / 4, padded * bytes / 4);
 
-    const Argument results = { buffer->memory };
-    const Argument first = { pipeline->operands[0] }, second = { pipeline->operands[1] };
-    const Argument counting[] = { results,
-                                  { .bits = poisons[poison] },
-                                  { .bits = slot->first },
-                                  { .bits = slot->count - 1 },
-                                  first,
-                                  second };
-    run_launch(run, 1,
-               padded / inputs_a_thread(pipeline->sweep->in_pairs, pipeline->sweep->result_type),
-               counting);
-    run_launch(run, 0, threads, (Argument[]){ results, { .bits = threads }, first, second });
-    return readback_fetch(buffer);
+    Buffer *results = readback->buffer;
+    Buffer *first = pipeline->operands[0], *second = pipeline->operands[1];
+    run_launch(run, 1, padded / inputs_a_thread(sweep->in_pairs, sweep->result_type),
+               ARG("results", results), ARG("poison", poisons[poison]), ARG("from", slot->first),
+               ARG("last", slot->count - 1), ARG("first", first),
+               pass_optional(ARG("second", second)));
+    run_launch(run, 0, padded / sweep->lanes, pass_untyped("results", results),
+               ARG("count", padded / sweep->lanes), pass_untyped("first", first),
+               pass_optional(pass_untyped("second", second)));
+    return readback_fetch(readback);
 }
 
 static void hand_out(Pipeline *pipeline, Task *task)
@@ -257,14 +297,15 @@ static void take_down(Pipeline *pipeline)
 {
     for (Slot *slot = pipeline->slots; slot < pipeline->slots + SLOTS; slot++) {
         finish_slot(pipeline, slot);
-        readback_clear(&slot->buffers[0]);
-        readback_clear(&slot->buffers[1]);
+        for (Readback *readback = slot->buffers; readback < slot->buffers + 2; readback++) {
+            readback_unmap(readback);
+            if (readback->copy)
+                device_free_host(pipeline->run->device, readback->copy);
+        }
     }
     g_thread_pool_free(pipeline->pool, false, true);
     g_cond_clear(&pipeline->finished);
     g_mutex_clear(&pipeline->lock);
-    for (size_t i = 0; i < G_N_ELEMENTS(pipeline->operands) && pipeline->operands[i]; i++)
-        device_free(pipeline->run->device, pipeline->operands[i]);
 }
 
 void sweep_run(CaseRun *run, const Sweep *sweep, ErrorStats *stats)
@@ -275,9 +316,10 @@ void sweep_run(CaseRun *run, const Sweep *sweep, ErrorStats *stats)
     Pipeline pipeline = {
         run, sweep, chunk, padded_count(sweep, chunk), dtype_bytes(sweep->result_type), stats
     };
-    size_t operand_bytes = pipeline.room * (sweep->in_pairs ? 2 : 4) + (size_t)2 * BUFFER_GUARD;
-    for (unsigned i = 0; i < 1U + sweep->in_pairs && !run->result.error; i++)
-        pipeline.operands[i] = device_allocate(run->device, operand_bytes, &run->result.error);
+    size_t words = sweep->in_pairs ? pipeline.room / 2 : pipeline.room;
+    for (unsigned i = 0; i < 1U + sweep->in_pairs; i++)
+        pipeline.operands[i] =
+            run_device_buffer(run, i ? "second" : "first", DTYPE_U32, words, true);
     g_mutex_init(&pipeline.lock);
     g_cond_init(&pipeline.finished);
     pipeline.pool = g_thread_pool_new(judge_task, &pipeline, (int)threads, true, NULL);

@@ -23,7 +23,8 @@ typedef struct {
     unsigned left_out_count;
 } Sweep;
 
-/* A swept case lists this after its own kernel, which takes (results, count, operands...). */
+/* A swept case lists this after its own kernel, whose parameters are `results`, `count`, `first`
+ * and, for pairs, `second`. */
 Kernel *sweep_kernel(const DeviceInfo *device, bool in_pairs, Dtype result_type);
 
 /* Covers run->range. */

@@ -1,6 +1,6 @@
 #include "suites/slice/layout.h"
 
-#include "suites/lib/repro_hooks.h"
+#include "suites/lib/case_run.h"
 
 /* Any sum of offsets that holds this is negative, and none overflows. */
 static const int64_t outside = INT64_MIN / 8;

@@ -29,8 +29,6 @@ suite_sources += \
 	suites/user/referee.h \
 	suites/user/run.c \
 	suites/user/run.h \
-	suites/user/shape.c \
-	suites/user/shape.h \
 	suites/user/tolerance.c \
 	suites/user/tolerance.h \
 	suites/user/unjudged.c \

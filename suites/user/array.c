@@ -9,8 +9,8 @@
 enum { NPY_HEADER_ROOM = 1 << 17 };
 
 /* Adds parts to the array, and gives the shape that they have by themselves. */
-typedef bool SourceReader(Reader *reader, const Node *node, const ArrayHints *hints, Array *array,
-                          Shape *shape);
+typedef bool SourceReader(Reader *reader, const Node *node, const ArrayHints *hints,
+                          ArraySpec *array, Shape *shape);
 
 char *expand_type(const char *text, Dtype type)
 {
@@ -48,7 +48,7 @@ bool read_shape(Reader *reader, const Node *mapping, Shape *shape, bool *found)
 }
 
 /* Takes the reference. */
-static Shape add_stored(Array *array, GBytes *values)
+static Shape add_stored(ArraySpec *array, GBytes *values)
 {
     size_t count = g_bytes_get_size(values) / dtype_bytes(array->type);
     array_add_part(array, PART_STORED, count)->stored = values;
@@ -77,7 +77,7 @@ static bool read_rows(Reader *reader, const Node *node, const Shape *shape, unsi
     return true;
 }
 
-static bool read_list(Reader *reader, const Node *node, const ArrayHints *hints, Array *array,
+static bool read_list(Reader *reader, const Node *node, const ArrayHints *hints, ArraySpec *array,
                       Shape *shape)
 {
     if (!node_is(reader, node, NODE_LIST, "'values'"))
@@ -116,7 +116,7 @@ static GBytes *convert(Reader *reader, unsigned line, const char *path, const Np
     return g_bytes_new_take(g_steal_pointer(&to), bytes);
 }
 
-static bool read_npy(Reader *reader, const Node *node, const ArrayHints *hints, Array *array,
+static bool read_npy(Reader *reader, const Node *node, const ArrayHints *hints, ArraySpec *array,
                      Shape *shape)
 {
     if (!node_is(reader, node, NODE_SCALAR, "a file's name"))
@@ -179,7 +179,7 @@ static bool count_steps(Reader *reader, const Node *stop, Dtype type, Part *rang
     return !reader->error;
 }
 
-static bool read_range(Reader *reader, const Node *node, const ArrayHints *hints, Array *array,
+static bool read_range(Reader *reader, const Node *node, const ArrayHints *hints, ArraySpec *array,
                        Shape *shape)
 {
     const Node *start = node_get(node, "start"), *stop = node_get(node, "stop");
@@ -217,7 +217,7 @@ static bool read_range(Reader *reader, const Node *node, const ArrayHints *hints
     return true;
 }
 
-static bool read_random(Reader *reader, const Node *node, const ArrayHints *hints, Array *array,
+static bool read_random(Reader *reader, const Node *node, const ArrayHints *hints, ArraySpec *array,
                         Shape *shape)
 {
     if (!node_has_only(reader, node, "'random'", "low high seed spread") ||
@@ -249,7 +249,7 @@ static bool read_random(Reader *reader, const Node *node, const ArrayHints *hint
            refuse(reader, node->line, "'low' and 'high' must be finite, and in that order");
 }
 
-static bool read_edges(Reader *reader, const Node *node, const ArrayHints *hints, Array *array,
+static bool read_edges(Reader *reader, const Node *node, const ArrayHints *hints, ArraySpec *array,
                        Shape *shape)
 {
     /* `true` follows the sets, and so comes round to the first. */
@@ -259,7 +259,7 @@ static bool read_edges(Reader *reader, const Node *node, const ArrayHints *hints
     return choice >= 0;
 }
 
-static bool read_fill(Reader *reader, const Node *node, const ArrayHints *hints, Array *array,
+static bool read_fill(Reader *reader, const Node *node, const ArrayHints *hints, ArraySpec *array,
                       Shape *shape)
 {
     if (!has_length(reader, node, hints, "'fill'"))
@@ -269,7 +269,7 @@ static bool read_fill(Reader *reader, const Node *node, const ArrayHints *hints,
                       &array_add_part(array, PART_FILL, shape_count(shape))->low);
 }
 
-static bool read_concat(Reader *reader, const Node *node, const ArrayHints *hints, Array *array,
+static bool read_concat(Reader *reader, const Node *node, const ArrayHints *hints, ArraySpec *array,
                         Shape *shape)
 {
     if (!node_is(reader, node, NODE_LIST, "'concat'"))
@@ -291,8 +291,8 @@ static bool read_concat(Reader *reader, const Node *node, const ArrayHints *hint
     return true;
 }
 
-static bool read_shorthand(Reader *reader, const Node *node, const ArrayHints *hints, Array *array,
-                           Shape *shape)
+static bool read_shorthand(Reader *reader, const Node *node, const ArrayHints *hints,
+                           ArraySpec *array, Shape *shape)
 {
     uint64_t ignored;
     if (node->kind == NODE_LIST)
@@ -308,7 +308,7 @@ static bool read_shorthand(Reader *reader, const Node *node, const ArrayHints *h
     return read_npy(reader, node, hints, array, shape);
 }
 
-bool read_array(Reader *reader, const Node *node, ArrayHints hints, Array *array)
+bool read_array(Reader *reader, const Node *node, ArrayHints hints, ArraySpec *array)
 {
     static SourceReader *const sources[] = { read_list,  read_npy,  read_range, read_random,
                                              read_edges, read_fill, read_concat };

@@ -2,9 +2,11 @@
  * quick and a worker holds only the case that it runs. */
 #pragma once
 
+#include "base/edges.h"
 #include "base/random.h"
+#include "base/shape.h"
+#include "suites/user/ceilings.h"
 #include "suites/user/number.h"
-#include "suites/user/shape.h"
 
 typedef enum {
     PART_STORED,
@@ -29,7 +31,7 @@ typedef struct {
     Dtype type;
     Shape shape;
     GPtrArray *parts; /* one after another; NULL until it has been read */
-} Array;
+} ArraySpec;
 
 /* What an array's surroundings say of it. */
 typedef struct {
@@ -45,18 +47,17 @@ typedef struct {
 /* Reads `shape` or `count`, if the mapping has either. */
 bool read_shape(Reader *reader, const Node *mapping, Shape *shape, bool *found);
 /* A list, a file's name, or a mapping whose keys the caller has checked. */
-bool read_array(Reader *reader, const Node *node, ArrayHints hints, Array *array);
+bool read_array(Reader *reader, const Node *node, ArrayHints hints, ArraySpec *array);
 bool array_fits(Reader *reader, unsigned line, Dtype type, size_t count);
 /* Puts the case's type in place of $T. */
 char *expand_type(const char *text, Dtype type);
 
-void array_clear(Array *array);
-Part *array_add_part(Array *array, PartKind kind, size_t count);
+void array_clear(ArraySpec *array);
+Part *array_add_part(ArraySpec *array, PartKind kind, size_t count);
 
 /* `random` serves the parts that have no seed of their own. */
-void *array_generate(const Array *array, Random random);
+void *array_generate(const ArraySpec *array, Random random);
 /* False if the type cannot hold it. */
 bool range_element(const Part *range, Dtype type, size_t index, uint64_t *bits);
 
-typedef enum { EDGES_ALL, EDGES_FINITE, EDGES_NORMAL } EdgeSet;
 GBytes *array_edges(Dtype type, EdgeSet set);

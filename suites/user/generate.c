@@ -12,7 +12,7 @@ static void part_free(void *data)
     g_free(part);
 }
 
-Part *array_add_part(Array *array, PartKind kind, size_t count)
+Part *array_add_part(ArraySpec *array, PartKind kind, size_t count)
 {
     Part *part = g_memdup2(&(Part){ kind, count }, sizeof(Part));
     mpq_inits(part->start, part->step, NULL);
@@ -22,7 +22,7 @@ Part *array_add_part(Array *array, PartKind kind, size_t count)
     return part;
 }
 
-void array_clear(Array *array)
+void array_clear(ArraySpec *array)
 {
     g_clear_pointer(&array->parts, g_ptr_array_unref);
 }
@@ -103,7 +103,7 @@ static void generate_part(const Part *part, Dtype type, void *to, Random *shared
         dtype_store(type, to, i, part->kind == PART_FILL ? part->low : draw(part, type, random));
 }
 
-void *array_generate(const Array *array, Random random)
+void *array_generate(const ArraySpec *array, Random random)
 {
     size_t width = dtype_bytes(array->type), done = 0;
     char *data = g_malloc(MAX(shape_count(&array->shape), 1) * width);
@@ -115,66 +115,8 @@ void *array_generate(const Array *array, Random random)
     return data;
 }
 
-static void add_edge(GByteArray *edges, Dtype type, uint64_t bits)
-{
-    bits &= dtype_mask(type);
-    for (size_t i = 0; i < edges->len / dtype_bytes(type); i++) {
-        if (dtype_load(type, edges->data, i) == bits)
-            return;
-    }
-    g_byte_array_append(edges, (const uint8_t *)&bits, dtype_bytes(type));
-}
-
-static void add_float_edges(GByteArray *edges, Dtype type, EdgeSet set)
-{
-    const DtypeInfo *info = &dtypes[type];
-    const double sizes[] = {
-        0,
-        dtype_gap(type, 0),
-        dtype_step(type, info->min_normal, -1),
-        info->min_normal,
-        dtype_gap(type, 1),
-        0.5,
-        dtype_step(type, 1, -1),
-        1,
-        dtype_step(type, 1, 1),
-        2,
-        ldexp(1, info->precision),
-        dtype_step(type, info->max, -1),
-        info->max,
-        INFINITY,
-    };
-    for (size_t i = 0; i < G_N_ELEMENTS(sizes); i++) {
-        bool is_subnormal = sizes[i] > 0 && sizes[i] < info->min_normal;
-        if ((is_subnormal && set == EDGES_NORMAL) ||
-            (isinf(sizes[i]) && (set != EDGES_ALL || info->specials != SPECIALS_IEEE)))
-            continue;
-        add_edge(edges, type, dtype_encode(type, sizes[i], ROUND_NEAREST_EVEN));
-        add_edge(edges, type, dtype_encode(type, -sizes[i], ROUND_NEAREST_EVEN));
-    }
-    if (set == EDGES_ALL)
-        add_edge(edges, type, dtype_encode(type, NAN, ROUND_NEAREST_EVEN));
-}
-
-static void add_integer_edges(GByteArray *edges, Dtype type)
-{
-    uint64_t max = dtype_limit(type, LIMIT_MAX), half = UINT64_C(1) << dtype_width(type) / 2;
-    const uint64_t sizes[] = { 0, 1, 2, half - 1, half, max / 2, max / 2 + 1, max - 1, max };
-    for (size_t i = 0; i < G_N_ELEMENTS(sizes); i++) {
-        if (sizes[i] <= max)
-            add_edge(edges, type, sizes[i]);
-        if (dtype_in(type, TYPES_SIGNED))
-            add_edge(edges, type, -sizes[i]);
-    }
-    add_edge(edges, type, dtype_limit(type, LIMIT_LOWEST));
-}
-
 GBytes *array_edges(Dtype type, EdgeSet set)
 {
-    GByteArray *edges = g_byte_array_new();
-    if (dtype_is_float(type))
-        add_float_edges(edges, type, set);
-    else
-        add_integer_edges(edges, type);
-    return g_byte_array_free_to_bytes(edges);
+    g_autoptr(Array) edges = edges_of_type(type, set);
+    return g_bytes_new(edges->data, array_bytes(edges));
 }

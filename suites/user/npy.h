@@ -2,7 +2,8 @@
 #pragma once
 
 #include "base/dtype.h"
-#include "suites/user/shape.h"
+#include "base/shape.h"
+#include "suites/user/ceilings.h"
 
 typedef struct {
     Dtype type;

@@ -15,10 +15,10 @@ typedef struct {
     Role role;
     Dtype type;
     Shape shape;
-    Array values; /* before the launch; a buffer with none starts poisoned */
+    ArraySpec values; /* before the launch; a buffer with none starts poisoned */
 
     /* An output has one of these three. */
-    Array expected;
+    ArraySpec expected;
     Expression *formula; /* whose variables are the case's `sources` */
     bool agrees;
     Tolerance tolerance;

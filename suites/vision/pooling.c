@@ -18,28 +18,28 @@ typedef struct {
 
 typedef struct {
     int batch, channels, height, width;
-} Shape;
+} PoolShape;
 
 typedef struct {
     const char *name;
-    const Shape *shapes; /* ends with an empty one */
-    Span y, x;           /* no taps: the window is the plane */
-    bool overhangs;      /* the number of windows is rounded up */
-    bool counts_padding; /* in an average's divisor */
+    const PoolShape *shapes; /* ends with an empty one */
+    Span y, x;               /* no taps: the window is the plane */
+    bool overhangs;          /* the number of windows is rounded up */
+    bool counts_padding;     /* in an average's divisor */
     Depth depth;
 } Scenario;
 
-static const Shape small[] = { { 1, 1, 1, 1 },  { 1, 3, 2, 2 },   { 2, 5, 7, 7 },
-                               { 1, 6, 8, 13 }, { 1, 2, 31, 33 }, { 0 } };
-static const Shape large[] = { { 1, 16, 112, 112 }, { 2, 3, 224, 224 }, { 0 } };
-static const Shape tiny_planes[] = {
+static const PoolShape small[] = { { 1, 1, 1, 1 },  { 1, 3, 2, 2 },   { 2, 5, 7, 7 },
+                                   { 1, 6, 8, 13 }, { 1, 2, 31, 33 }, { 0 } };
+static const PoolShape large[] = { { 1, 16, 112, 112 }, { 2, 3, 224, 224 }, { 0 } };
+static const PoolShape tiny_planes[] = {
     { 1, 1, 1, 1 }, { 2, 19, 1, 2 }, { 1, 33, 1, 19 }, { 2, 67, 7, 7 }, { 0 }
 };
-static const Shape group_planes[] = { { 1, 33, 1, 31 },  { 1, 33, 3, 11 },
-                                      { 1, 33, 7, 9 },   { 1, 33, 8, 8 },
-                                      { 1, 33, 5, 13 },  { 1, 33, 3, 43 },
-                                      { 1, 33, 17, 61 }, { 0 } };
-static const Shape many_planes[] = { { 1, 65537, 1, 3 }, { 0 } };
+static const PoolShape group_planes[] = { { 1, 33, 1, 31 },  { 1, 33, 3, 11 },
+                                          { 1, 33, 7, 9 },   { 1, 33, 8, 8 },
+                                          { 1, 33, 5, 13 },  { 1, 33, 3, 43 },
+                                          { 1, 33, 17, 61 }, { 0 } };
+static const PoolShape many_planes[] = { { 1, 65537, 1, 3 }, { 0 } };
 
 static const Scenario scenarios[] = {
     { "window2.stride2", small, { 2, 2, 1 }, { 2, 2, 1 } },
@@ -293,7 +293,7 @@ static void check(CaseRun *run, Problem *problem, const char *where, const Judge
     g_free(divisors);
 }
 
-static Problem problem_of(const VisionCase *test, Shape shape)
+static Problem problem_of(const VisionCase *test, PoolShape shape)
 {
     const Scenario *scenario = test->scenario;
     int inner = ((const Layout *)test->variant)->channels_last ? shape.channels : 1;
@@ -327,8 +327,9 @@ static void run_case(const VisionCase *test, CaseRun *run)
     ErrorStats stats = { 0 };
     if (test->averages)
         run_init_judge(run, &judge, "div", test->result, 1);
-    for (const Shape *listed = scenario->shapes; listed->batch && !run->result.error; listed++) {
-        Shape shape = *listed;
+    for (const PoolShape *listed = scenario->shapes; listed->batch && !run->result.error;
+         listed++) {
+        PoolShape shape = *listed;
         run_narrow_sizes(
             run, (int *[]){ &shape.batch, &shape.channels, &shape.height, &shape.width }, 4);
         Problem problem = problem_of(test, shape);

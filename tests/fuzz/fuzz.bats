@@ -17,7 +17,7 @@ needs_fuzzer() {
     if ! clang "${flags[@]}" probe.c -o probe || ! ./probe -runs=1; then
         skip "clang with libFuzzer and the sanitizers does not work here"
     fi
-    (cd "$objects" && clang "${flags[@]}" -c "$source_dir"/suites/user/{array,broadcast,case_file,dialect,document,enclosure,expression,generate,instance,kernels,native,npy,number,ports,reader,referee,shape,tolerance}.c)
+    (cd "$objects" && clang "${flags[@]}" -c "$source_dir"/suites/user/{array,broadcast,case_file,dialect,document,enclosure,expression,generate,instance,kernels,native,npy,number,ports,reader,referee,tolerance}.c)
 }
 
 # fuzz TARGET RUNS: starts from the folder corpus, beside the files that the examples name.

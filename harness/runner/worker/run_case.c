@@ -1,5 +1,7 @@
 #include "harness/runner/worker/run_case.h"
 
+#include "suites/lib/oracle_operator.h"
+
 json_t *worker_run_case(const Case *test, CaseRun *run)
 {
     const DeviceInfo *info = run->device->info;
@@ -8,6 +10,7 @@ json_t *worker_run_case(const Case *test, CaseRun *run)
         test->suite->run(test->spec, run);
     else if (!run->kernels->len)
         run_skip(run, "it has no kernel to compile");
+    run_finish(run);
     for (unsigned i = 0; i < run->kernels->len; i++)
         result->emulated |= device_emulates(info, run->kernels->pdata[i]);
 

@@ -1,4 +1,18 @@
-#include "suites/user/shape.h"
+#include "base/shape.h"
+
+Shape shape_parse(const char *text, const char **end)
+{
+    Shape shape = { 0 };
+    char *next = (char *)text;
+    while (g_ascii_isdigit(*next)) {
+        g_assert(shape.rank < SHAPE_MAX_RANK);
+        shape.extents[shape.rank++] = (uint32_t)g_ascii_strtoull(next, &next, 10);
+        next += *next == 'x';
+    }
+    if (end)
+        *end = next;
+    return shape;
+}
 
 size_t shape_count(const Shape *shape)
 {
@@ -19,6 +33,28 @@ char *shape_format(const Shape *shape)
     for (unsigned axis = 0; axis < shape->rank; axis++)
         g_string_append_printf(text, "%s%u", axis ? ", " : "", shape->extents[axis]);
     return g_string_free(g_string_append_c(text, ']'), false);
+}
+
+char *shape_name(const Shape *shape)
+{
+    GString *text = g_string_new(NULL);
+    for (unsigned axis = 0; axis < shape->rank; axis++)
+        g_string_append_printf(text, "%s%u", axis ? "x" : "", shape->extents[axis]);
+    return g_string_free(text, false);
+}
+
+size_t shape_index(const Shape *shape, const int *coordinates)
+{
+    size_t index = 0;
+    for (unsigned axis = 0; axis < shape->rank; axis++)
+        index = index * shape->extents[axis] + (size_t)coordinates[axis];
+    return index;
+}
+
+void shape_coordinates(const Shape *shape, size_t index, int *coordinates)
+{
+    for (unsigned axis = shape->rank; axis--; index /= shape->extents[axis])
+        coordinates[axis] = (int)(index % shape->extents[axis]);
 }
 
 char *shape_format_index(const Shape *shape, size_t index)
