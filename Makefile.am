@@ -14,10 +14,12 @@ noinst_LIBRARIES =
 noinst_LTLIBRARIES =
 pkglib_LTLIBRARIES =
 kernel_files =
+native_files =
 template_files =
-BUILT_SOURCES = $(kernel_files:=.inc) $(template_files:=.inc)
+BUILT_SOURCES = $(kernel_files:=.inc) $(native_files:=.inc) $(template_files:=.inc)
 CLEANFILES = $(BUILT_SOURCES)
-EXTRA_DIST = autogen.sh quickstart LICENSE docs build-aux/bundle.sh $(kernel_files) $(template_files)
+EXTRA_DIST = autogen.sh quickstart LICENSE docs build-aux/bundle.sh \
+	$(kernel_files) $(native_files) $(template_files)
 
 include base/Makefile.am
 include kernel/Makefile.am
@@ -35,6 +37,8 @@ include nightly/Makefile.am
 embed = $(MKDIR_P) $(@D) && \
 	{ od -An -v -tx1 | sed "s/ \([0-9a-f][0-9a-f]\)/'\\\\x\1',/g" && echo 0; } >$@.tmp && mv $@.tmp $@
 %.kernel.inc: %.kernel
+	$(AM_V_GEN)($(embed)) <$<
+%.native.inc: %.native
 	$(AM_V_GEN)($(embed)) <$<
 %.template.inc: %.template
 	$(AM_V_GEN)($(embed)) <$<

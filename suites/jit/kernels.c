@@ -1,15 +1,15 @@
 #include "suites/jit/jit.h"
 
 static const char affine_source[] = {
-#include "suites/jit/affine.kernel.inc"
+#include "suites/jit/affine_c.native.inc"
 };
 
 static const char affine_glsl[] = {
-#include "suites/jit/affine_glsl.kernel.inc"
+#include "suites/jit/affine_glsl.native.inc"
 };
 
 static const char affine_spirv[] = {
-#include "suites/jit/affine_spirv.kernel.inc"
+#include "suites/jit/affine_spirv.native.inc"
 };
 
 static const char tail_body[] = {
@@ -25,7 +25,7 @@ static const char subgroup_body[] = {
 };
 
 static const char warp_source[] = {
-#include "suites/jit/warp.kernel.inc"
+#include "suites/jit/warp.native.inc"
 };
 
 enum { GROUP = 64, SUBGROUP_THREADS = 128 };
