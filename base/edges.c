@@ -99,3 +99,73 @@ void edges_add_for_channel(Array *edges, Dtype channel)
         edges_add_around(edges, (value + dtype_decode(channel, bits + 1)) / 2, 1);
     }
 }
+
+static void add_both_signs(Array *edges, const uint64_t *patterns, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        array_append(edges, patterns[i]);
+        array_append(edges, patterns[i] ^ dtype_sign_bit(edges->type));
+    }
+}
+
+void edges_add_for_functions(Array *edges, int reach)
+{
+    const DtypeInfo *info = &dtypes[edges->type];
+    double whole = ldexp(1, info->precision);
+    const double limits[] = { 0, info->min_normal, 0.5, 1, 2, whole / 2, whole, info->max };
+    const double ordinary[] = { info->min_normal / 2, 0.25, 1.5, 2.5, 3, 4, 5, 7, 10, 100 };
+    const uint64_t nans[] = { bits_of_number(edges->type, NAN), info->max_bits + 2 };
+    for (size_t i = 0; i < G_N_ELEMENTS(limits); i++)
+        edges_add_around(edges, limits[i], reach);
+    for (size_t i = 0; i < G_N_ELEMENTS(ordinary); i++)
+        edges_add_around(edges, ordinary[i], reach - 1);
+    add_both_signs(edges, nans, G_N_ELEMENTS(nans));
+}
+
+Array *edges_for_comparisons(Dtype type)
+{
+    Array *edges = array_new(type, shape_flat(0));
+    if (dtype_is_float(type)) {
+        uint64_t max = dtype_limit(type, LIMIT_MAX), normal = dtype_limit(type, LIMIT_MIN_NORMAL);
+        const uint64_t patterns[] = {
+            0, 1, normal - 1, normal, dtype_limit(type, LIMIT_EPSILON), max - 1, max,
+        };
+        add_both_signs(edges, patterns, G_N_ELEMENTS(patterns));
+    } else {
+        /* The middle two show a wide comparison that is pieced together wrongly from halves. */
+        uint64_t top = dtype_sign_bit(type), half = UINT64_C(1) << dtype_width(type) / 2;
+        const uint64_t patterns[] = { 0, 1, half - 1, half, top - 2, top - 1 };
+        add_both_signs(edges, patterns, G_N_ELEMENTS(patterns));
+    }
+    return edges;
+}
+
+Array *edges_for_sums(Dtype type)
+{
+    uint64_t normal = dtype_limit(type, LIMIT_MIN_NORMAL), one = bits_of_number(type, 1);
+    /* This is half an ulp of 1. Adding it is a tie, from an even value for `one` and from an odd
+     * value for the next. */
+    uint64_t tie = dtype_limit(type, LIMIT_EPSILON) - normal;
+    const uint64_t finite[] = {
+        0, 1, normal - 1, normal, normal + 1, tie, tie + 1, one, one + 1, dtypes[type].max_bits,
+    };
+    const uint64_t specials[] = { bits_of_number(type, INFINITY), bits_of_number(type, NAN) };
+    Array *edges = array_new(type, shape_flat(0));
+    add_both_signs(edges, finite, G_N_ELEMENTS(finite));
+    add_both_signs(edges, specials, G_N_ELEMENTS(specials));
+    return edges;
+}
+
+uint64_t edge_for_integer_arithmetic(Dtype type, unsigned index)
+{
+    /* Those around `half` show a wide operation that is pieced together wrongly from halves. */
+    uint64_t top = dtype_sign_bit(type), half = UINT64_C(1) << dtype_width(type) / 2;
+    const uint64_t magnitudes[INTEGER_ARITHMETIC_EDGES / 3] = {
+        0,   1,        2,        3,    4,        7,       10,      255,
+        768, half / 2, half - 1, half, half + 1, top / 2, top / 3, top - 2,
+    };
+    uint64_t magnitude = magnitudes[index / 3];
+    const uint64_t forms[] = { magnitude, -magnitude, magnitude ^ top };
+    /* The negated 0 would be a repeat, so the signed maximum takes its place. */
+    return (index == 1 ? top - 1 : forms[index % 3]) & dtype_mask(type);
+}

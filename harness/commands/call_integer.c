@@ -13,7 +13,7 @@ static void add_names(GPtrArray *names)
 
 static unsigned types_of(const char *name)
 {
-    const TestedOperation *tested = tested_operation_find(name);
+    const TestedOperation *tested = tested_operation_find(operation_find(name));
     return TYPES_INTEGER & ~(tested ? tested->except : 0);
 }
 
@@ -26,7 +26,7 @@ static bool read_call(Call *call, GError **error)
                            call->name);
     call->integer = operation_find(call->name);
     call->case_name =
-        tested_operation_find(call->name)
+        tested_operation_find(call->integer)
             ? g_strjoin(".", "integer", call->name, call->type_text, "loads", NULL)
             : g_strjoin(".", "limits", call->name, call->type_text, "of_buffers", NULL);
     return call_read_operands(call, call->type, call->integer->arity, error);

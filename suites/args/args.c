@@ -1,4 +1,4 @@
-/* By-value kernel arguments: every type, order and layout, up to the device's limit. */
+/* Passes values to a kernel in every type, order and layout, up to the device's limit. */
 #include "suites/args/echo.h"
 
 typedef enum {
@@ -42,7 +42,7 @@ typedef enum {
 
 static const struct {
     const char *name;
-    unsigned layouts; /* slots are for scalars, and change nothing where all have 8 bytes */
+    unsigned layouts; /* slots apply only to scalars, and would not change those of 8 bytes */
 } forms[FORM_COUNT] = {
     { "scalar", EVERY },    { "order", EVERY },     { "struct", UNSLOTTED },
     { "total", UNSLOTTED }, { "block", UNSLOTTED },
@@ -55,7 +55,7 @@ static const struct {
     ArgsForm form;
     unsigned quick_layouts;
     const char *types;
-    unsigned sizes[12]; /* in bytes, or AT_LIMIT; ends with 0 */
+    unsigned sizes[12]; /* the bytes of the values alone, or AT_LIMIT; ends with 0 */
 } rows[] = {
     { FORM_SCALAR, EVERY, "i64 u64 f64" },
     { FORM_SCALAR, USUAL, "i8 u8 i16 u16 i32 u32 f16 f32" },
@@ -178,7 +178,7 @@ static void add_struct(GArray *values, const ArgsCase *test)
     add_scalars(values, narrowest, 1);
 }
 
-/* A block is whole 16-byte rows, as a uniform buffer needs; scalars make up the rest. */
+/* A block consists of whole 16-byte rows, as a uniform buffer needs. Scalars make up the rest. */
 static void add_block(GArray *values, size_t bytes)
 {
     Param block = { PARAM_WORDS, .type = DTYPE_U32, .count = (unsigned)(bytes / 16 * 4) };
@@ -192,7 +192,7 @@ static size_t bytes_of(const ArgsCase *test, const DeviceInfo *device)
         return test->size;
     size_t limit = layouts[test->layout].arg_layout.uniform ? device->max_uniform_bytes
                                                             : device->max_argument_bytes;
-    /* The one output may count too. A device with no room gets a kernel that it declines. */
+    /* The output's pointer may take room too. A device with no room gets a kernel that it skips. */
     return MAX(limit, device->pointer_bytes + 16) - device->pointer_bytes;
 }
 

@@ -81,17 +81,18 @@ Kernel *echo_kernel(const char *name, const GArray *values, ArgLayout arg_layout
     return kernel;
 }
 
-/* One launch each. */
+/* A case has one launch for each of these. */
 typedef enum {
     PATTERN_TOP_SET,
     PATTERN_TOP_CLEAR,
-    PATTERN_LOW_HALF, /* with its own top bit set, which must not spread */
+    PATTERN_LOW_HALF, /* the half's top bit is set, and must not be extended */
     PATTERN_HIGH_HALF,
     PATTERN_RANDOM,
     PATTERN_COUNT
 } ValuePattern;
 
-/* Floats are normal, because a device may flush the others or change a NaN. */
+/* A value's halves must differ, so that a swap of them shows. A float must be normal, because a
+ * device may flush a subnormal or change a NaN. */
 static bool is_telling(Dtype type, uint64_t bits)
 {
     unsigned half = dtype_width(type) / 2;
@@ -118,70 +119,62 @@ static uint64_t draw(Random *random, Dtype type, ValuePattern pattern)
     return bits;
 }
 
-static void expect_field(GArray *const expected[OUTPUT_COUNT], Dtype type, uint64_t bits)
+static void expect_field(Array *const expected[OUTPUT_COUNT], Dtype type, uint64_t bits)
 {
-    EchoOutput output = output_for(type);
-    Dtype wide = outputs[output].type;
-    GArray *array = g_array_set_size(expected[output], expected[output]->len + 1);
-    dtype_store(wide, array->data, array->len - 1,
-                dtype_is_float(type)
-                    ? dtype_encode(wide, dtype_decode(type, bits), ROUND_NEAREST_EVEN)
-                    : (uint64_t)dtype_extend(type, bits));
+    Array *array = expected[output_for(type)];
+    array_append(array, dtype_is_float(type) ? bits_of_number(array->type, dtype_decode(type, bits))
+                                             : (uint64_t)dtype_extend(type, bits));
 }
 
-/* `owned` takes the argument's bytes. */
-static Argument draw_argument(Random *random, const Param *param, ValuePattern pattern,
-                              GArray *const expected[OUTPUT_COUNT], GPtrArray *owned)
+static LaunchArg draw_argument(CaseRun *run, const Param *param, ValuePattern pattern,
+                               Array *const expected[OUTPUT_COUNT])
 {
     size_t size = param_size(param);
-    uint8_t *bytes = g_malloc(size);
-    g_ptr_array_add(owned, bytes);
+    uint8_t *bytes = run_own(run, g_malloc(size), g_free);
     /* Noise in the padding shows a member that is read too wide or from the wrong place. */
     for (size_t i = 0; i < size; i++)
-        bytes[i] = (uint8_t)(1 + random_below(random, 254));
+        bytes[i] = (uint8_t)(1 + random_below(&run->random, 254));
 
     uint64_t bits = 0;
     for (unsigned field = 0; field < field_count(param); field++) {
         Dtype type = field_type(param, field);
         size_t offset = param->kind == PARAM_STRUCT ? param_member_offset(param, field)
                                                     : (size_t)field * dtype_bytes(type);
-        bits = draw(random, type, pattern);
+        bits = draw(&run->random, type, pattern);
         dtype_store(type, bytes + offset, 0, bits);
         expect_field(expected, type, bits);
     }
-    return (Argument){ .bits = bits, .bytes = bytes };
+    return param->kind == PARAM_SCALAR ? pass_bits(param->name, param->type, bits)
+                                       : pass_bytes(param->name, bytes, size);
 }
 
 static void run_pattern(CaseRun *run, ValuePattern pattern)
 {
-    const Kernel *kernel = run->kernels->pdata[0];
-    GArray *expected[OUTPUT_COUNT];
+    const Kernel *kernel = listed_kernel(run, 0);
+    Array *expected[OUTPUT_COUNT];
     for (EchoOutput output = 0; output < OUTPUT_COUNT; output++)
-        expected[output] = g_array_new(false, false, dtype_bytes(outputs[output].type));
-    g_autoptr(GPtrArray) owned = g_ptr_array_new_with_free_func(g_free);
-    g_autofree Argument *arguments = g_new0(Argument, kernel->params->len);
+        expected[output] = run_array(run, outputs[output].type, shape_flat(0));
+    LaunchArg *arguments = run_own(run, g_new(LaunchArg, kernel->params->len), g_free);
+    size_t count = 0;
     for (unsigned i = 0; i < kernel->params->len; i++) {
-        const Param *param = kernel_param(kernel, i);
-        if (param_is_value(param))
-            arguments[i] = draw_argument(&run->random, param, pattern, expected, owned);
+        if (param_is_value(kernel_param(kernel, i)))
+            arguments[count++] = draw_argument(run, kernel_param(kernel, i), pattern, expected);
     }
 
-    Buffer *tensors[OUTPUT_COUNT] = { 0 };
-    for (unsigned output = 0, i = 0; output < OUTPUT_COUNT; output++) {
-        if (!expected[output]->len)
-            continue;
-        tensors[output] = run_output(run, outputs[output].name, outputs[output].type,
-                                     expected[output]->len, expected[output]->data);
-        arguments[i++] = buffer_argument(tensors[output]);
-    }
-    run_launch(run, 0, 1, arguments);
+    Buffer *buffers[OUTPUT_COUNT] = { 0 };
     for (EchoOutput output = 0; output < OUTPUT_COUNT; output++) {
-        if (tensors[output]) {
-            run_expect(run, tensors[output], expected[output]->data, outputs[output].where);
-            buffer_free(tensors[output]);
-        }
-        g_array_unref(expected[output]);
+        if (!expected[output]->count)
+            continue;
+        buffers[output] = run_output_unlike(run, outputs[output].name, expected[output]);
+        arguments[count++] = pass_buffer(outputs[output].name, buffers[output]);
     }
+    run_launch_list(run, 0, 1, arguments, count);
+    for (EchoOutput output = 0; output < OUTPUT_COUNT; output++) {
+        if (buffers[output])
+            run_check(run, buffers[output],
+                      oracle_exact(run, expected[output], outputs[output].where));
+    }
+    run_end_part(run);
 }
 
 void echo_run(CaseRun *run)

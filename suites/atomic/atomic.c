@@ -1,8 +1,9 @@
-/* Atomic operators in global and work-group memory: the API's own, and retry loops. */
+/* Tests atomic updates in global and work-group memory, both the API's own and retry loops around
+ * its compare-and-swap. */
 #include "suites/atomic/atomic.h"
 #include "suites/atomic/contention.h"
-#include "suites/atomic/edges.h"
-#include "suites/atomic/single.h"
+#include "suites/atomic/kernels.h"
+#include "suites/atomic/uncontended.h"
 
 typedef enum { INPUTS_EXACT, INPUTS_NAN, INPUTS_EDGES, INPUTS_COUNT } AtomicInputs;
 
@@ -19,7 +20,7 @@ enum {
     QUICK_LOCAL_LOOPS = DTYPE_BIT(DTYPE_I8) | DTYPE_BIT(DTYPE_U16) | TYPES_F32,
 };
 
-/* The types of each operator: native, and by a retry loop. */
+/* For each update, the types of the API's own form and those of the retry loop. */
 static const unsigned types[UPDATE_COUNT][2] = {
     [UPDATE_ADD] = { WIDE | FLOATS, NARROW | FLOATS | TYPES_F16 },
     [UPDATE_MIN] = { WIDE, NARROW | FLOATS | TYPES_F16 },
@@ -75,9 +76,9 @@ static void run_case(const void *spec, CaseRun *run)
 {
     const AtomicCase *test = spec;
     if (run->only_operands)
-        single_update_run(&test->update, run);
+        uncontended_run_only(&test->update, run);
     else if (test->inputs == INPUTS_EDGES)
-        edges_run(&test->update, run);
+        uncontended_run_sums(&test->update, run);
     else
         contention_run(&test->update, test->inputs == INPUTS_NAN, run);
 }

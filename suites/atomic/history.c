@@ -1,6 +1,6 @@
 /* Values are the nodes of a graph and steps its edges. With one more edge from the final value to
- * the initial one, a serial order is an Euler circuit. One exists just if every node has as many
- * edges in as out, and the graph is connected. */
+ * the initial one, a serial order is an Euler circuit. One exists if and only if every node has as
+ * many edges in as out, and the graph is connected. */
 #include "suites/atomic/history.h"
 
 #include <glib.h>

@@ -5,7 +5,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* A thread found `from` and so left `to`. */
+/* A thread found the value `from` in the cell, and stored `to`. */
 typedef struct {
     uint64_t from, to;
 } Transition;
@@ -13,7 +13,7 @@ typedef struct {
 typedef enum {
     HISTORY_SERIAL,
     HISTORY_FOUND_TOO_OFTEN, /* `value` was found, or is final, more often than it was left */
-    HISTORY_LOST,            /* the reverse */
+    HISTORY_LOST,            /* `value` was left more often than it was found */
     HISTORY_UNREACHED,       /* steps through `value` form a cycle that the cell never entered */
 } HistoryVerdict;
 

@@ -4,7 +4,8 @@ static const char walk_text[] = {
 #include "suites/bitpack/walk.kernel.inc"
 };
 
-/* A thread that reads a whole struct has every offset and width as a constant. */
+/* Returns how many fields a thread visits. If it reads a whole struct, every offset and width is a
+ * constant. */
 static unsigned span_of(const FieldAccess *access)
 {
     bool takes_word = access->method == METHOD_OWNED ||
@@ -31,15 +32,13 @@ Kernel *access_kernel(const FieldAccess *access, const char *text, const DeviceI
     return kernel;
 }
 
-void access_launch(const FieldAccess *access, const Packing *packing, const Argument arguments[3],
-                   CaseRun *run)
+void access_launch(CaseRun *run, const FieldAccess *access, const Packing *packing, Buffer *words,
+                   Buffer *data, double scale)
 {
     size_t count = packing->fields->len, span = span_of(access);
-    g_autoptr(Buffer) places = packing_table(packing, run);
-    const Argument all[] = {
-        { .bits = count }, buffer_argument(places), arguments[0], arguments[1], arguments[2],
-    };
-    run_launch(run, 0, (count + span - 1) / span, all);
+    run_launch(run, 0, (count + span - 1) / span, ARG("count", count),
+               ARG("places", packing_table(packing, run)), ARG("words", words),
+               ARG(data->name, data), pass_optional(ARG("scale", scale)));
 }
 
 uint64_t field_draw(BitField field, Random *random)
@@ -50,27 +49,26 @@ uint64_t field_draw(BitField field, Random *random)
     return pick < G_N_ELEMENTS(edges) ? edges[pick] : random_bits(random) & ones;
 }
 
-/* Neither this nor the next uses the kernels' masks, so that they cannot share a mistake. */
-void field_store(BitField field, Dtype word, void *words, uint64_t bits)
+void field_store(BitField field, Array *words, uint64_t bits)
 {
-    uint64_t whole = dtype_load(word, words, field.index);
+    uint64_t whole = array_get(words, field.index);
     for (unsigned i = 0; i < field.width; i++)
         whole ^= ((whole >> (field.offset + i) ^ bits >> i) & 1) << (field.offset + i);
-    dtype_store(word, words, field.index, whole);
+    array_set(words, field.index, whole);
 }
 
-uint64_t field_load(BitField field, Dtype word, const void *words)
+uint64_t field_load(BitField field, const Array *words)
 {
-    uint64_t whole = dtype_load(word, words, field.index), bits = 0;
+    uint64_t whole = array_get(words, field.index), bits = 0;
     for (unsigned i = 0; i < field.width; i++)
         bits |= (whole >> (field.offset + i) & 1) << i;
     return bits;
 }
 
-void *words_draw(Dtype word, size_t count, Random *random)
+Array *words_draw(CaseRun *run, const FieldAccess *access, const Packing *packing)
 {
-    void *words = g_malloc_n(count, dtype_bytes(word));
-    for (size_t i = 0; i < count; i++)
-        dtype_store(word, words, i, random_bits(random));
+    Array *words = run_array(run, access_word(access), shape_flat(packing->words));
+    for (size_t i = 0; i < words->count; i++)
+        array_set(words, i, random_bits(&run->random));
     return words;
 }

@@ -4,12 +4,13 @@
 #include "suites/bitpack/layout.h"
 
 typedef enum {
-    METHOD_SHIFTS,  /* up, and then down */
-    METHOD_EXTRACT, /* the API's bitfield_extract */
-    METHOD_OWNED,   /* from here on, writes. One thread rewrites a whole word. */
-    METHOD_MASKS,   /* an atomic and, and then an atomic or */
-    METHOD_SWAP,    /* a retry loop */
-    METHOD_ADD,     /* a retry loop that adds */
+    METHOD_SHIFTS,  /* reads by shifting the word up and then down */
+    METHOD_EXTRACT, /* reads with the API's bitfield_extract */
+    METHOD_OWNED,   /* writes by plain accesses, and one thread has all the fields of a word */
+    /* In the other writes each field has its own thread, so the threads of a word contend. */
+    METHOD_MASKS, /* clears the field with an atomic `and`, and sets it with an atomic `or` */
+    METHOD_SWAP,  /* replaces the field in a compare-and-swap loop */
+    METHOD_ADD,   /* adds to the field in such a loop, and the sum wraps within the field */
 } AccessMethod;
 
 typedef struct {
@@ -27,16 +28,17 @@ static inline Dtype access_word(const FieldAccess *access)
 /* Runs `text` on every field. The first parameters are `count` and `places`. */
 Kernel *access_kernel(const FieldAccess *access, const char *text, const DeviceInfo *device);
 
-/* `arguments` are the two that follow `places`, and one more that a kernel may leave out. */
-void access_launch(const FieldAccess *access, const Packing *packing, const Argument arguments[3],
-                   CaseRun *run);
+/* `data` is the argument `results` of a read, or `values` of a write. Only a read of fixed-point
+ * numbers uses the scale. */
+void access_launch(CaseRun *run, const FieldAccess *access, const Packing *packing, Buffer *words,
+                   Buffer *data, double scale);
 
-/* Bits for a field, with the edges of both signs as likely as the rest. */
+/* Returns bits for a field. Half the time they are 0, 1, all ones, or next to the sign bit. */
 uint64_t field_draw(BitField field, Random *random);
 
-/* Sets a field in an array of words, bit by bit. */
-void field_store(BitField field, Dtype word, void *words, uint64_t bits);
-uint64_t field_load(BitField field, Dtype word, const void *words);
+/* These move one bit at a time, so that they cannot share a mistake with the kernels' masks. */
+void field_store(BitField field, Array *words, uint64_t bits);
+uint64_t field_load(BitField field, const Array *words);
 
-/* A new array of random words. */
-void *words_draw(Dtype word, size_t count, Random *random);
+/* Returns random words, which the current part owns. */
+Array *words_draw(CaseRun *run, const FieldAccess *access, const Packing *packing);

@@ -1,4 +1,5 @@
-/* Fields narrower than the words that hold them. */
+/* Reads and writes fields that are narrower than the words that hold them. A write is the same for
+ * both signs, so it has only the unsigned types. */
 #include "suites/bitpack/read.h"
 #include "suites/bitpack/write.h"
 

@@ -2,7 +2,7 @@
 
 enum { STRUCT_MEMBERS = 4 };
 
-/* The index is left 0. */
+/* Returns the member's place in word 0. */
 static BitField member_of(const FieldLayout *layout, unsigned bits, unsigned member)
 {
     unsigned half = bits / 2;
@@ -29,30 +29,19 @@ static void add_field(GArray *fields, BitField field, unsigned times)
         g_array_append_val(fields, field);
 }
 
-static void shuffle(GArray *fields, Random *random)
-{
-    BitField *all = (BitField *)fields->data;
-    for (size_t i = fields->len; i > 1; i--) {
-        size_t other = random_below(random, i);
-        BitField last = all[i - 1];
-        all[i - 1] = all[other];
-        all[other] = last;
-    }
-}
-
 /* Returns the number of words. */
-static unsigned add_every_field(GArray *fields, unsigned bits, unsigned crowding, Random *random)
+static unsigned add_every_field(GArray *fields, unsigned bits, unsigned writers, Random *random)
 {
-    /* Narrow words have few fields, and so get each in more words, at every place in a unit. */
+    /* A narrow word has few fields, so each is repeated in words at every place within 32 bits. */
     unsigned index = 0, copies = 64 * 64 / (bits * bits) * 2;
     for (unsigned width = 1; width <= bits; width++) {
         for (unsigned offset = 0, end = width; end <= bits; offset++, end++) {
             for (unsigned copy = 0; copy < copies; copy++, index++) {
-                /* A neighbour that is written last would hide damage done to it. */
+                /* A neighbour that is written last would hide damage to it, so some stay idle. */
                 uint64_t idle = random_below(random, 4);
-                add_field(fields, (BitField){ index, 0, offset }, idle == 0 ? 0 : crowding);
-                add_field(fields, (BitField){ index, offset, width }, MAX(crowding, 1));
-                add_field(fields, (BitField){ index, end, bits - end }, idle == 1 ? 0 : crowding);
+                add_field(fields, (BitField){ index, 0, offset }, idle == 0 ? 0 : writers);
+                add_field(fields, (BitField){ index, offset, width }, MAX(writers, 1));
+                add_field(fields, (BitField){ index, end, bits - end }, idle == 1 ? 0 : writers);
             }
         }
     }
@@ -64,18 +53,18 @@ static size_t fill_units(size_t words)
     return (words + 3) / 4 * 4;
 }
 
-Packing layout_pack(const FieldLayout *layout, unsigned bits, unsigned round, unsigned crowding,
+Packing layout_pack(const FieldLayout *layout, unsigned bits, unsigned round, unsigned writers,
                     Random *random)
 {
     GArray *fields = g_array_new(false, false, sizeof(BitField));
     unsigned members = layout_members(layout, bits), words = 0;
     if (layout->kind == LAYOUT_FIELDS) {
-        words = add_every_field(fields, bits, crowding, random);
-        /* In order, the threads of a word are in one subgroup; shuffled, in different groups. */
+        words = add_every_field(fields, bits, writers, random);
+        /* In order, the threads of a word share a subgroup. A shuffle spreads them over groups. */
         if (round % 2)
-            shuffle(fields, random);
+            random_shuffle(random, fields->data, fields->len, sizeof(BitField));
     } else {
-        /* The last word of most is only partly used. */
+        /* Most of these lengths leave the last word partly unused. */
         const unsigned lengths[LAYOUT_ROUNDS] = { 1, 3 * members, 5 * members - 1, 10007 };
         for (unsigned slot = 0; slot < lengths[round]; slot++) {
             BitField field = member_of(layout, bits, slot % members);
@@ -93,8 +82,7 @@ void packing_narrow(Packing *packing, const FieldLayout *layout, bool reads, Cas
     /* Without a table, a field's place in its word follows from its number. */
     bool has_table = layout->kind == LAYOUT_FIELDS;
     size_t whole = reads ? fields->len : packing->words;
-    ShrinkAxis axis = { whole, has_table || !reads };
-    run_narrow(run, &axis, 1);
+    ShrinkAxis axis = run_narrow_inputs(run, whole, has_table || !reads);
     if (axis.count == whole)
         return;
     unsigned kept = 0, words = 0;
@@ -139,11 +127,10 @@ void layout_bind(const FieldLayout *layout, unsigned bits, Kernel *kernel)
 
 Buffer *packing_table(const Packing *packing, CaseRun *run)
 {
-    size_t count = packing->fields->len;
-    g_autofree uint32_t *places = g_new(uint32_t, count);
-    for (size_t i = 0; i < count; i++) {
+    Array *places = run_array(run, DTYPE_U32, shape_flat(packing->fields->len));
+    for (size_t i = 0; i < places->count; i++) {
         BitField field = g_array_index(packing->fields, BitField, i);
-        places[i] = field.index << 16 | field.offset << 8 | field.width;
+        array_set(places, i, field.index << 16 | field.offset << 8 | field.width);
     }
-    return run_input(run, "places", DTYPE_U32, count, places);
+    return run_input(run, "places", places);
 }

@@ -1,7 +1,7 @@
 /* Where fields lie in words, for the host and for the kernel. */
 #pragma once
 
-#include "suites/lib/case_run.h"
+#include "suites/lib/lib.h"
 
 typedef enum {
     LAYOUT_FIELDS, /* every width at every offset, read from a table at run time */
@@ -24,29 +24,29 @@ static inline uint64_t field_ones(BitField field)
     return UINT64_MAX >> (64 - field.width);
 }
 
-/* The fields of one launch, in the order of the kernel's slots. */
+/* The fields of one launch, in the order in which the kernel numbers them. */
 typedef struct {
-    size_t words; /* a multiple of 4, so that narrow words fill their units */
+    size_t words; /* a multiple of 4, so that narrow words fill the 32 bits of an atomic */
     GArray *fields;
 } Packing;
 
 enum { LAYOUT_ROUNDS = 4 };
 
-/* Each round has another length or order. A table has `crowding` entries for each field and for
- * most of its neighbours; with 0, it has one field in each word. */
-Packing layout_pack(const FieldLayout *layout, unsigned bits, unsigned round, unsigned crowding,
+/* Each round has another length or order. LAYOUT_FIELDS lists each field `writers` times, and most
+ * of its neighbours as often. With no writers, it has just one field in each word. */
+Packing layout_pack(const FieldLayout *layout, unsigned bits, unsigned round, unsigned writers,
                     Random *random);
 void packing_clear(Packing *packing);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Packing, packing_clear)
 
-/* Starts a part of a case with run_narrow, and keeps the fields that are left. The results are
- * the fields of a read, or the words of a write. */
+/* Starts a part of the case, and drops whatever a reproducer does not need. It shrinks the fields
+ * of a read, or the words of a write. */
 void packing_narrow(Packing *packing, const FieldLayout *layout, bool reads, CaseRun *run);
 
-/* How many slots a thread visits if it takes a whole word. */
+/* How many fields of the layout one word of so many bits holds. */
 unsigned layout_members(const FieldLayout *layout, unsigned bits);
 
 void layout_bind(const FieldLayout *layout, unsigned bits, Kernel *kernel);
 
-/* The kernel's `places`. */
+/* The kernel's table `places`, with each field's word, offset and width. */
 Buffer *packing_table(const Packing *packing, CaseRun *run);

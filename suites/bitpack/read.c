@@ -20,30 +20,13 @@ Kernel *read_kernel(const FieldAccess *access, const DeviceInfo *device)
     return kernel;
 }
 
-typedef struct {
-    const FieldAccess *access;
-    const Packing *packing;
-    const Buffer *words;
-    uint64_t scale;
-} FieldRead;
-
-static void launch(CaseRun *run, Buffer *results, void *context)
-{
-    const FieldRead *reading = context;
-    const Argument arguments[] = {
-        buffer_argument(reading->words),
-        buffer_argument(results),
-        { .bits = reading->scale },
-    };
-    access_launch(reading->access, reading->packing, arguments, run);
-}
-
 static bool is_negative(const FieldAccess *access, BitField field, uint64_t bits)
 {
     return dtype_in(access->type, TYPES_SIGNED) && bits >> (field.width - 1);
 }
 
-/* Digits are cut to the float's precision, so that only the product is rounded. */
+/* The digits are cut to the float's precision. Their conversion is then exact, so the contract can
+ * judge the result as one multiplication. */
 static uint64_t draw_digits(const FieldAccess *access, BitField field, Random *random,
                             double *value)
 {
@@ -58,72 +41,63 @@ static uint64_t draw_digits(const FieldAccess *access, BitField field, Random *r
     return negative ? -magnitude : magnitude;
 }
 
-/* Draws a field's bits, and returns what the kernel makes of them before any scale. */
-static uint64_t draw_into(const FieldAccess *access, BitField field, void *words, Random *random)
+/* Stores random bits in the field, and returns the value that the kernel should read from it. */
+static uint64_t draw_into(const FieldAccess *access, BitField field, Array *words, Random *random)
 {
     double value = 0;
     bool is_fixed = dtype_is_float(access->result);
     uint64_t bits =
         is_fixed ? draw_digits(access, field, random, &value) : field_draw(field, random);
-    field_store(field, access_word(access), words, bits);
+    field_store(field, words, bits);
     if (is_fixed)
         return dtype_encode(access->result, value, ROUND_NEAREST_EVEN);
     return is_negative(access, field, bits) ? bits | ~field_ones(field) : bits;
 }
 
-static void judge_products(CaseRun *run, FieldRead *reading, const void *digits, size_t count)
+static void name_field(const Oracle *oracle, size_t index, uint64_t got G_GNUC_UNUSED,
+                       Mismatch *mismatch)
 {
-    Dtype type = reading->access->result;
-    g_autofree void *scales = g_malloc_n(count, dtype_bytes(type));
-    for (size_t i = 0; i < count; i++)
-        dtype_store(type, scales, i, reading->scale);
-    Judge judge;
-    ErrorStats stats = { 0 };
-    run_init_judge(run, &judge, "mul", type, 1);
-    run_judge(run, &judge, (const void *[MAX_OPERANDS]){ digits, scales }, count, launch, reading,
-              &stats);
-    case_result_add_stats(&run->result, &judge, &stats);
+    const Packing *packing = oracle->context;
+    BitField field = g_array_index(packing->fields, BitField, index);
+    mismatch->what = g_strdup_printf("the %u bits at offset %u of word %u", field.width,
+                                     field.offset, field.index);
 }
 
-static char *name_field(size_t index, const void *packing)
+static void run_packing(const FieldAccess *access, const Packing *packing, double scale,
+                        CaseRun *run)
 {
-    BitField field = g_array_index(((const Packing *)packing)->fields, BitField, index);
-    return g_strdup_printf("the %u bits at offset %u of word %u", field.width, field.offset,
-                           field.index);
-}
+    Array *bits = words_draw(run, access, packing);
+    Array *values = run_array(run, access->result, shape_flat(packing->fields->len));
+    for (size_t i = 0; i < values->count; i++) {
+        BitField field = g_array_index(packing->fields, BitField, i);
+        array_set(values, i, draw_into(access, field, bits, &run->random));
+    }
 
-static void compare_fields(CaseRun *run, FieldRead *reading, const void *expected, size_t count)
-{
-    Dtype type = reading->access->result;
-    g_autoptr(Buffer) output = run_output(run, "results", type, count, expected);
-    launch(run, output, reading);
-    run_expect_named(run, output, expected, name_field, reading->packing);
+    Buffer *words = run_input(run, "words", bits), *results;
+    Oracle *oracle;
+    if (dtype_is_float(values->type)) {
+        Array *scales = run_array(run, values->type, values->shape);
+        array_fill(scales, bits_of_number(values->type, scale));
+        results = run_output(run, "results", values->type, values->shape);
+        oracle = oracle_operator(run, OP_MUL, (const Array *[]){ values, scales });
+    } else {
+        results = run_output_unlike(run, "results", values);
+        oracle = oracle_exact(run, values, NULL);
+        oracle->describe = name_field;
+        oracle->context = packing;
+    }
+    access_launch(run, access, packing, words, results, scale);
+    run_check(run, results, oracle);
 }
 
 void read_run(const FieldAccess *access, CaseRun *run)
 {
-    /* The first is exact; the others round most products. */
+    /* Products with the first scale are exact, and most of those with the others are rounded. */
     static const double scales[LAYOUT_ROUNDS] = { 0x1p-10, 0.1, 1e6 / 3, 1.0 / 127 };
-    Dtype word = access_word(access), result = access->result;
     for (unsigned round = 0; round < LAYOUT_ROUNDS; round++) {
         g_auto(Packing) packing =
-            layout_pack(access->layout, dtype_width(word), round, 0, &run->random);
+            layout_pack(access->layout, dtype_width(access->type), round, 0, &run->random);
         packing_narrow(&packing, access->layout, true, run);
-        size_t count = packing.fields->len;
-        g_autofree void *bits = words_draw(word, packing.words, &run->random);
-        g_autofree void *values = g_malloc_n(count, dtype_bytes(result));
-        for (size_t i = 0; i < count; i++) {
-            BitField field = g_array_index(packing.fields, BitField, i);
-            dtype_store(result, values, i, draw_into(access, field, bits, &run->random));
-        }
-
-        g_autoptr(Buffer) words = run_input(run, "words", word, packing.words, bits);
-        FieldRead reading = { access, &packing, words };
-        if (dtype_is_float(result)) {
-            reading.scale = dtype_encode(result, scales[round], ROUND_NEAREST_EVEN);
-            judge_products(run, &reading, values, count);
-        } else {
-            compare_fields(run, &reading, values, count);
-        }
+        run_packing(access, &packing, scales[round], run);
     }
 }

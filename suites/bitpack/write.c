@@ -8,7 +8,7 @@ static const char write_text[] = {
 
 enum { ADDERS = 3 };
 
-/* What the kernel loads and stores. */
+/* The type that the kernel loads and stores. No atomic is narrower than 32 bits. */
 static Dtype unit_of(const FieldAccess *access)
 {
     unsigned bytes = dtype_bytes(access->type);
@@ -38,64 +38,65 @@ Kernel *write_kernel(const FieldAccess *access, const DeviceInfo *device)
     return kernel;
 }
 
-static void report(CaseRun *run, const Packing *packing, uint64_t before, const MismatchSite *wrong)
+typedef struct {
+    const Packing *packing;
+    const Array *before;
+} FieldWrites;
+
+/* The words with the most wrong bits are the ones to show. */
+static Ruling rule_on_word(const Oracle *oracle, size_t index, uint64_t got)
 {
-    run->result.unwritten += wrong->got == before;
-    Mismatch *mismatch =
-        case_result_forbid_at(&run->result, __builtin_popcountll(wrong->got ^ wrong->exact));
-    if (!mismatch)
-        return;
+    int wrong_bits = __builtin_popcountll(got ^ array_get(oracle->expected, index));
+    return (Ruling){ wrong_bits ? VERDICT_FORBIDDEN : VERDICT_ALLOWED, .distance = wrong_bits };
+}
+
+static void describe_word(const Oracle *oracle, size_t index, uint64_t got, Mismatch *mismatch)
+{
+    const FieldWrites *writes = oracle->context;
     uint64_t written = 0;
-    for (size_t i = 0; i < packing->fields->len; i++) {
-        BitField field = g_array_index(packing->fields, BitField, i);
-        written |= field.index == wrong->index ? field_ones(field) << field.offset : 0;
+    for (size_t i = 0; i < writes->packing->fields->len; i++) {
+        BitField field = g_array_index(writes->packing->fields, BitField, i);
+        written |= field.index == index ? field_ones(field) << field.offset : 0;
     }
     mismatch->what = g_strdup_printf("word %zu, from 0x%" PRIx64 ", with fields in 0x%" PRIx64,
-                                     wrong->index, before, written);
-    mismatch->got = g_strdup_printf("0x%" PRIx64, wrong->got);
-    mismatch->exact = g_strdup_printf("0x%" PRIx64, wrong->exact);
-    run_show(run, mismatch, wrong);
+                                     index, array_get(writes->before, index), written);
+    mismatch->got = g_strdup_printf("0x%" PRIx64, got);
+    mismatch->exact = g_strdup_printf("0x%" PRIx64, array_get(oracle->expected, index));
 }
 
 static void run_packing(const FieldAccess *access, const Packing *packing, CaseRun *run)
 {
-    Dtype word = access_word(access), unit = unit_of(access);
-    size_t count = packing->fields->len, bytes = packing->words * dtype_bytes(word);
-    g_autofree void *before = words_draw(word, packing->words, &run->random);
-    g_autofree void *expected = g_memdup2(before, bytes);
-    g_autofree void *values = g_malloc_n(count, dtype_bytes(word));
-    for (size_t i = 0; i < count; i++) {
+    const Array *before = words_draw(run, access, packing);
+    g_autoptr(Array) expected = array_copy(before);
+    Array *values = run_array(run, before->type, shape_flat(packing->fields->len));
+    for (size_t i = 0; i < values->count; i++) {
         BitField field = g_array_index(packing->fields, BitField, i);
         uint64_t bits = field_draw(field, &run->random);
-        /* The noise above the field stands for a sign or an overflow, and must not spill. */
-        dtype_store(word, values, i, bits | (random_bits(&run->random) & ~field_ones(field)));
+        /* Random bits above the field stand for a sign or an overflow, and must not be stored. */
+        array_set(values, i, bits | (random_bits(&run->random) & ~field_ones(field)));
         if (access->method == METHOD_ADD)
-            bits += field_load(field, word, expected);
-        field_store(field, word, expected, bits);
+            bits += field_load(field, expected);
+        field_store(field, expected, bits);
     }
 
-    g_autoptr(Buffer) words = run_preset(run, "words", unit, bytes / dtype_bytes(unit), before);
-    g_autoptr(Buffer) given = run_input(run, "values", word, count, values);
-    access_launch(access, packing, (Argument[3]){ buffer_argument(words), buffer_argument(given) },
-                  run);
+    Dtype unit = unit_of(access);
+    const Array units = array_wrap(unit, array_bytes(before) / dtype_bytes(unit), before->data);
+    Buffer *words = run_preset(run, "words", &units);
+    access_launch(run, access, packing, words, run_input(run, "values", values), 0);
 
-    const void *after = buffer_fetch(words);
-    for (size_t i = 0; after && i < packing->words; i++) {
-        uint64_t got = dtype_load(word, after, i), exact = dtype_load(word, expected, i);
-        run->result.checked++;
-        if (got != exact)
-            report(
-                run, packing, dtype_load(word, before, i),
-                &(MismatchSite){ buffer_argument(words).memory, word, i, 0, got, exact, expected });
-    }
+    const FieldWrites writes = { packing, before };
+    Oracle *oracle = oracle_new(run, expected, rule_on_word, &writes);
+    oracle->is_exact = true;
+    oracle->describe = describe_word;
+    run_check(run, words, oracle);
 }
 
 void write_run(const FieldAccess *access, CaseRun *run)
 {
-    unsigned crowding = access->method == METHOD_ADD ? ADDERS : access->method != METHOD_OWNED;
+    unsigned writers = access->method == METHOD_ADD ? ADDERS : access->method != METHOD_OWNED;
     for (unsigned round = 0; round < LAYOUT_ROUNDS; round++) {
         g_auto(Packing) packing =
-            layout_pack(access->layout, dtype_width(access->type), round, crowding, &run->random);
+            layout_pack(access->layout, dtype_width(access->type), round, writers, &run->random);
         packing_narrow(&packing, access->layout, false, run);
         run_packing(access, &packing, run);
     }

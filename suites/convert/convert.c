@@ -1,5 +1,5 @@
-/* Conversions between every two types, in each rounding mode and with saturation. */
-#include "suites/convert/check.h"
+/* Converts scalars between every two types, in each rounding mode and with saturation. A plain case
+ * is the language's cast. */
 #include "suites/convert/inputs.h"
 #include "suites/lib/sweep.h"
 
@@ -9,7 +9,7 @@ static const char body[] = {
 
 typedef struct {
     Conversion conversion;
-    bool is_swept; /* on the device, over all 2^32 operands */
+    bool is_swept; /* the device makes all 2^32 operands */
 } ConvertCase;
 
 enum {
@@ -25,7 +25,8 @@ enum {
 /* The forms of a conversion, as a mask. */
 enum { PLAIN = 1, ROUNDED_FORM = 2, SATURATED = 4, BOTH = 8, EVERY_FORM = 15 };
 
-/* Each form that some API has. Quick depth leaves out modes that cannot change a result. */
+/* These cover each form that some API has. The quick depth leaves out the rounding modes that
+ * cannot change a result. */
 static const struct {
     Depth depth;
     unsigned from, to, forms;
@@ -80,7 +81,7 @@ static void list_pair(CaseList *list, Dtype from, Dtype to)
             g_autofree char *name = conversion_name(&test);
             bool is_complete = list->depth == DEPTH_EXHAUSTIVE && operand_bits(&test) <= 32;
             ConvertCase spec = { test, is_complete && operand_bits(&test) == 32 };
-            /* Beside a sweep, building is cheap. */
+            /* A sweep takes far longer than a build, so a swept case is a batch of its own. */
             case_list_add(list, &spec, sizeof spec, spec.is_swept ? name : batch, "%s", name);
             if (is_complete)
                 case_list_sweeps(list, UINT64_C(1) << operand_bits(&test));
@@ -148,36 +149,51 @@ static void add_kernels(const void *spec, const DeviceInfo *device, GPtrArray *k
 
 enum { PART = 1 << 18 };
 
-static void run_samples(CaseRun *run, const Conversion *conversion)
+static void run_operands(CaseRun *run, const Conversion *conversion, const Array *all)
 {
-    g_autoptr(GArray) inputs = convert_inputs(conversion, run->depth, &run->random);
-    for (size_t first = 0; first < inputs->len; first += PART)
-        convert_check(run, conversion, &g_array_index(inputs, uint64_t, first),
-                      MIN(PART, inputs->len - first));
+    ShrinkAxis kept = run_narrow_inputs(run, all->count, 1);
+    const Array operands = array_view(all, kept.first, kept.count);
+    const Oracle *oracle = oracle_conversion(run, conversion, &operands);
+    Buffer *first = run_input(run, "first", &operands);
+    Buffer *results = run_output_unlike(run, "results", oracle->expected);
+    run_launch(run, 0, kept.count, ARG("results", results), ARG("count", kept.count),
+               ARG("first", first));
+    run_check(run, results, oracle);
 }
 
-/* The host lists the operands of run->range. */
+static void run_samples(CaseRun *run, const Conversion *conversion)
+{
+    g_autoptr(Array) inputs = convert_inputs(conversion, run->depth, &run->random);
+    for (size_t first = 0; first < inputs->count; first += PART) {
+        const Array part = array_view(inputs, first, MIN(PART, inputs->count - first));
+        run_operands(run, conversion, &part);
+    }
+}
+
+/* The host lists the operands of the run's range. Those that have no result count as undefined, so
+ * that the counts add up to the range's size. */
 static void run_counted(CaseRun *run, const Conversion *conversion)
 {
-    g_autofree uint64_t *operands = g_new(uint64_t, PART);
     for (uint64_t next = run->range.first, result; run_sweep_goes_on(run, next);) {
-        size_t count = 0;
+        g_autoptr(Array) operands = array_new(conversion->from, shape_flat(0));
         for (uint64_t end = MIN(next + PART, run->range.last + 1); next < end; next++) {
             if (conversion_exact(conversion, next, &result))
-                operands[count++] = next;
+                array_append(operands, next);
             else
-                run->result.undefined++;
+                run_count(run, 0, 1);
         }
-        if (count)
-            convert_check(run, conversion, operands, count);
+        if (operands->count)
+            run_operands(run, conversion, operands);
     }
 }
 
 static void run_only(CaseRun *run, const Conversion *conversion)
 {
     uint64_t result;
+    g_autoptr(Array) operand = array_new(conversion->from, shape_flat(1));
+    array_set(operand, 0, run->only_operands[0]);
     if (conversion_exact(conversion, run->only_operands[0], &result))
-        convert_check(run, conversion, run->only_operands, 1);
+        run_operands(run, conversion, operand);
     else
         run_lacks(run, "undefined behaviour", "%s cannot hold the operand, so it is not run",
                   dtypes[conversion->to].name);
@@ -192,8 +208,8 @@ static void run_case(const void *spec, CaseRun *run)
     } else if (run->depth < DEPTH_EXHAUSTIVE || operand_bits(conversion) > 32) {
         run_samples(run, conversion);
     } else if (sweep_begin(run, operand_bits(conversion))) {
-        /* A reproducer holds its inputs, so for one the host lists them. */
-        (test->is_swept && !run->repro_hooks ? convert_sweep : run_counted)(run, conversion);
+        /* A reproducer must contain its inputs, so they cannot be made on the device. */
+        (test->is_swept && !run->repro_hooks ? sweep_conversion : run_counted)(run, conversion);
         sweep_end(run);
     }
 }

@@ -4,13 +4,13 @@
 
 static const unsigned samples[DEPTH_COUNT] = { 1 << 11, 1 << 16, 1 << 20 };
 
-/* Operands that drivers have got wrong, with either sign. */
+/* Drivers have converted these wrongly, with either sign. */
 static const double reported[] = { 0.5, 2.5, 0x1.018p0, 1 + 0x1p-11 + 0x1p-30, 1e-7 };
 
 typedef struct {
     const Conversion *conversion;
     Random *random;
-    GArray *patterns;
+    Array *operands;
 } ConvertInputBuilder;
 
 static void add(ConvertInputBuilder *inputs, uint64_t bits)
@@ -18,7 +18,7 @@ static void add(ConvertInputBuilder *inputs, uint64_t bits)
     uint64_t result;
     bits &= dtype_mask(inputs->conversion->from);
     if (conversion_exact(inputs->conversion, bits, &result))
-        g_array_append_val(inputs->patterns, bits);
+        array_append(inputs->operands, bits);
 }
 
 static void add_both_signs(ConvertInputBuilder *inputs, uint64_t bits)
@@ -28,8 +28,8 @@ static void add_both_signs(ConvertInputBuilder *inputs, uint64_t bits)
     add(inputs, dtype_is_float(type) ? bits ^ dtype_sign_bit(type) : -bits);
 }
 
-/* A pattern, and those at each distance 2^k for k below `reach`. Next to a tie, one such bit alone
- * decides the result, and a conversion that rounds twice loses it. */
+/* Adds a bit pattern, and those at each distance 2^k from it for k below `reach`. Next to a tie,
+ * that one bit decides the result, and a conversion that rounds twice loses it. */
 static void add_around(ConvertInputBuilder *inputs, uint64_t bits, int reach)
 {
     add_both_signs(inputs, bits);
@@ -46,7 +46,7 @@ static void add_value(ConvertInputBuilder *inputs, double value, int reach)
 
 enum { PLACES = 5 };
 
-/* Odd and even places at both ends of a binade that has `count`, and one anywhere. */
+/* Picks one of a binade's `count` values: an odd or even one at either end, or else any. */
 static uint64_t place_in_binade(ConvertInputBuilder *inputs, unsigned which, uint64_t count)
 {
     const uint64_t ends[PLACES - 1] = { 0, 1, count - 2, count - 1 };
@@ -68,6 +68,8 @@ static void add_integer_edges(ConvertInputBuilder *inputs)
     }
 }
 
+/* Adds ties in every binade of the result, those at zero and at overflow included. From the full
+ * depth on, a result of up to 16 bits gets every tie. */
 static void add_narrowing_ties(ConvertInputBuilder *inputs, Depth depth)
 {
     Dtype to = inputs->conversion->to;
@@ -102,7 +104,8 @@ static void add_float_edges(ConvertInputBuilder *inputs, Depth depth)
 {
     Dtype from = inputs->conversion->from, to = inputs->conversion->to;
     const DtypeInfo *info = &dtypes[from];
-    /* Each bit alone in a subnormal, and in a NaN that must not become an infinity. */
+    /* These are the subnormals and NaNs with a single bit set. A narrowing conversion that drops
+     * that bit must not turn the NaN into an infinity. */
     add_around(inputs, 0, info->precision);
     add_around(inputs, info->max_bits + 1, info->precision);
     for (int exponent = info->min_exponent; exponent <= 1 - info->min_exponent; exponent++)
@@ -129,15 +132,14 @@ static uint64_t sample_in_range(ConvertInputBuilder *inputs)
            bits >> (dtype_width(from) - dtypes[from].precision + 1);
 }
 
-GArray *convert_inputs(const Conversion *conversion, Depth depth, Random *random)
+Array *convert_inputs(const Conversion *conversion, Depth depth, Random *random)
 {
-    ConvertInputBuilder inputs = { conversion, random,
-                                   g_array_new(false, false, sizeof(uint64_t)) };
+    ConvertInputBuilder inputs = { conversion, random, array_new(conversion->from, shape_flat(0)) };
     Dtype from = conversion->from;
     if (dtype_bytes(from) <= 2) {
         for (uint64_t bits = 0; bits <= (from == DTYPE_BOOL ? 1 : dtype_mask(from)); bits++)
             add(&inputs, bits);
-        return inputs.patterns;
+        return inputs.operands;
     }
     if (dtype_is_float(from))
         add_float_edges(&inputs, depth);
@@ -147,5 +149,5 @@ GArray *convert_inputs(const Conversion *conversion, Depth depth, Random *random
         add(&inputs, random_bits(random));
         add_both_signs(&inputs, sample_in_range(&inputs));
     }
-    return inputs.patterns;
+    return inputs.operands;
 }

@@ -1,9 +1,10 @@
-/* The operands of a conversion: all of a narrow type, else edges and ties and then samples. */
+/* The operands of a conversion. A type of up to 16 bits gets every value. A wider one gets edges
+ * and ties with both signs, and then samples. */
 #pragma once
 
-#include "base/random.h"
-#include "references/judge/conversion.h"
-#include "suites/lib/suite.h"
+#include "base/conversion.h"
+#include "suites/lib/lib.h"
 
-/* Bit patterns, as uint64_t. Each has an exact result. */
-GArray *convert_inputs(const Conversion *conversion, Depth depth, Random *random);
+/* Leaves out any float whose rounded value does not fit an integer result, unless the conversion
+ * saturates. Converting such a value is undefined behaviour. */
+Array *convert_inputs(const Conversion *conversion, Depth depth, Random *random);

@@ -4,7 +4,8 @@
 
 enum { EXPRESSIONS = 24 };
 
-/* In postfix. x and y are loads, `top` has only its top bit set, and `last` is that bit's place. */
+/* These are in postfix notation. x and y are loads, `top` has only its top bit set, and `last` is
+ * the number of that bit. */
 static const char *const idioms[] = {
     "x 4 div neg",        "x neg 4 div",      "x -4 div neg",        "x 3 div 5 div",
     "x 6 mul 3 div",      "x 7 div 7 mul",    "x 12 mul 4 rem",      "x x y div y mul sub",
@@ -14,13 +15,15 @@ static const char *const idioms[] = {
     "x not 1 add",        "x x 1 sub and",
 };
 
-/* Those that every API has in every width. */
-static const char *const common[] = {
-    "add", "sub", "mul", "div", "rem", "neg", "not", "and", "or", "xor", "shl", "shr", "min", "max",
+/* Every API has these in every width. */
+static const OperationId common[] = {
+    OP_ADD, OP_SUB, OP_MUL, OP_DIV, OP_REM, OP_NEG, OP_NOT,
+    OP_AND, OP_OR,  OP_XOR, OP_SHL, OP_SHR, OP_MIN, OP_MAX,
 };
 
-static IntExpr operation_expr(const TestedOperation *tested, unsigned from_source,
-                              OperandSource source, const ScalarArguments *constants)
+/* `from_source` has a bit for each operand that comes from `source`. */
+static void offer_operation(ExprKernel *spec, const TestedOperation *tested, unsigned from_source,
+                            OperandSource source, const ScalarArguments *constants)
 {
     IntExpr expr = { 0 };
     IntExprNode result = { tested };
@@ -31,14 +34,7 @@ static IntExpr operation_expr(const TestedOperation *tested, unsigned from_sourc
         result.operands[k] = int_expr_add(&expr, leaf);
     }
     int_expr_add(&expr, result);
-    return expr;
-}
-
-static void offer_operation(ExprKernel *plan, const TestedOperation *tested, unsigned from_source,
-                            OperandSource source, const ScalarArguments *constants)
-{
-    IntExpr expr = operation_expr(tested, from_source, source, constants);
-    expr_kernel_offer(plan, &expr);
+    expr_kernel_offer(spec, &expr);
 }
 
 static ScalarArguments constants_for(const TestedOperation *tested, Dtype type, unsigned index)
@@ -52,37 +48,38 @@ static ScalarArguments constants_for(const TestedOperation *tested, Dtype type, 
     return constants;
 }
 
-/* Each constant meets three others, so that few are lost to an undefined partner. */
-static void add_argument_launches(ExprKernel *plan, const TestedOperation *tested)
+/* Each constant is paired with three first operands, so that it is still tested if one pair is
+ * undefined. */
+static void add_argument_launches(ExprKernel *spec, const TestedOperation *tested)
 {
     for (unsigned i = 0; i < OPERAND_CONSTANTS; i++) {
         for (unsigned step = 0; step < (tested->op->arity > 1 ? 3 : 1); step++) {
-            ScalarArguments arguments = constants_for(tested, plan->type, i);
-            arguments.bits[0] = operand_constant(plan->type, ROLE_VALUE, step, i);
+            ScalarArguments arguments = constants_for(tested, spec->type, i);
+            arguments.bits[0] = operand_constant(spec->type, ROLE_VALUE, step, i);
             uint64_t unused;
-            if (tested_operation_evaluate(tested, plan->type, arguments.bits, &unused))
-                g_array_append_val(plan->launches, arguments);
+            if (tested_operation_evaluate(tested, spec->type, arguments.bits, &unused))
+                g_array_append_val(spec->launches, arguments);
         }
     }
 }
 
-void generate_operation(ExprKernel *plan, const TestedOperation *tested, OperandSource source)
+void generate_operation(ExprKernel *spec, const TestedOperation *tested, OperandSource source)
 {
-    /* Sets of operands: all, the first half, and the rest. */
+    /* These are masks of all the operands, and of the first half of them. */
     unsigned all = (1U << tested->op->arity) - 1, head = (1U << tested->op->arity / 2) - 1;
     const ScalarArguments none = { 0 };
     if (source == SOURCE_ARGUMENT)
-        add_argument_launches(plan, tested);
+        add_argument_launches(spec, tested);
     else
-        g_array_append_val(plan->launches, none);
+        g_array_append_val(spec->launches, none);
 
     if (source <= SOURCE_ARGUMENT)
-        offer_operation(plan, tested, all, source, &none);
+        offer_operation(spec, tested, all, source, &none);
     unsigned rounds = source == SOURCE_LOAD ? 0 : source == SOURCE_ARGUMENT ? 1 : OPERAND_CONSTANTS;
     for (unsigned i = 0; head && i < rounds; i++) {
-        ScalarArguments constants = constants_for(tested, plan->type, i);
-        offer_operation(plan, tested, head, source, &constants);
-        offer_operation(plan, tested, all & ~head, source, &constants);
+        ScalarArguments constants = constants_for(tested, spec->type, i);
+        offer_operation(spec, tested, head, source, &constants);
+        offer_operation(spec, tested, all & ~head, source, &constants);
     }
 }
 
@@ -102,7 +99,7 @@ static IntExpr parse(const char *postfix, Dtype type, OperandSource source)
     int loads[2] = { -1, -1 };
     g_auto(GStrv) words = g_strsplit(postfix, " ", -1);
     for (char **word = words; *word; word++) {
-        IntExprNode node = { tested_operation_find(*word) };
+        IntExprNode node = { tested_operation_find(operation_find(*word)) };
         if (node.tested) {
             depth -= node.tested->op->arity;
             memcpy(node.operands, stack + depth, node.tested->op->arity * sizeof *stack);
@@ -120,16 +117,17 @@ static IntExpr parse(const char *postfix, Dtype type, OperandSource source)
     return expr;
 }
 
-void generate_idioms(ExprKernel *plan, OperandSource source)
+void generate_idioms(ExprKernel *spec, OperandSource source)
 {
-    g_array_append_vals(plan->launches, &(ScalarArguments){ 0 }, 1);
+    g_array_append_vals(spec->launches, &(ScalarArguments){ 0 }, 1);
     for (size_t i = 0; i < G_N_ELEMENTS(idioms); i++) {
-        IntExpr expr = parse(idioms[i], plan->type, source);
-        expr_kernel_offer(plan, &expr);
+        IntExpr expr = parse(idioms[i], spec->type, source);
+        expr_kernel_offer(spec, &expr);
     }
 }
 
-/* The first node is a load, which a value may use again. Only the last argument is a count. */
+/* Returns a new leaf, or sometimes an earlier node. Only the last scalar argument is small enough
+ * to be a shift count. */
 static unsigned random_operand(IntExpr *expr, Dtype type, OperandRole role, OperandSource last,
                                Random *random)
 {
@@ -146,14 +144,14 @@ static unsigned random_operand(IntExpr *expr, Dtype type, OperandRole role, Oper
     return int_expr_add(expr, leaf);
 }
 
-/* A chain from a load, so that no step is constant. */
+/* The chain starts from a load, so that the compiler cannot fold any step to a constant. */
 static IntExpr random_expr(Dtype type, OperandSource last, Random *random)
 {
     IntExpr expr = { 0 };
     unsigned chain = int_expr_add(&expr, (IntExprNode){ .source = SOURCE_LOAD });
     for (uint64_t steps = 2 + random_below(random, 3); steps > 0; steps--) {
         const TestedOperation *tested =
-            tested_operation_find(common[random_below(random, G_N_ELEMENTS(common))]);
+            tested_operation_find(&operations[common[random_below(random, G_N_ELEMENTS(common))]]);
         IntExprNode node = { tested, { chain, chain } };
         if (tested->op->arity == 2) {
             OperandRole role = tested->roles[1];
@@ -165,15 +163,15 @@ static IntExpr random_expr(Dtype type, OperandSource last, Random *random)
     return expr;
 }
 
-void generate_expressions(ExprKernel *plan, OperandSource last, Random random)
+void generate_expressions(ExprKernel *spec, OperandSource last, Random random)
 {
     ScalarArguments arguments;
     for (unsigned k = 0; k < SCALAR_ARGUMENTS; k++)
         arguments.bits[k] =
-            operand_random(plan->type, k + 1 < SCALAR_ARGUMENTS ? ROLE_VALUE : ROLE_COUNT, &random);
-    g_array_append_val(plan->launches, arguments);
-    while (plan->exprs->len < EXPRESSIONS) {
-        IntExpr expr = random_expr(plan->type, last, &random);
-        expr_kernel_offer(plan, &expr);
+            operand_random(spec->type, k + 1 < SCALAR_ARGUMENTS ? ROLE_VALUE : ROLE_COUNT, &random);
+    g_array_append_val(spec->launches, arguments);
+    while (spec->exprs->len < EXPRESSIONS) {
+        IntExpr expr = random_expr(spec->type, last, &random);
+        expr_kernel_offer(spec, &expr);
     }
 }

@@ -1,12 +1,15 @@
-/* What a case computes. Each fills an empty plan, with `source` for operands other than loads. */
+/* Generates what a case computes. Each of these fills an empty ExprKernel. */
 #pragma once
 
+#include "base/random.h"
 #include "suites/integer/expr_kernel.h"
 
-void generate_operation(ExprKernel *plan, const TestedOperation *tested, OperandSource source);
+/* One operation, with its operands or either half of them from `source`. The rest are loads. */
+void generate_operation(ExprKernel *spec, const TestedOperation *tested, OperandSource source);
 
-/* Short expressions that compilers are known to rewrite. */
-void generate_idioms(ExprKernel *plan, OperandSource source);
+/* Short expressions that compilers are known to rewrite, with constants from `source`. */
+void generate_idioms(ExprKernel *spec, OperandSource source);
 
-/* Two to four operators each. Leaves come from every source up to `last`. */
-void generate_expressions(ExprKernel *plan, OperandSource last, Random random);
+/* Random chains of two to four operations, whose leaves come from every source up to `last`.
+ * `random` must not depend on the run's seed, so that a case is always the same code. */
+void generate_expressions(ExprKernel *spec, OperandSource last, Random random);

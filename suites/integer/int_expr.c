@@ -29,8 +29,8 @@ bool int_expr_evaluate(const IntExpr *expr, Dtype type, const ScalarArguments *a
     return true;
 }
 
-bool int_expr_evaluate_plainly(const IntExpr *expr, Dtype type, const ScalarArguments *arguments,
-                               uint64_t *values)
+bool int_expr_evaluate_fallback(const IntExpr *expr, Dtype type, const ScalarArguments *arguments,
+                                uint64_t *values)
 {
     for (int load = 1; load >= 0; load--) {
         for (unsigned i = 0; i < expr->count; i++)

@@ -1,4 +1,4 @@
-/* An expression of integer operators, and the way that each of its operands reaches the kernel. */
+/* An expression of integer operations. Each leaf says how its value reaches the kernel. */
 #pragma once
 
 #include "suites/integer/operations.h"
@@ -33,13 +33,14 @@ static inline bool node_is(const IntExprNode *node, OperandSource source)
 /* Returns the node's number. */
 unsigned int_expr_add(IntExpr *expr, IntExprNode node);
 
-/* `values` has one entry a node, and comes with those of the loads. False if undefined. */
+/* `values` has an entry for each node. The caller sets those of the loads, and this sets the rest.
+ * Returns false if the result is undefined. */
 bool int_expr_evaluate(const IntExpr *expr, Dtype type, const ScalarArguments *arguments,
                        uint64_t *values);
 
-/* Evaluates with all loads 1, or else 0. A expr that fails this is never run. */
-bool int_expr_evaluate_plainly(const IntExpr *expr, Dtype type, const ScalarArguments *arguments,
-                               uint64_t *values);
+/* The same with all loads 1, or else with all 0. An expression that fails both is never run. */
+bool int_expr_evaluate_fallback(const IntExpr *expr, Dtype type, const ScalarArguments *arguments,
+                                uint64_t *values);
 
-/* Such as "neg(div(load 4, literal 4))". */
+/* Returns a text such as "neg(div(load 4, literal 4))". */
 char *int_expr_describe(const IntExpr *expr, Dtype type, const uint64_t *values);

@@ -1,6 +1,6 @@
-/* Integer operators and expressions, by each way that an operand can reach them. */
+/* Tests integer operations and expressions, with operands that come from each source. */
 #include "suites/integer/generate.h"
-#include "suites/integer/single.h"
+#include "suites/integer/run.h"
 
 enum { QUICK_SETS = 1, FULL_SETS = 4 };
 
@@ -17,10 +17,9 @@ typedef struct {
 
 static const char *const source_names[] = { "loads", "arguments", "literals", "specialized" };
 
-/* The operators for which compilers pick other instructions once an operand is known. */
-static const char *const rewritten[] = {
-    "mul", "div", "rem", "shl", "shr", "rotate", "bitfield_extract", NULL,
-};
+/* Compilers pick other instructions for these once they know an operand. */
+static const OperationId *const rewritten =
+    OPS(OP_MUL, OP_DIV, OP_REM, OP_SHL, OP_SHR, OP_ROTATE, OP_BITFIELD_EXTRACT);
 
 static char *name_of(const IntegerCase *test)
 {
@@ -47,13 +46,14 @@ static bool is_quick(const IntegerCase *test)
         return test->set < QUICK_SETS && (is_sample || !test->unoptimized);
     if (test->source == SOURCE_LOAD && !test->unoptimized)
         return true;
-    return is_sample && g_strv_contains(rewritten, test->tested->op->name) &&
+    return is_sample && operation_in(test->tested->op, rewritten) &&
            (test->source == SOURCE_LOAD || !test->unoptimized);
 }
 
 static void add_case(CaseList *list, IntegerCase test)
 {
-    /* Only Vulkan specialises, and it has no switch for the optimiser. */
+    /* Only loads and literals are repeated with the optimiser off. No API has both that option and
+     * specialisation constants. */
     bool has_switch = test.source == SOURCE_LOAD || test.source == SOURCE_LITERAL;
     for (int off = 0; off <= has_switch; off++) {
         test.unoptimized = off;
@@ -73,7 +73,7 @@ static void list_cases(CaseList *list)
         for (OperandSource source = SOURCE_LOAD; source <= SOURCE_SPECIALIZED; source++) {
             bool is_constant = source >= SOURCE_LITERAL;
             for (const TestedOperation *tested = tested_operations; tested->op; tested++) {
-                /* A constant case keeps one operand a load. */
+                /* A case with constants still loads one operand, so it needs at least two. */
                 if (!dtype_in(type, tested->except) && (tested->op->arity > 1 || !is_constant))
                     add_case(list, (IntegerCase){ SUBJECT_OPERATION, type, source, false, tested });
             }
@@ -89,38 +89,36 @@ static void list_cases(CaseList *list)
 static ExprKernel *expr_kernel_of(const IntegerCase *test, const DeviceInfo *device)
 {
     const Contract *contract = contract_find(device->contract);
-    ExprKernel *plan = expr_kernel_new(test->type);
+    ExprKernel *spec = expr_kernel_new(test->type);
+    spec->unoptimized = test->unoptimized;
     if (test->subject == SUBJECT_OPERATION)
-        generate_operation(plan, tested_operation_under(contract, test->tested, test->type),
+        generate_operation(spec, tested_operation_under(contract, test->tested, test->type),
                            test->source);
     else if (test->subject == SUBJECT_IDIOMS)
-        generate_idioms(plan, test->source);
+        generate_idioms(spec, test->source);
     else
-        generate_expressions(plan, test->source, random_for(test->set, dtypes[test->type].name));
-    return plan;
+        generate_expressions(spec, test->source, random_for(test->set, dtypes[test->type].name));
+    return spec;
 }
 
-static void add_kernels(const void *spec, const DeviceInfo *device, GPtrArray *kernels)
+static void add_kernels(const void *data, const DeviceInfo *device, GPtrArray *kernels)
 {
-    const IntegerCase *test = spec;
-    g_autoptr(ExprKernel) plan = expr_kernel_of(test, device);
+    const IntegerCase *test = data;
+    g_autoptr(ExprKernel) spec = expr_kernel_of(test, device);
     g_autofree char *name = name_of(test);
-    Kernel *kernel = expr_kernel_build(plan, name, device);
-    if (test->unoptimized)
-        kernel->features |= FEATURE_BIT(FEATURE_UNOPTIMIZED);
-    g_ptr_array_add(kernels, kernel);
+    g_ptr_array_add(kernels, expr_kernel_build(spec, name, device));
 }
 
-static void run_case(const void *spec, CaseRun *run)
+static void run_case(const void *data, CaseRun *run)
 {
-    const IntegerCase *test = spec;
+    const IntegerCase *test = data;
     if (run->only_operands) {
         g_assert(test->subject == SUBJECT_OPERATION && test->source == SOURCE_LOAD);
-        single_operation_run(test->tested->op, test->type, run);
+        operation_run_only(test->tested->op, test->type, run);
         return;
     }
-    g_autoptr(ExprKernel) plan = expr_kernel_of(test, run->device->info);
-    expr_kernel_run(plan, run);
+    g_autoptr(ExprKernel) spec = expr_kernel_of(test, run->device->info);
+    expr_kernel_run(spec, run);
 }
 
 const Suite suite_integer = { "integer", list_cases, add_kernels, run_case };

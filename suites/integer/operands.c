@@ -1,8 +1,6 @@
 #include "suites/integer/operands.h"
 
-#include <glib.h>
-
-enum { MAGNITUDES = 16 };
+#include "base/edges.h"
 
 uint64_t operand_constant(Dtype type, OperandRole role, unsigned position, unsigned index)
 {
@@ -33,7 +31,7 @@ unsigned operand_edge_count(Dtype type, OperandRole role)
 {
     unsigned width = dtype_width(type);
     const unsigned by_role[] = {
-        [ROLE_VALUE] = width == 8 ? 256 : 3 * MAGNITUDES,
+        [ROLE_VALUE] = width == 8 ? 256 : INTEGER_ARITHMETIC_EDGES,
         [ROLE_COUNT] = width,
         [ROLE_ANY_COUNT] = width == 8 ? 256 : 2 * width + 2,
         [ROLE_EXTENT] = width + 1,
@@ -43,18 +41,8 @@ unsigned operand_edge_count(Dtype type, OperandRole role)
 
 uint64_t operand_edge(Dtype type, OperandRole role, unsigned index)
 {
-    if (role != ROLE_VALUE || dtype_width(type) == 8)
-        return index;
-    /* Those around `half` tell when a wide operator is pieced together wrongly from halves. */
-    uint64_t top = dtype_sign_bit(type), half = UINT64_C(1) << dtype_width(type) / 2;
-    const uint64_t magnitudes[MAGNITUDES] = {
-        0,   1,        2,        3,    4,        7,       10,      255,
-        768, half / 2, half - 1, half, half + 1, top / 2, top / 3, top - 2,
-    };
-    uint64_t magnitude = magnitudes[index / 3];
-    const uint64_t forms[] = { magnitude, -magnitude, magnitude ^ top };
-    /* The negated 0 would be a repeat, and gives its place to the signed maximum. */
-    return (index == 1 ? top - 1 : forms[index % 3]) & dtype_mask(type);
+    return role != ROLE_VALUE || dtype_width(type) == 8 ? index
+                                                        : edge_for_integer_arithmetic(type, index);
 }
 
 uint64_t operand_random(Dtype type, OperandRole role, Random *random)

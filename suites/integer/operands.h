@@ -6,10 +6,11 @@
 
 enum { OPERAND_CONSTANTS = 12 };
 
-/* The few that are compiled in. Extents pair up: `position` tells an offset from a size. */
+/* The values that are compiled in, chosen because compilers treat them specially. Extents come in
+ * pairs that fit the word: an even `position` gives a field's offset, and an odd one its size. */
 uint64_t operand_constant(Dtype type, OperandRole role, unsigned position, unsigned index);
 
-/* The many that are loaded. Where a role has few values, these are all of them. */
+/* The values that are loaded. If a role has few values, these are all of them. */
 unsigned operand_edge_count(Dtype type, OperandRole role);
 uint64_t operand_edge(Dtype type, OperandRole role, unsigned index);
 

@@ -7,49 +7,47 @@ enum {
     WRAPS = FEATURE_BIT(FEATURE_WRAPPING_SHIFTS),
 };
 
-#define OP(name) &operations[OP_##name]
-
 const TestedOperation tested_operations[] = {
-    { OP(ADD) },
-    { OP(SUB) },
-    { OP(MUL) },
-    { OP(DIV) },
-    { OP(REM) },
-    { OP(REM), .admits = HAZARD_NEGATIVE_REMAINDER, "negative",
+    { &operations[OP_ADD] },
+    { &operations[OP_SUB] },
+    { &operations[OP_MUL] },
+    { &operations[OP_DIV] },
+    { &operations[OP_REM] },
+    { &operations[OP_REM], .admits = HAZARD_NEGATIVE_REMAINDER, "negative",
       FEATURE_BIT(FEATURE_SIGNED_REMAINDER), TYPES_UNSIGNED },
-    { OP(NEG) },
-    { OP(ABS), .except = TYPES_UNSIGNED },
-    { OP(ABS_DIFF) },
-    { OP(MIN) },
-    { OP(MAX) },
-    { OP(NOT) },
-    { OP(AND) },
-    { OP(OR) },
-    { OP(XOR) },
-    { OP(SHL), { [1] = ROLE_COUNT } },
-    { OP(SHL), { [1] = ROLE_ANY_COUNT }, HAZARD_LONG_SHIFT, "wrapping", WRAPS, NARROW },
-    { OP(SHR), { [1] = ROLE_COUNT } },
-    { OP(SHR), { [1] = ROLE_ANY_COUNT }, HAZARD_LONG_SHIFT, "wrapping", WRAPS, NARROW },
-    { OP(ROTATE), { [1] = ROLE_COUNT } },
-    { OP(ROTATE), { [1] = ROLE_ANY_COUNT }, .variant = "wrapping" },
-    { OP(MUL_HI) },
-    { OP(ADD_SAT) },
-    { OP(SUB_SAT) },
-    { OP(HADD) },
-    { OP(RHADD) },
-    { OP(CLZ) },
-    { OP(CTZ) },
-    { OP(POPCOUNT) },
-    { OP(BIT_REVERSE) },
-    { OP(BITFIELD_EXTRACT), { [1] = ROLE_EXTENT, ROLE_EXTENT } },
-    { OP(BITFIELD_INSERT), { [2] = ROLE_EXTENT, ROLE_EXTENT } },
+    { &operations[OP_NEG] },
+    { &operations[OP_ABS], .except = TYPES_UNSIGNED },
+    { &operations[OP_ABS_DIFF] },
+    { &operations[OP_MIN] },
+    { &operations[OP_MAX] },
+    { &operations[OP_NOT] },
+    { &operations[OP_AND] },
+    { &operations[OP_OR] },
+    { &operations[OP_XOR] },
+    { &operations[OP_SHL], { [1] = ROLE_COUNT } },
+    { &operations[OP_SHL], { [1] = ROLE_ANY_COUNT }, HAZARD_LONG_SHIFT, "wrapping", WRAPS, NARROW },
+    { &operations[OP_SHR], { [1] = ROLE_COUNT } },
+    { &operations[OP_SHR], { [1] = ROLE_ANY_COUNT }, HAZARD_LONG_SHIFT, "wrapping", WRAPS, NARROW },
+    { &operations[OP_ROTATE], { [1] = ROLE_COUNT } },
+    { &operations[OP_ROTATE], { [1] = ROLE_ANY_COUNT }, .variant = "wrapping" },
+    { &operations[OP_MUL_HI] },
+    { &operations[OP_ADD_SAT] },
+    { &operations[OP_SUB_SAT] },
+    { &operations[OP_HADD] },
+    { &operations[OP_RHADD] },
+    { &operations[OP_CLZ] },
+    { &operations[OP_CTZ] },
+    { &operations[OP_POPCOUNT] },
+    { &operations[OP_BIT_REVERSE] },
+    { &operations[OP_BITFIELD_EXTRACT], { [1] = ROLE_EXTENT, ROLE_EXTENT } },
+    { &operations[OP_BITFIELD_INSERT], { [2] = ROLE_EXTENT, ROLE_EXTENT } },
     { 0 },
 };
 
-const TestedOperation *tested_operation_find(const char *name)
+const TestedOperation *tested_operation_find(const Operation *op)
 {
     for (const TestedOperation *tested = tested_operations; tested->op; tested++) {
-        if (strcmp(tested->op->name, name) == 0)
+        if (tested->op == op)
             return tested;
     }
     return NULL;
@@ -58,7 +56,8 @@ const TestedOperation *tested_operation_find(const char *name)
 const TestedOperation *tested_operation_under(const Contract *contract,
                                               const TestedOperation *tested, Dtype type)
 {
-    static const TestedOperation abs_of_any = { OP(ABS), .admits = HAZARD_ABS_OF_LOWEST };
+    static const TestedOperation abs_of_any = { &operations[OP_ABS],
+                                                .admits = HAZARD_ABS_OF_LOWEST };
     const uint64_t lowest = dtype_limit(type, LIMIT_LOWEST);
     bool takes_lowest = tested->op == abs_of_any.op &&
                         integer_promise(contract, abs_of_any.op, type, &lowest).is_defined;
@@ -69,7 +68,7 @@ bool tested_operation_evaluate(const TestedOperation *tested, Dtype type, const 
                                uint64_t *result)
 {
     /* Where a language leaves signed overflow undefined, its backend computes in an unsigned type.
-     * The one language that leaves abs of the lowest value undefined promotes the narrow types. */
+     * C++ leaves abs of the lowest value undefined, but it promotes the narrow types first. */
     unsigned admitted = tested->admits | HAZARD_SIGNED_OVERFLOW | HAZARD_SHIFT_OVERFLOW |
                         (dtype_in(type, NARROW) ? HAZARD_ABS_OF_LOWEST : 0);
     return !(operation_hazards(tested->op, type, operands) & ~admitted) &&

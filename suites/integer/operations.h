@@ -1,4 +1,6 @@
-/* The integer operators as the suite tests them: which operands each of them is given. */
+/* The integer operations that the suite tests, and which operands each may be given. No input is
+ * undefined on the device that gets it. Operands that only some APIs define have a row, and so a
+ * case, of their own. */
 #pragma once
 
 #include "references/contracts/integer_rules.h"
@@ -15,22 +17,22 @@ typedef struct {
     const Operation *op;
     OperandRole roles[MAX_ARITY];
     unsigned admits;     /* the hazards that are defined on a device that has `features` */
-    const char *variant; /* names a domain wider than the plain one, or NULL */
+    const char *variant; /* the word that marks such a row's cases, or NULL */
     unsigned features;
     unsigned except; /* the types that it does not apply to */
 } TestedOperation;
 
 extern const TestedOperation tested_operations[]; /* ends with an empty row */
 
-/* The row with the plain domain, or NULL. */
-const TestedOperation *tested_operation_find(const char *name);
+/* The row that has no variant, or NULL. */
+const TestedOperation *tested_operation_find(const Operation *op);
 
-/* The row to run on a device with this contract. It differs from `operation` for abs, which gets
+/* The row to run on a device with this contract. It differs from `tested` for abs, which gets
  * the lowest value too if the contract defines the result. */
 const TestedOperation *tested_operation_under(const Contract *contract,
                                               const TestedOperation *tested, Dtype type);
 
-/* Takes and gives bit patterns. False where a device that runs this row may leave the
+/* Takes and gives bit patterns. Returns false where a device that runs this row may leave the
  * result undefined. */
 bool tested_operation_evaluate(const TestedOperation *tested, Dtype type, const uint64_t *operands,
                                uint64_t *result);

@@ -1,4 +1,4 @@
-suite_sources += suites/jit/checks.c suites/jit/jit.c suites/jit/jit.h suites/jit/kernels.c \
+suite_sources += suites/jit/checks.c suites/jit/jit.c suites/jit/jit_case.h suites/jit/kernels.c \
 	suites/jit/nesting.c
 kernel_files += suites/jit/stride.kernel suites/jit/subgroup.kernel suites/jit/tail.kernel
 native_files += \

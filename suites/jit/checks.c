@@ -1,5 +1,5 @@
-/* On a compile-only device these make every check but those that need a launch. */
-#include "suites/jit/jit.h"
+/* What the jit cases check. On a compile-only device they make every check that needs no launch. */
+#include "suites/jit/jit_case.h"
 
 #include <glib/gstdio.h>
 
@@ -13,21 +13,28 @@ static bool can_launch(const CaseRun *run)
     return !run->result.error && !run->device->info->compile_only;
 }
 
-/* Each further kernel of a case adds one more. */
+void jit_check(CaseRun *run, unsigned kernel, uint64_t threads, const Array *values,
+               const Oracle *oracle)
+{
+    Buffer *input = run_input(run, "values", values);
+    Buffer *results = run_output_unlike(run, "results", oracle->expected);
+    run_launch(run, kernel, threads, ARG("values", input), ARG("results", results),
+               ARG("count", values->count));
+    run_check(run, results, oracle);
+}
+
+/* If a case has several kernels, each has an offset that is one more than the one before. */
 static void expect_affine(CaseRun *run, unsigned offset, uint64_t threads, const char *where)
 {
     for (unsigned k = 0; can_launch(run) && k < run->kernels->len; k++) {
-        uint32_t values[JIT_COUNT], expected[JIT_COUNT];
+        Array *values = run_array(run, DTYPE_U32, shape_flat(JIT_COUNT));
+        Array *expected = run_array(run, DTYPE_U32, values->shape);
         for (size_t i = 0; i < JIT_COUNT; i++) {
-            values[i] = (uint32_t)random_bits(&run->random);
-            expected[i] = values[i] * 3 + (offset ? offset : JIT_OFFSET) + k;
+            array_set(values, i, random_bits(&run->random));
+            array_set(expected, i, array_get(values, i) * 3 + (offset ? offset : JIT_OFFSET) + k);
         }
-        g_autoptr(Buffer) input = run_input(run, "values", DTYPE_U32, JIT_COUNT, values);
-        g_autoptr(Buffer) output = run_output(run, "results", DTYPE_U32, JIT_COUNT, expected);
-        run_launch(
-            run, k, threads,
-            (Argument[]){ buffer_argument(input), buffer_argument(output), { .bits = JIT_COUNT } });
-        run_expect(run, output, expected, where);
+        jit_check(run, k, threads, values, oracle_exact(run, expected, where));
+        run_end_part(run);
     }
 }
 
@@ -38,71 +45,24 @@ void jit_run(const JitCase *test, CaseRun *run)
 
 void jit_run_striding(const JitCase *test, CaseRun *run)
 {
-    const Kernel *kernel = run->kernels->pdata[0];
+    const Kernel *kernel = listed_kernel(run, 0);
     expect_affine(run, test->offset, (uint64_t)JIT_STRIDING_GROUPS * kernel->group_size,
                   "the results");
 }
 
-/* A program that a case builds for itself. While it lasts, it is the one that the trial runs. */
-typedef struct {
-    CaseRun *run;
-    Program *program; /* NULL where there is a refusal */
-    GError *refusal;
-    Program *earlier_program;
-    const GPtrArray *earlier_kernels;
-} BuildAttempt;
-
-/* Takes the kernel. */
-static BuildAttempt attempt_build(CaseRun *run, Kernel *kernel)
+static bool compiler_refused(const OwnProgram *own)
 {
-    g_autoptr(GPtrArray) kernels = g_ptr_array_new_with_free_func((GDestroyNotify)kernel_free);
-    g_ptr_array_add(kernels, kernel);
-    BuildAttempt attempt = { run, .earlier_program = run->program,
-                             .earlier_kernels = run->kernels };
-    attempt.program = device_build(run->device, kernels, false, &attempt.refusal);
-    if (attempt.program) {
-        run->program = attempt.program;
-        run->kernels = kernels;
-    }
-    run->on_progress();
-    return attempt;
+    return g_error_matches(own->refusal, BACKEND_ERROR, BACKEND_ERROR_BUILD);
 }
 
-static void attempt_clear(BuildAttempt *attempt)
-{
-    attempt->run->program = attempt->earlier_program;
-    attempt->run->kernels = attempt->earlier_kernels;
-    g_clear_pointer(&attempt->program, program_free);
-    g_clear_error(&attempt->refusal);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(BuildAttempt, attempt_clear)
-
-/* Makes a refusal the case's error. */
-static bool must_have_built(BuildAttempt *attempt)
-{
-    GError **error = &attempt->run->result.error;
-    if (attempt->refusal && !*error)
-        *error = g_steal_pointer(&attempt->refusal);
-    return !*error;
-}
-
-static bool compiler_refused(const BuildAttempt *attempt)
-{
-    return g_error_matches(attempt->refusal, BACKEND_ERROR, BACKEND_ERROR_BUILD);
-}
-
-/* About a refusal. `logged` is as in MismatchSite. */
+/* Counts one check of a refusal. `logged` is as in MismatchSite. */
 static void expect_that(CaseRun *run, bool holds, const char *what, const char *got,
                         const char *expected, const char *logged)
 {
-    run->result.checked++;
-    Mismatch *mismatch = holds ? NULL : case_result_forbid(&run->result);
-    if (mismatch) {
-        mismatch->what = g_strdup(what);
-        mismatch->got = g_strdup(got);
-        mismatch->exact = g_strdup(expected);
-    }
-    run_show(run, mismatch, &(MismatchSite){ .logged = logged });
+    run_count(run, 1, 0);
+    if (!holds)
+        run_forbid(run, &(WrongValue){ .site.logged = logged, .got = got, .exact = expected }, "%s",
+                   what);
 }
 
 static void run_reloaded(const JitCase *test, CaseRun *run, bool as_ptx)
@@ -112,8 +72,8 @@ static void run_reloaded(const JitCase *test, CaseRun *run, bool as_ptx)
         return;
     g_autoptr(GPtrArray) kernels = g_ptr_array_new();
     test->kernels(test, run->device->info, kernels);
-    g_auto(BuildAttempt) attempt = attempt_build(run, kernels->pdata[0]);
-    if (must_have_built(&attempt) && program_reload(attempt.program, as_ptx, &run->result.error))
+    g_auto(OwnProgram) own = run_build(run, kernels->pdata[0]);
+    if (own_program_require(&own) && program_reload(own.program, as_ptx, &run->result.error))
         expect_affine(run, test->offset, JIT_COUNT, "the results from the saved binary");
 }
 
@@ -132,10 +92,9 @@ static void run_with_folder(const JitCase *test, CaseRun *run, const char *folde
     /* OpenCL takes its options as one line. */
     bool is_quoted = run->device->info->frontend == FRONTEND_OPENCL && strchr(folder, ' ');
     g_autofree char *option = g_strdup_printf(is_quoted ? "-I\"%s\"" : "-I%s", folder);
-    g_auto(BuildAttempt) attempt =
-        attempt_build(run, jit_native(&(JitCase){ .preface = test->preface }, run->device->info,
-                                      "affine", option));
-    if (must_have_built(&attempt))
+    g_auto(OwnProgram) own = run_build(run, jit_native(&(JitCase){ .preface = test->preface },
+                                                       run->device->info, "affine", option));
+    if (own_program_require(&own))
         jit_run(test, run);
 }
 
@@ -152,23 +111,22 @@ void jit_run_included(const JitCase *test, CaseRun *run)
     g_rmdir(folder);
 }
 
-/* Both what was built before, and something that the compiler has not seen. */
+/* After a refusal, both an earlier kernel and one that the compiler has not seen must work. */
 static void expect_still_working(CaseRun *run)
 {
     expect_affine(run, 0, JIT_COUNT, "an earlier kernel's results after the refusal");
     const JitCase fresh = { .preface = "#define OFFSET 11\n", .offset = 11 };
-    g_auto(BuildAttempt) attempt =
-        attempt_build(run, jit_native(&fresh, run->device->info, "affine", NULL));
-    if (must_have_built(&attempt))
+    g_auto(OwnProgram) own = run_build(run, jit_native(&fresh, run->device->info, "affine", NULL));
+    if (own_program_require(&own))
         expect_affine(run, fresh.offset, JIT_COUNT, "a new kernel's results after the refusal");
 }
 
-/* Returns whether it was refused. `what` ends "the build of ...". */
-static bool expect_refusal(const JitCase *test, BuildAttempt *attempt, const char *what)
+/* Returns whether the program was refused. `what` completes "the build of ...". */
+static bool expect_refusal(const JitCase *test, OwnProgram *own, const char *what)
 {
-    CaseRun *run = attempt->run;
-    bool refused = compiler_refused(attempt);
-    if (!refused && !must_have_built(attempt))
+    CaseRun *run = own->run;
+    bool refused = compiler_refused(own);
+    if (!refused && !own_program_require(own))
         return false;
     g_autofree char *build = g_strconcat("the build of ", what, NULL);
     if (!refused && (test->unpromised & FRONTEND_BIT(run->device->info->frontend)))
@@ -178,32 +136,30 @@ static bool expect_refusal(const JitCase *test, BuildAttempt *attempt, const cha
     return refused;
 }
 
-static void expect_log(const JitCase *test, const BuildAttempt *attempt)
+static void expect_log(const JitCase *test, const OwnProgram *own)
 {
-    g_autofree char *log = g_strstrip(g_strdup(strchr(attempt->refusal->message, '\n')));
+    g_autofree char *log = g_strstrip(g_strdup(strchr(own->refusal->message, '\n')));
     g_autofree char *expected = test->logged ? g_strdup_printf("one that holds '%s'", test->logged)
                                              : g_strdup("one that says why");
-    expect_that(attempt->run, *log && (!test->logged || strstr(log, test->logged)),
+    expect_that(own->run, *log && (!test->logged || strstr(log, test->logged)),
                 "the log of the refusal", *log ? log : "(empty)", expected,
                 test->logged ? test->logged : "");
 }
 
 void jit_refuse_program(const JitCase *test, CaseRun *run)
 {
-    g_auto(BuildAttempt) attempt =
-        attempt_build(run, jit_native(test, run->device->info, "affine", NULL));
-    if (!expect_refusal(test, &attempt, "a wrong program"))
+    g_auto(OwnProgram) own = run_build(run, jit_native(test, run->device->info, "affine", NULL));
+    if (!expect_refusal(test, &own, "a wrong program"))
         return;
-    expect_log(test, &attempt);
+    expect_log(test, &own);
     expect_still_working(run);
 }
 
 void jit_refuse_entry(const JitCase *test, CaseRun *run)
 {
-    g_auto(BuildAttempt) attempt =
-        attempt_build(run, jit_native(test, run->device->info, "absent", NULL));
-    bool refused = attempt.refusal && strstr(attempt.refusal->message, "'absent'");
-    if (!refused && !must_have_built(&attempt))
+    g_auto(OwnProgram) own = run_build(run, jit_native(test, run->device->info, "absent", NULL));
+    bool refused = own.refusal && strstr(own.refusal->message, "'absent'");
+    if (!refused && !own_program_require(&own))
         return;
     expect_that(run, refused, "a kernel that the program lacks", "found", "not found", NULL);
     if (refused)
@@ -213,23 +169,24 @@ void jit_refuse_entry(const JitCase *test, CaseRun *run)
 void jit_refuse_option(const JitCase *test, CaseRun *run)
 {
     const DeviceInfo *info = run->device->info;
-    g_auto(BuildAttempt) attempt = attempt_build(run, jit_native(test, info, "affine", NULL));
+    g_auto(OwnProgram) own = run_build(run, jit_native(test, info, "affine", NULL));
     g_autofree char *what = g_strconcat("a kernel with ", test->options[info->frontend], NULL);
-    if (expect_refusal(test, &attempt, what))
+    if (expect_refusal(test, &own, what))
         expect_still_working(run);
 }
 
-/* A refusal shows nothing unless a kernel with no such fault builds under the same options. */
+/* A refusal proves nothing unless a kernel that deserves no warning builds with the same options.
+ */
 static bool builds_when_clean(const JitCase *test, CaseRun *run)
 {
     const DeviceInfo *info = run->device->info;
     JitCase clean = *test;
     clean.preface = NULL;
-    g_auto(BuildAttempt) attempt = attempt_build(run, jit_native(&clean, info, "affine", NULL));
-    if (compiler_refused(&attempt) && (test->unpromised & FRONTEND_BIT(info->frontend)))
+    g_auto(OwnProgram) own = run_build(run, jit_native(&clean, info, "affine", NULL));
+    if (compiler_refused(&own) && (test->unpromised & FRONTEND_BIT(info->frontend)))
         run_lacks(run, "not promised", "with %s, even a clean kernel is refused: %s",
-                  test->options[info->frontend], attempt.refusal->message);
-    return must_have_built(&attempt);
+                  test->options[info->frontend], own.refusal->message);
+    return own_program_require(&own);
 }
 
 void jit_refuse_warning(const JitCase *test, CaseRun *run)
@@ -237,11 +194,11 @@ void jit_refuse_warning(const JitCase *test, CaseRun *run)
     const DeviceInfo *info = run->device->info;
     if (!builds_when_clean(test, run))
         return;
-    g_auto(BuildAttempt) attempt = attempt_build(run, jit_native(test, info, "affine", NULL));
+    g_auto(OwnProgram) own = run_build(run, jit_native(test, info, "affine", NULL));
     g_autofree char *what =
         g_strconcat("a suspect kernel under ", test->options[info->frontend], NULL);
-    if (expect_refusal(test, &attempt, what))
-        expect_log(test, &attempt);
+    if (expect_refusal(test, &own, what))
+        expect_log(test, &own);
 }
 
 /* `check` is as in MismatchSite. */
@@ -249,25 +206,26 @@ static void expect_lanes(CaseRun *run, unsigned lanes, const char *check)
 {
     if (!can_launch(run))
         return;
-    unsigned threads = ((const Kernel *)run->kernels->pdata[0])->group_size, count = 2 * threads;
-    g_autofree uint32_t *expected = g_new(uint32_t, count);
-    for (unsigned i = 0; i < count; i++)
-        expected[i] = lanes;
-    g_autoptr(Buffer) output = run_output(run, "results", DTYPE_U32, count, expected);
-    run_launch(run, 0, threads, (Argument[]){ buffer_argument(output) });
-    buffer_set_check(output, check);
-    run_expect(run, output, expected, "the subgroup sizes that the threads see");
+    unsigned threads = listed_kernel(run, 0)->group_size;
+    Array *expected = run_array(run, DTYPE_U32, SHAPE(threads, 2));
+    array_fill(expected, lanes);
+    Buffer *results = run_output_unlike(run, "results", expected);
+    run_launch(run, 0, threads, ARG("results", results));
+    Oracle *oracle = oracle_exact(run, expected, "the subgroup sizes that the threads see");
+    oracle->repro_check = check;
+    run_check(run, results, oracle);
+    run_end_part(run);
 }
 
 void jit_compare_subgroup(const JitCase *test G_GNUC_UNUSED, CaseRun *run)
 {
-    const Kernel *kernel = run->kernels->pdata[0];
+    const Kernel *kernel = listed_kernel(run, 0);
     expect_lanes(run, program_subgroup_size(run->program, kernel->name, &run->result.error),
                  subgroup_check);
 }
 
-/* The backend holds each code object's wavefront size against the options. Asked for a size that
- * its architecture lacks, a compiler may refuse, or keep the one size that there is. */
+/* The backend checks each code object's wavefront size against the options. If the architecture
+ * lacks the size that is asked for, the compiler may refuse, or keep the one size that there is. */
 void jit_compare_wavefront(const JitCase *test, CaseRun *run)
 {
     const DeviceInfo *info = run->device->info;
@@ -275,7 +233,7 @@ void jit_compare_wavefront(const JitCase *test, CaseRun *run)
         expect_lanes(run, test->lanes, NULL);
         return;
     }
-    g_auto(BuildAttempt) attempt = attempt_build(run, jit_warp(test, info));
-    if (compiler_refused(&attempt) || must_have_built(&attempt))
+    g_auto(OwnProgram) own = run_build(run, jit_warp(test, info));
+    if (compiler_refused(&own) || own_program_require(&own))
         expect_lanes(run, info->subgroup_size, NULL);
 }

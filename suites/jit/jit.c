@@ -1,5 +1,5 @@
 /* The run-time compilers themselves: what they accept and refuse, and what they hand back. */
-#include "suites/jit/jit.h"
+#include "suites/jit/jit_case.h"
 
 #define OPTIONS(opencl, nvrtc, hiprtc)                                                             \
     .options = {                                                                                   \

@@ -1,4 +1,4 @@
-#include "suites/jit/jit.h"
+#include "suites/jit/jit_case.h"
 
 static const char affine_source[] = {
 #include "suites/jit/affine_c.native.inc"

@@ -1,6 +1,6 @@
 /* Deeply nested branches. A thread's value says how deep it goes, and each branch changes the
  * result in its own way. */
-#include "suites/jit/jit.h"
+#include "suites/jit/jit_case.h"
 
 /* Multiplying by an odd number loses no bits, so a branch that is run or skipped wrongly shows
  * through all the later ones. */
@@ -58,20 +58,22 @@ static uint32_t else_if_result(uint32_t value, unsigned level)
 }
 
 typedef struct {
-    const uint32_t *values;
+    Array values;
     unsigned depth;
 } NestingInputs;
 
-static unsigned level_of(const NestingInputs *threads, size_t index)
+static unsigned level_of(const NestingInputs *inputs, size_t index)
 {
-    return threads->values[index] % threads->depth + 1;
+    return (unsigned)array_get(&inputs->values, index) % inputs->depth + 1;
 }
 
-static char *name_thread(size_t index, const void *context)
+static void name_thread(const Oracle *oracle, size_t index, uint64_t got G_GNUC_UNUSED,
+                        Mismatch *mismatch)
 {
-    const NestingInputs *threads = context;
-    return g_strdup_printf("the result for the value %u, which goes to level %u",
-                           threads->values[index], level_of(threads, index));
+    const NestingInputs *inputs = oracle->context;
+    mismatch->what =
+        g_strdup_printf("the result for the value %u, which goes to level %u",
+                        (unsigned)array_get(&inputs->values, index), level_of(inputs, index));
 }
 
 static void run_levels(const JitCase *test, CaseRun *run, uint32_t (*result)(uint32_t, unsigned))
@@ -79,22 +81,21 @@ static void run_levels(const JitCase *test, CaseRun *run, uint32_t (*result)(uin
     if (run->device->info->compile_only)
         return;
     /* The threads take the levels in turn, so that neighbours diverge. */
-    uint32_t values[JIT_COUNT], expected[JIT_COUNT];
+    uint32_t values[JIT_COUNT];
     for (unsigned i = 0; i < JIT_COUNT; i++)
         values[i] = (uint32_t)random_below(&run->random, UINT32_MAX / test->depth) * test->depth +
                     i % test->depth;
 
-    ShrinkAxis kept = { JIT_COUNT, 1 };
-    run_narrow(run, &kept, 1);
-    const NestingInputs threads = { values + kept.first, test->depth };
+    ShrinkAxis kept = run_narrow_inputs(run, JIT_COUNT, 1);
+    const NestingInputs inputs = { array_wrap(DTYPE_U32, kept.count, values + kept.first),
+                                   test->depth };
+    Array *expected = run_array(run, DTYPE_U32, inputs.values.shape);
     for (size_t i = 0; i < kept.count; i++)
-        expected[i] = result(threads.values[i], level_of(&threads, i));
-    g_autoptr(Buffer) input = run_input(run, "values", DTYPE_U32, kept.count, threads.values);
-    g_autoptr(Buffer) output = run_output(run, "results", DTYPE_U32, kept.count, expected);
-    run_launch(
-        run, 0, kept.count,
-        (Argument[]){ buffer_argument(input), buffer_argument(output), { .bits = kept.count } });
-    run_expect_named(run, output, expected, name_thread, &threads);
+        array_set(expected, i, result(values[kept.first + i], level_of(&inputs, i)));
+    Oracle *oracle = oracle_exact(run, expected, NULL);
+    oracle->describe = name_thread;
+    oracle->context = &inputs;
+    jit_check(run, 0, kept.count, &inputs.values, oracle);
 }
 
 void jit_run_nested_if(const JitCase *test, CaseRun *run)

@@ -5,6 +5,8 @@ suite_sources += \
 	suites/lib/check.c suites/lib/check.h \
 	suites/lib/launch.c suites/lib/launch.h \
 	suites/lib/legacy.c suites/lib/legacy.h \
+	suites/lib/oracle_conversion.c suites/lib/oracle_conversion.h \
+	suites/lib/oracle_integer.c suites/lib/oracle_integer.h \
 	suites/lib/oracle_operator.c suites/lib/oracle_operator.h \
 	suites/lib/report.c suites/lib/report.h \
 	suites/lib/single_value.c suites/lib/single_value.h \

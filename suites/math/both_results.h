@@ -5,9 +5,6 @@
 #include "suites/lib/case_run.h"
 #include "suites/math/cases.h"
 
-/* The kernel that the case lists last, or NULL if it has no such check. */
-Kernel *both_results_kernel(const MathCase *test, const DeviceInfo *device);
-
-/* The case's own kernel has covered such inputs, so they are added to the tally only if one fails.
- * Does nothing for a case that has no such check. */
+/* Does nothing for a case that has no such check. The case's usual kernel has covered inputs like
+ * these, so they are added to `stats` only if one of them fails. */
 void both_results_check(CaseRun *run, const MathCase *test, ErrorStats *stats);

@@ -1,6 +1,6 @@
 #include "suites/math/cases.h"
 
-#include "references/contracts/contract.h"
+#include "base/array.h"
 
 enum {
     WIDE = TYPES_F32 | TYPES_F64,
@@ -10,14 +10,19 @@ enum {
     INTEGERS = TYPES_INTEGER | DTYPE_BIT(DTYPE_BOOL),
 };
 
-static const char popular[] = "add sub mul div fmod pow max min select exp sqrt tanh";
-/* What these promise, or what they are for, a fast-math build may assume away. */
-static const char about_specials[] =
-    "nan nextafter isnan isinf isfinite isnormal isordered isunordered signbit ilogb logb frexp "
-    "frexp_exp remquo_quo lgamma lgamma_r lgamma_r_sign";
+/* The quick depth has each variant of these. */
+static const OperationId *const popular = OPS(OP_ADD, OP_SUB, OP_MUL, OP_DIV, OP_FMOD, OP_POW,
+                                              OP_MAX, OP_MIN, OP_SELECT, OP_EXP, OP_SQRT, OP_TANH);
 
-/* Each row lists every function that its variant suits, in every one of `types`. The quick depth
- * has every function, the common ones or the popular ones, in the types of that column. */
+/* These are about special values or exact bits, which a fast-math build may assume away. */
+static const OperationId *const about_specials =
+    OPS(OP_NAN, OP_NEXTAFTER, OP_ISNAN, OP_ISINF, OP_ISFINITE, OP_ISNORMAL, OP_ISORDERED,
+        OP_ISUNORDERED, OP_SIGNBIT, OP_ILOGB, OP_LOGB, OP_FREXP, OP_FREXP_EXP, OP_REMQUO_QUO,
+        OP_LGAMMA, OP_LGAMMA_R, OP_LGAMMA_R_SIGN);
+
+/* A family has a case for every function that its variant suits, in each of `types`. The last three
+ * fields are the types in which the quick depth has every function, the common functions, and the
+ * popular ones. */
 typedef struct {
     MathVariant variant;
     unsigned lanes, types;
@@ -44,7 +49,7 @@ static const MathFamily families[] = {
     { VARIANT_LITERAL, 4, ARITHMETIC },
     { VARIANT_SAME, 1, ARITHMETIC, 0, 0, TYPES_F32 },
     { VARIANT_SAME, 4, ARITHMETIC },
-    /* Only f32 has bounds. In a vector, one NaN could rightly spoil the other lanes. */
+    /* Only f32 has fast-math bounds. In a vector, one NaN could rightly spoil the other lanes. */
     { VARIANT_FAST, 1, TYPES_F32, 0, TYPES_F32, TYPES_F32 },
 };
 
@@ -56,14 +61,14 @@ static const char *const suffixes[] = {
 
 static bool suits(const MathCase *test, const Operation *op)
 {
-    bool takes_integer = op->flags & OPERATION_INTEGER_LAST,
-         selects = op->arity == 3 && takes_integer;
+    bool takes_integer = op->flags & OPERATION_INTEGER_LAST;
+    bool selects = op->arity == 3 && takes_integer;
     if (op->flags & OPERATION_APPROXIMATE)
         return test->type == DTYPE_F32 && test->variant == VARIANT_PLAIN;
     switch (test->variant) {
     case VARIANT_VIA_F32:
-        /* These describe a format, so f32's answer is of no use to another. */
-        return !contract_lists("nan nextafter isnormal", op->name);
+        /* These depend on the format, so their f32 result says nothing about a narrow type. */
+        return !operation_in(op, OPS(OP_NAN, OP_NEXTAFTER, OP_ISNORMAL));
     case VARIANT_INTEGERS:
         return !takes_integer;
     case VARIANT_MIXED:
@@ -73,7 +78,7 @@ static bool suits(const MathCase *test, const Operation *op)
     case VARIANT_SAME:
         return (op->arity == 2 && !takes_integer) || selects;
     case VARIANT_FAST:
-        return !contract_lists(about_specials, op->name);
+        return !operation_in(op, about_specials);
     default:
         return true;
     }
@@ -91,11 +96,12 @@ static MathCoverage coverage_of(const MathCase *test, Depth depth)
     return bits < 32 ? COVERAGE_COUNTED : bits == 32 ? COVERAGE_SWEPT : COVERAGE_SAMPLED;
 }
 
-/* One scalar at a time, except that clamp has a form with both limits scalar. */
+/* Each operand is the scalar in turn, except that both limits of clamp are scalars together. The
+ * name has a letter for each operand: s for a scalar, and v for a vector. */
 static void add_mixed(CaseList *list, MathCase spec, const char *batch, const char *stem)
 {
     const Operation *op = spec.function;
-    unsigned arity = op->arity, last = strcmp(op->name, "clamp") == 0 ? 2 : arity;
+    unsigned arity = op->arity, last = operation_id(op) == OP_CLAMP ? 2 : arity;
     for (unsigned place = 0; place < last; place++) {
         char shape[MAX_OPERANDS + 1] = "";
         spec.scalars = place == 1 && last < arity ? 6 : 1U << place;
@@ -109,15 +115,15 @@ static void add_case(CaseList *list, const MathFamily *family, Dtype type,
                      const Operation *function)
 {
     MathCase spec = { function, type, family->lanes, family->variant };
-    bool is_popular = contract_lists(popular, function->name);
+    bool is_popular = operation_in(function, popular);
     unsigned quick = family->quick_every | (function->domain.is_common ? family->quick_common : 0) |
                      (is_popular ? family->quick_popular : 0);
-    if (g_str_has_prefix(function->name, "native_") && spec.lanes > 1)
+    if ((function->flags & OPERATION_NATIVE) && spec.lanes > 1)
         quick = 0;
     if ((list->depth == DEPTH_QUICK && !dtype_in(type, quick)) || !suits(&spec, function))
         return;
 
-    /* A batch is built whole, so one case should not have to wait for a hundred functions. */
+    /* A batch is built whole, so the common functions are kept apart from the hundred others. */
     const char *suffix = suffixes[spec.variant];
     g_autofree char *shape = g_strdup_printf("%s.v%u", dtypes[type].name, spec.lanes);
     g_autofree char *stem = g_strconcat(function->name, ".", shape, NULL);
@@ -125,9 +131,9 @@ static void add_case(CaseList *list, const MathFamily *family, Dtype type,
         spec.variant != VARIANT_PLAIN && dtype_in(type, quick)
             ? g_strconcat("popular", suffix, NULL)
             : g_strconcat(shape, suffix, function->domain.is_common ? "" : ".others", NULL);
-    /* Beside a sweep, building is cheap. */
     spec.coverage = coverage_of(&spec, list->depth);
     g_autofree char *name = g_strconcat(stem, suffix, NULL);
+    /* A sweep takes far longer than a build, so a swept case is a batch of its own. */
     if (spec.coverage == COVERAGE_SWEPT)
         case_list_add(list, &spec, sizeof spec, name, "%s", name);
     else if (spec.variant == VARIANT_MIXED)
@@ -157,4 +163,35 @@ void math_list_cases(CaseList *list)
             }
         }
     }
+}
+
+unsigned math_literals(const MathCase *test, MathLiteral literals[MATH_MAX_LITERALS])
+{
+    static const double values[] = { 0, 1, -1, 2, 0.5, -0.5 };
+    const Operation *op = test->function;
+    unsigned count = 0;
+    for (unsigned k = 0; test->variant == VARIANT_LITERAL && k < op->arity; k++) {
+        Dtype type = operation_operand_type(op, test->type, k);
+        /* An integer has no halves, and the condition of select is only false or true. */
+        size_t usable = dtype_is_float(type) ? G_N_ELEMENTS(values) : op->arity == 3 ? 2 : 4;
+        for (size_t i = 0; i < usable; i++)
+            literals[count++] = (MathLiteral){ k, bits_of_number(type, values[i]) };
+    }
+    return count;
+}
+
+const Operation *math_other_result(const MathCase *test)
+{
+    /* Not every API has vector forms of these functions, so only scalar cases are checked. */
+    if (test->variant != VARIANT_PLAIN || test->lanes != 1)
+        return NULL;
+    /* Any allowed sine goes with any allowed cosine. In some APIs fract has only one result, so its
+     * case must not need the other, and fract_floor alone checks that pair. */
+    if (operation_in(test->function, OPS(OP_SINCOS, OP_SINCOS_COS, OP_FRACT)))
+        return NULL;
+    for (const Operation *op = operations; op < operations + OPERATION_COUNT; op++) {
+        if (op->second_result == test->function)
+            return op;
+    }
+    return test->function->second_result;
 }

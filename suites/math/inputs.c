@@ -2,75 +2,48 @@
 
 #include <math.h>
 
-/* Only exact operations and the constants here go into inputs, so every host builds the same. */
+/* Inputs are made only by exact operations, so that they never depend on the host's libm. */
 
 typedef struct {
     uint64_t bits[MAX_OPERANDS];
 } OperandRow;
 
 typedef struct {
-    const Operation *function;
     const Operation *op;
     Dtype type;
     Random *random;
-    GArray *values; /* of uint64_t */
-    GArray *rows;
+    Array *values; /* edges and hard cases of a single operand */
+    GArray *rows;  /* of OperandRow */
 } MathInputBuilder;
 
 static uint64_t nearest(const MathInputBuilder *builder, double value)
 {
-    return dtype_encode(builder->type, value, ROUND_NEAREST_EVEN);
+    return bits_of_number(builder->type, value);
 }
 
-static void add_bits(MathInputBuilder *builder, uint64_t bits)
-{
-    uint64_t both[] = { bits, bits ^ dtype_sign_bit(builder->type) };
-    g_array_append_vals(builder->values, both, 2);
-}
-
-/* A value and `reach` neighbours on each side, with both signs. */
-static void add_around(MathInputBuilder *builder, double value, int reach)
-{
-    double centre = dtype_round(builder->type, value, ROUND_NEAREST_EVEN);
-    for (int step = -reach; step <= reach; step++)
-        add_bits(builder, nearest(builder, dtype_step(builder->type, centre, step)));
-}
-
-static void add_edges(MathInputBuilder *builder, int reach)
-{
-    const DtypeInfo *info = &dtypes[builder->type];
-    double whole = ldexp(1, info->precision);
-    const double edges[] = { 0, info->min_normal, 0.5, 1, 2, whole / 2, whole, info->max };
-    const double ordinary[] = { info->min_normal / 2, 0.25, 1.5, 2.5, 3, 4, 5, 7, 10, 100 };
-    for (size_t i = 0; i < G_N_ELEMENTS(edges); i++)
-        add_around(builder, edges[i], reach);
-    for (size_t i = 0; i < G_N_ELEMENTS(ordinary); i++)
-        add_around(builder, ordinary[i], reach - 1);
-    add_bits(builder, nearest(builder, NAN));
-    add_bits(builder, info->max_bits + 2);
-}
-
-/* Every binade's edge in the narrow types; in f64, the outer and middle ones and a spread. */
+/* Adds every power of two. Of f64's, it adds the outer ones, the middle ones and every 16th. */
 static void add_binades(MathInputBuilder *builder)
 {
     const DtypeInfo *info = &dtypes[builder->type];
     int lowest = info->min_exponent - info->precision + 1, highest = 1 - info->min_exponent;
     for (int exponent = lowest; exponent <= highest; exponent++) {
         if (abs(exponent) < 130 || abs(exponent) > 1015 || exponent % 16 == 0)
-            add_around(builder, ldexp(1, exponent), 1);
+            edges_add_around(builder->values, ldexp(1, exponent), 1);
     }
 }
 
 static void add_angles(MathInputBuilder *builder)
 {
     for (int quarter = 1; quarter <= 64; quarter++)
-        add_around(builder, quarter * G_PI_4, 2);
+        edges_add_around(builder->values, quarter * G_PI_4, 2);
     for (int i = 0; i < 128; i++)
-        add_around(builder, (double)(random_bits(builder->random) >> (63 - i % 48)) * G_PI_2, 1);
-    /* The f32 and the f64 nearest to any multiple of pi/2, and angles that drivers have missed. */
+        edges_add_around(builder->values,
+                         (double)(random_bits(builder->random) >> (63 - i % 48)) * G_PI_2, 1);
+    /* The first two are the f32 and the f64 that lie closest to a multiple of pi/2. Drivers have
+     * been wrong at the others. */
     const double worst[] = { 0x1.f37c8ap+95, 0x1.6ac5b262ca1ffp+849, 6815.69, 1e22, 105615 };
     for (size_t i = 0; i < G_N_ELEMENTS(worst); i++)
-        add_around(builder, worst[i], 8);
+        edges_add_around(builder->values, worst[i], 8);
 }
 
 static void add_overflows(MathInputBuilder *builder)
@@ -80,10 +53,10 @@ static void add_overflows(MathInputBuilder *builder)
     const int powers[] = { top,    top + 1,    top - 2,   top - 3 + digits, top - 2 + digits,
                            digits, digits + 1, digits + 2 };
     for (size_t i = 0; i < G_N_ELEMENTS(powers); i++) {
-        add_around(builder, powers[i] * G_LN2, 8);
-        add_around(builder, powers[i] * G_LN2 / 2, 8);
+        edges_add_around(builder->values, powers[i] * G_LN2, 8);
+        edges_add_around(builder->values, powers[i] * G_LN2 / 2, 8);
     }
-    add_around(builder, sqrt(info->max), 8);
+    edges_add_around(builder->values, sqrt(info->max), 8);
 }
 
 static void add_ranges(MathInputBuilder *builder)
@@ -92,36 +65,37 @@ static void add_ranges(MathInputBuilder *builder)
     int top = 2 - info->min_exponent;
     const int powers[] = { top, top - 2, top - 3 + info->precision, top - 2 + info->precision };
     for (size_t i = 0; i < G_N_ELEMENTS(powers); i++) {
-        add_around(builder, powers[i], 8);
-        add_around(builder, powers[i] * (G_LN2 / G_LN10), 8);
+        edges_add_around(builder->values, powers[i], 8);
+        edges_add_around(builder->values, powers[i] * (G_LN2 / G_LN10), 8);
     }
     for (int whole = 1; whole <= 200; whole++)
-        add_around(builder, whole, 1);
-    /* In f32 and f64, erfc turns subnormal and then zero, and gamma overflows; lgamma's zeros. */
+        edges_add_around(builder->values, whole, 1);
+    /* These are where erfc becomes subnormal and then zero in f32 and in f64, where gamma overflows
+     * in each, and the magnitudes of two negative zeros of lgamma. */
     const double ends[] = { 9.194549,  10.054195,          26.543258454250981, 27.226017111108366,
                             35.040096, 171.62437695630272, 2.4570247382208006, 2.7476826467274126 };
     for (size_t i = 0; i < G_N_ELEMENTS(ends); i++)
-        add_around(builder, ends[i], 8);
+        edges_add_around(builder->values, ends[i], 8);
 }
 
 static void add_ties(MathInputBuilder *builder)
 {
     for (int half = 1; half <= 40; half++)
-        add_around(builder, half / 2.0, 1);
+        edges_add_around(builder->values, half / 2.0, 1);
     for (int exponent = 4; exponent <= dtypes[builder->type].precision; exponent++) {
         for (int half = -3; half <= 3; half++)
-            add_around(builder, ldexp(1, exponent) + half / 2.0, 1);
+            edges_add_around(builder->values, ldexp(1, exponent) + half / 2.0, 1);
     }
 }
 
-/* Inputs at which some driver has been wrong or surprising, too rare for samples to find. */
+/* Drivers have been wrong or surprising at these inputs, which samples would rarely find. */
 static void add_reported(MathInputBuilder *builder)
 {
     const double reported[] = {
         46, 89, 584.5, 1.9e19, 0x1.000778p-126, 0x1.fff86cp-1, 0x1.7267bp-5, 0x1.8e1692p-2,
     };
     for (size_t i = 0; i < G_N_ELEMENTS(reported); i++)
-        add_around(builder, reported[i], 0);
+        edges_add_around(builder->values, reported[i], 0);
 }
 
 static double uniform(const MathInputBuilder *builder, double low, double high)
@@ -129,10 +103,11 @@ static double uniform(const MathInputBuilder *builder, double low, double high)
     return low + (high - low) * random_fraction(builder->random);
 }
 
-/* Random bits reach every binade; the other kinds cover the part where results vary. */
+/* Half the samples are random bits, which reach every binade. The others lie in the range where the
+ * function changes most. */
 static uint64_t sample(const MathInputBuilder *builder, unsigned kind)
 {
-    const Operation *function = builder->function;
+    const Operation *function = builder->op;
     if (kind % 4 < 2)
         return random_bits(builder->random) & dtype_mask(builder->type);
     double value = uniform(builder, function->domain.low, function->domain.high);
@@ -153,9 +128,8 @@ static uint64_t beside(const MathInputBuilder *builder, double value, int reach)
 
 static uint64_t any_edge(const MathInputBuilder *builder)
 {
-    g_assert(builder->values->len > 0);
-    return g_array_index(builder->values, uint64_t,
-                         random_below(builder->random, builder->values->len));
+    g_assert(builder->values->count > 0);
+    return array_get(builder->values, random_below(builder->random, builder->values->count));
 }
 
 static uint64_t third_operand(const MathInputBuilder *builder, uint64_t a, uint64_t b)
@@ -165,17 +139,17 @@ static uint64_t third_operand(const MathInputBuilder *builder, uint64_t a, uint6
         return conditions[random_below(builder->random, G_N_ELEMENTS(conditions))];
     unsigned kind = (unsigned)random_below(builder->random, 8);
     double product = dtype_decode(builder->type, a) * dtype_decode(builder->type, b);
-    if (kind < 4 || !(builder->function->domain.hard & HARD_PRODUCTS))
+    if (kind < 4 || !(builder->op->domain.hard & HARD_PRODUCTS))
         return kind % 2 ? any_edge(builder) : sample(builder, kind);
-    /* So small an addend decides a tie, unless the sum is rounded twice. */
+    /* A tiny addend decides a tie, but is lost if the sum is rounded twice. */
     int shift = kind < 6 ? 0
                          : (int)random_below(builder->random,
                                              4 * (uint64_t)dtypes[builder->type].precision);
     return beside(builder, ldexp(kind == 7 ? product : -product, -shift), 1);
 }
 
-/* A second operand that is an integer comes from the value: those out of range give the limits,
- * and fractions give powers up to twice the width of the exponent's range. */
+/* Turns a float into an integer operand. A value that is out of range gives a limit of i32. A tiny
+ * one or a NaN gives a random exponent, which may well scale the result out of its range. */
 static uint64_t as_integer(const MathInputBuilder *builder, uint64_t bits)
 {
     double value = dtype_decode(builder->type, bits);
@@ -205,7 +179,8 @@ static void add_neighbours(MathInputBuilder *builder, uint64_t first)
     add_row(builder, first, beside(builder, random_below(builder->random, 2) ? value : -value, 2));
 }
 
-/* Factors with half the digits each give ties. Some products lie at the ends of the range. */
+/* Two factors with half the digits each often give a tie. Some products lie at the ends of the
+ * type's range. */
 static void add_product(MathInputBuilder *builder)
 {
     const DtypeInfo *info = &dtypes[builder->type];
@@ -265,24 +240,24 @@ static void build_unary(MathInputBuilder *builder, size_t samples)
             add_row(builder, bits, 0);
         return;
     }
-    add_edges(builder, 4);
+    edges_add_for_functions(builder->values, 4);
     add_binades(builder);
     add_reported(builder);
-    if (builder->function->domain.hard & HARD_ANGLES)
+    if (builder->op->domain.hard & HARD_ANGLES)
         add_angles(builder);
-    if (builder->function->domain.hard & HARD_OVERFLOW)
+    if (builder->op->domain.hard & HARD_OVERFLOW)
         add_overflows(builder);
-    if (builder->function->domain.hard & HARD_TIES)
+    if (builder->op->domain.hard & HARD_TIES)
         add_ties(builder);
-    if (builder->function->domain.hard & HARD_RANGES)
+    if (builder->op->domain.hard & HARD_RANGES)
         add_ranges(builder);
-    for (unsigned i = 0; i < builder->values->len; i++)
-        add_row(builder, g_array_index(builder->values, uint64_t, i), 0);
+    for (unsigned i = 0; i < builder->values->count; i++)
+        add_row(builder, array_get(builder->values, i), 0);
     for (unsigned i = 0; i < samples; i++)
         add_row(builder, sample(builder, i), 0);
 }
 
-static void build_every_pair(MathInputBuilder *builder, size_t samples G_GNUC_UNUSED)
+static void build_every_pair(MathInputBuilder *builder)
 {
     for (uint64_t bits = 0; bits <= UINT16_MAX; bits++)
         add_row(builder, bits >> 8, bits & UINT8_MAX);
@@ -290,21 +265,21 @@ static void build_every_pair(MathInputBuilder *builder, size_t samples G_GNUC_UN
 
 static void build_pairs(MathInputBuilder *builder, size_t samples)
 {
-    add_edges(builder, 1);
-    const uint64_t *edges = (const uint64_t *)builder->values->data;
-    for (unsigned i = 0; i < builder->values->len; i++) {
-        for (unsigned k = 0; k < builder->values->len; k++)
-            add_row(builder, edges[i], edges[k]);
+    edges_add_for_functions(builder->values, 1);
+
+    for (unsigned i = 0; i < builder->values->count; i++) {
+        for (unsigned k = 0; k < builder->values->count; k++)
+            add_row(builder, array_get(builder->values, i), array_get(builder->values, k));
     }
     for (unsigned i = 0; i < samples; i++) {
         uint64_t first = sample(builder, i);
-        if (i % 3 == 0 && (builder->function->domain.hard & HARD_POWERS))
+        if (i % 3 == 0 && (builder->op->domain.hard & HARD_POWERS))
             add_power(builder);
-        else if (i % 3 == 0 && (builder->function->domain.hard & HARD_QUOTIENTS))
+        else if (i % 3 == 0 && (builder->op->domain.hard & HARD_QUOTIENTS))
             add_quotient(builder);
-        else if (i % 3 == 0 && (builder->function->domain.hard & HARD_NEIGHBOURS))
+        else if (i % 3 == 0 && (builder->op->domain.hard & HARD_NEIGHBOURS))
             add_neighbours(builder, first);
-        else if (i % 3 == 0 && (builder->function->domain.hard & HARD_PRODUCTS))
+        else if (i % 3 == 0 && (builder->op->domain.hard & HARD_PRODUCTS))
             add_product(builder);
         else if (i % 16 == 1)
             add_row(builder, first, any_edge(builder));
@@ -315,17 +290,13 @@ static void build_pairs(MathInputBuilder *builder, size_t samples)
     }
 }
 
-/* Vector code often takes one path for all lanes when any lane is special, so in the shuffled
- * order edges share a vector with ordinary values, and come in every lane. */
-static void shuffle(MathInputBuilder *builder)
+MathInputs math_inputs_new(const Operation *function, Dtype type, size_t count)
 {
-    OperandRow *rows = (OperandRow *)builder->rows->data;
-    for (size_t left = builder->rows->len; left > 1; left--) {
-        size_t pick = random_below(builder->random, left);
-        OperandRow last = rows[left - 1];
-        rows[left - 1] = rows[pick];
-        rows[pick] = last;
-    }
+    MathInputs inputs = { count };
+    for (unsigned k = 0; k < function->arity; k++)
+        inputs.operands[k] =
+            array_new(operation_operand_type(function, type, k), shape_flat(count));
+    return inputs;
 }
 
 MathInputs math_inputs(const MathRequest *request, Random *random)
@@ -333,31 +304,37 @@ MathInputs math_inputs(const MathRequest *request, Random *random)
     const Operation *function = request->function;
     Dtype type = request->type;
     unsigned lanes = request->lanes;
-    /* MPFR judges most f64 results, and is some twenty times slower than the screen. */
+    /* f64 gets fewer, because MPFR judges most of its results and is some twenty times slower than
+     * the fast reference. */
     static const size_t samples_at[DEPTH_COUNT] = { 1 << 15, 1 << 20, 1 << 22 };
     size_t samples = samples_at[request->depth] / request->share / (type == DTYPE_F64 ? 8 : 1);
 
-    g_autoptr(GArray) values = g_array_new(false, false, sizeof(uint64_t));
+    g_autoptr(Array) values = array_new(type, shape_flat(0));
     g_autoptr(GArray) rows = g_array_new(false, false, sizeof(OperandRow));
-    MathInputBuilder builder = { function, function, type, random, values, rows };
-    unsigned arity = builder.op->arity;
-    bool is_unary = arity == 1 || request->one_free,
-         is_small = arity == 2 && request->depth > DEPTH_QUICK && dtype_width(type) == 8 &&
-                    !(builder.op->flags & OPERATION_INTEGER_LAST);
-    (is_unary ? build_unary : is_small ? build_every_pair : build_pairs)(&builder, samples);
+    MathInputBuilder builder = { function, type, random, values, rows };
+    unsigned arity = function->arity;
+    bool is_unary = arity == 1 || request->one_free;
+    bool is_small = arity == 2 && request->depth > DEPTH_QUICK && dtype_width(type) == 8 &&
+                    !(function->flags & OPERATION_INTEGER_LAST);
+    if (is_unary)
+        build_unary(&builder, samples);
+    else if (is_small)
+        build_every_pair(&builder);
+    else
+        build_pairs(&builder, samples);
     while (rows->len % lanes)
         add_row(&builder, sample(&builder, 2), arity == 1 ? 0 : sample(&builder, 3));
+    /* Vector code often takes a special path for all lanes if any lane needs it. After a shuffle,
+     * edges share their vectors with ordinary values, and come in every lane. */
     if (lanes > 1)
-        shuffle(&builder);
+        random_shuffle(random, rows->data, rows->len, sizeof(OperandRow));
 
-    MathInputs inputs = { .count = rows->len,
-                          .is_complete = is_unary ? dtype_width(type) <= 16 : is_small };
+    MathInputs inputs = math_inputs_new(function, type, rows->len);
+    inputs.is_complete = is_unary ? dtype_width(type) <= 16 : is_small;
     for (unsigned k = 0; k < arity; k++) {
-        Dtype operand_type = operation_operand_type(builder.op, type, k);
-        inputs.operands[k] = g_malloc_n(rows->len, dtype_bytes(operand_type));
         for (size_t i = 0; i < rows->len; i++)
-            dtype_store(operand_type, inputs.operands[k], i,
-                        g_array_index(rows, OperandRow, i).bits[is_unary ? 0 : k]);
+            array_set(inputs.operands[k], i,
+                      g_array_index(rows, OperandRow, i).bits[is_unary ? 0 : k]);
     }
     return inputs;
 }
@@ -365,5 +342,5 @@ MathInputs math_inputs(const MathRequest *request, Random *random)
 void math_inputs_clear(MathInputs *inputs)
 {
     for (unsigned k = 0; k < MAX_OPERANDS; k++)
-        g_free(inputs->operands[k]);
+        g_clear_pointer(&inputs->operands[k], array_free);
 }

@@ -1,9 +1,13 @@
-#include "backends/device.h"
-#include "references/contracts/contract.h"
+#include "suites/math/kernels.h"
+
 #include "suites/lib/sweep.h"
-#include "suites/math/both_results.h"
+#include "suites/math/cases.h"
 
 #include <math.h>
+
+static const char both_body[] = {
+#include "suites/math/both_results.kernel.inc"
+};
 
 static const char apply_body[] = {
 #include "suites/math/apply.kernel.inc"
@@ -13,7 +17,7 @@ static const char via_body[] = {
 #include "suites/math/via.kernel.inc"
 };
 
-const char *const math_operand_names[MAX_OPERANDS] = { "first", "second", "third" };
+static const char *const math_operand_names[MAX_OPERANDS] = { "first", "second", "third" };
 
 /* For each operand: the variable that it is loaded into, its type, and what the builtin is given.
  */
@@ -21,28 +25,12 @@ static const char *const variables[MAX_OPERANDS] = { "x", "y", "z" };
 static const char *const type_macros[MAX_OPERANDS] = { "T", "SECOND", "THIRD" };
 static const char *const value_macros[MAX_OPERANDS] = { "X", "Y", "Z" };
 
-unsigned math_literals(const MathCase *test, MathLiteral literals[MATH_MAX_LITERALS])
-{
-    static const double values[] = { 0, 1, -1, 2, 0.5, -0.5 };
-    const Operation *op = test->function;
-    unsigned count = 0;
-    for (unsigned k = 0; test->variant == VARIANT_LITERAL && k < op->arity; k++) {
-        bool is_float = dtype_is_float(operation_operand_type(op, test->type, k));
-        /* An integer has no halves, and a condition is false or true. */
-        size_t usable = is_float ? G_N_ELEMENTS(values) : op->arity == 3 ? 2 : 4;
-        for (size_t i = 0; i < usable; i++)
-            literals[count++] =
-                (MathLiteral){ k, is_float ? dtype_encode(test->type, values[i], ROUND_NEAREST_EVEN)
-                                           : (uint32_t)(int32_t)values[i] };
-    }
-    return count;
-}
-
 /* Whether the languages with vector math have a form of the operator with a scalar here. */
 static bool takes_scalar(const Operation *op, unsigned operand)
 {
-    return contract_lists("add sub mul div", op->name) ||
-           (operand > 0 && contract_lists("clamp fmax fmin ldexp max min", op->name));
+    return operation_in(op, OPS(OP_ADD, OP_SUB, OP_MUL, OP_DIV)) ||
+           (operand > 0 &&
+            operation_in(op, OPS(OP_CLAMP, OP_FMAX, OP_FMIN, OP_LDEXP, OP_MAX, OP_MIN)));
 }
 
 static void bind_operand(Kernel *kernel, const MathCase *test, const Operation *op, unsigned k,
@@ -138,6 +126,27 @@ static Kernel *make_kernel(const MathCase *test, const DeviceInfo *device,
     return kernel;
 }
 
+static Kernel *both_results_kernel(const MathCase *test, const Operation *other,
+                                   const DeviceInfo *device)
+{
+    const Operation *own = test->function, *called = own->second_result ? own : other;
+    Kernel *kernel = kernel_new(both_body, device_group_size(device, 64), "math_%s_%s_both",
+                                own->name, dtypes[test->type].name);
+    kernel->fusable = true;
+    kernel_output(kernel, "results", operation_result_type(own, test->type));
+    kernel_scalar(kernel, "count", DTYPE_U32);
+    kernel_output(kernel, "others", operation_result_type(other, test->type));
+    for (unsigned k = 0; k < own->arity; k++)
+        kernel_input(kernel, math_operand_names[k], test->type);
+    kernel_bind_type(kernel, "T", test->type, 1);
+    kernel_bind_type(kernel, "S", operation_result_type(called->second_result, test->type), 1);
+    kernel_bind_builtin(kernel, "OP", called->name, own->arity, test->type, 1);
+    kernel_bind_text(kernel, "STORED", SPARE_PREFIX "OP");
+    kernel_bind_text(kernel, "ARITY", "%u", own->arity);
+    kernel_bind_text(kernel, "JUDGES_RETURNED", "%d", called == own);
+    return kernel;
+}
+
 void math_add_kernels(const void *spec, const DeviceInfo *device, GPtrArray *kernels)
 {
     MathLiteral literals[MATH_MAX_LITERALS];
@@ -149,7 +158,7 @@ void math_add_kernels(const void *spec, const DeviceInfo *device, GPtrArray *ker
     if (test->coverage == COVERAGE_SWEPT)
         g_ptr_array_add(
             kernels, sweep_kernel(device, op->arity == 2, operation_result_type(op, test->type)));
-    Kernel *both_results = both_results_kernel(test, device);
-    if (both_results)
-        g_ptr_array_add(kernels, both_results);
+    const Operation *other = math_other_result(test);
+    if (other)
+        g_ptr_array_add(kernels, both_results_kernel(test, other, device));
 }

@@ -112,8 +112,8 @@ START_TEST(abs_gets_the_lowest_value_where_it_is_defined)
 {
     for (const Contract *const *contract = contracts; *contract; contract++) {
         bool is_defined = contract_lists("opencl opencl-embedded vulkan", (*contract)->name);
-        const TestedOperation *tested =
-            tested_operation_under(*contract, tested_operation_find("abs"), DTYPE_I64);
+        const TestedOperation *tested = tested_operation_under(
+            *contract, tested_operation_find(&operations[OP_ABS]), DTYPE_I64);
         uint64_t lowest = dtype_limit(DTYPE_I64, LIMIT_LOWEST), result = 0;
         ck_assert_int_eq(tested_operation_evaluate(tested, DTYPE_I64, &lowest, &result),
                          is_defined);

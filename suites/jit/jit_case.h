@@ -1,7 +1,7 @@
 /* Nearly every case is about one kernel, which writes 3 * value + offset. */
 #pragma once
 
-#include "suites/lib/case_run.h"
+#include "suites/lib/lib.h"
 
 enum { JIT_COUNT = 1031, JIT_OFFSET = 7, JIT_STRIDING_GROUPS = 3 };
 
@@ -43,6 +43,11 @@ Kernel *jit_dialect(const char *body, const JitCase *test, const DeviceInfo *dev
 Kernel *jit_native(const JitCase *test, const DeviceInfo *device, const char *entry,
                    const char *extra);
 Kernel *jit_warp(const JitCase *test, const DeviceInfo *device);
+
+/* Launches a kernel that has the parameters `values`, `results` and `count`, and checks its
+ * results. */
+void jit_check(CaseRun *run, unsigned kernel, uint64_t threads, const Array *values,
+               const Oracle *oracle);
 
 JitRun jit_run, jit_run_striding, jit_run_reloaded, jit_run_from_ptx, jit_run_included;
 JitRun jit_refuse_program, jit_refuse_entry, jit_refuse_option, jit_refuse_warning;

@@ -1,0 +1,47 @@
+#include "suites/lib/oracle_integer.h"
+
+#include "references/contracts/integer_rules.h"
+
+typedef struct {
+    const CaseRun *run;
+    const Operation *op;
+} IntegerCall;
+
+static IntegerPromise own_promise(const CaseRun *run, const Operation *op, Dtype type)
+{
+    return integer_promise(contract_find(run->device->info->contract), op, type,
+                           run->only_operands);
+}
+
+bool single_integer_may_run(CaseRun *run, const Operation *op, Dtype type)
+{
+    IntegerPromise promise = own_promise(run, op, type);
+    if (!promise.is_defined)
+        run_skip(run, "the result is undefined, so it is not run (%s)", promise.clause);
+    return promise.is_defined;
+}
+
+static Explanation explain_call(const Oracle *oracle, const CaseRun *run, uint64_t got)
+{
+    const IntegerCall *call = oracle->context;
+    return explain_integer(run->contract, call->op, oracle->expected->type, run->only_operands,
+                           got);
+}
+
+static Ruling rule_on_call(const Oracle *oracle, size_t index G_GNUC_UNUSED, uint64_t got)
+{
+    const IntegerCall *call = oracle->context;
+    g_auto(Explanation) explanation = explain_call(oracle, call->run, got);
+    return explanation.ruling;
+}
+
+Oracle *single_integer_oracle(CaseRun *run, const Operation *op, Dtype type)
+{
+    Array *expected = run_array(run, type, shape_flat(1));
+    array_set(expected, 0, own_promise(run, op, type).result);
+    IntegerCall *call = run_own(run, g_memdup2(&(IntegerCall){ run, op }, sizeof *call), g_free);
+    Oracle *oracle = oracle_new(run, expected, rule_on_call, call);
+    oracle->where = "the results";
+    oracle->explain = explain_call;
+    return oracle;
+}
