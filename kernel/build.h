@@ -36,10 +36,14 @@ Expr *build_zero(TreeBuilder *builder, Type type);
 Expr *build_thread_id(TreeBuilder *builder, ThreadId id, unsigned group_size);
 Expr *build_reference(TreeBuilder *builder, Variable *variable);
 
+/* Refuses an image, and a kernel's array that has no index. */
+Expr *build_value(TreeBuilder *builder, Expr *expr);
 Expr *build_index(TreeBuilder *builder, Expr *array, Expr *index);
 /* A struct's member, or a vector's lanes: "x", "zyx", "s7". */
 Expr *build_member(TreeBuilder *builder, Expr *whole, const char *name);
 Expr *build_construct(TreeBuilder *builder, Type type, Expr *const *parts, unsigned count);
+/* The same, with zeros for the parts that are left out at the end. */
+Expr *build_padded(TreeBuilder *builder, Type type, Expr *const *parts, unsigned count);
 
 Expr *build_cast(TreeBuilder *builder, Type type, Expr *value);
 /* The value itself if it has the type already. */
@@ -53,7 +57,9 @@ Expr *build_assign(TreeBuilder *builder, Expr *place, Expr *value);
 Expr *build_compound(TreeBuilder *builder, BinaryOperator op, Expr *place, Expr *value);
 Expr *build_increment(TreeBuilder *builder, Expr *place, bool is_postfix, bool is_decrement);
 
-/* Also makes atomics, whose scope follows from their place. */
+/* Returns false after any mistake. */
+bool build_check_arity(TreeBuilder *builder, const char *name, unsigned wanted, unsigned given);
+/* Also makes atomics, whose type and scope follow from their place. */
 Expr *build_operation(TreeBuilder *builder, TypedOperation operation, Expr *const *operands,
                       unsigned count);
 Expr *build_call(TreeBuilder *builder, Function *function, Expr *const *arguments, unsigned count);
@@ -63,3 +69,7 @@ Expr *build_store(TreeBuilder *builder, Expr *array, Expr *index, Expr *value);
 
 /* The type to which an arithmetic operator converts two numbers. */
 Type type_common(Type a, Type b);
+/* The type of an element, a lane or a member. */
+Type type_part(Type type, unsigned index);
+/* True if the operand is a number of bits, such as a shift's count. */
+bool operation_takes_count(const Operation *op, unsigned index);

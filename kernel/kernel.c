@@ -1,5 +1,7 @@
 #include "kernel/kernel.h"
 
+#include "kernel/tree.h"
+
 const char *const feature_names[FEATURE_COUNT] = {
     [FEATURE_UNIFORM_ARGUMENTS] = "uniform-arguments",
     [FEATURE_STATIC_ASSERT] = "static-assert",
@@ -61,6 +63,34 @@ Kernel *kernel_new_native(const Native *native, const char *name, ...)
     return kernel;
 }
 
+Kernel *kernel_copy(const Kernel *kernel)
+{
+    Kernel *copy = kernel->native ? kernel_new_native(kernel->native, "%s", kernel->name)
+                                  : kernel_new(kernel->body, 0, "%s", kernel->name);
+    Kernel own = *copy;
+    *copy = *kernel;
+    copy->name = own.name;
+    copy->body = own.body;
+    copy->native = own.native;
+    copy->params = g_array_append_vals(own.params, kernel->params->data, kernel->params->len);
+    copy->bindings =
+        g_array_append_vals(own.bindings, kernel->bindings->data, kernel->bindings->len);
+    copy->tree = kernel->tree ? tree_copy(kernel->tree) : NULL;
+    copy->descriptors = kernel->descriptors ? g_array_ref(kernel->descriptors) : NULL;
+    copy->sections = kernel->sections ? g_ptr_array_ref(kernel->sections) : NULL;
+    return copy;
+}
+
+void kernel_extend_name(Kernel *kernel, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *ending = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_autofree char *start = kernel->name;
+    kernel->name = g_strconcat(start, "_", ending, NULL);
+}
+
 static void native_free(Native *native)
 {
     g_free((char *)native->code);
@@ -76,6 +106,7 @@ void kernel_free(Kernel *kernel)
     g_array_unref(kernel->bindings);
     g_clear_pointer(&kernel->descriptors, g_array_unref);
     g_free(kernel->body);
+    g_clear_pointer(&kernel->tree, tree_free);
     g_clear_pointer(&kernel->sections, g_ptr_array_unref);
     g_free(kernel);
 }

@@ -19,6 +19,11 @@ Kernel *kernel_parse(const KernelFile *file, const char *name, unsigned group_si
 Kernel *kernel_instantiate(const KernelFile *file, const char *name, unsigned group_size,
                            const TemplateArg *args);
 
+/* Gives a kernel that has only parameters its tree. The text is a body without its braces, and
+ * starts at the kernel's origin. `args` and `case_file` may be NULL. */
+bool kernel_parse_body(Kernel *kernel, const char *text, const TemplateArg *args,
+                       const CaseFileHooks *case_file, GError **error);
+
 /* The tree of a kernel that is not native. A kernel that was made by kernel_new is parsed at the
  * first call. A fused entry point has only parameters, and each section has its own tree. */
 struct Tree *kernel_tree(const Kernel *kernel, GError **error);

@@ -100,3 +100,17 @@ static inline TemplateArg arg_if(bool condition, TemplateArg arg)
 {
     return condition ? arg : (TemplateArg){ arg.name, ARG_NONE };
 }
+
+/* A readable identifier that differs if any of these do. `path` is that of the template's file. */
+char *template_instance_name(const char *path, const char *template_name, unsigned group_size,
+                             const TemplateArg *args);
+
+/* What a case file adds to the language. */
+typedef struct {
+    Dtype type; /* the type on which an operation with a plain name works */
+    /* The number of elements of a parameter, for COUNT(x) and x.length(). */
+    uint32_t (*length_of)(unsigned param, void *data);
+    /* Reads LITERAL(type, number). `dtype` starts as the case's. Returns NULL, or what is wrong. */
+    char *(*read_literal)(const char *type, const char *number, Dtype *dtype, uint64_t *bits);
+    void *data;
+} CaseFileHooks;

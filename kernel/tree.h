@@ -29,6 +29,8 @@ typedef struct {
     bool is_buffer; /* an array in the device's memory */
     unsigned id;    /* unique in the tree, and below its variable_count */
     unsigned param; /* the index among the kernel's or the function's parameters */
+    bool is_known;  /* it is a const integer or condition, whose value is `bits` */
+    uint64_t bits;
 } Variable;
 
 typedef struct Function Function;

@@ -7,6 +7,9 @@ unit_sources = \
 	tests/unit/figures_test.c \
 	tests/unit/formulas_test.c \
 	tests/unit/integer_test.c \
+	tests/unit/builtin_kernels.c \
+	tests/unit/builtin_kernels.h \
+	tests/unit/kernel_language_test.c \
 	tests/unit/main.c \
 	tests/unit/narrowing_test.c \
 	tests/unit/pairs_test.c \

@@ -1,0 +1,565 @@
+#include "kernel/build.h"
+
+/* These bound the stack and the memory that any code which walks a tree can need. */
+enum {
+    MAX_HEIGHT = 2048,
+    MAX_TYPE_DEPTH = 16,
+    MAX_STRUCTS = 256,
+    MAX_SCALARS = 1 << 30,
+    MAX_TREE_BYTES = 128 << 20,
+};
+
+Expr *build_error(TreeBuilder *builder, const char *format, ...)
+{
+    if (!builder->error) {
+        va_list arguments;
+        va_start(arguments, format);
+        g_autofree char *message = g_strdup_vprintf(format, arguments);
+        va_end(arguments);
+        builder->error = g_error_new(KERNEL_ERROR, 0, "%s:%u: %s",
+                                     builder->where.file ? builder->where.file : "kernel",
+                                     builder->where.line, message);
+    }
+    Expr placeholder = { EXPR_LITERAL, 1, type_scalar(DTYPE_I32) };
+    return tree_duplicate(builder->tree, &placeholder, sizeof placeholder);
+}
+
+Type build_array_type(TreeBuilder *builder, Type element, uint64_t length)
+{
+    unsigned depth = 1;
+    for (const Type *inner = &element; inner->kind == TYPE_ARRAY; inner = inner->element)
+        depth++;
+    if (!type_scalars(element))
+        return build_error(builder, "there are no arrays of %s", type_spelling(element))->type;
+    if (depth > MAX_TYPE_DEPTH || length > MAX_SCALARS / type_scalars(element))
+        return build_error(builder, "the array is too large")->type;
+    return (Type){ TYPE_ARRAY, .length = (unsigned)length,
+                   .element = tree_duplicate(builder->tree, &element, sizeof element) };
+}
+
+Type build_struct_type(TreeBuilder *builder, const char *name, const StructMember *members,
+                       unsigned count)
+{
+    Tree *tree = builder->tree;
+    Struct structure = { name, tree_duplicate(tree, members, count * sizeof *members), count };
+    for (unsigned i = 0; i < count; i++) {
+        structure.members[i].name = tree_string(tree, members[i].name);
+        structure.scalars += type_scalars(members[i].type);
+        if (!type_scalars(members[i].type))
+            return build_error(builder, "the member '%s' cannot be void", members[i].name)->type;
+        if (structure.scalars > MAX_SCALARS)
+            return build_error(builder, "the struct is too large")->type;
+    }
+    if (!count)
+        return build_error(builder, "a struct needs at least one member")->type;
+
+    Struct **link = &tree->structs;
+    for (unsigned others = 1; *link; link = &(*link)->next, others++) {
+        if (others == MAX_STRUCTS)
+            return build_error(builder, "there are more than %d structs", MAX_STRUCTS)->type;
+    }
+    structure.name = tree_string(tree, name);
+    *link = tree_duplicate(tree, &structure, sizeof structure);
+    return (Type){ TYPE_STRUCT, .structure = *link };
+}
+
+Variable *build_variable(TreeBuilder *builder, VariableKind kind, const char *name, Type type)
+{
+    Tree *tree = builder->tree;
+    if (type.kind == TYPE_VOID)
+        build_error(builder, "the variable '%s' cannot be void", name);
+    Variable variable = { kind, tree_string(tree, name), type, .id = tree->variable_count++ };
+    return tree_duplicate(tree, &variable, sizeof variable);
+}
+
+Expr *build_node(TreeBuilder *builder, ExprKind kind, Type type, Expr *const *operands,
+                 unsigned count)
+{
+    Expr *expr = tree_allocate(builder->tree, sizeof *expr);
+    *expr = (Expr){ kind,
+                    1,
+                    type,
+                    builder->where,
+                    tree_duplicate(builder->tree, operands, count * sizeof(Expr *)),
+                    count };
+    for (unsigned i = 0; i < count; i++)
+        expr->height = MAX(expr->height, operands[i]->height + 1);
+    if (expr->height > MAX_HEIGHT)
+        build_error(builder, "the expression is more than %d operators deep", MAX_HEIGHT);
+    if (builder->tree->total_bytes > MAX_TREE_BYTES)
+        build_error(builder, "the kernel is too large");
+    return expr;
+}
+
+Stmt *build_statement(TreeBuilder *builder, StmtKind kind, Expr *expr)
+{
+    Stmt stmt = { kind, builder->where, .expr = expr };
+    return tree_duplicate(builder->tree, &stmt, sizeof stmt);
+}
+
+Expr *build_literal(TreeBuilder *builder, Dtype dtype, uint64_t bits)
+{
+    Expr *expr = build_node(builder, EXPR_LITERAL, type_scalar(dtype), NULL, 0);
+    expr->bits = bits;
+    return expr;
+}
+
+Expr *build_integer(TreeBuilder *builder, Dtype dtype, uint32_t value)
+{
+    char digits[16];
+    g_snprintf(digits, sizeof digits, value > UINT16_MAX ? "%#x" : "%u", value);
+    Expr *expr = build_literal(builder, dtype, value);
+    expr->literal.digits = tree_string(builder->tree, digits);
+    expr->literal.is_bare = dtype == DTYPE_I32;
+    return expr;
+}
+
+Expr *build_truth(TreeBuilder *builder, bool value)
+{
+    Expr *expr = build_node(builder, EXPR_LITERAL, BOOL_TYPE, NULL, 0);
+    expr->bits = value;
+    return expr;
+}
+
+static unsigned count_parts(Type type)
+{
+    return type.kind == TYPE_ARRAY    ? type.length
+           : type.kind == TYPE_STRUCT ? type.structure->member_count
+           : type_is_vector(type)     ? type.lanes
+                                      : 0;
+}
+
+Type type_part(Type type, unsigned index)
+{
+    if (type.kind == TYPE_STRUCT)
+        return type.structure->members[MIN(index, count_parts(type) - 1)].type;
+    return type.kind == TYPE_ARRAY ? *type.element : type_scalar(type.dtype);
+}
+
+Expr *build_zero(TreeBuilder *builder, Type type)
+{
+    if (type.kind == TYPE_BOOL)
+        return build_truth(builder, false);
+    return type_is_scalar(type) ? build_literal(builder, type.dtype, 0)
+                                : build_padded(builder, type, NULL, 0);
+}
+
+Expr *build_thread_id(TreeBuilder *builder, ThreadId id, unsigned group_size)
+{
+    Type type = type_scalar(id == THREAD_GID64 ? DTYPE_U64 : DTYPE_U32);
+    Expr *expr = build_node(builder, EXPR_THREAD_ID, type, NULL, 0);
+    expr->thread_id = id;
+    expr->bits = id == THREAD_GROUP_SIZE ? group_size : 0;
+    return expr;
+}
+
+Expr *build_reference(TreeBuilder *builder, Variable *variable)
+{
+    Expr *expr = build_node(builder, EXPR_VARIABLE, variable->type, NULL, 0);
+    expr->variable = variable;
+    return expr;
+}
+
+static bool is_kernel_array(const Expr *expr)
+{
+    return expr->kind == EXPR_VARIABLE && expr->variable->kind == VARIABLE_KERNEL_PARAM &&
+           expr->type.kind == TYPE_ARRAY;
+}
+
+Expr *build_value(TreeBuilder *builder, Expr *expr)
+{
+    if (is_kernel_array(expr))
+        return build_error(builder, "'%s' is an array, so it needs an index", expr->variable->name);
+    if (expr->type.kind == TYPE_IMAGE)
+        return build_error(builder, "an image can only be read or written");
+    return expr;
+}
+
+/* A condition counts as an i32, as in C. */
+static Expr *as_number(TreeBuilder *builder, Expr *expr, const char *symbol)
+{
+    if (expr->type.kind == TYPE_BOOL)
+        return build_implicit_cast(builder, type_scalar(DTYPE_I32), expr);
+    if (build_value(builder, expr)->type.kind != TYPE_NUMBER || builder->error)
+        return build_error(builder, "'%s' needs a number, not %s", symbol,
+                           type_spelling(expr->type));
+    return expr;
+}
+
+static Expr *as_index(TreeBuilder *builder, Expr *index)
+{
+    index = as_number(builder, index, "[]");
+    if (!type_is_scalar(index->type) || !type_is_integer(index->type))
+        return build_error(builder, "an index must be an integer, not %s",
+                           type_spelling(index->type));
+    return index;
+}
+
+static Expr *as_place(TreeBuilder *builder, Expr *place)
+{
+    const Variable *root = expr_root_variable(place);
+    if (root && root->is_const)
+        return build_error(builder, "'%s' is read-only", root->name);
+    if (!expr_is_place(place))
+        return build_error(builder, "only a variable or a part of one can be assigned to");
+    return build_value(builder, place);
+}
+
+Expr *build_index(TreeBuilder *builder, Expr *array, Expr *index)
+{
+    if (array->type.kind != TYPE_ARRAY && !type_is_vector(array->type))
+        return build_error(builder, "only an array or a vector has an index, and this is %s",
+                           type_spelling(array->type));
+    return build_node(builder, EXPR_INDEX, type_part(array->type, 0),
+                      (Expr *[]){ array, as_index(builder, index) }, 2);
+}
+
+static Expr *build_swizzle(TreeBuilder *builder, Expr *vector, const char *name)
+{
+    bool is_numbered = name[0] == 's' && name[1];
+    const char *letters = name + is_numbered;
+    const char *alphabet = is_numbered             ? "0123456789abcdef"
+                           : strchr("rgba", *name) ? "rgba"
+                                                   : "xyzw";
+    size_t count = strlen(letters);
+    bool is_valid = count <= 4 || count == 8 || count == MAX_LANES;
+    Expr *expr = build_node(builder, EXPR_SWIZZLE, type_vector(vector->type.dtype, (unsigned)count),
+                            &vector, 1);
+    for (size_t i = 0; is_valid && i < count; i++) {
+        const char *found = strchr(alphabet, letters[i]);
+        expr->swizzle[i] = found ? (uint8_t)(found - alphabet) : MAX_LANES;
+        is_valid = expr->swizzle[i] < vector->type.lanes;
+    }
+    return is_valid
+               ? expr
+               : build_error(builder, "%s has no lanes '%s'", type_spelling(vector->type), name);
+}
+
+Expr *build_member(TreeBuilder *builder, Expr *whole, const char *name)
+{
+    if (type_is_vector(whole->type))
+        return build_swizzle(builder, whole, name);
+    for (unsigned i = 0; whole->type.kind == TYPE_STRUCT && i < count_parts(whole->type); i++) {
+        if (strcmp(whole->type.structure->members[i].name, name) == 0) {
+            Expr *expr = build_node(builder, EXPR_MEMBER, type_part(whole->type, i), &whole, 1);
+            expr->member = i;
+            return expr;
+        }
+    }
+    return build_error(builder, "%s has no member '%s'", type_spelling(whole->type), name);
+}
+
+Expr *build_construct(TreeBuilder *builder, Type type, Expr *const *parts, unsigned count)
+{
+    if (!count_parts(type))
+        return build_error(builder, "%s is not made from a list of values", type_spelling(type));
+    if (count != count_parts(type))
+        return build_error(builder, "%s is made from %u values, not %u", type_spelling(type),
+                           count_parts(type), count);
+    Expr *expr = build_node(builder, EXPR_CONSTRUCT, type, parts, count);
+    for (unsigned i = 0; i < count; i++)
+        expr->operands[i] = build_implicit_cast(builder, type_part(type, i), parts[i]);
+    return expr;
+}
+
+Expr *build_padded(TreeBuilder *builder, Type type, Expr *const *parts, unsigned count)
+{
+    g_autoptr(GPtrArray) all = g_ptr_array_new();
+    for (unsigned i = 0; i < MAX(count, count_parts(type)) && !builder->error; i++)
+        g_ptr_array_add(all, i < count ? parts[i] : build_zero(builder, type_part(type, i)));
+    return build_construct(builder, type, (Expr **)all->pdata, all->len);
+}
+
+static bool is_single(Type type)
+{
+    return type.kind == TYPE_BOOL || type_is_scalar(type);
+}
+
+Expr *build_cast(TreeBuilder *builder, Type type, Expr *value)
+{
+    Type from = build_value(builder, value)->type;
+    bool spreads = is_single(from) && type_is_vector(type);
+    if (!spreads && !(is_single(from) && is_single(type)) &&
+        !(type_is_vector(from) && type_is_vector(type) && from.lanes == type.lanes))
+        return build_error(builder, "%s cannot be converted to %s", type_spelling(from),
+                           type_spelling(type));
+    if (spreads && !type_equal(from, type_part(type, 0)))
+        value = build_cast(builder, type_part(type, 0), value);
+    return build_node(builder, EXPR_CAST, type, &value, 1);
+}
+
+Expr *build_implicit_cast(TreeBuilder *builder, Type type, Expr *value)
+{
+    value = build_value(builder, value);
+    if (type_equal(value->type, type))
+        return value;
+    if (type_is_vector(value->type) && type_is_vector(type) && value->type.lanes == type.lanes)
+        return build_error(builder, "%s needs a cast to become %s", type_spelling(value->type),
+                           type_spelling(type));
+    Expr *cast = build_cast(builder, type, value);
+    cast->is_implicit = cast->kind == EXPR_CAST;
+    return cast;
+}
+
+/* The operand of an overloaded function needs a cast that is printed. Without one, a compiler would
+ * pick the function for the operand's own type. */
+static Expr *as_exactly(TreeBuilder *builder, Type type, Expr *value)
+{
+    Expr *converted = build_implicit_cast(builder, type, value);
+    if (converted != value)
+        converted->is_implicit = false;
+    return converted;
+}
+
+static Type conversion_type(Conversion conversion, Dtype dtype)
+{
+    return type_scalar(conversion.in_storage && dtype == DTYPE_F16 ? DTYPE_U16 : dtype);
+}
+
+Expr *build_convert(TreeBuilder *builder, Conversion conversion, Expr *value)
+{
+    value = as_exactly(builder, conversion_type(conversion, conversion.from), value);
+    Expr *expr =
+        build_node(builder, EXPR_CONVERT, conversion_type(conversion, conversion.to), &value, 1);
+    expr->conversion = conversion;
+    return expr;
+}
+
+static Expr *as_integer(TreeBuilder *builder, Expr *expr, const char *symbol)
+{
+    expr = as_number(builder, expr, symbol);
+    if (!type_is_integer(expr->type))
+        return build_error(builder, "'%s' needs an integer, not %s", symbol,
+                           type_spelling(expr->type));
+    return expr;
+}
+
+Expr *build_unary(TreeBuilder *builder, UnaryOperator op, Expr *operand)
+{
+    if (op == UNARY_NOT)
+        operand = build_implicit_cast(builder, BOOL_TYPE, operand);
+    else
+        operand =
+            (op == UNARY_NEGATE ? as_number : as_integer)(builder, operand, unary_symbols[op]);
+    Expr *expr = build_node(builder, EXPR_UNARY, operand->type, &operand, 1);
+    expr->unary = op;
+    return expr;
+}
+
+Type type_common(Type a, Type b)
+{
+    if (type_is_vector(a) != type_is_vector(b)) {
+        Type vector = type_is_vector(a) ? a : b, scalar = type_is_vector(a) ? b : a;
+        return type_is_float(scalar) && type_is_integer(vector)
+                   ? type_vector(scalar.dtype, vector.lanes)
+                   : vector;
+    }
+    if (type_is_float(a) != type_is_float(b))
+        return type_is_float(a) ? a : b;
+    if (dtype_width(a.dtype) != dtype_width(b.dtype))
+        return dtype_width(a.dtype) > dtype_width(b.dtype) ? a : b;
+    if (type_is_float(a) && a.dtype != b.dtype)
+        return type_vector(DTYPE_F32, a.lanes);
+    return dtype_in(a.dtype, TYPES_UNSIGNED) ? a : b;
+}
+
+/* Checks two operands of an operator, and returns the type in which it computes. */
+static Type check_operands(TreeBuilder *builder, BinaryOperator op, Expr **left, Expr **right)
+{
+    const char *symbol = binary_operators[op].symbol;
+    bool are_conditions = (*left)->type.kind == TYPE_BOOL && (*right)->type.kind == TYPE_BOOL;
+    if (op == BINARY_LOGICAL_AND || op == BINARY_LOGICAL_OR ||
+        (are_conditions && (op == BINARY_EQUAL || op == BINARY_NOT_EQUAL)))
+        return BOOL_TYPE;
+    bool takes_floats = operations[binary_operators[op].operation].types & TYPES_FLOAT;
+    *left = (takes_floats ? as_number : as_integer)(builder, *left, symbol);
+    *right = (takes_floats ? as_number : as_integer)(builder, *right, symbol);
+    Type type = binary_is_shift(op) ? (*left)->type : type_common((*left)->type, (*right)->type);
+    if (binary_is_comparison(op) && type_is_vector(type))
+        build_error(builder, "'%s' compares only scalars", symbol);
+    return type;
+}
+
+static Expr *as_right_operand(TreeBuilder *builder, BinaryOperator op, Type type, Expr *right)
+{
+    if (binary_is_shift(op) && !type_is_vector(type))
+        type.dtype = right->type.dtype;
+    return build_implicit_cast(builder, type, right);
+}
+
+Expr *build_binary(TreeBuilder *builder, BinaryOperator op, Expr *left, Expr *right)
+{
+    Type type = check_operands(builder, op, &left, &right);
+    left = build_implicit_cast(builder, type, left);
+    right = as_right_operand(builder, op, type, right);
+    Expr *expr = build_node(builder, EXPR_BINARY, binary_is_comparison(op) ? BOOL_TYPE : type,
+                            (Expr *[]){ left, right }, 2);
+    expr->binary = op;
+    return expr;
+}
+
+Expr *build_conditional(TreeBuilder *builder, Expr *condition, Expr *yes, Expr *no)
+{
+    Type type = yes->type.kind == TYPE_BOOL ? no->type : yes->type;
+    if (type.kind == TYPE_NUMBER && no->type.kind == TYPE_NUMBER)
+        type = type_common(type, no->type);
+    condition = build_implicit_cast(builder, BOOL_TYPE, condition);
+    yes = build_implicit_cast(builder, type, yes);
+    no = build_implicit_cast(builder, type, no);
+    return build_node(builder, EXPR_CONDITIONAL, type, (Expr *[]){ condition, yes, no }, 3);
+}
+
+Expr *build_assign(TreeBuilder *builder, Expr *place, Expr *value)
+{
+    place = as_place(builder, place);
+    value = build_implicit_cast(builder, place->type, value);
+    return build_node(builder, EXPR_ASSIGN, place->type, (Expr *[]){ place, value }, 2);
+}
+
+Expr *build_compound(TreeBuilder *builder, BinaryOperator op, Expr *place, Expr *value)
+{
+    Expr *left = place = as_place(builder, place);
+    Type type = check_operands(builder, op, &left, &value);
+    if (!type_equal(type, place->type)) {
+        /* The operator computes in a wider type than the place has, so the conversions are spelled
+         * out. That evaluates the place twice. */
+        if (expr_has_effects(place))
+            return build_error(builder, "the right side of '%s=' needs a cast to %s",
+                               binary_operators[op].symbol, type_spelling(place->type));
+        return build_assign(builder, expr_copy(builder->tree, place),
+                            build_binary(builder, op, left, value));
+    }
+    value = as_right_operand(builder, op, type, value);
+    Expr *expr = build_node(builder, EXPR_COMPOUND, type, (Expr *[]){ place, value }, 2);
+    expr->binary = op;
+    return expr;
+}
+
+Expr *build_increment(TreeBuilder *builder, Expr *place, bool is_postfix, bool is_decrement)
+{
+    place = as_place(builder, place);
+    if (!type_is_scalar(place->type))
+        return build_error(builder, "'%s' needs a scalar, not %s", is_decrement ? "--" : "++",
+                           type_spelling(place->type));
+    Expr *expr = build_node(builder, EXPR_INCREMENT, place->type, &place, 1);
+    expr->increment.is_postfix = is_postfix;
+    expr->increment.is_decrement = is_decrement;
+    return expr;
+}
+
+bool build_check_arity(TreeBuilder *builder, const char *name, unsigned wanted, unsigned given)
+{
+    if (wanted != given)
+        build_error(builder, "'%s' takes %u argument%s, not %u", name, wanted,
+                    wanted == 1 ? "" : "s", given);
+    return !builder->error;
+}
+
+static bool is_memory(const Expr *array)
+{
+    return is_kernel_array(array) && (array->variable->is_buffer || array->variable->is_shared);
+}
+
+/* The place decides the type, and whether the operation is the one for work-group memory. */
+static Expr *build_atomic(TreeBuilder *builder, const Operation *op, Expr *const *operands)
+{
+    Expr *cell = operands[0];
+    if (cell->kind != EXPR_INDEX || !is_memory(cell->operands[0]))
+        return build_error(builder, "'%s' needs an element of a buffer or of a shared array",
+                           op->name);
+    bool is_shared = cell->operands[0]->variable->is_shared;
+    g_autofree char *name =
+        g_strconcat(is_shared ? "local_" : "", strstr(op->name, "atomic"), NULL);
+    Expr *expr = build_node(builder, EXPR_ATOMIC, cell->type, operands, op->arity);
+    expr->operands[0] = as_place(builder, cell);
+    for (unsigned i = 1; i < op->arity; i++)
+        expr->operands[i] = as_exactly(builder, cell->type, operands[i]);
+    expr->operation = (TypedOperation){ operation_find(name), cell->type.dtype, 1 };
+    expr->scope = is_shared ? ATOMIC_SCOPE_GROUP : ATOMIC_SCOPE_DEVICE;
+    return expr;
+}
+
+bool operation_takes_count(const Operation *op, unsigned index)
+{
+    if (operation_in(op, OPS(OP_BITFIELD_EXTRACT, OP_BITFIELD_INSERT)))
+        return index + 2 >= op->arity;
+    return index == 1 && operation_in(op, OPS(OP_SHL, OP_SHR, OP_ROTATE));
+}
+
+static Expr *as_operand(TreeBuilder *builder, TypedOperation typed, unsigned index, Expr *value)
+{
+    const Operation *op = typed.op;
+    bool spreads = operation_in(op, OPS(OP_SPLAT, OP_SCALAR));
+    Type type =
+        type_vector(operation_operand_type(op, typed.dtype, index), spreads ? 1 : typed.lanes);
+    /* Any value that is not zero selects, even one that would convert to 0. */
+    if (op == &operations[OP_SELECT] && index == 2 && type_is_scalar(value->type) &&
+        value->type.dtype != type.dtype)
+        value = build_binary(builder, BINARY_NOT_EQUAL, value, build_zero(builder, value->type));
+    /* Every language takes a bit field's offset and width as 32-bit integers. */
+    if (op->arity > 2 && operation_takes_count(op, index))
+        return build_implicit_cast(builder, type, value);
+    return as_exactly(builder, type, value);
+}
+
+Expr *build_operation(TreeBuilder *builder, TypedOperation operation, Expr *const *operands,
+                      unsigned count)
+{
+    const Operation *op = operation.op;
+    bool stores_second = op->second_result && count == op->arity + 1;
+    if (!build_check_arity(builder, op->name, op->arity, count - stores_second))
+        return build_truth(builder, false);
+    if (operation_is_atomic(op))
+        return build_atomic(builder, op, operands);
+
+    Type type = type_vector(operation_result_type(op, operation.dtype), operation.lanes);
+    Expr *expr = build_node(builder, EXPR_OPERATION, type, operands, count);
+    expr->operation = operation;
+    for (unsigned i = 0; i < op->arity; i++)
+        expr->operands[i] = as_operand(builder, operation, i, operands[i]);
+    if (stores_second) {
+        type.dtype = operation_result_type(op->second_result, operation.dtype);
+        if (!type_equal(as_place(builder, operands[op->arity])->type, type))
+            build_error(builder, "'%s' stores its second result in a variable of type %s", op->name,
+                        type_spelling(type));
+    }
+    return expr;
+}
+
+Expr *build_call(TreeBuilder *builder, Function *function, Expr *const *arguments, unsigned count)
+{
+    if (!build_check_arity(builder, function->name, function->param_count, count))
+        return build_truth(builder, false);
+    Expr *expr = build_node(builder, EXPR_CALL, function->result, arguments, count);
+    expr->function = function;
+    for (unsigned i = 0; i < count; i++)
+        expr->operands[i] = build_implicit_cast(builder, function->params[i]->type, arguments[i]);
+    return expr;
+}
+
+static Expr *as_memory_of(TreeBuilder *builder, Type vector, Expr *array)
+{
+    if (!is_memory(array) || array->type.element->dtype != vector.dtype)
+        return build_error(builder, "%s needs a buffer or a shared array of %s",
+                           type_spelling(vector), dtypes[vector.dtype].name);
+    return array;
+}
+
+Expr *build_load(TreeBuilder *builder, Type type, Expr *array, Expr *index)
+{
+    if (!type_is_vector(type))
+        return build_implicit_cast(builder, type, build_index(builder, array, index));
+    array = as_memory_of(builder, type, array);
+    return build_node(builder, EXPR_LOAD, type, (Expr *[]){ array, as_index(builder, index) }, 2);
+}
+
+Expr *build_store(TreeBuilder *builder, Expr *array, Expr *index, Expr *value)
+{
+    if (!type_is_vector(value->type))
+        return build_assign(builder, build_index(builder, array, index), value);
+    array = as_memory_of(builder, value->type, array);
+    if (!builder->error && array->variable->is_const)
+        return as_place(builder, array);
+    return build_node(builder, EXPR_STORE, VOID_TYPE,
+                      (Expr *[]){ array, as_index(builder, index), value }, 3);
+}

@@ -1,0 +1,7 @@
+/* Evaluates constant expressions, such as an array's length. The tree itself is never folded. */
+#pragma once
+
+#include "kernel/tree.h"
+
+/* Returns false unless the expression is an integer or a condition whose value is known. */
+bool expr_constant(const Expr *expr, uint64_t *bits);

@@ -1,0 +1,326 @@
+/* The top of the grammar: files, templates and their parameters. */
+#include "kernel/parse.h"
+
+#include "kernel/parse/expressions.h"
+#include "kernel/parse/preprocessor.h"
+#include "kernel/parse/statements.h"
+
+static bool is_predefined(const char *name, void *data)
+{
+    static const char *const words[] = { "BARRIER", "CAST", NULL };
+    const KernelParser *parser = data;
+    const Name *declared = g_hash_table_lookup(parser->names, name);
+    for (ThreadId id = 0; id < THREAD_ID_COUNT; id++) {
+        if (strcmp(name, thread_id_names[id]) == 0)
+            return true;
+    }
+    Type type;
+    return (declared && declared->argument && declared->argument->kind != ARG_NONE) ||
+           g_strv_contains(words, name) || type_from_name(name, &type);
+}
+
+static void start_reading(KernelParser *parser, GArray *tokens)
+{
+    const Token end = { "" };
+    parser->token = (Token *)g_array_append_val(tokens, end)->data;
+}
+
+static void expect_end(KernelParser *parser)
+{
+    if (parser_peek(parser, 0)->kind != TOKEN_END)
+        build_error(&parser->builder, "'%.80s' is out of place", parser_take(parser)->text);
+}
+
+static bool directive_holds(GArray *tokens, void *data)
+{
+    KernelParser *parser = data;
+    start_reading(parser, tokens);
+    parser->in_directive = true;
+    bool holds = parse_constant(parser, BOOL_TYPE, "the condition of an #if");
+    parser->in_directive = false;
+    expect_end(parser);
+    return holds;
+}
+
+/* All that lives only while one text is parsed. */
+typedef struct {
+    KernelParser parser;
+    GStringChunk *strings;
+    MacroTable macros;
+    GArray *tokens;
+} ParseJob;
+
+static void define_text(ParseJob *job, const TemplateArg *arg)
+{
+    g_autofree char *definition = g_strconcat(arg->name, " ", arg->text, NULL);
+    g_autoptr(GArray) tokens = token_list_new();
+    lex(definition, 1, job->strings, tokens);
+    macro_define(&job->macros, (Token *)tokens->data, tokens->len);
+}
+
+static void job_start(ParseJob *job, const Kernel *kernel, Tree *tree, SourceLocation where,
+                      const TemplateArg *args)
+{
+    job->parser = (KernelParser){
+        .builder = { tree, where },
+        .kernel = kernel,
+        .names = g_hash_table_new(g_str_hash, g_str_equal),
+        .declared = g_ptr_array_new(),
+        .parse_definition = parse_definition,
+    };
+    job->strings = g_string_chunk_new(2048);
+    job->macros = macro_table_new(&job->parser.builder, job->strings);
+    job->tokens = token_list_new();
+    for (; args && args->name; args++) {
+        parser_declare(&job->parser, NAME_ARGUMENT, args->name)->argument = args;
+        if (args->kind == ARG_TEXT)
+            define_text(job, args);
+    }
+}
+
+static void job_read(ParseJob *job, const char *text)
+{
+    const PreprocessorHooks hooks = { is_predefined, directive_holds, &job->parser };
+    preprocess(&job->macros, &hooks, text, job->tokens);
+    start_reading(&job->parser, job->tokens);
+}
+
+static bool job_finish(ParseJob *job, GError **error)
+{
+    g_array_unref(job->tokens);
+    macro_table_clear(&job->macros);
+    g_string_chunk_free(job->strings);
+    g_ptr_array_unref(job->parser.declared);
+    g_hash_table_unref(job->parser.names);
+    if (job->parser.builder.error)
+        g_propagate_error(error, job->parser.builder.error);
+    return !job->parser.builder.error;
+}
+
+static Type struct_param_type(TreeBuilder *builder, const Param *param)
+{
+    static const char *const names[PARAM_MAX_MEMBERS] = { "m0", "m1", "m2", "m3",
+                                                          "m4", "m5", "m6", "m7" };
+    StructMember members[PARAM_MAX_MEMBERS];
+    for (unsigned i = 0; i < param->count; i++)
+        members[i] = (StructMember){ names[i], type_scalar(param->members[i]) };
+    g_autofree char *name = g_strconcat(param->name, "_type", NULL);
+    return build_struct_type(builder, name, members, param->count);
+}
+
+static Type param_type(TreeBuilder *builder, const Param *param)
+{
+    if (param_is_image(param))
+        return (Type){ TYPE_IMAGE };
+    if (param->kind == PARAM_STRUCT)
+        return struct_param_type(builder, param);
+    if (param->kind == PARAM_SCALAR)
+        return type_scalar(param->type);
+    return build_array_type(builder, type_scalar(param->type),
+                            param_is_buffer(param) ? 0 : param->count);
+}
+
+/* `types` has the type of each of the kernel's parameters, or is NULL if they say it themselves. */
+static void make_param_variables(KernelParser *parser, const GArray *types)
+{
+    TreeBuilder *builder = &parser->builder;
+    Tree *tree = builder->tree;
+    tree->param_count = parser->kernel->params->len;
+    tree->params = tree_allocate(tree, tree->param_count * sizeof(Variable *));
+    for (unsigned i = 0; i < tree->param_count; i++) {
+        const Param *param = kernel_param(parser->kernel, i);
+        Type type = types && param->kind == PARAM_STRUCT ? g_array_index(types, Type, i)
+                                                         : param_type(builder, param);
+        Variable *variable = build_variable(builder, VARIABLE_KERNEL_PARAM, param->name, type);
+        variable->param = i;
+        variable->is_buffer = param_is_buffer(param);
+        variable->is_shared = param->kind == PARAM_SHARED;
+        variable->is_const = param->kind != PARAM_OUTPUT && param->kind != PARAM_SHARED;
+        tree->params[i] = variable;
+    }
+}
+
+static void declare_params(KernelParser *parser)
+{
+    const Tree *tree = parser->builder.tree;
+    parser_open_scope(parser);
+    for (unsigned i = 0; i < tree->param_count; i++)
+        parser_declare(parser, NAME_VARIABLE, tree->params[i]->name)->variable = tree->params[i];
+}
+
+static void describe_struct(KernelParser *parser, const Struct *structure, Param *param)
+{
+    param->kind = PARAM_STRUCT;
+    param->count = MIN(structure->member_count, PARAM_MAX_MEMBERS);
+    for (unsigned i = 0; i < structure->member_count; i++) {
+        if (i < param->count && type_is_scalar(structure->members[i].type))
+            param->members[i] = structure->members[i].type.dtype;
+        else
+            build_error(&parser->builder, "a struct that is a parameter holds up to %d scalars",
+                        PARAM_MAX_MEMBERS);
+    }
+}
+
+static Param parse_param(KernelParser *parser, Type *type)
+{
+    const Name *name = parser_find(parser, parser_peek(parser, 0));
+    const TemplateArg *image = name ? name->argument : NULL;
+    if (image && image->kind == ARG_IMAGE) {
+        parser_take(parser);
+        return (Param){ image->access, parser_expect_name(parser), DTYPE_F32,
+                        .texels = image->texels, .address = image->address };
+    }
+    Param param = { parser_accept(parser, "in")       ? PARAM_INPUT
+                    : parser_accept(parser, "out")    ? PARAM_OUTPUT
+                    : parser_accept(parser, "shared") ? PARAM_SHARED
+                                                      : PARAM_SCALAR };
+    Type element = parse_stored_type(parser, &param.type);
+    param.name = parser_expect_name(parser);
+    *type = parse_lengths(parser, element);
+    bool is_array = type->kind == TYPE_ARRAY && type->element->kind == TYPE_NUMBER;
+    param.count = is_array ? type_scalars(*type) : 0;
+    if (param.kind == PARAM_SCALAR && type->kind == TYPE_STRUCT)
+        describe_struct(parser, type->structure, &param);
+    else if (param.kind == PARAM_SCALAR && param.count && param.type == DTYPE_U32)
+        param.kind = PARAM_WORDS;
+    else if (param.kind == PARAM_SCALAR ? !type_is_scalar(*type)
+                                        : !is_array || param_is_buffer(&param) != !param.count)
+        build_error(&parser->builder, "the parameter '%s' cannot have the type %s", param.name,
+                    type_spelling(*type));
+    return param;
+}
+
+static void parse_params(KernelParser *parser, Kernel *kernel)
+{
+    g_autoptr(GArray) types = g_array_new(false, false, sizeof(Type));
+    parser_expect(parser, "(");
+    for (unsigned count = 0; parser_next_item(parser, ")", count); count++) {
+        if (parser_accept(parser, "static") && !parse_static_condition(parser)) {
+            parser_skip_to(parser, ",)");
+            continue;
+        }
+        Type type = VOID_TYPE;
+        kernel_add_param(kernel, parse_param(parser, &type));
+        g_array_append_val(types, type);
+    }
+    make_param_variables(parser, types);
+}
+
+/* The template must list just the arguments that it is given. */
+static void parse_template_params(KernelParser *parser, const TemplateArg *args)
+{
+    g_autoptr(GPtrArray) listed = g_ptr_array_new();
+    bool has_list = parser_accept(parser, "<");
+    while (has_list && parser_next_item(parser, ">", listed->len)) {
+        const char *text = parser_expect_name(parser);
+        const Name *name = g_hash_table_lookup(parser->names, text);
+        if (!name || !name->argument)
+            build_error(&parser->builder, "the template argument '%s' is not given", text);
+        g_ptr_array_add(listed, name ? (void *)name->argument : NULL);
+    }
+    for (; args && args->name; args++) {
+        if (!g_ptr_array_find(listed, args, NULL))
+            build_error(&parser->builder, "the template has no parameter '%s'", args->name);
+    }
+}
+
+/* Notes where each definition starts, and returns the token after the wanted template's name. */
+static const Token *scan_file(KernelParser *parser, const char *wanted)
+{
+    const Token *found = NULL;
+    while (parser_peek(parser, 0)->kind != TOKEN_END) {
+        const Token *start = parser->token;
+        bool is_template = parser_accept(parser, "kernel");
+        if (is_template && strcmp(parser_expect_name(parser), wanted) == 0)
+            found = parser->token;
+        if (!is_template) {
+            parser_skip_to(parser, "({=;");
+            const Token *name = parser->token == start ? start : parser->token - 1;
+            parser_declare(parser, NAME_UNPARSED, name->text)->definition = start;
+        }
+        parser_skip_to(parser, "{;");
+        if (parser_accept(parser, "{")) {
+            parser_skip_to(parser, "}");
+            parser_expect(parser, "}");
+        }
+        parser_accept(parser, ";");
+    }
+    return found;
+}
+
+Kernel *kernel_parse(const KernelFile *file, const char *name, unsigned group_size,
+                     const TemplateArg *args, GError **error)
+{
+    g_autofree char *whole_name = template_instance_name(file->path, name, group_size, args);
+    g_autoptr(Kernel) kernel = kernel_new(NULL, group_size, "%s", whole_name);
+    kernel->tree = tree_new();
+    ParseJob job;
+    KernelParser *parser = &job.parser;
+    job_start(&job, kernel, kernel->tree, (SourceLocation){ file->path, 1 }, args);
+    job_read(&job, file->text);
+    const Token *template = scan_file(parser, name);
+    if (template) {
+        parser->token = template;
+        parser->builder.where.line = template->line;
+    } else {
+        build_error(&parser->builder, "the file has no kernel called '%s'", name);
+    }
+    parse_template_params(parser, args);
+    parse_params(parser, kernel);
+    declare_params(parser);
+    parser_expect(parser, "{");
+    kernel->tree->body = parse_kernel_body(parser);
+    parser_expect(parser, "}");
+    return job_finish(&job, error) ? g_steal_pointer(&kernel) : NULL;
+}
+
+Kernel *kernel_instantiate(const KernelFile *file, const char *name, unsigned group_size,
+                           const TemplateArg *args)
+{
+    GError *error = NULL;
+    Kernel *kernel = kernel_parse(file, name, group_size, args, &error);
+    if (!kernel)
+        g_error("%s", error->message);
+    return kernel;
+}
+
+bool kernel_parse_body(Kernel *kernel, const char *text, const TemplateArg *args,
+                       const CaseFileHooks *case_file, GError **error)
+{
+    g_autoptr(Tree) tree = tree_new();
+    ParseJob job;
+    KernelParser *parser = &job.parser;
+    SourceLocation where = { kernel->origin.file, MAX(kernel->origin.line, 1) };
+    job_start(&job, kernel, tree, where, args);
+    parser->case_file = case_file;
+    make_param_variables(parser, NULL);
+    declare_params(parser);
+    job_read(&job, text);
+    tree->body = parse_kernel_body(parser);
+    expect_end(parser);
+    if (!job_finish(&job, error))
+        return false;
+    kernel->tree = g_steal_pointer(&tree);
+    return true;
+}
+
+Function *kernel_parse_function(Kernel *kernel, const char *text, const TemplateArg *args,
+                                GError **error)
+{
+    Tree *tree = kernel->tree;
+    Function *others = g_steal_pointer(&tree->functions);
+    ParseJob job;
+    job_start(&job, kernel, tree, (SourceLocation){ "function", 1 }, args);
+    declare_params(&job.parser);
+    parser_open_scope(&job.parser);
+    job_read(&job, text);
+    parse_definition(&job.parser);
+    expect_end(&job.parser);
+    if (!tree->functions)
+        parser_expected(&job.parser, "a function");
+    Function *function = job_finish(&job, error) ? tree->functions : NULL;
+    if (function)
+        function->next = others;
+    tree->functions = function ? function : others;
+    return function;
+}

@@ -1,0 +1,16 @@
+/* The directives of the C preprocessor. */
+#pragma once
+
+#include "kernel/parse/macros.h"
+
+/* The preprocessor asks the parser about what the language itself defines. */
+typedef struct {
+    bool (*is_predefined)(const char *name, void *data);
+    /* Evaluates the condition of an #if, whose macros are expanded. It may change the list. */
+    bool (*holds)(GArray *tokens, void *data);
+    void *data;
+} PreprocessorHooks;
+
+/* Appends the tokens that remain of the text. It starts at the builder's location. */
+void preprocess(MacroTable *table, const PreprocessorHooks *hooks, const char *text,
+                GArray *output);
