@@ -10,6 +10,7 @@ unit_sources = \
 	tests/unit/builtin_kernels.c \
 	tests/unit/builtin_kernels.h \
 	tests/unit/kernel_language_test.c \
+	tests/unit/interpreter_test.c \
 	tests/unit/main.c \
 	tests/unit/narrowing_test.c \
 	tests/unit/pairs_test.c \
@@ -73,10 +74,10 @@ fault_ldflags = -module -avoid-version -shared -rpath /nowhere
 check_LTLIBRARIES =
 if HAVE_OPENCL
 check_LTLIBRARIES += tests/opencl-layer.la
-tests_opencl_layer_la_SOURCES = tests/faults/opencl_layer.c
+tests_opencl_layer_la_SOURCES = tests/faults/opencl_layer.c backends/null/misbehavior.c
 tests_opencl_layer_la_CPPFLAGS = $(AM_CPPFLAGS) $(OPENCL_CFLAGS)
 tests_opencl_layer_la_LDFLAGS = $(fault_ldflags)
-tests_opencl_layer_la_LIBADD = $(GLIB_LIBS)
+tests_opencl_layer_la_LIBADD = $(GLIB_LIBS) -lm
 endif
 if HAVE_VULKAN
 check_LTLIBRARIES += tests/vulkan-shim.la
@@ -129,6 +130,7 @@ tests_rtc_shim_la_LIBADD = $(GLIB_LIBS)
 
 driver_tests += tests/e2e/selftest.bats
 
+include backends/null/Makefile.am
 include tests/cases/Makefile.am
 include tests/soundness/Makefile.am
 

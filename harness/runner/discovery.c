@@ -3,6 +3,7 @@
 #include "backends/target.h"
 #include "config.h"
 #include "harness/runner/device_id.h"
+#include "harness/runner/install_paths.h"
 
 typedef struct {
     const char *name;
@@ -376,6 +377,17 @@ static void found_device_free(void *data)
     g_free(device);
 }
 
+/* That backend serves the project's own tests, and its module exists only in a build tree. */
+static bool wants_null_backend(const Settings *settings)
+{
+    g_autofree char *module = module_path("null");
+    for (unsigned i = 0; i < settings->drivers->len; i++) {
+        if (g_str_has_suffix(g_array_index(settings->drivers, DriverChoice, i).file, ".null"))
+            return g_file_test(module, G_FILE_TEST_EXISTS);
+    }
+    return false;
+}
+
 bool discover(Discovery *discovery, const Settings *settings, GError **error)
 {
     *discovery = (Discovery){ g_ptr_array_new_with_free_func(found_device_free), json_array(),
@@ -391,6 +403,8 @@ bool discover(Discovery *discovery, const Settings *settings, GError **error)
     Search search = { discovery, settings, targets, probes, ids, identities, claimed, unusable };
     for (const KnownBackend *backend = known_backends; backend->name; backend++)
         ask_for_drivers(&search, units, backend);
+    if (wants_null_backend(settings))
+        ask_for_drivers(&search, units, &(KnownBackend){ "null", "" });
     for (unsigned i = 0; i < units->len; i++)
         hear_drivers(&search, &g_array_index(units, Question, i));
     g_array_set_size(units, 0);

@@ -1,71 +1,25 @@
-/* An OpenCL layer that makes a real driver misbehave, as environment variables say:
- *   FAULT_FROM, FAULT_TO  rewrite kernel source
- *   FAULT_IN, FAULT_BESIDE  limit any fault to programs whose source holds these texts
- *   FAULT_ONCE            a file; the first process to build such a program removes it, and no
- *                         other has the fault
- *   FAULT_AT              with drop-launch, the number of the one launch to drop
- *   FAULT_AFTER           the number of launches for which a process still works as it should
+/* An OpenCL layer that makes a real driver misbehave. It reads the variables that
+ * backends/null/misbehavior.h lists, and these:
+ *
+ *   FAULT_FROM, FAULT_TO  replace that text in a kernel's source
  *   FAULT_QUERY           the number of a device query that fails
- *   FAULT                 crash-, hang-, fail-, kill- or starve- with probe, open, build, launch
- *                         or close;
- *                         or drop-launch, slow-launch, lose-device, change-modes, hostile,
- *                         embedded, sticky-options, no-f64, scribble-read */
+ *   FAULT                 may also be embedded or sticky-options */
+#include "backends/null/misbehavior.h"
+
 #define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl_layer.h>
-#include <fenv.h>
 #include <glib.h>
-#include <stdbool.h>
-#include <stdio.h>
-#include <sys/resource.h>
-#include <unistd.h>
 
 #define EXPORT __attribute__((visibility("default")))
 
 static const struct _cl_icd_dispatch *next;
 static struct _cl_icd_dispatch own;
-static bool source_is_marked = true;
-static guint64 launches;
-
-static const char hostile_text[] = "<b>&\"]]>\x01\x1b[31m\xff\xfe\xef\xbf\xbf=1+1";
-
-static bool is_fault(const char *name)
-{
-    const char *after = g_getenv("FAULT_AFTER");
-    return source_is_marked && g_strcmp0(g_getenv("FAULT"), name) == 0 &&
-           (!after || launches > g_ascii_strtoull(after, NULL, 10));
-}
-
-/* Returns whether the call is to fail. */
-static bool misbehave(const char *step)
-{
-    g_autofree char *crash = g_strconcat("crash-", step, NULL);
-    g_autofree char *hang = g_strconcat("hang-", step, NULL);
-    g_autofree char *fail = g_strconcat("fail-", step, NULL);
-    g_autofree char *kill = g_strconcat("kill-", step, NULL);
-    g_autofree char *starve = g_strconcat("starve-", step, NULL);
-    if (is_fault(kill))
-        raise(SIGKILL);
-    /* The process keeps the memory that it has, and gets no more. */
-    if (is_fault(starve))
-        setrlimit(RLIMIT_AS, &(struct rlimit){ 1 << 20, 1 << 20 });
-    if (is_fault(crash)) {
-        printf("last words %s\n", hostile_text);
-        abort();
-    }
-    if (is_fault(hang)) {
-        /* As a driver's linker might, a second process hangs too. */
-        printf("hanging as process %d\n", (int)fork());
-        for (;;)
-            pause();
-    }
-    return is_fault(fail);
-}
 
 static cl_int get_device_ids(cl_platform_id platform, cl_device_type type, cl_uint room,
                              cl_device_id *devices, cl_uint *count)
 {
-    return misbehave("probe") ? CL_OUT_OF_RESOURCES
-                              : next->clGetDeviceIDs(platform, type, room, devices, count);
+    return misbehave_at("probe") ? CL_OUT_OF_RESOURCES
+                                 : next->clGetDeviceIDs(platform, type, room, devices, count);
 }
 
 static cl_int get_device_info(cl_device_id device, cl_device_info name, size_t room, void *value,
@@ -74,11 +28,11 @@ static cl_int get_device_info(cl_device_id device, cl_device_info name, size_t r
     const char *text = NULL, *failing = g_getenv("FAULT_QUERY");
     if (failing && g_ascii_strtoull(failing, NULL, 0) == name)
         return CL_OUT_OF_RESOURCES;
-    if (is_fault("no-f64") && name == CL_DEVICE_EXTENSIONS)
+    if (misbehavior_is("no-f64") && name == CL_DEVICE_EXTENSIONS)
         text = "cl_khr_byte_addressable_store";
-    if (is_fault("hostile") && (name == CL_DEVICE_NAME || name == CL_DRIVER_VERSION))
+    if (misbehavior_is("hostile") && (name == CL_DEVICE_NAME || name == CL_DRIVER_VERSION))
         text = hostile_text;
-    if (is_fault("embedded") && name == CL_DEVICE_PROFILE)
+    if (misbehavior_is("embedded") && name == CL_DEVICE_PROFILE)
         text = "EMBEDDED_PROFILE";
     if (!text)
         return next->clGetDeviceInfo(device, name, room, value, size);
@@ -94,7 +48,7 @@ static cl_context create_context(const cl_context_properties *properties, cl_uin
                                  void (*notify)(const char *, const void *, size_t, void *),
                                  void *data, cl_int *status)
 {
-    if (!misbehave("open"))
+    if (!misbehave_at("open"))
         return next->clCreateContext(properties, count, devices, notify, data, status);
     *status = CL_DEVICE_NOT_AVAILABLE;
     return NULL;
@@ -102,13 +56,8 @@ static cl_context create_context(const cl_context_properties *properties, cl_uin
 
 static cl_int release_context(cl_context context)
 {
-    misbehave("close");
+    misbehave_at("close");
     return next->clReleaseContext(context);
-}
-
-static bool holds(const GString *source, const char *variable)
-{
-    return !g_getenv(variable) || strstr(source->str, g_getenv(variable));
 }
 
 static cl_program create_program(cl_context context, cl_uint count, const char **texts,
@@ -116,11 +65,9 @@ static cl_program create_program(cl_context context, cl_uint count, const char *
 {
     g_assert(count == 1 && !lengths);
     g_autoptr(GString) source = g_string_new(texts[0]);
-    source_is_marked = holds(source, "FAULT_IN") && holds(source, "FAULT_BESIDE") &&
-                       (!g_getenv("FAULT_ONCE") || unlink(g_getenv("FAULT_ONCE")) == 0);
-    if (g_getenv("FAULT_FROM") && source_is_marked)
+    if (misbehavior_note_program(source->str) && g_getenv("FAULT_FROM"))
         g_string_replace(source, g_getenv("FAULT_FROM"), g_getenv("FAULT_TO"), 0);
-    if (!misbehave("build"))
+    if (!misbehave_at("build"))
         return next->clCreateProgramWithSource(context, 1, (const char *[]){ source->str }, NULL,
                                                status);
     *status = CL_OUT_OF_HOST_MEMORY;
@@ -131,7 +78,7 @@ static cl_int build_program(cl_program program, cl_uint count, const cl_device_i
                             const char *options, void (*notify)(cl_program, void *), void *data)
 {
     static char kept[4096];
-    if (is_fault("sticky-options")) {
+    if (misbehavior_is("sticky-options")) {
         g_strlcat(kept, " ", sizeof kept);
         g_strlcat(kept, options ? options : "", sizeof kept);
         options = kept;
@@ -143,36 +90,29 @@ static cl_int enqueue_kernel(cl_command_queue queue, cl_kernel kernel, cl_uint d
                              const size_t *offset, const size_t *global, const size_t *local,
                              cl_uint waits, const cl_event *wait_list, cl_event *event)
 {
-    launches++;
-    if (misbehave("launch"))
+    LaunchFate fate = misbehave_before_launch();
+    if (fate == LAUNCH_FAILS)
         return CL_OUT_OF_RESOURCES;
-    if (is_fault("slow-launch"))
-        g_usleep(G_USEC_PER_SEC / 2);
-    const char *only = g_getenv("FAULT_AT");
-    if (is_fault("drop-launch") && (!only || g_ascii_strtoull(only, NULL, 10) == launches))
+    if (fate == LAUNCH_IS_DROPPED)
         return next->clEnqueueMarkerWithWaitList(queue, waits, wait_list, event);
     return next->clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local, waits,
                                         wait_list, event);
 }
 
-/* Changes the first result of a small buffer of floats, and leaves its guards alone. */
 static cl_int read_buffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking, size_t offset,
                           size_t bytes, void *to, cl_uint waits, const cl_event *wait_list,
                           cl_event *event)
 {
     cl_int status = next->clEnqueueReadBuffer(queue, buffer, blocking, offset, bytes, to, waits,
                                               wait_list, event);
-    if (is_fault("scribble-read") && bytes >= sizeof(float) && bytes <= 64)
-        *(float *)to += 1;
+    misbehave_after_read(to, bytes);
     return status;
 }
 
 static cl_int wait_for_events(cl_uint count, const cl_event *events)
 {
     cl_int status = next->clWaitForEvents(count, events);
-    if (is_fault("change-modes"))
-        fesetround(FE_UPWARD);
-    return is_fault("lose-device") ? CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST : status;
+    return misbehave_after_launch() ? CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST : status;
 }
 
 EXPORT cl_int clGetLayerInfo(cl_layer_info param_name, size_t param_value_size, void *param_value,

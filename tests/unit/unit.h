@@ -12,6 +12,7 @@ Suite *unit_figures(void);
 Suite *unit_formulas(void);
 Suite *unit_integer(void);
 Suite *unit_kernel_language(void);
+Suite *unit_interpreter(void);
 Suite *unit_narrowing(void);
 Suite *unit_pairs(void);
 Suite *unit_range(void);

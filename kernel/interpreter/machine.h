@@ -1,0 +1,50 @@
+/* The state of an interpreted launch, which the interpreter's files share. */
+#pragma once
+
+#include "kernel/interpreter/interpreter.h"
+#include "kernel/tree.h"
+
+/* The threads of the group that run a piece of code, in ascending order. An expression's value is
+ * an array of bit patterns: all the scalars of the first of these threads, then the next one's. */
+typedef struct {
+    unsigned *ids;
+    unsigned count;
+} Threads;
+
+/* Why a thread skips statements. */
+typedef enum { JUMP_NONE, JUMP_BREAK, JUMP_CONTINUE, JUMP_RETURN } Jump;
+
+typedef struct {
+    Threads threads; /* that made the call */
+    uint64_t *results;
+} CallFrame;
+
+typedef struct Storage Storage;
+
+typedef struct {
+    const Kernel *kernel;
+    const HostLaunch *launch;
+    Storage *variables; /* by id */
+    uint64_t group;
+    unsigned subgroup_size;
+    Jump *jumps;         /* by thread */
+    uint64_t jump_count; /* changes whenever a thread jumps */
+    CallFrame call;      /* the innermost one */
+    uint64_t steps;
+    GError *error; /* once it is set, nothing more is stored */
+} Machine;
+
+/* Keeps the first error only. */
+G_GNUC_PRINTF(4, 5)
+void machine_fail(Machine *machine, InterpreterError code, SourceLocation where, const char *format,
+                  ...);
+
+static inline uint64_t machine_global_id(const Machine *machine, unsigned thread)
+{
+    return machine->group * machine->kernel->group_size + thread;
+}
+
+static inline uint64_t *values_new(Type type, Threads threads)
+{
+    return g_new0(uint64_t, (size_t)threads.count * MAX(type_scalars(type), 1));
+}

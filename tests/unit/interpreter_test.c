@@ -1,0 +1,242 @@
+/* The interpreter's results and reports, and the rewriting and reduction of kernels. */
+#include "kernel/interpreter/interpreter.h"
+#include "kernel/parse.h"
+#include "kernel/reduce.h"
+#include "kernel/rewrite.h"
+#include "kernel/walk.h"
+#include "tests/unit/unit.h"
+
+enum { GROUP = 4, THREADS = 2 * GROUP };
+
+/* The body starts on line 2. */
+static Kernel *parse_body(const char *body)
+{
+    g_autofree char *text = g_strdup_printf(
+        "kernel test<SOURCE, TARGET>(out i32 y[], in i32 x[], i32 three, shared i32 s[GROUP_SIZE], "
+        "SOURCE source, TARGET target) {\n%s\n}",
+        body);
+    const TemplateArg *args =
+        TEMPLATE_ARGS(arg_image("SOURCE", PARAM_SAMPLED_IMAGE, TEXELS_UNORM8, ADDRESS_BORDER),
+                      arg_image("TARGET", PARAM_STORED_IMAGE, TEXELS_F32, ADDRESS_BORDER));
+    g_autoptr(GError) error = NULL;
+    Kernel *kernel =
+        kernel_parse(&(KernelFile){ "test.kernel", text }, "test", GROUP, args, &error);
+    ck_assert_msg(kernel, "%s: %s", body, error ? error->message : "");
+    return kernel;
+}
+
+/* Runs two groups, each of two subgroups. Returns the elements of y, or NULL. */
+static char *run(const Kernel *kernel, GError **error)
+{
+    int32_t y[THREADS] = { 0 }, x[THREADS] = { 5, -1, 0, 7, 2, 9, -4, 3 }, three = 3;
+    uint8_t source[8] = { 0, 51, 102, 255, 255, 0, 0, 51 };
+    float target[4 * THREADS];
+    const HostArgument arguments[] = {
+        { y, sizeof y }, { x, sizeof x },     { &three },
+        { NULL },        { source, 0, 2, 1 }, { target, 0, GROUP, 2 },
+    };
+    if (!kernel_interpret(kernel, &(HostLaunch){ arguments, 2, 2, 10000 }, error))
+        return NULL;
+    GString *text = g_string_new(NULL);
+    for (int i = 0; i < THREADS; i++)
+        g_string_append_printf(text, "%s%d", i ? " " : "", y[i]);
+    return g_string_free(text, false);
+}
+
+/* clang-format off */
+static const struct {
+    const char *body, *y;
+} results[] = {
+    { "y[GID] = x[GID] * three - 1;", "14 -4 -1 20 5 26 -13 8" },
+    { "y[GID] = i32(100u * GROUP_ID + 10u * GROUP_SIZE + LID);", "40 41 42 43 140 141 142 143" },
+    { "if (x[GID] < 0) return; if (x[GID] > 4) y[GID] = 1; else y[GID] = 2;", "1 0 2 1 2 1 0 2" },
+    { "y[GID] = x[GID] != 0 && 10 / x[GID] > 2 ? 1 : x[GID] == 0 || 10 / x[GID] < 0 ? 2 : 3;",
+      "3 2 2 3 1 3 2 1" },
+    { "for (i32 i = 0; ; i++) { if (i >= x[GID]) break; if (i == 1) continue; y[GID] += i; }",
+      "9 0 0 20 0 35 0 2" },
+    { "i32 n = x[GID]; do y[GID]++; while (--n > 0);", "5 1 1 7 2 9 1 3" },
+    { "i32 n = x[GID]; while (n-- > 0) for (i32 k = 0; k < 9; k++) { if (k == 2) break; y[GID]++; }",
+      "10 0 0 14 4 18 0 6" },
+    { "switch (x[GID]) { case 5: y[GID] += 1; default: y[GID] += 10; case 0: y[GID] += 100; break;"
+      "case -1: y[GID] = 7; }", "111 7 100 110 110 110 110 110" },
+    { "for (i32 i = 0; i < 3; i++) { switch (i) { case 1: continue; default: break; } y[GID]++; }",
+      "2 2 2 2 2 2 2 2" },
+    { "i32 f(i32 a, i32 b) { for (;;) { if (a < b) return a; a -= b; } }"
+      "y[GID] = f(x[GID], f(8, 5));", "2 -1 0 1 2 0 -4 0" },
+    { "struct P { i32 a; i32 b[2]; }; P bump(P p) { p.b[1] += p.a; return p; }"
+      "P p = { x[GID], { 1, 2 } }; y[GID] = bump(p).b[1] * p.b[1];", "14 2 4 18 8 22 -4 10" },
+    { "i32x4 v = i32x4(1, 2, 3, 4); v.wx = v.xy * 10; y[GID] = v.wzyx[LID];", "10 3 2 20 10 3 2 20" },
+    { "if (GID < 4u) STORE(y, GID, LOAD(i32x2, x, GID).yx);", "-1 5 7 0 9 2 3 -4" },
+    { "s[LID] = x[GID]; BARRIER(); y[GID] = s[3u - LID];", "7 0 -1 5 3 -4 9 2" },
+    { "atomic_add(y[0], x[GID]); atomic_min(y[1], x[GID]);", "21 -4 0 0 0 0 0 0" },
+    { "i32 seen = 0, old; do { old = seen; seen = atomic_cmpxchg(y[0], old, old + 1); }"
+      "while (seen != old);", "8 0 0 0 0 0 0 0" },
+    { "y[GID] = sub_group_reduce_max(x[GID]);", "5 5 7 7 9 9 3 3" },
+    { "y[GID] = sub_group_scan_exclusive_add(x[GID]) + i32(10u * get_sub_group_id());",
+      "0 5 10 10 0 2 10 6" },
+    { "y[GID] = i32(rint(f32(x[GID]) / 2.0f));", "2 0 0 4 1 4 -2 2" },
+    { "i32 e; frexp(f32(x[GID]), e); y[GID] = e;", "3 1 0 3 2 4 3 2" },
+    { "y[GID] = add(x[GID], 2147483647) < 0 ? 1 : 0;", "1 0 0 1 1 1 0 1" },
+    { "u8 a = u8(x[GID]); u8 b = a * a - a; b += a; y[GID] = i32(b);", "25 1 0 49 4 81 16 9" },
+    { "f32x4 t = READ_IMAGE(source, i32(LID) - 1, 0); y[GID] = i32(rint(10.0f * (t.x + t.z)));"
+      "WRITE_IMAGE(target, i32(LID), i32(GROUP_ID), t);", "0 4 10 0 0 4 10 0" },
+};
+
+/* Each report is on line 3. */
+static const struct {
+    InterpreterError code;
+    const char *body;
+} reports[] = {
+    { UNDEFINED_OUT_OF_BOUNDS, "\ny[GID + 1u] = 0;" },
+    { UNDEFINED_OUT_OF_BOUNDS, "i32 a[2][8]; \na[1][x[LID]] = 0;" },
+    { UNDEFINED_OUT_OF_BOUNDS, "\ns[GID] = 0;" },
+    { UNDEFINED_OUT_OF_BOUNDS, "\nif (GID == 0u) STORE(y, 2u, i32x3(1, 2, 3));" },
+    { UNDEFINED_OUT_OF_BOUNDS, "\nWRITE_IMAGE(target, i32(GID), 0, f32x4(0.0f));" },
+    { UNDEFINED_UNINITIALIZED, "i32 a; if (GID != 6u) a = 1; \ny[GID] = a;" },
+    { UNDEFINED_UNINITIALIZED, "for (i32 i = 0; i < 2; i++) { i32 a; if (i == 0) a = 1; \ny[GID] = a; }" },
+    { UNDEFINED_UNINITIALIZED, "if (GROUP_ID == 0u) s[LID] = 1; \ny[GID] = s[LID];" },
+    { UNDEFINED_ZERO_DIVISOR, "\ny[GID] = 1 / x[GID];" },
+    { UNDEFINED_ZERO_DIVISOR, "\ny[GID] = div(1, x[GID]);" },
+    { UNDEFINED_SIGNED_OVERFLOW, "\ny[GID] = x[GID] + 2147483640;" },
+    { UNDEFINED_SIGNED_OVERFLOW, "i32 a = 2147483647; \na++;" },
+    { UNDEFINED_SIGNED_OVERFLOW, "u16 a = u16(65535u); \na = a * a;" },
+    { UNDEFINED_LONG_SHIFT, "\ny[GID] = i32(1u << (25u + GID));" },
+    { UNDEFINED_LONG_SHIFT, "u8 a = u8(1u); \na = a << (GID + 1u);" },
+    { UNDEFINED_FLOAT_TO_INTEGER, "\ny[GID] = i32(u32(f32(x[GID])));" },
+    { UNDEFINED_NARROW_ARITHMETIC, "u8 a = u8(200u); \ny[GID] = i32(a + a);" },
+    { UNDEFINED_NARROW_ARITHMETIC, "u8 a = u8(200u); \na = ~a / a;" },
+    { UNDEFINED_OPERANDS, "\ny[GID] = x[GID] % 2;" },
+    { UNDEFINED_DIVERGENCE, "if (GID == 5u) return; \nBARRIER();" },
+    { UNDEFINED_DIVERGENCE, "if (GID != 5u) \ny[GID] = sub_group_reduce_add(1);" },
+    { UNDEFINED_DATA_RACE, "s[LID] = 1; \ny[GID] = s[3u - LID];" },
+    { UNDEFINED_DATA_RACE, "s[LID] = 1; BARRIER(); y[GID] = s[0]; \ns[LID] = 2;" },
+    { UNDEFINED_DATA_RACE, "\ny[LID] = 1;" },
+    { UNDEFINED_DATA_RACE, "y[GID] = 1; BARRIER(); \ni32 a = y[GID ^ 1u];" },
+    { UNDEFINED_DATA_RACE, "atomic_add(y[0], 1); \ni32 a = y[0];" },
+    { INTERPRETER_STATIC_ASSERT, "\nstatic_assert(GROUP_SIZE == 5u);" },
+    { INTERPRETER_STEP_LIMIT, "\nwhile (x[GID] == 9) {}" },
+};
+/* clang-format on */
+
+START_TEST(gives_results)
+{
+    g_autoptr(Kernel) kernel = parse_body(results[_i].body);
+    g_autoptr(GError) error = NULL;
+    g_autofree char *y = run(kernel, &error);
+    ck_assert_str_eq(y ? y : error->message, results[_i].y);
+}
+END_TEST
+
+START_TEST(reports_undefined_behavior)
+{
+    g_autoptr(Kernel) kernel = parse_body(reports[_i].body);
+    g_autoptr(GError) error = NULL;
+    g_autofree char *y = run(kernel, &error);
+    ck_assert_msg(g_error_matches(error, INTERPRETER_ERROR, (int)reports[_i].code) &&
+                      g_str_has_prefix(error->message, "test.kernel:3: "),
+                  "%s: %s", reports[_i].body, y ? y : error->message);
+}
+END_TEST
+
+/* The parser refuses such a function, but a tree may also be generated or rewritten. */
+START_TEST(reports_a_missing_return)
+{
+    g_autoptr(Kernel) kernel =
+        parse_body("i32 f(i32 a) { if (a != 0) return a; return 1; }\ny[GID] = f(x[GID]);");
+    kernel->tree->functions->body->next = NULL;
+    g_autoptr(GError) error = NULL;
+    ck_assert_ptr_null(run(kernel, &error));
+    ck_assert_int_eq(error->code, UNDEFINED_MISSING_RETURN);
+    ck_assert_str_eq(error->message, "test.kernel:2: 'f' ends without returning a value");
+}
+END_TEST
+
+/* Plants a bug: max is wrong where its first operand is 7. */
+static Expr *spoil_max(Expr *expr, void *kernel)
+{
+    if (expr->kind != EXPR_OPERATION || operation_id(expr->operation.op) != OP_MAX)
+        return NULL;
+    return kernel_parse_replacement(kernel, expr, expr->type, "a == T(7) ? T(BITS) : REAL(a, b)",
+                                    NULL);
+}
+
+START_TEST(rewrites_calls)
+{
+    g_autoptr(Kernel) kernel = parse_body("y[GID] = max(x[GID], three);");
+    ck_assert(kernel_rewrite(kernel, spoil_max, kernel));
+    g_autofree char *y = run(kernel, NULL);
+    ck_assert_str_eq(y, "5 3 3 32 3 9 3 3");
+    ck_assert_ptr_null(kernel->tree->functions);
+
+    g_autoptr(Kernel) other = parse_body("y[GID] = min(x[GID], three);");
+    ck_assert(!kernel_rewrite(other, spoil_max, other));
+}
+END_TEST
+
+static bool shows_planted_bug(const Kernel *kernel, void *data G_GNUC_UNUSED)
+{
+    g_autoptr(Kernel) spoiled = kernel_copy(kernel);
+    kernel_rewrite(spoiled, spoil_max, spoiled);
+    g_autofree char *right = run(kernel, NULL);
+    g_autofree char *wrong = run(spoiled, NULL);
+    return right && wrong && !g_str_equal(right, wrong);
+}
+
+static void count_expr(Expr **link G_GNUC_UNUSED, void *count)
+{
+    ++*(unsigned *)count;
+}
+
+START_TEST(reduces_a_long_kernel)
+{
+    g_autoptr(Kernel) kernel = parse_body(
+        "struct Range { i32 low; i32 high; };"
+        "i32 width(Range range) { return range.high - range.low; }"
+        "i32 square(i32 a) { if (a < 0) a = -a; return a * a; }"
+        "Range range = { -three, square(three) };"
+        "i32 table[4] = { 1, 2, 3, 4 };"
+        "i32 total = 0;"
+        "s[LID] = square(x[GID]);"
+        "BARRIER();"
+        "for (u32 i = 0u; i < GROUP_SIZE; i++) { if (i == LID) continue; total += s[i] * table[i]; "
+        "}"
+        "i32 own = x[GID];"
+        "i32 turns = 0;"
+        "do {"
+        "    switch (turns) {"
+        "    case 0: total -= width(range); break;"
+        "    case 1: if (own > 100) total = 0; else total += 2 * max(own, range.low + 1);"
+        "    default: total++;"
+        "    }"
+        "} while (++turns < three);"
+        "while (total > 1000) total /= 2;"
+        "y[GID] = total + i32(f32(own) * 0.5f);");
+    ck_assert(shows_planted_bug(kernel, NULL));
+    ck_assert(kernel_reduce(kernel, shows_planted_bug, NULL));
+    ck_assert(shows_planted_bug(kernel, NULL));
+
+    /* At most three statements are left, around y[GID] = max(x[GID], 0). */
+    Tree *tree = kernel->tree;
+    unsigned statements = 0, expressions = 0;
+    for (const Stmt *stmt = tree->body; stmt; stmt = stmt->next, statements++)
+        ck_assert_ptr_null(stmt->body);
+    walk_tree(tree, &(TreeVisitor){ count_expr, .data = &expressions });
+    ck_assert_uint_le(statements, 3);
+    ck_assert_uint_le(expressions, 13);
+    ck_assert(!tree->functions && !tree->structs);
+    ck_assert(!kernel_reduce(kernel, shows_planted_bug, NULL));
+}
+END_TEST
+
+Suite *unit_interpreter(void)
+{
+    TCase *tests = tcase_create("interpreter");
+    tcase_add_loop_test(tests, gives_results, 0, G_N_ELEMENTS(results));
+    tcase_add_loop_test(tests, reports_undefined_behavior, 0, G_N_ELEMENTS(reports));
+    tcase_add_test(tests, reports_a_missing_return);
+    tcase_add_test(tests, rewrites_calls);
+    tcase_add_test(tests, reduces_a_long_kernel);
+    Suite *suite = suite_create("interpreter");
+    suite_add_tcase(suite, tests);
+    return suite;
+}
