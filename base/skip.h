@@ -21,7 +21,8 @@ typedef enum {
     SKIP_BUFFER_COUNT, /* the device cannot bind so many buffers */
     SKIP_BUFFER_SIZE,
     SKIP_GROUP_SIZE,
-    SKIP_LISTED, /* a skips file names the case */
+    SKIP_FAULT_DOES_NOT_FIT, /* the self-test has no kernel to plant its fault in */
+    SKIP_LISTED,             /* a skips file names the case */
     SKIP_CAUSE_COUNT
 } SkipCause;
 

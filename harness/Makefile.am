@@ -32,8 +32,6 @@ libharness_a_SOURCES = \
 	harness/runner/agreement.h \
 	harness/runner/channel.c \
 	harness/runner/channel.h \
-	harness/runner/child.c \
-	harness/runner/child.h \
 	harness/runner/complain.c \
 	harness/runner/complain.h \
 	harness/runner/device_id.c \
@@ -54,6 +52,8 @@ libharness_a_SOURCES = \
 	harness/runner/expectations/name_set.h \
 	harness/runner/expectations/pattern_list.c \
 	harness/runner/expectations/pattern_list.h \
+	harness/runner/found_device.c \
+	harness/runner/found_device.h \
 	harness/runner/install_paths.c \
 	harness/runner/install_paths.h \
 	harness/runner/job_queue.c \
@@ -64,6 +64,8 @@ libharness_a_SOURCES = \
 	harness/runner/patterns.h \
 	harness/runner/plan.c \
 	harness/runner/plan.h \
+	harness/runner/process.c \
+	harness/runner/process.h \
 	harness/runner/recorder.c \
 	harness/runner/recorder.h \
 	harness/runner/required.c \
@@ -72,12 +74,16 @@ libharness_a_SOURCES = \
 	harness/runner/rerun_command.h \
 	harness/runner/resume.c \
 	harness/runner/resume.h \
+	harness/runner/retry.c \
+	harness/runner/retry.h \
 	harness/runner/settings_record.c \
 	harness/runner/settings_record.h \
 	harness/runner/shard.c \
 	harness/runner/shard.h \
 	harness/runner/shortage.c \
 	harness/runner/shortage.h \
+	harness/runner/signals.c \
+	harness/runner/signals.h \
 	harness/runner/supervisor.c \
 	harness/runner/supervisor.h \
 	harness/runner/task.c \
@@ -87,7 +93,9 @@ libharness_a_SOURCES = \
 	harness/runner/worker/records.c \
 	harness/runner/worker/records.h \
 	harness/runner/worker/run_case.c \
-	harness/runner/worker/run_case.h
+	harness/runner/worker/run_case.h \
+	harness/runner/workers.c \
+	harness/runner/workers.h
 
 include harness/repro/Makefile.am
 include harness/selftest/Makefile.am

@@ -27,10 +27,10 @@ static json_t *answer(WorkerState *worker, const json_t *request)
         if (strcmp(record_text(request, "do"), handlers[i].name) == 0) {
             g_autoptr(GError) error = NULL;
             json_t *reply = handlers[i].handle(worker, request, &error);
-            return reply ? reply : record_of_error(error);
+            return reply ? reply : reply_with_result(record_of_error(error));
         }
     }
-    return json_pack("{ss ss}", "status", "error", "reason", "unknown request");
+    return reply_with_result(case_record_new(STATUS_ERROR, "unknown request"));
 }
 
 int main(void)
@@ -49,6 +49,7 @@ int main(void)
     for (size_t capacity = 0; getline(&line, &capacity, requests) > 0;) {
         g_autoptr(json_t) request = json_loads(line, 0, NULL);
         g_autoptr(json_t) reply = answer(&worker, request);
+        json_object_set_new(reply, "gave_options", json_boolean(worker.gave_options));
         channel_send(CHANNEL_FD, reply);
     }
     g_clear_pointer(&worker.program, program_free);

@@ -6,7 +6,7 @@ static const char *const words[STATUS_COUNT] = {
     [STATUS_TIMEOUT] = "Timeout",
 };
 
-/* So that either file that a run writes can be a baseline. */
+/* These words are read too, so that results.csv and failures.csv can both serve as a baseline. */
 static const struct {
     const char *word;
     Status status;
@@ -42,19 +42,19 @@ bool deqp_read_status(const char *word, Status *status)
     return false;
 }
 
-static const char *word_of(const Result *result)
+static const char *word_of(const CaseSummary *result)
 {
-    switch (result->standing) {
-    case STANDING_KNOWN_FAILURE:
+    switch (result->verdict) {
+    case BASELINE_KNOWN_FAILURE:
         return "ExpectedFail";
-    case STANDING_FLAKE:
+    case BASELINE_FLAKE:
         return "Flake";
-    case STANDING_KNOWN_FLAKE:
+    case BASELINE_KNOWN_FLAKE:
         return "KnownFlake";
-    case STANDING_FIXED:
+    case BASELINE_FIXED:
         return result->status == STATUS_PASS ? "UnexpectedImprovement(Pass)"
                                              : "UnexpectedImprovement(Warn)";
-    case STANDING_LOST:
+    case BASELINE_LOST:
         return "Missing";
     default:
         return words[result->status];
@@ -62,20 +62,19 @@ static const char *word_of(const Result *result)
 }
 
 /* The cases that were not run, and those of the baseline that no longer exist. */
-static GPtrArray *missing_names(const Run *run, const char *device)
+static GPtrArray *missing_names(const Journal *journal, const char *device)
 {
     GPtrArray *names = g_ptr_array_new();
-    for (unsigned i = 0; i < run->unrun->len; i++) {
-        const Planned *planned = &g_array_index(run->unrun, Planned, i);
+    for (unsigned i = 0; i < journal->missing->len; i++) {
+        const CaseKey *planned = &g_array_index(journal->missing, CaseKey, i);
         if (strcmp(planned->device, device) == 0 && is_case_name(planned->name))
             g_ptr_array_add(names, (char *)planned->name);
     }
-    for (unsigned i = 0; i < run->faults->len; i++) {
-        const json_t *fault = run->faults->pdata[i], *cases = json_object_get(fault, "cases");
-        for (size_t k = 0; k < json_array_size(cases); k++) {
-            const char *name = json_string_value(json_array_get(cases, k));
-            if (strcmp(record_text(fault, "device"), device) == 0 && name && is_case_name(name))
-                g_ptr_array_add(names, (char *)name);
+    for (unsigned i = 0; i < journal->run_errors->len; i++) {
+        const RunError *error = journal->run_errors->pdata[i];
+        for (unsigned k = 0; k < error->cases->len; k++) {
+            if (strcmp(error->result.device, device) == 0 && is_case_name(error->cases->pdata[k]))
+                g_ptr_array_add(names, error->cases->pdata[k]);
         }
     }
     g_ptr_array_sort(names, text_compare);
@@ -90,22 +89,22 @@ static void append_row(GString *file, const char *name, const char *word, const 
     g_string_append_c(file, '\n');
 }
 
-void deqp_render(const Run *run, const char *device, GString *results, GString *failures)
+void deqp_render(const Journal *journal, const char *device, GString *results, GString *failures)
 {
-    g_autoptr(GPtrArray) missing = missing_names(run, device);
+    g_autoptr(GPtrArray) missing = missing_names(journal, device);
     unsigned count, gone = 0;
-    const Result *own = run_results_of(run, device, &count);
+    const CaseSummary *own = journal_results_of(journal, device, &count);
     for (unsigned i = 0; i < count || gone < missing->len;) {
         if (gone < missing->len && (i == count || strcmp(missing->pdata[gone], own[i].name) < 0)) {
             append_row(results, missing->pdata[gone], "Missing", "0");
             append_row(failures, missing->pdata[gone++], "Missing", NULL);
             continue;
         }
-        const Result *result = &own[i++];
+        const CaseSummary *result = &own[i++];
         char seconds[G_ASCII_DTOSTR_BUF_SIZE];
         append_row(results, result->name, word_of(result),
                    g_ascii_formatd(seconds, sizeof seconds, "%.3f", result->seconds));
-        if (result->standing == STANDING_KNOWN_FAILURE)
+        if (result->verdict == BASELINE_KNOWN_FAILURE)
             append_row(failures, result->name, words[result->status], NULL);
         else if (result->unexpected)
             append_row(failures, result->name, word_of(result), NULL);

@@ -21,7 +21,7 @@ static const char *const headings[CHANGE_COUNT] = {
 static const double least_drift = 1.05;
 
 G_GNUC_PRINTF(4, 5)
-static void note(Diff *diff, Change change, const Result *result, const char *how, ...)
+static void note(Diff *diff, DiffChange change, const CaseSummary *result, const char *how, ...)
 {
     va_list arguments;
     va_start(arguments, how);
@@ -32,7 +32,8 @@ static void note(Diff *diff, Change change, const Result *result, const char *ho
                     g_strconcat(result->name, "  ", g_strdelimit(clean, "\n", ' '), NULL));
 }
 
-static void note_statuses(Diff *diff, Change change, const Result *before, const Result *now)
+static void note_statuses(Diff *diff, DiffChange change, const CaseSummary *before,
+                          const CaseSummary *now)
 {
     const char *reason = *now->reason ? now->reason : before->reason;
     note(diff, change, now, "%s -> %s%s%s", status_names[before->status], status_names[now->status],
@@ -42,9 +43,9 @@ static void note_statuses(Diff *diff, Change change, const Result *before, const
          reason);
 }
 
-static void compare_failures(Diff *diff, const Result *before, const Result *now)
+static void compare_failures(Diff *diff, const CaseSummary *before, const CaseSummary *now)
 {
-    g_autoptr(json_t) was = run_record(before), is = run_record(now);
+    g_autoptr(CaseRecord) was = summary_record(before), is = summary_record(now);
     g_autofree char *worse = failure_worsening(was, is), *milder = failure_worsening(is, was);
     if (worse)
         note(diff, CHANGE_WORSE, now, "%s", worse);
@@ -52,7 +53,7 @@ static void compare_failures(Diff *diff, const Result *before, const Result *now
         note(diff, CHANGE_MILDER, now, "%s; it was: %s", now->reason, before->reason);
 }
 
-static void compare_passes(Diff *diff, const Result *before, const Result *now)
+static void compare_passes(Diff *diff, const CaseSummary *before, const CaseSummary *now)
 {
     bool grew = now->max_ulp > before->max_ulp * least_drift;
     if (grew || before->max_ulp > now->max_ulp * least_drift)
@@ -65,20 +66,20 @@ static void compare_passes(Diff *diff, const Result *before, const Result *now)
 }
 
 /* Whether its attempts differed. */
-static bool is_flake(const Result *result)
+static bool is_flake(const CaseSummary *result)
 {
-    if (result->standing != STANDING_FLAKE && result->standing != STANDING_KNOWN_FLAKE)
+    if (result->verdict != BASELINE_FLAKE && result->verdict != BASELINE_KNOWN_FLAKE)
         return false;
-    g_autoptr(json_t) record = run_record(result);
-    return json_object_get(record, "attempts");
+    g_autoptr(CaseRecord) record = summary_record(result);
+    return case_record_is_flake(record);
 }
 
-static void compare(Diff *diff, const Result *before, const Result *now, bool same_inputs)
+static void compare(Diff *diff, const CaseSummary *before, const CaseSummary *now, bool same_inputs)
 {
     bool was_bad = status_is_bad(before->status), is_bad = status_is_bad(now->status);
     /* A listed flake is not tried again, so it has one attempt however it behaves. */
-    bool is_listed = is_bad && !was_bad && now->standing == STANDING_KNOWN_FLAKE;
-    if (now->standing == STANDING_FLAKE && !is_flake(before))
+    bool is_listed = is_bad && !was_bad && now->verdict == BASELINE_KNOWN_FLAKE;
+    if (now->verdict == BASELINE_FLAKE && !is_flake(before))
         note_statuses(diff, CHANGE_NEW_FLAKE, before, now);
     else if (is_listed || is_flake(now) || (is_flake(before) && now->status == STATUS_PASS))
         note_statuses(diff, CHANGE_FLAKE, before, now);
@@ -99,17 +100,18 @@ static void compare(Diff *diff, const Result *before, const Result *now, bool sa
         note_statuses(diff, was_bad ? CHANGE_FIX : CHANGE_GAINED, before, now);
 }
 
-Diff diff_devices(Side before, Side now, bool same_inputs, CaseFilter *filter, const void *context)
+Diff diff_devices(DiffSide before, DiffSide now, bool same_inputs, CaseFilter *filter,
+                  const void *context)
 {
     Diff diff = { .cases = 0 };
-    for (Change change = 0; change < CHANGE_COUNT; change++)
+    for (DiffChange change = 0; change < CHANGE_COUNT; change++)
         diff.lines[change] = g_ptr_array_new_with_free_func(g_free);
     unsigned old_count, new_count;
-    const Result *old = run_results_of(before.run, before.device, &old_count);
-    const Result *new = run_results_of(now.run, now.device, &new_count);
+    const CaseSummary *old = journal_results_of(before.journal, before.device, &old_count);
+    const CaseSummary *new = journal_results_of(now.journal, now.device, &new_count);
     for (unsigned i = 0, k = 0; i < old_count || k < new_count;) {
         int order = i == old_count ? 1 : k == new_count ? -1 : strcmp(old[i].name, new[k].name);
-        const Result *was = order <= 0 ? &old[i++] : NULL, *is = order >= 0 ? &new[k++] : NULL;
+        const CaseSummary *was = order <= 0 ? &old[i++] : NULL, *is = order >= 0 ? &new[k++] : NULL;
         if (!filter(is ? is->name : was->name, context))
             continue;
         diff.cases++;
@@ -120,7 +122,7 @@ Diff diff_devices(Side before, Side now, bool same_inputs, CaseFilter *filter, c
         else if (status_is_bad(is->status) && !is_flake(is))
             note(&diff, CHANGE_REGRESSION, is, "new case, %s: %s", status_names[is->status],
                  is->reason);
-        else if (is->standing == STANDING_FLAKE)
+        else if (is->verdict == BASELINE_FLAKE)
             note(&diff, CHANGE_NEW_FLAKE, is, "new case, %s: %s", status_names[is->status],
                  is->reason);
         else
@@ -132,13 +134,13 @@ Diff diff_devices(Side before, Side now, bool same_inputs, CaseFilter *filter, c
 
 void diff_clear(Diff *diff)
 {
-    for (Change change = 0; change < CHANGE_COUNT; change++)
+    for (DiffChange change = 0; change < CHANGE_COUNT; change++)
         g_ptr_array_unref(diff->lines[change]);
 }
 
 bool diff_is_worse(const Diff *diff)
 {
-    for (Change change = 0; change <= CHANGE_NEW_FLAKE; change++) {
+    for (DiffChange change = 0; change <= CHANGE_NEW_FLAKE; change++) {
         if (diff->lines[change]->len)
             return true;
     }
@@ -148,7 +150,7 @@ bool diff_is_worse(const Diff *diff)
 char *diff_render(const Diff *diff, unsigned most)
 {
     GString *text = g_string_new(NULL);
-    for (Change change = 0; change < CHANGE_COUNT; change++) {
+    for (DiffChange change = 0; change < CHANGE_COUNT; change++) {
         const GPtrArray *lines = diff->lines[change];
         if (lines->len)
             g_string_append_printf(text, "  %s: %u\n", headings[change], lines->len);

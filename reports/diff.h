@@ -1,7 +1,7 @@
 /* What changed on one device between two runs. */
 #pragma once
 
-#include "reports/journal/run.h"
+#include "reports/journal/journal.h"
 
 typedef enum {
     CHANGE_REGRESSION,
@@ -9,7 +9,7 @@ typedef enum {
     CHANGE_LOST,
     CHANGE_VANISHED,
     CHANGE_NEW_FLAKE,
-    /* The rest are not for the worse. */
+    /* The changes below do not count as getting worse. */
     CHANGE_FLAKE,
     CHANGE_FIX,
     CHANGE_MILDER,
@@ -18,7 +18,7 @@ typedef enum {
     CHANGE_MORE_ACCURATE,
     CHANGE_ADDED,
     CHANGE_COUNT
-} Change;
+} DiffChange;
 
 /* For each kind of change, its lines: a case's name, and what happened to it. */
 typedef struct {
@@ -27,14 +27,15 @@ typedef struct {
 } Diff;
 
 typedef struct {
-    const Run *run;
+    const Journal *journal;
     const char *device;
-} Side;
+} DiffSide;
 
 typedef bool CaseFilter(const char *name, const void *context);
 
-/* Counts and errors are compared only with `same_inputs`. */
-Diff diff_devices(Side before, Side now, bool same_inputs, CaseFilter *filter, const void *context);
+/* Counts and errors are compared only if both runs had the same inputs. */
+Diff diff_devices(DiffSide before, DiffSide now, bool same_inputs, CaseFilter *filter,
+                  const void *context);
 void diff_clear(Diff *diff);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Diff, diff_clear)
 

@@ -1,4 +1,5 @@
 /* JUnit XML in the form that the strictest consumer, Jenkins's xunit plugin, accepts. */
+#include "reports/journal/explain.h"
 #include "reports/journal/weak_pass.h"
 #include "reports/views.h"
 
@@ -7,57 +8,55 @@
 /* GitLab takes files of under 30 MB. A file is closed once it has this much. */
 enum { FULL_FILE = 25 * 1000 * 1000 };
 
-typedef xmlTextWriterPtr Writer;
-
 typedef struct {
     unsigned tests, failures, errors, skipped;
     double seconds;
-} Counts;
+} JunitCounts;
 
-/* Elements with their counts, which have to stand before them. */
+/* Elements that are held back, because their counts go into the tag that comes before them. */
 typedef struct {
     xmlBufferPtr buffer;
-    Writer xml;
-    Counts counts;
-} Fragment;
+    xmlTextWriterPtr xml;
+    JunitCounts counts;
+} XmlFragment;
 
 typedef struct {
-    const Run *run;
-    Fragment file, suite;
+    const Journal *journal;
+    XmlFragment file, suite;
     unsigned parts;
     FileSink *sink;
     void *context;
     GError *error;
-} Output;
+} JunitOutput;
 
-static Fragment fragment_new(void)
+static XmlFragment fragment_new(void)
 {
     xmlBufferPtr buffer = xmlBufferCreate();
     xmlBufferSetAllocationScheme(buffer, XML_BUFFER_ALLOC_DOUBLEIT);
-    Writer xml = xmlNewTextWriterMemory(buffer, 0);
+    xmlTextWriterPtr xml = xmlNewTextWriterMemory(buffer, 0);
     xmlTextWriterSetIndent(xml, 1);
-    return (Fragment){ buffer, xml };
+    return (XmlFragment){ buffer, xml };
 }
 
-static const char *fragment_text(const Fragment *fragment)
+static const char *fragment_text(const XmlFragment *fragment)
 {
     xmlTextWriterFlush(fragment->xml);
     return (const char *)xmlBufferContent(fragment->buffer);
 }
 
-static void fragment_clear(Fragment *fragment)
+static void fragment_clear(XmlFragment *fragment)
 {
     xmlFreeTextWriter(fragment->xml);
     xmlBufferFree(fragment->buffer);
 }
 
-static void begin(Writer xml, const char *element)
+static void begin(xmlTextWriterPtr xml, const char *element)
 {
     xmlTextWriterStartElement(xml, BAD_CAST element);
 }
 
 /* Ends the open element with the fragment as its content, and empties the fragment. */
-static void end_with(Writer xml, Fragment *fragment)
+static void end_with(xmlTextWriterPtr xml, XmlFragment *fragment)
 {
     xmlTextWriterWriteRaw(xml, BAD_CAST "\n");
     xmlTextWriterWriteRaw(xml, BAD_CAST fragment_text(fragment));
@@ -66,25 +65,25 @@ static void end_with(Writer xml, Fragment *fragment)
     *fragment = fragment_new();
 }
 
-static void attribute(Writer xml, const char *name, const char *value)
+static void attribute(xmlTextWriterPtr xml, const char *name, const char *value)
 {
     g_autofree char *clean = text_clean(value, -1);
     xmlTextWriterWriteAttribute(xml, BAD_CAST name, BAD_CAST clean);
 }
 
-static void content(Writer xml, const char *text)
+static void content(xmlTextWriterPtr xml, const char *text)
 {
     g_autofree char *clean = text_clean(text, -1);
     xmlTextWriterWriteString(xml, BAD_CAST clean);
 }
 
-static void time_attribute(Writer xml, double seconds)
+static void time_attribute(xmlTextWriterPtr xml, double seconds)
 {
     char text[G_ASCII_DTOSTR_BUF_SIZE];
     attribute(xml, "time", g_ascii_formatd(text, sizeof text, "%.3f", seconds));
 }
 
-static void count_attributes(Writer xml, const Counts *counts)
+static void count_attributes(xmlTextWriterPtr xml, const JunitCounts *counts)
 {
     xmlTextWriterWriteFormatAttribute(xml, BAD_CAST "tests", "%u", counts->tests);
     xmlTextWriterWriteFormatAttribute(xml, BAD_CAST "failures", "%u", counts->failures);
@@ -92,8 +91,8 @@ static void count_attributes(Writer xml, const Counts *counts)
     time_attribute(xml, counts->seconds);
 }
 
-static void write_note(Writer xml, const char *element, const char *type, const char *message,
-                       const char *body, const char *log)
+static void write_note(xmlTextWriterPtr xml, const char *element, const char *type,
+                       const char *message, const char *body, const char *log)
 {
     begin(xml, element);
     if (type) {
@@ -108,11 +107,12 @@ static void write_note(Writer xml, const char *element, const char *type, const 
     xmlTextWriterEndElement(xml);
 }
 
-/* NULL for a pass. What keeps the job green without being a pass is skipped, to stay in sight. */
-static const char *element_of(const Result *result, Counts *counts)
+/* Returns NULL for a pass. A known failure or flake is marked as skipped, so that it stays visible
+ * and the job stays green. */
+static const char *element_of(const CaseSummary *result, JunitCounts *counts)
 {
     if (result->unexpected) {
-        bool is_error = result->status >= STATUS_ERROR;
+        bool is_error = status_is_abnormal(result->status);
         *(is_error ? &counts->errors : &counts->failures) += 1;
         return is_error ? "error" : "failure";
     }
@@ -122,11 +122,11 @@ static const char *element_of(const Result *result, Counts *counts)
     return "skipped";
 }
 
-/* `record` may be NULL if the result says all. */
-static void write_case(Fragment *suite, const Result *result, const char *class,
-                       const json_t *record)
+/* `record` may be NULL if it holds nothing more than the summary. */
+static void write_case(XmlFragment *suite, const CaseSummary *result, const char *class,
+                       const CaseRecord *record)
 {
-    Writer xml = suite->xml;
+    xmlTextWriterPtr xml = suite->xml;
     begin(xml, "testcase");
     attribute(xml, "name", result->name);
     /* GitLab keeps one case for each name and class, so the class holds the device. */
@@ -135,38 +135,38 @@ static void write_case(Fragment *suite, const Result *result, const char *class,
     suite->counts.tests++;
     suite->counts.seconds += result->seconds;
 
-    g_autofree char *standing = record ? standing_text(record) : NULL;
-    g_autofree char *details = record ? record_details(record) : NULL;
-    const char *separator = standing && *result->reason ? ": " : "";
-    g_autofree char *message =
-        g_strconcat(standing ? standing : "", separator, result->reason, NULL);
+    g_autofree char *verdict = record ? baseline_verdict_text(record) : NULL;
+    g_autofree char *details = record ? explain_result(record) : NULL;
+    const char *separator = verdict && *result->reason ? ": " : "";
+    g_autofree char *message = g_strconcat(verdict ? verdict : "", separator, result->reason, NULL);
     g_autofree char *weakness = weak_pass_text(result);
     g_autofree char *body =
-        g_strconcat(standing ? standing : "", standing ? "\n" : "", weakness ? weakness : "",
+        g_strconcat(verdict ? verdict : "", verdict ? "\n" : "", weakness ? weakness : "",
                     weakness ? "\n" : "", details ? details : message, NULL);
-    const char *log = result->status == STATUS_SKIP ? "" : record_text(record, "log");
+    const char *log = record && result->status != STATUS_SKIP ? record->log : "";
     const char *element = element_of(result, &suite->counts), *type = status_names[result->status];
     if (element)
         write_note(xml, element, type, message, body, log);
     else if (*body || *log)
         write_note(xml, "system-out", NULL, NULL, body, log);
-    if (json_object_get(record, "attempts"))
-        write_note(xml, result->status >= STATUS_ERROR ? "flakyError" : "flakyFailure", type,
+    if (record && case_record_is_flake(record))
+        write_note(xml, status_is_abnormal(result->status) ? "flakyError" : "flakyFailure", type,
                    result->reason, body, "");
     xmlTextWriterEndElement(xml);
 }
 
-static void write_properties(Writer xml, const Run *run, const json_t *device)
+static void write_properties(xmlTextWriterPtr xml, const Journal *journal,
+                             const DeviceRecord *device)
 {
-    const json_t *header = run_header_of(run, device);
-    const char *chosen = record_text(json_object_get(header, "options"), "contract");
+    const RunHeader *header = journal_header_of(journal, device);
+    const char *chosen = header->options->contract;
     const char *const properties[][2] = {
-        { "device", record_text(device, "name") },
-        { "driver", record_text(device, "driver") },
-        { "driver_version", record_text(device, "driver_version") },
-        { "contract", *chosen ? chosen : record_text(device, "contract") },
-        { "depth", record_text(header, "depth") },
-        { "seed", record_text(header, "seed") },
+        { "device", device->name },
+        { "driver", device->driver },
+        { "driver_version", device->driver_version },
+        { "contract", *chosen ? chosen : device->contract },
+        { "depth", header->depth },
+        { "seed", header->seed },
     };
     begin(xml, "properties");
     for (size_t i = 0; i < G_N_ELEMENTS(properties); i++) {
@@ -178,29 +178,29 @@ static void write_properties(Writer xml, const Run *run, const json_t *device)
     xmlTextWriterEndElement(xml);
 }
 
-/* `device` is NULL for the suite of faults. */
-static void close_suite(Output *output, const char *name, const json_t *device)
+/* `device` is NULL for the suite of run errors. */
+static void close_suite(JunitOutput *output, const char *name, const DeviceRecord *device)
 {
-    Writer xml = output->file.xml;
-    Counts own = output->suite.counts, *total = &output->file.counts;
+    xmlTextWriterPtr xml = output->file.xml;
+    JunitCounts own = output->suite.counts, *total = &output->file.counts;
     if (!own.tests)
         return;
-    *total = (Counts){ total->tests + own.tests, total->failures + own.failures,
-                       total->errors + own.errors, .seconds = total->seconds + own.seconds };
+    *total = (JunitCounts){ total->tests + own.tests, total->failures + own.failures,
+                            total->errors + own.errors, .seconds = total->seconds + own.seconds };
     begin(xml, "testsuite");
     attribute(xml, "name", name);
     count_attributes(xml, &own);
     xmlTextWriterWriteFormatAttribute(xml, BAD_CAST "skipped", "%u", own.skipped);
-    attribute(xml, "timestamp", record_text(output->run->header, "started"));
-    attribute(xml, "hostname", record_text(output->run->header, "host"));
+    attribute(xml, "timestamp", output->journal->header->started);
+    attribute(xml, "hostname", output->journal->header->host);
     if (device)
-        write_properties(xml, output->run, device);
+        write_properties(xml, output->journal, device);
     end_with(xml, &output->suite);
 }
 
-static void close_file(Output *output)
+static void close_file(JunitOutput *output)
 {
-    Fragment document = fragment_new();
+    XmlFragment document = fragment_new();
     xmlTextWriterStartDocument(document.xml, NULL, "UTF-8", NULL);
     begin(document.xml, "testsuites");
     attribute(document.xml, "name", "gpuconform");
@@ -213,7 +213,8 @@ static void close_file(Output *output)
     fragment_clear(&document);
 }
 
-static void make_room(Output *output, const char *suite, const json_t *device)
+static void start_next_file_if_full(JunitOutput *output, const char *suite,
+                                    const DeviceRecord *device)
 {
     if (xmlBufferLength(output->file.buffer) + xmlBufferLength(output->suite.buffer) < FULL_FILE)
         return;
@@ -221,41 +222,42 @@ static void make_room(Output *output, const char *suite, const json_t *device)
     close_file(output);
 }
 
-static void write_group(Output *output, const Group *group)
+static void write_group(JunitOutput *output, const SuiteSummary *group)
 {
     g_autofree char *name = g_strjoin(".", group->device, group->suite, NULL);
-    const json_t *device = run_device(output->run, group->device);
-    for (const Result *result = group->results; result < group->results + group->count; result++) {
-        bool says_more = result->standing != STANDING_CLEAN || result->deviates || result->has_log;
-        g_autoptr(json_t) record = says_more ? run_record(result) : NULL;
-        make_room(output, name, device);
+    const DeviceRecord *device = journal_device(output->journal, group->device);
+    for (const CaseSummary *result = group->results; result < group->results + group->count;
+         result++) {
+        bool says_more = result->verdict != BASELINE_CLEAN || result->deviates || result->has_log;
+        g_autoptr(CaseRecord) record = says_more ? summary_record(result) : NULL;
+        start_next_file_if_full(output, name, device);
         write_case(&output->suite, result, name, record);
     }
     close_suite(output, name, device);
 }
 
-static void write_fault(Output *output, const char *class, const json_t *fault)
+static void write_run_error(JunitOutput *output, const char *class, const RunError *run_error)
 {
-    Result result = { .name = record_text(fault, "name"),
-                      .reason = record_text(fault, "reason"),
-                      .status = MAX(record_status(fault), STATUS_ERROR),
-                      .unexpected = fault_is_unexpected(fault) };
-    make_room(output, class, NULL);
-    write_case(&output->suite, &result, class, fault);
+    CaseSummary result = { .name = run_error->name,
+                           .reason = run_error->result.reason,
+                           .status = MAX(run_error->result.status, STATUS_ERROR),
+                           .unexpected = run_error_is_unexpected(run_error) };
+    start_next_file_if_full(output, class, NULL);
+    write_case(&output->suite, &result, class, &run_error->result);
 }
 
-/* Faults, and a run that did not finish, are errors of a suite of their own. */
-static void write_faults(Output *output)
+/* Run errors, and a run that did not finish, are errors of a suite of their own. */
+static void write_run_errors(JunitOutput *output)
 {
-    const Run *run = output->run;
+    const Journal *journal = output->journal;
     const char *class = "gpuconform.run";
-    for (unsigned i = 0; i < run->faults->len; i++)
-        write_fault(output, class, run->faults->pdata[i]);
-    if (!run->complete) {
-        g_autofree char *shortfall = run_shortfall(run);
-        g_autoptr(json_t) fault = json_pack("{ss ss ss+}", "name", "complete", "status", "error",
-                                            "reason", "the run is incomplete: ", shortfall);
-        write_fault(output, class, fault);
+    for (unsigned i = 0; i < journal->run_errors->len; i++)
+        write_run_error(output, class, journal->run_errors->pdata[i]);
+    if (!journal->complete) {
+        g_autofree char *shortfall = journal_shortfall(journal);
+        g_autofree char *reason = g_strconcat("the run is incomplete: ", shortfall, NULL);
+        g_autoptr(RunError) run_error = run_error_new(reason, "complete");
+        write_run_error(output, class, run_error);
     }
     close_suite(output, class, NULL);
 }
@@ -265,13 +267,14 @@ char *junit_name(unsigned part)
     return part == 1 ? g_strdup(JUNIT_NAME) : g_strdup_printf("junit-%u.xml", part);
 }
 
-unsigned junit_write(const Run *run, FileSink *sink, void *context, GError **error)
+unsigned junit_write(const Journal *journal, FileSink *sink, void *context, GError **error)
 {
-    Output output = { run, fragment_new(), fragment_new(), .sink = sink, .context = context };
-    g_autoptr(GArray) groups = run_groups(run);
-    write_faults(&output);
+    JunitOutput output = { journal, fragment_new(), fragment_new(), .sink = sink,
+                           .context = context };
+    g_autoptr(GArray) groups = journal_suites(journal);
+    write_run_errors(&output);
     for (unsigned i = 0; i < groups->len && !output.error; i++)
-        write_group(&output, &g_array_index(groups, Group, i));
+        write_group(&output, &g_array_index(groups, SuiteSummary, i));
     close_file(&output);
     fragment_clear(&output.file);
     fragment_clear(&output.suite);

@@ -3,33 +3,34 @@
 
 enum { MOST_NAMES = 10 };
 
-static void append_standings(GString *text, const Run *run)
+static void append_verdicts(GString *text, const Journal *journal)
 {
-    static const char *const headings[STANDING_COUNT] = {
-        [STANDING_NEW_FAILURE] = "New failures",
-        [STANDING_KNOWN_FAILURE] = "Known failures",
-        [STANDING_WORSE] = "Known failures that got worse",
-        [STANDING_LOST] = "Cases that are no longer run",
-        [STANDING_FIXED] = "Known failures that now pass",
-        [STANDING_FLAKE] = "Flakes",
-        [STANDING_KNOWN_FLAKE] = "Known flakes",
+    static const char *const headings[BASELINE_VERDICT_COUNT] = {
+        [BASELINE_NEW_FAILURE] = "New failures",
+        [BASELINE_KNOWN_FAILURE] = "Known failures",
+        [BASELINE_WORSE] = "Known failures that got worse",
+        [BASELINE_LOST] = "Cases that are no longer run",
+        [BASELINE_FIXED] = "Known failures that now pass",
+        [BASELINE_FLAKE] = "Flakes",
+        [BASELINE_KNOWN_FLAKE] = "Known flakes",
     };
-    for (Standing standing = STANDING_CLEAN + 1; standing < STANDING_COUNT; standing++) {
+    for (BaselineVerdict verdict = BASELINE_CLEAN + 1; verdict < BASELINE_VERDICT_COUNT;
+         verdict++) {
         g_autoptr(GString) names = g_string_new(NULL);
         unsigned count = 0;
-        for (unsigned i = 0; i < run->results->len; i++) {
-            const Result *result = run_result(run, i);
-            if (result->standing == standing && count++ < MOST_NAMES)
+        for (unsigned i = 0; i < journal->results->len; i++) {
+            const CaseSummary *result = journal_result(journal, i);
+            if (result->verdict == verdict && count++ < MOST_NAMES)
                 g_string_append_printf(names, "  %s on %s\n", result->name, result->device);
         }
         if (count > MOST_NAMES)
             g_string_append_printf(names, "  and %u more\n", count - MOST_NAMES);
         if (count)
-            g_string_append_printf(text, "%s: %u\n%s", headings[standing], count, names->str);
+            g_string_append_printf(text, "%s: %u\n%s", headings[verdict], count, names->str);
     }
 }
 
-static unsigned count_weak_passes(const Group *group)
+static unsigned count_weak_passes(const SuiteSummary *group)
 {
     unsigned count = 0;
     for (unsigned i = 0; i < group->count; i++)
@@ -37,13 +38,14 @@ static unsigned count_weak_passes(const Group *group)
     return count;
 }
 
-char *summary_render(const Run *run)
+char *summary_render(const Journal *journal)
 {
-    g_autoptr(GArray) groups = run_groups(run);
+    g_autoptr(GArray) groups = journal_suites(journal);
     int device_width = (int)strlen("device"), suite_width = (int)strlen("suite");
     for (unsigned i = 0; i < groups->len; i++) {
-        device_width = MAX(device_width, (int)strlen(g_array_index(groups, Group, i).device));
-        suite_width = MAX(suite_width, (int)strlen(g_array_index(groups, Group, i).suite));
+        device_width =
+            MAX(device_width, (int)strlen(g_array_index(groups, SuiteSummary, i).device));
+        suite_width = MAX(suite_width, (int)strlen(g_array_index(groups, SuiteSummary, i).suite));
     }
 
     GString *text = g_string_new(NULL);
@@ -55,7 +57,7 @@ char *summary_render(const Run *run)
     }
     unsigned totals[STATUS_COUNT] = { 0 }, weak_passes = 0;
     for (unsigned i = 0; i < groups->len; i++) {
-        const Group *group = &g_array_index(groups, Group, i);
+        const SuiteSummary *group = &g_array_index(groups, SuiteSummary, i);
         g_string_append_printf(text, "%-*s  %-*s", device_width, group->device, suite_width,
                                group->suite);
         for (Status status = 0; status < STATUS_COUNT; status++) {
@@ -70,8 +72,8 @@ char *summary_render(const Run *run)
         g_string_append(text, "A weak pass says little: the contract is very loose there, or "
                               "promises nothing for many inputs.\n");
 
-    g_string_append_printf(text, "\n%u case%s", run->results->len,
-                           run->results->len == 1 ? "" : "s");
+    g_string_append_printf(text, "\n%u case%s", journal->results->len,
+                           journal->results->len == 1 ? "" : "s");
     const char *separator = ": ";
     for (Status status = 0; status < STATUS_COUNT; status++) {
         if (totals[status]) {
@@ -81,15 +83,15 @@ char *summary_render(const Run *run)
         }
     }
     g_string_append_c(text, '\n');
-    append_standings(text, run);
-    for (unsigned i = 0; i < run->faults->len; i++) {
-        g_autofree char *line = g_strjoin(": ", record_text(run->faults->pdata[i], "name"),
-                                          record_text(run->faults->pdata[i], "reason"), NULL);
+    append_verdicts(text, journal);
+    for (unsigned i = 0; i < journal->run_errors->len; i++) {
+        const RunError *error = journal->run_errors->pdata[i];
+        g_autofree char *line = g_strjoin(": ", error->name, error->result.reason, NULL);
         g_autofree char *clean = text_clean(line, -1);
         g_string_append_printf(text, "%s\n", clean);
     }
-    if (!run->complete) {
-        g_autofree char *shortfall = run_shortfall(run);
+    if (!journal->complete) {
+        g_autofree char *shortfall = journal_shortfall(journal);
         g_string_append_printf(text, "The run is incomplete: %s.\n", shortfall);
     }
     return g_string_free(text, false);

@@ -3,7 +3,7 @@
 #include "harness/commands/commands.h"
 #include "harness/runner/expectations/baseline_file.h"
 #include "harness/runner/expectations/list_file.h"
-#include "reports/journal/journal.h"
+#include "reports/journal/writer.h"
 
 #include <stdio.h>
 
@@ -18,15 +18,15 @@ static const char examples[] =
 typedef struct {
     GStrv lines; /* one that is to go is replaced by NULL */
     unsigned line_count;
-    const Run *run;
-    const json_t *device;
-    Accepted *accepted; /* what the file says, and then what it is to say */
+    const Journal *journal;
+    const DeviceRecord *device;
+    DeviceBaseline *accepted; /* what the file says, and then what it is to say */
     GString *additions;
     unsigned added, changed, removed;
-} Edit;
+} BaselineEdit;
 
 /* `text` ends with a newline, or is NULL to remove the line. `line` counts from 1, or is 0. */
-static void replace_line(Edit *edit, unsigned line, const char *text)
+static void replace_line(BaselineEdit *edit, unsigned line, const char *text)
 {
     if (!line)
         return;
@@ -34,22 +34,24 @@ static void replace_line(Edit *edit, unsigned line, const char *text)
     edit->lines[line - 1] = text ? g_strndup(text, strlen(text) - 1) : NULL;
 }
 
-static void remove_entry(Edit *edit, const Entry *entry)
+static void remove_entry(BaselineEdit *edit, const BaselineEntry *entry)
 {
     replace_line(edit, entry->line, NULL);
-    const char *mix;
-    json_t *line;
-    json_object_foreach(entry->measurement_lines, mix, line)
-        replace_line(edit, (unsigned)json_integer_value(line), NULL);
+    g_autoptr(GArray) lines = g_array_new(false, false, sizeof(unsigned));
+    entry_list_measurement_lines(entry, lines);
+    for (unsigned i = 0; i < lines->len; i++)
+        replace_line(edit, g_array_index(lines, unsigned, i), NULL);
 }
 
 /* The entry still has the right status. Its figures for other depths stay as they are. */
-static void update_figures(Edit *edit, const Entry *entry, const char *name, const Entry *now)
+static void update_figures(BaselineEdit *edit, const BaselineEntry *entry, const char *name,
+                           const BaselineEntry *now)
 {
     g_autoptr(GString) text = g_string_new(NULL);
     baseline_format_measurement(text, name, now);
-    g_autofree char *mix = input_mix(now->status == STATUS_FAIL ? now->figures : NULL);
-    unsigned line = (unsigned)record_count(entry->measurement_lines, mix);
+    const FailureMeasurement *measured =
+        entry_measurement(entry, now->status == STATUS_FAIL ? now->figures : NULL);
+    unsigned line = measured ? measured->line : 0;
     g_autofree char *present =
         g_strconcat(edit->lines[(line ? line : entry->line) - 1], "\n", NULL);
     if (!text->len || strcmp(present, text->str) == 0)
@@ -60,7 +62,7 @@ static void update_figures(Edit *edit, const Entry *entry, const char *name, con
     edit->changed++;
 }
 
-static void update_entry(Edit *edit, const Entry *entry, const Result *result)
+static void update_entry(BaselineEdit *edit, const BaselineEntry *entry, const CaseSummary *result)
 {
     bool is_listed = entry && entry->line, is_bad = status_is_bad(result->status);
     if (!is_bad) {
@@ -70,11 +72,13 @@ static void update_entry(Edit *edit, const Entry *entry, const Result *result)
         }
         return;
     }
-    g_autoptr(json_t) record = run_record(result);
+    g_autoptr(CaseRecord) record = summary_record(result);
     /* The figures of one shard's part of a sweep would be too low for the whole. */
-    g_autoptr(json_t) figures =
-        result->partial ? NULL : baseline_figures(record, run_header_of(edit->run, edit->device));
-    const Entry now = { result->status, figures };
+    g_autoptr(FailureFigures) figures =
+        result->partial ? NULL
+                        : figures_measured_in(failure_figures(record),
+                                              journal_header_of(edit->journal, edit->device));
+    const BaselineEntry now = { result->status, figures };
     if (is_listed && entry->status == result->status) {
         update_figures(edit, entry, result->name, &now);
         return;
@@ -90,44 +94,41 @@ static void update_entry(Edit *edit, const Entry *entry, const Result *result)
     *(is_listed ? &edit->changed : &edit->added) += 1;
 }
 
-static void apply_result(Edit *edit, const Result *result)
+static void apply_result(BaselineEdit *edit, const CaseSummary *result)
 {
     /* None of these shows that a bug is there, or that it is gone. */
-    if (result_is_listed_skip(result) || result->bad_case ||
+    if (result->skip_cause == SKIP_LISTED || result->bad_case ||
         (result->partial && !status_is_bad(result->status)))
         return;
-    if (result->standing != STANDING_FLAKE && result->standing != STANDING_KNOWN_FLAKE)
+    if (result->verdict != BASELINE_FLAKE && result->verdict != BASELINE_KNOWN_FLAKE)
         update_entry(edit, g_hash_table_lookup(edit->accepted->entries, result->name), result);
     entries_put(edit->accepted->entries, result->name,
-                (Entry){ result->status, .must_exist = true });
+                (BaselineEntry){ result->status, .must_exist = true });
 }
 
-static void apply_faults(Edit *edit)
+static void apply_run_errors(BaselineEdit *edit)
 {
-    const Run *run = edit->run;
-    const json_t *options = json_object_get(run_header_of(run, edit->device), "options");
+    const Journal *journal = edit->journal;
+    const RunOptions *options = journal_header_of(journal, edit->device)->options;
     /* Only a run of everything shows that a run error is gone. */
-    if (run->complete && !run_is_shard(run) &&
-        !json_array_size(json_object_get(options, "include")) &&
-        !json_array_size(json_object_get(options, "exclude")))
-        json_object_clear(edit->accepted->faults);
-    for (unsigned i = 0; i < run->faults->len; i++) {
-        const json_t *fault = run->faults->pdata[i], *vanished = json_object_get(fault, "cases");
-        if (strcmp(record_text(fault, "device"), record_text(edit->device, "id")) != 0)
+    if (journal->complete && !header_is_shard(journal->header) && !options->include->len &&
+        !options->exclude->len)
+        g_hash_table_remove_all(edit->accepted->run_errors);
+    for (unsigned i = 0; i < journal->run_errors->len; i++) {
+        const RunError *error = journal->run_errors->pdata[i];
+        if (strcmp(error->result.device, edit->device->id) != 0)
             continue;
-        g_autofree char *key = fault_key(fault);
+        g_autofree char *key = run_error_key(error);
         if (key)
-            json_object_set(edit->accepted->faults, key, json_object_get(fault, "status"));
-        for (size_t k = 0; k < json_array_size(vanished); k++) {
-            const char *name = json_string_value(json_array_get(vanished, k));
-            if (name)
-                apply_result(edit, &(Result){ .name = name, .reason = "", .status = STATUS_SKIP });
-        }
+            entries_put(edit->accepted->run_errors, key, (BaselineEntry){ error->result.status });
+        for (unsigned k = 0; k < error->cases->len; k++)
+            apply_result(edit,
+                         &(CaseSummary){ .name = error->cases->pdata[k], .status = STATUS_SKIP });
     }
 }
 
 /* Removes the lists that are about to be written again. Returns the first of their lines, or 0. */
-static unsigned remove_lists(Edit *edit, const Section *section)
+static unsigned remove_lists(BaselineEdit *edit, const BaselineSection *section)
 {
     unsigned first = 0;
     for (unsigned i = 0; i < section->written_lines->len; i++) {
@@ -140,13 +141,12 @@ static unsigned remove_lists(Edit *edit, const Section *section)
 
 /* Returns how many lines come before the additions. They go into the last section that holds for
  * the driver's version, or into a new one for that version. */
-static unsigned make_room(Edit *edit, const Baseline *baseline, bool tie)
+static unsigned place_additions(BaselineEdit *edit, const Baseline *baseline, bool tie)
 {
     g_autoptr(GPtrArray) sections = baseline_sections(baseline, edit->device);
-    const Section *last = sections->pdata[sections->len - 1];
+    const BaselineSection *last = sections->pdata[sections->len - 1];
     if (!last->driver && (tie || baseline->sections->len > 1)) {
-        g_autofree char *version =
-            g_regex_escape_string(record_text(edit->device, "driver_version"), -1);
+        g_autofree char *version = g_regex_escape_string(edit->device->driver_version, -1);
         g_autofree char *directive =
             g_strdup_printf("#! driver ^%s$\n", g_strdelimit(version, "\r\n", '.'));
         g_string_prepend(edit->additions, directive);
@@ -158,25 +158,25 @@ static unsigned make_room(Edit *edit, const Baseline *baseline, bool tie)
     unsigned index;
     g_ptr_array_find(baseline->sections, last, &index);
     return index + 1 < baseline->sections->len
-               ? ((const Section *)baseline->sections->pdata[index + 1])->line - 1
+               ? ((const BaselineSection *)baseline->sections->pdata[index + 1])->line - 1
                : edit->line_count;
 }
 
-static char *updated_text(Edit *edit, const Baseline *baseline, bool tie)
+static char *updated_text(BaselineEdit *edit, const Baseline *baseline, bool tie)
 {
     unsigned count;
-    const Result *results = run_results_of(edit->run, record_text(edit->device, "id"), &count);
+    const CaseSummary *results = journal_results_of(edit->journal, edit->device->id, &count);
     for (unsigned i = 0; i < count; i++)
         apply_result(edit, &results[i]);
-    apply_faults(edit);
-    if (!((const Section *)baseline->sections->pdata[0])->names_its_device) {
+    apply_run_errors(edit);
+    if (!((const BaselineSection *)baseline->sections->pdata[0])->names_its_device) {
         g_autofree char *id = device_without_label(edit->device);
         g_autofree char *directive = g_strdup_printf("#! device %s\n", id);
         g_string_prepend(edit->additions, directive);
     }
-    baseline_format_lists(edit->additions, edit->accepted->faults, edit->accepted->entries);
+    baseline_format_lists(edit->additions, edit->accepted->run_errors, edit->accepted->entries);
 
-    unsigned place = make_room(edit, baseline, tie);
+    unsigned place = place_additions(edit, baseline, tie);
     GString *text = g_string_new(NULL);
     for (unsigned i = 0; i <= edit->line_count; i++) {
         if (i == place)
@@ -188,8 +188,8 @@ static char *updated_text(Edit *edit, const Baseline *baseline, bool tie)
 }
 
 /* `is_named` says that the file's name is the device's id, which then decides whose it is. */
-static bool update_file(const char *path, bool is_named, const Run *run, const json_t *device,
-                        bool tie, GError **error)
+static bool update_file(const char *path, bool is_named, const Journal *journal,
+                        const DeviceRecord *device, bool tie, GError **error)
 {
     g_auto(GStrv) lines =
         g_file_test(path, G_FILE_TEST_EXISTS) ? list_file_read(path, error) : g_new0(char *, 1);
@@ -197,14 +197,15 @@ static bool update_file(const char *path, bool is_named, const Run *run, const j
     g_autoptr(Baseline) baseline = lines ? baseline_parse(path, id, lines, error) : NULL;
     if (!baseline)
         return false;
-    const Section *first = baseline->sections->pdata[0];
+    const BaselineSection *first = baseline->sections->pdata[0];
     if (!section_names_device(first, device))
         return usage_error(error, "%s is the baseline of %s; give %s a file of its own", path,
-                           first->device, record_text(device, "id"));
-    g_autoptr(Accepted) accepted =
-        baseline_for_device(baseline, device, run_header_of(run, device));
+                           first->device, device->id);
+    g_autoptr(DeviceBaseline) accepted =
+        baseline_for_device(baseline, device, journal_header_of(journal, device));
     g_autoptr(GString) additions = g_string_new(NULL);
-    Edit edit = { g_strdupv(lines), g_strv_length(lines), run, device, accepted, additions };
+    BaselineEdit edit = { g_strdupv(lines), g_strv_length(lines), journal, device, accepted,
+                          additions };
     g_autofree char *text = updated_text(&edit, baseline, tie);
     for (unsigned i = 0; i < edit.line_count; i++)
         g_free(edit.lines[i]);
@@ -223,27 +224,27 @@ static bool names_one_file(const char *output)
 }
 
 /* The file for each chosen device, by path. */
-static bool choose_files(GHashTable *files, const Run *run, const Patterns *chosen,
+static bool choose_files(GHashTable *files, const Journal *journal, const Patterns *chosen,
                          const char *output, GError **error)
 {
     bool is_file = names_one_file(output);
     g_autoptr(GPtrArray) ids = g_ptr_array_new();
-    g_autofree char *journal = g_build_filename(output, JOURNAL_NAME, NULL);
-    if (g_file_test(journal, G_FILE_TEST_EXISTS))
+    g_autofree char *journal_file = g_build_filename(output, JOURNAL_NAME, NULL);
+    if (g_file_test(journal_file, G_FILE_TEST_EXISTS))
         return usage_error(error, "%s holds a run; choose another folder with -o", output);
-    for (unsigned i = 0; i < run->devices->len; i++) {
-        json_t *device = run->devices->pdata[i];
-        if (chosen->len && !patterns_match(chosen, record_text(device, "id")))
+    for (unsigned i = 0; i < journal->devices->len; i++) {
+        DeviceRecord *device = journal->devices->pdata[i];
+        if (chosen->len && !patterns_match(chosen, device->id))
             continue;
-        g_ptr_array_add(ids, (char *)record_text(device, "id"));
+        g_ptr_array_add(ids, (char *)device->id);
         g_autofree char *id = device_without_label(device);
         g_autofree char *path = is_file ? g_strdup(output) : baseline_file_of(output, id);
         if (!path)
             path = g_strconcat(output, "/", id, ".csv", NULL);
-        const json_t *other = g_hash_table_lookup(files, path);
+        const DeviceRecord *other = g_hash_table_lookup(files, path);
         if (other)
             return usage_error(error, "both %s and %s would go into %s; choose one with --device",
-                               record_text(other, "id"), record_text(device, "id"), path);
+                               other->id, device->id, path);
         g_hash_table_insert(files, g_steal_pointer(&path), device);
     }
     const Pattern *unmatched = ids->len ? patterns_find_unmatched(chosen, ids) : NULL;
@@ -254,25 +255,24 @@ static bool choose_files(GHashTable *files, const Run *run, const Patterns *chos
            file_failed(error, "create", output);
 }
 
-/* These will turn a later run red all the same, which should not come as a surprise. */
-static void say_what_is_left_out(const Run *run)
+/* Warns of what a baseline cannot accept, since a later run will still fail on it. */
+static void say_what_is_left_out(const Journal *journal)
 {
-    for (unsigned i = 0; i < run->results->len; i++) {
-        const Result *result = run_result(run, i);
-        if (result->standing == STANDING_FLAKE)
+    for (unsigned i = 0; i < journal->results->len; i++) {
+        const CaseSummary *result = journal_result(journal, i);
+        if (result->verdict == BASELINE_FLAKE)
             complain(0, "not accepted: %s on %s is a flake, which belongs in a --flakes file",
                      result->name, result->device);
         else if (result->bad_case)
             complain(0, "not accepted: the case file of %s has a mistake", result->name);
     }
-    for (unsigned i = 0; i < run->faults->len; i++) {
-        const json_t *fault = run->faults->pdata[i];
-        g_autofree char *key = fault_key(fault);
-        if (!key && !json_object_get(fault, "cases") && fault_is_unexpected(fault))
-            complain(0, "not accepted: %s: %s", record_text(fault, "name"),
-                     record_text(fault, "reason"));
+    for (unsigned i = 0; i < journal->run_errors->len; i++) {
+        const RunError *run_error = journal->run_errors->pdata[i];
+        g_autofree char *key = run_error_key(run_error);
+        if (!key && !run_error->cases->len && run_error_is_unexpected(run_error))
+            complain(0, "not accepted: %s: %s", run_error->name, run_error->result.reason);
     }
-    if (!run->complete)
+    if (!journal->complete)
         complain(0, "the run is incomplete, so the baseline lacks some of its cases");
 }
 
@@ -286,7 +286,7 @@ int command_baseline(char **argv)
         { "output", 'o', 0, G_OPTION_ARG_FILENAME, &output, "The baseline", "PATH" },
         { "device", 'd', 0, many, &devices, "Only devices whose id matches", "RE" },
         { "tie-to-driver", 0, 0, G_OPTION_ARG_NONE, &tie,
-          "Let new entries hold for this version only" },
+          "Make new entries hold only for this version of the driver" },
         { G_OPTION_REMAINING, 0, 0, many, &paths, NULL, "DIR" },
         { 0 },
     };
@@ -299,16 +299,16 @@ int command_baseline(char **argv)
         return complain(EXIT_USAGE,
                         "baseline takes the folder of one run, and -o with the baseline");
 
-    g_autoptr(Run) run = run_read(*paths, &error);
+    g_autoptr(Journal) journal = journal_read(*paths, &error);
     g_autoptr(GHashTable) files = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    if (!run || !choose_files(files, run, chosen, output, &error))
+    if (!journal || !choose_files(files, journal, chosen, output, &error))
         return complain_of(error);
     g_autoptr(GList) order = g_list_sort(g_hash_table_get_keys(files), (GCompareFunc)strcmp);
     for (const GList *path = order; path; path = path->next) {
-        if (!update_file(path->data, !names_one_file(output), run,
+        if (!update_file(path->data, !names_one_file(output), journal,
                          g_hash_table_lookup(files, path->data), tie, &error))
             return complain_of(error);
     }
-    say_what_is_left_out(run);
+    say_what_is_left_out(journal);
     return order ? EXIT_AS_EXPECTED : complain(EXIT_NOTHING_TO_DO, "the run has no such device");
 }

@@ -1,37 +1,36 @@
 #include "harness/commands/commands.h"
-#include "harness/runner/child.h"
 #include "harness/runner/discovery.h"
+#include "harness/runner/signals.h"
 
 static const char examples[] = "Examples:\n"
                                "  gpuconform devices\n"
                                "  gpuconform devices --json --driver new=lvp_icd.json\n"
                                "  gpuconform devices --target gfx906 --target sm_90\n";
 
-static void print_names(const char *title, const json_t *names)
+static void print_names(const char *title, const GPtrArray *names)
 {
     printf("  %-9s", title);
-    for (size_t i = 0; i < json_array_size(names); i++)
-        printf(" %s", json_string_value(json_array_get(names, i)));
-    puts(json_array_size(names) ? "" : " none");
+    for (unsigned i = 0; i < names->len; i++)
+        printf(" %s", (char *)names->pdata[i]);
+    puts(names->len ? "" : " none");
 }
 
-static void print_device(const json_t *record)
+static void print_device(const DeviceRecord *record)
 {
-    printf("%s\n  name      %s\n  driver    %s, %s\n  API       %s\n", record_text(record, "id"),
-           record_text(record, "name"), record_text(record, "driver"),
-           record_text(record, "driver_version"), record_text(record, "api_version"));
-    if (*record_text(record, "file"))
-        printf("  from      %s\n", record_text(record, "file"));
-    if (json_is_true(json_object_get(record, "compile_only")))
+    printf("%s\n  name      %s\n  driver    %s, %s\n  API       %s\n", record->id, record->name,
+           record->driver, record->driver_version, record->api_version);
+    if (*record->file)
+        printf("  from      %s\n", record->file);
+    if (record->compile_only)
         puts("  runs      nothing: its cases are only compiled");
-    printf("  contract  %s\n", record_text(record, "contract"));
-    print_names("types", json_object_get(record, "types"));
-    print_names("features", json_object_get(record, "features"));
+    printf("  contract  %s\n", record->contract);
+    print_names("types", record->types);
+    print_names("features", record->features);
 
     /* Neighbours with one reason share a line. */
     const char *name, *previous = NULL;
     json_t *reason;
-    json_object_foreach(json_object_get(record, "lacks"), name, reason) {
+    json_object_foreach(record->lacks, name, reason) {
         if (previous && strcmp(previous, json_string_value(reason)) != 0)
             printf(": %s\n%11s", previous, "");
         printf("%s %s", previous ? "" : "  lacks    ", name);
@@ -46,14 +45,14 @@ static void print_text(const Discovery *discovery)
 {
     for (unsigned i = 0; i < discovery->devices->len; i++)
         print_device(((const FoundDevice *)discovery->devices->pdata[i])->record);
-    for (size_t i = 0; i < json_array_size(discovery->absent); i++) {
-        g_autofree char *text = absence_text(json_array_get(discovery->absent, i));
+    for (unsigned i = 0; i < discovery->absent->len; i++) {
+        g_autofree char *text = absence_text(discovery->absent->pdata[i]);
         printf("absent: %s\n", text);
     }
-    for (size_t i = 0; i < json_array_size(discovery->faults); i++) {
-        const json_t *fault = json_array_get(discovery->faults, i);
-        printf("%s: %s: %s\n%s", record_text(fault, "status"), record_text(fault, "name"),
-               record_text(fault, "reason"), record_text(fault, "log"));
+    for (unsigned i = 0; i < discovery->run_errors->len; i++) {
+        const RunError *run_error = discovery->run_errors->pdata[i];
+        printf("%s: %s: %s\n%s", status_names[run_error->result.status], run_error->name,
+               run_error->result.reason, run_error->result.log);
     }
 }
 
@@ -61,9 +60,11 @@ static void print_json(const Discovery *discovery)
 {
     json_t *devices = json_array();
     for (unsigned i = 0; i < discovery->devices->len; i++)
-        json_array_append(devices, ((const FoundDevice *)discovery->devices->pdata[i])->record);
-    g_autoptr(json_t) all = json_pack("{so sO sO}", "devices", devices, "absent", discovery->absent,
-                                      "faults", discovery->faults);
+        json_array_append_new(
+            devices, record_to_json(((const FoundDevice *)discovery->devices->pdata[i])->record));
+    g_autoptr(json_t) all = json_pack("{so so so}", "devices", devices, "absent",
+                                      record_list_to_json(discovery->absent), "faults",
+                                      record_list_to_json(discovery->run_errors));
     json_dumpf(all, stdout, JSON_INDENT(2));
     putchar('\n');
 }
@@ -81,16 +82,16 @@ int command_devices(char **argv)
     if (!settings_parse(&settings, argv, OPTIONS_DEVICES | OPTIONS_TARGETS, examples, entries,
                         &error))
         return complain_of(error);
-    children_catch_signals();
+    signals_catch();
     bool searched = discover(&discovery, &settings, &error);
-    if (children_interrupted())
+    if (signal_caught())
         discovery_clear(&discovery);
-    children_pass_on_signal();
+    signal_pass_on();
     if (!searched)
         return complain_of(error);
 
     (as_json ? print_json : print_text)(&discovery);
-    if (json_array_size(discovery.faults))
+    if (discovery.run_errors->len)
         return EXIT_UNEXPECTED;
     return discovery.devices->len ? EXIT_AS_EXPECTED : discovery_complain_empty(&discovery);
 }

@@ -12,34 +12,35 @@ static const char examples[] =
     "  gpuconform diff results results --pair vulkan-llvmpipe-old=vulkan-llvmpipe-new\n";
 
 typedef struct {
-    const Run *old, *new;
+    const Journal *old, *new;
     Settings filter; /* only its patterns are set */
     unsigned most_lines;
     bool fail_on_drift;
     bool is_worse;
     unsigned compared;
-} Comparison;
+} RunComparison;
 
 static bool is_selected(const char *name, const void *filter)
 {
     return settings_select(filter, &(Case){ .name = (char *)name });
 }
 
-static char *title_of(const json_t *device)
+static char *title_of(const DeviceRecord *device)
 {
-    g_autofree char *title = g_strdup_printf("%s (%s)", record_text(device, "id"),
-                                             record_text(device, "driver_version"));
+    g_autofree char *title = g_strdup_printf("%s (%s)", device->id, device->driver_version);
     return g_strdelimit(text_clean(title, -1), "\n", ' ');
 }
 
-static void compare_pair(Comparison *comparison, const json_t *before, const json_t *now)
+static void compare_pair(RunComparison *comparison, const DeviceRecord *before,
+                         const DeviceRecord *now)
 {
     g_autofree char *old_title = title_of(before), *new_title = title_of(now);
-    g_autofree char *inputs = settings_difference(run_header_of(comparison->old, before),
-                                                  run_header_of(comparison->new, now), SAME_INPUTS);
-    g_auto(Diff) diff = diff_devices((Side){ comparison->old, record_text(before, "id") },
-                                     (Side){ comparison->new, record_text(now, "id") }, !inputs,
-                                     is_selected, &comparison->filter);
+    g_autofree char *inputs =
+        settings_difference(journal_header_of(comparison->old, before),
+                            journal_header_of(comparison->new, now), SAME_INPUTS);
+    g_auto(Diff) diff = diff_devices((DiffSide){ comparison->old, before->id },
+                                     (DiffSide){ comparison->new, now->id }, !inputs, is_selected,
+                                     &comparison->filter);
     g_autofree char *text = diff_render(&diff, comparison->most_lines);
     printf("%s -> %s\n", old_title, new_title);
     if (inputs) {
@@ -52,50 +53,51 @@ static void compare_pair(Comparison *comparison, const json_t *before, const jso
                             (comparison->fail_on_drift && diff.lines[CHANGE_LESS_ACCURATE]->len);
 }
 
-static int compare_named(Comparison *comparison, GStrv pairs)
+static int compare_named(RunComparison *comparison, GStrv pairs)
 {
     for (; *pairs; pairs++) {
         g_auto(GStrv) ids = g_strsplit(*pairs, "=", 2);
         if (g_strv_length(ids) != 2)
             return complain(EXIT_USAGE, "--pair: '%s' is not OLD-ID=NEW-ID", *pairs);
-        const json_t *devices[2];
+        const DeviceRecord *devices[2];
         for (int side = 0; side < 2; side++) {
-            const Run *run = side ? comparison->new : comparison->old;
+            const Journal *journal = side ? comparison->new : comparison->old;
             g_autoptr(GString) known = g_string_new(NULL);
-            for (unsigned i = 0; i < run->devices->len; i++)
-                g_string_append_printf(known, " %s", record_text(run->devices->pdata[i], "id"));
-            devices[side] = run_device(run, ids[side]);
+            for (unsigned i = 0; i < journal->devices->len; i++)
+                g_string_append_printf(known, " %s", journal_device_at(journal, i)->id);
+            devices[side] = journal_device(journal, ids[side]);
             if (!devices[side])
                 return complain(EXIT_USAGE, "--pair: %s has no device '%s'; it has:%s",
-                                run_path(run), ids[side], known->str);
+                                journal_path(journal), ids[side], known->str);
         }
         compare_pair(comparison, devices[0], devices[1]);
     }
     return EXIT_AS_EXPECTED;
 }
 
-/* The devices of `run` that stand for `device` of `other`: its id, else its id with any label. */
-static GPtrArray *counterparts(const Run *run, const json_t *device)
+/* The devices that match a device of the other run: the one with its id, or else those whose ids
+ * differ from it only in their labels. */
+static GPtrArray *counterparts(const Journal *journal, const DeviceRecord *device)
 {
     GPtrArray *found = g_ptr_array_new();
-    const json_t *same = run_device(run, record_text(device, "id"));
+    const DeviceRecord *same = journal_device(journal, device->id);
     g_autofree char *wanted = device_without_label(device);
-    for (unsigned i = 0; i < run->devices->len; i++) {
-        g_autofree char *id = device_without_label(run->devices->pdata[i]);
-        if (same ? run->devices->pdata[i] == same : strcmp(id, wanted) == 0)
-            g_ptr_array_add(found, run->devices->pdata[i]);
+    for (unsigned i = 0; i < journal->devices->len; i++) {
+        g_autofree char *id = device_without_label(journal->devices->pdata[i]);
+        if (same ? journal->devices->pdata[i] == same : strcmp(id, wanted) == 0)
+            g_ptr_array_add(found, journal->devices->pdata[i]);
     }
     return found;
 }
 
-static void compare_all(Comparison *comparison)
+static void compare_all(RunComparison *comparison)
 {
     const Patterns *chosen = comparison->filter.devices;
     for (int side = 0; side < 2; side++) {
-        const Run *run = side ? comparison->new : comparison->old;
-        for (unsigned i = 0; i < run->devices->len; i++) {
-            const json_t *device = run->devices->pdata[i];
-            if (chosen->len && !patterns_match(chosen, record_text(device, "id")))
+        const Journal *journal = side ? comparison->new : comparison->old;
+        for (unsigned i = 0; i < journal->devices->len; i++) {
+            const DeviceRecord *device = journal->devices->pdata[i];
+            if (chosen->len && !patterns_match(chosen, device->id))
                 continue;
             g_autoptr(GPtrArray) others =
                 counterparts(side ? comparison->old : comparison->new, device);
@@ -110,30 +112,30 @@ static void compare_all(Comparison *comparison)
     }
 }
 
-/* Each worker that meets a fault again adds one with a number. */
-static bool is_same_fault(const json_t *before, const json_t *now)
+/* A run error that happens again gets the same name with a number, as in "open ID (2)". */
+static bool is_same_run_error(const RunError *before, const RunError *now)
 {
-    const char *first = record_text(before, "name"), *name = record_text(now, "name");
-    bool became_steady = json_object_get(before, "attempts") && !json_object_get(now, "attempts");
-    return !became_steady && g_str_has_prefix(name, first) &&
-           g_regex_match_simple("^( \\(\\d+\\))*$", name + strlen(first), 0, 0);
+    bool became_steady =
+        case_record_is_flake(&before->result) && !case_record_is_flake(&now->result);
+    return !became_steady && g_str_has_prefix(now->name, before->name) &&
+           g_regex_match_simple("^( \\(\\d+\\))*$", now->name + strlen(before->name), 0, 0);
 }
 
-static void compare_faults(Comparison *comparison)
+static void compare_run_errors(RunComparison *comparison)
 {
-    for (unsigned i = 0; i < comparison->new->faults->len; i++) {
-        const json_t *fault = comparison->new->faults->pdata[i];
+    for (unsigned i = 0; i < comparison->new->run_errors->len; i++) {
+        const RunError *run_error = comparison->new->run_errors->pdata[i];
         const Patterns *chosen = comparison->filter.devices;
-        const char *device = record_text(fault, "device");
+        const char *device = run_error->result.device;
         bool is_new = !*device || !chosen->len || patterns_match(chosen, device);
-        for (unsigned k = 0; k < comparison->old->faults->len; k++)
-            is_new &= !is_same_fault(comparison->old->faults->pdata[k], fault);
-        g_autofree char *line =
-            g_strjoin(": ", record_text(fault, "name"), record_text(fault, "reason"), NULL);
+        for (unsigned k = 0; k < comparison->old->run_errors->len; k++)
+            is_new &= !is_same_run_error(comparison->old->run_errors->pdata[k], run_error);
+        g_autofree char *line = g_strjoin(": ", run_error->name, run_error->result.reason, NULL);
         g_autofree char *clean = text_clean(line, -1);
         if (is_new)
-            printf("New fault: %s\n", clean);
-        comparison->is_worse |= is_new && record_standing(fault) != STANDING_KNOWN_FLAKE;
+            printf("New run error: %s\n", clean);
+        comparison->is_worse |=
+            is_new && baseline_verdict(&run_error->result) != BASELINE_KNOWN_FLAKE;
     }
     if (!comparison->old->complete)
         puts("The old run is incomplete.");
@@ -143,15 +145,15 @@ static void compare_faults(Comparison *comparison)
 }
 
 /* A mistyped pattern among good ones would hide the changes that it was meant to select. */
-static int check_patterns(const Comparison *comparison)
+static int check_patterns(const RunComparison *comparison)
 {
     g_autoptr(GPtrArray) names = g_ptr_array_new(), ids = g_ptr_array_new();
     for (int side = 0; side < 2; side++) {
-        const Run *run = side ? comparison->new : comparison->old;
-        for (unsigned i = 0; i < run->results->len; i++)
-            g_ptr_array_add(names, (char *)run_result(run, i)->name);
-        for (unsigned i = 0; i < run->devices->len; i++)
-            g_ptr_array_add(ids, (char *)record_text(run->devices->pdata[i], "id"));
+        const Journal *journal = side ? comparison->new : comparison->old;
+        for (unsigned i = 0; i < journal->results->len; i++)
+            g_ptr_array_add(names, (char *)journal_result(journal, i)->name);
+        for (unsigned i = 0; i < journal->devices->len; i++)
+            g_ptr_array_add(ids, (char *)journal_device_at(journal, i)->id);
     }
     const Pattern *name = patterns_find_unmatched(comparison->filter.include, names);
     const Pattern *id = patterns_find_unmatched(comparison->filter.devices, ids);
@@ -161,11 +163,11 @@ static int check_patterns(const Comparison *comparison)
                     name ? "--include" : "--device", pattern_text(name ? name : id));
 }
 
-static int compare_runs(Comparison *comparison, GStrv paths, GStrv pairs)
+static int compare_runs(RunComparison *comparison, GStrv paths, GStrv pairs)
 {
     g_autoptr(GError) error = NULL;
-    g_autoptr(Run) old = run_read(paths[0], &error);
-    g_autoptr(Run) new = old ? run_read(paths[1], &error) : NULL;
+    g_autoptr(Journal) old = journal_read(paths[0], &error);
+    g_autoptr(Journal) new = old ? journal_read(paths[1], &error) : NULL;
     if (!new)
         return complain_of(error);
     comparison->old = old;
@@ -174,7 +176,7 @@ static int compare_runs(Comparison *comparison, GStrv paths, GStrv pairs)
         return EXIT_USAGE;
     if (!pairs)
         compare_all(comparison);
-    compare_faults(comparison);
+    compare_run_errors(comparison);
     if (!comparison->compared && !comparison->is_worse)
         return complain(EXIT_NOTHING_TO_DO, "there is no device or case to compare");
     if (check_patterns(comparison) != EXIT_AS_EXPECTED)
@@ -208,8 +210,8 @@ int command_diff(char **argv)
         return complain_of(error);
     if (!paths || g_strv_length(paths) != 2)
         return complain(EXIT_USAGE, "diff takes the folders of two runs: the old, then the new");
-    Comparison comparison = { .filter = filter,
-                              .most_lines = counts_only ? 0 : G_MAXUINT,
-                              .fail_on_drift = fail_on_drift };
+    RunComparison comparison = { .filter = filter,
+                                 .most_lines = counts_only ? 0 : G_MAXUINT,
+                                 .fail_on_drift = fail_on_drift };
     return compare_runs(&comparison, paths, pairs);
 }

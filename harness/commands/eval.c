@@ -1,5 +1,6 @@
 #include "harness/commands/call.h"
 #include "harness/commands/commands.h"
+#include "harness/runner/signals.h"
 #include "harness/runner/supervisor.h"
 
 static const char examples[] = CALL_VALUES_HELP
@@ -12,60 +13,57 @@ static const char examples[] = CALL_VALUES_HELP
     "  gpuconform eval --op atomic.add --dtype f32 --variant local --in 1,0x1p-24\n"
     "  gpuconform eval --op reduce.argmax --dtype u8 --in 3,9,4,9\n";
 
-static const char *verdict_of(const json_t *record)
+static const char *verdict_of(const CaseRecord *record)
 {
-    if (record_count(record, "forbidden"))
+    if (record->forbidden)
         return "forbidden";
-    if (record_count(record, "undefined"))
-        return record_count(record, "deviates") ? "undefined, deviates" : "undefined";
-    return record_count(record, "deviates") ? "allowed, deviates" : "allowed";
+    if (record->undefined)
+        return record->deviates ? "undefined, deviates" : "undefined";
+    return record->deviates ? "allowed, deviates" : "allowed";
 }
 
-static void print_result(const json_t *record, int id_width)
+static void print_result(const CaseRecord *record, int id_width)
 {
-    const json_t *value = json_object_get(record, "value");
-    printf("%-*s  ", id_width, record_text(record, "device"));
-    if (!value || record_count(record, "stray_bytes") || record_count(record, "unwritten") ||
-        record_status(record) == STATUS_ERROR) {
-        printf("%s: %s\n", record_text(record, "status"), record_text(record, "reason"));
+    const MismatchRecord *value = record->value;
+    printf("%-*s  ", id_width, record->device);
+    if (!value || record->stray_bytes || record->unwritten || record->status == STATUS_ERROR) {
+        printf("%s: %s\n", status_names[record->status], record->reason);
         return;
     }
-    printf("%-24s %s", record_text(value, "got"), verdict_of(record));
-    double ulp = json_number_value(json_object_get(value, "ulp"));
-    if (ulp > 0)
-        printf(", %.4g ulp off", ulp);
-    if (json_is_true(json_object_get(record, "emulated")))
+    printf("%-24s %s", value->got, verdict_of(record));
+    if (value->ulp > 0)
+        printf(", %.4g ulp off", value->ulp);
+    if (record->emulated)
         printf(", emulated");
-    printf("\n%*s  allowed: %s (%s)\n%*s  clause: %s\n", id_width, "",
-           record_text(value, "allowed"), record_text(value, "bound"), id_width, "",
-           record_text(value, "clause"));
+    printf("\n%*s  allowed: %s (%s)\n%*s  clause: %s\n", id_width, "", value->allowed, value->bound,
+           id_width, "", value->clause);
     /* A case may check more than the value shown, such as what an atomic update returns. */
-    const json_t *wrong = json_array_get(json_object_get(record, "worst"), 0);
-    if (wrong && strcmp(record_text(wrong, "what"), record_text(value, "what")) != 0)
-        printf("%*s  wrong: %s is %s, not %s\n", id_width, "", record_text(wrong, "what"),
-               record_text(wrong, "got"), record_text(wrong, "exact"));
+    const MismatchRecord *wrong = first_mismatch(record->worst);
+    if (wrong && strcmp(wrong->what, value->what) != 0)
+        printf("%*s  wrong: %s is %s, not %s\n", id_width, "", wrong->what, wrong->got,
+               wrong->exact);
 }
 
-static int print_results(const Discovery *discovery, const json_t *results)
+static int print_results(const Discovery *discovery, const GPtrArray *results)
 {
     int id_width = 0;
-    const char *id;
-    const json_t *record, *first_value = NULL;
-    bool bad = false;
-    json_object_foreach((json_t *)results, id, record) {
-        id_width = MAX(id_width, (int)strlen(id));
-        first_value = first_value ? first_value : json_object_get(record, "value");
-        bad |= status_is_bad(record_status(record));
+    const MismatchRecord *first_value = NULL;
+    /* A device that was selected and gave no answer has not been tested. */
+    bool bad = results->len < discovery->devices->len;
+    for (unsigned i = 0; i < results->len; i++) {
+        const CaseRecord *record = results->pdata[i];
+        id_width = MAX(id_width, (int)strlen(record->device));
+        first_value = first_value ? first_value : record->value;
+        bad |= status_is_bad(record->status);
     }
     if (first_value)
-        printf("%s is exactly %s\n\n", record_text(first_value, "what"),
-               record_text(first_value, "exact"));
+        printf("%s is exactly %s\n\n", first_value->what, first_value->exact);
     for (unsigned i = 0; i < discovery->devices->len; i++) {
-        record = json_object_get(results, ((const FoundDevice *)discovery->devices->pdata[i])->id);
-        if (record)
-            print_result(record, id_width);
-        /* A device that was selected and gave no answer has not been tested. */
-        bad |= !record;
+        const FoundDevice *device = discovery->devices->pdata[i];
+        for (unsigned k = 0; k < results->len; k++) {
+            if (strcmp(((const CaseRecord *)results->pdata[k])->device, device->id) == 0)
+                print_result(results->pdata[k], id_width);
+        }
     }
     return bad ? EXIT_UNEXPECTED : first_value ? EXIT_AS_EXPECTED : EXIT_NOTHING_TO_DO;
 }
@@ -78,13 +76,13 @@ static int evaluate(const Settings *settings, const Plan *plan)
         return complain_of(error);
 
     Recorder recorder = recorder_new(NULL, settings);
-    for (size_t i = 0; i < json_array_size(discovery.faults); i++)
-        recorder_fault(&recorder, json_incref(json_array_get(discovery.faults, i)));
+    for (unsigned i = 0; i < discovery.run_errors->len; i++)
+        recorder_run_error(&recorder, discovery.run_errors->pdata[i]);
     supervise(discovery.devices, plan, &recorder);
     int status = recorder.error           ? complain_of(recorder.error)
                  : discovery.devices->len ? print_results(&discovery, recorder.results)
                                           : discovery_complain_empty(&discovery);
-    if (!recorder.error && g_hash_table_size(recorder.fault_names))
+    if (!recorder.error && g_hash_table_size(recorder.run_error_names))
         status = EXIT_UNEXPECTED;
     recorder_clear(&recorder);
     return status;
@@ -101,7 +99,7 @@ int command_eval(char **argv)
         !call_read(&call, entries, &error))
         return complain(EXIT_USAGE, "%s", error->message);
 
-    /* It is a suite's case, on this one input. */
+    /* The call is evaluated by running a suite's case on this one input. */
     settings.only_case = call.case_name;
     settings.only_operands = call.operands;
     settings.only_count = call.operand_count;
@@ -113,8 +111,8 @@ int command_eval(char **argv)
                         call.op_text, call.type_text, call.variant_text ? " as " : "",
                         call.variant_text ? call.variant_text : "", call.case_name);
 
-    children_catch_signals();
+    signals_catch();
     int status = evaluate(&settings, &plan);
-    children_pass_on_signal();
+    signal_pass_on();
     return status;
 }

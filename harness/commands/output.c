@@ -4,6 +4,7 @@
 #include "harness/commands/commands.h"
 #include "harness/runner/options.h"
 #include "reports/deqp.h"
+#include "reports/journal/writer.h"
 #include "reports/page/page.h"
 
 #include <errno.h>
@@ -13,7 +14,7 @@
 
 static const struct {
     const char *name;
-    char *(*render)(const Run *run);
+    char *(*render)(const Journal *journal);
 } views[] = {
     { HTML_NAME, html_render },
     { GAPS_NAME, gaps_render },
@@ -53,8 +54,8 @@ static GPtrArray *names_of_a_run(const GPtrArray *devices)
 {
     GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
     for (unsigned i = 0; i < devices->len; i++) {
-        /* results.csv vouches for the file beside it, so it is the later of the two. */
-        const char *id = record_text(devices->pdata[i], "id");
+        /* failures.csv is recognised by the results.csv beside it, so that one is moved later. */
+        const char *id = ((const DeviceRecord *)devices->pdata[i])->id;
         g_ptr_array_add(names, g_build_filename(id, FAILURES_NAME, NULL));
         g_ptr_array_add(names, g_build_filename(id, RESULTS_NAME, NULL));
     }
@@ -77,7 +78,7 @@ static bool check_name(const char *folder, const char *name, GError **error)
 
 bool output_check_names(const char *folder, const GPtrArray *devices, GError **error)
 {
-    /* output_claim says what is wrong with a folder that is none. */
+    /* If this is no folder, output_claim reports that. */
     if (!g_file_test(folder, G_FILE_TEST_IS_DIR))
         return true;
     g_autoptr(GPtrArray) names = names_of_a_run(devices);
@@ -108,7 +109,7 @@ static bool move_if_ours(const char *folder, const char *name, char **archive, G
 bool output_move_aside(const char *folder, const GPtrArray *devices, char **moved_to,
                        GError **error)
 {
-    g_autoptr(Run) earlier = run_read(folder, NULL);
+    g_autoptr(Journal) earlier = journal_read(folder, NULL);
     g_autoptr(GPtrArray) all_devices = g_ptr_array_new();
     g_ptr_array_extend(all_devices, (GPtrArray *)devices, NULL, NULL);
     if (earlier)
@@ -135,9 +136,9 @@ static bool replace(const char *name, const char *text, void *folder, GError **e
     return check_name(folder, name, error) && g_file_set_contents(path, text, -1, error);
 }
 
-static bool write_junit(const char *folder, const Run *run, GError **error)
+static bool write_junit(const char *folder, const Journal *journal, GError **error)
 {
-    unsigned parts = junit_write(run, replace, (char *)folder, error);
+    unsigned parts = junit_write(journal, replace, (char *)folder, error);
     for (unsigned stale = parts + 1; parts; stale++) {
         g_autofree char *name = junit_name(stale);
         g_autofree char *path = g_build_filename(folder, name, NULL);
@@ -147,25 +148,25 @@ static bool write_junit(const char *folder, const Run *run, GError **error)
     return parts > 0;
 }
 
-static bool write_device(const char *folder, const Run *run, const char *id, GError **error)
+static bool write_device(const char *folder, const Journal *journal, const char *id, GError **error)
 {
     g_autofree char *own = g_build_filename(folder, id, NULL);
     g_autoptr(GString) results = g_string_new(NULL), failures = g_string_new(NULL);
-    deqp_render(run, id, results, failures);
+    deqp_render(journal, id, results, failures);
     return (g_mkdir_with_parents(own, 0777) == 0 || file_failed(error, "create", own)) &&
            replace(RESULTS_NAME, results->str, own, error) &&
            replace(FAILURES_NAME, failures->str, own, error);
 }
 
-bool output_write_reports(const char *folder, const Run *run, GError **error)
+bool output_write_reports(const char *folder, const Journal *journal, GError **error)
 {
-    g_autofree char *summary = summary_render(run);
+    g_autofree char *summary = summary_render(journal);
     printf("\n%s", summary);
-    bool written = write_junit(folder, run, error);
-    for (unsigned i = 0; written && i < run->devices->len; i++)
-        written = write_device(folder, run, record_text(run->devices->pdata[i], "id"), error);
+    bool written = write_junit(folder, journal, error);
+    for (unsigned i = 0; written && i < journal->devices->len; i++)
+        written = write_device(folder, journal, journal_device_at(journal, i)->id, error);
     for (size_t i = 0; written && i < G_N_ELEMENTS(views); i++) {
-        g_autofree char *text = views[i].render(run);
+        g_autofree char *text = views[i].render(journal);
         written = replace(views[i].name, text, (char *)folder, error);
     }
     if (written)
@@ -182,8 +183,8 @@ static bool is_same_file(const char *a, const char *b)
 
 bool output_holds(const char *folder, const char *path)
 {
-    g_autofree char *journal = g_build_filename(folder, JOURNAL_NAME, NULL);
-    return is_same_file(folder, path) || is_same_file(journal, path);
+    g_autofree char *journal_file = g_build_filename(folder, JOURNAL_NAME, NULL);
+    return is_same_file(folder, path) || is_same_file(journal_file, path);
 }
 
 char *output_part(const char *folder, const char *path)
@@ -198,20 +199,20 @@ char *output_part(const char *folder, const char *path)
                : NULL;
 }
 
-int output_exit_status(const Run *run)
+int output_exit_status(const Journal *journal)
 {
-    bool bad = !run->complete, all_skipped = true;
-    for (unsigned i = 0; i < run->faults->len; i++)
-        bad |= fault_is_unexpected(run->faults->pdata[i]);
-    for (unsigned i = 0; i < run->results->len; i++) {
-        bad |= run_result(run, i)->unexpected;
-        all_skipped &= run_result(run, i)->status == STATUS_SKIP;
+    bool bad = !journal->complete, all_skipped = true;
+    for (unsigned i = 0; i < journal->run_errors->len; i++)
+        bad |= run_error_is_unexpected(journal->run_errors->pdata[i]);
+    for (unsigned i = 0; i < journal->results->len; i++) {
+        bad |= journal_result(journal, i)->unexpected;
+        all_skipped &= journal_result(journal, i)->status == STATUS_SKIP;
     }
-    /* What one shard happens to hold says nothing; the merged run does. */
-    if (bad || !all_skipped || (run->devices->len && run_is_shard(run)))
+    /* One shard may happen to hold only skips, so that is left for the merge to report. */
+    if (bad || !all_skipped || (journal->devices->len && header_is_shard(journal->header)))
         return bad ? EXIT_UNEXPECTED : EXIT_AS_EXPECTED;
-    return run->results->len
+    return journal->results->len
                ? complain(EXIT_NOTHING_TO_DO, "every case was skipped; the first because %s",
-                          run_result(run, 0)->reason)
+                          journal_result(journal, 0)->reason)
                : EXIT_NOTHING_TO_DO;
 }

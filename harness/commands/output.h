@@ -8,7 +8,7 @@
 bool output_claim(const char *folder, GError **error);
 
 /* Fails with a usage error if a file that gpuconform did not write has a name that a run on these
- * `devices` needs. They are given by their records. */
+ * `devices` needs. The array holds DeviceRecord. */
 bool output_check_names(const char *folder, const GPtrArray *devices, GError **error);
 
 /* Makes way for a run on `devices`. It moves the files of an earlier run, and no others, to a
@@ -17,7 +17,7 @@ bool output_move_aside(const char *folder, const GPtrArray *devices, char **move
                        GError **error);
 
 /* Replaces each report atomically, and prints the summary. */
-bool output_write_reports(const char *folder, const Run *run, GError **error);
+bool output_write_reports(const char *folder, const Journal *journal, GError **error);
 
 /* Whether `path` is the folder, or its journal. */
 bool output_holds(const char *folder, const char *path);
@@ -25,5 +25,5 @@ bool output_holds(const char *folder, const char *path);
  * `path` may be NULL. */
 char *output_part(const char *folder, const char *path);
 
-/* What a run's results come to. Says why if that is EXIT_NOTHING_TO_DO and there were cases. */
-int output_exit_status(const Run *run);
+/* The exit status that a run's results give. If every case was skipped, it also prints why. */
+int output_exit_status(const Journal *journal);

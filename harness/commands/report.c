@@ -1,10 +1,11 @@
 #include "harness/commands/commands.h"
 #include "harness/commands/output.h"
-#include "harness/runner/channel.h"
+
 #include "harness/runner/options.h"
 #include "harness/runner/required.h"
 #include "harness/runner/resume.h"
 #include "reports/journal/merge.h"
+#include "reports/journal/save.h"
 
 static const char examples[] =
     "Merges the shards of a run, or runs of other machines and nights, and writes every report.\n\n"
@@ -12,8 +13,8 @@ static const char examples[] =
     "  gpuconform report shards/* -o results\n"
     "  gpuconform report results -o results\n";
 
-/* A shard that never began is named among the faults, and does not cost the others their report. */
-static bool read_runs(GPtrArray *runs, GPtrArray *empty, GStrv paths, GError **error)
+/* A shard that never began becomes a run error, so that the others are still reported. */
+static bool read_runs(GPtrArray *journals, GPtrArray *empty, GStrv paths, GError **error)
 {
     for (char **path = paths; *path; path++) {
         bool is_missing = !g_file_test(*path, G_FILE_TEST_EXISTS);
@@ -21,22 +22,22 @@ static bool read_runs(GPtrArray *runs, GPtrArray *empty, GStrv paths, GError **e
             g_ptr_array_add(empty, *path);
             continue;
         }
-        Run *run = run_read(*path, error);
-        if (!run)
+        Journal *journal = journal_read(*path, error);
+        if (!journal)
             return false;
-        g_ptr_array_add(runs, run);
+        g_ptr_array_add(journals, journal);
     }
-    return runs->len ||
+    return journals->len ||
            usage_error(error, "none of the folders holds a run; the first is %s", *paths);
 }
 
-/* A shard leaves this to the merge. */
-static void check_required(Run *merged, const Run *shard)
+/* A shard does not check --require, because it may hold no case for a device. */
+static void check_required(Journal *merged, const Journal *shard)
 {
-    const json_t *texts = json_object_get(json_object_get(shard->header, "options"), "require");
+    const GPtrArray *texts = shard->header->options->require;
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
-    for (size_t i = 0; i < json_array_size(texts); i++) {
-        g_autofree char *text = channel_to_path(json_array_get(texts, i));
+    for (unsigned i = 0; i < texts->len; i++) {
+        g_autofree char *text = g_strcompress(texts->pdata[i]);
         g_strv_builder_add(words, text);
     }
     g_auto(GStrv) typed = g_strv_builder_end(words);
@@ -45,24 +46,23 @@ static void check_required(Run *merged, const Run *shard)
         return;
     g_autoptr(GHashTable) judged = g_hash_table_new(g_str_hash, g_str_equal);
     add_judged_devices(judged, merged);
-    g_autoptr(json_t) unmet = unmet_requirements(required, judged);
-    for (size_t i = 0; i < json_array_size(unmet); i++)
-        merge_fault(merged, json_array_get(unmet, i));
+    g_autoptr(GPtrArray) unmet = unmet_requirements(required, judged);
+    for (unsigned i = 0; i < unmet->len; i++)
+        merge_run_error(merged, unmet->pdata[i]);
 }
 
-static Run *merge(const GPtrArray *runs, const GPtrArray *empty)
+static Journal *merge(const GPtrArray *journals, const GPtrArray *empty)
 {
-    Run *merged = runs_merge(runs);
+    Journal *merged = journals_merge(journals);
     for (unsigned i = 0; i < empty->len; i++) {
         g_autofree char *reason = g_strconcat(empty->pdata[i], " holds no journal", NULL);
-        g_autoptr(json_t) fault = json_pack("{ss ss so}", "name", "missing run", "status", "error",
-                                            "reason", text_json(reason));
-        merge_fault(merged, fault);
+        g_autoptr(RunError) run_error = run_error_new(reason, "missing run");
+        merge_run_error(merged, run_error);
         merged->complete = false;
     }
-    for (unsigned i = 0; i < runs->len; i++) {
-        if (run_is_shard(runs->pdata[i]))
-            check_required(merged, runs->pdata[i]);
+    for (unsigned i = 0; i < journals->len; i++) {
+        if (header_is_shard(((const Journal *)journals->pdata[i])->header))
+            check_required(merged, journals->pdata[i]);
     }
     return merged;
 }
@@ -76,21 +76,21 @@ static int report(GStrv paths, const char *folder)
     if (in_place && paths[1])
         return complain(EXIT_USAGE, "%s is one of the runs to merge; choose another folder with -o",
                         folder);
-    g_autoptr(GPtrArray) runs = g_ptr_array_new_with_free_func((GDestroyNotify)run_free);
+    g_autoptr(GPtrArray) journals = g_ptr_array_new_with_free_func((GDestroyNotify)journal_free);
     g_autoptr(GPtrArray) empty = g_ptr_array_new();
-    if (!read_runs(runs, empty, paths, &error) || !output_claim(folder, &error))
+    if (!read_runs(journals, empty, paths, &error) || !output_claim(folder, &error))
         return complain_of(error);
 
-    g_autoptr(Run) merged = in_place ? NULL : merge(runs, empty);
-    const Run *run = merged ? merged : runs->pdata[0];
-    g_autofree char *journal = g_build_filename(folder, JOURNAL_NAME, NULL), *moved_to = NULL;
-    if (!output_check_names(folder, run->devices, &error) ||
-        (merged && !(output_move_aside(folder, run->devices, &moved_to, &error) &&
-                     run_save(merged, journal, &error))) ||
-        !output_write_reports(folder, run, &error))
+    g_autoptr(Journal) merged = in_place ? NULL : merge(journals, empty);
+    const Journal *journal = merged ? merged : journals->pdata[0];
+    g_autofree char *journal_file = g_build_filename(folder, JOURNAL_NAME, NULL), *moved_to = NULL;
+    if (!output_check_names(folder, journal->devices, &error) ||
+        (merged && !(output_move_aside(folder, journal->devices, &moved_to, &error) &&
+                     journal_save(merged, journal_file, &error))) ||
+        !output_write_reports(folder, journal, &error))
         return complain_of(error);
-    int status = output_exit_status(run);
-    return status == EXIT_NOTHING_TO_DO && !run->results->len
+    int status = output_exit_status(journal);
+    return status == EXIT_NOTHING_TO_DO && !journal->results->len
                ? complain(status, "the runs have no case")
                : status;
 }

@@ -5,6 +5,10 @@
 #include "harness/repro/note.h"
 #include "harness/repro/shrink.h"
 #include "harness/repro/symptom.h"
+#include "harness/runner/discovery.h"
+#include "harness/runner/settings_record.h"
+#include "harness/runner/signals.h"
+#include "reports/journal/journal.h"
 
 static const char examples[] =
     "Makes a C program, a Makefile and a note from one case of the run in DIR that failed, "
@@ -70,27 +74,27 @@ static bool matches(const Patterns *patterns, const char *subject)
     return !patterns->len || patterns_match(patterns, subject);
 }
 
-/* A batch that did not build although its halves did. No case shows that bug. */
-static json_t *choose_failed_batch(const Run *run, const ReproOptions *options)
+/* A batch that did not build although its halves did. No case has a record of that bug. */
+static const RunError *choose_failed_batch(const Journal *journal, const ReproOptions *options)
 {
-    for (unsigned i = 0; i < run->faults->len; i++) {
-        json_t *fault = run->faults->pdata[i];
-        if (json_object_get(fault, "built") &&
-            matches(options->devices, record_text(fault, "device")) &&
-            matches(options->cases, record_text(fault, "name")))
-            return fault;
+    for (unsigned i = 0; i < journal->run_errors->len; i++) {
+        const RunError *run_error = journal->run_errors->pdata[i];
+        if (run_error->built && matches(options->devices, run_error->result.device) &&
+            matches(options->cases, run_error->name))
+            return run_error;
     }
     return NULL;
 }
 
 /* The first result that went wrong, or else a failed batch, or else the first result that deviates.
  * Says so where there is a choice, and why where there is none. */
-static json_t *choose_record(const Run *run, const ReproOptions *options)
+static CaseRecord *choose_record(const Journal *journal, const ReproOptions *options,
+                                 const RunError **batch)
 {
-    const Result *chosen = NULL, *any = NULL;
+    const CaseSummary *chosen = NULL, *any = NULL;
     unsigned matching = 0, wrong = 0;
-    for (unsigned i = 0; i < run->results->len; i++) {
-        const Result *result = run_result(run, i);
+    for (unsigned i = 0; i < journal->results->len; i++) {
+        const CaseSummary *result = journal_result(journal, i);
         if (!matches(options->devices, result->device) || !matches(options->cases, result->name))
             continue;
         any = result;
@@ -102,9 +106,9 @@ static json_t *choose_record(const Run *run, const ReproOptions *options)
         if (!chosen || (is_bad && !status_is_bad(chosen->status)))
             chosen = result;
     }
-    json_t *batch = choose_failed_batch(run, options);
-    if (batch && !(chosen && status_is_bad(chosen->status)))
-        return json_incref(batch);
+    *batch = chosen && status_is_bad(chosen->status) ? NULL : choose_failed_batch(journal, options);
+    if (*batch)
+        return record_copy(&(*batch)->result);
     if (wrong > 1)
         printf("%u results match; this is the first. -d and -t choose another.\n", wrong);
     else if (!matching)
@@ -115,21 +119,22 @@ static json_t *choose_record(const Run *run, const ReproOptions *options)
     else if (!chosen)
         complain(0, "nothing to reproduce: none of the %u matching results went wrong or deviates",
                  matching);
-    return chosen ? run_record(chosen) : NULL;
+    return chosen ? summary_record(chosen) : NULL;
 }
 
 typedef struct {
     const ReproOptions *options;
-    const json_t *record;
+    const CaseRecord *record;
+    const RunError *batch; /* if the record is that of a batch that did not build; or NULL */
     ReproSession session;
     GPtrArray *shrink_notes;
 } ReproJob;
 
 /* The plainest ReproSource that shows the bug, or else the plainest. */
-static ReproSource *choose_source(ReproJob *work, const FailingRun *least, const FailingRun *first,
+static ReproSource *choose_source(ReproJob *job, const FailingRun *least, const FailingRun *first,
                                   Verification *verification)
 {
-    const ReproSession *session = &work->session;
+    const ReproSession *session = &job->session;
     ReproSpec specs[3];
     for (size_t i = 0; i < G_N_ELEMENTS(specs); i++)
         specs[i] = (ReproSpec){ session->settings,
@@ -143,7 +148,7 @@ static ReproSource *choose_source(ReproJob *work, const FailingRun *least, const
     for (size_t i = 0; i < (least == first ? 2 : 3) && !session_is_stopped(session); i++) {
         g_autoptr(ReproSource) repro = repro_assemble(specs[i]);
         Verification tried;
-        repro_verify(repro, session->folder, &tried, &work->session.error);
+        repro_verify(repro, session->folder, &tried, &job->session.error);
         bool shows = tried.kind == BUG_SHOWS_ALWAYS || tried.kind == BUG_SHOWS_SOMETIMES;
         g_free(i == 0 || shows ? verification->output : tried.output);
         if (i == 0 || shows) {
@@ -154,14 +159,14 @@ static ReproSource *choose_source(ReproJob *work, const FailingRun *least, const
             break;
     }
     if (chosen.failing != least) {
-        g_ptr_array_set_size(work->shrink_notes, 0);
+        g_ptr_array_set_size(job->shrink_notes, 0);
         g_ptr_array_add(
-            work->shrink_notes,
+            job->shrink_notes,
             g_strdup("Less work showed the fault only within the harness, so this is all of it."));
     }
-    if (!symptom_matches_record(first, work->record))
+    if (!symptom_matches_record(first, job->record))
         g_ptr_array_insert(
-            work->shrink_notes, 0,
+            job->shrink_notes, 0,
             g_strdup(session_seeks_value(session)
                          ? "The wrong value changes from run to run, so this one is "
                            "not the one that the run reported."
@@ -173,29 +178,29 @@ static ReproSource *choose_source(ReproJob *work, const FailingRun *least, const
     return repro_assemble(chosen);
 }
 
-static int complain_unseen(const ReproJob *work, const FailingRun *other)
+static int complain_unseen(const ReproJob *job, const FailingRun *other)
 {
     if (other) {
         g_autofree char *summary =
-            repro_summary(&(ReproSpec){ .status = work->session.status, .failing = other });
+            repro_summary(&(ReproSpec){ .status = job->session.status, .failing = other });
         return complain(EXIT_UNEXPECTED,
                         "the fault did not show again, but another one did. Run the case again to "
                         "make a reproducer of that one: %s",
                         summary);
     }
-    const json_t *reply = work->session.last_reply;
-    const char *reason = record_text(reply, "reason");
+    const CaseRecord *last = job->session.last_result;
+    const char *reason = last->reason;
     return complain(EXIT_UNEXPECTED,
                     "the fault did not show again: the case's status is now %s%s%s",
-                    record_text(reply, "status"), *reason ? ": " : "", reason);
+                    status_names[last->status], *reason ? ": " : "", reason);
 }
 
-static int report(const ReproJob *work, const ReproSource *repro, const Verification *verification)
+static int report(const ReproJob *job, const ReproSource *repro, const Verification *verification)
 {
-    const char *output = work->options->output;
+    const char *output = job->options->output;
     g_autofree char *summary = repro_summary(&repro->spec), *quoted = g_shell_quote(output);
-    for (unsigned i = 0; i < work->shrink_notes->len; i++)
-        puts(work->shrink_notes->pdata[i]);
+    for (unsigned i = 0; i < job->shrink_notes->len; i++)
+        puts(job->shrink_notes->pdata[i]);
     printf("%s\nWrote repro.c, its Makefile and the note repro.md. To run it: make -C %s run\n",
            summary, quoted);
     if (verification->kind == BUG_SHOWS_NEVER)
@@ -208,60 +213,63 @@ static int report(const ReproJob *work, const ReproSource *repro, const Verifica
     return EXIT_AS_EXPECTED;
 }
 
-static int reproduce(ReproJob *work)
+static int reproduce(ReproJob *job)
 {
-    ReproSession *session = &work->session;
+    ReproSession *session = &job->session;
     g_autoptr(FailingRun) other = NULL;
-    g_autoptr(FailingRun) first = find_failure(session, work->record, &other);
+    g_autoptr(FailingRun) first =
+        find_failure(session, job->record, job->batch ? job->batch->built : NULL, &other);
     if (!first)
-        return session_is_stopped(session) ? EXIT_HARNESS : complain_unseen(work, other);
+        return session_is_stopped(session) ? EXIT_HARNESS : complain_unseen(job, other);
     if (!first->at_open && !json_array_size(first->trace->steps))
         return complain(EXIT_NOTHING_TO_DO,
                         "nothing to reproduce, since no call reached the driver: %s",
-                        record_text(first->reply, "reason"));
+                        first->result->reason);
     g_autoptr(FailingRun) least =
-        shrink_failure(session, first, work->options->shrink_seconds, work->shrink_notes);
+        shrink_failure(session, first, job->options->shrink_seconds, job->shrink_notes);
     /* Some devices take one process at a time. */
-    g_clear_pointer(&session->child, child_free);
+    worker_stop(&session->worker);
 
     Verification verification = { PROGRAM_NOT_RUN };
-    g_autoptr(ReproSource) repro = choose_source(work, least, first, &verification);
-    g_autofree char *note = note_text(repro, work->record, work->shrink_notes, &verification);
+    g_autoptr(ReproSource) repro = choose_source(job, least, first, &verification);
+    g_autofree char *note =
+        note_text(repro, job->record, job->batch, job->shrink_notes, &verification);
     g_free(verification.output);
     repro_add_file(repro, "repro.md", note, -1);
     if (session_is_stopped(session) ||
-        !folder_write(work->options->output, repro->files, &session->error))
+        !folder_write(job->options->output, repro->files, &session->error))
         return EXIT_HARNESS;
-    return report(work, repro, &verification);
+    return report(job, repro, &verification);
 }
 
-static int reproduce_on(FoundDevice *device, const Settings *settings, const json_t *record,
-                        const ReproOptions *options)
+static int reproduce_on(FoundDevice *device, const Settings *settings, const CaseRecord *record,
+                        const RunError *batch, const ReproOptions *options)
 {
     g_autoptr(GError) error = NULL;
     g_autofree char *folder = g_dir_make_tmp("gpuconform-repro-XXXXXX", &error);
     if (!folder)
         return complain_of(error);
     g_autoptr(GPtrArray) shrink_notes = g_ptr_array_new_with_free_func(g_free);
-    Status status = status_is_bad(record_status(record)) ? record_status(record) : STATUS_PASS;
-    ReproJob work = { options, record, { settings, device, folder, status }, shrink_notes };
-    int exit_status = reproduce(&work);
-    if (work.session.error)
-        exit_status = complain_of(work.session.error);
-    session_clear(&work.session);
+    Status status = status_is_bad(record->status) ? record->status : STATUS_PASS;
+    ReproJob job = { options, record, batch, { settings, device, folder, status }, shrink_notes };
+    int exit_status = reproduce(&job);
+    if (job.session.error)
+        exit_status = complain_of(job.session.error);
+    session_clear(&job.session);
     folder_remove(folder);
     return exit_status;
 }
 
-static int find_and_reproduce(const Run *run, const json_t *record, const ReproOptions *options)
+static int find_and_reproduce(const Journal *journal, const CaseRecord *record,
+                              const RunError *batch, const ReproOptions *options)
 {
-    const char *device_id = record_text(record, "device");
+    const char *device_id = record->device;
     g_autoptr(GError) error = NULL;
     g_auto(Settings) settings = { 0 };
     g_auto(Discovery) discovery = { 0 };
     g_autofree char *id = g_regex_escape_string(device_id, -1),
                     *pattern = g_strconcat("^", id, "$", NULL);
-    if (!settings_from_run(&settings, run, &error))
+    if (!settings_from_header(&settings, journal->header, &error))
         return complain_of(error);
     g_ptr_array_unref(settings.devices);
     if (!patterns_compile(&settings.devices, "--device", (char *[]){ pattern, NULL }, &error) ||
@@ -274,31 +282,33 @@ static int find_and_reproduce(const Run *run, const json_t *record, const ReproO
     FoundDevice *device = discovery.devices->pdata[0];
     if (!repro_has_template(device->record))
         return complain(EXIT_NOTHING_TO_DO, "there is no template for programs of this backend");
-    const char *then = record_text(run_device(run, device_id), "driver_version");
-    const char *now = record_text(device->record, "driver_version");
-    if (json_object_get(record, "built"))
-        puts(record_text(record, "name"));
+    const DeviceRecord *recorded = journal_device(journal, device_id);
+    const char *then = recorded ? recorded->driver_version : "";
+    const char *now = device->record->driver_version;
+    if (batch)
+        puts(batch->name);
     else
-        printf("%s on %s\n", record_text(record, "case"), device_id);
+        printf("%s on %s\n", record->name, device_id);
     if (strcmp(then, now) != 0)
         complain(0, "the driver's version was %s in the run, and is now %s", then, now);
     fflush(stdout);
-    return reproduce_on(device, &settings, record, options);
+    return reproduce_on(device, &settings, record, batch, options);
 }
 
 int command_repro(char **argv)
 {
     g_auto(ReproOptions) options = { 0 };
     g_autoptr(GError) error = NULL;
-    g_autoptr(Run) run =
-        read_options(&options, argv, &error) ? run_read(options.folders[0], &error) : NULL;
-    if (!run)
+    g_autoptr(Journal) journal =
+        read_options(&options, argv, &error) ? journal_read(options.folders[0], &error) : NULL;
+    if (!journal)
         return complain_of(error);
-    g_autoptr(json_t) record = choose_record(run, &options);
+    const RunError *batch;
+    g_autoptr(CaseRecord) record = choose_record(journal, &options, &batch);
     if (!record)
         return EXIT_NOTHING_TO_DO;
-    children_catch_signals();
-    int status = find_and_reproduce(run, record, &options);
-    children_pass_on_signal();
+    signals_catch();
+    int status = find_and_reproduce(journal, record, batch, &options);
+    signal_pass_on();
     return status;
 }

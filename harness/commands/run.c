@@ -1,10 +1,11 @@
 #include "harness/commands/commands.h"
 #include "harness/commands/output.h"
-#include "harness/runner/child.h"
 #include "harness/runner/expectations/baseline_file.h"
 #include "harness/runner/expectations/baseline_run.h"
 #include "harness/runner/required.h"
 #include "harness/runner/resume.h"
+#include "harness/runner/settings_record.h"
+#include "harness/runner/signals.h"
 #include "harness/runner/supervisor.h"
 #include "suites/user/user.h"
 
@@ -19,22 +20,23 @@ static const char examples[] =
 typedef struct {
     Settings *settings;
     const Plan *plan;
-    json_t *header;
+    RunHeader *header;
     Expectations expectations;
     Discovery discovery;
-    Run *earlier; /* that is resumed, or NULL */
-} Setup;
+    Journal *earlier; /* that is resumed, or NULL */
+} RunSetup;
 
-/* A resumed run finds again what the first found at its start. */
-static void record_new_fault(Recorder *recorder, json_t *fault)
+/* A resumed run finds the same run errors again, and records only those that are new. */
+static void record_new_errors(Recorder *recorder, const GPtrArray *errors)
 {
-    if (!recorder->earlier ||
-        !g_hash_table_contains(recorder->fault_names, record_text(fault, "name")))
-        recorder_fault(recorder, json_incref(fault));
-    json_decref(fault);
+    for (unsigned i = 0; i < errors->len; i++) {
+        RunError *error = errors->pdata[i];
+        if (!recorder->earlier || !g_hash_table_contains(recorder->run_error_names, error->name))
+            recorder_run_error(recorder, error);
+    }
 }
 
-static void record_start(Recorder *recorder, const Setup *setup)
+static void record_start(Recorder *recorder, const RunSetup *setup)
 {
     const Discovery *discovery = &setup->discovery;
     const Settings *settings = setup->settings;
@@ -47,26 +49,24 @@ static void record_start(Recorder *recorder, const Setup *setup)
             "  support or a missing device. 'gpuconform baseline' adds what it takes.");
     for (unsigned i = 0; i < discovery->devices->len; i++) {
         const FoundDevice *device = discovery->devices->pdata[i];
-        printf("%s: %s (%s)\n", device->id, record_text(device->record, "name"),
-               record_text(device->record, "driver_version"));
+        printf("%s: %s (%s)\n", device->id, device->record->name, device->record->driver_version);
         expectations_announce(&setup->expectations, device->record);
         if (!recorder->earlier) {
-            recorder_write(recorder, "device", json_incref(device->record));
+            recorder_write(recorder, RECORD_DEVICE, device->record);
             if (!recorder->error)
-                journal_append_plan(recorder->journal, device->id, names, &recorder->error);
+                writer_append_plan(recorder->writer, device->id, names, &recorder->error);
         }
     }
     const GPtrArray *accepted = setup->expectations.accepted;
     for (unsigned i = 0; !recorder->earlier && !recorder->error && i < accepted->len; i++)
-        baseline_pass_on(recorder->journal, accepted->pdata[i], &recorder->error);
+        baseline_write_accepted(recorder->writer, accepted->pdata[i], &recorder->error);
     discovery_print_absences(discovery, settings);
-    for (size_t i = 0; !recorder->earlier && i < json_array_size(discovery->absent); i++)
-        recorder_write(recorder, "absent", json_incref(json_array_get(discovery->absent, i)));
-    g_autoptr(json_t) faults =
+    for (unsigned i = 0; !recorder->earlier && i < discovery->absent->len; i++)
+        recorder_write(recorder, RECORD_ABSENT, discovery->absent->pdata[i]);
+    g_autoptr(GPtrArray) vanished =
         expectations_vanished(&setup->expectations, settings, setup->plan, discovery);
-    json_array_extend(faults, discovery->faults);
-    for (size_t i = 0; i < json_array_size(faults); i++)
-        record_new_fault(recorder, json_incref(json_array_get(faults, i)));
+    record_new_errors(recorder, vanished);
+    record_new_errors(recorder, discovery->run_errors);
     if (discovery->devices->len && settings->shard.count > 1)
         printf("Shard %u of %u. ", settings->shard.number, settings->shard.count);
     if (discovery->devices->len)
@@ -80,39 +80,38 @@ static void record_start(Recorder *recorder, const Setup *setup)
 static void record_end(Recorder *recorder, const Discovery *discovery)
 {
     if (recorder->done < recorder->planned) {
-        recorder_write(
-            recorder, "stop",
-            json_pack("{so}", "reason",
-                      json_sprintf("it stopped at --max-fails %u", recorder->settings->max_fails)));
+        g_autofree char *reason =
+            g_strdup_printf("it stopped at --max-fails %u", recorder->settings->max_fails);
+        recorder_stop(recorder, reason);
         return;
     }
     /* A shard may hold no case for the device, so the merge decides. */
     for (unsigned i = 0; recorder->settings->shard.count > 1 && i < discovery->devices->len; i++)
         g_hash_table_add(recorder->judged_devices,
                          (char *)((const FoundDevice *)discovery->devices->pdata[i])->id);
-    g_autoptr(json_t) unmet =
+    g_autoptr(GPtrArray) unmet =
         unmet_requirements(recorder->settings->required, recorder->judged_devices);
-    for (size_t i = 0; i < json_array_size(unmet); i++)
-        record_new_fault(recorder, json_incref(json_array_get(unmet, i)));
-    double seconds = (double)(g_get_monotonic_time() - recorder->started) / G_USEC_PER_SEC;
-    recorder_write(recorder, "end", json_pack("{sf}", "seconds", seconds));
+    record_new_errors(recorder, unmet);
+    g_autoptr(EndRecord) end = record_new(&end_record_type);
+    end->seconds = (double)(g_get_monotonic_time() - recorder->started) / G_USEC_PER_SEC;
+    recorder_write(recorder, RECORD_END, end);
 }
 
-static bool write_journal(const char *path, const Setup *setup, GError **error)
+static bool write_journal(const char *path, const RunSetup *setup, GError **error)
 {
-    Journal *journal = journal_open(path, setup->earlier ? setup->earlier->length : 0, error);
-    if (!journal)
+    JournalWriter *writer = writer_open(path, setup->earlier ? setup->earlier->length : 0, error);
+    if (!writer)
         return false;
-    Recorder recorder = recorder_new(journal, setup->settings);
+    Recorder recorder = recorder_new(writer, setup->settings);
     recorder.expectations = &setup->expectations;
     if (setup->earlier)
         recorder_resume(&recorder, setup->earlier);
-    recorder_write(&recorder, setup->earlier ? "resume" : "run", json_incref(setup->header));
+    recorder_write(&recorder, setup->earlier ? RECORD_RESUME : RECORD_RUN, setup->header);
     record_start(&recorder, setup);
     supervise(setup->discovery.devices, setup->plan, &recorder);
-    if (!children_interrupted())
+    if (!signal_caught())
         record_end(&recorder, &setup->discovery);
-    journal_close(journal, recorder.error ? NULL : &recorder.error);
+    writer_close(writer, recorder.error ? NULL : &recorder.error);
     bool written = !recorder.error;
     if (!written)
         g_propagate_error(error, g_steal_pointer(&recorder.error));
@@ -120,8 +119,8 @@ static bool write_journal(const char *path, const Setup *setup, GError **error)
     return written;
 }
 
-/* Everything that can be refused without a device. */
-static bool read_files(Setup *setup, GError **error)
+/* Reads and checks all that needs no device. */
+static bool read_files(RunSetup *setup, GError **error)
 {
     Settings *settings = setup->settings;
     if (settings->resume && (!output_claim(settings->output, error) ||
@@ -129,33 +128,32 @@ static bool read_files(Setup *setup, GError **error)
         return false;
     /* A finished run leaves nothing to resume. Its results cannot speak for the driver that is
      * installed today, so a new run takes its place. */
-    g_autoptr(Run) finished =
+    g_autoptr(Journal) finished =
         setup->earlier && setup->earlier->complete ? g_steal_pointer(&setup->earlier) : NULL;
     if (finished && !resume_check_settings(finished, setup->header, SAME_INPUTS, error))
         return false;
     if (finished)
         printf("The run of %s in this folder is already complete, so a new one starts.\n",
-               record_text(finished->header, "started"));
+               finished->header->started);
 
     /* A baseline that was in the output folder has been moved aside since. */
-    const json_t *began = setup->earlier ? setup->earlier->header : NULL;
+
     g_autofree char *part = output_part(settings->output, settings->baseline);
-    if (part && json_object_get(began, "baseline")) {
+    if (part && setup->earlier && *setup->earlier->header->baseline) {
         g_free(settings->baseline);
-        settings->baseline = channel_to_path(json_object_get(began, "baseline"));
+        settings->baseline = g_strcompress(setup->earlier->header->baseline);
     }
     if (!expectations_read(&setup->expectations, settings, setup->plan, setup->header, error))
         return false;
-    g_autofree char *digest = expectations_digest(&setup->expectations);
-    g_autofree char *case_files = user_digest();
-    json_object_set_new(setup->header, "digests",
-                        json_pack("{ss ss* ss*}", "plan", setup->plan->digest, "case_files",
-                                  case_files, "expectations", digest));
-    json_object_set_new(setup->header, "selected", json_integer(setup->plan->selected));
+    RunDigests *digests = setup->header->digests;
+    field_set(&digests->plan, setup->plan->digest);
+    field_take(&digests->case_files, user_digest());
+    field_take(&digests->expectations, expectations_digest(&setup->expectations));
+    setup->header->selected = setup->plan->selected;
     return !setup->earlier || resume_check_settings(setup->earlier, setup->header, SAME_RUN, error);
 }
 
-static bool prepare_folder(Setup *setup, GError **error)
+static bool prepare_folder(RunSetup *setup, GError **error)
 {
     const Settings *settings = setup->settings;
     if (setup->earlier && !resume_check_devices(setup->earlier, &setup->discovery, error))
@@ -165,31 +163,30 @@ static bool prepare_folder(Setup *setup, GError **error)
         g_ptr_array_add(devices, ((FoundDevice *)setup->discovery.devices->pdata[i])->record);
     if (!output_check_names(settings->output, devices, error))
         return false;
-    if (setup->earlier && run_has_results(setup->earlier))
+    if (setup->earlier && journal_has_results(setup->earlier))
         return true;
-    g_clear_pointer(&setup->earlier, run_free);
+    g_clear_pointer(&setup->earlier, journal_free);
     g_autofree char *moved_to = NULL;
     g_autofree char *part = output_part(settings->output, settings->baseline);
     if (!(settings->resume || output_claim(settings->output, error)) ||
         !output_move_aside(settings->output, devices, &moved_to, error))
         return false;
     g_autofree char *moved = part && moved_to ? g_build_filename(moved_to, part, NULL) : NULL;
+    bool was_moved = moved && g_file_test(moved, G_FILE_TEST_EXISTS);
     if (settings->baseline)
-        json_object_set_new(setup->header, "baseline",
-                            channel_from_path(moved && g_file_test(moved, G_FILE_TEST_EXISTS)
-                                                  ? moved
-                                                  : settings->baseline));
+        field_take(&setup->header->baseline,
+                   g_strescape(was_moved ? moved : settings->baseline, NULL));
     return true;
 }
 
-static int carry_out(Setup *setup)
+static int carry_out(RunSetup *setup)
 {
     const char *folder = setup->settings->output;
     g_autoptr(GError) error = NULL;
     if (!read_files(setup, &error) || !discover(&setup->discovery, setup->settings, &error))
         return complain_of(error);
-    /* The devices found so far are not all, and an earlier run stays where it is. */
-    if (children_interrupted())
+    /* Discovery may not have finished, so nothing is written, and an earlier run stays in place. */
+    if (signal_caught())
         return EXIT_UNEXPECTED;
     if (!prepare_folder(setup, &error))
         return complain_of(error);
@@ -198,17 +195,17 @@ static int carry_out(Setup *setup)
     g_autofree char *path = g_build_filename(folder, JOURNAL_NAME, NULL);
     expectations_apply(&setup->expectations, &setup->discovery, setup->header);
     write_journal(path, setup, &error);
-    g_autoptr(Run) run = run_read(path, error ? NULL : &error);
-    if (run)
-        output_write_reports(folder, run, error ? NULL : &error);
-    if (error || !run) {
+    g_autoptr(Journal) journal = journal_read(path, error ? NULL : &error);
+    if (journal)
+        output_write_reports(folder, journal, error ? NULL : &error);
+    if (error || !journal) {
         complain(0, "%s", error ? error->message : path);
-        return run && !run->complete
+        return journal && !journal->complete
                    ? complain(EXIT_HARNESS, "once that is mended, add --resume to finish the run")
                    : EXIT_HARNESS;
     }
-    int status = output_exit_status(run);
-    return status == EXIT_NOTHING_TO_DO && !run->devices->len
+    int status = output_exit_status(journal);
+    return status == EXIT_NOTHING_TO_DO && !journal->devices->len
                ? discovery_complain_empty(&setup->discovery)
                : status;
 }
@@ -226,13 +223,13 @@ int command_run(char **argv)
     if (status != EXIT_AS_EXPECTED)
         return !plan.selected && settings.required->len ? EXIT_UNEXPECTED : status;
 
-    Setup setup = { &settings, &plan, settings_header(&settings, argv) };
-    children_catch_signals();
+    RunSetup setup = { &settings, &plan, settings_header(&settings, argv) };
+    signals_catch();
     status = carry_out(&setup);
     discovery_clear(&setup.discovery);
     expectations_clear(&setup.expectations);
-    g_clear_pointer(&setup.earlier, run_free);
-    json_decref(setup.header);
-    children_pass_on_signal();
+    g_clear_pointer(&setup.earlier, journal_free);
+    record_free(setup.header);
+    signal_pass_on();
     return status;
 }

@@ -1,7 +1,8 @@
 #include "harness/commands/commands.h"
-#include "harness/runner/settings_record.h"
+#include "harness/runner/discovery.h"
+#include "harness/runner/signals.h"
 #include "harness/selftest/catalog.h"
-#include "harness/selftest/crew.h"
+#include "harness/selftest/run_searches.h"
 #include "suites/user/user.h"
 
 #include <glib/gstdio.h>
@@ -75,7 +76,7 @@ static void show_counts(const char *id, const OutcomeCounts *score)
     puts("\n");
 }
 
-static bool test_device(const Settings *settings, const Plan *plan, const FoundDevice *device,
+static bool test_device(const Settings *settings, const Plan *plan, FoundDevice *device,
                         const GPtrArray *faults, OutcomeCounts *score, GError **error)
 {
     g_autoptr(GPtrArray) searches = g_ptr_array_new_with_free_func((GDestroyNotify)search_free);
@@ -84,12 +85,11 @@ static bool test_device(const Settings *settings, const Plan *plan, const FoundD
         bool is_legal = fault_is_legal(fault, device->record, contract_for(settings, device));
         g_ptr_array_add(searches, search_new(fault, plan, settings, is_legal));
     }
-    printf("%s: %s (%s)\n", device->id, record_text(device->record, "name"),
-           record_text(device->record, "driver_version"));
+    printf("%s: %s (%s)\n", device->id, device->record->name, device->record->driver_version);
     memset(score->counts, 0, sizeof score->counts);
-    if (!crew_hunt(settings, device, searches, show, score, error))
+    if (!run_searches(settings, device, searches, show, score, error))
         return false;
-    if (!children_interrupted())
+    if (!signal_caught())
         show_counts(device->id, score);
     return true;
 }
@@ -97,13 +97,13 @@ static bool test_device(const Settings *settings, const Plan *plan, const FoundD
 /* Returns whether a driver that went wrong, or was asked for, goes untested. */
 static bool show_untested(const Settings *settings, const Discovery *discovery)
 {
-    for (size_t i = 0; i < json_array_size(discovery->faults); i++) {
-        const json_t *fault = json_array_get(discovery->faults, i);
-        printf("%s: %s: %s\n", record_text(fault, "status"), record_text(fault, "name"),
-               record_text(fault, "reason"));
+    for (unsigned i = 0; i < discovery->run_errors->len; i++) {
+        const RunError *error = discovery->run_errors->pdata[i];
+        printf("%s: %s: %s\n", status_names[error->result.status], error->name,
+               error->result.reason);
     }
     discovery_print_absences(discovery, settings);
-    return json_array_size(discovery->faults) > 0;
+    return discovery->run_errors->len > 0;
 }
 
 static int test_devices(const Settings *settings, const GPtrArray *faults)
@@ -116,16 +116,16 @@ static int test_devices(const Settings *settings, const GPtrArray *faults)
     g_auto(Discovery) discovery = { 0 };
     if (!discover(&discovery, settings, &error))
         return complain_of(error);
-    /* A prober would keep a device that takes one process at a time. */
+    /* Some devices take one process at a time, so the workers that probed them must go. */
     for (unsigned i = 0; i < discovery.devices->len; i++)
-        g_clear_pointer(&((FoundDevice *)discovery.devices->pdata[i])->prober, child_free);
+        g_clear_pointer(&((FoundDevice *)discovery.devices->pdata[i])->prober, process_free);
 
     OutcomeCounts score = { widest_name(faults), .any_bad = show_untested(settings, &discovery) };
-    for (unsigned i = 0; i < discovery.devices->len && !children_interrupted(); i++) {
+    for (unsigned i = 0; i < discovery.devices->len && !signal_caught(); i++) {
         if (!test_device(settings, &plan, discovery.devices->pdata[i], faults, &score, &error))
             return complain_of(error);
     }
-    if (score.any_bad || children_interrupted())
+    if (score.any_bad || signal_caught())
         return EXIT_UNEXPECTED;
     if (!discovery.devices->len)
         return discovery_complain_empty(&discovery);
@@ -203,16 +203,16 @@ int command_selftest(char **argv)
     g_auto(Settings) settings = { 0 };
     g_autoptr(GPtrArray) wanted = NULL;
     g_autoptr(GError) error = NULL;
-    if (!settings_parse(&settings, argv, OPTIONS_CASES | OPTIONS_DEVICES | OPTIONS_TRIALS, examples,
-                        entries, &error) ||
+    if (!settings_parse(&settings, argv, OPTIONS_CASES | OPTIONS_DEVICES | OPTIONS_SEED_AND_JOBS,
+                        examples, entries, &error) ||
         !patterns_compile(&wanted, "--fault", chosen, &error))
         return complain_of(error);
 
-    children_catch_signals();
+    signals_catch();
     g_autofree char *path = add_own_cases(&settings, &error);
     int status = error ? complain_of(error) : list_or_test(&settings, wanted, only_list);
     if (path)
         g_remove(path);
-    children_pass_on_signal();
+    signal_pass_on();
     return status;
 }

@@ -45,16 +45,16 @@ static const ReproApi apis[] = {
 /* A slow driver must not be taken for one that hangs. */
 enum { PATIENCE_SECONDS = 600 };
 
-static const ReproApi *api_of(const json_t *device)
+static const ReproApi *api_of(const DeviceRecord *device)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(apis); i++) {
-        if (strcmp(apis[i].backend, record_text(device, "backend")) == 0)
+        if (strcmp(apis[i].backend, device->backend) == 0)
             return &apis[i];
     }
     return NULL;
 }
 
-bool repro_has_template(const json_t *device)
+bool repro_has_template(const DeviceRecord *device)
 {
     return api_of(device) != NULL;
 }
@@ -65,7 +65,7 @@ static char *architecture_of(const ReproSource *repro)
     const json_t *unit = json_object_iter_value(json_object_iter(repro->trace->units));
     const char *option = json_string_value(json_array_get(json_object_get(unit, "options"), 0));
     return g_strdup(option && strchr(option, '=') ? strchr(option, '=') + 1
-                                                  : record_text(repro->spec.device, "api_version"));
+                                                  : repro->spec.device->api_version);
 }
 
 static void set_flags(ReproSource *repro, const ReproApi *api)
@@ -75,7 +75,7 @@ static void set_flags(ReproSource *repro, const ReproApi *api)
     repro_set_flag(repro, api->flag, true);
     repro_set_flag(repro, "NVIDIA", *api->runtime && !g_str_has_prefix(architecture, "gfx"));
     repro_set_flag(repro, "PTX", g_str_has_prefix(architecture, "compute_"));
-    repro_set_flag(repro, "COMPILES_ONLY", record_flag(spec->device, "compile_only"));
+    repro_set_flag(repro, "COMPILES_ONLY", spec->device->compile_only);
     repro_set_flag(repro, "EXPECTS_FAILED_CALL", spec->status == STATUS_ERROR);
     const json_t *mismatch = repro->trace->mismatch;
     repro_set_flag(repro, "FAULT_IS_IN_A_CALL",
@@ -91,8 +91,8 @@ static char *settings_text(const ReproSource *repro)
     g_autofree char *architecture = architecture_of(repro);
     double seconds = spec->settings->timeout;
     GString *text = g_string_new(NULL);
-    append_definition(text, "SEEN_DEVICE", record_text(spec->device, "name"));
-    append_definition(text, "SEEN_DRIVER", record_text(spec->device, "file"));
+    append_definition(text, "SEEN_DEVICE", spec->device->name);
+    append_definition(text, "SEEN_DRIVER", spec->device->file);
     append_definition(text, "SEEN_ARCHITECTURE", architecture);
     g_string_append_printf(text, "#define AT_OPENING %s\n",
                            spec->failing->at_open ? "true" : "false");
@@ -111,9 +111,9 @@ static char *heading(const ReproSource *repro, const ReproApi *api)
 {
     const ReproSpec *spec = &repro->spec;
     g_autofree char *summary = repro_summary(spec);
-    g_autofree char *seen = g_strdup_printf(
-        "%s on %s, %s, driver %s", record_text(spec->failing->request, "name"), api->title,
-        record_text(spec->device, "name"), record_text(spec->device, "driver_version"));
+    g_autofree char *seen =
+        g_strdup_printf("%s on %s, %s, driver %s", record_text(spec->failing->request, "name"),
+                        api->title, spec->device->name, spec->device->driver_version);
     g_autofree char *first = comment_text(seen), *second = comment_text(summary);
     return g_strdup_printf(
         "/* " REPRO_MARK ", version " PACKAGE_VERSION ".\n *\n * %s\n * %s\n *\n"
@@ -182,7 +182,7 @@ static char *toolkit_folder(const ReproSource *repro)
 
 static void add_makefile(ReproSource *repro)
 {
-    const char *compiler = record_text(repro->spec.device, "file");
+    const char *compiler = repro->spec.device->file;
     g_autofree char *toolkit = toolkit_folder(repro);
     repro_set_flag(repro, "HAS_COMPILER_FILE", is_plain_path(compiler));
     g_autofree char *resolved = prune_conditionals(make_text, repro->flags);

@@ -4,6 +4,6 @@
 #include "harness/repro/repro_source.h"
 
 /* Whether there is a template for the device's API. */
-bool repro_has_template(const json_t *device);
+bool repro_has_template(const DeviceRecord *device);
 
 ReproSource *repro_assemble(ReproSpec spec);

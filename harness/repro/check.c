@@ -117,7 +117,7 @@ static char *check_refusal(ReproSource *repro)
 static void define_subject(ReproSource *repro, const json_t *mismatch)
 {
     g_autoptr(GString) what = g_string_new(record_text(mismatch, "what"));
-    if (mismatch_is_unwritten(mismatch))
+    if (strcmp(record_text(mismatch, "got"), "(unwritten)") == 0)
         g_string_append_printf(what,
                                " (it was never written if it still has the bits 0x%" PRIx64 ")",
                                (uint64_t)record_count(mismatch, "got_bits"));

@@ -1,39 +1,39 @@
 #include "harness/repro/find_failure.h"
 
 #include "harness/repro/symptom.h"
-#include "reports/journal/ranges.h"
+
 #include "suites/lib/repro_hooks.h"
 
 /* A race needs several tries. A hang costs a whole timeout each time. */
 enum { TRIES = 3, WHOLE_BATCH = 1 << 20, SWEEP_MARGIN = 48 * 8 };
 
-static json_t *request_for(const ReproSession *session, const json_t *record)
+static json_t *request_for(const ReproSession *session, const CaseRecord *record)
 {
-    json_t *request = json_pack("{ss}", "name", record_text(record, "case"));
+    json_t *request = json_pack("{ss}", "name", record->name);
     if (!session_seeks_value(session))
         return request;
-    const json_t *example = record_first_mismatch(record);
-    Symptom symptom = session->status == STATUS_PASS ? SYMPTOM_DEVIATING
-                      : record_count(record, "stray_bytes") && !record_count(record, "forbidden")
-                          ? SYMPTOM_STRAY
-                          : SYMPTOM_FORBIDDEN;
-    const json_t *watched = json_object_get(example, "output") ? example : NULL;
-    json_object_update_new(request,
-                           json_pack("{si sO* sO*}", "symptom", symptom, "what",
-                                     json_object_get(example, "what"), "watched", watched));
-    if (example && !watched && symptom != SYMPTOM_STRAY)
-        json_object_update_new(request,
-                               json_pack("{sO* sb}", "got", json_object_get(example, "got"),
-                                         "unwritten", mismatch_is_unwritten(example)));
+    Symptom symptom = session->status == STATUS_PASS              ? SYMPTOM_DEVIATING
+                      : record->stray_bytes && !record->forbidden ? SYMPTOM_STRAY
+                                                                  : SYMPTOM_FORBIDDEN;
+    json_object_set_new(request, "symptom", json_integer(symptom));
+    const MismatchRecord *mismatch = record_first_mismatch(record);
+    if (!mismatch)
+        return request;
+    json_object_set_new(request, "what", json_string(mismatch->what));
+    if (*mismatch->output)
+        json_object_set_new(request, "watched", record_to_json(mismatch));
+    else if (symptom != SYMPTOM_STRAY)
+        json_object_update_new(request, json_pack("{ss sb}", "got", mismatch->got, "unwritten",
+                                                  strcmp(mismatch->got, "(unwritten)") == 0));
     return request;
 }
 
 /* The bits of a sweep's worst input: its operands, the first one highest. */
-static bool worst_input(const json_t *record, guint64 *bits)
+static bool worst_input(const CaseRecord *record, guint64 *bits)
 {
-    g_auto(GStrv) words = g_strsplit(record_text(record, "case"), ".", -1);
-    g_auto(GStrv) operands =
-        g_strsplit(record_text(record_first_mismatch(record), "inputs"), ",", -1);
+    g_auto(GStrv) words = g_strsplit(record->name, ".", -1);
+    const MismatchRecord *worst = record_first_mismatch(record);
+    g_auto(GStrv) operands = g_strsplit(worst ? worst->inputs : "", ",", -1);
     Dtype type;
     if (g_strv_length(words) < 3 || !dtype_from_name(words[2], &type))
         return false;
@@ -45,11 +45,10 @@ static bool worst_input(const json_t *record, guint64 *bits)
 }
 
 /* Of a sweep, only the surroundings of the worst input, in the same vectors as before. */
-static json_t *request_nearby(const json_t *request, const json_t *record)
+static json_t *request_nearby(const json_t *request, const CaseRecord *record)
 {
-    guint64 first, last, worst;
-    if (!record_range(record, "range", &first, &last) || !worst_input(record, &worst) ||
-        worst < first || worst > last)
+    guint64 first = record->range.first, last = record->range.last, worst;
+    if (!record->range.is_set || !worst_input(record, &worst) || worst < first || worst > last)
         return NULL;
     guint64 start = worst - (worst - first) % SWEEP_MARGIN;
     json_t *nearby = json_deep_copy(request);
@@ -60,7 +59,7 @@ static json_t *request_nearby(const json_t *request, const json_t *record)
 
 typedef struct {
     ReproSession *session;
-    const json_t *record;
+    const CaseRecord *record;
     unsigned tries;    /* of each request */
     FailingRun *other; /* the first that showed something other than what the record has */
 } FailureSearch;
@@ -87,12 +86,11 @@ static FailingRun *try_request(FailureSearch *search, json_t *request)
     return NULL;
 }
 
-static FailingRun *find_in_batch_build(FailureSearch *search, const json_t *built)
+static FailingRun *find_in_batch_build(FailureSearch *search, const FailedBatch *built)
 {
     g_autoptr(json_t) request =
-        json_pack("{ss s[II] sb}", "name", record_text(built, "around"), "batch",
-                  (json_int_t)record_count(built, "before"),
-                  (json_int_t)record_count(built, "after"), "only_builds", true);
+        json_pack("{ss s[II] sb}", "name", built->around, "batch", (json_int_t)built->before,
+                  (json_int_t)built->after, "only_builds", true);
     return try_request(search, request);
 }
 
@@ -122,14 +120,15 @@ static bool may_be_same_bug(const FailureSearch *search)
     const json_t *mismatch = search->other->trace->mismatch;
     if (!mismatch)
         return search->session->status != STATUS_ERROR;
-    return strcmp(record_text(mismatch, "what"),
-                  record_text(record_first_mismatch(search->record), "what")) == 0;
+    const MismatchRecord *recorded = record_first_mismatch(search->record);
+    return strcmp(record_text(mismatch, "what"), recorded ? recorded->what : "") == 0;
 }
 
-FailingRun *find_failure(ReproSession *session, const json_t *record, FailingRun **other)
+FailingRun *find_failure(ReproSession *session, const CaseRecord *record, const FailedBatch *built,
+                         FailingRun **other)
 {
     FailureSearch search = { session, record, session->status == STATUS_TIMEOUT ? 1 : TRIES };
-    const json_t *built = json_object_get(record, "built");
+
     FailingRun *failing = built ? find_in_batch_build(&search, built) : find_in_case(&search);
     if (!failing && search.other && may_be_same_bug(&search))
         failing = g_steal_pointer(&search.other);

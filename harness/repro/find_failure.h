@@ -1,8 +1,9 @@
-/* From a case's record to a run of it that shows the same bug on the device. */
+/* Makes a case go wrong again in the way that its record says. */
 #pragma once
 
 #include "harness/repro/session.h"
 
-/* Runs the case, or builds the batch, as the run did. Returns NULL if the bug stays away; then
- * `other` is set to a different bug that showed instead, if there was one. */
-FailingRun *find_failure(ReproSession *session, const json_t *record, FailingRun **other);
+/* Runs the case as the run did. If `built` is not NULL, it builds that batch instead. Returns NULL
+ * if the bug does not show, and then sets `other` to any attempt that showed a different one. */
+FailingRun *find_failure(ReproSession *session, const CaseRecord *record, const FailedBatch *built,
+                         FailingRun **other);

@@ -13,12 +13,12 @@ static void need(ReproSource *repro, const char *what, const char *condition, ..
 }
 
 /* Whether an extension is that of a floating-point type which the device has. */
-static bool gives_type_of(const json_t *device, const char *extension)
+static bool gives_type_of(const DeviceRecord *device, const char *extension)
 {
     const char *type = g_str_equal(extension, "cl_khr_fp16")   ? "f16"
                        : g_str_equal(extension, "cl_khr_fp64") ? "f64"
                                                                : NULL;
-    return type && !json_object_get(json_object_get(device, "lacks"), type);
+    return type && !json_object_get(device->lacks, type);
 }
 
 /* The harness enables only extensions that the device has. A user's code, which starts at the first

@@ -20,7 +20,7 @@ static void append_row(GString *rows, const char *label, const char *text)
         g_string_append_printf(rows, "%-10s %s\n", label, text);
 }
 
-static void append_fault(GString *note, const ReproSpec *spec, const json_t *record)
+static void append_bug(GString *note, const ReproSpec *spec, const CaseRecord *record)
 {
     const json_t *mismatch = spec->failing->trace->mismatch;
     bool deviates = spec->status == STATUS_PASS;
@@ -48,7 +48,7 @@ static void append_fault(GString *note, const ReproSpec *spec, const json_t *rec
                        : "the kernel's language, in which no step of this computation is inexact "
                          "or undefined");
     }
-    append_row(rows, "Contract", record_text(record, "contract"));
+    append_row(rows, "Contract", record->contract);
     g_string_append(note, "## The fault\n\n");
     if (deviates)
         g_string_append(note, "This result is legal under the clause below. It deviates: it lies "
@@ -58,15 +58,14 @@ static void append_fault(GString *note, const ReproSpec *spec, const json_t *rec
     append_block(note, rows->str);
 }
 
-static void append_device(GString *note, const json_t *device)
+static void append_device(GString *note, const DeviceRecord *device)
 {
-    static const char *const rows[][2] = {
-        { "Device", "name" },     { "Driver", "driver" }, { "Version", "driver_version" },
-        { "API", "api_version" }, { "File", "file" },
-    };
     g_autoptr(GString) text = g_string_new(NULL);
-    for (size_t i = 0; i < G_N_ELEMENTS(rows); i++)
-        append_row(text, rows[i][0], record_text(device, rows[i][1]));
+    append_row(text, "Device", device->name);
+    append_row(text, "Driver", device->driver);
+    append_row(text, "Version", device->driver_version);
+    append_row(text, "API", device->api_version);
+    append_row(text, "File", device->file);
     g_string_append(note, "## Where it was seen\n\n");
     append_block(note, text->str);
 }
@@ -122,33 +121,33 @@ static void append_kernels(GString *note, const ReproSource *repro)
     }
 }
 
-char *note_text(const ReproSource *repro, const json_t *record, const GPtrArray *shrink_notes,
-                const Verification *verification)
+char *note_text(const ReproSource *repro, const CaseRecord *record, const RunError *batch,
+                const GPtrArray *shrink_notes, const Verification *verification)
 {
     const ReproSpec *spec = &repro->spec;
     GString *note = g_string_new(NULL);
-    g_string_printf(note, "# %s`%s` on `%s`\n\n",
-                    json_object_get(record, "built") ? "The batch of " : "",
-                    record_text(spec->failing->request, "name"), record_text(spec->device, "id"));
-    append_fault(note, spec, record);
+    g_string_printf(note, "# %s`%s` on `%s`\n\n", batch ? "The batch of " : "",
+                    record_text(spec->failing->request, "name"), spec->device->id);
+    append_bug(note, spec, record);
     append_device(note, spec->device);
     append_usage(note, repro, verification);
     append_kernels(note, repro);
 
     g_autoptr(GString) rows = g_string_new(NULL);
-    append_row(rows, "Case", record_text(record, "case"));
-    append_row(rows, "Fault", record_text(record, "name"));
-    append_row(rows, "Result", record_text(record, "reason"));
-    append_row(rows, "Value", record_text(record_first_mismatch(record), "what"));
-    append_row(rows, "Got", record_text(record_first_mismatch(record), "got"));
-    append_row(rows, "Again", record_text(record, "again"));
+    const MismatchRecord *first = record_first_mismatch(record);
+    append_row(rows, "Case", record->name);
+    append_row(rows, "Run error", batch ? batch->name : "");
+    append_row(rows, "Result", record->reason);
+    append_row(rows, "Value", first ? first->what : "");
+    append_row(rows, "Got", first ? first->got : "");
+    append_row(rows, "Again", record->again);
     g_string_append(note, "## How it was found\n\nBy " PACKAGE_STRING ":\n\n");
     append_block(note, rows->str);
     for (unsigned i = 0; i < shrink_notes->len; i++)
         g_string_append_printf(note, "%s\n", (char *)shrink_notes->pdata[i]);
-    if (*record_text(spec->failing->reply, "log")) {
+    if (*spec->failing->result->log) {
         g_string_append(note, "\nThe driver's log:\n\n");
-        append_block(note, record_text(spec->failing->reply, "log"));
+        append_block(note, spec->failing->result->log);
     }
     return g_string_free(note, false);
 }

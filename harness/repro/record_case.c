@@ -17,6 +17,7 @@ typedef struct {
 /* The state of one request to record a case. */
 typedef struct {
     const json_t *request;
+    CallLog *log;
     json_int_t parts; /* started so far */
     size_t lanes;     /* results for each step along the part's first axis */
     bool has_site;
@@ -39,7 +40,8 @@ static void apply_focus(const Recording *recording, CaseRun *run, ShrinkAxis *ax
         if (first + count <= axes[i].count)
             axes[i] = (ShrinkAxis){ count, axes[i].stride, first };
     }
-    /* What a race did in earlier parts must not use up the examples. */
+    /* Only a few mismatches are kept, and those of a race in earlier parts must not fill that list.
+     */
     g_ptr_array_set_size(run->result.worst, 0);
     g_ptr_array_set_size(run->result.deviating, 0);
     run->result.stray_bytes = 0;
@@ -51,8 +53,8 @@ static void narrow(void *context, CaseRun *run, ShrinkAxis *axes, unsigned rank)
     Recording *recording = context;
     bool has_focus = json_object_get(recording->request, "part") != NULL;
     if ((has_focus && is_in_focus(recording)) || run->result.error)
-        tape_stop();
-    if (!tape_is_running()) {
+        call_log_stop(recording->log);
+    if (!call_log_is_running(recording->log)) {
         run_skip(run, "nothing went wrong in the part that was asked for");
         return;
     }
@@ -64,7 +66,8 @@ static void narrow(void *context, CaseRun *run, ShrinkAxis *axes, unsigned rank)
     for (unsigned i = 0; i < rank; i++)
         json_array_append_new(listed, json_pack("{sI sI}", "count", (json_int_t)axes[i].count,
                                                 "stride", (json_int_t)axes[i].stride));
-    tape_write(json_pack("{ss sI so}", "do", "part", "number", recording->parts, "axes", listed));
+    call_log_write(recording->log, json_pack("{ss sI so}", "do", "part", "number", recording->parts,
+                                             "axes", listed));
 }
 
 static void label(void *context, const Memory *memory, const char *name, Dtype type, size_t count)
@@ -74,9 +77,10 @@ static void label(void *context, const Memory *memory, const char *name, Dtype t
     MemoryLabel known = { type, count,
                           watched && strcmp(record_text(watched, "output"), name) == 0 };
     g_hash_table_insert(recording->labels, (void *)memory, g_memdup2(&known, sizeof known));
-    tape_write(json_pack("{ss sI so si sI}", "do", "label", "memory", tape_memory_number(memory),
-                         "name", channel_from_path(name), "type", type, "count",
-                         (json_int_t)count));
+    call_log_write(recording->log,
+                   json_pack("{ss sI so si sI}", "do", "label", "memory",
+                             call_log_memory_number(recording->log, memory), "name",
+                             channel_from_path(name), "type", type, "count", (json_int_t)count));
 }
 
 /* The operands of each lane of the vector that holds the value. */
@@ -107,7 +111,7 @@ static void see(void *context, Symptom symptom, const Mismatch *mismatch, const 
 {
     Recording *recording = context;
     const json_t *wanted = json_object_get(recording->request, "symptom");
-    if (!tape_is_running() || !wanted || json_integer_value(wanted) != symptom ||
+    if (!call_log_is_running(recording->log) || !wanted || json_integer_value(wanted) != symptom ||
         !is_in_focus(recording))
         return;
     const json_t *unwritten = json_object_get(recording->request, "unwritten");
@@ -120,17 +124,19 @@ static void see(void *context, Symptom symptom, const Mismatch *mismatch, const 
     recording->has_site = true;
 
     json_t *record = site_record(symptom, mismatch, site);
-    json_object_set_new(record, "memory", json_integer(tape_memory_number(site->memory)));
+    json_object_set_new(record, "memory",
+                        json_integer(call_log_memory_number(recording->log, site->memory)));
     const MemoryLabel *known = g_hash_table_lookup(recording->labels, site->memory);
     if (site->expected && known)
         json_object_set_new(record, "expected",
-                            tape_store(site->expected, known->count * dtype_bytes(known->type)));
+                            call_log_store(recording->log, site->expected,
+                                           known->count * dtype_bytes(known->type)));
     if (site->judge && recording->lanes > 1)
         add_vector(recording, record, site);
-    tape_write(record);
-    tape_keep();
+    call_log_write(recording->log, record);
+    call_log_keep(recording->log);
     if (is_preferred)
-        tape_stop();
+        call_log_stop(recording->log);
 }
 
 /* The values that the other devices would have agreed with. */
@@ -197,18 +203,19 @@ static json_int_t count_neighbours(const WorkerState *worker, json_int_t index, 
     return count;
 }
 
-static bool build_around(WorkerState *worker, json_int_t index, const json_t *batch, GError **error)
+static bool build_around(WorkerState *worker, const Recording *recording, json_int_t index,
+                         const json_t *batch, GError **error)
 {
-    static json_t *built;
+
     json_int_t before = count_neighbours(worker, index, -1, json_array_get(batch, 0));
     json_int_t after = count_neighbours(worker, index, 1, json_array_get(batch, 1));
-    tape_write(json_pack("{ss s[II]}", "do", "batch", "batch", before, after));
+    call_log_write(recording->log, json_pack("{ss s[II]}", "do", "batch", "batch", before, after));
     g_autoptr(json_t) request = json_pack("{sI sI sb}", "first", index - before, "end",
                                           index + after + 1, "fuse", batch != NULL);
-    if (worker->program && json_equal(request, built))
+    if (worker->program && json_equal(request, worker->recorded_build))
         return true;
-    json_decref(built);
-    built = json_incref(request);
+    json_decref(worker->recorded_build);
+    worker->recorded_build = json_incref(request);
     g_autoptr(json_t) reply = worker_build(worker, request, error);
     return reply != NULL;
 }
@@ -237,11 +244,11 @@ static json_t *run_watched(WorkerState *worker, Recording *recording, GError **e
     }
     const json_t *batch = json_object_get(request, "batch");
     if (json_object_get(request, "only_builds"))
-        return build_around(worker, index, batch, error)
-                   ? json_pack("{ss}", "status", status_names[STATUS_PASS])
+        return build_around(worker, recording, index, batch, error)
+                   ? reply_with_result(case_record_new(STATUS_PASS, NULL))
                    : NULL;
     g_autoptr(GPtrArray) kernels = worker_kernels(worker, index, error);
-    if (!kernels || !build_around(worker, index, batch, error))
+    if (!kernels || !build_around(worker, recording, index, batch, error))
         return NULL;
 
     g_autofree uint64_t *operands = read_operands(json_object_get(request, "operands"));
@@ -253,26 +260,27 @@ static json_t *run_watched(WorkerState *worker, Recording *recording, GError **e
         run.starts_whole_sweep = false;
     }
     run.on_progress();
-    json_t *record = worker_run_case(test, &run);
+    CaseRecord *record = worker_run_case(test, &run);
     case_result_clear(&run.result);
-    return record;
+    return reply_with_result(record);
 }
 
 json_t *worker_record(WorkerState *worker, const json_t *request, GError **error)
 {
     g_assert(worker->device && worker->cases);
     g_autoptr(GHashTable) labels = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-    g_autofree char *path = channel_to_path(json_object_get(request, "tape"));
+    g_autofree char *path = channel_to_path(json_object_get(request, "call_log"));
     g_autoptr(GError) unwritten = NULL;
     json_t *reply = NULL;
-    Recording recording = { request, .labels = labels };
-    if (tape_start(worker->device, path, &unwritten)) {
-        tape_on_read(json_object_get(request, "watched") ? look_at_watched : NULL, &recording);
+    Recording recording = { request, call_log_of(worker->device), .labels = labels };
+    if (call_log_start(recording.log, path, &unwritten)) {
+        if (json_object_get(request, "watched"))
+            call_log_observe_reads(recording.log, look_at_watched, &recording);
         reply = run_watched(worker, &recording, error);
-        if (tape_finish(&unwritten))
+        if (call_log_finish(recording.log, &unwritten))
             return reply;
     }
     json_decref(reply);
     g_clear_error(error);
-    return json_pack("{so}", "unwritten_tape", text_json(unwritten->message));
+    return json_pack("{so}", "call_log_error", text_json(unwritten->message));
 }

@@ -35,8 +35,7 @@ char *repro_summary(const ReproSpec *spec)
 {
     const json_t *mismatch = spec->failing->trace->mismatch;
     if (!mismatch)
-        return g_strdup_printf("%s: %s", status_names[spec->status],
-                               record_text(spec->failing->reply, "reason"));
+        return g_strdup_printf("%s: %s", status_names[spec->status], spec->failing->result->reason);
     if (record_count(spec->failing->request, "symptom") == SYMPTOM_STRAY)
         return g_strdup_printf("a stray write changes %s", record_text(mismatch, "what"));
     const char *right = json_object_get(mismatch, "allowed") ? "allowed" : "exact";

@@ -8,8 +8,8 @@
 
 typedef struct {
     const Settings *settings;
-    const json_t *device; /* its record */
-    Status status;        /* as a ReproSession's */
+    const DeviceRecord *device; /* its record */
+    Status status;              /* as a ReproSession's */
     const FailingRun *failing;
     /* With only the launches, kernels and macros that bear on the bug, and no guards unless they
      * do. Otherwise every call of the episode is made, with the very same source. */

@@ -1,50 +1,46 @@
 #include "harness/repro/session.h"
 
+#include "harness/runner/signals.h"
+
 void session_clear(ReproSession *session)
 {
-    g_clear_pointer(&session->child, child_free);
-    json_decref(session->last_reply);
+    worker_stop(&session->worker);
+    json_decref(session->program);
+    record_free(session->last_result);
     g_clear_error(&session->error);
 }
 
 bool session_is_stopped(const ReproSession *session)
 {
-    return session->error || children_interrupted();
+    return session->error || signal_caught();
 }
 
-/* Takes the request. The answer is the session's last reply, or NULL after a signal. */
-static const json_t *ask(ReproSession *session, json_t *request)
+/* Returns the reply to the last step that was reached, or NULL if the session is stopped. */
+static Reply *attempt(ReproSession *session, json_t *request, const char *path)
 {
-    child_send(session->child, request);
-    Event event = { EVENT_QUIET };
-    while (event.kind == EVENT_QUIET)
-        event = children_wait(&session->child, 1);
-    json_decref(session->last_reply);
-    session->last_reply = event.message;
-    /* A worker that has been damaged would blame the next attempt. */
-    bool is_sound = event.kind == EVENT_REPLY && !record_count(event.message, "stray_bytes") &&
-                    strcmp(record_text(event.message, "status"), status_names[STATUS_ERROR]) != 0;
-    if (!is_sound)
-        g_clear_pointer(&session->child, child_free);
-    return event.message;
-}
-
-static bool open_at(ReproSession *session, Depth depth)
-{
-    if (session->child && session->depth == depth)
-        return true;
-    g_clear_pointer(&session->child, child_free);
-    session->child = session->device->prober
-                         ? g_steal_pointer(&session->device->prober)
-                         : child_start(session->settings->timeout, &session->error);
-    if (!session->child)
-        return false;
+    Worker *worker = &session->worker;
     Settings settings = *session->settings;
-    session->depth = settings.depth = depth;
-    const json_t *reply = ask(session, open_request(&settings, session->device));
-    if (json_object_get(reply, "status"))
-        g_clear_pointer(&session->child, child_free);
-    return session->child != NULL;
+    if (json_object_get(request, "operands"))
+        settings.depth = DEPTH_FULL;
+    json_t *program = json_pack("{sO sO*}", "name", json_object_get(request, "name"), "batch",
+                                json_object_get(request, "batch"));
+    bool is_built = worker->process && json_equal(program, session->program);
+    json_decref(session->program);
+    session->program = program;
+
+    if (session->depth != settings.depth || !(is_built || worker_may_build(worker))) {
+        session->depth = settings.depth;
+        worker_open_device(worker, session->device, &settings, &session->kills, &session->error);
+        g_autoptr(Reply) opened = worker_wait(worker, &session->error);
+        if (!opened || !worker->process)
+            return g_steal_pointer(&opened);
+    }
+    json_t *sent = json_copy(request);
+    json_object_set_new(sent, "call_log", channel_from_path(path));
+    g_autofree char *subject =
+        g_strconcat(record_text(request, "name"), " on ", session->device->id, NULL);
+    worker_send(worker, STEP_RECORD, sent, subject, &session->kills);
+    return worker_wait(worker, &session->error);
 }
 
 static bool shows_failure(const ReproSession *session, const json_t *request, const Trace *trace)
@@ -54,34 +50,39 @@ static bool shows_failure(const ReproSession *session, const json_t *request, co
         return false;
     if (session_seeks_value(session))
         return trace->mismatch != NULL;
-    return record_status(session->last_reply) == session->status;
+    return session->last_result->status == session->status;
 }
 
 FailingRun *session_try(ReproSession *session, json_t *request)
 {
-    if (session_is_stopped(session))
-        return NULL;
-    g_autofree char *path = g_build_filename(session->folder, "tape", NULL);
-    bool is_open = open_at(
-        session, json_object_get(request, "operands") ? DEPTH_FULL : session->settings->depth);
-    if (is_open) {
-        json_t *sent = json_copy(request);
-        json_object_update_new(
-            sent, json_pack("{ss so}", "do", "record", "tape", channel_from_path(path)));
-        const char *failure = record_text(ask(session, sent), "unwritten_tape");
-        if (*failure)
-            g_set_error_literal(&session->error, G_FILE_ERROR, G_FILE_ERROR_FAILED, failure);
+    g_autofree char *path = g_build_filename(session->folder, "calls", NULL);
+    g_autoptr(Reply) reply = NULL;
+    while (!session_is_stopped(session) && !reply) {
+        reply = attempt(session, request, path);
+        if (reply && reply->was_killed) {
+            g_clear_pointer(&reply, reply_free);
+            trace_free(trace_take(path, false));
+        }
     }
-    /* The cases of a device that does not open are errors, however it fails to. */
-    if (!is_open && session->status == STATUS_ERROR && session->last_reply)
-        session->status = record_status(session->last_reply);
+    if (!reply)
+        return NULL;
+    const char *failure = record_text(reply->message, "call_log_error");
+    if (*failure)
+        g_set_error_literal(&session->error, G_FILE_ERROR, G_FILE_ERROR_FAILED, failure);
+    record_free(session->last_result);
+    session->last_result = g_steal_pointer(&reply->result);
+
+    /* A run records the cases of a device that does not open as errors, even if it crashed. */
+    bool at_open = reply->step == STEP_OPEN;
+    if (at_open && session->status == STATUS_ERROR)
+        session->status = session->last_result->status;
     Trace *trace = trace_take(path, session->status == STATUS_ERROR);
     if (session_is_stopped(session) || !shows_failure(session, request, trace)) {
         trace_free(trace);
         return NULL;
     }
-    FailingRun failing = { json_deep_copy(request), json_incref(session->last_reply), trace,
-                           !is_open };
+    FailingRun failing = { json_deep_copy(request), record_copy(session->last_result), trace,
+                           at_open };
     return g_rc_box_dup(sizeof failing, &failing);
 }
 
@@ -94,7 +95,7 @@ static void failing_run_clear(void *data)
 {
     FailingRun *failing = data;
     json_decref(failing->request);
-    json_decref(failing->reply);
+    record_free(failing->result);
     trace_free(failing->trace);
 }
 

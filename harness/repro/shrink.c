@@ -219,7 +219,7 @@ static void shrink_vector(Shrinker *shrinker)
                                           need));
                 return;
             }
-            if (record_status(shrinker->session->last_reply) == STATUS_SKIP)
+            if (shrinker->session->last_result->status == STATUS_SKIP)
                 break;
         }
     }

@@ -1,14 +1,8 @@
 #include "harness/repro/symptom.h"
 
-const json_t *record_first_mismatch(const json_t *record)
+const MismatchRecord *record_first_mismatch(const CaseRecord *record)
 {
-    const char *key = record_status(record) == STATUS_PASS ? "deviating" : "worst";
-    return json_array_get(json_object_get(record, key), 0);
-}
-
-bool mismatch_is_unwritten(const json_t *example)
-{
-    return strcmp(record_text(example, "got"), "(unwritten)") == 0;
+    return first_mismatch(record->status == STATUS_PASS ? record->deviating : record->worst);
 }
 
 char *log_first_error(const char *log)
@@ -30,31 +24,33 @@ static bool same_text(const json_t *a, const json_t *b, const char *key)
 
 /* A record's reason goes on after a semicolon to tell of other attempts. The numbers in an error
  * are often sizes, which shrink, but the number in a crash is its signal. */
-static char *cause_of(const json_t *result)
+static char *cause_of(const CaseRecord *result)
 {
-    const char *reason = record_text(result, "reason");
-    bool is_crash = record_status(result) == STATUS_CRASH;
+    const char *reason = result->reason;
+    bool is_crash = result->status == STATUS_CRASH;
     return g_strndup(reason, strcspn(reason, is_crash ? ";" : ";" G_CSET_DIGITS));
 }
 
 /* A record may put words of its own before the cause, as when the device did not open. */
-static bool same_cause(const json_t *reply, const json_t *earlier)
+static bool same_cause(const CaseRecord *result, const CaseRecord *earlier)
 {
-    g_autofree char *cause = cause_of(reply), *earlier_cause = cause_of(earlier);
+    g_autofree char *cause = cause_of(result), *earlier_cause = cause_of(earlier);
     if (!strstr(earlier_cause, cause))
         return false;
-    g_autofree char *error = log_first_error(record_text(reply, "log"));
-    g_autofree char *earlier_error = log_first_error(record_text(earlier, "log"));
+    g_autofree char *error = log_first_error(result->log);
+    g_autofree char *earlier_error = log_first_error(earlier->log);
     return !*error || !*earlier_error || strcmp(error, earlier_error) == 0;
 }
 
-bool symptom_matches_record(const FailingRun *failing, const json_t *record)
+bool symptom_matches_record(const FailingRun *failing, const CaseRecord *record)
 {
-    const json_t *mismatch = failing->trace->mismatch, *example = record_first_mismatch(record);
+    const json_t *mismatch = failing->trace->mismatch;
+    const MismatchRecord *recorded = record_first_mismatch(record);
     if (!mismatch)
-        return failing->at_open || same_cause(failing->reply, record);
+        return failing->at_open || same_cause(failing->result, record);
     return !failing_run_has_value(failing) ||
-           (same_text(mismatch, example, "what") && same_text(mismatch, example, "got"));
+           (recorded && strcmp(record_text(mismatch, "what"), recorded->what) == 0 &&
+            strcmp(record_text(mismatch, "got"), recorded->got) == 0);
 }
 
 static bool ends_in_build(const FailingRun *failing)
@@ -68,7 +64,7 @@ bool symptom_matches(const FailingRun *failing, const FailingRun *earlier)
     const json_t *mismatch = failing->trace->mismatch, *before = earlier->trace->mismatch;
     if (!mismatch)
         return ends_in_build(failing) == ends_in_build(earlier) &&
-               same_cause(failing->reply, earlier->reply);
+               same_cause(failing->result, earlier->result);
     return !failing_run_has_value(failing) ||
            (same_text(mismatch, before, "got") && same_text(mismatch, before, "exact"));
 }

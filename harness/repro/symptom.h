@@ -5,10 +5,7 @@
 #include "harness/repro/session.h"
 
 /* The wrong or deviating value that a case's record shows first, or NULL. */
-const json_t *record_first_mismatch(const json_t *record);
-
-/* Whether an example, or the mismatch on a call log, is of a result that was never written. */
-bool mismatch_is_unwritten(const json_t *example);
+const MismatchRecord *record_first_mismatch(const CaseRecord *record);
 
 /* The words of a log's first error, up to any number or path, which may change between runs. */
 char *log_first_error(const char *log);
@@ -18,7 +15,7 @@ char *log_first_error(const char *log);
 bool failing_run_has_value(const FailingRun *failing);
 
 /* Whether a failing run has the very value, crash or failed call that a run's record has. */
-bool symptom_matches_record(const FailingRun *failing, const json_t *record);
+bool symptom_matches_record(const FailingRun *failing, const CaseRecord *record);
 
 /* Whether two failing runs have the same crash or failed call, or else the same wrong result where
  * the same one was due. The result's place may differ, since shrinking moves it. */

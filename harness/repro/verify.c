@@ -2,6 +2,7 @@
 
 #include "harness/repro/folder.h"
 #include "harness/repro/symptom.h"
+#include "harness/runner/signals.h"
 
 #include <sys/wait.h>
 
@@ -36,8 +37,7 @@ static const char *verdict_for(Status status)
 static bool is_from_device(const ReproSource *repro, const char *output)
 {
     g_autofree char *clean = text_clean(output, -1);
-    return repro_has_flag(repro, "COMPILES_ONLY") ||
-           strstr(clean, record_text(repro->spec.device, "name"));
+    return repro_has_flag(repro, "COMPILES_ONLY") || strstr(clean, repro->spec.device->name);
 }
 
 /* Whether the program printed the very bits that the case got. Those of a result that is never
@@ -56,21 +56,20 @@ static bool has_same_value(const ReproSource *repro, const char *output)
 
 static void try_program(const ReproSource *repro, const char *folder, Verification *verification)
 {
-    const json_t *device = repro->spec.device;
+    const DeviceRecord *device = repro->spec.device;
     const char *verdict = verdict_for(repro->spec.status);
-    g_autofree char *complaint = log_first_error(
-        repro->spec.status == STATUS_ERROR ? record_text(repro->spec.failing->reply, "log") : "");
-    g_autofree char *number = g_strdup_printf("%d", (int)record_count(device, "index"));
+    g_autofree char *complaint =
+        log_first_error(repro->spec.status == STATUS_ERROR ? repro->spec.failing->result->log : "");
+    g_autofree char *number = g_strdup_printf("%d", (int)device->index);
     const char *argv[4] = { "./repro" }, **next = argv + 1;
     if (repro_has_flag(repro, "OPENCL") || repro_has_flag(repro, "VULKAN"))
-        *next++ = record_text(device, "file");
+        *next++ = device->file;
     /* Its name finds the first of a kind. */
-    if (record_count(device, "index"))
+    if (device->index)
         *next = number;
 
     unsigned most = repro->spec.status == STATUS_TIMEOUT ? 1 : MOST_RUNS, runs = 0, shown = 0;
-    while (runs < most && (shown == runs ? runs < ENOUGH_IN_A_ROW : !shown) &&
-           !children_interrupted()) {
+    while (runs < most && (shown == runs ? runs < ENOUGH_IN_A_ROW : !shown) && !signal_caught()) {
         g_autofree char *output = NULL;
         int status = run_in(folder, argv, &output);
         bool has_run = status >= 0 && status <= 2 && is_from_device(repro, output);

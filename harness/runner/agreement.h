@@ -1,14 +1,14 @@
-/* Gives its verdicts to a case on which devices must agree. */
+/* Decides a case on which devices must agree with each other. */
 #pragma once
 
-#include "base/text.h"
+#include "reports/journal/case_record.h"
 #include "suites/lib/suite.h"
 
-/* Under --repeat, adds a later run's outputs to the reply of the first, unless they are the same.
+/* Under --repeat, adds a later run's outputs to the first run's record, unless they are the same.
  */
-void agreement_keep_repeat(json_t *first, const json_t *repeat);
+void agreement_keep_repeat(CaseRecord *first, const CaseRecord *repeat);
 
-/* `results` maps each device's id to its reply for the case, and the replies are rewritten. One
- * that did not pass by itself keeps its status, and has no say. A device that disagrees only
+/* `results` holds each device's CaseRecord for the case, and those that lose the vote are changed.
+ * A device that did not pass by itself keeps its status and does not vote. One that disagrees only
  * in a repeated run is a flake. */
-void user_settle(const Case *test, json_t *results);
+void agreement_decide(const Case *test, const GPtrArray *results);

@@ -4,6 +4,7 @@
 #include "config.h"
 #include "harness/runner/device_id.h"
 #include "harness/runner/install_paths.h"
+#include "harness/runner/signals.h"
 
 typedef struct {
     const char *name;
@@ -15,16 +16,17 @@ static const KnownBackend known_backends[] = { BACKEND_TABLE{ 0 } };
 typedef struct {
     Discovery *discovery;
     const Settings *settings;
-    GArray *targets; /* of Target, one for each --target */
-    GArray *probes;  /* of Question */
+    GArray *targets;   /* of Target, one for each --target */
+    GPtrArray *probes; /* of Probe */
     GHashTable *ids;
     GHashTable *identities;
     bool *claimed;     /* for each --driver */
     GString *unusable; /* why backends could not be asked about --driver files */
     GError *error;
-} Search;
+} DeviceSearch;
 
-/* A request in flight. Starting a driver takes long, so all are asked before any is heard. */
+/* A request for a backend's drivers, or for a driver's devices. Starting a driver takes long, so
+ * all requests are sent before any reply is read. */
 typedef struct {
     const char *backend;
     char *driver;
@@ -32,61 +34,50 @@ typedef struct {
     json_t *request;
     const char *target; /* as typed; NULL for a real driver */
     char *id;           /* a target's */
-    Child *child;
-} Question;
+    WorkerStep step;
+    Worker worker;
+    unsigned kills;
+} Probe;
 
-static void question_clear(void *data)
+static void probe_free(void *data)
 {
-    Question *question = data;
-    g_free(question->driver);
-    g_free(question->id);
-    json_decref(question->request);
-    g_clear_pointer(&question->child, child_free);
+    Probe *probe = data;
+    g_free(probe->driver);
+    g_free(probe->id);
+    json_decref(probe->request);
+    worker_stop(&probe->worker);
+    g_free(probe);
 }
 
-static GArray *questions_new(void)
+static void send_probe(DeviceSearch *search, Probe *probe)
 {
-    GArray *questions = g_array_new(false, false, sizeof(Question));
-    g_array_set_clear_func(questions, question_clear);
-    return questions;
+    g_autofree char *subject =
+        g_strjoin(" ", probe->backend, *probe->driver ? probe->driver : NULL, NULL);
+    if (worker_start(&probe->worker, NULL, search->settings->timeout, &search->error))
+        worker_send(&probe->worker, probe->step, json_incref(probe->request), subject,
+                    &probe->kills);
 }
 
-static void put_to_child(Search *search, Question *question)
+static void start_probe(DeviceSearch *search, GPtrArray *probes, WorkerStep step, Probe probe)
 {
-    g_clear_pointer(&question->child, child_free);
-    if (!search->error)
-        question->child = child_start(search->settings->timeout, &search->error);
-    if (question->child)
-        child_send(question->child, json_incref(question->request));
-}
-
-static void ask(Search *search, GArray *questions, Question question)
-{
-    put_to_child(search, &question);
-    g_array_append_val(questions, question);
+    Probe *own = g_memdup2(&probe, sizeof probe);
+    own->step = step;
+    g_ptr_array_add(probes, own);
+    send_probe(search, own);
 }
 
 /* Returns NULL after a signal, or after an error of the host. */
-static json_t *hear(Search *search, Question *question)
+static Reply *wait_for_probe(DeviceSearch *search, Probe *probe)
 {
-    for (unsigned kills = 0;; kills++) {
-        Event event = { EVENT_QUIET };
-        while (question->child && event.kind == EVENT_QUIET)
-            event = children_wait(&question->child, 1);
-        g_autoptr(json_t) reply = event.message;
-        if (kills == CHILD_KILLS_EXCUSED || !json_object_get(reply, "killed")) {
-            g_autofree char *activity =
-                g_strjoin(" ", "probing", question->backend,
-                          *question->driver ? question->driver : NULL, NULL);
-            return child_check_host(reply, activity, search->error ? NULL : &search->error)
-                       ? g_steal_pointer(&reply)
-                       : NULL;
-        }
-        put_to_child(search, question);
+    for (;;) {
+        g_autoptr(Reply) reply = worker_wait(&probe->worker, &search->error);
+        if (!reply || !reply->was_killed)
+            return g_steal_pointer(&reply);
+        send_probe(search, probe);
     }
 }
 
-static bool compiles_for_target(const Search *search, const char *file)
+static bool compiles_for_target(const DeviceSearch *search, const char *file)
 {
     for (unsigned i = 0; i < search->targets->len; i++) {
         if (vendor_accepts(g_array_index(search->targets, Target, i).vendor, file))
@@ -95,149 +86,147 @@ static bool compiles_for_target(const Search *search, const char *file)
     return false;
 }
 
-/* Files a reply that brought no devices. Returns whether it was one. */
-static bool note_failure(Search *search, const Question *question, json_t *reply)
+static AbsentRecord *add_absence(DeviceSearch *search, const char *backend, const char *prefix,
+                                 const char *reason)
 {
-    const char *backend = question->backend, *driver = question->driver;
-    if (!json_object_get(reply, "status"))
+    AbsentRecord *absence = record_new(&absent_record_type);
+    field_set(&absence->backend, backend);
+    field_printf(&absence->reason, "%s%s", prefix, reason);
+    g_ptr_array_add(search->discovery->absent, absence);
+    return absence;
+}
+
+/* If the probe failed, notes that as an absence or as a run error, and returns true. */
+static bool note_failure(DeviceSearch *search, const Probe *probe, const CaseRecord *result)
+{
+    const char *driver = probe->driver;
+    if (result->status == STATUS_PASS)
         return false;
-    json_t *entry =
-        json_pack("{ss so* sO sO*}", "backend", backend, "file", *driver ? text_json(driver) : NULL,
-                  "reason", json_object_get(reply, "reason"), "log", json_object_get(reply, "log"));
-    bool is_absent = record_status(reply) == STATUS_SKIP;
-    if (is_absent && !question->target) {
+    if (result->status == STATUS_SKIP && !probe->target) {
+        AbsentRecord *absence = add_absence(search, probe->backend, "", result->reason);
+        field_set(&absence->log, result->log);
         /* A compiler that was chosen for a target is in use, with or without a GPU. */
-        if (compiles_for_target(search, driver))
-            json_object_del(entry, "file");
+        if (!compiles_for_target(search, driver))
+            field_set(&absence->file, driver);
         /* With --driver, a backend that none of those drivers needs is not selected. */
-        if (json_object_get(reply, "broken") && (*driver || !search->settings->drivers->len))
-            json_object_set_new(entry, "broken", json_true());
-        json_array_append_new(search->discovery->absent, entry);
+        absence->broken = result->broken && (*driver || !search->settings->drivers->len);
         return true;
     }
-    g_autofree char *name =
-        g_strdup_printf("%s %s%s%s", question->target ? "target" : "probe",
-                        question->target ? question->target : backend, *driver ? " " : "", driver);
-    json_object_set_new(entry, "name", text_json(name));
-    json_object_set_new(entry, "status",
-                        json_string(status_names[is_absent ? STATUS_ERROR : record_status(reply)]));
-    json_array_append_new(search->discovery->faults, entry);
+    RunError *error =
+        run_error_new(result->reason, "%s %s%s%s", probe->target ? "target" : "probe",
+                      probe->target ? probe->target : probe->backend, *driver ? " " : "", driver);
+    if (result->status != STATUS_SKIP)
+        error->result.status = result->status;
+    field_set(&error->backend, probe->backend);
+    field_set(&error->file, driver);
+    field_set(&error->result.log, result->log);
+    g_ptr_array_add(search->discovery->run_errors, error);
     return true;
 }
 
 /* Returns NULL if --device leaves it out. */
-static char *claim_id(Search *search, const Question *question, const char *family)
+static char *claim_id(DeviceSearch *search, const Probe *probe, const char *family)
 {
-    g_autofree char *id = device_id_new(search->ids, question->backend, family, question->label);
+    g_autofree char *id = device_id_new(search->ids, probe->backend, family, probe->label);
     const Patterns *wanted = search->settings->devices;
     if (!wanted->len || patterns_match(wanted, id))
         return g_steal_pointer(&id);
-    json_array_append_new(search->discovery->passed_over, json_string(id));
+    g_ptr_array_add(search->discovery->passed_over, g_steal_pointer(&id));
     return NULL;
 }
 
-static void add_device(Search *search, Question *question, const char *id, const json_t *reply,
+static void add_device(DeviceSearch *search, Probe *probe, const char *id, const Reply *reply,
                        size_t index)
 {
-    const json_t *probed = json_array_get(json_object_get(reply, "devices"), index);
-    const char *backend = question->backend, *driver = question->driver;
-    FoundDevice *device = g_new(FoundDevice, 1);
-    device->record = json_pack("{ss ss ss* so*}", "id", id, "backend", backend, "label",
-                               question->label, "file", *driver ? text_json(driver) : NULL);
-    json_object_update(device->record, json_object_get(probed, "record"));
-    json_object_set(device->record, "libraries", json_object_get(reply, "libraries"));
-    if (question->target)
-        json_object_update_new(
-            device->record, json_pack("{sb ss}", "compile_only", true, "target", question->target));
-    device->id = record_text(device->record, "id");
-    device->address = json_copy(question->request);
-    json_object_set(device->address, "index", json_object_get(device->record, "index"));
-    json_object_set(device->address, "name", json_object_get(device->record, "name"));
-    device->prober = g_steal_pointer(&question->child);
-    g_ptr_array_add(search->discovery->devices, device);
+    const json_t *probed = json_array_get(json_object_get(reply->message, "devices"), index);
+    DeviceRecord *record = record_from_json(&device_record_type, json_object_get(probed, "record"));
+    field_set(&record->id, id);
+    field_set(&record->backend, probe->backend);
+    field_set(&record->label, probe->label);
+    field_set(&record->file, probe->driver);
+    field_set(&record->libraries, record_text(reply->message, "libraries"));
+    field_set(&record->target, probe->target);
+    record->compile_only = probe->target != NULL;
+    FoundDevice device = { record->id, record, json_incref(probe->request),
+                           g_steal_pointer(&probe->worker.process) };
+    g_ptr_array_add(search->discovery->devices, g_memdup2(&device, sizeof device));
 }
 
-static json_t *probe_request(const Search *search, const char *module, const char *driver)
+static json_t *probe_request(const DeviceSearch *search, const char *module, const char *driver)
 {
     json_t *without = json_array();
     for (char **name = search->settings->without; name && *name; name++)
         json_array_append_new(without, json_string(*name));
-    return json_pack("{ss ss so so}", "do", "probe", "backend", module, "driver",
-                     channel_from_path(driver), "without", without);
+    return json_pack("{ss so so}", "backend", module, "driver", channel_from_path(driver),
+                     "without", without);
 }
 
-static void ask_for_devices(Search *search, const char *backend, const char *driver,
+static void ask_for_devices(DeviceSearch *search, const char *backend, const char *driver,
                             const char *label)
 {
     json_t *request = probe_request(search, backend, driver);
-    ask(search, search->probes, (Question){ backend, g_strdup(driver), label, request });
+    start_probe(search, search->probes, STEP_PROBE,
+                (Probe){ backend, g_strdup(driver), label, request });
 }
 
-static void hear_devices(Search *search, Question *question)
+static void take_devices(DeviceSearch *search, Probe *probe)
 {
-    g_autoptr(json_t) reply = hear(search, question);
-    if (!reply || note_failure(search, question, reply))
+    g_autoptr(Reply) reply = wait_for_probe(search, probe);
+    if (!reply || note_failure(search, probe, reply->result))
         return;
-    const json_t *devices = json_object_get(reply, "devices");
+    const json_t *devices = json_object_get(reply->message, "devices");
     /* A machine often names one driver twice, in a file and in a variable. */
     const char *identity = record_text(json_array_get(devices, 0), "identity");
     if (*identity && !search->settings->drivers->len &&
-        !g_hash_table_add(search->identities, g_strconcat(question->backend, identity, NULL)))
+        !g_hash_table_add(search->identities, g_strconcat(probe->backend, identity, NULL)))
         return;
     unsigned known = search->discovery->devices->len;
     for (size_t i = 0; i < json_array_size(devices); i++) {
         const json_t *probed = json_array_get(devices, i);
-        g_autofree char *id = claim_id(search, question, record_text(probed, "family"));
+        g_autofree char *id = claim_id(search, probe, record_text(probed, "family"));
         if (id)
-            add_device(search, question, id, reply, i);
+            add_device(search, probe, id, reply, i);
     }
     if (search->discovery->devices->len > known)
-        json_object_set(((FoundDevice *)search->discovery->devices->pdata[known])->record, "log",
-                        json_object_get(reply, "log"));
+        field_set(&((FoundDevice *)search->discovery->devices->pdata[known])->record->log,
+                  reply->result->log);
 }
 
-static void note_absence(Search *search, const char *backend, const char *prefix,
-                         const char *reason)
-{
-    json_array_append_new(search->discovery->absent,
-                          json_pack("{ss ss+}", "backend", backend, "reason", prefix, reason));
-}
-
-static void ask_for_drivers(Search *search, GArray *questions, const KnownBackend *backend)
+static void ask_for_drivers(DeviceSearch *search, GPtrArray *probes, const KnownBackend *backend)
 {
     const Settings *settings = search->settings;
     g_autofree char *id_start = g_strconcat(backend->name, "-", NULL);
     if (*backend->not_built) {
-        note_absence(search, backend->name, "not built: ", backend->not_built);
+        add_absence(search, backend->name, "not built: ", backend->not_built);
         g_string_append_printf(search->unusable, "; %s was not built", backend->name);
         return;
     }
     if (settings->devices->len && !settings->drivers->len &&
         !patterns_may_match(settings->devices, id_start)) {
-        note_absence(search, backend->name, "not probed: ", "--device matches none of its ids");
+        add_absence(search, backend->name, "not probed: ", "--device matches none of its ids");
         return;
     }
     json_t *files = json_array();
     for (unsigned i = 0; i < settings->drivers->len; i++)
         json_array_append_new(
             files, channel_from_path(g_array_index(settings->drivers, DriverChoice, i).file));
-    json_t *request =
-        json_pack("{ss ss so}", "do", "drivers", "backend", backend->name, "files", files);
-    ask(search, questions, (Question){ backend->name, g_strdup(""), .request = request });
+    json_t *request = json_pack("{ss so}", "backend", backend->name, "files", files);
+    start_probe(search, probes, STEP_LIST_DRIVERS,
+                (Probe){ backend->name, g_strdup(""), .request = request });
 }
 
-static void hear_drivers(Search *search, Question *question)
+static void take_drivers(DeviceSearch *search, Probe *probe)
 {
-    const char *backend = question->backend;
-    g_autoptr(json_t) reply = hear(search, question);
+    const char *backend = probe->backend;
+    g_autoptr(Reply) reply = wait_for_probe(search, probe);
     if (!reply)
         return;
-    if (note_failure(search, question, reply)) {
-        g_string_append_printf(search->unusable, "; %s: %s", backend, record_text(reply, "reason"));
+    if (note_failure(search, probe, reply->result)) {
+        g_string_append_printf(search->unusable, "; %s: %s", backend, reply->result->reason);
         return;
     }
 
-    const json_t *found = json_object_get(reply, "found");
+    const json_t *found = json_object_get(reply->message, "found");
     for (size_t i = 0; i < json_array_size(found); i++) {
         g_autofree char *driver = channel_to_path(json_array_get(found, i));
         ask_for_devices(search, backend, driver, NULL);
@@ -246,13 +235,13 @@ static void hear_drivers(Search *search, Question *question)
     bool took_one = !chosen->len;
     for (unsigned i = 0; i < chosen->len; i++) {
         const DriverChoice *choice = &g_array_index(chosen, DriverChoice, i);
-        if (json_is_true(json_array_get(json_object_get(reply, "accepted"), i))) {
+        if (json_is_true(json_array_get(json_object_get(reply->message, "accepted"), i))) {
             search->claimed[i] = took_one = true;
             ask_for_devices(search, backend, choice->file, choice->label);
         }
     }
     if (!took_one)
-        note_absence(search, backend, "", "no --driver is one of its drivers");
+        add_absence(search, backend, "", "no --driver is one of its drivers");
 }
 
 static bool read_targets(GArray *targets, GStrv texts, GError **error)
@@ -277,7 +266,7 @@ static bool is_repeated(const GArray *targets, unsigned index)
     return false;
 }
 
-/* A card keeps its id, so a target of the same architecture gives way. */
+/* If a real card has the id that a target would get, the target gets another. */
 static char *family_beside_cards(GHashTable *cards, const Target *target, const char *label)
 {
     g_autofree char *family = target_family(target);
@@ -286,24 +275,24 @@ static char *family_beside_cards(GHashTable *cards, const Target *target, const 
     return g_strconcat(family, g_hash_table_contains(cards, id) ? " target" : "", NULL);
 }
 
-static void ask_for_target(Search *search, GHashTable *cards, unsigned index,
+static void ask_for_target(DeviceSearch *search, GHashTable *cards, unsigned index,
                            const DriverChoice *compiler)
 {
     const Target *target = &g_array_index(search->targets, Target, index);
-    Question question = { target_backend(target), .label = compiler->label,
-                          .target = search->settings->targets[index] };
+    Probe probe = { target_backend(target), .label = compiler->label,
+                    .target = search->settings->targets[index] };
     g_autofree char *family = family_beside_cards(cards, target, compiler->label);
-    question.id = claim_id(search, &question, family);
-    if (!question.id)
+    probe.id = claim_id(search, &probe, family);
+    if (!probe.id)
         return;
-    g_autofree char *driver = g_strconcat(question.target, " ", compiler->file, NULL);
-    question.driver = g_strdup(compiler->file);
-    question.request = probe_request(search, TARGET_MODULE, driver);
-    ask(search, search->probes, question);
+    g_autofree char *driver = g_strconcat(probe.target, " ", compiler->file, NULL);
+    probe.driver = g_strdup(compiler->file);
+    probe.request = probe_request(search, TARGET_MODULE, driver);
+    start_probe(search, search->probes, STEP_PROBE, probe);
 }
 
 /* Each target is built by every chosen compiler of its vendor, or else by the installed one. */
-static void find_targets(Search *search)
+static void find_targets(DeviceSearch *search)
 {
     const GArray *chosen = search->settings->drivers;
     g_autoptr(GHashTable) cards = g_hash_table_new(g_str_hash, g_str_equal);
@@ -312,7 +301,7 @@ static void find_targets(Search *search)
     for (void *id; g_hash_table_iter_next(&ids, &id, NULL);)
         g_hash_table_add(cards, id);
 
-    g_array_set_size(search->probes, 0);
+    g_ptr_array_set_size(search->probes, 0);
     for (unsigned i = 0; i < search->targets->len; i++) {
         bool is_asked = is_repeated(search->targets, i);
         for (unsigned k = 0; !is_repeated(search->targets, i) && k < chosen->len; k++) {
@@ -326,10 +315,10 @@ static void find_targets(Search *search)
             ask_for_target(search, cards, i, &(DriverChoice){ .file = "" });
     }
     for (unsigned i = 0; i < search->probes->len; i++) {
-        Question *question = &g_array_index(search->probes, Question, i);
-        g_autoptr(json_t) reply = hear(search, question);
-        if (reply && !note_failure(search, question, reply))
-            add_device(search, question, question->id, reply, 0);
+        Probe *probe = search->probes->pdata[i];
+        g_autoptr(Reply) reply = wait_for_probe(search, probe);
+        if (reply && !note_failure(search, probe, reply->result))
+            add_device(search, probe, probe->id, reply, 0);
     }
 }
 
@@ -337,17 +326,15 @@ static void find_targets(Search *search)
  * show that a driver which is broken, or was asked for, goes untested. */
 static void report_untested_drivers(Discovery *discovery, const Settings *settings)
 {
-    for (size_t i = 0; i < json_array_size(discovery->absent); i++) {
-        json_t *absence = json_array_get(discovery->absent, i);
-        const char *file = record_text(absence, "file");
-        if (!json_object_get(absence, "broken") && !(settings->drivers->len && *file))
+    for (unsigned i = 0; i < discovery->absent->len; i++) {
+        const AbsentRecord *absence = discovery->absent->pdata[i];
+        const char *file = absence->file;
+        if (!absence->broken && !(settings->drivers->len && *file))
             continue;
-        json_t *fault = json_copy(absence);
-        json_object_set_new(fault, "name",
-                            *file ? json_sprintf("driver %s", file)
-                                  : json_sprintf("backend %s", record_text(absence, "backend")));
-        json_object_set_new(fault, "status", json_string("error"));
-        json_array_append_new(discovery->faults, fault);
+        RunError *error = run_error_new(absence->reason, "%s %s", *file ? "driver" : "backend",
+                                        *file ? file : absence->backend);
+        record_fill(error, absence);
+        g_ptr_array_add(discovery->run_errors, error);
     }
 }
 
@@ -358,23 +345,12 @@ static void report_unmatched_patterns(Discovery *discovery, const Patterns *want
     for (unsigned i = 0; i < discovery->devices->len; i++)
         g_ptr_array_add(ids, (char *)((const FoundDevice *)discovery->devices->pdata[i])->id);
     for (unsigned i = 0; i < wanted->len; i++) {
-        if (pattern_matches_any(wanted->pdata[i], ids))
-            continue;
-        g_autofree char *name = g_strconcat("--device ", pattern_text(wanted->pdata[i]), NULL);
-        json_array_append_new(
-            discovery->faults,
-            json_pack("{so ss ss}", "name", text_json(name), "status", "error", "reason",
-                      "this pattern matches no device; 'gpuconform devices' prints the ids"));
+        if (!pattern_matches_any(wanted->pdata[i], ids))
+            g_ptr_array_add(
+                discovery->run_errors,
+                run_error_new("this pattern matches no device; 'gpuconform devices' prints the ids",
+                              "--device %s", pattern_text(wanted->pdata[i])));
     }
-}
-
-static void found_device_free(void *data)
-{
-    FoundDevice *device = data;
-    json_decref(device->record);
-    json_decref(device->address);
-    g_clear_pointer(&device->prober, child_free);
-    g_free(device);
 }
 
 /* That backend serves the project's own tests, and its module exists only in a build tree. */
@@ -390,32 +366,36 @@ static bool wants_null_backend(const Settings *settings)
 
 bool discover(Discovery *discovery, const Settings *settings, GError **error)
 {
-    *discovery = (Discovery){ g_ptr_array_new_with_free_func(found_device_free), json_array(),
-                              json_array(), json_array() };
+    *discovery =
+        (Discovery){ g_ptr_array_new_with_free_func((GDestroyNotify)found_device_free),
+                     g_ptr_array_new_with_free_func(g_free), record_list_new(), record_list_new() };
     g_autoptr(GHashTable) ids = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) identities = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autofree bool *claimed = g_new0(bool, settings->drivers->len + 1);
     g_autoptr(GString) unusable = g_string_new(NULL);
-    g_autoptr(GArray) units = questions_new(), probes = questions_new();
+    g_autoptr(GPtrArray) listings = g_ptr_array_new_with_free_func(probe_free);
+    g_autoptr(GPtrArray) probes = g_ptr_array_new_with_free_func(probe_free);
     g_autoptr(GArray) targets = g_array_new(false, false, sizeof(Target));
     if (!read_targets(targets, settings->targets, error))
         return false;
-    Search search = { discovery, settings, targets, probes, ids, identities, claimed, unusable };
+    DeviceSearch search = {
+        discovery, settings, targets, probes, ids, identities, claimed, unusable
+    };
     for (const KnownBackend *backend = known_backends; backend->name; backend++)
-        ask_for_drivers(&search, units, backend);
+        ask_for_drivers(&search, listings, backend);
     if (wants_null_backend(settings))
-        ask_for_drivers(&search, units, &(KnownBackend){ "null", "" });
-    for (unsigned i = 0; i < units->len; i++)
-        hear_drivers(&search, &g_array_index(units, Question, i));
-    g_array_set_size(units, 0);
+        ask_for_drivers(&search, listings, &(KnownBackend){ "null", "" });
+    for (unsigned i = 0; i < listings->len; i++)
+        take_drivers(&search, listings->pdata[i]);
+    g_ptr_array_set_size(listings, 0);
     for (unsigned i = 0; i < probes->len; i++)
-        hear_devices(&search, &g_array_index(probes, Question, i));
+        take_devices(&search, probes->pdata[i]);
     find_targets(&search);
     if (search.error) {
         g_propagate_error(error, search.error);
         return false;
     }
-    for (unsigned i = 0; i < settings->drivers->len && !children_interrupted(); i++) {
+    for (unsigned i = 0; i < settings->drivers->len && !signal_caught(); i++) {
         if (!claimed[i])
             return usage_error(error,
                                "--driver: no backend takes '%s': it must be a Vulkan .json, an "
@@ -433,17 +413,17 @@ bool discover(Discovery *discovery, const Settings *settings, GError **error)
 void discovery_clear(Discovery *discovery)
 {
     g_clear_pointer(&discovery->devices, g_ptr_array_unref);
-    json_decref(discovery->passed_over);
-    json_decref(discovery->absent);
-    json_decref(discovery->faults);
+    g_clear_pointer(&discovery->passed_over, g_ptr_array_unref);
+    g_clear_pointer(&discovery->absent, g_ptr_array_unref);
+    g_clear_pointer(&discovery->run_errors, g_ptr_array_unref);
 }
 
 int discovery_complain_empty(const Discovery *discovery)
 {
     g_autoptr(GString) others = g_string_new(NULL);
-    for (size_t i = 0; i < json_array_size(discovery->passed_over); i++)
+    for (unsigned i = 0; i < discovery->passed_over->len; i++)
         g_string_append_printf(others, "%s%s", i ? ", " : "",
-                               json_string_value(json_array_get(discovery->passed_over, i)));
+                               (char *)discovery->passed_over->pdata[i]);
     if (others->len)
         return complain(EXIT_NOTHING_TO_DO, "no device matches --device; found: %s", others->str);
     return complain(EXIT_NOTHING_TO_DO, "no device was found");
@@ -451,19 +431,17 @@ int discovery_complain_empty(const Discovery *discovery)
 
 void discovery_print_absences(const Discovery *discovery, const Settings *settings)
 {
-    for (size_t i = 0; !discovery->devices->len && i < json_array_size(discovery->absent); i++) {
-        const json_t *absence = json_array_get(discovery->absent, i);
-        bool was_asked_for = settings->drivers->len && *record_text(absence, "file");
+    for (unsigned i = 0; !discovery->devices->len && i < discovery->absent->len; i++) {
+        const AbsentRecord *absence = discovery->absent->pdata[i];
+        bool was_asked_for = settings->drivers->len && *absence->file;
         g_autofree char *text = absence_text(absence);
-        if (was_asked_for || json_object_get(absence, "broken") ||
-            !json_array_size(discovery->passed_over))
+        if (was_asked_for || absence->broken || !discovery->passed_over->len)
             printf("absent: %s\n", text);
     }
 }
 
-char *absence_text(const json_t *absence)
+char *absence_text(const AbsentRecord *absence)
 {
-    const char *file = record_text(absence, "file");
-    return g_strdup_printf("%s%s%s: %s", record_text(absence, "backend"), *file ? " " : "", file,
-                           record_text(absence, "reason"));
+    const char *file = absence->file;
+    return g_strdup_printf("%s%s%s: %s", absence->backend, *file ? " " : "", file, absence->reason);
 }

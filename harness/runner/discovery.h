@@ -1,23 +1,15 @@
-/* Finding devices. Each backend is listed, and each driver probed, in a child process. */
+/* Finding devices. Each backend is listed, and each driver probed, in a worker. */
 #pragma once
 
-#include "harness/runner/child.h"
-#include "harness/runner/options.h"
+#include "harness/runner/found_device.h"
 
 typedef struct {
-    const char *id;  /* in `record` */
-    json_t *record;  /* the journal's device record */
-    json_t *address; /* what a worker needs to open it */
-    Child *prober;   /* has the driver loaded, and can be taken as the first worker; or NULL */
-} FoundDevice;
-
-typedef struct {
-    GPtrArray *devices;  /* those that --device selects */
-    json_t *passed_over; /* the ids of the others */
-    json_t *absent;      /* backends and drivers with no device, each with a reason */
-    /* What makes the exit status 1: a driver that is broken or went wrong when probed, an unusable
-     * target, and a --driver or --device that gave no device while others did. */
-    json_t *faults;
+    GPtrArray *devices;     /* of FoundDevice: those that --device selects */
+    GPtrArray *passed_over; /* the ids of the others */
+    GPtrArray *absent;      /* of AbsentRecord */
+    /* A RunError for a driver that is broken or went wrong when probed, for an unusable target, and
+     * for a --driver or --device that gave no device while others did. */
+    GPtrArray *run_errors;
 } Discovery;
 
 /* A G_OPTION_ERROR means that a --target is malformed, or that no backend takes a --driver file.
@@ -32,4 +24,4 @@ void discovery_print_absences(const Discovery *discovery, const Settings *settin
 int discovery_complain_empty(const Discovery *discovery);
 
 /* One line for an entry of `absent`. */
-char *absence_text(const json_t *absence);
+char *absence_text(const AbsentRecord *absence);

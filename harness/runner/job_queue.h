@@ -1,5 +1,5 @@
-/* One device's remaining work, as jobs: a program to build and the tasks to run in it. A batch that
- * twice does not build is halved until the guilty case stands alone. */
+/* One device's remaining work, as jobs. A job is a program to build and the tasks to run in it. If
+ * a batch fails to build twice, it is halved until the case that causes that is built alone. */
 #pragma once
 
 #include "harness/runner/task.h"
@@ -12,37 +12,37 @@ typedef struct {
     Recorder *recorder;
     GQueue jobs;
     GQueue retries; /* jobs for a worker that has done nothing but retries */
-} Agenda;
+} JobQueue;
 
 /* Leaves out what the recorder's earlier run has done. */
-void agenda_init(Agenda *agenda, const FoundDevice *device, const Plan *plan, Recorder *recorder);
+void job_queue_init(JobQueue *queue, const FoundDevice *device, const Plan *plan,
+                    Recorder *recorder);
 
-/* Empties the agenda. The cases get `result`, or no record if that is NULL. */
-void agenda_abandon(Agenda *agenda, const json_t *result);
+/* Empties the queue. The cases get `result`, or no record if that is NULL. */
+void job_queue_abandon(JobQueue *queue, const CaseRecord *result);
 
-static inline unsigned agenda_length(const Agenda *agenda)
+static inline unsigned job_queue_length(const JobQueue *queue)
 {
-    return agenda->jobs.length + agenda->retries.length;
+    return queue->jobs.length + queue->retries.length;
 }
 
 /* NULL if there is none. `worker` is a number that no other worker has had. The caller hands the
  * job back through job_build_failed or job_return. */
-Job *agenda_take(Agenda *agenda, unsigned worker);
-Job *agenda_take_retry(Agenda *agenda, unsigned worker);
+Job *job_queue_take(JobQueue *queue, unsigned worker);
+Job *job_queue_take_retry(JobQueue *queue, unsigned worker);
 
 json_t *job_build_request(const Job *job);
 void job_built(Job *job);
-/* Takes `failure`. */
-void job_build_failed(Job *job, json_t *failure);
+void job_build_failed(Job *job, const CaseRecord *failure);
 
-/* Both are NULL once every case has a result. */
+/* NULL once every case has a result. */
 const char *job_next_case(const Job *job);
 json_t *job_run_request(const Job *job);
 /* Takes the result of the case last asked for. */
-void job_case_ended(Job *job, json_t *result);
+void job_case_ended(Job *job, CaseRecord *result);
 
-/* Notes that its worker was killed from outside. True if the step may be done again uncounted. */
-bool job_excuse_kill(Job *job);
+/* The counter that worker_send takes. */
+unsigned *job_kills(Job *job);
 
-/* What is left of the job goes back on the agenda. */
+/* What is left of the job goes back into the queue. */
 void job_return(Job *job);

@@ -14,9 +14,9 @@ typedef struct {
         baselines;
     char *depth, *contract, *seed, *timeout, *jobs, *output, *range, *shard, *repeat, *max_fails;
     gboolean no_batch, no_baseline, resume;
-} Typed;
+} OptionTexts;
 
-static void typed_clear(Typed *typed)
+static void typed_clear(OptionTexts *typed)
 {
     GStrv lists[] = { typed->include, typed->exclude, typed->devices,  typed->required,
                       typed->drivers, typed->without, typed->targets,  typed->cases,
@@ -30,7 +30,7 @@ static void typed_clear(Typed *typed)
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
         g_free(texts[i]);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Typed, typed_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OptionTexts, typed_clear)
 
 static const GOptionEntry *entry_with_value(const GOptionEntry *entries, const char *word)
 {
@@ -183,7 +183,7 @@ static bool read_timeout(Settings *settings, const char *text, GError **error)
            usage_error(error, "--timeout: '%s' is not a number of seconds above 0", text);
 }
 
-static bool read_expectations(Settings *settings, Typed *typed, GError **error)
+static bool read_expectations(Settings *settings, OptionTexts *typed, GError **error)
 {
     guint64 repeat = 1, max_fails = 0;
     unsigned baselines = typed->baselines ? g_strv_length(typed->baselines) : 0;
@@ -199,7 +199,7 @@ static bool read_expectations(Settings *settings, Typed *typed, GError **error)
     return valid;
 }
 
-static bool interpret(Settings *settings, Typed *typed, GError **error)
+static bool interpret(Settings *settings, OptionTexts *typed, GError **error)
 {
     /* A compile-only target needs nothing but cores. */
     guint64 jobs = MIN(parallel_threads(), typed->targets ? MOST_JOBS : MOST_DEFAULT_JOBS);
@@ -244,7 +244,7 @@ static bool interpret(Settings *settings, Typed *typed, GError **error)
 bool settings_parse(Settings *settings, char **argv, unsigned sets, const char *examples,
                     const GOptionEntry *entries, GError **error)
 {
-    g_auto(Typed) typed = { 0 };
+    g_auto(OptionTexts) typed = { 0 };
 #define ONE G_OPTION_FLAG_NONE, G_OPTION_ARG_FILENAME
 #define MANY G_OPTION_FLAG_NONE, G_OPTION_ARG_FILENAME_ARRAY
     const struct {
@@ -276,9 +276,9 @@ bool settings_parse(Settings *settings, char **argv, unsigned sets, const char *
           { "contract", 0, ONE, &typed.contract, "Judge every device by this contract", "NAME" } },
         { OPTIONS_RUN,
           { "range", 0, ONE, &typed.range, "Sweep only these bit patterns", "LO:HI" } },
-        { OPTIONS_RUN | OPTIONS_TRIALS,
+        { OPTIONS_RUN | OPTIONS_SEED_AND_JOBS,
           { "seed", 0, ONE, &typed.seed, "Seed of the sampled inputs (1)", "N" } },
-        { OPTIONS_RUN | OPTIONS_TRIALS,
+        { OPTIONS_RUN | OPTIONS_SEED_AND_JOBS,
           { "jobs", 'j', ONE, &typed.jobs,
             "Workers at a time (one a core; up to 8 without --target)", "N" } },
         { OPTIONS_RUN,

@@ -13,7 +13,7 @@ typedef enum {
     OPTIONS_RUN = 1 << 2,
     OPTIONS_CONTRACT = 1 << 3,
     OPTIONS_SHARD = 1 << 4,
-    OPTIONS_TRIALS = 1 << 5, /* only --seed and --jobs */
+    OPTIONS_SEED_AND_JOBS = 1 << 5,
     OPTIONS_TARGETS = 1 << 6,
 } OptionSet;
 

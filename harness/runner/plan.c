@@ -3,13 +3,13 @@
 #include "base/random.h"
 #include "reports/journal/settings.h"
 
-static Wanted wanted_of(const Settings *settings, const Case *test, unsigned index)
+static SelectedCase select_case(const Settings *settings, const Case *test, unsigned index)
 {
     /* A range that holds none of its inputs is left to the case, which says so. */
     if (test->sweep_inputs <= settings->range.first)
-        return (Wanted){ index };
+        return (SelectedCase){ index };
     SweepRange whole = { settings->range.first, MIN(settings->range.last, test->sweep_inputs - 1) };
-    return (Wanted){ index, true, whole, whole };
+    return (SelectedCase){ index, true, whole, whole };
 }
 
 /* Rough times on a software driver, in microseconds. Only their ratios matter. */
@@ -22,11 +22,11 @@ static const struct {
 };
 enum { INPUTS_PER_MICROSECOND = 256, SMALLEST_PART = 1 << 20 };
 
-static guint64 cost_of(const Batch *batch, const Wanted *wanted, Depth depth)
+static guint64 cost_of(const Batch *batch, const SelectedCase *selected, Depth depth)
 {
     guint64 build = costs[depth].program + costs[depth].built_case * (batch->end - batch->first);
-    guint64 inputs = wanted->sweeps ? wanted->whole.last - wanted->whole.first + 1 : 0;
-    return build / batch->wanted->len + costs[depth].run_case + inputs / INPUTS_PER_MICROSECOND;
+    guint64 inputs = selected->sweeps ? selected->whole.last - selected->whole.first + 1 : 0;
+    return build / batch->selected->len + costs[depth].run_case + inputs / INPUTS_PER_MICROSECOND;
 }
 
 /* Neighbouring batches are slow, or unsupported, together, which no estimate knows of. */
@@ -42,14 +42,14 @@ static int compare_shuffled(const void *a, const void *b, void *plan)
 }
 
 /* The first input of a sweep that lies past `spent` of its `cost`. */
-static uint64_t input_at(const Wanted *wanted, gint64 spent, gint64 cost)
+static uint64_t input_at(const SelectedCase *selected, gint64 spent, gint64 cost)
 {
-    gint64 parts = (gint64)((wanted->whole.last - wanted->whole.first) / SMALLEST_PART + 1);
-    if (!wanted->sweeps)
+    gint64 parts = (gint64)((selected->whole.last - selected->whole.first) / SMALLEST_PART + 1);
+    if (!selected->sweeps)
         parts = 1;
     gint64 before = (CLAMP(spent, 0, cost) * parts + cost / 2) / cost;
-    return before == parts ? wanted->whole.last + 1
-                           : wanted->whole.first + (uint64_t)before * SMALLEST_PART;
+    return before == parts ? selected->whole.last + 1
+                           : selected->whole.first + (uint64_t)before * SMALLEST_PART;
 }
 
 /* Leaves only this shard's share in the plan. The cases are laid end to end by cost, and that line
@@ -61,8 +61,9 @@ static void keep_own_shard(Plan *plan, const Settings *settings)
     for (unsigned i = 0; i < plan->batches->len; i++) {
         Batch *batch = &g_array_index(plan->batches, Batch, i);
         g_ptr_array_add(order, batch);
-        for (unsigned k = 0; k < batch->wanted->len; k++)
-            total += cost_of(batch, &g_array_index(batch->wanted, Wanted, k), settings->depth);
+        for (unsigned k = 0; k < batch->selected->len; k++)
+            total +=
+                cost_of(batch, &g_array_index(batch->selected, SelectedCase, k), settings->depth);
     }
     g_ptr_array_sort_with_data(order, compare_shuffled, plan);
 
@@ -70,19 +71,19 @@ static void keep_own_shard(Plan *plan, const Settings *settings)
     gint64 to = (gint64)(total * settings->shard.number / settings->shard.count), at = 0;
     for (unsigned i = 0; i < order->len; i++) {
         Batch *batch = order->pdata[i];
-        GArray *kept = g_array_new(false, false, sizeof(Wanted));
-        for (unsigned k = 0; k < batch->wanted->len; k++) {
-            Wanted wanted = g_array_index(batch->wanted, Wanted, k);
-            gint64 cost = (gint64)cost_of(batch, &wanted, settings->depth);
-            uint64_t first = input_at(&wanted, from - at, cost);
-            uint64_t end = input_at(&wanted, to - at, cost);
-            wanted.part = (SweepRange){ first, end - 1 };
+        GArray *kept = g_array_new(false, false, sizeof(SelectedCase));
+        for (unsigned k = 0; k < batch->selected->len; k++) {
+            SelectedCase selected = g_array_index(batch->selected, SelectedCase, k);
+            gint64 cost = (gint64)cost_of(batch, &selected, settings->depth);
+            uint64_t first = input_at(&selected, from - at, cost);
+            uint64_t end = input_at(&selected, to - at, cost);
+            selected.part = (SweepRange){ first, end - 1 };
             if (first < end)
-                g_array_append_val(kept, wanted);
+                g_array_append_val(kept, selected);
             at += cost;
         }
-        g_array_unref(batch->wanted);
-        batch->wanted = kept;
+        g_array_unref(batch->selected);
+        batch->selected = kept;
     }
 }
 
@@ -95,20 +96,20 @@ Plan plan_make(const Settings *settings)
         while (settings->batch && end < plan.cases->len &&
                strcmp(plan_case(&plan, end)->batch, plan_case(&plan, first)->batch) == 0)
             end++;
-        Batch batch = { first, end, g_array_new(false, false, sizeof(Wanted)) };
+        Batch batch = { first, end, g_array_new(false, false, sizeof(SelectedCase)) };
         for (unsigned i = first; i < end; i++) {
             const Case *test = plan_case(&plan, i);
             if (!settings_select(settings, test))
                 continue;
-            Wanted wanted = wanted_of(settings, test, i);
-            g_array_append_val(batch.wanted, wanted);
+            SelectedCase selected = select_case(settings, test, i);
+            g_array_append_val(batch.selected, selected);
             g_string_append_c(g_string_append(names, test->name), '\n');
         }
-        plan.selected += batch.wanted->len;
-        if (batch.wanted->len)
+        plan.selected += batch.selected->len;
+        if (batch.selected->len)
             g_array_append_val(plan.batches, batch);
         else
-            g_array_unref(batch.wanted);
+            g_array_unref(batch.selected);
     }
     plan.digest = settings_digest(names->str);
     if (settings->shard.count > 1)
@@ -119,7 +120,7 @@ Plan plan_make(const Settings *settings)
 void plan_clear(Plan *plan)
 {
     for (unsigned i = 0; i < plan->batches->len; i++)
-        g_array_unref(g_array_index(plan->batches, Batch, i).wanted);
+        g_array_unref(g_array_index(plan->batches, Batch, i).selected);
     g_array_unref(plan->batches);
     g_ptr_array_unref(plan->cases);
     g_free(plan->digest);
@@ -129,9 +130,10 @@ GPtrArray *plan_names(const Plan *plan)
 {
     GPtrArray *names = g_ptr_array_new();
     for (unsigned i = 0; i < plan->batches->len; i++) {
-        const GArray *wanted = g_array_index(plan->batches, Batch, i).wanted;
-        for (unsigned k = 0; k < wanted->len; k++)
-            g_ptr_array_add(names, plan_case(plan, g_array_index(wanted, Wanted, k).index)->name);
+        const GArray *selected = g_array_index(plan->batches, Batch, i).selected;
+        for (unsigned k = 0; k < selected->len; k++)
+            g_ptr_array_add(names,
+                            plan_case(plan, g_array_index(selected, SelectedCase, k).index)->name);
     }
     g_ptr_array_sort(names, text_compare);
     return names;

@@ -7,11 +7,11 @@ typedef struct {
     unsigned index; /* among the plan's cases */
     bool sweeps;
     SweepRange whole, part; /* of a sweep: what all shards cover, and this one */
-} Wanted;
+} SelectedCase;
 
 typedef struct {
     unsigned first, end; /* the cases that are built, selected or not */
-    GArray *wanted;      /* those that this shard runs; may be empty */
+    GArray *selected;    /* those that this shard runs; may be empty */
 } Batch;
 
 typedef struct {

@@ -3,20 +3,21 @@
 #include "harness/runner/agreement.h"
 #include "harness/runner/required.h"
 #include "harness/runner/rerun_command.h"
+#include "reports/journal/explain.h"
 
 #include <unistd.h>
 
 enum { SHOWN_LOG_LINES = 12 };
 
-Recorder recorder_new(Journal *journal, const Settings *settings)
+Recorder recorder_new(JournalWriter *writer, const Settings *settings)
 {
     gint64 now = g_get_monotonic_time();
     return (Recorder){
-        .journal = journal,
-        .results = journal ? NULL : json_object(),
+        .writer = writer,
+        .results = writer ? NULL : record_list_new(),
         .settings = settings,
-        .held = json_object(),
-        .fault_names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+        .held = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref),
+        .run_error_names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
         .judged_devices = g_hash_table_new(g_str_hash, g_str_equal),
         .started = now,
         .last_shown = now,
@@ -33,18 +34,17 @@ static void erase_progress(const Recorder *recorder)
 void recorder_clear(Recorder *recorder)
 {
     erase_progress(recorder);
-    g_hash_table_unref(recorder->fault_names);
+    g_hash_table_unref(recorder->run_error_names);
     g_hash_table_unref(recorder->judged_devices);
-    json_decref(recorder->results);
-    json_decref(recorder->held);
+    g_clear_pointer(&recorder->results, g_ptr_array_unref);
+    g_hash_table_unref(recorder->held);
     g_clear_error(&recorder->error);
 }
 
-void recorder_write(Recorder *recorder, const char *kind, json_t *fields)
+void recorder_write(Recorder *recorder, RecordKind kind, const void *record)
 {
-    if (recorder->journal && !recorder->error)
-        journal_append(recorder->journal, kind, fields, &recorder->error);
-    json_decref(fields);
+    if (recorder->writer && !recorder->error)
+        writer_append(recorder->writer, kind, record, &recorder->error);
 }
 
 static void print_indented(const char *text, unsigned most_lines)
@@ -60,32 +60,32 @@ static void print_indented(const char *text, unsigned most_lines)
     }
 }
 
-/* `label` is NULL for the record's status. */
-static void print_problem(const Recorder *recorder, const json_t *record, const char *label,
+/* If `label` is NULL, the record's status takes its place. */
+static void print_problem(const Recorder *recorder, const CaseRecord *record, const char *label,
                           const char *subject)
 {
-    g_autofree char *status = g_ascii_strup(record_text(record, "status"), -1);
-    g_autofree char *standing = standing_text(record);
-    g_autofree char *details = record_details(record);
+    g_autofree char *status = g_ascii_strup(status_names[record->status], -1);
+    g_autofree char *verdict = baseline_verdict_text(record);
+    g_autofree char *details = explain_result(record);
     erase_progress(recorder);
     printf("%-5s %s\n", label ? label : status, subject);
-    print_indented(standing ? standing : "", G_MAXUINT);
+    print_indented(verdict ? verdict : "", G_MAXUINT);
     print_indented(details, G_MAXUINT);
-    print_indented(record_text(record, "log"), SHOWN_LOG_LINES);
+    print_indented(record->log, SHOWN_LOG_LINES);
 }
 
-void recorder_resume(Recorder *recorder, const Run *earlier)
+void recorder_resume(Recorder *recorder, const Journal *earlier)
 {
     recorder->earlier = earlier;
-    for (unsigned i = 0; i < earlier->faults->len; i++)
-        g_hash_table_add(recorder->fault_names,
-                         g_strdup(record_text(earlier->faults->pdata[i], "name")));
+    for (unsigned i = 0; i < earlier->run_errors->len; i++)
+        g_hash_table_add(recorder->run_error_names,
+                         g_strdup(((const RunError *)earlier->run_errors->pdata[i])->name));
     add_judged_devices(recorder->judged_devices, earlier);
 }
 
 static bool was_recorded(const Recorder *recorder, const FoundDevice *device, const Case *test)
 {
-    return recorder->earlier && run_find(recorder->earlier, device->id, test->name);
+    return recorder->earlier && journal_find(recorder->earlier, device->id, test->name);
 }
 
 bool recorder_has(const Recorder *recorder, const FoundDevice *device, const Case *test)
@@ -98,120 +98,138 @@ bool recorder_has(const Recorder *recorder, const FoundDevice *device, const Cas
     return was_recorded(recorder, device, test);
 }
 
-const json_t *recorder_swept(const Recorder *recorder, const FoundDevice *device, const Case *test)
+const CaseRecord *recorder_swept(const Recorder *recorder, const FoundDevice *device,
+                                 const Case *test)
 {
-    return recorder->earlier ? run_progress(recorder->earlier, device->id, test->name) : NULL;
+    return recorder->earlier ? journal_progress(recorder->earlier, device->id, test->name) : NULL;
 }
 
 void recorder_annotate(const Recorder *recorder, const FoundDevice *device, const Case *test,
-                       json_t *result)
+                       CaseRecord *result)
 {
     if (recorder->expectations)
         expectations_annotate(recorder->expectations, device->record, test->name, result);
 }
 
-void recorder_progress(Recorder *recorder, const FoundDevice *device, const Case *test,
-                       const json_t *range)
+static void set_subject(const Recorder *recorder, const FoundDevice *device, const Case *test,
+                        CaseRecord *record)
 {
-    json_t *record = json_pack("{ss ss}", "device", device->id, "case", test->name);
-    json_object_update(record, (json_t *)range);
-    recorder_write(recorder, "progress", record);
+    field_set(&record->device, device->id);
+    field_set(&record->name, test->name);
+    field_set(&record->contract, contract_for(recorder->settings, device));
 }
 
-static void print_case(const Recorder *recorder, const json_t *record)
+void recorder_progress(Recorder *recorder, const FoundDevice *device, const Case *test,
+                       CaseRecord *range)
 {
-    static const char *const labels[STANDING_COUNT] = {
-        [STANDING_KNOWN_FAILURE] = "KNOWN", [STANDING_WORSE] = "WORSE",
-        [STANDING_LOST] = "LOST",           [STANDING_FIXED] = "FIXED",
-        [STANDING_FLAKE] = "FLAKE",         [STANDING_KNOWN_FLAKE] = "KNOWN",
+    set_subject(recorder, device, test, range);
+    recorder_write(recorder, RECORD_PROGRESS, range);
+}
+
+static void print_case(const Recorder *recorder, const CaseRecord *record)
+{
+    static const char *const labels[BASELINE_VERDICT_COUNT] = {
+        [BASELINE_KNOWN_FAILURE] = "KNOWN", [BASELINE_WORSE] = "WORSE",
+        [BASELINE_LOST] = "LOST",           [BASELINE_FIXED] = "FIXED",
+        [BASELINE_FLAKE] = "FLAKE",         [BASELINE_KNOWN_FLAKE] = "KNOWN",
     };
-    Standing standing = record_standing(record);
-    g_autofree char *subject =
-        g_strdup_printf("%s  on %s", record_text(record, "case"), record_text(record, "device"));
-    if (standing == STANDING_KNOWN_FAILURE || standing == STANDING_KNOWN_FLAKE) {
+    BaselineVerdict verdict = baseline_verdict(record);
+    g_autofree char *subject = g_strdup_printf("%s  on %s", record->name, record->device);
+    if (verdict == BASELINE_KNOWN_FAILURE || verdict == BASELINE_KNOWN_FLAKE) {
         erase_progress(recorder);
-        printf("%s %s: %s\n", labels[standing], subject, record_text(record, "reason"));
-    } else if (standing != STANDING_CLEAN) {
-        print_problem(recorder, record, labels[standing], subject);
+        printf("%s %s: %s\n", labels[verdict], subject, record->reason);
+    } else if (verdict != BASELINE_CLEAN) {
+        print_problem(recorder, record, labels[verdict], subject);
     }
     fflush(stdout);
 }
 
 static void write_case(Recorder *recorder, const FoundDevice *device, const Case *test,
-                       json_t *result)
+                       CaseRecord *record)
 {
-    json_t *record =
-        json_pack("{ss ss ss ss ss si si sf}", "device", device->id, "case", test->name, "status",
-                  "", "reason", "", "contract", contract_for(recorder->settings, device), "attempt",
-                  1, "checked", 0, "seconds", 0.0);
-    json_object_update(record, result);
     if (recorder->results) {
-        json_object_set_new(recorder->results, device->id, record);
+        g_ptr_array_add(recorder->results, record_copy(record));
         return;
     }
     recorder_annotate(recorder, device, test, record);
-    if (status_is_judged(record_status(record)))
+    if (status_is_judged(record->status))
         g_hash_table_add(recorder->judged_devices, (char *)device->id);
-    if (status_is_bad(record_status(record)) || record_count(record, "deviates")) {
+    if (status_is_bad(record->status) || record->deviates) {
         g_autofree char *again = command_again(recorder->settings, device, test, record);
         g_autofree char *repro = command_for_repro(recorder->settings, device->id, test->name);
-        json_object_set_new(record, "again", text_json(again));
-        json_object_set_new(record, "repro", text_json(repro));
+        field_set(&record->again, again);
+        field_set(&record->repro, repro);
     } else {
-        json_object_del(record, "kernel");
+        field_set(&record->kernel, NULL);
     }
-    recorder->unexpected += record_is_unexpected(record);
+    recorder->unexpected += case_is_unexpected(record);
     print_case(recorder, record);
-    recorder_write(recorder, "case", record);
+    recorder_write(recorder, RECORD_CASE, record);
 }
 
-void recorder_case(Recorder *recorder, const FoundDevice *device, const Case *test, json_t *result)
+/* Takes the result of a case that compares devices, and writes them all once the last has come. */
+static void hold_for_vote(Recorder *recorder, const Case *test, CaseRecord *result)
+{
+    GPtrArray *results = g_hash_table_lookup(recorder->held, test);
+    if (!results)
+        g_hash_table_insert(recorder->held, (Case *)test, results = record_list_new());
+    g_ptr_array_add(results, result);
+    if (results->len < recorder->devices->len)
+        return;
+    agreement_decide(test, results);
+    for (unsigned i = 0; i < recorder->devices->len; i++) {
+        const FoundDevice *device = recorder->devices->pdata[i];
+        for (unsigned k = 0; k < results->len && !was_recorded(recorder, device, test); k++) {
+            CaseRecord *record = results->pdata[k];
+            if (strcmp(record->device, device->id) == 0)
+                write_case(recorder, device, test, record);
+        }
+    }
+    g_hash_table_remove(recorder->held, test);
+}
+
+void recorder_case(Recorder *recorder, const FoundDevice *device, const Case *test,
+                   CaseRecord *result)
 {
     recorder->done++;
-    if (!test->compares_devices) {
+    set_subject(recorder, device, test, result);
+    if (test->compares_devices) {
+        hold_for_vote(recorder, test, result);
+    } else {
         write_case(recorder, device, test, result);
-        json_decref(result);
-        return;
+        record_free(result);
     }
-    if (!json_object_get(recorder->held, test->name))
-        json_object_set_new(recorder->held, test->name, json_object());
-    json_t *results = json_object_get(recorder->held, test->name);
-    json_object_set_new(results, device->id, result);
-    if (json_object_size(results) < recorder->devices->len)
-        return;
-    user_settle(test, results);
-    for (unsigned i = 0; i < recorder->devices->len; i++) {
-        const FoundDevice *each = recorder->devices->pdata[i];
-        if (!was_recorded(recorder, each, test))
-            write_case(recorder, each, test, json_object_get(results, each->id));
-    }
-    json_object_del(recorder->held, test->name);
 }
 
-void recorder_fault(Recorder *recorder, json_t *fault)
+void recorder_run_error(Recorder *recorder, RunError *error)
 {
     if (recorder->expectations)
-        expectations_annotate_fault(recorder->expectations, fault);
-    char *name = g_strdup(record_text(fault, "name"));
-    for (unsigned number = 2; g_hash_table_contains(recorder->fault_names, name); number++) {
-        g_free(name);
-        name = g_strdup_printf("%s (%u)", record_text(fault, "name"), number);
-    }
-    g_hash_table_add(recorder->fault_names, name);
-    json_object_set_new(fault, "name", json_string(name));
-    if (json_object_get(fault, "built")) {
+        expectations_annotate_run_error(recorder->expectations, error);
+    g_autofree char *stem = g_strdup(error->name);
+    for (unsigned number = 2; g_hash_table_contains(recorder->run_error_names, error->name);
+         number++)
+        field_printf(&error->name, "%s (%u)", stem, number);
+    g_hash_table_add(recorder->run_error_names, g_strdup(error->name));
+    if (error->built) {
         g_autofree char *repro =
-            command_for_repro(recorder->settings, record_text(fault, "device"), name);
-        json_object_set_new(fault, "repro", text_json(repro));
+            command_for_repro(recorder->settings, error->result.device, error->name);
+        field_set(&error->result.repro, repro);
     }
-    print_problem(recorder, fault, NULL, name);
+    print_problem(recorder, &error->result, NULL, error->name);
     fflush(stdout);
-    recorder_write(recorder, "fault", fault);
+    recorder_write(recorder, RECORD_RUN_ERROR, error);
+}
+
+void recorder_stop(Recorder *recorder, const char *reason)
+{
+    g_autoptr(EndRecord) stop = record_new(&end_record_type);
+    field_set(&stop->reason, reason);
+    recorder_write(recorder, RECORD_STOP, stop);
 }
 
 void recorder_abort(Recorder *recorder, GError *error)
 {
-    recorder_write(recorder, "stop", json_pack("{so}", "reason", text_json(error->message)));
+    recorder_stop(recorder, error->message);
     g_clear_error(&recorder->error);
     recorder->error = error;
 }
@@ -224,8 +242,8 @@ bool recorder_must_stop(const Recorder *recorder)
 
 void recorder_tick(Recorder *recorder)
 {
-    if (recorder->journal && !recorder->error)
-        journal_sync(recorder->journal, &recorder->error);
+    if (recorder->writer && !recorder->error)
+        writer_sync(recorder->writer, &recorder->error);
     gint64 now = g_get_monotonic_time();
     if (recorder->results ||
         now - recorder->last_shown < (recorder->is_terminal ? 1 : 50) * G_USEC_PER_SEC / 5)

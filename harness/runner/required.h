@@ -1,10 +1,11 @@
+/* The --require option. */
 #pragma once
 
 #include "harness/runner/patterns.h"
-#include "reports/journal/run.h"
+#include "reports/journal/journal.h"
 
 /* Adds to the set the ids of the devices that had a case judged. */
-void add_judged_devices(GHashTable *judged, const Run *run);
+void add_judged_devices(GHashTable *judged, const Journal *journal);
 
-/* A fault for each --require pattern that matches none of the ids in the set `judged`. */
-json_t *unmet_requirements(const Patterns *required, GHashTable *judged);
+/* A RunError for each --require pattern that matches none of the ids in the set `judged`. */
+GPtrArray *unmet_requirements(const Patterns *required, GHashTable *judged);

@@ -20,7 +20,7 @@ static void append_selection(GString *command, const char *device_id, const char
 }
 
 char *command_again(const Settings *settings, const FoundDevice *device, const Case *test,
-                    const json_t *record)
+                    const CaseRecord *record)
 {
     GString *command = g_string_new("gpuconform run");
     if (test->compares_devices) {
@@ -43,14 +43,14 @@ char *command_again(const Settings *settings, const FoundDevice *device, const C
                                (unsigned)settings->range.last);
     if (!settings->batch)
         g_string_append(command, " --no-batch");
-    if (record_status(record) == STATUS_TIMEOUT)
+    if (record->status == STATUS_TIMEOUT)
         g_string_append_printf(command, " --timeout %g", settings->timeout);
-    if (json_object_get(record, "attempts"))
+    if (case_record_is_flake(record))
         g_string_append_printf(command, " --repeat %u", MAX(settings->repeat, 100));
     append_each(command, "--without", settings->without);
     if (settings->contract)
         g_string_append_printf(command, " --contract %s", settings->contract->name);
-    /* In the default folder it would displace the run that `repro` reads. */
+    /* It gets a folder of its own, or it would move aside the run that `repro` reads. */
     g_string_append_printf(command, " --seed %" G_GUINT64_FORMAT " -o again", settings->seed);
     return g_string_free(command, false);
 }

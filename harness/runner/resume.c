@@ -1,7 +1,5 @@
 #include "harness/runner/resume.h"
 
-#include "reports/journal/journal.h"
-
 #include <errno.h>
 #include <stdio.h>
 
@@ -20,27 +18,24 @@ bool resume_finds_nothing(const char *folder)
            strncmp(text, start, MIN(strlen(text), strlen(start))) == 0;
 }
 
-bool resume_read(const char *folder, Run **earlier, GError **error)
+bool resume_read(const char *folder, Journal **earlier, GError **error)
 {
     if (resume_finds_nothing(folder))
         return true;
-    *earlier = run_read(folder, error);
-    return *earlier && (!json_object_get((*earlier)->header, "merged") ||
+    *earlier = journal_read(folder, error);
+    return *earlier && (!(*earlier)->header->merged->len ||
                         usage_error(error, "--resume: %s holds merged runs; resume those", folder));
 }
 
-bool resume_check_settings(const Run *earlier, const json_t *header, Likeness likeness,
+bool resume_check_settings(const Journal *earlier, const RunHeader *header, MatchLevel level,
                            GError **error)
 {
-    g_autofree char *difference = settings_difference(earlier->header, header, likeness);
+    g_autofree char *difference = settings_difference(earlier->header, header, level);
     if (!difference)
         return true;
     g_autoptr(GString) command = g_string_new(NULL);
-    const json_t *words = json_object_get(earlier->header, "command");
-    for (size_t i = 0; i < json_array_size(words); i++) {
-        const char *word = json_string_value(json_array_get(words, i));
-        g_string_append_printf(command, " %s", word ? word : "");
-    }
+    for (unsigned i = 0; i < earlier->header->command->len; i++)
+        g_string_append_printf(command, " %s", (char *)earlier->header->command->pdata[i]);
     return usage_error(error, "--resume: the settings differ: %s. The run began as:%s", difference,
                        command->str);
 }
@@ -55,29 +50,27 @@ static const FoundDevice *found_device(const Discovery *discovery, const char *i
     return NULL;
 }
 
-bool resume_check_devices(const Run *earlier, const Discovery *discovery, GError **error)
+bool resume_check_devices(const Journal *earlier, const Discovery *discovery, GError **error)
 {
     for (unsigned i = 0; i < earlier->devices->len; i++) {
-        const json_t *before = earlier->devices->pdata[i];
-        const char *id = record_text(before, "id");
+        const DeviceRecord *before = earlier->devices->pdata[i];
+        const char *id = before->id;
         const FoundDevice *now = found_device(discovery, id);
         if (!now)
             return usage_error(error, "--resume: the run had the device %s, which is not here", id);
         g_autofree char *difference = driver_difference(before, now->record);
-        if (!difference &&
-            strcmp(record_text(before, "file"), record_text(now->record, "file")) != 0)
-            difference =
-                g_strdup_printf("its file was '%s' and is now '%s'", record_text(before, "file"),
-                                record_text(now->record, "file"));
+        if (!difference && strcmp(before->file, now->record->file) != 0)
+            difference = g_strdup_printf("its file was '%s' and is now '%s'", before->file,
+                                         now->record->file);
         if (!difference)
             difference = libraries_difference(before, now->record);
         if (difference)
             return usage_error(error, "--resume: %s has another driver: %s", id, difference);
     }
     /* Until the first result, the list of devices may itself be unfinished. */
-    for (unsigned i = 0; run_has_results(earlier) && i < discovery->devices->len; i++) {
+    for (unsigned i = 0; journal_has_results(earlier) && i < discovery->devices->len; i++) {
         const char *id = ((const FoundDevice *)discovery->devices->pdata[i])->id;
-        if (!run_device(earlier, id))
+        if (!journal_device(earlier, id))
             return usage_error(error, "--resume: the run did not have the device %s", id);
     }
     return true;

@@ -2,14 +2,14 @@
 #pragma once
 
 #include "harness/runner/discovery.h"
-#include "reports/journal/run.h"
+#include "reports/journal/journal.h"
 #include "reports/journal/settings.h"
 
-/* Whether no run in the folder got as far as its first record. */
+/* True if the folder has no journal, or one without even a whole first record. */
 bool resume_finds_nothing(const char *folder);
 /* Leaves `earlier` NULL if nothing was written there yet. */
-bool resume_read(const char *folder, Run **earlier, GError **error);
+bool resume_read(const char *folder, Journal **earlier, GError **error);
 
-bool resume_check_settings(const Run *earlier, const json_t *header, Likeness likeness,
+bool resume_check_settings(const Journal *earlier, const RunHeader *header, MatchLevel level,
                            GError **error);
-bool resume_check_devices(const Run *earlier, const Discovery *discovery, GError **error);
+bool resume_check_devices(const Journal *earlier, const Discovery *discovery, GError **error);

@@ -1,95 +1,91 @@
 #include "harness/runner/settings_record.h"
 
 #include "config.h"
-#include "reports/journal/journal.h"
-#include "reports/journal/ranges.h"
 #include "suites/user/user.h"
 
-static json_t *words_json(GStrv words)
+static void add_words(GPtrArray *list, GStrv words)
 {
-    json_t *array = json_array();
     for (; words && *words; words++)
-        json_array_append_new(array, channel_from_path(*words));
-    return array;
+        g_ptr_array_add(list, g_strescape(*words, NULL));
 }
 
-static json_t *patterns_json(const Patterns *patterns)
+static void add_patterns(GPtrArray *list, const Patterns *patterns)
 {
-    json_t *array = json_array();
     for (unsigned i = 0; i < patterns->len; i++)
-        json_array_append_new(array, channel_from_path(pattern_text(patterns->pdata[i])));
-    return array;
+        g_ptr_array_add(list, g_strescape(pattern_text(patterns->pdata[i]), NULL));
 }
 
-static json_t *drivers_json(const GArray *drivers)
+static void set_options(RunOptions *options, const Settings *settings)
 {
-    json_t *array = json_array();
-    for (unsigned i = 0; i < drivers->len; i++) {
-        g_autofree char *word = driver_choice_text(&g_array_index(drivers, DriverChoice, i));
-        json_array_append_new(array, channel_from_path(word));
+    add_patterns(options->include, settings->include);
+    add_patterns(options->exclude, settings->exclude);
+    add_patterns(options->device, settings->devices);
+    add_patterns(options->require, settings->required);
+    for (unsigned i = 0; i < settings->drivers->len; i++) {
+        g_autofree char *word =
+            driver_choice_text(&g_array_index(settings->drivers, DriverChoice, i));
+        g_ptr_array_add(options->driver, g_strescape(word, NULL));
     }
-    return array;
+    add_words(options->target, settings->targets);
+    add_words(options->without, settings->without);
+    add_words(options->cases, settings->case_paths);
+    if (settings->contract)
+        field_set(&options->contract, settings->contract->name);
+    InputRange range = { true, settings->range.first, settings->range.last };
+    if (range.first || range.last != UINT32_MAX)
+        field_take(&options->range, range_text(range));
+    options->no_batch = !settings->batch;
+    options->repeat = settings->repeat;
+    field_printf(&options->timeout, "%g", settings->timeout);
 }
 
-/* Each key is the name of an option. */
-static json_t *options_json(const Settings *settings)
+RunHeader *settings_header(const Settings *settings, char **argv)
 {
-    bool is_narrowed = settings->range.first || settings->range.last != UINT32_MAX;
-    return json_pack("{so so so so so so so so ss* so* sb si so}", "include",
-                     patterns_json(settings->include), "exclude", patterns_json(settings->exclude),
-                     "device", patterns_json(settings->devices), "require",
-                     patterns_json(settings->required), "driver", drivers_json(settings->drivers),
-                     "target", words_json(settings->targets), "without",
-                     words_json(settings->without), "cases", words_json(settings->case_paths),
-                     "contract", settings->contract ? settings->contract->name : NULL, "range",
-                     is_narrowed ? range_json(settings->range.first, settings->range.last) : NULL,
-                     "no-batch", !settings->batch, "repeat", settings->repeat, "timeout",
-                     json_sprintf("%g", settings->timeout));
-}
-
-json_t *settings_header(const Settings *settings, char **argv)
-{
-    json_t *command = json_array();
-    for (; *argv; argv++)
-        json_array_append_new(command, text_json(*argv));
+    RunHeader *header = record_new(&run_header_type);
     g_autoptr(GDateTime) now = g_date_time_new_now_utc();
-    g_autofree char *started = g_date_time_format(now, "%Y-%m-%dT%H:%M:%SZ");
-    return json_pack(
-        "{si ss so so ss so ss so so}", "format", JOURNAL_FORMAT, "version", PACKAGE_VERSION,
-        "command", command, "seed", json_sprintf("%" G_GUINT64_FORMAT, settings->seed), "depth",
-        depth_names[settings->depth], "shard",
-        json_sprintf("%u/%u", settings->shard.number, settings->shard.count), "started", started,
-        "host", text_json(g_get_host_name()), "options", options_json(settings));
+    header->format = JOURNAL_FORMAT;
+    field_set(&header->version, PACKAGE_VERSION);
+    for (; *argv; argv++)
+        g_ptr_array_add(header->command, text_clean(*argv, -1));
+    field_printf(&header->seed, "%" G_GUINT64_FORMAT, settings->seed);
+    field_set(&header->depth, depth_names[settings->depth]);
+    field_printf(&header->shard, "%u/%u", settings->shard.number, settings->shard.count);
+    field_take(&header->started, g_date_time_format(now, "%Y-%m-%dT%H:%M:%SZ"));
+    field_set(&header->host, g_get_host_name());
+    set_options(header->options, settings);
+    return header;
 }
 
-static void add_option(GStrvBuilder *words, const char *name, const json_t *value)
+static void add_option(GStrvBuilder *words, const char *option, const char *escaped)
 {
-    g_autofree char *option = g_strconcat("--", name, NULL);
-    g_autofree char *text = json_is_string(value) ? channel_to_path(value) : NULL;
-    if (text || json_is_true(value))
-        g_strv_builder_add(words, option);
-    if (text)
-        g_strv_builder_add(words, text);
+    g_autofree char *value = g_strcompress(escaped);
+    if (*value)
+        g_strv_builder_add_many(words, option, value, NULL);
 }
 
-bool settings_from_run(Settings *settings, const Run *run, GError **error)
+static void add_each(GStrvBuilder *words, const char *option, const GPtrArray *values)
 {
-    static const char *const names[] = { "driver",   "target", "without",  "cases",
-                                         "contract", "range",  "no-batch", "timeout" };
-    if (json_is_true(json_object_get(run->header, "mixed")))
+    for (unsigned i = 0; i < values->len; i++)
+        add_option(words, option, values->pdata[i]);
+}
+
+bool settings_from_header(Settings *settings, const RunHeader *header, GError **error)
+{
+    const RunOptions *options = header->options;
+    if (header->mixed)
         return usage_error(error,
                            "the folder merges runs with different inputs; name one of those");
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
-    g_strv_builder_add(words, PACKAGE);
-    g_strv_builder_add(words, "run");
-    add_option(words, "seed", json_object_get(run->header, "seed"));
-    add_option(words, "depth", json_object_get(run->header, "depth"));
-    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
-        const json_t *value = json_object_get(json_object_get(run->header, "options"), names[i]);
-        add_option(words, names[i], value);
-        for (size_t k = 0; k < json_array_size(value); k++)
-            add_option(words, names[i], json_array_get(value, k));
-    }
+    g_strv_builder_add_many(words, PACKAGE, "run", options->no_batch ? "--no-batch" : NULL, NULL);
+    add_option(words, "--seed", header->seed);
+    add_option(words, "--depth", header->depth);
+    add_each(words, "--driver", options->driver);
+    add_each(words, "--target", options->target);
+    add_each(words, "--without", options->without);
+    add_each(words, "--cases", options->cases);
+    add_option(words, "--contract", options->contract);
+    add_option(words, "--range", options->range);
+    add_option(words, "--timeout", options->timeout);
     g_auto(GStrv) argv = g_strv_builder_end(words);
     if (!settings_parse(settings, argv,
                         OPTIONS_CASES | OPTIONS_DEVICES | OPTIONS_RUN | OPTIONS_CONTRACT, NULL,
@@ -98,32 +94,6 @@ bool settings_from_run(Settings *settings, const Run *run, GError **error)
         return false;
     }
     g_autofree char *digest = user_digest();
-    return !digest ||
-           strcmp(digest, record_text(json_object_get(run->header, "digests"), "case_files")) ==
-               0 ||
+    return !digest || strcmp(digest, header->digests->case_files) == 0 ||
            usage_error(error, "a case file has changed since the run");
-}
-
-const char *contract_for(const Settings *settings, const FoundDevice *device)
-{
-    return settings->contract ? settings->contract->name : record_text(device->record, "contract");
-}
-
-json_t *open_request(const Settings *settings, const FoundDevice *device)
-{
-    json_t *request = json_copy(device->address);
-    json_object_update_new(request, json_pack("{ss ss si sI sI sI so}", "do", "open", "contract",
-                                              contract_for(settings, device), "depth",
-                                              settings->depth, "seed", (json_int_t)settings->seed,
-                                              "from", (json_int_t)settings->range.first, "to",
-                                              (json_int_t)settings->range.last, "cases",
-                                              words_json(settings->case_paths)));
-    g_autofree char *digest = user_digest();
-    if (digest)
-        json_object_set_new(request, "cases_digest", json_string(digest));
-    json_t *operands = json_array();
-    for (size_t i = 0; i < settings->only_count; i++)
-        json_array_append_new(operands, json_integer((json_int_t)settings->only_operands[i]));
-    json_object_set_new(request, "operands", operands);
-    return request;
 }

@@ -1,17 +1,10 @@
-/* Settings as the journal keeps them, and as a worker is told them. */
+/* Converts between the settings and the journal's header. */
 #pragma once
 
-#include "harness/runner/discovery.h"
-#include "reports/journal/run.h"
+#include "harness/runner/options.h"
+#include "reports/journal/run_records.h"
 
-/* The first record of a journal. */
-json_t *settings_header(const Settings *settings, char **argv);
+RunHeader *settings_header(const Settings *settings, char **argv);
 
 /* The settings that decided a run's devices, inputs and verdicts, with no case or device filter. */
-bool settings_from_run(Settings *settings, const Run *run, GError **error);
-
-/* The contract that a device is judged by. */
-const char *contract_for(const Settings *settings, const FoundDevice *device);
-
-/* The request that opens a device in a worker. */
-json_t *open_request(const Settings *settings, const FoundDevice *device);
+bool settings_from_header(Settings *settings, const RunHeader *header, GError **error);

@@ -1,7 +1,7 @@
 #include "harness/runner/shard.h"
 
 #include "harness/runner/complain.h"
-#include "reports/journal/run.h"
+#include "reports/journal/journal.h"
 
 static bool read_number(const char *text, guint64 most, guint64 *value)
 {

@@ -1,7 +1,5 @@
 #include "harness/runner/shortage.h"
 
-#include "reports/journal/status.h"
-
 #include <errno.h>
 #include <sys/resource.h>
 #include <sys/statvfs.h>
@@ -80,7 +78,7 @@ static char *disk_shortage(const char *text, const Headroom *headroom)
                            size);
 }
 
-/* A driver with a bug can also ask for an absurd amount, or return the wrong error. Its word that
+/* A driver with a bug can also ask for an absurd amount, or return the wrong error. Its report that
  * memory ran out therefore counts only where there is a limit to run into. */
 static char *memory_shortage(const char *text, const Headroom *headroom)
 {
@@ -100,15 +98,12 @@ static char *memory_shortage(const char *text, const Headroom *headroom)
                                                       : NULL;
 }
 
-char *shortage_behind(const json_t *message, const Headroom *headroom)
+char *shortage_behind(const CaseRecord *result, const Headroom *headroom)
 {
     /* A shortage stops a call or a process. It cannot make a kernel compute a wrong value. */
-    if (!json_object_get(message, "status") || json_is_true(json_object_get(message, "clean")) ||
-        json_object_get(message, "bad_case") ||
-        !(record_status(message) >= STATUS_ERROR || json_object_get(message, "broken")))
+    if (result->bad_case || !(status_is_abnormal(result->status) || result->broken))
         return NULL;
-    g_autofree char *text =
-        g_strjoin("\n", record_text(message, "reason"), record_text(message, "log"), NULL);
+    g_autofree char *text = g_strjoin("\n", result->reason, result->log, NULL);
     char *cause = memory_shortage(text, headroom);
     return cause ? cause : disk_shortage(text, headroom);
 }

@@ -2,7 +2,7 @@
  * worker crash or a call fail, but only the second may be recorded as a result. */
 #pragma once
 
-#include "base/text.h"
+#include "reports/journal/case_record.h"
 
 #include <stdint.h>
 #include <sys/types.h>
@@ -17,6 +17,6 @@ typedef struct {
 /* Call it now and then, since a process that has died no longer shows how much memory it used. */
 void headroom_update(Headroom *headroom, pid_t worker);
 
-/* `message` is a worker's reply or its ending. If that went wrong while the host was short of
- * something, this says of what. Otherwise it returns NULL. */
-char *shortage_behind(const json_t *message, const Headroom *headroom);
+/* If the step went wrong while the host was short of something, this says of what. Otherwise it
+ * returns NULL. The signs are a full disk or a worker near its limit, and what the driver says. */
+char *shortage_behind(const CaseRecord *result, const Headroom *headroom);

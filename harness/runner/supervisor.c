@@ -1,298 +1,251 @@
 #include "harness/runner/supervisor.h"
 
-#include "harness/runner/child.h"
-
-#include <math.h>
+#include "harness/runner/signals.h"
 
 /* A GPU may need a moment after a reset, so a failed open is tried again after a pause. */
 enum { OPEN_ATTEMPTS = 3, REOPEN_PAUSE_US = G_USEC_PER_SEC };
 
+/* One device's jobs, and how many workers it has. */
 typedef struct {
-    Agenda agenda;
-    Child *prober; /* until it becomes a worker */
-    unsigned workers, opening;
-    unsigned fresh;               /* of the workers, those that may take a retry */
+    FoundDevice *device;
+    JobQueue jobs;
+    unsigned workers;
+    unsigned opening, fresh;      /* of those workers */
     unsigned failed_opens, kills; /* in a row */
     gint64 next_open;
-} Lane;
-
-typedef enum { PHASE_OPENING, PHASE_BUILDING, PHASE_RUNNING, PHASE_CLOSING } Phase;
+} DeviceQueue;
 
 typedef struct {
-    Lane *lane;
-    Child *child;
+    Worker worker;
+    DeviceQueue *queue;
     unsigned number;
-    bool is_fresh; /* it has done nothing but retries */
-    bool is_spent; /* its job is its last */
-    Phase phase;
+    bool is_opening;
+    bool is_fresh; /* it has done nothing but retries, so it may take another */
     Job *job;
-    gint64 since;
-} Worker;
+} DeviceWorker;
 
 typedef struct {
     Recorder *recorder;
-    Lane *lanes;
-    unsigned lane_count;
-    GPtrArray *workers;
+    DeviceQueue *queues;
+    unsigned queue_count;
+    GPtrArray *workers; /* of DeviceWorker */
     unsigned started;
 } Supervisor;
 
-static void enter(Worker *worker, Phase phase, json_t *request)
+static void end_opening(DeviceWorker *own)
 {
-    worker->phase = phase;
-    worker->since = g_get_monotonic_time();
-    if (request)
-        child_send(worker->child, request);
-    else
-        child_dismiss(worker->child);
+    own->queue->opening -= own->is_opening;
+    own->is_opening = false;
 }
 
-static void lose_freshness(Worker *worker)
+static void end_freshness(DeviceWorker *own)
 {
-    worker->lane->fresh -= worker->is_fresh;
-    worker->is_fresh = false;
+    own->queue->fresh -= own->is_fresh;
+    own->is_fresh = false;
 }
 
-static void worker_free(void *data)
+static void device_worker_free(void *data)
 {
-    Worker *worker = data;
-    child_free(worker->child);
-    if (worker->job)
-        job_return(worker->job);
-    lose_freshness(worker);
-    worker->lane->workers--;
-    worker->lane->opening -= worker->phase == PHASE_OPENING;
-    g_free(worker);
+    DeviceWorker *own = data;
+    worker_stop(&own->worker);
+    if (own->job)
+        job_return(own->job);
+    end_opening(own);
+    end_freshness(own);
+    own->queue->workers--;
+    g_free(own);
 }
 
-/* Of the devices with work that no starting worker will take, the one with the fewest workers. */
-static Lane *neediest_lane(const Supervisor *supervisor)
+static bool needs_worker(const DeviceQueue *queue, const Settings *settings)
 {
-    Lane *best = NULL;
-    for (Lane *lane = supervisor->lanes; lane < supervisor->lanes + supervisor->lane_count;
-         lane++) {
-        bool waits =
-            lane->failed_opens && (lane->workers || g_get_monotonic_time() < lane->next_open);
-        bool is_full = lane->workers >= supervisor->recorder->settings->jobs_per_card &&
-                       !json_is_true(json_object_get(lane->agenda.device->record, "compile_only"));
-        if (agenda_length(&lane->agenda) > lane->opening && !waits && !is_full &&
-            (!best || lane->workers < best->workers))
-            best = lane;
+    bool must_wait =
+        queue->failed_opens && (queue->workers || g_get_monotonic_time() < queue->next_open);
+    bool is_full =
+        queue->workers >= settings->jobs_per_card && !queue->device->record->compile_only;
+    return job_queue_length(&queue->jobs) > queue->opening && !must_wait && !is_full;
+}
+
+/* Of the devices that need another worker, the one that has the fewest; or NULL. */
+static DeviceQueue *next_to_start(const Supervisor *supervisor)
+{
+    DeviceQueue *best = NULL;
+    for (unsigned i = 0; i < supervisor->queue_count; i++) {
+        DeviceQueue *queue = &supervisor->queues[i];
+        if (needs_worker(queue, supervisor->recorder->settings) &&
+            (!best || queue->workers < best->workers))
+            best = queue;
     }
     return best;
 }
 
-static void start_workers(Supervisor *supervisor)
+static void start_workers(Supervisor *supervisor, GError **error)
 {
-    Recorder *recorder = supervisor->recorder;
-    const Settings *settings = recorder->settings;
-    for (Lane *lane;
-         supervisor->workers->len < settings->jobs && (lane = neediest_lane(supervisor));) {
-        Child *child = lane->prober ? g_steal_pointer(&lane->prober)
-                                    : child_start(settings->timeout, &recorder->error);
-        if (!child)
+    const Settings *settings = supervisor->recorder->settings;
+    for (DeviceQueue *queue;
+         supervisor->workers->len < settings->jobs && (queue = next_to_start(supervisor));) {
+        DeviceWorker own = {
+            .queue = queue, .number = ++supervisor->started, .is_opening = true, .is_fresh = true
+        };
+        if (!worker_open_device(&own.worker, queue->device, settings, &queue->kills, error))
             return;
-        Worker *worker =
-            g_memdup2(&(Worker){ lane, child, ++supervisor->started, true }, sizeof(Worker));
-        g_ptr_array_add(supervisor->workers, worker);
-        lane->workers++;
-        lane->opening++;
-        lane->fresh++;
-        enter(worker, PHASE_OPENING, open_request(settings, lane->agenda.device));
+        g_ptr_array_add(supervisor->workers, g_memdup2(&own, sizeof own));
+        queue->workers++;
+        queue->opening++;
+        queue->fresh++;
     }
 }
 
-/* Gives the worker its job's next case, or the next job, or its leave. */
-static void carry_on(Worker *worker)
+static void send_for_job(DeviceWorker *own, WorkerStep step, json_t *request)
 {
-    json_t *request = worker->job ? job_run_request(worker->job) : NULL;
-    if (request) {
-        enter(worker, PHASE_RUNNING, request);
+    const char *name = job_next_case(own->job);
+    g_autofree char *subject =
+        g_strconcat(name ? name : "", name ? " on " : "", own->queue->device->id, NULL);
+    worker_send(&own->worker, step, request, subject, job_kills(own->job));
+}
+
+/* NULL if the worker should make way for a new one, or no job is left. */
+static Job *take_job(DeviceWorker *own)
+{
+    JobQueue *jobs = &own->queue->jobs;
+    bool may_build = worker_may_build(&own->worker);
+    Job *retry = may_build && own->is_fresh ? job_queue_take_retry(jobs, own->number) : NULL;
+    if (retry)
+        return retry;
+    end_freshness(own);
+    bool retries_need_new_worker = jobs->retries.length && !own->queue->fresh;
+    return may_build && !retries_need_new_worker ? job_queue_take(jobs, own->number) : NULL;
+}
+
+/* Sends the worker its next case. Starts a new job if this one is done, or shuts the worker down if
+ * it gets none. */
+static void send_next(DeviceWorker *own)
+{
+    if (own->job && job_next_case(own->job)) {
+        send_for_job(own, STEP_RUN, job_run_request(own->job));
         return;
     }
-    if (worker->job)
-        job_return(worker->job);
-    Agenda *agenda = &worker->lane->agenda;
-    if (worker->is_spent)
-        lose_freshness(worker);
-    worker->job = worker->is_fresh ? agenda_take_retry(agenda, worker->number) : NULL;
-    if (!worker->job)
-        lose_freshness(worker);
-    /* If retries are waiting and no worker may take them, this one makes way for a new one. */
-    if (!worker->job && !worker->is_spent && (!agenda->retries.length || worker->lane->fresh))
-        worker->job = agenda_take(agenda, worker->number);
-    if (worker->job)
-        enter(worker, PHASE_BUILDING, job_build_request(worker->job));
+    if (own->job)
+        job_return(own->job);
+    own->job = take_job(own);
+    if (own->job)
+        send_for_job(own, STEP_BUILD, job_build_request(own->job));
     else
-        enter(worker, PHASE_CLOSING, NULL);
+        worker_send(&own->worker, STEP_CLOSE, NULL, own->queue->device->id, NULL);
 }
 
-/* What a driver printed outside any case. */
-static void keep_log(Supervisor *supervisor, const Worker *worker, const json_t *message)
+/* Records what a driver printed outside any case. */
+static void keep_log(Recorder *recorder, const DeviceQueue *queue, const Reply *reply)
 {
-    static const char *const phases[] = { "open", "build", "run", "close" };
-    if (*record_text(message, "log"))
-        recorder_write(supervisor->recorder, "log",
-                       json_pack("{ss ss ss}", "device", worker->lane->agenda.device->id, "during",
-                                 phases[worker->phase], "log", record_text(message, "log")));
+    if (!*reply->result->log)
+        return;
+    g_autoptr(LogRecord) record = record_new(&log_record_type);
+    field_set(&record->device, queue->device->id);
+    field_set(&record->during, step_name(reply->step));
+    field_set(&record->log, reply->result->log);
+    recorder_write(recorder, RECORD_LOG, record);
 }
 
-static void record_fault(Supervisor *supervisor, const Worker *worker, const char *action,
-                         const json_t *message)
+static void record_failed_step(Recorder *recorder, const DeviceQueue *queue, const Reply *reply)
 {
-    const char *id = worker->lane->agenda.device->id;
-    /* A device that was found and is now said to be absent is not a skip. */
-    Status status = status_is_bad(record_status(message)) ? record_status(message) : STATUS_ERROR;
-    recorder_fault(supervisor->recorder,
-                   json_pack("{so ss ss ss sO*}", "name", json_sprintf("%s %s", action, id),
-                             "device", id, "status", status_names[status], "reason",
-                             record_text(message, "reason"), "log",
-                             json_object_get(message, "log")));
+    const CaseRecord *result = reply->result;
+    g_autoptr(RunError) error =
+        run_error_new(result->reason, "%s %s", step_name(reply->step), queue->device->id);
+    /* If a device that was found is now said to be absent, that is an error and no skip. */
+    if (status_is_bad(result->status))
+        error->result.status = result->status;
+    field_set(&error->result.device, queue->device->id);
+    field_set(&error->result.log, result->log);
+    recorder_run_error(recorder, error);
 }
 
-static void open_failed(Supervisor *supervisor, const Worker *worker, const json_t *message)
+static void open_failed(Recorder *recorder, DeviceQueue *queue, const Reply *reply)
 {
-    Lane *lane = worker->lane;
-    lane->next_open = g_get_monotonic_time() + REOPEN_PAUSE_US;
-    lane->failed_opens++;
+    queue->next_open = g_get_monotonic_time() + REOPEN_PAUSE_US;
+    queue->failed_opens++;
     /* Some devices take one process at a time. The run then goes on with the worker it has. */
-    if (lane->workers > 1 && record_status(message) == STATUS_ERROR) {
-        keep_log(supervisor, worker, message);
-        lane->failed_opens = 1;
+    if (queue->workers > 1 && reply->result->status == STATUS_ERROR) {
+        keep_log(recorder, queue, reply);
+        queue->failed_opens = 1;
         return;
     }
-    record_fault(supervisor, worker, "open", message);
-    if (lane->failed_opens >= OPEN_ATTEMPTS && lane->workers == 1) {
-        g_autoptr(json_t) result =
-            json_pack("{ss ss+}", "status", "error", "reason",
-                      "the device could not be opened: ", record_text(message, "reason"));
-        agenda_abandon(&lane->agenda, result);
+    record_failed_step(recorder, queue, reply);
+    if (queue->failed_opens >= OPEN_ATTEMPTS && queue->workers == 1) {
+        g_autoptr(CaseRecord) result = case_record_new(STATUS_ERROR, NULL);
+        field_printf(&result->reason, "the device could not be opened: %s", reply->result->reason);
+        job_queue_abandon(&queue->jobs, result);
     }
 }
 
-static bool case_ended(Worker *worker, json_t *result)
+static void handle(Recorder *recorder, DeviceWorker *own, Reply *reply)
 {
-    double seconds = (double)(g_get_monotonic_time() - worker->since) / G_USEC_PER_SEC;
-    json_object_set_new(result, "seconds", json_real(round(seconds * 1e4) / 1e4));
-    /* After a failed call or a stray write, the process or its context cannot be trusted. */
-    bool sound = record_status(result) != STATUS_ERROR && !record_count(result, "stray_bytes");
-    job_case_ended(worker->job, json_incref(result));
-    return sound;
-}
-
-static bool excuse_kill(Supervisor *supervisor, Worker *worker, json_t *message)
-{
-    bool excused = json_object_get(message, "killed") &&
-                   (worker->job ? job_excuse_kill(worker->job)
-                                : worker->phase == PHASE_CLOSING ||
-                                      ++worker->lane->kills <= CHILD_KILLS_EXCUSED);
-    if (excused) {
-        json_object_set_new(message, "log",
-                            json_sprintf("%sthe worker was killed from outside; another takes over",
-                                         record_text(message, "log")));
-        keep_log(supervisor, worker, message);
+    DeviceQueue *queue = own->queue;
+    if (reply->was_killed) {
+        field_printf(&reply->result->log,
+                     "%sthe worker was killed from outside; another takes over",
+                     reply->result->log);
+        keep_log(recorder, queue, reply);
+    } else if (reply->step == STEP_RUN) {
+        job_case_ended(own->job, g_steal_pointer(&reply->result));
+    } else if (reply->result->status == STATUS_PASS) {
+        if (reply->step == STEP_OPEN)
+            queue->failed_opens = queue->kills = 0;
+        if (reply->step == STEP_BUILD)
+            job_built(own->job);
+        end_opening(own);
+        keep_log(recorder, queue, reply);
+    } else if (reply->step == STEP_OPEN) {
+        open_failed(recorder, queue, reply);
+    } else if (reply->step == STEP_BUILD) {
+        job_build_failed(g_steal_pointer(&own->job), reply->result);
+    } else {
+        record_failed_step(recorder, queue, reply);
     }
-    return excused;
-}
-
-/* The step gets no result, so that a resumed run does it again. */
-static bool stop_if_host_failed(Supervisor *supervisor, const Worker *worker, const json_t *message)
-{
-    static const char *const phases[] = { "opening", "building for", "running", "closing" };
-    const char *name = worker->job ? job_next_case(worker->job) : NULL;
-    g_autofree char *activity =
-        g_strconcat(phases[worker->phase], " ", name ? name : "", name ? " on " : "",
-                    worker->lane->agenda.device->id, NULL);
-    GError *error = NULL;
-    if (child_check_host(message, activity, &error))
-        return false;
-    recorder_abort(supervisor->recorder, error);
-    return true;
-}
-
-/* Returns whether the worker can go on. */
-static bool handle(Supervisor *supervisor, Worker *worker, json_t *message, bool alive)
-{
-    bool failed = json_object_get(message, "status") != NULL;
-    if (excuse_kill(supervisor, worker, message) ||
-        stop_if_host_failed(supervisor, worker, message))
-        return false;
-    switch (worker->phase) {
-    case PHASE_OPENING:
-        if (failed) {
-            open_failed(supervisor, worker, message);
-            return false;
-        }
-        worker->lane->opening--;
-        worker->lane->failed_opens = worker->lane->kills = 0;
-        break;
-    case PHASE_BUILDING:
-        if (failed) {
-            job_build_failed(g_steal_pointer(&worker->job), json_incref(message));
-            return false;
-        }
-        worker->is_spent |= json_is_true(json_object_get(message, "spent"));
-        job_built(worker->job);
-        break;
-    case PHASE_RUNNING:
-        return case_ended(worker, message) && alive;
-    case PHASE_CLOSING:
-        if (!json_is_true(json_object_get(message, "clean"))) {
-            record_fault(supervisor, worker, "close", message);
-            return false;
-        }
-        break;
-    }
-    keep_log(supervisor, worker, message);
-    return alive;
 }
 
 static bool has_work(const Supervisor *supervisor)
 {
-    for (unsigned i = 0; i < supervisor->lane_count; i++) {
-        if (supervisor->lanes[i].workers || agenda_length(&supervisor->lanes[i].agenda))
+    for (unsigned i = 0; i < supervisor->queue_count; i++) {
+        if (supervisor->queues[i].workers || job_queue_length(&supervisor->queues[i].jobs))
             return true;
     }
     return false;
 }
 
-static void wait_and_handle(Supervisor *supervisor)
+static void advance(Supervisor *supervisor)
 {
-    GPtrArray *workers = supervisor->workers;
-    g_autofree Child **children = g_new(Child *, workers->len);
-    for (unsigned i = 0; i < workers->len; i++)
-        children[i] = ((Worker *)workers->pdata[i])->child;
-    Event event = children_wait(children, workers->len);
-    g_autoptr(json_t) message = event.message;
-    /* A batch system signals every process of a job; a worker's death is then no crash. */
-    if (!message || children_interrupted())
+    GError *error = NULL;
+    start_workers(supervisor, &error);
+    g_autoptr(Reply) reply = workers_wait(supervisor->workers, &error);
+    /* If the host has failed, the step gets no result, so that a resumed run does it again. */
+    if (error)
+        recorder_abort(supervisor->recorder, error);
+    if (!reply)
         return;
-    Worker *worker = workers->pdata[event.child];
-    if (handle(supervisor, worker, message, event.kind == EVENT_REPLY))
-        carry_on(worker);
+    DeviceWorker *own = (DeviceWorker *)reply->worker;
+    handle(supervisor->recorder, own, reply);
+    if (own->worker.process)
+        send_next(own);
     else
-        g_ptr_array_remove_index(workers, event.child);
+        g_ptr_array_remove(supervisor->workers, own);
 }
 
 void supervise(const GPtrArray *devices, const Plan *plan, Recorder *recorder)
 {
     recorder->devices = devices;
-    g_autofree Lane *lanes = g_new0(Lane, devices->len);
+    g_autofree DeviceQueue *queues = g_new0(DeviceQueue, devices->len);
     for (unsigned i = 0; i < devices->len; i++) {
-        FoundDevice *device = devices->pdata[i];
-        agenda_init(&lanes[i].agenda, device, plan, recorder);
-        lanes[i].prober = g_steal_pointer(&device->prober);
+        queues[i].device = devices->pdata[i];
+        job_queue_init(&queues[i].jobs, queues[i].device, plan, recorder);
     }
-    Supervisor supervisor = { recorder, lanes, devices->len,
-                              g_ptr_array_new_with_free_func(worker_free) };
-    while (has_work(&supervisor) && !recorder_must_stop(recorder) && !children_interrupted()) {
-        start_workers(&supervisor);
-        wait_and_handle(&supervisor);
+    Supervisor supervisor = { recorder, queues, devices->len,
+                              g_ptr_array_new_with_free_func(device_worker_free) };
+    while (has_work(&supervisor) && !recorder_must_stop(recorder) && !signal_caught()) {
+        advance(&supervisor);
         recorder_tick(recorder);
     }
     g_ptr_array_unref(supervisor.workers);
     for (unsigned i = 0; i < devices->len; i++) {
-        g_clear_pointer(&lanes[i].prober, child_free);
-        agenda_abandon(&lanes[i].agenda, NULL);
+        g_clear_pointer(&queues[i].device->prober, process_free);
+        job_queue_abandon(&queues[i].jobs, NULL);
     }
 }

@@ -1,278 +1,283 @@
 #include "harness/runner/task.h"
 
 #include "harness/runner/agreement.h"
+#include "harness/runner/retry.h"
 #include "reports/journal/ranges.h"
 
-/* The most that a stopped run loses of a sweep. */
+/* A sweep reports a finished range this often, so that a stopped run loses no more than that. */
 enum { PAUSE_MS = 2000 };
 
 struct Task {
     Recorder *recorder;
     const FoundDevice *device;
     const Case *test;
-    Wanted wanted;
-    json_t *swept;   /* the finished ranges, joined */
-    uint64_t next;   /* the first input that is not among them */
-    json_t *results; /* of the case, or of the range at `next`; repeats are only counted */
+    SelectedCase selected;
+    CaseRecord *swept; /* the finished ranges, joined; or NULL */
+    uint64_t next;     /* the first input that is not among them */
+    /* The attempts at the case, or at the range that starts at `next`. A repeat that is like the
+     * first attempt is counted but not kept. */
+    GPtrArray *results;
     unsigned attempts;
-    Build first_build;
+    BuildRange first_build;
 };
 
 Task *task_new(Recorder *recorder, const FoundDevice *device, const Case *test,
-               const Wanted *wanted, const json_t *progress)
+               const SelectedCase *selected, const CaseRecord *progress)
 {
-    Task task = {
-        recorder, device, test, *wanted, .next = wanted->part.first, .results = json_array()
-    };
-    guint64 first, last;
-    if (record_range(progress, "range", &first, &last) && first == wanted->part.first) {
-        task.swept = json_deep_copy(progress);
-        json_object_del(task.swept, "record");
-        task.next = last + 1;
+    Task task = { recorder,
+                  device,
+                  test,
+                  *selected,
+                  .next = selected->part.first,
+                  .results = record_list_new() };
+    if (progress && progress->range.first == selected->part.first) {
+        task.swept = record_copy(progress);
+        task.next = progress->range.last + 1;
     }
     return g_memdup2(&task, sizeof task);
 }
 
 void task_free(Task *task)
 {
-    json_decref(task->swept);
-    json_decref(task->results);
+    record_free(task->swept);
+    g_ptr_array_unref(task->results);
     g_free(task);
 }
 
 unsigned task_case(const Task *task)
 {
-    return task->wanted.index;
+    return task->selected.index;
 }
 
 bool task_is_swept(const Task *task)
 {
-    return task->swept && task->next > task->wanted.part.last;
+    return task->swept && task->next > task->selected.part.last;
+}
+
+/* NULL if there has been no such attempt. */
+static CaseRecord *result_at(const Task *task, unsigned index)
+{
+    return index < task->results->len ? task->results->pdata[index] : NULL;
 }
 
 json_t *task_request(const Task *task)
 {
-    json_t *request = json_pack("{ss si sb}", "do", "run", "case", task->wanted.index, "listing",
-                                json_array_size(task->results) &&
-                                    status_is_bad(record_status(json_array_get(task->results, 0))));
-    if (!task->wanted.sweeps)
+    const CaseRecord *first = result_at(task, 0);
+    json_t *request = json_pack("{si sb}", "case", task->selected.index, "send_kernel",
+                                first && status_is_bad(first->status));
+    if (!task->selected.sweeps)
         return request;
-    /* Attempts can be compared only over the same inputs. */
-    guint64 first, last;
-    bool is_repeat = record_range(json_array_get(task->results, 0), "range", &first, &last);
+    /* Attempts can be compared only if they cover the same inputs. */
+    bool is_repeat = first && first->range.is_set;
+    uint64_t last = is_repeat ? first->range.last : task->selected.part.last;
     json_object_update_new(request,
                            json_pack("{sI sI si}", "from", (json_int_t)task->next, "to",
-                                     (json_int_t)(is_repeat ? last : task->wanted.part.last),
-                                     "pause_ms", is_repeat ? 0 : PAUSE_MS));
+                                     (json_int_t)last, "pause_ms", is_repeat ? 0 : PAUSE_MS));
     return request;
 }
 
-static Standing standing_of(const Task *task, const json_t *result)
+static Attempt attempt_of(const Task *task, const CaseRecord *result)
 {
-    g_autoptr(json_t) record = json_copy((json_t *)result);
-    recorder_annotate(task->recorder, task->device, task->test, record);
-    return record_standing(record);
+    /* The verdict needs only a few fields, and most results are clean, so no deep copy is made. */
+    CaseRecord annotated = *result;
+    annotated.baseline = NULL;
+    recorder_annotate(task->recorder, task->device, task->test, &annotated);
+    Attempt attempt = { result->status, baseline_verdict(&annotated) };
+    record_free(annotated.baseline);
+    return attempt;
 }
 
-static bool is_steady_failure(const json_t *result)
+static RetryContext retry_context(const Task *task)
 {
-    return result && record_status(result) == STATUS_FAIL && !json_object_get(result, "attempts");
+    const CaseRecord *swept = task->swept;
+    return (RetryContext){
+        .may_retry = task->recorder->writer != NULL,
+        .repeat = task->recorder->settings->repeat,
+        .in_batch = task->first_build.end - task->first_build.first > 1 || task->first_build.fused,
+        .pass_is_provisional = task->selected.sweeps || task->test->compares_devices,
+        .failure_is_confirmed =
+            swept && swept->status == STATUS_FAIL && !case_record_is_flake(swept),
+    };
 }
 
-static bool is_surprise(const Task *task, const json_t *result)
+static bool is_unexpected(const Task *task, const CaseRecord *result)
 {
-    /* That these pass is known only at the end; and one confirmed range confirms a sweep. */
-    if ((task->wanted.sweeps || task->test->compares_devices) &&
-        (!status_is_bad(record_status(result)) ||
-         (is_steady_failure(task->swept) && is_steady_failure(result))))
-        return false;
-    Standing standing = standing_of(task, result);
-    return task->recorder->journal && standing != STANDING_CLEAN &&
-           standing != STANDING_KNOWN_FAILURE && standing != STANDING_KNOWN_FLAKE;
+    RetryContext context = retry_context(task);
+    return attempt_is_unexpected(&context, attempt_of(task, result));
 }
 
-static bool are_alike(const Task *task, const json_t *a, const json_t *b)
+/* Of attempts that differ, the record shows the first that went wrong unexpectedly, or else the
+ * first that went wrong. */
+static const CaseRecord *attempt_to_show(const Task *task)
 {
-    return record_status(a) == record_status(b) && standing_of(task, a) == standing_of(task, b);
-}
-
-static json_t *outline(const json_t *result)
-{
-    return json_pack("{ss ss sO*}", "status", record_text(result, "status"), "reason",
-                     record_text(result, "reason"), "worst", json_object_get(result, "worst"));
-}
-
-/* The attempt to show of those that differ: the first that went wrong. */
-static size_t worst_attempt(const Task *task)
-{
-    for (int round = 0; round < 2; round++) {
-        for (size_t i = 0; i < json_array_size(task->results); i++) {
-            const json_t *result = json_array_get(task->results, i);
-            if (status_is_bad(record_status(result)) && (round || is_surprise(task, result)))
-                return i;
-        }
+    const CaseRecord *first_bad = NULL, *result;
+    for (unsigned i = 0; (result = result_at(task, i)); i++) {
+        if (status_is_bad(result->status) && is_unexpected(task, result))
+            return result;
+        if (status_is_bad(result->status) && !first_bad)
+            first_bad = result;
     }
-    return 0;
+    return first_bad ? first_bad : result_at(task, 0);
 }
 
-static json_t *differing_result(const Task *task)
+static CaseRecord *outline(const CaseRecord *result)
 {
-    size_t shown = worst_attempt(task);
-    json_t *record = json_copy(json_array_get(task->results, shown));
-    g_autoptr(json_t) others = json_array();
-    bool once_as_expected = false;
-    for (size_t i = 0; i < json_array_size(task->results); i++) {
-        const json_t *result = json_array_get(task->results, i);
-        once_as_expected |= !is_surprise(task, result);
-        if (i != shown)
-            json_array_append_new(others, outline(result));
+    CaseRecord *brief = case_record_new(result->status, result->reason);
+    for (unsigned i = 0; i < result->worst->len; i++)
+        g_ptr_array_add(brief->worst, record_copy(result->worst->pdata[i]));
+    return brief;
+}
+
+static CaseRecord *varying_result(const Task *task)
+{
+    const CaseRecord *shown = attempt_to_show(task), *result;
+    CaseRecord *record = record_copy(shown);
+    bool was_once_expected = false;
+    for (unsigned i = 0; (result = result_at(task, i)); i++) {
+        was_once_expected |= !is_unexpected(task, result);
+        if (result != shown)
+            g_ptr_array_add(record->attempts, outline(result));
     }
-    if (once_as_expected) {
-        json_object_set(record, "attempts", others);
-    } else {
-        /* Going wrong in two ways is no flake. */
-        g_autofree char *other =
-            g_strconcat("again: ", record_text(json_array_get(others, 0), "reason"), NULL);
-        record_extend_reason(record, other);
+    /* A case that went wrong every time, though in different ways, is no flake. */
+    if (!was_once_expected) {
+        const CaseRecord *other = record->attempts->pdata[0];
+        case_record_extend_reason(record, "again: %s", other->reason);
+        g_ptr_array_set_size(record->attempts, 0);
     }
     return record;
 }
 
-/* The next run compares its first attempt with this record, so a milder second one must not stand
- * for both. Only the second has the compiler's listing. */
-static json_t *confirmed_result(json_t *first, json_t *second)
+/* The next run compares its first attempt with this record, so the worse of the two is kept. Only
+ * the second attempt asked for the kernel's source. */
+static CaseRecord *confirmed_result(const CaseRecord *first, const CaseRecord *second)
 {
     g_autofree char *worse = failure_worsening(second, first);
-    if (!worse || record_status(first) != STATUS_FAIL)
-        return json_incref(second);
-    if (json_object_get(second, "kernel"))
-        json_object_set(first, "kernel", json_object_get(second, "kernel"));
-    return json_incref(first);
+    CaseRecord *record = record_copy(worse && first->status == STATUS_FAIL ? first : second);
+    if (*second->kernel)
+        field_set(&record->kernel, second->kernel);
+    return record;
 }
 
-static void finish(Task *task, json_t *record)
+static CaseRecord *batch_only_result(const CaseRecord *alone, const CaseRecord *in_batch)
 {
-    const Wanted *wanted = &task->wanted;
-    if (wanted->sweeps &&
-        (wanted->part.first != wanted->whole.first || wanted->part.last != wanted->whole.last))
-        json_object_update_new(
-            record, json_pack("{so so}", "part", range_json(wanted->part.first, wanted->part.last),
-                              "whole", range_json(wanted->whole.first, wanted->whole.last)));
+    CaseRecord *record = record_copy(in_batch);
+    record->only_in_batch = !status_is_bad(alone->status);
+    if (record->only_in_batch)
+        case_record_extend_reason(record, "only in its batch: it did not happen again alone");
+    else
+        case_record_extend_reason(record, "alone: %s", alone->reason);
+    return record;
+}
+
+/* Takes the result, and adds it to the finished ranges. */
+static void add_to_swept(Task *task, CaseRecord *result)
+{
+    if (task->swept) {
+        ranges_join(task->swept, result);
+        record_free(result);
+    } else {
+        task->swept = result;
+    }
+}
+
+/* Records and frees the task. `last` is its result or that of its last range, or NULL. */
+static void finish(Task *task, CaseRecord *last)
+{
+    if (last)
+        add_to_swept(task, last);
+    CaseRecord *record = g_steal_pointer(&task->swept);
+    SweepRange part = task->selected.part, whole = task->selected.whole;
+    if (task->selected.sweeps && (part.first != whole.first || part.last != whole.last)) {
+        record->part = (InputRange){ true, part.first, part.last };
+        record->whole = (InputRange){ true, whole.first, whole.last };
+    }
     recorder_case(task->recorder, task->device, task->test, record);
     task_free(task);
 }
 
-static json_t *with_swept(Task *task, json_t *result)
+static bool covers_its_range(const CaseRecord *result)
 {
-    if (!task->swept)
-        return result;
-    ranges_join(task->swept, result);
-    json_decref(result);
-    return g_steal_pointer(&task->swept);
+    bool has_no_promise = result->status == STATUS_SKIP && result->undefined;
+    return result->range.is_set && (status_is_judged(result->status) || has_no_promise);
 }
 
 /* The attempt that got to the end of its range, or NULL. */
-static const json_t *finished_range(const Task *task, const json_t *result)
+static const CaseRecord *finished_range(const Task *task, const CaseRecord *result)
 {
-    for (size_t i = 0; i <= json_array_size(task->results); i++) {
-        const json_t *each = i ? json_array_get(task->results, i - 1) : result;
-        Status status = record_status(each);
-        bool judged = status == STATUS_PASS || status == STATUS_FAIL ||
-                      (status == STATUS_SKIP && record_count(each, "undefined"));
-        if (judged && json_object_get(each, "range"))
-            return each;
-        if (!json_object_get(result, "attempts"))
-            break;
+    if (covers_its_range(result))
+        return result;
+    for (unsigned i = 0; case_record_is_flake(result) && i < task->results->len; i++) {
+        if (covers_its_range(result_at(task, i)))
+            return result_at(task, i);
     }
     return NULL;
 }
 
-/* Takes what the attempts came to. */
-static TaskStep settle(Task *task, json_t *result)
+/* Takes the result of all the attempts together. */
+static TaskStep conclude(Task *task, CaseRecord *result)
 {
-    json_object_set_new(result, "attempt", json_integer(task->attempts));
-    const json_t *finished = task->wanted.sweeps ? finished_range(task, result) : NULL;
-    guint64 first, last;
-    if (!record_range(finished, "range", &first, &last)) {
-        finish(task, with_swept(task, result));
-        return TASK_DONE;
+    result->attempt = task->attempts;
+    const CaseRecord *finished = task->selected.sweeps ? finished_range(task, result) : NULL;
+    /* A range that crashed only once gets the figures of the attempt that finished. */
+    if (finished && finished != result) {
+        record_fill(result, finished);
+        result->range = finished->range;
     }
-    /* A range that crashed only once has the other attempt's figures. */
-    if (finished != result) {
-        json_object_update_missing(result, (json_t *)finished);
-        json_object_set_new(result, "range", range_json(first, last));
-    }
-    if (last >= task->wanted.part.last) {
-        finish(task, with_swept(task, result));
+    if (!finished || result->range.last >= task->selected.part.last) {
+        finish(task, result);
         return TASK_DONE;
     }
     recorder_progress(task->recorder, task->device, task->test, result);
-    task->swept = with_swept(task, result);
-    task->next = last + 1;
+    task->next = result->range.last + 1;
+    add_to_swept(task, result);
     task->attempts = 0;
-    json_array_clear(task->results);
+    g_ptr_array_set_size(task->results, 0);
     return TASK_GOES_ON;
 }
 
-static bool is_shared(Build build)
+/* Forgets the last attempt if it only repeated the first. */
+static void drop_repeat(Task *task)
 {
-    return build.end - build.first > 1 || build.fused;
+    if (task->results->len > 1) {
+        agreement_keep_repeat(result_at(task, 0), result_at(task, 1));
+        g_ptr_array_set_size(task->results, 1);
+    }
 }
 
-TaskStep task_ended(Task *task, json_t *result, Build *build)
+TaskStep task_ended(Task *task, CaseRecord *result, BuildRange *build)
 {
-    json_array_append_new(task->results, result);
-    json_t *first = json_array_get(task->results, 0);
-    size_t count = json_array_size(task->results);
+    g_ptr_array_add(task->results, result);
     if (task->attempts++ == 0)
         task->first_build = *build;
-
-    if (!is_surprise(task, first)) {
-        if (!are_alike(task, first, result))
-            return settle(task, differing_result(task));
-        if (count > 1) {
-            agreement_keep_repeat(first, result);
-            json_array_remove(task->results, 1);
-        }
-        bool is_idle = record_status(first) == STATUS_SKIP;
-        return task->attempts < task->recorder->settings->repeat && !is_idle
-                   ? TASK_GOES_ON
-                   : settle(task, json_incref(first));
-    }
-
-    bool tried_alone = is_shared(task->first_build) && status_is_bad(record_status(first));
-    if (count == 1) {
-        if (tried_alone)
-            *build = (Build){ task->wanted.index, task->wanted.index + 1, false };
-        return TASK_RETRY;
-    }
-    if (count == 2 && are_alike(task, first, result))
-        return settle(task, confirmed_result(first, result));
-    if (count == 2 && tried_alone) {
+    const CaseRecord *first = result_at(task, 0);
+    RetryContext context = retry_context(task);
+    switch (
+        retry_decide(&context, task->attempts, attempt_of(task, first), attempt_of(task, result))) {
+    case RETRY_IN_SAME_WORKER:
+        drop_repeat(task);
+        return TASK_GOES_ON;
+    case RETRY_AS_BUILT:
         *build = task->first_build;
         return TASK_RETRY;
+    case RETRY_ALONE:
+        *build = (BuildRange){ task->selected.index, task->selected.index + 1, false };
+        return TASK_RETRY;
+    case RESULT_EXPECTED:
+        drop_repeat(task);
+        return conclude(task, g_ptr_array_steal_index(task->results, 0));
+    case RESULT_CONFIRMED:
+        return conclude(task, confirmed_result(first, result));
+    case RESULT_NEEDS_BATCH:
+        return conclude(task, batch_only_result(result_at(task, 1), result));
+    default:
+        return conclude(task, varying_result(task));
     }
-    if (count == 2 || !are_alike(task, first, result))
-        return settle(task, differing_result(task));
-
-    const json_t *alone = json_array_get(task->results, 1);
-    if (status_is_bad(record_status(alone))) {
-        g_autofree char *other = g_strconcat("alone: ", record_text(alone, "reason"), NULL);
-        record_extend_reason(result, other);
-    } else {
-        json_object_set_new(result, "only_in_batch", json_true());
-        record_extend_reason(result, "only in its batch: it did not happen again alone");
-    }
-    return settle(task, json_incref(result));
 }
 
-void task_close(Task *task, const json_t *result)
+void task_close(Task *task, const CaseRecord *result)
 {
-    json_t *unconfirmed = json_array_get(task->results, 0);
-    if (task_is_swept(task))
-        finish(task, g_steal_pointer(&task->swept));
-    else if (unconfirmed && status_is_bad(record_status(unconfirmed)))
-        finish(task, with_swept(task, json_incref(unconfirmed)));
-    else
-        finish(task, with_swept(task, json_copy((json_t *)result)));
+    const CaseRecord *unconfirmed = result_at(task, 0);
+    if (unconfirmed && status_is_bad(unconfirmed->status))
+        result = unconfirmed;
+    finish(task, task_is_swept(task) ? NULL : record_copy(result));
 }

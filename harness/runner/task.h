@@ -1,39 +1,36 @@
-/* One case on one device, from its first attempt to its record.
- *
- * A result that was not expected is tried again in a fresh worker, and alone if it was in a batch.
- * If that changes it, a third attempt in the batch tells a fault of the batch from a flake. A sweep
- * goes through this range by range. */
+/* One case on one device, from its first attempt to its record. retry.h decides how many attempts
+ * there are. A sweep goes through them range by range. */
 #pragma once
 
 #include "harness/runner/recorder.h"
 
-/* The cases that share a program. */
+/* The cases of the plan that are built as one program. */
 typedef struct {
     unsigned first, end;
-    bool fused;
-} Build;
+    bool fused; /* their kernels may share an entry point */
+} BuildRange;
 
 typedef struct Task Task;
 
 typedef enum {
-    TASK_DONE,    /* it is recorded and freed */
-    TASK_GOES_ON, /* ask again; the same worker will do */
-    TASK_RETRY,   /* ask a fresh worker, with the build that was handed back */
+    TASK_DONE,    /* it has been recorded and freed */
+    TASK_GOES_ON, /* send its next request to the same worker */
+    TASK_RETRY,   /* send its next request to a fresh worker, after the build that was returned */
 } TaskStep;
 
-/* `progress` is what an earlier run did of a sweep, or NULL. */
+/* `progress` is what an earlier run finished of a sweep, or NULL. */
 Task *task_new(Recorder *recorder, const FoundDevice *device, const Case *test,
-               const Wanted *wanted, const json_t *progress);
+               const SelectedCase *selected, const CaseRecord *progress);
 void task_free(Task *task);
 
 unsigned task_case(const Task *task);
-/* Whether an earlier run left nothing to do but to record it, which task_close does. */
+/* True if an earlier run finished every range of the sweep, so that only task_close is left. */
 bool task_is_swept(const Task *task);
 json_t *task_request(const Task *task);
 
-/* Takes the result that came from `build`. */
-TaskStep task_ended(Task *task, json_t *result, Build *build);
+/* Takes the result of an attempt. `build` is what was built for it, and is changed for a retry. */
+TaskStep task_ended(Task *task, CaseRecord *result, BuildRange *build);
 
-/* Records and frees it with no further attempt. An unconfirmed result stands; else `result`, which
- * may be NULL for a swept task, is copied. */
-void task_close(Task *task, const json_t *result);
+/* Records and frees the task with no further attempt. If an attempt has gone wrong, that is what is
+ * recorded, and otherwise a copy of `result`. That may be NULL if task_is_swept. */
+void task_close(Task *task, const CaseRecord *result);

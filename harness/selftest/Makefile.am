@@ -3,8 +3,6 @@ libharness_a_SOURCES += \
 	harness/selftest/build_faults.c \
 	harness/selftest/catalog.c \
 	harness/selftest/catalog.h \
-	harness/selftest/crew.c \
-	harness/selftest/crew.h \
 	harness/selftest/fault.c \
 	harness/selftest/fault.h \
 	harness/selftest/fault_layer.c \
@@ -15,6 +13,8 @@ libharness_a_SOURCES += \
 	harness/selftest/parallel_faults.c \
 	harness/selftest/rewrite.c \
 	harness/selftest/rewrite.h \
+	harness/selftest/run_searches.c \
+	harness/selftest/run_searches.h \
 	harness/selftest/runtime_faults.c \
 	harness/selftest/search.c \
 	harness/selftest/search.h

@@ -1,8 +1,8 @@
 #include "harness/selftest/fault.h"
 
-bool fault_is_legal(const Fault *fault, const json_t *device, const char *contract)
+bool fault_is_legal(const Fault *fault, const DeviceRecord *device, const char *contract)
 {
-    const json_t *floats = json_object_get(device, "float");
+    const json_t *floats = device->floats;
     const json_t *f16 = json_object_get(floats, "f16"), *f32 = json_object_get(floats, "f32");
     bool vulkan = strcmp(contract, "vulkan") == 0;
     switch (fault->legality) {

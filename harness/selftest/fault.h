@@ -3,7 +3,7 @@
 #pragma once
 
 #include "backends/backend.h"
-#include "base/text.h"
+#include "reports/journal/run_records.h"
 
 /* The kinds that docs/selftest.md describes. */
 #define KIND_DOMAIN "math-domain"
@@ -106,13 +106,10 @@ typedef struct {
 extern const Fault float_faults[], integer_faults[], parallel_faults[], argument_faults[],
     runtime_faults[], build_faults[], faults_of_every_suite[];
 
-/* `device` is a device record. */
-bool fault_is_legal(const Fault *fault, const json_t *device, const char *contract);
+bool fault_is_legal(const Fault *fault, const DeviceRecord *device, const char *contract);
 
 /* The worker prints this when the fault first does harm. Its log survives a crash or a hang. */
 #define FAULT_TRIGGERED "[the planted fault was triggered]"
-/* The reason for which a program is not built when the fault fits none of its kernels. */
-#define FAULT_FITS_NOTHING "the planted fault fits none of its kernels"
 
 /* Tells the supervisor that the fault has done its harm. */
 void fault_trigger(RealDevice *device);

@@ -32,7 +32,8 @@ static Binary *faulty_build(Context *context, const CompileUnit *unit, GError **
     FaultLayer *layer = (FaultLayer *)context;
     RealDevice *real = &layer->real;
     if (!g_hash_table_size(layer->fitted)) {
-        skip_because(error, FAULT_FITS_NOTHING);
+        skip_set(error, SKIP_FAULT_DOES_NOT_FIT, NULL,
+                 "the planted fault fits none of its kernels");
         return NULL;
     }
     Binary *binary = layer->fault->build ? layer->fault->build(real, unit, error)

@@ -1,7 +1,5 @@
 #include "harness/selftest/search.h"
 
-#include "reports/journal/status.h"
-
 /* After this many cases have missed a fault, it has survived, and the search stops. */
 enum { MOST_TRIES = 48 };
 
@@ -38,7 +36,7 @@ FaultSearch *search_new(const Fault *fault, const Plan *plan, const Settings *se
 void search_free(FaultSearch *search)
 {
     g_array_unref(search->candidates);
-    json_decref(search->with_fault);
+    record_free(search->with_fault);
     g_free(search->detail);
     g_free(search);
 }
@@ -57,51 +55,52 @@ SearchStep search_next_step(const FaultSearch *search)
 }
 
 static void note(FaultSearch *search, FaultOutcome outcome, const char *prefix,
-                 const json_t *result)
+                 const CaseRecord *result)
 {
     if (outcome > search->outcome) {
-        const char *reason = record_text(result, "reason");
+        const char *reason = result->reason;
         search->outcome = outcome;
         search->case_name = name_at(search->plan, search_next_step(search).index);
         g_free(search->detail);
         search->detail =
-            g_strconcat(prefix, record_text(result, "status"), *reason ? ": " : "", reason, NULL);
+            g_strconcat(prefix, status_names[result->status], *reason ? ": " : "", reason, NULL);
     }
     search->next++;
 }
 
-static FaultOutcome how_masked(const json_t *planted, const json_t *control, const char *expected)
+static FaultOutcome how_masked(const CaseRecord *planted, const CaseRecord *control,
+                               const char *shows_as)
 {
-    if (record_count(planted, "forbidden") > record_count(control, "forbidden"))
+    if (planted->forbidden > control->forbidden)
         return OUTCOME_WORSENED;
-    bool is_alike = strcmp(record_text(planted, "status"), expected) == 0 &&
-                    strcmp(record_text(planted, "reason"), record_text(control, "reason")) == 0;
+    bool is_alike = strcmp(status_names[planted->status], shows_as) == 0 &&
+                    strcmp(planted->reason, control->reason) == 0;
     return is_alike ? OUTCOME_ALIKE : OUTCOME_MASKED;
 }
 
-static void learn_from_control(FaultSearch *search, const json_t *control)
+static void learn_from_control(FaultSearch *search, const CaseRecord *control)
 {
-    g_autoptr(json_t) planted = g_steal_pointer(&search->with_fault);
-    const char *expected = search->fault->shows_as ? search->fault->shows_as : "fail";
-    bool triggered = json_is_true(json_object_get(planted, "triggered"));
-    if (record_status(control) != STATUS_PASS) {
+    g_autoptr(CaseRecord) planted = g_steal_pointer(&search->with_fault);
+    const char *shows_as = search->fault->shows_as ? search->fault->shows_as : "fail";
+    bool triggered = search->triggered;
+    if (control->status != STATUS_PASS) {
         note(search,
-             triggered && !search->is_legal ? how_masked(planted, control, expected)
+             triggered && !search->is_legal ? how_masked(planted, control, shows_as)
                                             : OUTCOME_MASKED,
              "without the fault, ", control);
     } else if (!triggered) {
         note(search, OUTCOME_INCONCLUSIVE, "before the fault struck, ", planted);
-    } else if (strcmp(record_text(planted, "status"), expected) != 0) {
+    } else if (strcmp(status_names[planted->status], shows_as) != 0) {
         note(search, OUTCOME_INCONCLUSIVE, "not as the fault should show, ", planted);
     } else {
         note(search, search->is_legal ? OUTCOME_REFUSED : OUTCOME_CAUGHT, "", planted);
     }
 }
 
-void search_learn(FaultSearch *search, json_t *taken, bool triggered)
+void search_learn(FaultSearch *search, CaseRecord *taken, bool triggered)
 {
-    g_autoptr(json_t) result = taken;
-    Status status = record_status(result);
+    g_autoptr(CaseRecord) result = taken;
+    Status status = result->status;
     if (search->with_fault) {
         search->tries++;
         learn_from_control(search, result);
@@ -109,7 +108,7 @@ void search_learn(FaultSearch *search, json_t *taken, bool triggered)
                search->timeout < search->settings->timeout) {
         search->timeout = MIN(2 * search->timeout, search->settings->timeout);
     } else if (status_is_bad(status)) {
-        json_object_set_new(result, "triggered", json_boolean(triggered));
+        search->triggered = triggered;
         search->with_fault = g_steal_pointer(&result);
     } else if (status == STATUS_PASS) {
         search->tries++;
@@ -118,7 +117,7 @@ void search_learn(FaultSearch *search, json_t *taken, bool triggered)
         else
             note(search, OUTCOME_NOT_TRIGGERED, "", result);
     } else {
-        bool fits = strcmp(record_text(result, "reason"), FAULT_FITS_NOTHING) != 0;
+        bool fits = result->skip_cause != SKIP_FAULT_DOES_NOT_FIT;
         note(search, fits ? OUTCOME_INAPPLICABLE : OUTCOME_NOT_TRIGGERED, "", result);
     }
 }

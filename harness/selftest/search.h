@@ -4,6 +4,7 @@
 
 #include "harness/runner/plan.h"
 #include "harness/selftest/fault.h"
+#include "reports/journal/case_record.h"
 
 /* A later outcome in this list replaces an earlier one. The last three end the search. */
 typedef enum {
@@ -28,8 +29,9 @@ typedef struct {
     bool is_legal;
     GArray *candidates; /* indices of cases */
     unsigned next, tries;
-    double timeout;     /* of a run with the fault */
-    json_t *with_fault; /* the present case's record, if it went wrong with the fault */
+    double timeout;         /* of a run with the fault */
+    CaseRecord *with_fault; /* the present case's record, if it went wrong with the fault */
+    bool triggered;         /* whether the fault did its harm in that record */
     FaultOutcome outcome;
     const char *case_name; /* the case that the outcome rests on, or NULL */
     char *detail;
@@ -48,6 +50,6 @@ void search_free(FaultSearch *search);
 bool search_is_over(const FaultSearch *search);
 SearchStep search_next_step(const FaultSearch *search);
 /* Takes the record that the step ended with. */
-void search_learn(FaultSearch *search, json_t *taken, bool triggered);
+void search_learn(FaultSearch *search, CaseRecord *taken, bool triggered);
 /* Ends the search, because the device cannot be opened. */
 void search_give_up(FaultSearch *search, const char *reason);

@@ -2,40 +2,37 @@
 
 #include <math.h>
 
-const char *const standing_names[STANDING_COUNT] = {
+const char *const baseline_verdict_names[BASELINE_VERDICT_COUNT] = {
     "clean", "new failure", "known failure", "worse", "lost", "fixed", "flake", "known flake",
 };
 
-/* A baseline file keeps seven digits of an error. */
-static const double noise = 1 + 1e-6;
+/* A baseline file keeps only seven digits of an error. */
+static const double rounding_slack = 1 + 1e-6;
 
-static const char *const counts[] = { "forbidden", "unwritten", "stray_bytes" };
-
-/* The largest error among the wrong values that a record shows. It is infinite if one of them has
- * no such figure, as a NaN in place of a number has not, and NaN if the record shows none. */
-static double worst_error(const json_t *record)
+static double count_or_unknown(int64_t count)
 {
-    const json_t *examples = json_object_get(record, "worst");
-    double worst = json_object_get(record, "worst_ulp") ? record_number(record, "worst_ulp") : NAN;
-    for (size_t i = 0; i < json_array_size(examples); i++) {
-        const json_t *ulp = json_object_get(json_array_get(examples, i), "ulp");
-        worst = fmax(worst, ulp ? json_number_value(ulp) : INFINITY);
-    }
-    return worst;
+    return count ? (double)count : NAN;
 }
 
-json_t *failure_figures(const json_t *record)
+static double or_zero(double figure)
 {
-    static const char *const keys[] = { "forbidden",   "checked", "unwritten",
-                                        "stray_bytes", "max_ulp", "leeway" };
-    json_t *kept = json_object();
-    for (size_t i = 0; i < G_N_ELEMENTS(keys); i++) {
-        if (json_object_get(record, keys[i]))
-            json_object_set(kept, keys[i], json_object_get(record, keys[i]));
+    return isnan(figure) ? 0 : figure;
+}
+
+FailureFigures *failure_figures(const CaseRecord *record)
+{
+    FailureFigures *figures = record_new(&failure_figures_type);
+    figures->forbidden = count_or_unknown(record->forbidden);
+    figures->checked = (double)record->checked;
+    figures->unwritten = count_or_unknown(record->unwritten);
+    figures->stray_bytes = count_or_unknown(record->stray_bytes);
+    figures->max_ulp = record->max_ulp;
+    /* A wrong value with no error in ulps, such as a NaN in place of a number, is the worst. */
+    for (unsigned i = 0; i < record->worst->len; i++) {
+        double ulp = ((const MismatchRecord *)record->worst->pdata[i])->ulp;
+        figures->worst_ulp = fmax(figures->worst_ulp, isnan(ulp) ? INFINITY : ulp);
     }
-    if (isfinite(worst_error(record)))
-        json_object_set_new(kept, "worst_ulp", json_real(worst_error(record)));
-    return kept;
+    return figures;
 }
 
 static char *rise(const char *figure, double was, double is)
@@ -43,135 +40,143 @@ static char *rise(const char *figure, double was, double is)
     return g_strdup_printf("%s rose from %.10g to %.10g", figure, was, is);
 }
 
-/* On other inputs or another host, the same bug spoils a similar share of the values. The size of
- * its largest error varies too much to compare, unless it has become infinite. */
-static char *approximate_worsening(const json_t *before, const json_t *now)
+/* On other inputs or another host, the same bug spoils a similar share of the values, so
+ * approximate figures allow a larger count. */
+static double highest_count(const FailureFigures *before, const FailureFigures *now, double was)
 {
     enum { SPARE_VALUES = 10 };
-    double scale = MAX(record_number(now, "checked") / MAX(record_number(before, "checked"), 1), 1);
-    for (size_t i = 0; i < G_N_ELEMENTS(counts); i++) {
-        double was = record_number(before, counts[i]), is = record_number(now, counts[i]);
-        if (is > (was > 0 ? record_number(before, "leeway") * was * scale + SPARE_VALUES : 0))
-            return rise(counts[i], was, is);
-    }
-    bool became_infinite = isfinite(worst_error(before)) && isinf(worst_error(now));
-    return became_infinite ? rise("worst_ulp", worst_error(before), INFINITY) : NULL;
+    if (isnan(before->leeway) || was <= 0)
+        return was;
+    double scale = MAX(now->checked / MAX(or_zero(before->checked), 1), 1);
+    return before->leeway * was * scale + SPARE_VALUES;
 }
 
-char *failure_worsening(const json_t *before, const json_t *now)
+static char *worsening_since(const FailureFigures *before, const CaseRecord *record)
 {
     if (!before)
         return NULL;
-    if (json_object_get(before, "leeway"))
-        return approximate_worsening(before, now);
+    g_autoptr(FailureFigures) now = failure_figures(record);
+    const struct {
+        const char *name;
+        double was, is;
+    } counts[] = {
+        { "forbidden", or_zero(before->forbidden), or_zero(now->forbidden) },
+        { "unwritten", or_zero(before->unwritten), or_zero(now->unwritten) },
+        { "stray_bytes", or_zero(before->stray_bytes), or_zero(now->stray_bytes) },
+    };
     for (size_t i = 0; i < G_N_ELEMENTS(counts); i++) {
-        if (record_number(now, counts[i]) > record_number(before, counts[i]))
-            return rise(counts[i], record_number(before, counts[i]), record_number(now, counts[i]));
+        if (counts[i].is > highest_count(before, now, counts[i].was))
+            return rise(counts[i].name, counts[i].was, counts[i].is);
     }
-    if (record_number(now, "max_ulp") > record_number(before, "max_ulp") * noise)
-        return rise("max_ulp", record_number(before, "max_ulp"), record_number(now, "max_ulp"));
+    /* On other inputs the largest error varies too much to compare, unless it becomes infinite. */
+    bool is_exact = isnan(before->leeway);
+    if (is_exact && now->max_ulp > or_zero(before->max_ulp) * rounding_slack)
+        return rise("max_ulp", or_zero(before->max_ulp), now->max_ulp);
     /* max_ulp leaves out infinite errors, and may be that of a value which is allowed. */
-    if (worst_error(now) > worst_error(before) * noise)
-        return rise("worst_ulp", worst_error(before), worst_error(now));
+    if ((is_exact || isinf(now->worst_ulp)) && now->worst_ulp > before->worst_ulp * rounding_slack)
+        return rise("worst_ulp", before->worst_ulp, now->worst_ulp);
     return NULL;
 }
 
-static bool flag(const json_t *record, const char *key)
+char *failure_worsening(const CaseRecord *before, const CaseRecord *now)
 {
-    return json_is_true(json_object_get(record, key));
+    g_autoptr(FailureFigures) figures = failure_figures(before);
+    return worsening_since(figures, now);
 }
 
-Standing record_standing(const json_t *record)
+/* The verdict if no list of flakes named the case. */
+static BaselineVerdict verdict_unless_listed(const CaseRecord *record)
 {
-    Status status = record_status(record), expected = STATUS_PASS;
-    bool has_entry = status_from_name(record_text(record, "expected"), &expected);
-    /* A mistake in a case file says nothing about the driver, so no list can excuse it. */
-    if (flag(record, "bad_case"))
-        return STANDING_NEW_FAILURE;
-    if (json_array_size(json_object_get(record, "attempts")))
-        return flag(record, "known_flake") ? STANDING_KNOWN_FLAKE : STANDING_FLAKE;
+    Status status = record->status, expected = record->expected;
+    if (case_record_is_flake(record))
+        return BASELINE_FLAKE;
     if (status_is_bad(status) && status != expected)
-        return flag(record, "known_flake") ? STANDING_KNOWN_FLAKE : STANDING_NEW_FAILURE;
+        return BASELINE_NEW_FAILURE;
     if (status_is_bad(status)) {
-        g_autofree char *how = failure_worsening(json_object_get(record, "baseline"), record);
-        if (!how && !flag(record, "flaky_range"))
-            return STANDING_KNOWN_FAILURE;
-        return flag(record, "known_flake") ? STANDING_KNOWN_FLAKE
-               : how                       ? STANDING_WORSE
-                                           : STANDING_FLAKE;
+        g_autofree char *how = worsening_since(record->baseline, record);
+        return how ? BASELINE_WORSE : record->flaky_range ? BASELINE_FLAKE : BASELINE_KNOWN_FAILURE;
     }
-    /* The rest of the sweep may be judged, or fail. */
-    if (json_object_get(record, "part") || !has_entry)
-        return STANDING_CLEAN;
+    /* One shard's part of a sweep shows no change, since another part may be judged, or fail. */
+    if (record->part.is_set || expected == STATUS_NONE)
+        return BASELINE_CLEAN;
     if (status == STATUS_SKIP)
-        return expected == STATUS_SKIP ? STANDING_CLEAN : STANDING_LOST;
+        return expected == STATUS_SKIP ? BASELINE_CLEAN : BASELINE_LOST;
     if (status == STATUS_COMPILED && expected == STATUS_PASS)
-        return STANDING_LOST;
-    if (!status_is_bad(expected))
-        return STANDING_CLEAN;
-    return flag(record, "known_flake") ? STANDING_KNOWN_FLAKE : STANDING_FIXED;
+        return BASELINE_LOST;
+    return status_is_bad(expected) ? BASELINE_FIXED : BASELINE_CLEAN;
 }
 
-bool record_is_unexpected(const json_t *record)
+BaselineVerdict baseline_verdict(const CaseRecord *record)
 {
-    switch (record_standing(record)) {
-    case STANDING_NEW_FAILURE:
-    case STANDING_WORSE:
-    case STANDING_LOST:
-    case STANDING_FLAKE:
+    /* A mistake in a case file says nothing about the driver, so no list can excuse it. */
+    if (record->bad_case)
+        return BASELINE_NEW_FAILURE;
+    BaselineVerdict verdict = verdict_unless_listed(record);
+    bool may_be_flake =
+        verdict != BASELINE_CLEAN && verdict != BASELINE_KNOWN_FAILURE && verdict != BASELINE_LOST;
+    return may_be_flake && record->known_flake ? BASELINE_KNOWN_FLAKE : verdict;
+}
+
+bool case_is_unexpected(const CaseRecord *record)
+{
+    switch (baseline_verdict(record)) {
+    case BASELINE_NEW_FAILURE:
+    case BASELINE_WORSE:
+    case BASELINE_LOST:
+    case BASELINE_FLAKE:
         return true;
-    case STANDING_FIXED:
-        /* An entry that stays in a list would hide the bug's return. */
-        return !flag(record, "may_pass");
+    case BASELINE_FIXED:
+        /* If the entry stayed in the baseline, it would hide the bug's return. */
+        return !record->may_pass;
     default:
         return false;
     }
 }
 
-bool fault_is_unexpected(const json_t *fault)
+bool run_error_is_unexpected(const RunError *error)
 {
-    return !status_is_bad(record_status(fault)) || record_is_unexpected(fault);
+    return !status_is_bad(error->result.status) || case_is_unexpected(&error->result);
 }
 
-static char *attempts_text(const json_t *record)
+static char *attempts_text(const CaseRecord *record)
 {
     GString *text = g_string_new(NULL);
-    g_string_printf(text, "%s: one attempt gave %s", standing_names[record_standing(record)],
-                    record_text(record, "status"));
-    const json_t *attempts = json_object_get(record, "attempts");
-    for (size_t i = 0; i < json_array_size(attempts); i++) {
-        const json_t *other = json_array_get(attempts, i);
-        g_string_append_printf(text, ", another %s", record_text(other, "status"));
-        if (*record_text(other, "reason"))
-            g_string_append_printf(text, " (%s)", record_text(other, "reason"));
+    g_string_printf(text, "%s: one attempt gave %s",
+                    baseline_verdict_names[baseline_verdict(record)], status_names[record->status]);
+    for (unsigned i = 0; i < record->attempts->len; i++) {
+        const CaseRecord *other = record->attempts->pdata[i];
+        g_string_append_printf(text, ", another %s", status_names[other->status]);
+        if (*other->reason)
+            g_string_append_printf(text, " (%s)", other->reason);
     }
     return g_string_free(text, false);
 }
 
-char *standing_text(const json_t *record)
+char *baseline_verdict_text(const CaseRecord *record)
 {
-    const char *expected = record_text(record, "expected");
-    if (flag(record, "bad_case"))
+    const char *status = status_names[record->status];
+    const char *expected = record->expected == STATUS_NONE ? "" : status_names[record->expected];
+    if (record->bad_case)
         return g_strdup("a mistake in the case file, and no bug of the driver");
-    if (json_array_size(json_object_get(record, "attempts")))
+    if (case_record_is_flake(record))
         return attempts_text(record);
-    switch (record_standing(record)) {
-    case STANDING_NEW_FAILURE:
+    switch (baseline_verdict(record)) {
+    case BASELINE_NEW_FAILURE:
         return *expected ? g_strdup_printf("new failure: the baseline has %s", expected) : NULL;
-    case STANDING_KNOWN_FAILURE:
+    case BASELINE_KNOWN_FAILURE:
         return g_strdup("known failure");
-    case STANDING_FLAKE:
+    case BASELINE_FLAKE:
         return g_strdup("flake: beside its known failure, one range of the sweep went wrong once");
-    case STANDING_KNOWN_FLAKE:
-        return g_strdup_printf("known flake: this time it gave %s", record_text(record, "status"));
-    case STANDING_WORSE: {
-        g_autofree char *how = failure_worsening(json_object_get(record, "baseline"), record);
+    case BASELINE_KNOWN_FLAKE:
+        return g_strdup_printf("known flake: this time it gave %s", status);
+    case BASELINE_WORSE: {
+        g_autofree char *how = worsening_since(record->baseline, record);
         return g_strconcat("a known failure got worse: ", how, NULL);
     }
-    case STANDING_LOST:
+    case BASELINE_LOST:
         return g_strdup_printf("lost support: the baseline has %s, and it is now %s", expected,
-                               record_text(record, "status"));
-    case STANDING_FIXED:
+                               status);
+    case BASELINE_FIXED:
         return g_strdup_printf("fixed: the baseline has %s, and it no longer goes wrong", expected);
     default:
         return NULL;

@@ -1,35 +1,30 @@
-/* How a case's result stands against what was expected of it. */
+/* How a result compares with what the baseline and the list of flakes expected of it. */
 #pragma once
 
-#include "reports/journal/status.h"
+#include "reports/journal/case_record.h"
 
 typedef enum {
-    STANDING_CLEAN, /* nothing went wrong, and nothing else was expected */
-    STANDING_NEW_FAILURE,
-    STANDING_KNOWN_FAILURE,
-    STANDING_WORSE, /* a known failure with more forbidden values or a larger error */
-    STANDING_LOST,  /* it was run or compiled in the baseline, and now is not */
-    STANDING_FIXED,
-    STANDING_FLAKE, /* its attempts differ */
-    STANDING_KNOWN_FLAKE,
-    STANDING_COUNT
-} Standing;
+    BASELINE_CLEAN, /* nothing went wrong, and no failure was expected */
+    BASELINE_NEW_FAILURE,
+    BASELINE_KNOWN_FAILURE,
+    BASELINE_WORSE, /* a known failure now has more forbidden values or a larger error */
+    BASELINE_LOST,  /* the case was run or compiled in the baseline, and now is not */
+    BASELINE_FIXED,
+    BASELINE_FLAKE, /* the case's attempts differ */
+    BASELINE_KNOWN_FLAKE,
+    BASELINE_VERDICT_COUNT
+} BaselineVerdict;
 
-extern const char *const standing_names[STANDING_COUNT];
+extern const char *const baseline_verdict_names[BASELINE_VERDICT_COUNT];
 
-Standing record_standing(const json_t *record);
+BaselineVerdict baseline_verdict(const CaseRecord *record);
+/* One line that explains the verdict, or NULL if the status says enough. */
+char *baseline_verdict_text(const CaseRecord *record);
 
-/* Whether the case makes the exit status 1. */
-bool record_is_unexpected(const json_t *record);
+/* These say whether the record makes the exit status 1. */
+bool case_is_unexpected(const CaseRecord *record);
+bool run_error_is_unexpected(const RunError *error);
 
-/* The same of a `fault` record. */
-bool fault_is_unexpected(const json_t *fault);
-
-/* The figures of a failure that a later one is compared with. */
-json_t *failure_figures(const json_t *record);
-/* Says how `now` is worse than `before`, which is a record or its figures, or returns NULL. Figures
- * that are only approximate have a "leeway": how many times the share of wrong values may grow. */
-char *failure_worsening(const json_t *before, const json_t *now);
-
-/* One line on a standing that a reader would not assume, or NULL. */
-char *standing_text(const json_t *record);
+FailureFigures *failure_figures(const CaseRecord *record);
+/* Says how the failure `now` is worse than the failure `before`, or returns NULL if it is not. */
+char *failure_worsening(const CaseRecord *before, const CaseRecord *now);

@@ -1,15 +1,13 @@
-/* One run from many: the shards of a run, other machines, other nights. */
+/* Makes one journal from many: the shards of a run, or runs of other machines and other nights. */
 #pragma once
 
-#include "reports/journal/run.h"
+#include "reports/journal/journal.h"
 
-/* The `runs` must outlive what is returned. A shard, case or range
- * that is missing or doubled becomes a fault. A device that two runs share, unless they cover
- * different cases with one driver, gets the label runN in the later. */
-Run *runs_merge(const GPtrArray *runs);
+/* The `journals` must outlive the result. A shard, a case or a range that is missing or doubled
+ * becomes a run error. If two runs have the same device, the later one gets the label runN, unless
+ * they ran different cases with the same driver. */
+Journal *journals_merge(const GPtrArray *journals);
 
-/* Every shard reports what it found at its start, so a fault that is there already is dropped. */
-void merge_fault(Run *merged, json_t *fault);
-
-/* Writes the run as a journal, which replaces the file atomically. */
-bool run_save(const Run *run, const char *path, GError **error);
+/* Adds a copy of the run error, unless the journal has it already. That is common, because every
+ * shard reports what it found at its start. */
+void merge_run_error(Journal *merged, const RunError *error);

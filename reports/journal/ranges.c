@@ -1,163 +1,139 @@
 #include "reports/journal/ranges.h"
 
+#include "reports/journal/explain.h"
+
 #include <math.h>
 
-enum { MOST_EXAMPLES = 4 };
+enum { MOST_MISMATCHES = 4 };
 
-bool record_range(const json_t *record, const char *key, guint64 *first, guint64 *last)
+/* A value with no rank counts as further off than any that has one. A rank has only a float's
+ * digits, which the journal keeps exactly, but it can lie far beyond a float's range. */
+static double error_of(const MismatchRecord *mismatch)
 {
-    const char *text = record_text(record, key);
-    char *end;
-    *first = g_ascii_strtoull(text, &end, 16);
-    if (end == text || *end != ':')
-        return false;
-    *last = g_ascii_strtoull(end + 1, &end, 16);
-    return !*end;
-}
-
-json_t *range_json(guint64 first, guint64 last)
-{
-    return json_sprintf("0x%" G_GINT64_MODIFIER "x:0x%" G_GINT64_MODIFIER "x", first, last);
-}
-
-/* An example with no figure is off by more than any that has one. A rank has a float's digits,
- * which the journal keeps, but it can be far beyond a float's range. */
-static double error_of(const json_t *example)
-{
-    const json_t *rank = json_object_get(example, "rank");
-    if (!rank)
+    if (isnan(mismatch->rank))
         return INFINITY;
     int exponent;
-    float digits = (float)frexp(json_number_value(rank), &exponent);
+    float digits = (float)frexp(mismatch->rank, &exponent);
     return ldexp(digits, exponent);
 }
 
-static double largest_error(const json_t *record)
+static double largest_error(const CaseRecord *record)
 {
-    const json_t *largest = json_object_get(record, "largest");
-    return largest ? error_of(largest) : 0;
+    return record->largest ? error_of(record->largest) : 0;
 }
 
-/* Of equal errors the lower input comes first, as it does within one range. */
-static void join_examples(json_t *whole, const json_t *next, const char *key)
+/* Both lists start with the largest error. Of equal errors the lower input comes first, as it does
+ * within one range. */
+static void join_mismatches(GPtrArray *whole, const GPtrArray *next)
 {
-    const json_t *earlier = json_object_get(whole, key), *later = json_object_get(next, key);
-    if (!json_array_size(later))
-        return;
-    json_t *joined = json_array();
-    for (size_t i = 0, k = 0; i + k < MOST_EXAMPLES;) {
-        json_t *a = json_array_get(earlier, i), *b = json_array_get(later, k);
-        if (!a && !b)
-            break;
-        bool takes_earlier = !b || (a && error_of(a) >= error_of(b));
-        json_array_append(joined, takes_earlier ? a : b);
-        *(takes_earlier ? &i : &k) += 1;
+    for (unsigned k = 0, at = 0; k < next->len; k++, at++) {
+        while (at < whole->len && error_of(whole->pdata[at]) >= error_of(next->pdata[k]))
+            at++;
+        g_ptr_array_insert(whole, (int)at, record_copy(next->pdata[k]));
     }
-    json_object_set_new(whole, key, joined);
+    g_ptr_array_set_size(whole, MIN(whole->len, MOST_MISMATCHES));
 }
 
-static json_int_t binades_end(const json_t *binades)
+static int64_t binades_end(const BinadeErrors *binades)
 {
-    return record_count(binades, "exponent") +
-           (json_int_t)json_array_size(json_object_get(binades, "ulp")) *
-               record_count(binades, "width");
+    return binades->exponent + (int64_t)json_array_size(binades->ulp) * binades->width;
 }
 
-/* The entry for a binade in the array `key`, or NULL. */
-static json_t *at_binade(const json_t *binades, const char *key, json_int_t exponent)
+/* The entry for an exponent in one of the arrays of `binades`, or NULL. */
+static json_t *binade_entry(const BinadeErrors *binades, const json_t *array, int64_t exponent)
 {
-    json_int_t place = exponent - record_count(binades, "exponent");
-    return place < 0 ? NULL
-                     : json_array_get(json_object_get(binades, key),
-                                      (size_t)(place / MAX(record_count(binades, "width"), 1)));
+    int64_t place = exponent - binades->exponent;
+    return place < 0 ? NULL : json_array_get(array, (size_t)(place / MAX(binades->width, 1)));
 }
 
-/* Every array has an entry for each binade, which goes with that binade's largest error. */
-static void join_binades(json_t *whole, const json_t *next)
+static void append_entry(json_t *array, json_t *entry)
+{
+    json_array_append_new(array, entry ? json_incref(entry) : json_real(0));
+}
+
+/* Each binade takes its error, and the bound that goes with it, from the part where it is larger.
+ */
+static void join_binades(BinadeErrors *whole, const BinadeErrors *next)
 {
     enum { WIDEST_SPAN = 4096 };
-    json_t *a = json_object_get(whole, "binades"), *b = json_object_get(next, "binades");
-    if (!a || !b)
-        return;
-    json_int_t first = MIN(record_count(a, "exponent"), record_count(b, "exponent"));
-    json_int_t end = MIN(MAX(binades_end(a), binades_end(b)), first + WIDEST_SPAN);
-    json_t *joined = json_copy(a), *value;
-    json_object_update_missing(joined, b);
-    json_object_set_new(joined, "exponent", json_integer(first));
-    const char *key;
-    json_object_foreach(joined, key, value) {
-        if (!json_is_array(value))
-            continue;
-        json_t *array = json_array();
-        for (json_int_t at = first; at < end; at += MAX(record_count(a, "width"), 1)) {
-            bool is_later = json_number_value(at_binade(b, "ulp", at)) >
-                            json_number_value(at_binade(a, "ulp", at));
-            json_t *entry = at_binade(is_later ? b : a, key, at);
-            json_array_append_new(array, entry ? json_incref(entry) : json_real(0));
-        }
-        json_object_set_new(joined, key, array);
+    int64_t first = MIN(whole->exponent, next->exponent);
+    int64_t end = MIN(MAX(binades_end(whole), binades_end(next)), first + WIDEST_SPAN);
+    g_autoptr(json_t) errors = json_array(), bounds = json_array();
+    for (int64_t at = first; at < end; at += MAX(whole->width, 1)) {
+        bool is_next_larger = json_number_value(binade_entry(next, next->ulp, at)) >
+                              json_number_value(binade_entry(whole, whole->ulp, at));
+        const BinadeErrors *larger = is_next_larger ? next : whole;
+        append_entry(errors, binade_entry(larger, larger->ulp, at));
+        append_entry(bounds, binade_entry(larger, larger->bound, at));
     }
-    json_object_set_new(whole, "binades", joined);
-}
-
-static void take(json_t *whole, const json_t *next, const char *key)
-{
-    if (json_object_get(next, key))
-        json_object_set(whole, key, json_object_get(next, key));
-}
-
-static void join_figures(json_t *whole, const json_t *next)
-{
-    static const char *const counts[] = { "checked",  "forbidden", "undefined",
-                                          "deviates", "unwritten", "stray_bytes" };
-    for (size_t i = 0; i < G_N_ELEMENTS(counts); i++) {
-        json_int_t sum = record_count(whole, counts[i]) + record_count(next, counts[i]);
-        if (sum)
-            json_object_set_new(whole, counts[i], json_integer(sum));
+    whole->exponent = first;
+    json_decref(whole->ulp);
+    whole->ulp = g_steal_pointer(&errors);
+    if (json_is_array(whole->bound)) {
+        json_decref(whole->bound);
+        whole->bound = g_steal_pointer(&bounds);
     }
-    json_object_set_new(
-        whole, "seconds",
-        json_real(record_number(whole, "seconds") + record_number(next, "seconds")));
-    if (!json_object_get(whole, "max_ulp") || largest_error(next) > largest_error(whole)) {
-        take(whole, next, "max_ulp");
-        take(whole, next, "largest");
+}
+
+static void join_figures(CaseRecord *whole, const CaseRecord *next)
+{
+    whole->checked += next->checked;
+    whole->forbidden += next->forbidden;
+    whole->undefined += next->undefined;
+    whole->deviates += next->deviates;
+    whole->unwritten += next->unwritten;
+    whole->stray_bytes += next->stray_bytes;
+    whole->seconds += next->seconds;
+    whole->attempt = MAX(whole->attempt, next->attempt);
+    if (largest_error(next) > largest_error(whole)) {
+        whole->max_ulp = next->max_ulp;
+        record_free(whole->largest);
+        whole->largest = record_copy(next->largest);
     }
-    if (record_count(next, "attempt") > record_count(whole, "attempt"))
-        take(whole, next, "attempt");
-    join_examples(whole, next, "worst");
-    join_examples(whole, next, "deviating");
-    join_binades(whole, next);
+    join_mismatches(whole->worst, next->worst);
+    join_mismatches(whole->deviating, next->deviating);
+    if (whole->binades && next->binades)
+        join_binades(whole->binades, next->binades);
+    if (whole->range.is_set && next->range.is_set)
+        whole->range.last = next->range.last;
 }
 
-/* A part that could not be run outweighs a wrong value, and that a flake. A part that promises
- * nothing yields to any other. */
-static int weight(const json_t *record)
+/* The part with the highest priority gives the whole sweep its status. */
+typedef enum {
+    PRIORITY_NO_PROMISE, /* the contract promises nothing for these inputs */
+    PRIORITY_PASS,
+    PRIORITY_UNSUPPORTED,
+    PRIORITY_FLAKE,
+    PRIORITY_WRONG_VALUE,
+    PRIORITY_NOT_FINISHED,
+} RangePriority;
+
+static RangePriority priority_of(const CaseRecord *record)
 {
-    Status status = record_status(record);
-    if (status == STATUS_SKIP)
-        return record_count(record, "undefined") ? 0 : 2;
-    if (!status_is_bad(status))
-        return 1;
-    return json_object_get(record, "attempts") ? 3 : status == STATUS_FAIL ? 4 : 5;
+    if (record->status == STATUS_SKIP)
+        return record->undefined ? PRIORITY_NO_PROMISE : PRIORITY_UNSUPPORTED;
+    if (!status_is_bad(record->status))
+        return PRIORITY_PASS;
+    if (case_record_is_flake(record))
+        return PRIORITY_FLAKE;
+    return record->status == STATUS_FAIL ? PRIORITY_WRONG_VALUE : PRIORITY_NOT_FINISHED;
 }
 
-void ranges_join(json_t *whole, const json_t *next)
+void ranges_join(CaseRecord *whole, const CaseRecord *next)
 {
-    static const char *const verdict[] = { "status", "reason", "expected", "attempts",
-                                           "only_in_batch" };
-    g_autoptr(json_t) rest = json_copy((json_t *)next);
-    bool is_outweighed = weight(next) > weight(whole);
-    /* A steady failure gives the verdict, but a baseline that knows it must not hide the flake. */
-    if (json_object_get(is_outweighed ? whole : next, "attempts"))
-        json_object_set_new(whole, "flaky_range", json_true());
-    for (size_t i = 0; i < G_N_ELEMENTS(verdict); i++)
-        json_object_del(is_outweighed ? whole : rest, verdict[i]);
+    bool next_decides = priority_of(next) > priority_of(whole);
+    g_autoptr(CaseRecord) decisive = record_copy(next_decides ? next : whole);
+    /* If a steady failure gives the status, a baseline that knows it must not hide the flake. */
+    whole->flaky_range |= case_record_is_flake(next_decides ? whole : next);
     join_figures(whole, next);
-    guint64 first, last, ignored;
-    if (record_range(whole, "range", &first, &last) && record_range(next, "range", &ignored, &last))
-        json_object_set_new(whole, "range", range_json(first, last));
-    /* Of anything else, such as a log, the first stands. */
-    json_object_update_missing(whole, rest);
-    if (record_status(whole) == STATUS_FAIL)
-        json_object_set_new(whole, "reason", failure_reason(whole));
+    /* Anything else, such as a log, comes from the first part that has it. */
+    record_fill(whole, next);
+
+    case_record_set_status(whole, decisive);
+    whole->expected = decisive->expected;
+    whole->only_in_batch = decisive->only_in_batch;
+    g_ptr_array_unref(whole->attempts);
+    whole->attempts = g_ptr_array_ref(decisive->attempts);
+    if (whole->status == STATUS_FAIL)
+        explain_failure(whole);
 }

@@ -1,92 +1,103 @@
 #include "reports/journal/settings.h"
 
-#include <stdbool.h>
-
-static const struct {
-    Likeness needed_for;
-    const char *group, *key; /* `group` is NULL for a key of the record itself */
-    const char *subject;     /* of a checksum, whose value says nothing; or NULL */
-} settings[] = {
-    { SAME_INPUTS, NULL, "depth" },
-    { SAME_INPUTS, NULL, "seed" },
-    { SAME_INPUTS, "options", "contract" },
-    { SAME_INPUTS, "options", "range" },
-    { SAME_PLAN, NULL, "version" },
-    { SAME_PLAN, "options", "without" },
-    { SAME_PLAN, "options", "no-batch" },
-    { SAME_PLAN, "options", "repeat" },
-    { SAME_PLAN, "digests", "plan", "the selection of cases (--include, --exclude, --cases)" },
-    { SAME_PLAN, "digests", "case_files", "the content of the case files" },
-    { SAME_PLAN, "digests", "expectations", "the content of --baseline, --skips or --flakes" },
-    { SAME_RUN, NULL, "shard" },
-    { SAME_RUN, "options", "require" },
-};
-
-static char *shown(const json_t *value)
+static void compare(GString *text, const char *name, const char *was, const char *is)
 {
-    if (!value || (json_is_array(value) && !json_array_size(value)))
-        return g_strdup("not given");
-    return json_is_string(value) ? g_strdup(json_string_value(value))
-                                 : json_dumps(value, JSON_COMPACT | JSON_ENCODE_ANY);
+    if (strcmp(was, is) != 0)
+        g_string_append_printf(text, "%s%s was %s and is now %s", text->len ? "; " : "", name,
+                               *was ? was : "not given", *is ? is : "not given");
 }
 
-static void compare(GString *text, const json_t *before, const json_t *now, const char *key,
-                    const char *subject)
+static char *list_text(const GPtrArray *list)
 {
-    g_autofree char *was = shown(json_object_get(before, key));
-    g_autofree char *is = shown(json_object_get(now, key));
-    if (strcmp(was, is) == 0)
-        return;
-    g_string_append(text, text->len ? "; " : "");
-    if (subject)
-        g_string_append_printf(text, "%s differs", subject);
-    else
-        g_string_append_printf(text, "%s was %s and is now %s", key, was, is);
+    g_autoptr(json_t) array = text_list_to_json(list);
+    return list->len ? json_dumps(array, JSON_COMPACT) : g_strdup("");
 }
 
-char *settings_difference(const json_t *before, const json_t *now, Likeness likeness)
+static void compare_lists(GString *text, const char *name, const GPtrArray *before,
+                          const GPtrArray *now)
+{
+    g_autofree char *was = list_text(before), *is = list_text(now);
+    compare(text, name, was, is);
+}
+
+static void compare_flags(GString *text, const char *name, bool was, bool is)
+{
+    compare(text, name, was ? "true" : "false", is ? "true" : "false");
+}
+
+/* A checksum means nothing to the reader, so only its subject is named. */
+static void compare_digests(GString *text, const char *subject, const char *was, const char *is)
+{
+    if (strcmp(was, is) != 0)
+        g_string_append_printf(text, "%s%s differs", text->len ? "; " : "", subject);
+}
+
+static void compare_plans(GString *text, const RunHeader *before, const RunHeader *now)
+{
+    g_autofree char *was_repeated = g_strdup_printf("%d", (int)before->options->repeat);
+    g_autofree char *is_repeated = g_strdup_printf("%d", (int)now->options->repeat);
+    compare(text, "version", before->version, now->version);
+    compare_lists(text, "without", before->options->without, now->options->without);
+    compare_flags(text, "no-batch", before->options->no_batch, now->options->no_batch);
+    compare(text, "repeat", was_repeated, is_repeated);
+    compare_digests(text, "the selection of cases (--include, --exclude, --cases)",
+                    before->digests->plan, now->digests->plan);
+    compare_digests(text, "the content of the case files", before->digests->case_files,
+                    now->digests->case_files);
+    compare_digests(text, "the content of --baseline, --skips or --flakes",
+                    before->digests->expectations, now->digests->expectations);
+}
+
+char *settings_difference(const RunHeader *before, const RunHeader *now, MatchLevel level)
 {
     GString *text = g_string_new(NULL);
-    for (size_t i = 0; i < G_N_ELEMENTS(settings); i++) {
-        const char *group = settings[i].group;
-        if (settings[i].needed_for <= likeness)
-            compare(text, group ? json_object_get(before, group) : before,
-                    group ? json_object_get(now, group) : now, settings[i].key,
-                    settings[i].subject);
+    compare(text, "depth", before->depth, now->depth);
+    compare(text, "seed", before->seed, now->seed);
+    compare(text, "contract", before->options->contract, now->options->contract);
+    compare(text, "range", before->options->range, now->options->range);
+    if (level >= SAME_PLAN)
+        compare_plans(text, before, now);
+    if (level >= SAME_RUN) {
+        compare(text, "shard", before->shard, now->shard);
+        compare_lists(text, "require", before->options->require, now->options->require);
     }
     return g_string_free(text, !text->len);
 }
 
-char *settings_inputs(const json_t *header)
+char *driver_difference(const DeviceRecord *before, const DeviceRecord *now)
 {
     GString *text = g_string_new(NULL);
-    for (size_t i = 0; settings[i].needed_for == SAME_INPUTS; i++) {
-        const char *group = settings[i].group, *key = settings[i].key;
-        const char *value = record_text(group ? json_object_get(header, group) : header, key);
-        /* The default depth and the default seed. */
-        if (*value && strcmp(value, "quick") != 0 && strcmp(value, "1") != 0)
-            g_string_append_printf(text, "%s%s=%s", text->len ? " " : "", key, value);
-    }
-    return g_string_free(text, false);
-}
-
-char *driver_difference(const json_t *before, const json_t *now)
-{
-    static const char *const keys[] = { "driver", "driver_version", "api_version", "contract",
-                                        "types",  "features",       "compile_only" };
-    GString *text = g_string_new(NULL);
-    for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
-        compare(text, before, now, keys[i], NULL);
+    compare(text, "driver", before->driver, now->driver);
+    compare(text, "driver_version", before->driver_version, now->driver_version);
+    compare(text, "api_version", before->api_version, now->api_version);
+    compare(text, "contract", before->contract, now->contract);
+    compare_lists(text, "types", before->types, now->types);
+    compare_lists(text, "features", before->features, now->features);
+    compare_flags(text, "compile_only", before->compile_only, now->compile_only);
     return g_string_free(text, !text->len);
 }
 
-char *libraries_difference(const json_t *before, const json_t *now)
+char *libraries_difference(const DeviceRecord *before, const DeviceRecord *now)
 {
-    const json_t *was = json_object_get(before, "libraries"),
-                 *is = json_object_get(now, "libraries");
-    return was && is && !json_equal(was, is)
+    return *before->libraries && *now->libraries && strcmp(before->libraries, now->libraries) != 0
                ? g_strdup("its version is the same, but its libraries have changed")
                : NULL;
+}
+
+static void append_input(GString *text, const char *name, const char *value, const char *usual)
+{
+    if (*value && strcmp(value, usual) != 0)
+        g_string_append_printf(text, "%s%s=%s", text->len ? " " : "", name, value);
+}
+
+char *settings_inputs(const RunHeader *header)
+{
+    GString *text = g_string_new(NULL);
+    append_input(text, "depth", header->depth, "quick");
+    append_input(text, "seed", header->seed, "1");
+    append_input(text, "contract", header->options->contract, "");
+    append_input(text, "range", header->options->range, "");
+    return g_string_free(text, false);
 }
 
 char *settings_digest(const char *text)

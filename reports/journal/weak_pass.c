@@ -1,17 +1,17 @@
 #include "reports/journal/weak_pass.h"
 
 /* More than a quarter of the inputs had no promise. */
-static bool is_often_undefined(const Result *result)
+static bool is_often_undefined(const CaseSummary *result)
 {
     return result->undefined > result->checked / 3;
 }
 
-bool is_weak_pass(const Result *result)
+bool is_weak_pass(const CaseSummary *result)
 {
     return result->status == STATUS_PASS && (result->loose_bits || is_often_undefined(result));
 }
 
-char *weak_pass_text(const Result *result)
+char *weak_pass_text(const CaseSummary *result)
 {
     if (!is_weak_pass(result))
         return NULL;

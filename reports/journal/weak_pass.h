@@ -2,9 +2,9 @@
  * of any other pass, and every report marks it. */
 #pragma once
 
-#include "reports/journal/run.h"
+#include "reports/journal/journal.h"
 
-bool is_weak_pass(const Result *result);
+bool is_weak_pass(const CaseSummary *result);
 
 /* "weak pass: " and why it is one, or NULL if it is not. */
-char *weak_pass_text(const Result *result);
+char *weak_pass_text(const CaseSummary *result);

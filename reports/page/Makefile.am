@@ -2,18 +2,18 @@
 libreports_a_SOURCES += \
 	reports/page/accuracy.c \
 	reports/page/accuracy.h \
-	reports/page/causes.c \
-	reports/page/causes.h \
-	reports/page/evidence.c \
-	reports/page/evidence.h \
+	reports/page/csv.c \
+	reports/page/details.c \
+	reports/page/details.h \
+	reports/page/gaps.c \
+	reports/page/gaps.h \
 	reports/page/html.c \
 	reports/page/markdown.c \
 	reports/page/matrix.c \
 	reports/page/matrix.h \
 	reports/page/packing.c \
 	reports/page/packing.h \
-	reports/page/page.h \
-	reports/page/sheets.c
+	reports/page/page.h
 
 page_styles = \
 	reports/page/style/base.css \

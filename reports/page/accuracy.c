@@ -2,34 +2,34 @@
 
 #include <math.h>
 
-static bool is_emulated(const Matrix *matrix, unsigned row)
+static bool is_emulated(const ResultMatrix *matrix, unsigned row)
 {
-    /* The record of a crash or a skip does not say, so any device's will do. */
+    /* A crash or a skip does not say whether the case is emulated, so every device is asked. */
     for (unsigned i = 0; i < matrix->width; i++) {
-        const Result *result = matrix->columns[i].cells[row];
+        const CaseSummary *result = matrix->columns[i].cells[row];
         if (result && result->emulated)
             return true;
     }
     return false;
 }
 
-static Accuracy *accuracy_new(const Matrix *matrix, unsigned row, bool emulated)
+static AccuracyRow *accuracy_new(const ResultMatrix *matrix, unsigned row, bool emulated)
 {
-    Accuracy *accuracy = g_malloc(sizeof *accuracy + matrix->width * sizeof(Peak));
+    AccuracyRow *accuracy = g_malloc(sizeof *accuracy + matrix->width * sizeof(AccuracyPeak));
     accuracy->name = matrix->names->pdata[row];
     accuracy->emulated = emulated;
     for (unsigned i = 0; i < matrix->width; i++)
-        accuracy->peaks[i] = (Peak){ -1, (int)row };
+        accuracy->peaks[i] = (AccuracyPeak){ -1, (int)row };
     return accuracy;
 }
 
 /* Returns whether any device ran the case. */
-static bool take_row(Accuracy *accuracy, const Matrix *matrix, unsigned row)
+static bool take_row(AccuracyRow *accuracy, const ResultMatrix *matrix, unsigned row)
 {
     bool ran = false;
     for (unsigned i = 0; i < matrix->width; i++) {
-        const Result **cells = matrix->columns[i].cells, *result = cells[row];
-        Peak *peak = &accuracy->peaks[i];
+        const CaseSummary **cells = matrix->columns[i].cells, *result = cells[row];
+        AccuracyPeak *peak = &accuracy->peaks[i];
         if (mark_of(result) < mark_of(cells[peak->worst]))
             peak->worst = (int)row;
         if (mark_of(result) > MARK_RIGHT)
@@ -42,10 +42,10 @@ static bool take_row(Accuracy *accuracy, const Matrix *matrix, unsigned row)
     return ran;
 }
 
-static void add_function(GPtrArray *all, const Matrix *matrix, unsigned first, unsigned end,
+static void add_function(GPtrArray *all, const ResultMatrix *matrix, unsigned first, unsigned end,
                          bool emulated)
 {
-    g_autofree Accuracy *accuracy = NULL;
+    g_autofree AccuracyRow *accuracy = NULL;
     bool ran = false;
     for (unsigned row = first; row < end; row++) {
         if (is_emulated(matrix, row) != emulated)
@@ -58,7 +58,7 @@ static void add_function(GPtrArray *all, const Matrix *matrix, unsigned first, u
         g_ptr_array_add(all, g_steal_pointer(&accuracy));
 }
 
-GPtrArray *accuracies_of(const Matrix *matrix)
+GPtrArray *accuracies_of(const ResultMatrix *matrix)
 {
     GPtrArray *all = g_ptr_array_new_with_free_func(g_free);
     for (unsigned first = 0, end; first < matrix->names->len; first = end) {

@@ -7,14 +7,15 @@
 typedef struct {
     int largest; /* the case with the largest finite error, or -1 */
     int worst;   /* the case with the worst mark */
-} Peak;
+} AccuracyPeak;
 
-/* Emulated cases have a row of their own, so that they never speak for a native function. */
+/* Emulated cases have a row of their own, so that their errors are never taken for those of a
+ * native function. */
 typedef struct {
     const char *name; /* of its first case */
     bool emulated;
-    Peak peaks[]; /* one for each column */
-} Accuracy;
+    AccuracyPeak peaks[]; /* one for each column */
+} AccuracyRow;
 
-/* An Accuracy for each function and type that some device ran, in the order of their names. */
-GPtrArray *accuracies_of(const Matrix *matrix);
+/* A row for each function and type that some device ran, in the order of their names. */
+GPtrArray *accuracies_of(const ResultMatrix *matrix);

@@ -2,7 +2,7 @@
 #include "reports/page/page.h"
 
 #include "reports/journal/weak_pass.h"
-#include "reports/page/causes.h"
+#include "reports/page/gaps.h"
 
 enum {
     LONGEST_FILE = 60000, /* a comment on GitHub holds 65,536 characters */
@@ -45,21 +45,21 @@ static void cases(GString *page, const char *before, guint64 number)
 }
 
 typedef struct {
-    unsigned marks[MARK_COUNT], standings[STANDING_COUNT];
+    unsigned marks[MARK_COUNT], verdicts[BASELINE_VERDICT_COUNT];
     unsigned asked, emulated, bad, weak;
     unsigned native, native_right; /* ran as the API's own operation, and gave a legal result */
-} Totals;
+} DeviceTotals;
 
-static Totals totals_of(const Column *column, unsigned first, unsigned end)
+static DeviceTotals totals_of(const MatrixColumn *column, unsigned first, unsigned end)
 {
-    Totals totals = { 0 };
+    DeviceTotals totals = { 0 };
     for (unsigned row = first; row < end; row++) {
-        const Result *result = column->cells[row];
+        const CaseSummary *result = column->cells[row];
         Mark mark = mark_of(result);
         totals.marks[mark]++;
         if (mark == MARK_NOT_RUN)
             continue;
-        totals.standings[result->standing]++;
+        totals.verdicts[result->verdict]++;
         totals.asked++;
         totals.bad += mark_is_bad(mark);
         totals.weak += is_weak_pass(result);
@@ -71,39 +71,38 @@ static Totals totals_of(const Column *column, unsigned first, unsigned end)
     return totals;
 }
 
-static void append_support(GString *page, const Column *column, const Totals *totals)
+static void append_support(GString *page, const MatrixColumn *column, const DeviceTotals *totals)
 {
     if (!totals->asked) {
         g_string_append(page, " | not run");
         return;
     }
-    bool compiles = json_is_true(json_object_get(column->record, "compile_only")) ||
-                    totals->marks[MARK_COMPILED];
+    bool compiles = column->device->compile_only || totals->marks[MARK_COMPILED];
     count(page, " | ", compiles ? totals->marks[MARK_COMPILED] : totals->native, " of ");
     count(page, "", totals->asked, compiles ? " compiled" : "");
 }
 
-static void append_device(GString *page, const Matrix *matrix, const Column *column)
+static void append_device(GString *page, const ResultMatrix *matrix, const MatrixColumn *column)
 {
-    Totals totals = totals_of(column, 0, matrix->names->len);
+    DeviceTotals totals = totals_of(column, 0, matrix->names->len);
     g_string_append(page, "| ");
     text(page, column->id);
     g_string_append(page, " | ");
-    text(page, record_text(column->record, "name"));
+    text(page, column->device->name);
     g_string_append(page, ", ");
-    text(page, record_text(column->record, "driver_version"));
+    text(page, column->device->driver_version);
     append_support(page, column, &totals);
     count(page, " | ", totals.native_right, "");
     count(page, " | ", totals.emulated, "");
     count(page, " | ", totals.marks[MARK_DEVIATING], "");
     count(page, " | ", totals.bad, " |");
     size_t start = page->len;
-    for (Standing standing = STANDING_NEW_FAILURE; standing < STANDING_COUNT; standing++) {
-        if (totals.standings[standing] &&
-            (column->has_baseline || standing != STANDING_NEW_FAILURE)) {
+    for (BaselineVerdict verdict = BASELINE_NEW_FAILURE; verdict < BASELINE_VERDICT_COUNT;
+         verdict++) {
+        if (totals.verdicts[verdict] && (column->has_baseline || verdict != BASELINE_NEW_FAILURE)) {
             g_string_append_printf(page, "%s %s", page->len > start ? ";" : "",
-                                   standing_names[standing]);
-            count(page, ": ", totals.standings[standing], "");
+                                   baseline_verdict_names[verdict]);
+            count(page, ": ", totals.verdicts[verdict], "");
         }
     }
     if (page->len == start)
@@ -117,40 +116,41 @@ static void append_rest(GString *page, unsigned total, unsigned shown)
         count(page, "- and ", total - shown, " more, in " HTML_NAME "\n");
 }
 
-static void append_faults(GString *page, const Run *run, unsigned most)
+static void append_run_errors(GString *page, const Journal *journal, unsigned most)
 {
-    if (!run->complete) {
+    if (!journal->complete) {
         g_string_append(page, "\n**The run is incomplete");
-        if (run->unrun->len)
-            count(page, ": ", run->unrun->len,
-                  run->unrun->len == 1 ? " planned result is missing"
-                                       : " planned results are missing");
+        if (journal->missing->len)
+            count(page, ": ", journal->missing->len,
+                  journal->missing->len == 1 ? " planned result is missing"
+                                             : " planned results are missing");
         g_string_append(page, ".**\n");
     }
-    g_string_append(page, run->faults->len ? "\n## Faults outside any case\n\n" : "");
-    for (unsigned i = 0; i < MIN(run->faults->len, most); i++) {
-        g_string_append(page, "- Fault in ");
-        text(page, record_text(run->faults->pdata[i], "name"));
+    g_string_append(page, journal->run_errors->len ? "\n## Run errors\n\n" : "");
+    for (unsigned i = 0; i < MIN(journal->run_errors->len, most); i++) {
+        const RunError *error = journal->run_errors->pdata[i];
+        g_string_append(page, "- Error in ");
+        text(page, error->name);
         g_string_append(page, ": ");
-        text(page, record_text(run->faults->pdata[i], "reason"));
+        text(page, error->result.reason);
         g_string_append_c(page, '\n');
     }
-    append_rest(page, run->faults->len, most);
+    append_rest(page, journal->run_errors->len, most);
 }
 
-/* A line for each operator, type and device. Returns `total` with these lines added, shown or not.
- */
-static unsigned append_standing(GString *page, const Matrix *matrix, Standing standing,
-                                unsigned total, unsigned most)
+/* Lists the results that have this verdict, in one line for each operator, type and device. Returns
+ * `total` plus the number of those lines, including any that `most` leaves out. */
+static unsigned append_changes_of(GString *page, const ResultMatrix *matrix,
+                                  BaselineVerdict verdict, unsigned total, unsigned most)
 {
-    for (const Column *column = matrix->columns; column < matrix->columns + matrix->width;
+    for (const MatrixColumn *column = matrix->columns; column < matrix->columns + matrix->width;
          column++) {
         for (unsigned first = 0, end; first < matrix->names->len; first = end) {
             end = matrix_span(matrix, first, 3);
-            const Result *result = NULL;
+            const CaseSummary *result = NULL;
             unsigned variants = 0;
             for (unsigned row = first; row < end; row++) {
-                if (column->cells[row] && column->cells[row]->standing == standing && !variants++)
+                if (column->cells[row] && column->cells[row]->verdict == verdict && !variants++)
                     result = column->cells[row];
             }
             if (!result || total++ >= most)
@@ -166,25 +166,25 @@ static unsigned append_standing(GString *page, const Matrix *matrix, Standing st
                 g_string_append(page, ", a weak pass");
             if (result->bad_case)
                 g_string_append(page, ", from a mistake in its case file");
-            if (column->has_baseline || standing != STANDING_NEW_FAILURE)
-                g_string_append_printf(page, " (%s)", standing_names[standing]);
+            if (column->has_baseline || verdict != BASELINE_NEW_FAILURE)
+                g_string_append_printf(page, " (%s)", baseline_verdict_names[verdict]);
             g_string_append_c(page, '\n');
         }
     }
     return total;
 }
 
-static void append_news(GString *page, const Matrix *matrix, unsigned most)
+static void append_changes(GString *page, const ResultMatrix *matrix, unsigned most)
 {
-    static const Standing news[] = { STANDING_NEW_FAILURE, STANDING_WORSE, STANDING_LOST,
-                                     STANDING_FLAKE, STANDING_FIXED };
+    static const BaselineVerdict news[] = { BASELINE_NEW_FAILURE, BASELINE_WORSE, BASELINE_LOST,
+                                            BASELINE_FLAKE, BASELINE_FIXED };
     unsigned total = 0;
     for (size_t i = 0; i < G_N_ELEMENTS(news); i++)
-        total = append_standing(page, matrix, news[i], total, most);
+        total = append_changes_of(page, matrix, news[i], total, most);
     append_rest(page, total, most);
 }
 
-static void append_suites(GString *page, const Matrix *matrix)
+static void append_suites(GString *page, const ResultMatrix *matrix)
 {
     g_string_append(page, "\n## Native support by suite\n\n| Suite");
     for (unsigned i = 0; i < matrix->width; i++) {
@@ -199,9 +199,9 @@ static void append_suites(GString *page, const Matrix *matrix)
         g_autofree char *suite = name_part(matrix->names->pdata[first], 0);
         g_string_append(page, "\n| ");
         text(page, suite);
-        for (const Column *column = matrix->columns; column < matrix->columns + matrix->width;
+        for (const MatrixColumn *column = matrix->columns; column < matrix->columns + matrix->width;
              column++) {
-            Totals totals = totals_of(column, first, end);
+            DeviceTotals totals = totals_of(column, first, end);
             append_support(page, column, &totals);
             if (totals.bad)
                 count(page, ", **", totals.bad, " failed**");
@@ -217,7 +217,7 @@ static void append_more(GString *page, unsigned total)
         count(page, " and ", total - MOST_NAMES, " more");
 }
 
-static void append_gap(GString *page, const Matrix *matrix, const Gap *gap)
+static void append_gap(GString *page, const ResultMatrix *matrix, const Gap *gap)
 {
     g_string_append(page, "- **");
     text(page, gap->cause);
@@ -226,7 +226,7 @@ static void append_gap(GString *page, const Matrix *matrix, const Gap *gap)
     const char *reason = "";
     unsigned devices = 0;
     for (unsigned i = 0; i < matrix->width; i++) {
-        const Share *share = &gap->shares[i];
+        const GapShare *share = &gap->shares[i];
         if (!share->lacks || devices++ >= MOST_NAMES)
             continue;
         g_string_append(page, devices == 1 ? " on " : ", ");
@@ -238,7 +238,7 @@ static void append_gap(GString *page, const Matrix *matrix, const Gap *gap)
     append_more(page, devices);
     for (unsigned i = 0; i < MIN(gap->places->len, MOST_NAMES); i++) {
         g_string_append(page, i ? ", " : "; in ");
-        text(page, g_array_index(gap->places, Place, i).name);
+        text(page, g_array_index(gap->places, GapPlace, i).name);
     }
     append_more(page, gap->places->len);
     /* A failure's reason has counts, which change with the seed and the depth. */
@@ -250,8 +250,8 @@ static void append_gap(GString *page, const Matrix *matrix, const Gap *gap)
     g_string_append(page, ".\n");
 }
 
-static void append_gaps(GString *page, const Matrix *matrix, const Gaps *gaps, const char *backend,
-                        bool everywhere, unsigned most)
+static void append_gaps(GString *page, const ResultMatrix *matrix, const Gaps *gaps,
+                        const char *backend, bool everywhere, unsigned most)
 {
     unsigned total = 0;
     for (unsigned i = 0; i < gaps->all->len; i++) {
@@ -268,19 +268,19 @@ static void append_gaps(GString *page, const Matrix *matrix, const Gaps *gaps, c
         g_string_append(page, "\nIn the cases that it ran, no other device does better.\n");
 }
 
-static GString *write_page(const Matrix *matrix, const Gaps *gaps, unsigned most)
+static GString *write_page(const ResultMatrix *matrix, const Gaps *gaps, unsigned most)
 {
     GString *page = g_string_new("# Gaps\n\n");
-    g_string_append(
-        page, matrix->width
-                  ? "| Device | Name and driver | Natively supported | Of that right | Emulated "
-                    "| Deviating | Failed | Against the baseline | Weak passes |\n"
-                    "|---|---|--:|--:|--:|--:|--:|---|--:|\n"
-                  : "No device was found.\n");
+    g_string_append(page,
+                    matrix->width
+                        ? "| Device | Name and driver | Natively supported | Correct | Emulated "
+                          "| Deviating | Failed | Against the baseline | Weak passes |\n"
+                          "|---|---|--:|--:|--:|--:|--:|---|--:|\n"
+                        : "No device was found.\n");
     for (unsigned i = 0; i < matrix->width; i++)
         append_device(page, matrix, &matrix->columns[i]);
-    append_faults(page, matrix->run, most);
-    append_news(page, matrix, most);
+    append_run_errors(page, matrix->journal, most);
+    append_changes(page, matrix, most);
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
     for (unsigned i = 0; i < matrix->width; i++) {
         char *backend = matrix->columns[i].backend;
@@ -297,7 +297,7 @@ static GString *write_page(const Matrix *matrix, const Gaps *gaps, unsigned most
     return page;
 }
 
-char *gaps_markdown(const Matrix *matrix, const Gaps *gaps)
+char *gaps_markdown(const ResultMatrix *matrix, const Gaps *gaps)
 {
     GString *page = write_page(matrix, gaps, MOST_ITEMS);
     if (page->len > LONGEST_FILE) {
@@ -311,9 +311,9 @@ char *gaps_markdown(const Matrix *matrix, const Gaps *gaps)
     return g_string_free(page, false);
 }
 
-char *gaps_render(const Run *run)
+char *gaps_render(const Journal *journal)
 {
-    g_auto(Matrix) matrix = matrix_of(run);
+    g_auto(ResultMatrix) matrix = matrix_of(journal);
     g_auto(Gaps) gaps = gaps_of(&matrix);
     return gaps_markdown(&matrix, &gaps);
 }

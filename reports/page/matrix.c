@@ -7,7 +7,7 @@ const char *const mark_names[MARK_COUNT] = {
     "emulated", "right", "compiled", "unsupported", "not run",
 };
 
-Mark mark_of(const Result *result)
+Mark mark_of(const CaseSummary *result)
 {
     if (!result)
         return MARK_NOT_RUN;
@@ -20,7 +20,7 @@ Mark mark_of(const Result *result)
         return MARK_WRONG;
     case STATUS_SKIP:
         /* The user left it out, which says nothing of the device. */
-        return result_is_listed_skip(result) ? MARK_NOT_RUN : MARK_UNSUPPORTED;
+        return result->skip_cause == SKIP_LISTED ? MARK_NOT_RUN : MARK_UNSUPPORTED;
     case STATUS_COMPILED:
         return MARK_COMPILED;
     case STATUS_CRASH:
@@ -31,7 +31,7 @@ Mark mark_of(const Result *result)
     }
 }
 
-const char *mark_word(const Result *result)
+const char *mark_word(const CaseSummary *result)
 {
     Mark mark = mark_of(result);
     return mark_names[mark != MARK_WEAK ? mark : result->emulated ? MARK_EMULATED : MARK_RIGHT];
@@ -51,66 +51,67 @@ static GPtrArray *number_texts(GHashTable *set)
     return texts;
 }
 
-static Column column_new(const Run *run, const char *id, unsigned height)
+static MatrixColumn column_new(const Journal *journal, const char *id, unsigned height)
 {
-    const json_t *record = run_device(run, id);
-    const char *backend = record_text(record, "backend");
-    /* In a merged run, each device has the header of its own. */
-    const json_t *header = json_object_get(record, "run");
-    return (Column){
+    const DeviceRecord *known = journal_device(journal, id);
+    DeviceRecord *device = known ? record_copy(known) : device_record_named(id, NULL);
+    const char *backend = device->backend;
+    return (MatrixColumn){
         .id = id,
         .backend = *backend ? text_clean(backend, -1) : g_strndup(id, strcspn(id, "-")),
-        .record = record,
-        .cells = g_new0(const Result *, height),
-        .has_baseline = json_object_get(header ? header : run->header, "baseline") != NULL,
+        .device = device,
+        .cells = g_new0(const CaseSummary *, height),
+        .has_baseline = *journal_header_of(journal, device)->baseline != '\0',
     };
 }
 
-Matrix matrix_of(const Run *run)
+ResultMatrix matrix_of(const Journal *journal)
 {
     g_autoptr(GHashTable) rows = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) columns = g_hash_table_new(g_str_hash, g_str_equal);
-    for (unsigned i = 0; i < run->devices->len; i++)
-        g_hash_table_add(columns, (char *)record_text(run->devices->pdata[i], "id"));
-    for (unsigned i = 0; i < run->results->len; i++) {
-        g_hash_table_add(rows, (char *)run_result(run, i)->name);
-        g_hash_table_add(columns, (char *)run_result(run, i)->device);
+    for (unsigned i = 0; i < journal->devices->len; i++)
+        g_hash_table_add(columns, (char *)journal_device_at(journal, i)->id);
+    for (unsigned i = 0; i < journal->results->len; i++) {
+        g_hash_table_add(rows, (char *)journal_result(journal, i)->name);
+        g_hash_table_add(columns, (char *)journal_result(journal, i)->device);
     }
-    for (unsigned i = 0; i < run->unrun->len; i++) {
-        g_hash_table_add(rows, (char *)g_array_index(run->unrun, Planned, i).name);
-        g_hash_table_add(columns, (char *)g_array_index(run->unrun, Planned, i).device);
+    for (unsigned i = 0; i < journal->missing->len; i++) {
+        g_hash_table_add(rows, (char *)g_array_index(journal->missing, CaseKey, i).name);
+        g_hash_table_add(columns, (char *)g_array_index(journal->missing, CaseKey, i).device);
     }
 
     g_autoptr(GPtrArray) ids = number_texts(columns);
-    /* With no device, the columns are still an array whose end can be reckoned. */
-    Matrix matrix = { run, number_texts(rows), g_new0(Column, ids->len + 1), ids->len };
+    /* The spare column keeps the array from being NULL when there is no device. */
+    ResultMatrix matrix = { journal, number_texts(rows), g_new0(MatrixColumn, ids->len + 1),
+                            ids->len };
 
     for (unsigned i = 0; i < ids->len; i++) {
-        matrix.columns[i] = column_new(run, ids->pdata[i], matrix.names->len);
+        matrix.columns[i] = column_new(journal, ids->pdata[i], matrix.names->len);
         g_hash_table_insert(columns, ids->pdata[i], &matrix.columns[i]);
     }
-    for (unsigned i = 0; i < run->results->len; i++) {
-        const Result *result = run_result(run, i);
-        Column *column = g_hash_table_lookup(columns, result->device);
+    for (unsigned i = 0; i < journal->results->len; i++) {
+        const CaseSummary *result = journal_result(journal, i);
+        MatrixColumn *column = g_hash_table_lookup(columns, result->device);
         unsigned row = GPOINTER_TO_UINT(g_hash_table_lookup(rows, result->name));
-        const Result **cell = &column->cells[row];
-        /* Of two results for one case, the better never hides the worse. */
+        const CaseSummary **cell = &column->cells[row];
+        /* If a case has two results, the worse one is shown. */
         if (!*cell || mark_of(result) < mark_of(*cell))
             *cell = result;
-        /* Only a baseline gives these, whatever the header says. */
+        /* These verdicts show that there was a baseline, even if the header names none. */
         column->has_baseline |=
-            result->standing >= STANDING_KNOWN_FAILURE && result->standing <= STANDING_FIXED;
+            result->verdict >= BASELINE_KNOWN_FAILURE && result->verdict <= BASELINE_FIXED;
     }
     for (unsigned i = 0; i < matrix.width; i++)
         matrix.has_baseline |= matrix.columns[i].has_baseline;
     return matrix;
 }
 
-void matrix_clear(Matrix *matrix)
+void matrix_clear(ResultMatrix *matrix)
 {
     for (unsigned i = 0; i < matrix->width; i++) {
         g_free(matrix->columns[i].backend);
         g_free(matrix->columns[i].cells);
+        record_free(matrix->columns[i].device);
     }
     g_free(matrix->columns);
     g_ptr_array_unref(matrix->names);
@@ -131,7 +132,7 @@ char *name_part(const char *name, unsigned index)
     return g_strndup(start, strcspn(start, "."));
 }
 
-unsigned matrix_span(const Matrix *matrix, unsigned first, unsigned parts)
+unsigned matrix_span(const ResultMatrix *matrix, unsigned first, unsigned parts)
 {
     char **names = (char **)matrix->names->pdata;
     size_t length = name_prefix(names[first], parts);

@@ -30,21 +30,21 @@ void pack_close(GString *json, const char *closing)
     g_string_append(json, closing);
 }
 
-Pool pool_new(void)
+TextPool pool_new(void)
 {
-    Pool pool = { g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-                  g_string_new(NULL) };
+    TextPool pool = { g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                      g_string_new(NULL) };
     pool_add(&pool, "");
     return pool;
 }
 
-void pool_clear(Pool *pool)
+void pool_clear(TextPool *pool)
 {
     g_hash_table_unref(pool->numbers);
     g_string_free(pool->json, true);
 }
 
-unsigned pool_add(Pool *pool, const char *text)
+unsigned pool_add(TextPool *pool, const char *text)
 {
     void *number;
     if (!g_hash_table_lookup_extended(pool->numbers, text, NULL, &number)) {
@@ -56,9 +56,9 @@ unsigned pool_add(Pool *pool, const char *text)
     return GPOINTER_TO_UINT(number);
 }
 
-json_t *pool_add_pieces(Pool *pool, const char *text, const char *separator)
+json_t *pool_add_pieces(TextPool *pool, const char *text, const char *separator)
 {
-    json_t *runs = *text ? json_array() : NULL, *count = NULL;
+    json_t *journals = *text ? json_array() : NULL, *count = NULL;
     g_autoptr(GString) piece = g_string_new(NULL);
     for (unsigned next = 0; *text; text += piece->len) {
         const char *end = strstr(text, separator);
@@ -66,11 +66,11 @@ json_t *pool_add_pieces(Pool *pool, const char *text, const char *separator)
                             end ? end - text + (gssize)strlen(separator) : -1);
         unsigned number = pool_add(pool, piece->str);
         if (!count || number != next) {
-            json_array_append_new(runs, json_integer(number));
-            json_array_append_new(runs, count = json_integer(0));
+            json_array_append_new(journals, json_integer(number));
+            json_array_append_new(journals, count = json_integer(0));
         }
         json_integer_set(count, json_integer_value(count) + 1);
         next = number + 1;
     }
-    return runs;
+    return journals;
 }

@@ -11,16 +11,16 @@ void pack_close(GString *json, const char *closing);
 typedef struct {
     GHashTable *numbers;
     GString *json; /* the texts in order, each followed by a comma; the first is "" */
-} Pool;
+} TextPool;
 
-Pool pool_new(void);
-void pool_clear(Pool *pool);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Pool, pool_clear)
+TextPool pool_new(void);
+void pool_clear(TextPool *pool);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TextPool, pool_clear)
 
 /* The text's place in the pool. */
-unsigned pool_add(Pool *pool, const char *text);
+unsigned pool_add(TextPool *pool, const char *text);
 
 /* Pools a text in pieces that each end with the separator, and returns the runs of their places as
- * [first, count, first, count, ...]. So a prelude that many kernels share costs each two numbers.
+ * [first, count, first, count, ...]. So lines that many kernels share cost each one two numbers.
  * An empty text gives NULL. */
-json_t *pool_add_pieces(Pool *pool, const char *text, const char *separator);
+json_t *pool_add_pieces(TextPool *pool, const char *text, const char *separator);

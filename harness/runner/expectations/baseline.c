@@ -2,12 +2,48 @@
 
 #include "reports/journal/settings.h"
 
+char *input_mix(const FailureFigures *figures)
+{
+    g_autoptr(GRegex) seed = g_regex_new("seed=\\d+| ", 0, 0, NULL);
+    return g_regex_replace_literal(seed, figures ? figures->inputs : "", -1, 0, "", 0, NULL);
+}
+
+const FailureMeasurement *entry_measurement(const BaselineEntry *entry,
+                                            const FailureFigures *figures)
+{
+    g_autofree char *mix = input_mix(figures);
+    return entry->measurements ? g_hash_table_lookup(entry->measurements, mix) : NULL;
+}
+
+static void measurement_free(void *measurement)
+{
+    record_free(((FailureMeasurement *)measurement)->figures);
+    g_free(measurement);
+}
+
+void entry_add_measurement(BaselineEntry *entry, const FailureFigures *figures, unsigned line)
+{
+    if (!entry->measurements)
+        entry->measurements =
+            g_hash_table_new_full(g_str_hash, g_str_equal, g_free, measurement_free);
+    FailureMeasurement measurement = { record_copy(figures), line };
+    g_hash_table_insert(entry->measurements, input_mix(figures),
+                        g_memdup2(&measurement, sizeof measurement));
+}
+
+void entry_list_measurement_lines(const BaselineEntry *entry, GArray *lines)
+{
+    g_autoptr(GList) all =
+        entry->measurements ? g_hash_table_get_values(entry->measurements) : NULL;
+    for (const GList *link = all; link; link = link->next)
+        g_array_append_val(lines, ((const FailureMeasurement *)link->data)->line);
+}
+
 static void entry_free(void *data)
 {
-    Entry *entry = data;
-    json_decref(entry->figures);
-    json_decref(entry->measurements);
-    json_decref(entry->measurement_lines);
+    BaselineEntry *entry = data;
+    record_free(entry->figures);
+    g_clear_pointer(&entry->measurements, g_hash_table_unref);
     g_free(entry);
 }
 
@@ -16,14 +52,22 @@ GHashTable *entries_new(void)
     return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, entry_free);
 }
 
-Entry *entries_put(GHashTable *entries, const char *name, Entry entry)
+BaselineEntry *entries_put(GHashTable *entries, const char *name, BaselineEntry entry)
 {
-    Entry *own = g_memdup2(&entry, sizeof entry);
-    json_incref(own->figures);
-    json_incref(own->measurements);
-    json_incref(own->measurement_lines);
+    BaselineEntry *own = g_memdup2(&entry, sizeof entry);
+    own->figures = record_copy(entry.figures);
+    if (own->measurements)
+        g_hash_table_ref(own->measurements);
     g_hash_table_insert(entries, g_strdup(name), own);
     return own;
+}
+
+void entries_put_all(GHashTable *entries, GHashTable *others)
+{
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, others);
+    for (void *name, *entry; g_hash_table_iter_next(&each, &name, &entry);)
+        entries_put(entries, name, *(BaselineEntry *)entry);
 }
 
 GList *entries_sorted_names(GHashTable *entries)
@@ -33,14 +77,14 @@ GList *entries_sorted_names(GHashTable *entries)
 
 static void section_free(void *data)
 {
-    Section *section = data;
+    BaselineSection *section = data;
     g_free(section->path);
     g_free(section->device);
     g_clear_pointer(&section->driver, g_ptr_array_unref);
     g_hash_table_unref(section->entries);
     g_free(section->unlabelled);
     g_hash_table_unref(section->ran);
-    json_decref(section->faults);
+    g_hash_table_unref(section->run_errors);
     g_array_unref(section->written_lines);
     g_free(section);
 }
@@ -54,106 +98,98 @@ Baseline *baseline_new(void)
 void baseline_free(Baseline *baseline)
 {
     g_ptr_array_unref(baseline->sections);
-    json_decref(baseline->header);
+    record_free(baseline->header);
     g_free(baseline);
 }
 
-Section *baseline_add_section(Baseline *baseline, const char *path, const char *device)
+BaselineSection *baseline_add_section(Baseline *baseline, const char *path, const char *device)
 {
-    Section own = {
+    BaselineSection own = {
         .path = g_strdup(path),
         .device = g_strdup(device),
         .unlabelled = g_strdup(device),
         .entries = entries_new(),
         .ran = entries_new(),
-        .faults = json_object(),
+        .run_errors = entries_new(),
         .written_lines = g_array_new(false, false, sizeof(unsigned)),
     };
-    Section *section = g_memdup2(&own, sizeof own);
+    BaselineSection *section = g_memdup2(&own, sizeof own);
     g_ptr_array_add(baseline->sections, section);
     return section;
 }
 
-bool section_names_device(const Section *section, const json_t *device)
+bool section_names_device(const BaselineSection *section, const DeviceRecord *device)
 {
     g_autofree char *id = device_without_label(device);
-    return !section->device || strcmp(section->device, record_text(device, "id")) == 0 ||
+    return !section->device || strcmp(section->device, device->id) == 0 ||
            strcmp(section->unlabelled, id) == 0;
 }
 
 /* The device's sections, whatever their versions. */
-static GPtrArray *sections_of_device(const Baseline *baseline, const json_t *device)
+static GPtrArray *sections_of_device(const Baseline *baseline, const DeviceRecord *device)
 {
     /* Of two versions that ran side by side, each is held to its own results. */
-    const char *id = record_text(device, "id"), *chosen = NULL;
+    const char *id = device->id, *chosen = NULL;
     for (unsigned i = 0; i < baseline->sections->len; i++) {
-        const Section *section = baseline->sections->pdata[i];
+        const BaselineSection *section = baseline->sections->pdata[i];
         if (section_names_device(section, device) && (!chosen || strcmp(section->device, id) == 0))
             chosen = section->device;
     }
     GPtrArray *sections = g_ptr_array_new();
     for (unsigned i = 0; i < baseline->sections->len; i++) {
-        Section *section = baseline->sections->pdata[i];
+        BaselineSection *section = baseline->sections->pdata[i];
         if (g_strcmp0(section->device, chosen) == 0)
             g_ptr_array_add(sections, section);
     }
     return sections;
 }
 
-GPtrArray *baseline_sections(const Baseline *baseline, const json_t *device)
+GPtrArray *baseline_sections(const Baseline *baseline, const DeviceRecord *device)
 {
     GPtrArray *sections = sections_of_device(baseline, device);
     for (unsigned i = sections->len; i-- > 0;) {
-        const Patterns *driver = ((const Section *)sections->pdata[i])->driver;
-        if (driver && !patterns_match(driver, record_text(device, "driver_version")))
+        const Patterns *driver = ((const BaselineSection *)sections->pdata[i])->driver;
+        if (driver && !patterns_match(driver, device->driver_version))
             g_ptr_array_remove_index(sections, i);
     }
     return sections;
 }
 
-json_t *baseline_figures(const json_t *record, const json_t *header)
+FailureFigures *figures_measured_in(FailureFigures *figures, const RunHeader *header)
 {
-    json_t *figures = failure_figures(record);
     g_autofree char *inputs = settings_inputs(header);
-    if (*inputs)
-        json_object_set_new(figures, "inputs", text_json(inputs));
+    field_set(&figures->inputs, inputs);
     return figures;
 }
 
-char *input_mix(const json_t *figures)
+/* An entry's figures as they hold for a run. Of `wanted`, only the inputs are set. */
+static FailureFigures *figures_for(const BaselineSection *section, const BaselineEntry *entry,
+                                   const FailureFigures *wanted)
 {
-    g_autoptr(GRegex) seed = g_regex_new("seed=\\d+| ", 0, 0, NULL);
-    return g_regex_replace_literal(seed, record_text(figures, "inputs"), -1, 0, "", 0, NULL);
-}
-
-/* An entry's figures as they hold for a run. `wanted` has that run's "inputs". */
-static json_t *figures_for(const Section *section, const Entry *entry, const json_t *wanted)
-{
-    /* How many times the share of wrong values may grow. The inputs of a deeper run crowd around
+    /* By what factor the share of wrong values may grow. The inputs of a deeper run crowd around
      * other places, so an unchanged bug can spoil a far larger share of them. */
     enum { SAME_MIX = 2, OTHER_MIX = 16 };
     if (!entry->figures)
         return NULL;
-    g_autofree char *mix = input_mix(wanted);
-    json_t *of_this_mix = json_object_get(entry->measurements, mix);
-    json_t *figures = json_copy(of_this_mix ? of_this_mix : entry->figures);
-    g_autofree char *measured_mix = input_mix(figures);
+    const FailureMeasurement *on_this_mix = entry_measurement(entry, wanted);
+    FailureFigures *figures = record_copy(on_this_mix ? on_this_mix->figures : entry->figures);
+    g_autofree char *mix = input_mix(wanted), *measured_mix = input_mix(figures);
     if (strcmp(measured_mix, mix) != 0)
-        json_object_set_new(figures, "leeway", json_integer(OTHER_MIX));
-    else if (section->approximate ||
-             strcmp(record_text(figures, "inputs"), record_text(wanted, "inputs")) != 0)
-        json_object_set_new(figures, "leeway", json_integer(SAME_MIX));
+        figures->leeway = OTHER_MIX;
+    else if (section->approximate || strcmp(figures->inputs, wanted->inputs) != 0)
+        figures->leeway = SAME_MIX;
     return figures;
 }
 
-static void take_entries(Accepted *accepted, const Section *section, const json_t *wanted)
+static void take_entries(DeviceBaseline *accepted, const BaselineSection *section,
+                         const FailureFigures *wanted)
 {
     GHashTableIter each;
     g_hash_table_iter_init(&each, section->entries);
     for (void *name, *value; g_hash_table_iter_next(&each, &name, &value);) {
-        Entry entry = *(Entry *)value;
-        const Entry *ran = g_hash_table_lookup(accepted->entries, name);
-        g_autoptr(json_t) figures = figures_for(section, &entry, wanted);
+        BaselineEntry entry = *(BaselineEntry *)value;
+        const BaselineEntry *ran = g_hash_table_lookup(accepted->entries, name);
+        g_autoptr(FailureFigures) figures = figures_for(section, &entry, wanted);
         entry.figures = figures;
         entry.must_exist |= ran && ran->must_exist;
         entry.may_pass = section->may_pass;
@@ -162,50 +198,49 @@ static void take_entries(Accepted *accepted, const Section *section, const json_
 }
 
 /* The last section that lists the cases that ran, or NULL. */
-static const Section *last_with_lists(const GPtrArray *sections)
+static const BaselineSection *last_with_lists(const GPtrArray *sections)
 {
     for (unsigned i = sections->len; i-- > 0;) {
-        if (g_hash_table_size(((const Section *)sections->pdata[i])->ran))
+        if (g_hash_table_size(((const BaselineSection *)sections->pdata[i])->ran))
             return sections->pdata[i];
     }
     return NULL;
 }
 
-Accepted *baseline_for_device(const Baseline *baseline, const json_t *device, const json_t *header)
+DeviceBaseline *baseline_for_device(const Baseline *baseline, const DeviceRecord *device,
+                                    const RunHeader *header)
 {
-    Accepted *accepted = g_new(Accepted, 1);
-    *accepted = (Accepted){ json_incref((json_t *)device), entries_new(), json_object() };
+    DeviceBaseline *accepted = g_new(DeviceBaseline, 1);
+    *accepted = (DeviceBaseline){ record_copy(device), entries_new(), entries_new() };
     g_autoptr(GPtrArray) holding = baseline_sections(baseline, device);
     g_autoptr(GPtrArray) all = sections_of_device(baseline, device);
-    /* An upgrade is when support gets lost, so a version that has no list is held to the last. */
-    const Section *lists = last_with_lists(last_with_lists(holding) ? holding : all);
-    if (lists) {
-        GHashTableIter each;
-        g_hash_table_iter_init(&each, lists->ran);
-        for (void *name, *entry; g_hash_table_iter_next(&each, &name, &entry);)
-            entries_put(accepted->entries, name, *(Entry *)entry);
-    }
-    g_autoptr(json_t) wanted = baseline_figures(NULL, header);
+    /* Support is most often lost in an upgrade, so a version that has no list of cases is held to
+     * the last list of any version. */
+    const BaselineSection *lists = last_with_lists(last_with_lists(holding) ? holding : all);
+    if (lists)
+        entries_put_all(accepted->entries, lists->ran);
+    g_autoptr(FailureFigures) wanted =
+        figures_measured_in(record_new(&failure_figures_type), header);
     for (unsigned i = 0; i < holding->len; i++) {
-        const Section *section = holding->pdata[i];
+        const BaselineSection *section = holding->pdata[i];
         take_entries(accepted, section, wanted);
-        json_object_update(accepted->faults, section->faults);
+        entries_put_all(accepted->run_errors, section->run_errors);
     }
     return accepted;
 }
 
-void accepted_free(Accepted *accepted)
+void device_baseline_free(DeviceBaseline *accepted)
 {
-    json_decref(accepted->device);
+    record_free(accepted->device);
     g_hash_table_unref(accepted->entries);
-    json_decref(accepted->faults);
+    g_hash_table_unref(accepted->run_errors);
     g_free(accepted);
 }
 
-char *fault_key(const json_t *fault)
+char *run_error_key(const RunError *error)
 {
-    g_auto(GStrv) words = g_strsplit(record_text(fault, "name"), " ", 3);
-    if (g_strv_length(words) < 2 || json_object_get(fault, "attempts"))
+    g_auto(GStrv) words = g_strsplit(error->name, " ", 3);
+    if (g_strv_length(words) < 2 || case_record_is_flake(&error->result))
         return NULL;
     if (strcmp(words[0], "build") == 0)
         return g_strconcat("build ", words[1], NULL);

@@ -10,20 +10,32 @@
 static const char *const endings[] = { "-fails.txt", ("/" FAILURES_NAME), ".csv", ".txt" };
 
 /* The numbers of a "#! measured" line, in the order in which they are written. */
-static const char *const numbers[] = { "forbidden", "checked",   "unwritten", "stray_bytes",
-                                       "max_ulp",   "worst_ulp", "leeway" };
+static const struct {
+    const char *name;
+    size_t offset;
+    const char *format;
+} numbers[] = {
+    { "forbidden", offsetof(FailureFigures, forbidden), "%.0f" },
+    { "checked", offsetof(FailureFigures, checked), "%.0f" },
+    { "unwritten", offsetof(FailureFigures, unwritten), "%.0f" },
+    { "stray_bytes", offsetof(FailureFigures, stray_bytes), "%.0f" },
+    { "max_ulp", offsetof(FailureFigures, max_ulp), "%.7g" },
+    { "worst_ulp", offsetof(FailureFigures, worst_ulp), "%.7g" },
+    { "leeway", offsetof(FailureFigures, leeway), "%.0f" },
+};
 
 typedef struct {
     Baseline *baseline;
-    Section *common;  /* the file's first section, which holds for every version of the driver */
-    Section *section; /* the one being read */
-    GHashTable *measured; /* Entry with the figures of each name in `section` */
+    BaselineSection
+        *common; /* the file's first section, which holds for every version of the driver */
+    BaselineSection *section; /* the one being read */
+    GHashTable *measured;     /* BaselineEntry with the figures of each name in `section` */
     unsigned line;
     bool has_rows; /* a header or an entry has been seen, so no title can follow */
     GError *title; /* what is wrong with the first row that was taken for a title */
     char *device;
     bool may_be_absent, approximate;
-} Parser;
+} BaselineParser;
 
 static bool is_seconds(char *text)
 {
@@ -31,10 +43,10 @@ static bool is_seconds(char *text)
     return g_ascii_strtod(g_strdelimit(text, ",", '.'), &end) >= 0 && !*end;
 }
 
-static bool parse_entry(Parser *parser, GStrv cells, GError **error)
+static bool parse_entry(BaselineParser *parser, GStrv cells, GError **error)
 {
     g_autofree char *name = g_ascii_strdown(cells[0], -1);
-    Entry entry = { .line = parser->line };
+    BaselineEntry entry = { .line = parser->line };
     if (!*name || !cells[1] || !*cells[1])
         return usage_error(error, "'%.80s' is not name,Status", *name ? cells[0] : cells[1]);
     if (!deqp_read_status(cells[1], &entry.status))
@@ -45,14 +57,14 @@ static bool parse_entry(Parser *parser, GStrv cells, GError **error)
             return usage_error(error, "only a time in seconds may follow the status, not '%.80s'",
                                cells[i]);
     }
-    const Entry *earlier = g_hash_table_lookup(parser->section->entries, name);
+    const BaselineEntry *earlier = g_hash_table_lookup(parser->section->entries, name);
     if (earlier || (earlier = g_hash_table_lookup(parser->common->entries, name)))
         return usage_error(error, "%.200s is already listed on line %u", name, earlier->line);
     entries_put(parser->section->entries, name, entry);
     return true;
 }
 
-static bool parse_row(Parser *parser, GStrv cells, GError **error)
+static bool parse_row(BaselineParser *parser, GStrv cells, GError **error)
 {
     if (!parser->has_rows && list_file_is_header(cells[0])) {
         parser->has_rows = true;
@@ -74,7 +86,7 @@ static bool parse_row(Parser *parser, GStrv cells, GError **error)
     return is_title;
 }
 
-static bool parse_figure(Entry *entry, GString *inputs, const char *word, GError **error)
+static bool parse_figure(BaselineEntry *entry, GString *inputs, const char *word, GError **error)
 {
     g_auto(GStrv) sides = g_strsplit(word, "=", 2);
     if (strcmp(word, "error") == 0) {
@@ -89,87 +101,79 @@ static bool parse_figure(Entry *entry, GString *inputs, const char *word, GError
     for (size_t i = 0; sides[1] && i < G_N_ELEMENTS(numbers); i++) {
         char *end;
         double value = g_ascii_strtod(sides[1], &end);
-        if (strcmp(sides[0], numbers[i]) == 0 && end > sides[1] && !*end && value >= 0 &&
-            isfinite(value))
-            return json_object_set_new(entry->figures, numbers[i], json_real(value)) == 0;
+        if (strcmp(sides[0], numbers[i].name) == 0 && end > sides[1] && !*end && value >= 0 &&
+            isfinite(value)) {
+            G_STRUCT_MEMBER(double, entry->figures, numbers[i].offset) = value;
+            return true;
+        }
     }
     return usage_error(error, "'%.80s' is not a figure, such as forbidden=8 or max_ulp=1.5", word);
 }
 
-static bool parse_measured(Parser *parser, GStrv words, GError **error)
+static bool parse_measured(BaselineParser *parser, GStrv words, GError **error)
 {
-    g_autoptr(json_t) figures = json_object();
+    g_autoptr(FailureFigures) figures = record_new(&failure_figures_type);
     g_autoptr(GString) inputs = g_string_new(NULL);
-    Entry entry = { STATUS_FAIL, figures };
+    BaselineEntry entry = { STATUS_FAIL, figures };
     for (char **word = words + 1; *word; word++) {
         if (!parse_figure(&entry, inputs, *word, error))
             return false;
     }
-    if (inputs->len)
-        json_object_set_new(figures, "inputs", text_json(inputs->str));
-    Entry *known = g_hash_table_lookup(parser->measured, words[0]);
-    if (!known) {
+    field_set(&figures->inputs, inputs->str);
+    BaselineEntry *known = g_hash_table_lookup(parser->measured, words[0]);
+    if (!known)
         known = entries_put(parser->measured, words[0], entry);
-        known->measurements = json_object();
-        known->measurement_lines = json_object();
-    }
-    g_autofree char *mix = input_mix(figures);
-    if (json_object_get(known->measurement_lines, mix))
-        return usage_error(error, "%.200s is already measured on line %u", words[0],
-                           (unsigned)record_count(known->measurement_lines, mix));
-    json_object_set(known->measurements, mix, figures);
-    json_object_set_new(known->measurement_lines, mix, json_integer(parser->line));
+    const FailureMeasurement *earlier = entry_measurement(known, figures);
+    if (earlier)
+        return usage_error(error, "%.200s is already measured on line %u", words[0], earlier->line);
+    entry_add_measurement(known, figures, parser->line);
     return true;
 }
 
 /* Gives each entry its figures, which may stand above it in a file that was sorted. Figures whose
  * entry was deleted have no effect, and the next update of the file drops them. */
-static void end_section(Parser *parser)
+static void end_section(BaselineParser *parser)
 {
     GHashTableIter each;
     g_hash_table_iter_init(&each, parser->measured);
     for (void *name, *value; g_hash_table_iter_next(&each, &name, &value);) {
-        Entry measured = *(Entry *)value;
-        const Entry *entry = g_hash_table_lookup(parser->section->entries, name);
+        BaselineEntry measured = *(BaselineEntry *)value;
+        const BaselineEntry *entry = g_hash_table_lookup(parser->section->entries, name);
         if (entry && entry->status == STATUS_FAIL) {
             measured.line = entry->line;
             entries_put(parser->section->entries, name, measured);
-            continue;
-        }
-        const char *mix;
-        json_t *line;
-        json_object_foreach(measured.measurement_lines, mix, line) {
-            unsigned number = (unsigned)json_integer_value(line);
-            g_array_append_val(parser->section->written_lines, number);
+        } else {
+            entry_list_measurement_lines(&measured, parser->section->written_lines);
         }
     }
     g_hash_table_remove_all(parser->measured);
 }
 
-static bool parse_names(Parser *parser, Status status, const char *text, GError **error)
+static bool parse_names(BaselineParser *parser, Status status, const char *text, GError **error)
 {
     g_autoptr(GPtrArray) names = name_set_unfold(text);
     if (!names)
         return usage_error(error, "'%.80s' is not a list of cases, such as math.(cos|sin).f32.v1",
                            text);
     for (unsigned i = 0; i < names->len; i++)
-        entries_put(parser->section->ran, names->pdata[i], (Entry){ status, .must_exist = true });
+        entries_put(parser->section->ran, names->pdata[i],
+                    (BaselineEntry){ status, .must_exist = true });
     g_array_append_val(parser->section->written_lines, parser->line);
     return true;
 }
 
-static bool parse_run_error(Parser *parser, GStrv words, GError **error)
+static bool parse_run_error(BaselineParser *parser, GStrv words, GError **error)
 {
     Status status;
     if (!status_from_name(words[0], &status) || !status_is_bad(status))
         return usage_error(error, "'%.80s' is not error, crash or timeout", words[0]);
     g_autofree char *key = g_strjoinv(" ", words + 1);
-    json_object_set_new(parser->section->faults, key, json_string(words[0]));
+    entries_put(parser->section->run_errors, key, (BaselineEntry){ status });
     g_array_append_val(parser->section->written_lines, parser->line);
     return true;
 }
 
-static bool start_section(Parser *parser, char *pattern, GError **error)
+static bool start_section(BaselineParser *parser, char *pattern, GError **error)
 {
     end_section(parser);
     parser->section =
@@ -179,7 +183,7 @@ static bool start_section(Parser *parser, char *pattern, GError **error)
 }
 
 /* `text` is what follows "#!". */
-static bool parse_directive(Parser *parser, char *text, GError **error)
+static bool parse_directive(BaselineParser *parser, char *text, GError **error)
 {
     g_autofree char *lower = g_ascii_strdown(text, -1);
     g_auto(GStrv) words = g_regex_split_simple("\\s+", lower, G_REGEX_RAW, 0);
@@ -217,7 +221,7 @@ static bool parse_directive(Parser *parser, char *text, GError **error)
     return true;
 }
 
-static bool parse_line(Parser *parser, const char *line, GError **error)
+static bool parse_line(BaselineParser *parser, const char *line, GError **error)
 {
     g_auto(GStrv) cells = list_file_cells(line);
     if (!*cells)
@@ -230,11 +234,11 @@ static bool parse_line(Parser *parser, const char *line, GError **error)
 }
 
 /* Passes on to each section what the file says as a whole. */
-static void end_file(Parser *parser, unsigned first_section)
+static void end_file(BaselineParser *parser, unsigned first_section)
 {
     end_section(parser);
     for (unsigned i = first_section; i < parser->baseline->sections->len; i++) {
-        Section *section = parser->baseline->sections->pdata[i];
+        BaselineSection *section = parser->baseline->sections->pdata[i];
         section->may_pass |= parser->common->may_pass;
         section->may_be_absent = parser->may_be_absent;
         section->approximate = parser->approximate;
@@ -251,9 +255,9 @@ static bool parse_lines(Baseline *baseline, const char *path, const char *device
                         GError **error)
 {
     unsigned first_section = baseline->sections->len;
-    Section *common = baseline_add_section(baseline, path, device);
+    BaselineSection *common = baseline_add_section(baseline, path, device);
     g_autoptr(GHashTable) measured = entries_new();
-    Parser parser = { baseline, common, common, measured };
+    BaselineParser parser = { baseline, common, common, measured };
     bool valid = true;
     while (valid && lines[parser.line])
         valid = parse_line(&parser, lines[parser.line++], error);
@@ -308,8 +312,8 @@ static char *device_of_file(const char *name)
 
 static bool read_folder(Baseline *baseline, const char *folder, GError **error)
 {
-    g_autoptr(GDir) unit = g_dir_open(folder, 0, NULL);
-    if (!unit)
+    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
+    if (!listing)
         return usage_error(error, "cannot list the folder %s", folder);
     g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
     backend_list_files(paths, folder, "");
@@ -341,26 +345,27 @@ Baseline *baseline_read_files(const char *path, GError **error)
 bool baseline_has_plain_entries(const Baseline *baseline)
 {
     for (unsigned i = 0; i < baseline->sections->len; i++) {
-        const Section *section = baseline->sections->pdata[i];
+        const BaselineSection *section = baseline->sections->pdata[i];
         if (!section->names_its_device)
             return true;
         GHashTableIter each;
         g_hash_table_iter_init(&each, section->entries);
         for (void *entry; g_hash_table_iter_next(&each, NULL, &entry);) {
-            if (((Entry *)entry)->status == STATUS_FAIL && !((Entry *)entry)->figures)
+            if (((BaselineEntry *)entry)->status == STATUS_FAIL &&
+                !((BaselineEntry *)entry)->figures)
                 return true;
         }
     }
     return false;
 }
 
-void baseline_format_entry(GString *text, const char *name, const Entry *entry)
+void baseline_format_entry(GString *text, const char *name, const BaselineEntry *entry)
 {
     g_string_append_printf(text, "%s,%s\n", name, deqp_word(entry->status));
     baseline_format_measurement(text, name, entry);
 }
 
-void baseline_format_measurement(GString *text, const char *name, const Entry *entry)
+void baseline_format_measurement(GString *text, const char *name, const BaselineEntry *entry)
 {
     if (entry->status == STATUS_ERROR)
         g_string_append_printf(text, "#! measured %s error\n", name);
@@ -369,13 +374,14 @@ void baseline_format_measurement(GString *text, const char *name, const Entry *e
     g_string_append_printf(text, "#! measured %s", name);
     for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++) {
         char digits[G_ASCII_DTOSTR_BUF_SIZE];
-        const char *format = g_str_has_suffix(numbers[i], "ulp") ? "%.7g" : "%.0f";
-        g_ascii_formatd(digits, sizeof digits, format, record_number(entry->figures, numbers[i]));
-        if (json_object_get(entry->figures, numbers[i]))
-            g_string_append_printf(text, " %s=%s", numbers[i], digits);
+        double value = G_STRUCT_MEMBER(double, entry->figures, numbers[i].offset);
+        if (isfinite(value))
+            g_string_append_printf(
+                text, " %s=%s", numbers[i].name,
+                g_ascii_formatd(digits, sizeof digits, numbers[i].format, value));
     }
-    if (*record_text(entry->figures, "inputs"))
-        g_string_append_printf(text, " %s", record_text(entry->figures, "inputs"));
+    if (*entry->figures->inputs)
+        g_string_append_printf(text, " %s", entry->figures->inputs);
     g_string_append(text, "\n");
 }
 
@@ -386,23 +392,20 @@ static void format_names(GString *text, const char *directive, const GPtrArray *
         g_string_append_printf(text, "#! %s %s\n", directive, (char *)lines->pdata[i]);
 }
 
-void baseline_format_lists(GString *text, const json_t *faults, GHashTable *entries)
+void baseline_format_lists(GString *text, GHashTable *run_errors, GHashTable *entries)
 {
-    g_autoptr(GPtrArray) keys = g_ptr_array_new();
-    const char *key;
-    json_t *status;
-    json_object_foreach((json_t *)faults, key, status)
-        g_ptr_array_add(keys, (char *)key);
-    g_ptr_array_sort(keys, text_compare);
-    for (unsigned i = 0; i < keys->len; i++)
-        g_string_append_printf(text, "#! run-error %s %s\n", record_text(faults, keys->pdata[i]),
-                               (char *)keys->pdata[i]);
+    g_autoptr(GList) keys = entries_sorted_names(run_errors);
+    for (const GList *key = keys; key; key = key->next) {
+        const BaselineEntry *entry = g_hash_table_lookup(run_errors, key->data);
+        g_string_append_printf(text, "#! run-error %s %s\n", status_names[entry->status],
+                               (char *)key->data);
+    }
 
     g_autoptr(GPtrArray) ran = g_ptr_array_new(), compiled = g_ptr_array_new();
     GHashTableIter each;
     g_hash_table_iter_init(&each, entries);
     for (void *name, *value; g_hash_table_iter_next(&each, &name, &value);) {
-        const Entry *entry = value;
+        const BaselineEntry *entry = value;
         if (entry->must_exist && entry->status != STATUS_SKIP)
             g_ptr_array_add(entry->status == STATUS_COMPILED ? compiled : ran, name);
     }

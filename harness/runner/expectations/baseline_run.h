@@ -6,11 +6,11 @@
 #pragma once
 
 #include "harness/runner/expectations/baseline.h"
-#include "reports/journal/journal.h"
+#include "reports/journal/writer.h"
 
 /* `path` is a run, a baseline file, or a folder of such files. Errors are usage errors. */
 Baseline *baseline_read(const char *path, GError **error);
 
 /* Copies into a journal what its run is held to, since the run may end without a result for some
  * of those cases, or without the device. */
-bool baseline_pass_on(Journal *journal, const Accepted *accepted, GError **error);
+bool baseline_write_accepted(JournalWriter *writer, const DeviceBaseline *accepted, GError **error);

@@ -4,7 +4,7 @@
 #include "harness/runner/expectations/baseline_run.h"
 #include "reports/journal/settings.h"
 
-enum { MOST_WARNINGS = 20, NAMES_PER_FAULT = 2000 };
+enum { MOST_WARNINGS = 20, NAMES_PER_RUN_ERROR = 2000 };
 
 /* The names of the cases at every depth. One baseline file serves them all, and listing the deepest
  * takes a moment, so that is done only for a name that the plan lacks. */
@@ -46,10 +46,10 @@ static void find_unmatched_entries(const Baseline *baseline, const Plan *plan, G
 {
     g_auto(KnownCases) known = known_cases(plan);
     for (unsigned i = 0; i < baseline->sections->len; i++) {
-        const Section *section = baseline->sections->pdata[i];
+        const BaselineSection *section = baseline->sections->pdata[i];
         g_autoptr(GList) names = entries_sorted_names(section->entries);
         for (const GList *name = names; name; name = name->next) {
-            const Entry *entry = g_hash_table_lookup(section->entries, name->data);
+            const BaselineEntry *entry = g_hash_table_lookup(section->entries, name->data);
             if (!case_exists(&known, name->data))
                 g_ptr_array_add(warnings,
                                 g_strdup_printf("%s:%u: '%s' matches no case", section->path,
@@ -71,13 +71,13 @@ static void warn_of_unmatched(const Expectations *expectations, const Plan *plan
         complain(0, "warning: more entries match no case");
 }
 
-static bool check_comparable(const Baseline *baseline, const char *path, const json_t *header,
+static bool check_comparable(const Baseline *baseline, const char *path, const RunHeader *header,
                              GError **error)
 {
-    if (json_is_true(json_object_get(baseline->header, "mixed")))
+    if (baseline->header->mixed)
         return usage_error(error, "--baseline: %s merges runs with different inputs", path);
-    const char *shard = record_text(baseline->header, "shard");
-    if (*shard && strcmp(shard, "1/1") != 0 && strcmp(shard, record_text(header, "shard")) != 0)
+    const char *shard = baseline->header->shard;
+    if (header_is_shard(baseline->header) && strcmp(shard, header->shard) != 0)
         return usage_error(
             error, "--baseline: %s is only shard %s; 'gpuconform report' merges them", path, shard);
     g_autofree char *difference = settings_difference(baseline->header, header, SAME_INPUTS);
@@ -90,9 +90,9 @@ static bool check_comparable(const Baseline *baseline, const char *path, const j
 }
 
 bool expectations_read(Expectations *expectations, const Settings *settings, const Plan *plan,
-                       const json_t *header, GError **error)
+                       const RunHeader *header, GError **error)
 {
-    expectations->accepted = g_ptr_array_new_with_free_func((GDestroyNotify)accepted_free);
+    expectations->accepted = g_ptr_array_new_with_free_func((GDestroyNotify)device_baseline_free);
     if (!(expectations->skips = pattern_list_read(settings->skips, "-skips.txt", plan, error)) ||
         !(expectations->flakes = pattern_list_read(settings->flakes, "-flakes.txt", plan, error)))
         return false;
@@ -118,23 +118,43 @@ void expectations_clear(Expectations *expectations)
     g_clear_pointer(&expectations->flakes, pattern_list_free);
 }
 
-/* Journals hold the checksum of this text, so its form for plain entries must not change. */
-static void describe_section(GString *text, const Section *section, bool is_file)
+static void describe_measurements(GString *text, GHashTable *measurements)
+{
+    g_autoptr(json_t) all = json_object();
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, measurements);
+    for (void *mix, *measurement; g_hash_table_iter_next(&each, &mix, &measurement);) {
+        json_t *figures = record_to_json(((FailureMeasurement *)measurement)->figures), *value;
+        const char *key;
+        /* In this text a count is written as a real number. */
+        json_object_foreach(figures, key, value) {
+            if (json_is_integer(value))
+                json_object_set_new(figures, key, json_real(json_number_value(value)));
+        }
+        json_object_set_new(all, mix, figures);
+    }
+    g_autofree char *dumped = json_dumps(all, JSON_SORT_KEYS);
+    g_string_append(text, dumped);
+}
+
+/* A run can be resumed only if the checksum of this text is the same, so its form must not change.
+ */
+static void describe_section(GString *text, const BaselineSection *section, bool is_file)
 {
     const char *device = section->device ? section->device : "";
     const char *driver = section->driver ? pattern_text(section->driver->pdata[0]) : "";
     g_autoptr(GList) names = entries_sorted_names(section->entries);
     for (const GList *name = names; name; name = name->next) {
-        const Entry *entry = g_hash_table_lookup(section->entries, name->data);
+        const BaselineEntry *entry = g_hash_table_lookup(section->entries, name->data);
         g_string_append_printf(text, "%s %s %s %d 0 %d\n", device, driver, (char *)name->data,
                                entry->status, section->may_pass);
-        g_autofree char *measured = json_dumps(entry->measurements, JSON_SORT_KEYS);
-        g_string_append(text, measured ? measured : "");
+        if (entry->measurements)
+            describe_measurements(text, entry->measurements);
     }
     if (is_file && section->names_its_device) {
         g_string_append_printf(text, "%s %s %d %d\n", device, driver, section->may_be_absent,
                                section->approximate);
-        baseline_format_lists(text, section->faults, section->ran);
+        baseline_format_lists(text, section->run_errors, section->ran);
     }
 }
 
@@ -144,23 +164,23 @@ char *expectations_digest(const Expectations *expectations)
     pattern_list_describe(expectations->skips, "skip", text);
     pattern_list_describe(expectations->flakes, "flake", text);
     for (unsigned i = 0; expectations->baseline && i < expectations->baseline->sections->len; i++) {
-        const Section *section = expectations->baseline->sections->pdata[i];
+        const BaselineSection *section = expectations->baseline->sections->pdata[i];
         describe_section(text, section, !expectations->baseline->header);
     }
     return text->len ? settings_digest(text->str) : NULL;
 }
 
-static const Accepted *accepted_of(const Expectations *expectations, const char *id)
+static const DeviceBaseline *accepted_of(const Expectations *expectations, const char *id)
 {
     for (unsigned i = 0; i < expectations->accepted->len; i++) {
-        const Accepted *accepted = expectations->accepted->pdata[i];
-        if (strcmp(record_text(accepted->device, "id"), id) == 0)
+        const DeviceBaseline *accepted = expectations->accepted->pdata[i];
+        if (strcmp(accepted->device->id, id) == 0)
             return accepted;
     }
     return NULL;
 }
 
-static bool was_found(const Section *section, const Discovery *discovery)
+static bool was_found(const BaselineSection *section, const Discovery *discovery)
 {
     for (unsigned i = 0; i < discovery->devices->len; i++) {
         if (section_names_device(section,
@@ -171,7 +191,7 @@ static bool was_found(const Section *section, const Discovery *discovery)
 }
 
 void expectations_apply(Expectations *expectations, const Discovery *discovery,
-                        const json_t *header)
+                        const RunHeader *header)
 {
     const Baseline *baseline = expectations->baseline;
     for (unsigned i = 0; baseline && i < discovery->devices->len; i++) {
@@ -180,118 +200,118 @@ void expectations_apply(Expectations *expectations, const Discovery *discovery,
                         baseline_for_device(baseline, device->record, header));
     }
     for (unsigned i = 0; baseline && i < baseline->sections->len; i++) {
-        const Section *section = baseline->sections->pdata[i];
+        const BaselineSection *section = baseline->sections->pdata[i];
         if (!section->names_its_device || section->may_be_absent || was_found(section, discovery) ||
             accepted_of(expectations, section->device))
             continue;
         const char *label = section->device + strlen(section->unlabelled);
-        g_autoptr(json_t) absent =
-            json_pack("{ss ss*}", "id", section->device, "label", *label ? label + 1 : NULL);
+        g_autoptr(DeviceRecord) absent =
+            device_record_named(section->device, *label ? label + 1 : NULL);
         g_ptr_array_add(expectations->accepted, baseline_for_device(baseline, absent, header));
     }
 }
 
-void expectations_announce(const Expectations *expectations, const json_t *device)
+void expectations_announce(const Expectations *expectations, const DeviceRecord *device)
 {
-    const Accepted *accepted = accepted_of(expectations, record_text(device, "id"));
+    const DeviceBaseline *accepted = accepted_of(expectations, device->id);
     if (!accepted)
         return;
     unsigned failures = 0;
     GHashTableIter entries;
     g_hash_table_iter_init(&entries, accepted->entries);
     for (void *entry; g_hash_table_iter_next(&entries, NULL, &entry);)
-        failures += status_is_bad(((Entry *)entry)->status);
+        failures += status_is_bad(((BaselineEntry *)entry)->status);
     if (failures)
         printf("  the baseline knows %u of its failures\n", failures);
     else
         puts("  the baseline knows no failure of this device and driver version");
 }
 
-char *expectations_skip(const Expectations *expectations, const json_t *device, const char *name)
+char *expectations_skip(const Expectations *expectations, const DeviceRecord *device,
+                        const char *name)
 {
     const char *pattern = pattern_list_find(expectations->skips, device, name);
-    return pattern ? g_strconcat(LISTED_SKIP, pattern, NULL) : NULL;
+    return pattern ? g_strconcat("skips file: ", pattern, NULL) : NULL;
 }
 
-static void annotate_entry(const Entry *entry, json_t *record)
+static void annotate_entry(const BaselineEntry *entry, CaseRecord *record)
 {
-    /* Without figures, a file has the one word Fail for both. */
+    /* In a file, the word Fail stands for an error too, unless the entry has figures. */
     bool is_either = entry->status == STATUS_FAIL && entry->line && !entry->figures;
-    Status expected =
-        is_either && record_status(record) == STATUS_ERROR ? STATUS_ERROR : entry->status;
-    json_object_set_new(record, "expected", json_string(status_names[expected]));
-    if (entry->figures && entry->status == STATUS_FAIL)
-        json_object_set(record, "baseline", entry->figures);
-    if (entry->may_pass && status_is_bad(expected))
-        json_object_set_new(record, "may_pass", json_true());
+    record->expected = is_either && record->status == STATUS_ERROR ? STATUS_ERROR : entry->status;
+    if (entry->status == STATUS_FAIL)
+        record->baseline = record_copy(entry->figures);
+    record->may_pass = entry->may_pass && status_is_bad(record->expected);
 }
 
-void expectations_annotate(const Expectations *expectations, const json_t *device, const char *name,
-                           json_t *record)
+void expectations_annotate(const Expectations *expectations, const DeviceRecord *device,
+                           const char *name, CaseRecord *record)
 {
     if (pattern_list_find(expectations->skips, device, name))
         return;
     if (pattern_list_find(expectations->flakes, device, name))
-        json_object_set_new(record, "known_flake", json_true());
-    const Accepted *accepted = accepted_of(expectations, record_text(device, "id"));
-    const Entry *entry = accepted ? g_hash_table_lookup(accepted->entries, name) : NULL;
+        record->known_flake = true;
+    const DeviceBaseline *accepted = accepted_of(expectations, device->id);
+    const BaselineEntry *entry = accepted ? g_hash_table_lookup(accepted->entries, name) : NULL;
     if (entry)
         annotate_entry(entry, record);
 }
 
-void expectations_annotate_fault(const Expectations *expectations, json_t *fault)
+void expectations_annotate_run_error(const Expectations *expectations, RunError *run_error)
 {
-    const Accepted *accepted = accepted_of(expectations, record_text(fault, "device"));
-    g_autofree char *key = fault_key(fault);
-    if (accepted && key && json_object_get(accepted->faults, key))
-        json_object_set(fault, "expected", json_object_get(accepted->faults, key));
-    if (record_standing(fault) == STANDING_KNOWN_FAILURE)
-        record_extend_reason(fault, "the baseline has it too");
+    const DeviceBaseline *accepted = accepted_of(expectations, run_error->result.device);
+    g_autofree char *key = run_error_key(run_error);
+    const BaselineEntry *entry =
+        accepted && key ? g_hash_table_lookup(accepted->run_errors, key) : NULL;
+    if (entry)
+        run_error->result.expected = entry->status;
+    if (baseline_verdict(&run_error->result) == BASELINE_KNOWN_FAILURE)
+        case_record_extend_reason(&run_error->result, "the baseline has it too");
 }
 
-static void add_vanished_cases(json_t *faults, const Accepted *accepted, const Settings *settings,
-                               KnownCases *known)
+static void add_vanished_cases(GPtrArray *run_errors, const DeviceBaseline *accepted,
+                               const Settings *settings, KnownCases *known)
 {
-    const char *id = record_text(accepted->device, "id");
+    const char *id = accepted->device->id;
     g_autoptr(GList) names = entries_sorted_names(accepted->entries);
     for (const GList *name = names; name;) {
-        g_autoptr(json_t) gone = json_array();
-        for (; name && json_array_size(gone) < NAMES_PER_FAULT; name = name->next) {
-            const Entry *entry = g_hash_table_lookup(accepted->entries, name->data);
+        g_autoptr(GPtrArray) gone = g_ptr_array_new();
+        for (; name && gone->len < NAMES_PER_RUN_ERROR; name = name->next) {
+            const BaselineEntry *entry = g_hash_table_lookup(accepted->entries, name->data);
             if (entry->must_exist && settings_select(settings, &(Case){ .name = name->data }) &&
                 !case_exists(known, name->data))
-                json_array_append_new(gone, json_string(name->data));
+                g_ptr_array_add(gone, g_strdup(name->data));
         }
-        const char *first = json_string_value(json_array_get(gone, 0));
-        if (first)
-            json_array_append_new(
-                faults,
-                json_pack("{so ss ss so sO}", "name",
-                          json_sprintf("vanished from %s: %s", id, first), "device", id, "status",
-                          "error", "reason",
-                          json_sprintf("%zu of the baseline's cases no longer exist, the first %s",
-                                       json_array_size(gone), first),
-                          "cases", gone));
+        if (!gone->len)
+            continue;
+        const char *first = gone->pdata[0];
+        RunError *error = run_error_new(NULL, "vanished from %s: %s", id, first);
+        field_printf(&error->result.reason,
+                     "%u of the baseline's cases no longer exist, the first %s", gone->len, first);
+        field_set(&error->result.device, id);
+        g_ptr_array_extend_and_steal(error->cases, g_steal_pointer(&gone));
+        g_ptr_array_add(run_errors, error);
     }
 }
 
-json_t *expectations_vanished(const Expectations *expectations, const Settings *settings,
-                              const Plan *plan, const Discovery *discovery)
+GPtrArray *expectations_vanished(const Expectations *expectations, const Settings *settings,
+                                 const Plan *plan, const Discovery *discovery)
 {
-    json_t *faults = json_array();
+    GPtrArray *run_errors = record_list_new();
     g_auto(KnownCases) known = known_cases(plan);
     /* Those of the devices that were found come first. */
     for (unsigned i = 0; i < expectations->accepted->len; i++) {
-        const Accepted *accepted = expectations->accepted->pdata[i];
-        const char *id = record_text(accepted->device, "id");
+        const DeviceBaseline *accepted = expectations->accepted->pdata[i];
+        const char *id = accepted->device->id;
         if (i < discovery->devices->len)
-            add_vanished_cases(faults, accepted, settings, &known);
+            add_vanished_cases(run_errors, accepted, settings, &known);
         else if (!settings->devices->len || patterns_match(settings->devices, id))
-            json_array_append_new(
-                faults,
-                json_pack("{ss+ ss ss}", "name", "vanished: ", id, "status", "error", "reason",
-                          "the baseline has this device, and it was not found; if that is meant, "
-                          "choose the others with --device, or take it out of the baseline"));
+            g_ptr_array_add(
+                run_errors,
+                run_error_new(
+                    "the baseline has this device, and it was not found; if that is meant, "
+                    "choose the others with --device, or take it out of the baseline",
+                    "vanished: %s", id));
     }
-    return faults;
+    return run_errors;
 }

@@ -1,6 +1,6 @@
 #include "harness/runner/expectations/name_set.h"
 
-#include "reports/journal/run.h"
+#include "reports/journal/journal.h"
 
 enum { MOST_NAMES = 1000 * 1000 };
 

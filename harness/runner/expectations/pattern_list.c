@@ -1,7 +1,6 @@
 #include "harness/runner/expectations/pattern_list.h"
 
 #include "harness/runner/expectations/list_file.h"
-#include "reports/journal/run.h"
 
 typedef struct {
     char *place;  /* file:line */
@@ -12,8 +11,7 @@ typedef struct {
 
 struct PatternList {
     GPtrArray *patterns;
-    GHashTable
-        *matches; /* for each case that the plan runs, the patterns that match it, in order */
+    GHashTable *matches; /* the patterns that match each case of the plan, in order */
 };
 
 static void listed_free(void *data)
@@ -94,7 +92,8 @@ static bool read_path(PatternList *list, const char *path, const char *ending, G
     return true;
 }
 
-/* Each pattern meets each name once, however many devices and attempts there are. */
+/* Each pattern is matched against each name only once, however many devices and attempts there are.
+ */
 static void match_all(PatternList *list, const Plan *plan)
 {
     g_autoptr(GPtrArray) names = plan_names(plan);
@@ -129,7 +128,7 @@ PatternList *pattern_list_read(GStrv paths, const char *ending, const Plan *plan
     return list;
 }
 
-const char *pattern_list_find(const PatternList *list, const json_t *device, const char *name)
+const char *pattern_list_find(const PatternList *list, const DeviceRecord *device, const char *name)
 {
     const GPtrArray *matches = g_hash_table_lookup(list->matches, name);
     const GPtrArray *patterns = matches ? matches : list->patterns;

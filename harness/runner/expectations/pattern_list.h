@@ -1,8 +1,8 @@
 /* The files of --skips and --flakes, which hold one pattern of case names a line. */
 #pragma once
 
-#include "base/text.h"
 #include "harness/runner/plan.h"
+#include "reports/journal/run_records.h"
 
 typedef struct PatternList PatternList;
 
@@ -13,7 +13,8 @@ void pattern_list_free(PatternList *list);
 
 /* The first pattern that matches on this device, or NULL. `name` is that of a case that the plan
  * runs, or of a run error. */
-const char *pattern_list_find(const PatternList *list, const json_t *device, const char *name);
+const char *pattern_list_find(const PatternList *list, const DeviceRecord *device,
+                              const char *name);
 
 /* Adds a warning for each pattern that matches no case at any depth, until there are `most`. */
 void pattern_list_find_unmatched(const PatternList *list, GPtrArray *warnings, unsigned most);

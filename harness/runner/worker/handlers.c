@@ -9,6 +9,13 @@
 #include <link.h>
 #include <sys/stat.h>
 
+json_t *reply_with_result(CaseRecord *result)
+{
+    json_t *reply = json_pack("{so}", "result", record_to_json(result));
+    record_free(result);
+    return reply;
+}
+
 static void report_progress(void)
 {
     static gint64 last;
@@ -68,7 +75,7 @@ json_t *worker_list_drivers(WorkerState *worker, const json_t *request, GError *
     return json_pack("{so so}", "found", found, "accepted", accepted);
 }
 
-static void take_away(DeviceInfo *info, const char *name)
+static void turn_off(DeviceInfo *info, const char *name)
 {
     const char *reason = "turned off with --without";
     Dtype type;
@@ -125,12 +132,13 @@ json_t *worker_probe(WorkerState *worker, const json_t *request, GError **error)
     for (unsigned i = 0; i < worker->infos->len; i++) {
         DeviceInfo *info = worker->infos->pdata[i];
         for (size_t k = 0; k < json_array_size(without); k++)
-            take_away(info, json_string_value(json_array_get(without, k)));
-        /* The family is slugged, so bytes that would be escaped are better left out. */
+            turn_off(info, json_string_value(json_array_get(without, k)));
+        /* The family becomes part of the device's id, where escaped bytes would be noise. */
         g_strcanon(info->family, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "()", ' ');
+        g_autoptr(DeviceRecord) record = record_of_device(info);
         json_array_append_new(devices, json_pack("{ss so* so}", "family", info->family, "identity",
                                                  text_json(info->identity), "record",
-                                                 record_of_device(info)));
+                                                 record_to_json(record)));
     }
     g_autofree char *libraries = libraries_digest(own_libraries->len);
     return json_pack("{so ss}", "devices", devices, "libraries", libraries);
@@ -202,7 +210,7 @@ static bool supports_any(WorkerState *worker, const json_t *indices)
 }
 
 /* The case's kernels on their own, as the API gets them. */
-static json_t *unit_json(WorkerState *worker, GPtrArray *kernels)
+static char *kernel_source(WorkerState *worker, GPtrArray *kernels)
 {
     enum { MOST_KERNELS = 4 };
     g_autoptr(GPtrArray) shown = g_ptr_array_new();
@@ -217,19 +225,21 @@ static json_t *unit_json(WorkerState *worker, GPtrArray *kernels)
     }
     if (shown->len < kernels->len)
         g_string_append_printf(text, "\n// and %u more kernels\n", kernels->len - shown->len);
-    return text_json(text->str);
+    return text_clean(text->str, -1);
 }
 
-/* A request with "listing" is for a case that went wrong before, and may take the process along. */
-static void send_unit(WorkerState *worker, const json_t *request, json_int_t index)
+/* A request with "send_kernel" is for a case that went wrong before, and that may crash the
+ * process. So its source is sent ahead of the reply. */
+static void send_kernel_ahead(WorkerState *worker, const json_t *request, json_int_t index)
 {
-    g_autoptr(GPtrArray) kernels = json_is_true(json_object_get(request, "listing"))
+    g_autoptr(GPtrArray) kernels = json_is_true(json_object_get(request, "send_kernel"))
                                        ? worker_kernels(worker, index, NULL)
                                        : NULL;
     if (!kernels)
         return;
+    g_autofree char *source = kernel_source(worker, kernels);
     g_autoptr(json_t) message =
-        json_pack("{sb s{so}}", "progress", true, "ahead", "kernel", unit_json(worker, kernels));
+        json_pack("{sb s{ss}}", "progress", true, "ahead", "kernel", source);
     channel_send(CHANNEL_FD, message);
 }
 
@@ -264,11 +274,12 @@ json_t *worker_build(WorkerState *worker, const json_t *request, GError **error)
     }
     if (!all->len)
         return json_object();
-    send_unit(worker, request, record_count(request, "first"));
+    send_kernel_ahead(worker, request, record_count(request, "first"));
     bool fuse = worker->depth == DEPTH_QUICK && json_is_true(json_object_get(request, "fuse"));
     worker->program = device_build(worker->device, all, fuse, error);
     const Case *first = worker->cases->pdata[record_count(request, "first")];
-    return worker->program ? json_pack("{sb}", "spent", gives_options(first, all)) : NULL;
+    worker->gave_options |= gives_options(first, all);
+    return worker->program ? json_object() : NULL;
 }
 
 CaseRun worker_case_run(WorkerState *worker, json_int_t index, const GPtrArray *kernels)
@@ -301,7 +312,7 @@ json_t *worker_run(WorkerState *worker, const json_t *request, GError **error)
     if (!kernels)
         return NULL;
 
-    send_unit(worker, request, index);
+    send_kernel_ahead(worker, request, index);
     CaseRun run = worker_case_run(worker, index, kernels);
     if (json_object_get(request, "to")) {
         run.range = (SweepRange){ record_count(request, "from"), record_count(request, "to") };
@@ -309,9 +320,9 @@ json_t *worker_run(WorkerState *worker, const json_t *request, GError **error)
         if (record_count(request, "pause_ms"))
             run.pause_at = g_get_monotonic_time() + 1000 * record_count(request, "pause_ms");
     }
-    json_t *record = worker_run_case(test, &run);
+    CaseRecord *record = worker_run_case(test, &run);
     case_result_clear(&run.result);
-    if (status_is_bad(record_status(record)) || record_count(record, "deviates"))
-        json_object_set_new(record, "kernel", unit_json(worker, kernels));
-    return record;
+    if (status_is_bad(record->status) || record->deviates)
+        field_take(&record->kernel, kernel_source(worker, kernels));
+    return reply_with_result(record);
 }

@@ -1,7 +1,8 @@
-/* The child process's state, for the handlers of its requests. */
+/* The worker's side of each request. This code runs in gpuconform-worker. */
 #pragma once
 
 #include "harness/runner/channel.h"
+#include "reports/journal/case_record.h"
 #include "suites/lib/case_run.h"
 
 typedef struct {
@@ -9,6 +10,8 @@ typedef struct {
     GPtrArray *infos;
     Device *device;
     Program *program;
+    json_t *recorded_build; /* the request by which `repro` last built the program, or NULL */
+    bool gave_options;      /* to the compiler; every reply says so */
     GPtrArray *cases;
     const Contract *contract;
     Depth depth;
@@ -23,8 +26,11 @@ typedef json_t *RequestHandler(WorkerState *worker, const json_t *request, GErro
 
 RequestHandler worker_list_drivers, worker_probe, worker_open, worker_build, worker_run;
 
+/* Takes the result of a case, or of a step that failed. */
+json_t *reply_with_result(CaseRecord *result);
+
 /* The kernels of the case at `index`. NULL, with the reason, if the device cannot run it. */
 GPtrArray *worker_kernels(WorkerState *worker, json_int_t index, GError **error);
 
-/* A trial of that case with the program last built. The caller clears its outcome. */
+/* Prepares to run that case in the program that was built last. The caller clears its result. */
 CaseRun worker_case_run(WorkerState *worker, json_int_t index, const GPtrArray *kernels);

@@ -1,13 +1,15 @@
 #include "harness/runner/worker/records.h"
 
+#include "reports/journal/explain.h"
+
 #include <math.h>
 
-static void add_support(json_t *has, json_t *lacks, const char *name, const char *missing)
+static void add_support(GPtrArray *has, json_t *lacks, const char *name, const char *missing)
 {
     if (missing)
         json_object_set_new(lacks, name, text_json(missing));
     else
-        json_array_append_new(has, json_string(name));
+        g_ptr_array_add(has, g_strdup(name));
 }
 
 static json_t *float_traits(const DeviceInfo *info)
@@ -29,59 +31,66 @@ static json_t *float_traits(const DeviceInfo *info)
     return all;
 }
 
-json_t *record_of_device(const DeviceInfo *info)
+DeviceRecord *record_of_device(const DeviceInfo *info)
 {
-    json_t *types = json_array(), *features = json_array(), *lacks = json_object();
+    DeviceRecord *record = record_new(&device_record_type);
+    field_set(&record->name, info->name);
+    field_set(&record->driver, info->driver_name);
+    field_set(&record->driver_version, info->driver_version);
+    field_set(&record->api_version, info->api_version);
+    field_set(&record->contract, info->contract);
+    record->index = info->index;
+    record->lacks = json_object();
     for (Dtype type = 0; type < DTYPE_COUNT; type++)
-        add_support(types, lacks, dtypes[type].name, info->lacks_type[type]);
+        add_support(record->types, record->lacks, dtypes[type].name, info->lacks_type[type]);
     for (Feature feature = 0; feature < FEATURE_COUNT; feature++)
-        add_support(features, lacks, feature_names[feature], info->lacks_feature[feature]);
-    json_t *limits = json_pack("{sI sI sI sI}", "group_size", (json_int_t)info->max_group_size,
+        add_support(record->features, record->lacks, feature_names[feature],
+                    info->lacks_feature[feature]);
+    record->floats = float_traits(info);
+    record->limits = json_pack("{sI sI sI sI}", "group_size", (json_int_t)info->max_group_size,
                                "buffer_bytes", (json_int_t)MIN(info->max_buffer_bytes, INT64_MAX),
                                "shared_bytes", (json_int_t)info->max_shared_bytes, "argument_bytes",
                                (json_int_t)info->max_argument_bytes);
-    return json_pack("{so so so so si ss so so so so so}", "name", text_json(info->name), "driver",
-                     text_json(info->driver_name), "driver_version",
-                     text_json(info->driver_version), "api_version", text_json(info->api_version),
-                     "index", info->index, "contract", info->contract, "types", types, "features",
-                     features, "lacks", lacks, "float", float_traits(info), "limits", limits);
+    return record;
 }
 
-json_t *record_of_error(const GError *error)
+CaseRecord *record_of_error(const GError *error)
 {
-    bool broken = g_error_matches(error, BACKEND_ERROR, BACKEND_ERROR_BROKEN);
-    bool lacks = broken || error_is_skip(error);
     size_t length = strcspn(error->message, "\n");
     g_autofree char *reason = g_strndup(error->message, length);
-    const char *log = error->message[length] ? error->message + length + 1 : NULL;
-    bool mismatch = g_error_matches(error, BACKEND_ERROR, BACKEND_ERROR_MISMATCH);
-    return json_pack("{ss so so* so* so*}", "status",
-                     status_names[lacks ? STATUS_SKIP : STATUS_ERROR], "reason", text_json(reason),
-                     "log", text_json(log), "bad_case", mismatch ? json_true() : NULL, "broken",
-                     broken ? json_true() : NULL);
+    bool broken = g_error_matches(error, BACKEND_ERROR, BACKEND_ERROR_BROKEN);
+    CaseRecord *record = error_is_skip(error)
+                             ? case_record_new_skip(skip_cause(error), skip_subject(error), reason)
+                         : broken ? case_record_new_skip(SKIP_OTHER, NULL, reason)
+                                  : case_record_new(STATUS_ERROR, reason);
+    record->broken = broken;
+    record->bad_case = g_error_matches(error, BACKEND_ERROR, BACKEND_ERROR_MISMATCH);
+    if (error->message[length])
+        field_set(&record->log, error->message + length + 1);
+    return record;
 }
 
-/* The ranges of a sweep are joined by the ranks of their examples. */
-static json_t *mismatch_json(const CaseResult *result, const Mismatch *mismatch)
+MismatchRecord *record_of_mismatch(const Mismatch *mismatch)
 {
-    bool is_ranked = result->range && isfinite(mismatch->rank);
-    return json_pack("{so* so* so* so* so* so* so* so* so*}", "what", text_json(mismatch->what),
-                     "inputs", text_json(mismatch->inputs), "got", text_json(mismatch->got),
-                     "exact", text_json(mismatch->exact), "allowed", text_json(mismatch->allowed),
-                     "bound", text_json(mismatch->bound), "clause", text_json(mismatch->clause),
-                     "ulp", isfinite(mismatch->ulp) ? json_real(mismatch->ulp) : NULL, "rank",
-                     is_ranked ? json_real(mismatch->rank) : NULL);
+    MismatchRecord *record = record_new(&mismatch_record_type);
+    field_set(&record->what, mismatch->what);
+    field_set(&record->inputs, mismatch->inputs);
+    field_set(&record->got, mismatch->got);
+    field_set(&record->exact, mismatch->exact);
+    field_set(&record->allowed, mismatch->allowed);
+    field_set(&record->bound, mismatch->bound);
+    field_set(&record->clause, mismatch->clause);
+    record->ulp = isfinite(mismatch->ulp) ? mismatch->ulp : NAN;
+    return record;
 }
 
-static void set_mismatches(json_t *record, const CaseResult *result, const char *key,
-                           const GPtrArray *mismatches)
+/* In a sweep a mismatch also has its rank, by which the ranges are joined. */
+static MismatchRecord *ranked(const CaseResult *result, const Mismatch *mismatch)
 {
-    if (!mismatches->len)
-        return;
-    json_t *array = json_array();
-    for (unsigned i = 0; i < mismatches->len; i++)
-        json_array_append_new(array, mismatch_json(result, mismatches->pdata[i]));
-    json_object_set_new(record, key, array);
+    MismatchRecord *record = record_of_mismatch(mismatch);
+    if (result->range && isfinite(mismatch->rank))
+        record->rank = mismatch->rank;
+    return record;
 }
 
 static json_t *three_digits(double number)
@@ -106,7 +115,7 @@ static json_t *binade_bounds(const CaseResult *result, unsigned first, unsigned 
 }
 
 /* NULL where there was no error to plot. */
-static json_t *binade_errors(const CaseResult *result)
+static BinadeErrors *binade_errors(const CaseResult *result)
 {
     unsigned first = 0, end = STATS_BINADES;
     while (end > 0 && result->binade_errors[end - 1] == 0)
@@ -118,68 +127,57 @@ static json_t *binade_errors(const CaseResult *result)
     json_t *errors = json_array();
     for (unsigned i = first; i < end; i++)
         json_array_append_new(errors, three_digits(result->binade_errors[i]));
-    int width = result->binade_type == DTYPE_F64 ? 8 : 1;
-    return json_pack("{si si so so}", "exponent",
-                     dtypes[result->binade_type].min_exponent - 1 + (int)first * width, "width",
-                     width, "ulp", errors, "bound", binade_bounds(result, first, end));
+    BinadeErrors *binades = record_new(&binade_errors_type);
+    binades->width = result->binade_type == DTYPE_F64 ? 8 : 1;
+    binades->exponent = dtypes[result->binade_type].min_exponent - 1 + first * binades->width;
+    binades->ulp = errors;
+    binades->bound = binade_bounds(result, first, end);
+    return binades;
 }
 
-static json_t *verdict_of(const CaseResult *result)
+static CaseRecord *record_with_status(const CaseResult *result)
 {
     bool wrong = result->forbidden || result->stray_bytes;
-    /* A wrong value that was already seen outweighs a part that cannot be run. */
+    /* If a wrong value was already seen, the case fails even if a later part cannot be run. */
     if (result->error && !(wrong && error_is_skip(result->error)))
         return record_of_error(result->error);
-    if (wrong)
-        return json_pack("{ss ss}", "status", "fail", "reason", "");
-    if (result->checked)
-        return json_pack("{ss ss}", "status", "pass", "reason", "");
+    if (wrong || result->checked)
+        return case_record_new(wrong ? STATUS_FAIL : STATUS_PASS, NULL);
     if (result->undefined)
-        return json_pack("{ss ss}", "status", "skip", "reason",
-                         "the contract promises nothing for any input");
-    return json_pack("{ss ss}", "status", "error", "reason", "the case judged no value");
+        return case_record_new_skip(SKIP_OTHER, NULL,
+                                    "the contract promises nothing for any input");
+    return case_record_new(STATUS_ERROR, "the case judged no value");
 }
 
-json_t *record_of_case_result(const CaseResult *result)
+CaseRecord *record_of_case_result(const CaseResult *result)
 {
-    json_t *record = verdict_of(result);
-    const struct {
-        const char *key;
-        uint64_t count;
-    } counts[] = {
-        { "checked", result->checked },       { "forbidden", result->forbidden },
-        { "undefined", result->undefined },   { "deviates", result->deviates },
-        { "unwritten", result->unwritten },   { "stray_bytes", result->stray_bytes },
-        { "loose_bits", result->loose_bits },
-    };
-    for (size_t i = 0; i < G_N_ELEMENTS(counts); i++) {
-        if (counts[i].count)
-            json_object_set_new(record, counts[i].key, json_integer((json_int_t)counts[i].count));
-    }
-    if (result->stray_place)
-        json_object_set_new(record, "stray_place", text_json(result->stray_place));
-    if (record_status(record) == STATUS_FAIL)
-        json_object_set_new(record, "reason", failure_reason(record));
+    CaseRecord *record = record_with_status(result);
+    record->checked = (int64_t)result->checked;
+    record->forbidden = (int64_t)result->forbidden;
+    record->undefined = (int64_t)result->undefined;
+    record->deviates = (int64_t)result->deviates;
+    record->unwritten = (int64_t)result->unwritten;
+    record->stray_bytes = (int64_t)result->stray_bytes;
+    record->loose_bits = result->loose_bits;
+    record->emulated = result->emulated;
+    field_set(&record->stray_place, result->stray_place);
+    if (record->status == STATUS_FAIL)
+        explain_failure(record);
     if (result->range)
-        json_object_set_new(record, "range", json_string(result->range));
-    if (result->outputs) {
-        g_autofree char *encoded = g_base64_encode(g_bytes_get_data(result->outputs, NULL),
-                                                   g_bytes_get_size(result->outputs));
-        json_object_set_new(record, "outputs", json_string(encoded));
-    }
-    if (result->emulated)
-        json_object_set_new(record, "emulated", json_true());
-    if (result->largest) {
-        json_object_set_new(record, "max_ulp", json_real(result->largest->ulp));
-        if (result->largest->ulp > 0)
-            json_object_set_new(record, "largest", mismatch_json(result, result->largest));
-    }
-    json_t *binades = binade_errors(result);
-    if (binades)
-        json_object_set_new(record, "binades", binades);
+        record->range = range_parse(result->range);
+    if (result->outputs)
+        field_take(&record->outputs, g_base64_encode(g_bytes_get_data(result->outputs, NULL),
+                                                     g_bytes_get_size(result->outputs)));
+    if (result->largest)
+        record->max_ulp = result->largest->ulp;
+    if (record->max_ulp > 0)
+        record->largest = ranked(result, result->largest);
+    record->binades = binade_errors(result);
     if (result->value)
-        json_object_set_new(record, "value", mismatch_json(result, result->value));
-    set_mismatches(record, result, "worst", result->worst);
-    set_mismatches(record, result, "deviating", result->deviating);
+        record->value = ranked(result, result->value);
+    for (unsigned i = 0; i < result->worst->len; i++)
+        g_ptr_array_add(record->worst, ranked(result, result->worst->pdata[i]));
+    for (unsigned i = 0; i < result->deviating->len; i++)
+        g_ptr_array_add(record->deviating, ranked(result, result->deviating->pdata[i]));
     return record;
 }

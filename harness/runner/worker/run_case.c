@@ -2,7 +2,7 @@
 
 #include "suites/lib/oracle_operator.h"
 
-json_t *worker_run_case(const Case *test, CaseRun *run)
+CaseRecord *worker_run_case(const Case *test, CaseRun *run)
 {
     const DeviceInfo *info = run->device->info;
     CaseResult *result = &run->result;
@@ -14,11 +14,12 @@ json_t *worker_run_case(const Case *test, CaseRun *run)
     for (unsigned i = 0; i < run->kernels->len; i++)
         result->emulated |= device_emulates(info, run->kernels->pdata[i]);
 
-    json_t *record = record_of_case_result(result);
-    if (info->compile_only && !result->error && !result->forbidden)
-        json_object_update_new(
-            record,
-            json_pack("{ss so si}", "status", status_names[STATUS_COMPILED], "reason",
-                      json_sprintf("built for %s; nothing ran", info->api_version), "checked", 0));
+    CaseRecord *record = record_of_case_result(result);
+    if (info->compile_only && !result->error && !result->forbidden) {
+        g_autoptr(CaseRecord) compiled = case_record_new(STATUS_COMPILED, NULL);
+        field_printf(&compiled->reason, "built for %s; nothing ran", info->api_version);
+        case_record_set_status(record, compiled);
+        record->checked = 0;
+    }
     return record;
 }

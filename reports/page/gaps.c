@@ -1,4 +1,6 @@
-#include "reports/page/causes.h"
+#include "reports/page/gaps.h"
+
+#include "base/dtype.h"
 
 #define BIT(mark) (1U << (mark))
 enum { LEGAL = BIT(MARK_RIGHT) | BIT(MARK_EMULATED) | BIT(MARK_WEAK) | BIT(MARK_DEVIATING) };
@@ -20,91 +22,99 @@ static const struct {
     [MARK_UNSUPPORTED] = { LEGAL | BIT(MARK_COMPILED) | BIT(MARK_WRONG) },
 };
 
-/* A skip's reason is "SUBJECT: WHY". The first row that matches names its cause; a reason that
- * matches none is its own cause. */
+/* The name of the gap that a skip belongs to. The skip's subject goes between the two parts. */
 static const struct {
-    const char *pattern, *cause;
-} wordings[] = {
-    { "has no such (?:function|instruction) for [iu]\\d+$", "missing integer builtins" },
-    { "has no such (?:function|instruction) for (\\w+)$", "missing \\1 builtins" },
-    { "has no names? for th(?:is|e) limit", "missing names for limits" },
-    { "^\\d+ bytes of ([\\w -]+):", "too little room for \\1" },
-    { "^\\d+ buffers:", "too few buffer bindings" },
-    { "^a buffer of \\d+", "buffers too small" },
-    { "^groups of \\d+:", "work-groups too small" },
-    { "^v(\\d+): ", "no vectors of \\1 lanes" },
-    { "^language: ", "no kernel in a language that it takes" },
-    { "^conversion: ", "missing conversions" },
-    { "^sat: ", "missing saturating conversions" },
-    { "^rounding mode: ", "missing rounding modes" },
-    { "^([\\w -]{1,40}): ", "no \\1" },
-    { "^$", "unsupported, with no reason given" },
+    const char *start, *end; /* `end` is NULL if the name has no subject */
+} skip_gaps[SKIP_CAUSE_COUNT] = {
+    [SKIP_TYPE] = { "no ", "" },
+    [SKIP_FEATURE] = { "no ", "" },
+    [SKIP_OPERATION] = { "missing ", " builtins" },
+    [SKIP_LIMIT_NAME] = { "missing names for limits" },
+    [SKIP_LANES] = { "no vectors of ", " lanes" },
+    [SKIP_LANGUAGE] = { "no kernel in a language that it takes" },
+    [SKIP_CONVERSION] = { "missing conversions" },
+    [SKIP_SATURATION] = { "missing saturating conversions" },
+    [SKIP_ROUNDING] = { "missing rounding modes" },
+    [SKIP_ROOM] = { "too little room for ", "" },
+    [SKIP_BUFFER_COUNT] = { "too few buffer bindings" },
+    [SKIP_BUFFER_SIZE] = { "buffers too small" },
+    [SKIP_GROUP_SIZE] = { "work-groups too small" },
 };
 
 typedef struct {
-    const Matrix *matrix;
+    const ResultMatrix *matrix;
     Gaps gaps;
-    GRegex *patterns[G_N_ELEMENTS(wordings)];
-    GHashTable *causes; /* by reason */
     GHashTable *by_key;
     GString *key;
-} Finder;
+} GapFinder;
 
-static char *reword(const Finder *finder, const char *reason)
+static void append_clean(GString *key, const char *text)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(wordings); i++) {
-        g_autoptr(GMatchInfo) match = NULL;
-        if (g_regex_match(finder->patterns[i], reason, 0, &match))
-            return g_match_info_expand_references(match, wordings[i].cause, NULL);
-    }
-    return text_clean(reason, -1);
+    g_autofree char *clean = text_clean(text, -1);
+    g_string_append(key, clean);
 }
 
-static void append_cause(Finder *finder, const Result *result, Mark mark)
+static void append_skip_cause(GString *key, const CaseSummary *result)
 {
-    if (kinds[mark].cause) {
-        g_string_append_c(g_string_append(finder->key, kinds[mark].cause), ' ');
-        g_string_append_len(finder->key, result->name, (gssize)name_prefix(result->name, 1));
+    const char *start = skip_gaps[result->skip_cause].start,
+               *end = skip_gaps[result->skip_cause].end;
+    if (!start) {
+        append_clean(key, *result->reason ? result->reason : "unsupported, with no reason given");
         return;
     }
-    char *cause = g_hash_table_lookup(finder->causes, result->reason);
-    if (!cause) {
-        cause = reword(finder, result->reason);
-        g_hash_table_insert(finder->causes, (char *)result->reason, cause);
+    g_string_append(key, start);
+    if (!end)
+        return;
+    /* A builtin that one integer type lacks is usually missing for all, so they share a gap. */
+    Dtype type;
+    bool is_integer = result->skip_cause == SKIP_OPERATION &&
+                      dtype_from_name(result->skip_subject, &type) && !dtype_is_float(type) &&
+                      type != DTYPE_BOOL;
+    append_clean(key, is_integer ? "integer" : result->skip_subject);
+    g_string_append(key, end);
+}
+
+static void append_cause(GString *key, const CaseSummary *result, Mark mark)
+{
+    if (mark == MARK_UNSUPPORTED) {
+        append_skip_cause(key, result);
+        return;
     }
-    g_string_append(finder->key, cause);
+    g_string_append_c(g_string_append(key, kinds[mark].cause), ' ');
+    g_string_append_len(key, result->name, (gssize)name_prefix(result->name, 1));
 }
 
 static void place_clear(void *place)
 {
-    g_free(((Place *)place)->name);
+    g_free(((GapPlace *)place)->name);
 }
 
 static GArray *places_new(void)
 {
-    GArray *places = g_array_new(false, false, sizeof(Place));
+    GArray *places = g_array_new(false, false, sizeof(GapPlace));
     g_array_set_clear_func(places, place_clear);
     return places;
 }
 
-/* Names come in order, so a place that is there already is the last. */
+/* The names come in order, so if the place exists already, it is the last one. */
 static void add_place(GArray *places, const char *name, unsigned parts, unsigned cases)
 {
     size_t length = name_prefix(name, parts);
-    Place *last = places->len ? &g_array_index(places, Place, places->len - 1) : NULL;
+    GapPlace *last = places->len ? &g_array_index(places, GapPlace, places->len - 1) : NULL;
     if (last && strncmp(last->name, name, length) == 0 && !last->name[length])
         last->cases += cases;
     else
-        g_array_append_vals(places, &(Place){ g_strndup(name, length), cases }, 1);
+        g_array_append_vals(places, &(GapPlace){ g_strndup(name, length), cases }, 1);
 }
 
-static Gap *gap_for(Finder *finder, const Column *column, const Result *result, bool everywhere)
+static Gap *gap_for(GapFinder *finder, const MatrixColumn *column, const CaseSummary *result,
+                    bool everywhere)
 {
     Mark mark = mark_of(result);
     g_string_assign(finder->key, column->backend);
     g_string_append_c(finder->key, everywhere ? '\1' : '\2');
     size_t cause_start = finder->key->len;
-    append_cause(finder, result, mark);
+    append_cause(finder->key, result, mark);
     Gap *gap = g_hash_table_lookup(finder->by_key, finder->key->str);
     if (gap)
         return gap;
@@ -114,8 +124,9 @@ static Gap *gap_for(Finder *finder, const Column *column, const Result *result, 
         .backend = column->backend,
         .cause = g_strdup(finder->key->str + cause_start),
         .mark = mark,
+        .skip_cause = result->skip_cause,
         .everywhere = everywhere,
-        .shares = g_new0(Share, finder->matrix->width),
+        .shares = g_new0(GapShare, finder->matrix->width),
         .places = places_new(),
     };
     g_ptr_array_add(finder->gaps.all, gap);
@@ -123,7 +134,7 @@ static Gap *gap_for(Finder *finder, const Column *column, const Result *result, 
     return gap;
 }
 
-static void count_case(Gap *gap, const Matrix *matrix, unsigned row)
+static void count_case(Gap *gap, const ResultMatrix *matrix, unsigned row)
 {
     gap->cases++;
     add_place(gap->places, matrix->names->pdata[row], 2, 1);
@@ -132,15 +143,15 @@ static void count_case(Gap *gap, const Matrix *matrix, unsigned row)
             (kinds[gap->mark].better >> mark_of(matrix->columns[i].cells[row])) & 1;
 }
 
-static void find_in_row(Finder *finder, unsigned row, GPtrArray *counted)
+static void find_in_row(GapFinder *finder, unsigned row, GPtrArray *counted)
 {
-    const Matrix *matrix = finder->matrix;
+    const ResultMatrix *matrix = finder->matrix;
     unsigned present = 0;
     for (unsigned i = 0; i < matrix->width; i++)
         present |= BIT(mark_of(matrix->columns[i].cells[row]));
     g_ptr_array_set_size(counted, 0);
     for (unsigned i = 0; i < matrix->width; i++) {
-        const Result *result = matrix->columns[i].cells[row];
+        const CaseSummary *result = matrix->columns[i].cells[row];
         Mark mark = mark_of(result);
         bool everywhere = !(present & kinds[mark].better);
         /* Most emulated cases are so by design, and no device could do better. A mistake in a case
@@ -160,22 +171,23 @@ static void find_in_row(Finder *finder, unsigned row, GPtrArray *counted)
 
 static int compare_places(const void *a, const void *b)
 {
-    const Place *first = a, *second = b;
+    const GapPlace *first = a, *second = b;
     if (first->cases != second->cases)
         return first->cases > second->cases ? -1 : 1;
     return strcmp(first->name, second->name);
 }
 
-static void settle_places(Gap *gap)
+static void sort_places(Gap *gap)
 {
     GArray *suites = places_new();
     for (unsigned i = 0; i < gap->places->len; i++) {
-        const Place *place = &g_array_index(gap->places, Place, i);
+        const GapPlace *place = &g_array_index(gap->places, GapPlace, i);
         add_place(suites, place->name, 1, place->cases);
     }
-    /* The operators of a missing builtin are the news; those of a missing type are not. */
+    /* A missing type affects nearly every operator, so its suites are listed instead. For missing
+     * builtins the operators are what the reader wants to know. */
     bool is_broad = gap->mark == MARK_UNSUPPORTED && gap->places->len > FEW_OPERATORS &&
-                    !g_str_has_suffix(gap->cause, " builtins");
+                    gap->skip_cause != SKIP_OPERATION;
     g_array_unref(is_broad ? gap->places : suites);
     if (is_broad)
         gap->places = suites;
@@ -188,8 +200,8 @@ static int compare_gaps(const void *a, const void *b)
     int order = strcmp(first->backend, second->backend);
     if (order || first->everywhere != second->everywhere)
         return order ? order : first->everywhere - second->everywhere;
-    return compare_places(&(Place){ first->cause, first->cases },
-                          &(Place){ second->cause, second->cases });
+    return compare_places(&(GapPlace){ first->cause, first->cases },
+                          &(GapPlace){ second->cause, second->cases });
 }
 
 static void gap_free(void *data)
@@ -201,26 +213,22 @@ static void gap_free(void *data)
     g_free(gap);
 }
 
-Gaps gaps_of(const Matrix *matrix)
+Gaps gaps_of(const ResultMatrix *matrix)
 {
-    g_autoptr(GHashTable) causes = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
+
     g_autoptr(GHashTable) by_key = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GString) key = g_string_new(NULL);
     g_autoptr(GPtrArray) counted = g_ptr_array_new();
     Gaps gaps = { g_ptr_array_new_with_free_func(gap_free), g_new0(unsigned *, matrix->width + 1) };
-    Finder finder = { matrix, gaps, .causes = causes, .by_key = by_key, .key = key };
-    for (size_t i = 0; i < G_N_ELEMENTS(wordings); i++)
-        finder.patterns[i] = g_regex_new(wordings[i].pattern, 0, 0, NULL);
+    GapFinder finder = { matrix, gaps, by_key, key };
     for (unsigned i = 0; i < matrix->width; i++)
         gaps.ids[i] = g_new0(unsigned, matrix->names->len + 1);
 
     for (unsigned row = 0; row < matrix->names->len; row++)
         find_in_row(&finder, row, counted);
     for (unsigned i = 0; i < gaps.all->len; i++)
-        settle_places(gaps.all->pdata[i]);
+        sort_places(gaps.all->pdata[i]);
     g_ptr_array_sort(gaps.all, compare_gaps);
-    for (size_t i = 0; i < G_N_ELEMENTS(wordings); i++)
-        g_regex_unref(finder.patterns[i]);
     return gaps;
 }
 

@@ -41,7 +41,7 @@ static void name_fields(GString *csv, const char *name, unsigned first, unsigned
     }
 }
 
-static void reason_field(GString *csv, const Result *result)
+static void reason_field(GString *csv, const CaseSummary *result)
 {
     g_autofree char *weakness = result ? weak_pass_text(result) : NULL;
     field(csv, weakness ? weakness : result ? result->reason : "");
@@ -52,9 +52,9 @@ static void end_row(GString *csv)
     csv->str[csv->len - 1] = '\n';
 }
 
-char *matrix_render(const Run *run)
+char *matrix_render(const Journal *journal)
 {
-    g_auto(Matrix) matrix = matrix_of(run);
+    g_auto(ResultMatrix) matrix = matrix_of(journal);
     GString *csv = g_string_new("case,suite,operator,type,");
     for (unsigned i = 0; i < matrix.width; i++)
         field(csv, matrix.columns[i].id);
@@ -75,15 +75,16 @@ char *matrix_render(const Run *run)
     return g_string_free(csv, false);
 }
 
-static void append_peak(GString *csv, const Accuracy *accuracy, const Column *column, Peak peak)
+static void append_peak(GString *csv, const AccuracyRow *accuracy, const MatrixColumn *column,
+                        AccuracyPeak peak)
 {
-    const Result *worst = column->cells[peak.worst];
+    const CaseSummary *worst = column->cells[peak.worst];
     if (mark_of(worst) > MARK_RIGHT)
         return;
-    const Result *largest = peak.largest < 0 ? NULL : column->cells[peak.largest];
-    g_autoptr(json_t) record =
-        largest && largest->has_details && largest->max_ulp > 0 ? run_record(largest) : NULL;
-    const json_t *example = json_object_get(record, "largest");
+    const CaseSummary *largest = peak.largest < 0 ? NULL : column->cells[peak.largest];
+    g_autoptr(CaseRecord) record =
+        largest && largest->has_details && largest->max_ulp > 0 ? summary_record(largest) : NULL;
+    const MismatchRecord *value = record ? record->largest : NULL;
     char ulps[G_ASCII_DTOSTR_BUF_SIZE] = "";
     if (largest)
         g_ascii_formatd(ulps, sizeof ulps, "%.6g", largest->max_ulp);
@@ -91,15 +92,9 @@ static void append_peak(GString *csv, const Accuracy *accuracy, const Column *co
     g_autofree char *weakness = weak_pass_text(worst);
     name_fields(csv, accuracy->name, 1, 2);
     const char *const fields[] = {
-        accuracy->emulated ? "yes" : "no",
-        column->id,
-        ulps,
-        record_text(example, "bound"),
-        mark_word(worst),
-        record_text(example, "what"),
-        (largest ? largest : worst)->name,
-        record_text(column->record, "name"),
-        record_text(column->record, "driver_version"),
+        accuracy->emulated ? "yes" : "no", column->id,           ulps,
+        value ? value->bound : "",         mark_word(worst),     value ? value->what : "",
+        (largest ? largest : worst)->name, column->device->name, column->device->driver_version,
         weakness ? weakness : "",
     };
     for (size_t i = 0; i < G_N_ELEMENTS(fields); i++)
@@ -107,15 +102,15 @@ static void append_peak(GString *csv, const Accuracy *accuracy, const Column *co
     end_row(csv);
 }
 
-char *errors_render(const Run *run)
+char *errors_render(const Journal *journal)
 {
-    g_auto(Matrix) matrix = matrix_of(run);
+    g_auto(ResultMatrix) matrix = matrix_of(journal);
     g_autoptr(GPtrArray) accuracies = accuracies_of(&matrix);
     GString *csv = g_string_new(
         "function,type,emulated,device,max_ulp,bound,result,at,case,device_name,driver_version,"
         "note\n");
     for (unsigned k = 0; k < accuracies->len; k++) {
-        const Accuracy *accuracy = accuracies->pdata[k];
+        const AccuracyRow *accuracy = accuracies->pdata[k];
         for (unsigned i = 0; i < matrix.width; i++)
             append_peak(csv, accuracy, &matrix.columns[i], accuracy->peaks[i]);
     }

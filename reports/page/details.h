@@ -13,4 +13,5 @@ typedef struct {
 
 /* Appends lines of "KEY JSON", so that the page need parse only what it shows. What does not fit in
  * about `room` bytes is left out, the least important first, and its records are not parsed. */
-LeftOut site_pack(GString *json, const Matrix *matrix, const GPtrArray *accuracies, size_t room);
+LeftOut details_pack(GString *json, const ResultMatrix *matrix, const GPtrArray *accuracies,
+                     size_t room);
