@@ -61,7 +61,7 @@ step_threads() {
     # shellcheck disable=SC2046
     enter threads --enable-sanitizers=thread CFLAGS='-O1 -g1' $(only opencl)
     export G_SLICE=always-malloc TSAN_OPTIONS="suppressions='$top/tests/soundness/threads.supp'"
-    CK_RUN_SUITE=tally UNIT_THINNING=8 make -s check TESTS='tests/soundness/threads.bats tests/unit.sh'
+    CK_RUN_SUITE=error_stats UNIT_THINNING=8 make -s check TESTS='tests/soundness/threads.bats tests/unit.sh'
 }
 
 step_aarch64() {

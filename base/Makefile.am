@@ -24,6 +24,8 @@ libbase_la_SOURCES = \
 	base/operations/typed_definitions.c \
 	base/operations/typed_definitions.h \
 	base/order.h \
+	base/packed.c \
+	base/packed.h \
 	base/parallel.c \
 	base/parallel.h \
 	base/random.h \

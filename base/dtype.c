@@ -1,28 +1,12 @@
 #include "base/dtype.h"
 
+#include <assert.h>
 #include <float.h>
 #include <math.h>
 #include <string.h>
 
-const DtypeInfo dtypes[DTYPE_COUNT] = {
-    [DTYPE_BOOL] = { .name = "bool", .bits = 8 },
-    [DTYPE_I8] = { .name = "i8", .bits = 8 },
-    [DTYPE_I16] = { .name = "i16", .bits = 16 },
-    [DTYPE_I32] = { .name = "i32", .bits = 32 },
-    [DTYPE_I64] = { .name = "i64", .bits = 64 },
-    [DTYPE_U8] = { .name = "u8", .bits = 8 },
-    [DTYPE_U16] = { .name = "u16", .bits = 16 },
-    [DTYPE_U32] = { .name = "u32", .bits = 32 },
-    [DTYPE_U64] = { .name = "u64", .bits = 64 },
-    [DTYPE_F16] = { "f16", 16, 11, -14, SPECIALS_IEEE, 0x7bff, 65504, 0x1p-14 },
-    [DTYPE_BF16] = { "bf16", 16, 8, -126, SPECIALS_IEEE, 0x7f7f, 0x1.fep127, 0x1p-126 },
-    [DTYPE_F32] = { "f32", 32, 24, -126, SPECIALS_IEEE, 0x7f7fffff, FLT_MAX, FLT_MIN },
-    [DTYPE_F64] = { "f64", 64, 53, -1022, SPECIALS_IEEE, 0x7fefffffffffffff, DBL_MAX, DBL_MIN },
-    [DTYPE_F8E4M3FN] = { "f8e4m3fn", 8, 4, -6, SPECIALS_FN, 0x7e, 448, 0x1p-6 },
-    [DTYPE_F8E5M2] = { "f8e5m2", 8, 3, -14, SPECIALS_IEEE, 0x7b, 57344, 0x1p-14 },
-    [DTYPE_F8E4M3FNUZ] = { "f8e4m3fnuz", 8, 4, -7, SPECIALS_FNUZ, 0x7f, 240, 0x1p-7 },
-    [DTYPE_F8E5M2FNUZ] = { "f8e5m2fnuz", 8, 3, -15, SPECIALS_FNUZ, 0x7f, 57344, 0x1p-15 },
-};
+#define DTYPE_INFO(a, b, id, family, ...) [id] = { __VA_ARGS__ },
+const DtypeInfo dtypes[DTYPE_COUNT] = { DTYPE_TABLE(DTYPE_INFO, , ) };
 
 const char *const limit_names[LIMIT_COUNT] = {
     "max", "lowest", "min_normal", "min_subnormal", "epsilon",
@@ -70,38 +54,12 @@ bool dtype_from_name(const char *name, Dtype *type)
 
 Dtype dtype_integer(unsigned bytes, bool is_signed)
 {
-    return (is_signed ? DTYPE_I8 : DTYPE_U8) + __builtin_ctz(bytes);
-}
-
-uint64_t dtype_load(Dtype type, const void *array, size_t index)
-{
-    switch (dtype_bytes(type)) {
-    case 1:
-        return ((const uint8_t *)array)[index];
-    case 2:
-        return ((const uint16_t *)array)[index];
-    case 4:
-        return ((const uint32_t *)array)[index];
-    default:
-        return ((const uint64_t *)array)[index];
-    }
-}
-
-void dtype_store(Dtype type, void *array, size_t index, uint64_t bits)
-{
-    switch (dtype_bytes(type)) {
-    case 1:
-        ((uint8_t *)array)[index] = (uint8_t)bits;
-        break;
-    case 2:
-        ((uint16_t *)array)[index] = (uint16_t)bits;
-        break;
-    case 4:
-        ((uint32_t *)array)[index] = (uint32_t)bits;
-        break;
-    default:
-        ((uint64_t *)array)[index] = bits;
-    }
+    Dtype type = 0;
+    while (type < DTYPE_COUNT && !(dtype_in(type, is_signed ? TYPES_SIGNED : TYPES_UNSIGNED) &&
+                                   dtype_width(type) == 8 * bytes))
+        type++;
+    assert(type < DTYPE_COUNT);
+    return type;
 }
 
 int64_t dtype_extend(Dtype type, uint64_t bits)

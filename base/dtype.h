@@ -1,36 +1,69 @@
 /* Number formats: how each type is laid out, and exact conversions to and from double. */
 #pragma once
 
+#include "base/packed.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
 typedef enum {
-    DTYPE_BOOL,
-    DTYPE_I8,
-    DTYPE_I16,
-    DTYPE_I32,
-    DTYPE_I64,
-    DTYPE_U8,
-    DTYPE_U16,
-    DTYPE_U32,
-    DTYPE_U64,
-    DTYPE_F16,
-    DTYPE_BF16,
-    DTYPE_F32,
-    DTYPE_F64,
-    DTYPE_F8E4M3FN,
-    DTYPE_F8E5M2,
-    DTYPE_F8E4M3FNUZ,
-    DTYPE_F8E5M2FNUZ,
-    DTYPE_COUNT
-} Dtype;
+    DTYPES_BOOL,
+    DTYPES_SIGNED,
+    DTYPES_UNSIGNED,
+    DTYPES_ARITHMETIC_FLOAT,
+    DTYPES_STORAGE_FLOAT, /* the APIs convert to and from it, but do not compute in it */
+} DtypeFamily;
 
-/* Sets of types, as bit masks. */
+typedef enum {
+    SPECIALS_IEEE,
+    SPECIALS_FN,   /* no infinity; the last pattern of each sign is NaN */
+    SPECIALS_FNUZ, /* no infinity; the pattern of -0 is the only NaN */
+} Specials;
+
+/* The table of formats. A row has the id and the family, and then the fields of DtypeInfo. `a` and
+ * `b` are passed on to X. */
+/* clang-format off */
+#define DTYPE_TABLE(X, a, b) \
+    X(a, b, DTYPE_BOOL, DTYPES_BOOL, "bool", 8, 0) \
+    X(a, b, DTYPE_I8, DTYPES_SIGNED, "i8", 8, 0) \
+    X(a, b, DTYPE_I16, DTYPES_SIGNED, "i16", 16, 0) \
+    X(a, b, DTYPE_I32, DTYPES_SIGNED, "i32", 32, 0) \
+    X(a, b, DTYPE_I64, DTYPES_SIGNED, "i64", 64, 0) \
+    X(a, b, DTYPE_U8, DTYPES_UNSIGNED, "u8", 8, 0) \
+    X(a, b, DTYPE_U16, DTYPES_UNSIGNED, "u16", 16, 0) \
+    X(a, b, DTYPE_U32, DTYPES_UNSIGNED, "u32", 32, 0) \
+    X(a, b, DTYPE_U64, DTYPES_UNSIGNED, "u64", 64, 0) \
+    X(a, b, DTYPE_F16, DTYPES_ARITHMETIC_FLOAT, "f16", 16, \
+      11, -14, SPECIALS_IEEE, 0x7bff, 65504, 0x1p-14) \
+    X(a, b, DTYPE_BF16, DTYPES_ARITHMETIC_FLOAT, "bf16", 16, \
+      8, -126, SPECIALS_IEEE, 0x7f7f, 0x1.fep127, 0x1p-126) \
+    X(a, b, DTYPE_F32, DTYPES_ARITHMETIC_FLOAT, "f32", 32, \
+      24, -126, SPECIALS_IEEE, 0x7f7fffff, FLT_MAX, FLT_MIN) \
+    X(a, b, DTYPE_F64, DTYPES_ARITHMETIC_FLOAT, "f64", 64, \
+      53, -1022, SPECIALS_IEEE, 0x7fefffffffffffff, DBL_MAX, DBL_MIN) \
+    X(a, b, DTYPE_F8E4M3FN, DTYPES_STORAGE_FLOAT, "f8e4m3fn", 8, \
+      4, -6, SPECIALS_FN, 0x7e, 448, 0x1p-6) \
+    X(a, b, DTYPE_F8E5M2, DTYPES_STORAGE_FLOAT, "f8e5m2", 8, \
+      3, -14, SPECIALS_IEEE, 0x7b, 57344, 0x1p-14) \
+    X(a, b, DTYPE_F8E4M3FNUZ, DTYPES_STORAGE_FLOAT, "f8e4m3fnuz", 8, \
+      4, -7, SPECIALS_FNUZ, 0x7f, 240, 0x1p-7) \
+    X(a, b, DTYPE_F8E5M2FNUZ, DTYPES_STORAGE_FLOAT, "f8e5m2fnuz", 8, \
+      3, -15, SPECIALS_FNUZ, 0x7f, 57344, 0x1p-15)
+/* clang-format on */
+
+#define DTYPE_ID(a, b, id, ...) id,
+typedef enum { DTYPE_TABLE(DTYPE_ID, , ) DTYPE_COUNT } Dtype;
+_Static_assert(DTYPE_COUNT < 32, "a set of types must fit in an int");
+
+/* Sets of types, as bit masks. TYPES_OF gives a family's types of one width, or of any for 0. */
 #define DTYPE_BIT(type) (1U << (type))
+#define DTYPE_BIT_IF(wanted, width, id, family, name, bits, ...)                                   \
+    | ((family) == (wanted) && (!(width) || (width) == (bits)) ? DTYPE_BIT(id) : 0)
+#define TYPES_OF(family, width) (0 DTYPE_TABLE(DTYPE_BIT_IF, family, width))
 enum {
-    TYPES_SIGNED = DTYPE_BIT(DTYPE_U8) - DTYPE_BIT(DTYPE_I8),
-    TYPES_UNSIGNED = DTYPE_BIT(DTYPE_F16) - DTYPE_BIT(DTYPE_U8),
+    TYPES_SIGNED = TYPES_OF(DTYPES_SIGNED, 0),
+    TYPES_UNSIGNED = TYPES_OF(DTYPES_UNSIGNED, 0),
     TYPES_INTEGER = TYPES_SIGNED | TYPES_UNSIGNED,
     TYPES_INTEGER32 = DTYPE_BIT(DTYPE_I32) | DTYPE_BIT(DTYPE_U32),
     TYPES_INTEGER64 = DTYPE_BIT(DTYPE_I64) | DTYPE_BIT(DTYPE_U64),
@@ -38,17 +71,12 @@ enum {
     TYPES_BF16 = DTYPE_BIT(DTYPE_BF16),
     TYPES_F32 = DTYPE_BIT(DTYPE_F32),
     TYPES_F64 = DTYPE_BIT(DTYPE_F64),
-    TYPES_ARITHMETIC_FLOAT = TYPES_F16 | TYPES_BF16 | TYPES_F32 | TYPES_F64,
-    TYPES_FP8 = DTYPE_BIT(DTYPE_COUNT) - DTYPE_BIT(DTYPE_F8E4M3FN),
-    TYPES_FLOAT = TYPES_ARITHMETIC_FLOAT | TYPES_FP8,
+    TYPES_FP8 = TYPES_OF(DTYPES_STORAGE_FLOAT, 8),
+    TYPES_ARITHMETIC_FLOAT = TYPES_OF(DTYPES_ARITHMETIC_FLOAT, 0),
+    TYPES_STORAGE_FLOAT = TYPES_OF(DTYPES_STORAGE_FLOAT, 0),
+    TYPES_FLOAT = TYPES_ARITHMETIC_FLOAT | TYPES_STORAGE_FLOAT,
     TYPES_ANY = DTYPE_BIT(DTYPE_COUNT) - 1,
 };
-
-typedef enum {
-    SPECIALS_IEEE,
-    SPECIALS_FN,   /* no infinity; the last pattern of each sign is NaN */
-    SPECIALS_FNUZ, /* no infinity; the pattern of -0 is the only NaN */
-} Specials;
 
 typedef struct {
     const char *name;
@@ -67,7 +95,7 @@ typedef enum {
     ROUND_TOWARD_ZERO,
     ROUND_UP,
     ROUND_DOWN,
-    ROUND_EITHER, /* a promise, not a mode: either neighbour may come back */
+    ROUND_EITHER, /* not a mode: it means that either neighbour is allowed */
 } Rounding;
 
 /* What a device says of its arithmetic in one floating-point type. */
@@ -106,7 +134,7 @@ static inline unsigned dtype_width(Dtype type)
     return dtypes[type].bits;
 }
 
-/* The bytes that hold one value by itself. */
+/* The bytes that hold one value by itself. For an array, use dtype_array_bytes. */
 static inline unsigned dtype_bytes(Dtype type)
 {
     return (dtype_width(type) + 7) / 8;
@@ -125,9 +153,22 @@ static inline uint64_t dtype_sign_bit(Dtype type)
 /* The integer type of the given size in bytes. */
 Dtype dtype_integer(unsigned bytes, bool is_signed);
 
-/* A value travels as its bit pattern in the low bits of a uint64_t. */
-uint64_t dtype_load(Dtype type, const void *array, size_t index);
-void dtype_store(Dtype type, void *array, size_t index, uint64_t bits);
+/* A value travels as its bit pattern in the low bits of a uint64_t. Arrays of a type that is
+ * narrower than a byte are packed, as packed.h describes. */
+static inline uint64_t dtype_load(Dtype type, const void *array, size_t index)
+{
+    return packed_load(dtype_width(type), array, index);
+}
+
+static inline void dtype_store(Dtype type, void *array, size_t index, uint64_t bits)
+{
+    packed_store(dtype_width(type), array, index, bits);
+}
+
+static inline size_t dtype_array_bytes(Dtype type, size_t count)
+{
+    return packed_bytes(dtype_width(type), count);
+}
 
 /* An integer, sign-extended if its type is signed. */
 int64_t dtype_extend(Dtype type, uint64_t bits);

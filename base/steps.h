@@ -42,7 +42,7 @@ static inline __attribute__((always_inline)) uint64_t steps_apart(StepScale scal
     return (steps & ~a_is_nan) | (a_is_nan ^ b_is_nan);
 }
 
-/* A count of steps as a Ruling's distance. */
+/* A count of steps as a double, which is infinite between a NaN and a number. */
 static inline double steps_as_distance(uint64_t steps)
 {
     return steps == STEPS_TO_NAN ? INFINITY : (double)steps;

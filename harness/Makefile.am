@@ -9,6 +9,7 @@ libharness_a_SOURCES = \
 	harness/commands/call_atomic.c \
 	harness/commands/call_conversion.c \
 	harness/commands/call_integer.c \
+	harness/commands/call_kinds.c \
 	harness/commands/call_kinds.h \
 	harness/commands/call_limits.c \
 	harness/commands/call_math.c \

@@ -1,10 +1,11 @@
 noinst_LIBRARIES += libreferences.a
 libreferences_a_SOURCES = \
+	references/contracts/accuracy.c \
 	references/contracts/atomic_rules.c \
 	references/contracts/atomic_rules.h \
-	references/contracts/contract.c \
 	references/contracts/contract.h \
 	references/contracts/cuda.c \
+	references/contracts/cuda.h \
 	references/contracts/derivations.c \
 	references/contracts/derivations.h \
 	references/contracts/hip.c \
@@ -13,8 +14,12 @@ libreferences_a_SOURCES = \
 	references/contracts/integer_rules.c \
 	references/contracts/integer_rules.h \
 	references/contracts/opencl.c \
-	references/contracts/relaxed.c \
+	references/contracts/opencl.h \
+	references/contracts/portable.c \
+	references/contracts/registry.c \
+	references/contracts/tables.h \
 	references/contracts/vulkan.c \
+	references/interval.h \
 	references/judge/alternatives.c \
 	references/judge/alternatives.h \
 	references/judge/bound.c \

@@ -109,7 +109,7 @@ bool reducer_is_exact(const Reducer *reducer, Dtype type, const uint64_t *values
 Explanation explain_reduction(const Reducer *reducer, Dtype type, const uint64_t *values,
                               size_t count, uint64_t got)
 {
-    g_autofree void *elements = g_malloc_n(count, dtype_bytes(type));
+    g_autofree void *elements = g_malloc(dtype_array_bytes(type, count));
     for (size_t i = 0; i < count; i++)
         dtype_store(type, elements, i, values[i]);
     uint32_t index = 0;

@@ -8,7 +8,7 @@ typedef enum { FOLD_SUM, FOLD_PRODUCT, FOLD_MIN, FOLD_MAX } Fold;
 typedef struct {
     const char *name;
     Fold fold;
-    bool indexed; /* also gives the first place of its result */
+    bool indexed; /* it also gives the first index at which its result occurs */
 } Reducer;
 
 enum { REDUCER_COUNT = 6 };

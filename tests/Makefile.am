@@ -1,5 +1,6 @@
 unit_sources = \
 	tests/unit/agreement_test.c \
+	tests/unit/contracts_test.c \
 	tests/unit/conversion_range_test.c \
 	tests/unit/conversion_test.c \
 	tests/unit/dtype_test.c \
@@ -13,6 +14,7 @@ unit_sources = \
 	tests/unit/interpreter_test.c \
 	tests/unit/main.c \
 	tests/unit/narrowing_test.c \
+	tests/unit/operations_test.c \
 	tests/unit/pairs_test.c \
 	tests/unit/range_test.c \
 	tests/unit/reducers_test.c \

@@ -9,7 +9,7 @@
 
 typedef void FastReference(double *results, const double *const operands[], size_t count);
 
-/* name, arity, and SLEEF's suffix for its accuracy */
+/* A row has the name, the arity, and SLEEF's suffix for its accuracy */
 #define SLEEF_REFERENCES(X)                                                                        \
     X(acos, 1, u10)                                                                                \
     X(acosh, 1, u10)                                                                               \
@@ -42,8 +42,8 @@ typedef void FastReference(double *results, const double *const operands[], size
     X(tanh, 1, u10)                                                                                \
     X(tgamma, 1, u10)
 
-/* name, and an expression in A, B and C made of operations that IEEE 754 defines exactly, which
- * no C library may answer differently */
+/* A row has the name, and an expression in A, B and C made of operations that IEEE 754 defines
+ * exactly, which no C library may answer differently */
 #define IEEE_REFERENCES(X)                                                                         \
     X(add, sum_to_odd(A, B))                                                                       \
     X(ceil, ceil(A))                                                                               \
@@ -98,7 +98,7 @@ SLEEF_REFERENCES(DECLARE_REFERENCE)
 IEEE_REFERENCES(DECLARE_REFERENCE)
 #undef DECLARE_REFERENCE
 
-/* Built on those above. `results` does not overlap the operands. */
+/* These are built on those above. `results` does not overlap the operands. */
 FastReference fast_acospi, fast_asinpi, fast_atanpi, fast_atan2pi;
 FastReference fast_cos_turns, fast_sin_turns, fast_tanpi;
 FastReference fast_gamma, fast_log_gamma, fast_powr, fast_rootn;

@@ -4,8 +4,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* For inner steps. The last step of each function is the one that can bring a result close to a
- * representable value, and MPFR keeps the side of that. */
+/* The precision of intermediate steps. Only a function's last step can bring its result close to a
+ * representable value, and MPFR reports on which side of that value the result lies. */
 enum { INNER = 256 };
 
 #define UNARY(name) int define_##name(mpfr_ptr result, mpfr_srcptr x, mpfr_rnd_t rounding)
@@ -83,7 +83,8 @@ UNARY(atanpi)
     return define_atan2pi(result, x, one, rounding);
 }
 
-/* sin(pi * x + quarters * pi / 2), reduced exactly. `zero` is the result where that is one. */
+/* sin(pi * x + quarters * pi / 2), reduced exactly. `zero` is returned where the result is a zero.
+ */
 static int sine_of_turns(mpfr_ptr result, double x, int quarters, double zero, mpfr_rnd_t rounding)
 {
     if (!isfinite(x))

@@ -1,7 +1,4 @@
-#include "base/value_text.h"
-#include "harness/commands/call_kinds.h"
-
-#include <inttypes.h>
+#include "harness/commands/call.h"
 
 /* A name without a suite belongs to the first of these that has it for the call's type. */
 static const CallKind *const kinds[] = {
@@ -21,20 +18,20 @@ static GPtrArray *names_of(const CallKind *kind)
     return names;
 }
 
-/* The part of --op that names one of the kind's operations, or NULL. */
-static const char *name_within(const CallKind *kind, const char *op)
+/* The part of --op that names one of the kind's operations, or NULL. `index` is optional. */
+static const char *name_within(const CallKind *kind, const char *op, unsigned *index)
 {
     g_autofree char *prefix = g_strconcat(kind->suite, ".", NULL);
     const char *name = g_str_has_prefix(op, prefix) ? op + strlen(prefix) : op;
     g_autoptr(GPtrArray) names = names_of(kind);
-    return holds(names, name) ? name : NULL;
+    return g_ptr_array_find_with_equal_func(names, name, g_str_equal, index) ? name : NULL;
 }
 
 static bool check_operation(const char *op, GError **error)
 {
     g_autoptr(GPtrArray) offered = g_ptr_array_new();
     for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++) {
-        if (name_within(kinds[i], op))
+        if (name_within(kinds[i], op, NULL))
             return true;
         g_autoptr(GPtrArray) names = names_of(kinds[i]);
         for (unsigned k = 0; k < names->len; k++) {
@@ -63,13 +60,13 @@ static bool choose_kind(Call *call, GError **error)
     unsigned taken = 0;
     for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++) {
         call->kind = kinds[i];
-        call->name = name_within(call->kind, call->op_text);
+        call->name = name_within(call->kind, call->op_text, &call->index);
         /* This variant asks for the math function where there is an integer operator too. */
         bool is_widened = call->kind == &call_kind_integer &&
                           g_strcmp0(call->variant_text, "tof32") == 0 &&
-                          name_within(&call_kind_math, call->op_text);
+                          name_within(&call_kind_math, call->op_text, NULL);
         if (call->name && !is_widened)
-            taken |= call->kind->types(call->name);
+            taken |= call->kind->types(call);
         if (dtype_in(call->type, taken))
             return true;
     }
@@ -82,68 +79,9 @@ static bool choose_kind(Call *call, GError **error)
                        call->type_text);
 }
 
-bool call_read_variant(const Call *call, const char *const *names, unsigned *index, GError **error)
-{
-    g_autoptr(GPtrArray) choices = g_ptr_array_new();
-    for (; *names; names++)
-        g_ptr_array_add(choices, (char *)*names);
-    *index = 0;
-    if (call->variant_text && !choices->len)
-        return usage_error(error, "--variant: %s on %s has no variant '%s'", call->op_text,
-                           call->type_text, call->variant_text);
-    return !call->variant_text ||
-           option_choose("--variant", call->variant_text, choices, index, error);
-}
-
-bool call_read_value(const char *option, Dtype type, const char *text, uint64_t *bits,
-                     GError **error)
-{
-    if (value_parse(type, text, bits, dtype_is_float(type) ? error : NULL))
-        return true;
-    if (dtype_is_float(type)) {
-        g_prefix_error(error, "%s: ", option);
-        return false;
-    }
-    g_autofree char *lowest = value_format(type, dtype_limit(type, LIMIT_LOWEST));
-    g_autofree char *highest = value_format(type, dtype_limit(type, LIMIT_MAX));
-    return usage_error(error,
-                       "%s: '%s' is not a value that %s can hold (write a whole number from %s to "
-                       "%s, in decimal or hex, or a bit pattern up to bits:0x%" PRIx64 ")",
-                       option, text, dtypes[type].name, lowest, highest,
-                       type == DTYPE_BOOL ? 1 : dtype_mask(type));
-}
-
-GStrv call_split_operands(const Call *call, unsigned arity, GError **error)
-{
-    if (!call->inputs_text) {
-        usage_error(error, "this command needs --in A[,B...]");
-        return NULL;
-    }
-    g_auto(GStrv) texts = g_strsplit(call->inputs_text, ",", -1);
-    if (g_strv_length(texts) != arity) {
-        usage_error(error, "--in: %s takes %u %s, but got %u", call->op_text, arity,
-                    arity == 1 ? "operand" : "operands, separated by commas", g_strv_length(texts));
-        return NULL;
-    }
-    for (char **text = texts; *text; text++)
-        g_strstrip(*text);
-    return g_steal_pointer(&texts);
-}
-
-bool call_read_operands(Call *call, Dtype type, unsigned arity, GError **error)
-{
-    g_auto(GStrv) texts = call_split_operands(call, arity, error);
-    for (unsigned i = 0; texts && i < arity; i++) {
-        if (!call_read_value("--in", type, texts[i], &call->operands[i], error))
-            return false;
-    }
-    call->operand_count = arity;
-    return texts != NULL;
-}
-
 bool call_read(Call *call, const GOptionEntry *entries, GError **error)
 {
-    /* An operation that cannot be taken is worth saying before what else is missing. */
+    /* An unknown operation is reported first, because the other options do not matter then. */
     if (call->op_text && !check_operation(call->op_text, error))
         return false;
     for (const GOptionEntry *entry = entries; entry->long_name; entry++) {

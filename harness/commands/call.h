@@ -1,11 +1,7 @@
 /* One call of an operation, as `judge` and `eval` take it from the command line. */
 #pragma once
 
-#include "base/operations.h"
-#include "harness/runner/options.h"
-#include "references/contracts/atomic_rules.h"
-#include "references/contracts/image_rules.h"
-#include "references/reducers.h"
+#include "harness/commands/call_kinds.h"
 
 #define CALL_VALUES_HELP                                                                           \
     "OP is an operation as a case's name has it, such as sin, div, tof16, atomic.add,\n"           \
@@ -22,29 +18,6 @@
     "update; sampled or loaded for texture.read; shared or serial for a reduction; and literal,\n" \
     "named, argument or buffer for a limit.\n\n"
 
-typedef struct CallKind CallKind;
-
-typedef enum { MATH_PLAIN, MATH_VIA_F32, MATH_WIDENED, MATH_FAST } MathForm;
-
-typedef struct {
-    char *op_text, *type_text, *inputs_text, *variant_text;
-    const CallKind *kind;
-    const char *name; /* the operation's, without a suite's before it */
-    Dtype type, result_type;
-    uint64_t operands[ONLY_OPERANDS_MAX]; /* integers that are widened are already f32 here */
-    size_t operand_count;
-    unsigned float_types; /* those whose traits on a device bear on the verdict */
-    char *case_name;      /* the case that `eval` runs, though not every call has one */
-    /* Each kind sets what it needs of these. */
-    const Operation *op;
-    MathForm form;
-    Conversion conversion;
-    const Operation *integer;
-    Update update;
-    bool writes_texel;
-    const Reducer *reducer;
-} Call;
-
 /* clang-format off */
 #define CALL_OPTIONS(call) \
     { "op", 0, 0, G_OPTION_ARG_FILENAME, &(call).op_text, "The operation, such as sin, tof16 or atomic.add", "OP" }, \
@@ -55,10 +28,6 @@ typedef struct {
 
 /* Checks that every one of `entries` that the call needs was given, and reads the call's texts. */
 bool call_read(Call *call, const GOptionEntry *entries, GError **error);
-
-/* Reads a value. The error starts with `option`, and for an integer type names its range. */
-bool call_read_value(const char *option, Dtype type, const char *text, uint64_t *bits,
-                     GError **error);
 
 /* The verdict on `got`, on the most lenient device that the contract permits. */
 Explanation call_explain(const Call *call, const Contract *contract, uint64_t got);

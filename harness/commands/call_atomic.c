@@ -8,17 +8,9 @@ static void add_names(GPtrArray *names)
         g_ptr_array_add(names, g_strdup(update_names[op]));
 }
 
-static UpdateOp find_update(const char *name)
+static unsigned types_of(const Call *call)
 {
-    UpdateOp op = 0;
-    while (strcmp(update_names[op], name) != 0)
-        op++;
-    return op;
-}
-
-static unsigned types_of(const char *name)
-{
-    UpdateOp op = find_update(name);
+    UpdateOp op = call->index;
     unsigned types = 0;
     for (Dtype type = 0; type < DTYPE_COUNT; type++) {
         if (atomic_has_update(&(Update){ op, type }) ||
@@ -35,7 +27,7 @@ static bool read_call(Call *call, GError **error)
     Update updates[G_N_ELEMENTS(forms)];
     const char *names[G_N_ELEMENTS(forms) + 1] = { 0 };
     for (unsigned i = 0, count = 0; i < G_N_ELEMENTS(forms); i++) {
-        updates[count] = (Update){ find_update(call->name), call->type, i % 2, i / 2 };
+        updates[count] = (Update){ call->index, call->type, i % 2, i / 2 };
         if (atomic_has_update(&updates[count]))
             names[count++] = forms[i];
     }

@@ -7,9 +7,9 @@ static void add_names(GPtrArray *names)
         g_ptr_array_add(names, g_strconcat("to", dtypes[type].name, NULL));
 }
 
-static unsigned types_of(G_GNUC_UNUSED const char *name)
+static unsigned types_of(G_GNUC_UNUSED const Call *call)
 {
-    return CALL_ANY_TYPE;
+    return TYPES_ANY;
 }
 
 static bool read_form(Call *call, GError **error)
@@ -42,7 +42,7 @@ static bool read_form(Call *call, GError **error)
 
 static bool read_call(Call *call, GError **error)
 {
-    dtype_from_name(call->name + strlen("to"), &call->result_type);
+    call->result_type = call->index;
     if (!read_form(call, error))
         return false;
     call->float_types = DTYPE_BIT(call->type) | DTYPE_BIT(call->result_type);
@@ -56,8 +56,8 @@ static Explanation explain_result(const Call *call, const Contract *contract, ui
     FloatTraits traits[DTYPE_COUNT];
     for (Dtype type = 0; type < DTYPE_COUNT; type++)
         traits[type] = contract->most_lenient(type);
-    ConversionPromise own = conversion_promise(contract, &call->conversion, traits);
-    ConversionPromise portable = conversion_promise(&contract_portable, &call->conversion, traits);
+    ConversionRule own = conversion_rule(contract, &call->conversion, traits);
+    ConversionRule portable = conversion_rule(&contract_portable, &call->conversion, traits);
     return explain_conversion(&own, &portable, call->operands[0], got);
 }
 

@@ -11,9 +11,9 @@ static void add_names(GPtrArray *names)
     g_ptr_array_add(names, g_strdup("clamp"));
 }
 
-static unsigned types_of(const char *name)
+static unsigned types_of(const Call *call)
 {
-    const TestedOperation *tested = tested_operation_find(operation_find(name));
+    const TestedOperation *tested = tested_operation_find(operation_find(call->name));
     return TYPES_INTEGER & ~(tested ? tested->except : 0);
 }
 
@@ -24,17 +24,17 @@ static bool read_call(Call *call, GError **error)
                            "--variant: the integer operator %s needs none; it takes any operands, "
                            "and the contract says which of them are defined",
                            call->name);
-    call->integer = operation_find(call->name);
+    call->op = operation_find(call->name);
     call->case_name =
-        tested_operation_find(call->integer)
+        tested_operation_find(call->op)
             ? g_strjoin(".", "integer", call->name, call->type_text, "loads", NULL)
             : g_strjoin(".", "limits", call->name, call->type_text, "of_buffers", NULL);
-    return call_read_operands(call, call->type, call->integer->arity, error);
+    return call_read_operands(call, call->type, call->op->arity, error);
 }
 
 static Explanation explain_result(const Call *call, const Contract *contract, uint64_t got)
 {
-    return explain_integer(contract, call->integer, call->type, call->operands, got);
+    return explain_integer(contract, call->op, call->type, call->operands, got);
 }
 
 const CallKind call_kind_integer = { "integer", false,     add_names,

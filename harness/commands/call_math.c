@@ -8,7 +8,7 @@ static const struct {
     const char *types_text;
 } forms[] = {
     [MATH_PLAIN] = { "", TYPES_FLOAT },
-    [MATH_VIA_F32] = { "viaf32", TYPES_F16 | TYPES_BF16 | TYPES_FP8,
+    [MATH_VIA_F32] = { "viaf32", TYPES_FLOAT & ~(TYPES_F32 | TYPES_F64),
                        "f16, bf16 and the fp8 types" },
     [MATH_WIDENED] = { "tof32", TYPES_INTEGER | DTYPE_BIT(DTYPE_BOOL),
                        "bool and the integer types" },
@@ -23,9 +23,9 @@ static void add_names(GPtrArray *names)
     }
 }
 
-static unsigned types_of(G_GNUC_UNUSED const char *name)
+static unsigned types_of(G_GNUC_UNUSED const Call *call)
 {
-    return CALL_ANY_TYPE;
+    return TYPES_ANY;
 }
 
 static bool read_form(Call *call, GError **error)
@@ -45,7 +45,7 @@ static bool read_form(Call *call, GError **error)
                        forms[call->form].types_text, call->type_text);
 }
 
-/* How such an integer would be rounded is a conversion's business. */
+/* An integer that f32 cannot hold is refused, because its rounding is judged as a conversion. */
 static bool widen(Dtype type, const char *text, uint64_t *bits, GError **error)
 {
     uint64_t down, up;

@@ -7,7 +7,7 @@ static void add_names(GPtrArray *names)
         g_ptr_array_add(names, g_strdup(reducers[i].name));
 }
 
-static unsigned types_of(G_GNUC_UNUSED const char *name)
+static unsigned types_of(G_GNUC_UNUSED const Call *call)
 {
     return TYPES_INTEGER | TYPES_ARITHMETIC_FLOAT;
 }
@@ -41,9 +41,7 @@ static bool read_call(Call *call, GError **error)
     unsigned index;
     if (!call_read_variant(call, methods, &index, error))
         return false;
-    call->reducer = reducers;
-    while (strcmp(call->reducer->name, call->name) != 0)
-        call->reducer++;
+    call->reducer = &reducers[call->index];
     call->result_type = reducer_result_type(call->reducer, call->type);
     /* A method's kernels are the same in all of its cases. */
     call->case_name =

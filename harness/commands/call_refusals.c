@@ -5,7 +5,7 @@ static const struct {
     const char *suite;
     const char *operations; /* separated by spaces */
     const char *reason;
-    const char *nearest; /* a call that is taken and comes close, or NULL */
+    const char *nearest; /* a similar call that is accepted, or NULL */
 } refusals[] = {
     { "args", "block order scalar struct total",
       "tests how arguments reach a kernel, and computes nothing" },

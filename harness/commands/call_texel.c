@@ -3,13 +3,15 @@
 #include "harness/commands/call_kinds.h"
 #include "references/judge/explain_texel.h"
 
+enum { TEXEL_READ, TEXEL_WRITE };
+
 static void add_names(GPtrArray *names)
 {
     g_ptr_array_add(names, g_strdup("read"));
     g_ptr_array_add(names, g_strdup("write"));
 }
 
-static unsigned types_of(G_GNUC_UNUSED const char *name)
+static unsigned types_of(G_GNUC_UNUSED const Call *call)
 {
     return TYPES_F32 | TYPES_F16 | DTYPE_BIT(DTYPE_U8);
 }
@@ -17,7 +19,7 @@ static unsigned types_of(G_GNUC_UNUSED const char *name)
 static bool read_call(Call *call, GError **error)
 {
     static const char *const readings[] = { "sampled", "loaded", NULL }, *const none[] = { NULL };
-    call->writes_texel = strcmp(call->name, "write") == 0;
+    call->writes_texel = call->index == TEXEL_WRITE;
     const char *const *variants = call->writes_texel ? none : readings;
     unsigned index;
     if (!call_read_variant(call, variants, &index, error))
@@ -32,7 +34,7 @@ static bool read_call(Call *call, GError **error)
 
 static Explanation explain_result(const Call *call, const Contract *contract, uint64_t got)
 {
-    const ImageAccess access = { image_rules_of(contract), call->type, call->writes_texel };
+    const ImageAccess access = { contract->images, call->type, call->writes_texel };
     return explain_texel(&access, call->operands[0], got);
 }
 

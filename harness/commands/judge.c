@@ -1,4 +1,4 @@
-#include "harness/commands/call_kinds.h"
+#include "harness/commands/call.h"
 #include "harness/commands/commands.h"
 
 #include <math.h>

@@ -54,8 +54,8 @@ static uint64_t bits_of(Dtype type, double value)
 /* Where only the sign and the low bits of an integer are promised, how many values those give. */
 static int modulus_of(const Judge *judge)
 {
-    unsigned terms = judge ? judge->own.terms | judge->portable.terms : 0;
-    return terms & TERM_SEVEN_BITS ? 128 : terms & TERM_THREE_BITS ? 8 : 0;
+    unsigned terms = judge ? judge->own.relaxations | judge->portable.relaxations : 0;
+    return terms & RELAX_SEVEN_BITS ? 128 : terms & RELAX_THREE_BITS ? 8 : 0;
 }
 
 static void grow_from_landmarks(ValueSet *set, const Question *question)

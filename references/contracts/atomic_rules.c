@@ -7,30 +7,23 @@ const char *const update_names[UPDATE_COUNT] = {
     "add", "min", "max", "and", "or", "xor", "xchg", "cmpxchg",
 };
 
+/* Each update on a cell in a buffer. In work-group memory it computes the same. */
+static const OperationId update_ids[UPDATE_COUNT] = {
+    OP_ATOMIC_ADD, OP_ATOMIC_MIN, OP_ATOMIC_MAX,  OP_ATOMIC_AND,
+    OP_ATOMIC_OR,  OP_ATOMIC_XOR, OP_ATOMIC_XCHG, OP_ATOMIC_CMPXCHG,
+};
+
 uint64_t atomic_result(const Update *update, uint64_t old, uint64_t operand, uint64_t wanted)
 {
-    Dtype type = update->type;
-    switch (update->op) {
-    case UPDATE_ADD:
-        if (!dtype_is_float(type))
-            return (old + operand) & dtype_mask(type);
-        return dtype_encode(type, dtype_decode(type, old) + dtype_decode(type, operand),
-                            ROUND_NEAREST_EVEN);
-    case UPDATE_MIN:
-        return value_is_less(type, operand, old) ? operand : old;
-    case UPDATE_MAX:
-        return value_is_less(type, old, operand) ? operand : old;
-    case UPDATE_AND:
-        return old & operand;
-    case UPDATE_OR:
-        return old | operand;
-    case UPDATE_XOR:
-        return old ^ operand;
-    case UPDATE_XCHG:
-        return operand;
-    default:
-        return old == wanted ? operand : old;
-    }
+    /* Unlike fmin and fmax, these keep the cell's value where the two are equal or unordered. */
+    if (update->op == UPDATE_MIN)
+        return value_is_less(update->type, operand, old) ? operand : old;
+    if (update->op == UPDATE_MAX)
+        return value_is_less(update->type, old, operand) ? operand : old;
+    const uint64_t operands[] = { old, update->op == UPDATE_CMPXCHG ? wanted : operand, operand };
+    uint64_t result = 0;
+    operation_evaluate(&operations[update_ids[update->op]], update->type, operands, &result);
+    return result;
 }
 
 /* A device's modes and traits describe its arithmetic instructions. Only Vulkan's bind an atomic
@@ -47,31 +40,14 @@ FloatTraits atomic_traits(const Contract *contract, const Update *update, FloatT
 void atomic_init_judge(Judge *judge, const Contract *contract, const Update *update,
                        FloatTraits device)
 {
-    const char *op = update->op == UPDATE_XCHG ? "copy" : update_names[update->op];
-    judge_init(judge, contract, operation_find(op), update->type,
-               atomic_traits(contract, update, device), 1);
-    /* CUDA's sum flushes whatever the compiler's flags say, and only Vulkan promises more. */
+    const Operation *op = update->op == UPDATE_XCHG ? &operations[OP_COPY]
+                                                    : operations[update_ids[update->op]].combines;
+    judge_init(judge, contract, op, update->type, atomic_traits(contract, update, device), 1);
+    /* CUDA's atomic sum flushes subnormals regardless of the compiler's flags, and only Vulkan
+     * promises more. */
     if (update->op == UPDATE_ADD && update->type == DTYPE_F32 && !update->local &&
         !update->via_cas && !contract->atomic_add_follows_traits)
-        judge->own.terms |= TERM_MAY_FLUSH;
-}
-
-static const char *integer_clause(const Contract *contract)
-{
-    static const struct {
-        const char *contracts, *clause;
-    } clauses[] = {
-        { "opencl opencl-embedded", "OpenCL C, Atomic Functions" },
-        { "vulkan", "SPIR-V, Atomic Instructions" },
-        { "cuda", "CUDA Programming Guide, Atomic Functions" },
-        { "hip", "HIP, C++ Language Extensions: Atomic functions" },
-        { "portable", "portable: an atomic update of an integer is exact, and a sum wraps" },
-    };
-    for (size_t i = 0; i < G_N_ELEMENTS(clauses); i++) {
-        if (contract_lists(clauses[i].contracts, contract->name))
-            return clauses[i].clause;
-    }
-    g_assert_not_reached();
+        judge->own.relaxations |= RELAX_MAY_FLUSH;
 }
 
 Explanation explain_atomic(const Contract *contract, const Update *update, FloatTraits device,
@@ -83,7 +59,7 @@ Explanation explain_atomic(const Contract *contract, const Update *update, Float
     uint64_t operand = operands[arity - 1];
     if (!dtype_is_float(update->type)) {
         uint64_t exact = atomic_result(update, operands[0], operand, operands[1]);
-        return explain_exact(call, update->type, &exact, stored, integer_clause(contract));
+        return explain_exact(call, update->type, &exact, stored, contract->atomics_clause);
     }
 
     Judge judge;

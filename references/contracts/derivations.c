@@ -33,7 +33,7 @@ static Interval root_of_square(Formula *f, double x, double sign, double one)
     return roots;
 }
 
-static Interval half_of_exponentials(Formula *f, Step step, double x)
+static Interval half_of_exponentials(Formula *f, FormulaStep step, double x)
 {
     Interval rising = APPLY(EXP, POINT(x)), falling = APPLY(EXP, POINT(-x)), half = POINT(0.5);
     return interval_hull(MUL(formula_binary(f, step, rising, falling), half),
@@ -194,4 +194,9 @@ Interval from_rootn(Formula *f, const double *x)
 Interval from_cbrt(Formula *f, const double *x)
 {
     return from_rootn(f, (const double[]){ x[0], 3 });
+}
+
+double slope_of_tan(double x)
+{
+    return 1 / (cos(x) * cos(x));
 }

@@ -1,10 +1,11 @@
 /* HIP on AMD GPUs. HIP's own accuracy page lists measurements, not bounds, so the figures are
  * those of OCML, the library underneath. They equal OpenCL's except where listed here. */
-#include "references/contracts/contract.h"
+#include "references/contracts/cuda.h"
+#include "references/contracts/opencl.h"
 
 #include <math.h>
 
-/* The figure is for positive operands. Elsewhere only C99's special values are owed. */
+/* The figure is for positive operands. Elsewhere only C99's special values are required. */
 static Bound lgamma_bound(Dtype type, const double *x)
 {
     if (!isfinite(x[0]) || (x[0] <= 2 && x[0] == floor(x[0])))
@@ -16,33 +17,34 @@ static Bound lgamma_bound(Dtype type, const double *x)
 
 DEFINE_BOUND(quotient_bound, isfinite(x[0]) && fabs(x[1]) > 0 ? (Bound)ROUNDED : (Bound)NO_BOUND)
 
-static const Rule rules[] = {
-    { "max min", ROUNDED, ROUNDED, ROUNDED, TERM_EITHER_NAN },
-    { "clamp", ROUNDED, ROUNDED, ROUNDED, TERM_EITHER_NAN | TERM_ORDERED_LIMITS },
+static const AccuracyRow rules[] = {
+    { OPS(OP_MAX, OP_MIN), ROUNDED, ROUNDED, ROUNDED, RELAX_EITHER_NAN },
+    { OPS(OP_CLAMP), ROUNDED, ROUNDED, ROUNDED, RELAX_EITHER_NAN | RELAX_ORDERED_LIMITS },
     /* Clang builds HIP with correctly rounded division and f32 square root by default. */
-    { "div", ROUNDED, ROUNDED, ROUNDED },
-    { "sqrt", ROUNDED, ROUNDED, ULP(3) },
-    { "lgamma lgamma_r", VARYING(lgamma_bound), VARYING(lgamma_bound), VARYING(lgamma_bound) },
+    { OPS(OP_DIV), ROUNDED, ROUNDED, ROUNDED },
+    { OPS(OP_SQRT), ROUNDED, ROUNDED, ULP(3) },
+    { OPS(OP_LGAMMA, OP_LGAMMA_R), VARYING(lgamma_bound), VARYING(lgamma_bound),
+      VARYING(lgamma_bound) },
     /* These have C99's edge cases, and not those that OpenCL C adds. */
-    { "sinpi cospi", ULP(2), ULP(4), ULP(4), TERM_UNSIGNED_ROOT },
-    { "frexp_exp", ROUNDED, ROUNDED, ROUNDED, TERM_FINITE_OPERANDS },
-    { "remquo_quo", VARYING(quotient_bound), VARYING(quotient_bound), VARYING(quotient_bound),
-      TERM_THREE_BITS },
-    { "tan", ULP(2), ULP(5), ULP(5) },
+    { OPS(OP_SINPI, OP_COSPI), ULP(2), ULP(4), ULP(4), RELAX_UNSIGNED_ROOT },
+    { OPS(OP_FREXP_EXP), ROUNDED, ROUNDED, ROUNDED, RELAX_FINITE_OPERANDS },
+    { OPS(OP_REMQUO_QUO), VARYING(quotient_bound), VARYING(quotient_bound), VARYING(quotient_bound),
+      RELAX_THREE_BITS },
+    { OPS(OP_TAN), ULP(2), ULP(5), ULP(5) },
     { 0 },
 };
 
-static void adapt(Promise *promise)
+static void adapt(AccuracyRule *rule)
 {
-    bool is_operator =
-        contract_lists("add sub mul div copy select " FLOAT_COMPARISONS, promise->op->name);
-    promise->clause =
+    bool is_operator = operation_in(
+        rule->op, OPS(OP_ADD, OP_SUB, OP_MUL, OP_DIV, OP_COPY, OP_SELECT, FLOAT_COMPARISONS));
+    rule->clause =
         is_operator ? "IEEE 754, which Clang's operators follow by default in HIP (not normative)"
-                    : promise->contract->clause;
-    promise->terms |= TERM_ADVISORY;
-    if (promise->type == DTYPE_F32 && !promise->traits.keeps_subnormals &&
-        !(promise->op->flags & OPERATION_MOVES))
-        promise->terms |= TERM_MAY_FLUSH;
+                    : rule->contract->clause;
+    rule->relaxations |= RELAX_ADVISORY;
+    if (rule->type == DTYPE_F32 && !rule->traits.keeps_subnormals &&
+        !(rule->op->flags & OPERATION_MOVES))
+        rule->relaxations |= RELAX_MAY_FLUSH;
 }
 
 /* Compilers flush f32 subnormals by default for GPUs before gfx9. */
@@ -51,13 +53,50 @@ static FloatTraits most_lenient(Dtype type)
     return (FloatTraits){ type != DTYPE_F32, true, ROUND_NEAREST_EVEN };
 }
 
+static void adapt_fast(AccuracyRule *rule)
+{
+    opencl_relax(rule);
+    rule->relaxations |= RELAX_ADVISORY;
+    rule->clause = rule->contract->clause;
+}
+
+/* AMD publishes no bounds for -ffast-math. The library is the one under its OpenCL. */
+static const Contract contract_hip_fast = {
+    .name = "hip-fast",
+    .clause = OPENCL_FAST_CLAUSE ", which OCML also serves (not normative)",
+    .types = TYPES_F32,
+    .base = &contract_opencl_fast,
+    .inherited_limits = opencl_inherited_limits,
+    .adapt = adapt_fast,
+    .most_lenient = opencl_fast_traits,
+};
+
+static const ConversionRow conversions[] = {
+    { TYPES_ANY, TYPES_ANY, AS_ANY_FORM, 0,
+      "IEEE 754, in the rounding mode that HIP's intrinsic is named for (not normative)" },
+    { 0 },
+};
+
+static const ImageRules images = {
+    "HIP, Texture Fetching (not normative)",
+    .read_f32 = RELAX_LOOSE_TEXEL,
+    .read_f16 = RELAX_LOOSE_TEXEL,
+    .write = RELAX_MAY_FLUSH,
+    .unorm_write_codes = 1,
+    .defines_normalized = true,
+};
+
 const Contract contract_hip = {
     .name = "hip",
     .clause = "OCML User Guide, Supported functions (not normative)",
     .types = TYPES_FLOAT,
-    .rules = rules,
+    .accuracy = rules,
     .base = &contract_opencl,
     .fast = &contract_hip_fast,
     .adapt = adapt,
     .most_lenient = most_lenient,
+    .conversions = conversions,
+    .integers = &cuda_integers,
+    .images = &images,
+    .atomics_clause = "HIP, C++ Language Extensions: Atomic functions",
 };

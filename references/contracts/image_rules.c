@@ -2,43 +2,6 @@
 
 #include <math.h>
 
-enum {
-    LOOSE = TERM_MAY_FLUSH | TERM_FINITE_OPERANDS | TERM_UNSIGNED_ZERO,
-    OPENCL_WRITE = TERM_MAY_FLUSH | TERM_NEAREST_OR_ZERO,
-};
-
-static const ImageRules all_rules[] = {
-    { &contract_opencl, "OpenCL C, Conversion Rules and Addressing and Filter Modes",
-      .read_f32 = TERM_MAY_FLUSH, .write = OPENCL_WRITE, .unorm_read_ulps = 1.5,
-      .unorm_write_codes = 0.6 },
-    { &contract_opencl_embedded,
-      "OpenCL C, Conversion Rules and Addressing and Filter Modes (embedded profile)",
-      .read_f32 = TERM_MAY_FLUSH, .read_f16 = TERM_MAY_FLUSH, .write = OPENCL_WRITE,
-      .unorm_read_ulps = 2, .unorm_write_codes = 0.6 },
-    /* No float control binds an image instruction. */
-    { &contract_vulkan,
-      "Vulkan, Images (Texel Decode, Texel Encode), Sampling and Fixed-Point Data Conversions",
-      LOOSE, LOOSE, LOOSE, .either_neighbour = true, .unorm_write_codes = 1,
-      .defines_normalized = true },
-    /* Nothing is said of special values in the texture unit. A surface takes bytes as they are. */
-    { &contract_cuda, "CUDA Programming Guide, Texture Fetching and Surface Memory", LOOSE, LOOSE,
-      .unorm_write_codes = 1, .defines_normalized = true },
-    { &contract_hip, "HIP, Texture Fetching (not normative)", LOOSE, LOOSE, TERM_MAY_FLUSH,
-      .unorm_write_codes = 1, .defines_normalized = true },
-    { &contract_portable, "portable: OpenCL's image conversions, with IEEE 754 special values",
-      .write = TERM_NEAREST_OR_ZERO, .unorm_read_ulps = 1.5, .unorm_write_codes = 0.6,
-      .defines_normalized = true },
-};
-
-const ImageRules *image_rules_of(const Contract *contract)
-{
-    for (size_t i = 0; i < G_N_ELEMENTS(all_rules); i++) {
-        if (all_rules[i].contract == contract)
-            return &all_rules[i];
-    }
-    g_assert_not_reached();
-}
-
 Dtype image_result_type(const ImageAccess *access)
 {
     return access->writes ? access->channel : DTYPE_F32;
@@ -54,7 +17,7 @@ double image_exact(const ImageAccess *access, double from)
     return from > 0 ? 255 * fmin(from, 1) : 0;
 }
 
-static unsigned terms_of(const ImageRules *rules, const ImageAccess *access)
+static unsigned relaxations_of(const ImageRules *rules, const ImageAccess *access)
 {
     if (access->writes)
         return rules->write;
@@ -65,18 +28,20 @@ static bool allows_float(const ImageRules *rules, const ImageAccess *access, dou
                          double got)
 {
     Dtype type = access->channel;
-    unsigned terms = terms_of(rules, access);
+    unsigned relaxations = relaxations_of(rules, access);
     if (isnan(from))
         return isnan(got);
-    if (got == 0 && from != 0 && fabs(from) < dtypes[type].min_normal && (terms & TERM_MAY_FLUSH))
+    if (got == 0 && from != 0 && fabs(from) < dtypes[type].min_normal &&
+        (relaxations & RELAX_MAY_FLUSH))
         return true;
-    if (!signbit(got) != !signbit(from) && !(got == 0 && (terms & TERM_UNSIGNED_ZERO)))
+    if (!signbit(got) != !signbit(from) && !(got == 0 && (relaxations & RELAX_UNSIGNED_ZERO)))
         return false;
     if (rules->either_neighbour)
         return got == dtype_round(type, from, ROUND_DOWN) ||
                got == dtype_round(type, from, ROUND_UP);
     return got == dtype_round(type, from, ROUND_NEAREST_EVEN) ||
-           ((terms & TERM_NEAREST_OR_ZERO) && got == dtype_round(type, from, ROUND_TOWARD_ZERO));
+           ((relaxations & RELAX_NEAREST_OR_ZERO) &&
+            got == dtype_round(type, from, ROUND_TOWARD_ZERO));
 }
 
 static bool allows(const ImageRules *rules, const ImageAccess *access, double from, double got)
@@ -109,10 +74,10 @@ static double distance_from_exact(const ImageAccess *access, double from, double
 Ruling image_judge(const ImageAccess *access, double from, double got)
 {
     const ImageRules *rules = access->rules;
-    bool deviates = !allows(image_rules_of(&contract_portable), access, from, got);
+    bool deviates = !allows(contract_portable.images, access, from, got);
     Ruling ruling = { VERDICT_ALLOWED, deviates };
     if ((access->normalized && !rules->defines_normalized) ||
-        (!isfinite(from) && (terms_of(rules, access) & TERM_FINITE_OPERANDS)))
+        (!isfinite(from) && (relaxations_of(rules, access) & RELAX_FINITE_OPERANDS)))
         ruling.verdict = VERDICT_UNDEFINED;
     else if (!allows(rules, access, from, got))
         ruling = (Ruling){ VERDICT_FORBIDDEN };

@@ -1,20 +1,7 @@
-/* What each API promises of images, and the verdict on one channel of a texel. */
+/* The verdict on one channel of a texel, under a contract's rules for images. */
 #pragma once
 
 #include "references/judge/judge.h"
-
-typedef struct {
-    const Contract *contract;
-    const char *clause;
-    /* Terms for float channels. Unless they say otherwise, a write rounds to nearest even. */
-    unsigned read_f32, read_f16, write;
-    bool either_neighbour;   /* is what a narrowing write may give */
-    bool defines_normalized; /* which texel a normalised coordinate finds */
-    /* 0 where the API gives the formula and no figure: between the ends, only another code's
-     * value is then wrong. */
-    double unorm_read_ulps;
-    double unorm_write_codes; /* an error of a whole code is never allowed */
-} ImageRules;
 
 /* A kernel reads a channel as an f32, or writes an f32 to it. */
 typedef struct {
@@ -23,8 +10,6 @@ typedef struct {
     bool writes;
     bool normalized; /* the coordinates are */
 } ImageAccess;
-
-const ImageRules *image_rules_of(const Contract *contract);
 
 Dtype image_result_type(const ImageAccess *access);
 

@@ -1,4 +1,4 @@
-/* What each API promises of integer operators, and the verdict on one result. */
+/* What a contract promises of an integer operation, and the verdict on one result. */
 #pragma once
 
 #include "base/operations.h"
@@ -8,11 +8,11 @@ typedef struct {
     bool is_defined;
     uint64_t result; /* the only one that is allowed, if it is defined */
     const char *clause;
-} IntegerPromise;
+} IntegerRule;
 
-/* For the operator as the API's language has it on scalars of this type. */
-IntegerPromise integer_promise(const Contract *contract, const Operation *op, Dtype type,
-                               const uint64_t *operands);
+/* For the operation as the API's language has it on scalars of this type. */
+IntegerRule integer_rule(const Contract *contract, const Operation *op, Dtype type,
+                         const uint64_t *operands);
 
 Explanation explain_integer(const Contract *contract, const Operation *op, Dtype type,
                             const uint64_t *operands, uint64_t got);

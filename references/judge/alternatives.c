@@ -3,11 +3,11 @@
 #include <math.h>
 
 /* A double holds the product of two f32 exactly, and rounding their sum twice is harmless. */
-static unsigned in_two_steps(const Promise *promise, const double *x, double *values)
+static unsigned in_two_steps(const AccuracyRule *rule, const double *x, double *values)
 {
-    Dtype type = promise->type;
+    Dtype type = rule->type;
     double normal = dtypes[type].min_normal, product = x[0] * x[1];
-    bool flushes = promise->terms & TERM_MAY_FLUSH;
+    bool flushes = rule->relaxations & RELAX_MAY_FLUSH;
     double sum = dtype_round(type, product, ROUND_NEAREST_EVEN) + x[2];
     unsigned count = 0;
     values[count++] = dtype_round(type, sum, ROUND_NEAREST_EVEN);
@@ -19,40 +19,40 @@ static unsigned in_two_steps(const Promise *promise, const double *x, double *va
 }
 
 /* Whether x - floor(x) has one rounding, to nearest even. In f64 it has an error bound instead. */
-static bool rounds_fraction_to_nearest(const Promise *promise)
+static bool rounds_fraction_to_nearest(const AccuracyRule *rule)
 {
-    return promise->rounding == ROUND_NEAREST_EVEN && promise->bound.kind == BOUND_ROUNDED;
+    return rule->rounding == ROUND_NEAREST_EVEN && rule->bound.kind == BOUND_ROUNDED;
 }
 
-bool leeway_requires_one(const Promise *promise, double x)
+bool alternatives_require_one(const AccuracyRule *rule, double x)
 {
-    return (promise->terms & TERM_MAY_REACH_ONE) && rounds_fraction_to_nearest(promise) && x < 0 &&
-           x >= -dtype_gap(promise->type, 0.5) / 2;
+    return (rule->relaxations & RELAX_MAY_REACH_ONE) && rounds_fraction_to_nearest(rule) && x < 0 &&
+           x >= -dtype_gap(rule->type, 0.5) / 2;
 }
 
-static bool may_reach_one(const Promise *promise, double x)
+static bool may_reach_one(const AccuracyRule *rule, double x)
 {
-    if (rounds_fraction_to_nearest(promise))
-        return leeway_requires_one(promise, x);
-    return x < 0 && x > -dtype_gap(promise->type, 0.5);
+    if (rounds_fraction_to_nearest(rule))
+        return alternatives_require_one(rule, x);
+    return x < 0 && x > -dtype_gap(rule->type, 0.5);
 }
 
-unsigned leeway_alternatives(const Promise *promise, const double *x, double *values)
+unsigned alternatives_list(const AccuracyRule *rule, const double *x, double *values)
 {
-    const DtypeInfo *info = &dtypes[promise->type];
-    unsigned terms = promise->terms;
-    if (terms & TERM_MAY_SPLIT)
-        return in_two_steps(promise, x, values);
-    if ((terms & TERM_EITHER_EXTREME) && (x[0] == 0 || isnan(x[0])))
+    const DtypeInfo *info = &dtypes[rule->type];
+    unsigned relaxations = rule->relaxations;
+    if (relaxations & RELAX_MAY_SPLIT)
+        return in_two_steps(rule, x, values);
+    if ((relaxations & RELAX_EITHER_EXTREME) && (x[0] == 0 || isnan(x[0])))
         values[0] = x[0] == 0 ? -INT32_MAX : INT32_MAX;
-    else if ((terms & TERM_SKIPS_SUBNORMALS) && (terms & TERM_MAY_FLUSH) && x[0] == 0 &&
-             fabs(x[1]) > 0)
+    else if ((relaxations & RELAX_SKIPS_SUBNORMALS) && (relaxations & RELAX_MAY_FLUSH) &&
+             x[0] == 0 && fabs(x[1]) > 0)
         values[0] = copysign(info->min_normal, x[1]);
-    else if ((terms & TERM_EITHER_EQUAL) && x[0] == x[1])
+    else if ((relaxations & RELAX_EITHER_EQUAL) && x[0] == x[1])
         values[0] = x[0];
-    else if ((terms & TERM_MAY_REACH_ONE) && may_reach_one(promise, x[0]))
+    else if ((relaxations & RELAX_MAY_REACH_ONE) && may_reach_one(rule, x[0]))
         values[0] = 1;
-    else if ((terms & TERM_SMALL_POWER_FLUSHES) && x[1] < info->min_exponent)
+    else if ((relaxations & RELAX_SMALL_POWER_FLUSHES) && x[1] < info->min_exponent)
         values[0] = 0;
     else
         return 0;
@@ -66,13 +66,13 @@ static bool is_same_quotient(const double *x, double exact, double got, double m
     return has_quotient && fmod(got - exact, modulus) == 0 && (got == 0 || (got < 0) == negative);
 }
 
-bool leeway_admits(const Promise *promise, const double *x, double exact, double got)
+bool alternatives_admit(const AccuracyRule *rule, const double *x, double exact, double got)
 {
-    if (promise->terms & (TERM_SEVEN_BITS | TERM_THREE_BITS))
-        return is_same_quotient(x, exact, got, promise->terms & TERM_SEVEN_BITS ? 128 : 8);
+    if (rule->relaxations & (RELAX_SEVEN_BITS | RELAX_THREE_BITS))
+        return is_same_quotient(x, exact, got, rule->relaxations & RELAX_SEVEN_BITS ? 128 : 8);
     double values[MAX_ALTERNATIVES];
-    bool any_zero = promise->terms & TERM_MAY_FLUSH;
-    for (unsigned i = leeway_alternatives(promise, x, values); i-- > 0;) {
+    bool any_zero = rule->relaxations & RELAX_MAY_FLUSH;
+    for (unsigned i = alternatives_list(rule, x, values); i-- > 0;) {
         if (isnan(got) ? isnan(values[i])
                        : got == values[i] && (any_zero || !signbit(got) == !signbit(values[i])))
             return true;

@@ -1,16 +1,17 @@
-/* Results that a contract names for one operator, beside those near the exact one. */
+/* Results that a contract allows for one operation although they are not near the exact result. */
 #pragma once
 
 #include "references/contracts/contract.h"
 
 enum { MAX_ALTERNATIVES = 3 };
 
-/* Returns how many there are at these operands. */
-unsigned leeway_alternatives(const Promise *promise, const double *x, double *values);
+/* Stores the alternative results for these operands in `values`, and returns their number. */
+unsigned alternatives_list(const AccuracyRule *rule, const double *x, double *values);
 
-/* Whether the operator is a fract that must round up to 1 at this operand. The exact result, which
+/* True if the operation is a fract that must round up to 1 at this operand. The exact result, which
  * is OpenCL's and stops short of 1, is then wrong. */
-bool leeway_requires_one(const Promise *promise, double x);
+bool alternatives_require_one(const AccuracyRule *rule, double x);
 
-/* Whether `got` is one of them, or a quotient that is right in as many bits as are promised. */
-bool leeway_admits(const Promise *promise, const double *x, double exact, double got);
+/* True if `got` is one of the alternatives, or a quotient that is correct in as many bits as are
+ * promised. */
+bool alternatives_admit(const AccuracyRule *rule, const double *x, double exact, double got);

@@ -2,20 +2,20 @@
 
 #include <math.h>
 
-bool bound_resolve(Formula *formula, const Promise *promise, Bound bound, const double *operands,
-                   Tolerance *tolerance)
+bool bound_resolve(Formula *formula, const AccuracyRule *rule, Bound bound, const double *operands,
+                   ResolvedBound *resolved)
 {
-    *tolerance = (Tolerance){
+    *resolved = (ResolvedBound){
         .bound = bound,
-        .rounding = promise->rounding,
-        .any_overflow = (promise->terms & TERM_ANY_OVERFLOW) && bound.kind != BOUND_ROUNDED,
+        .rounding = rule->rounding,
+        .any_overflow = (rule->relaxations & RELAX_ANY_OVERFLOW) && bound.kind != BOUND_ROUNDED,
         .nearest_or_zero =
-            promise->rounding == ROUND_EITHER && (promise->terms & TERM_NEAREST_OR_ZERO),
+            rule->rounding == ROUND_EITHER && (rule->relaxations & RELAX_NEAREST_OR_ZERO),
     };
     if (bound.kind != BOUND_INHERITED)
         return bound.kind != BOUND_NONE;
-    tolerance->extremes = bound.formula(formula, operands);
-    return !isnan(tolerance->extremes.low);
+    resolved->extremes = bound.formula(formula, operands);
+    return !isnan(resolved->extremes.low);
 }
 
 /* An infinity stands for everything beyond it, so it has only an inner side to check. */
@@ -84,7 +84,7 @@ static bool is_truncated_overflow(Stage *stage, const Exact *exact, double value
 
 static bool is_rounded(Stage *stage, const Exact *exact, double value, Rounding rounding)
 {
-    if (exact->offset == 0 && exact->doubt == 0)
+    if (exact->offset == 0 && exact->error_margin == 0)
         return value == exact->base;
     if (rounding == ROUND_NEAREST_EVEN)
         return is_near_nearest(stage, exact, value, 0);
@@ -110,22 +110,22 @@ static bool is_as_accurate(Stage *stage, const Exact *exact, double value, Inter
             exact_below(stage, exact, exact_midpoint(exact, value, extremes.high), ends_count));
 }
 
-bool bound_accepts(Stage *stage, const Tolerance *tolerance, const Exact *exact, double value)
+bool bound_accepts(Stage *stage, const ResolvedBound *resolved, const Exact *exact, double value)
 {
-    double amount = tolerance->bound.amount;
+    double amount = resolved->bound.amount;
     /* Such an infinity needs the bound to pass the largest finite value, not just to touch it. */
-    bool ends_count = !(tolerance->any_overflow && isinf(value));
+    bool ends_count = !(resolved->any_overflow && isinf(value));
     if (!ends_count)
         value = copysign(dtypes[exact->type].max, value);
-    if ((tolerance->any_overflow || tolerance->rounding != ROUND_NEAREST_EVEN) &&
+    if ((resolved->any_overflow || resolved->rounding != ROUND_NEAREST_EVEN) &&
         is_truncated_overflow(stage, exact, value, ends_count))
         return true;
-    switch (tolerance->bound.kind) {
+    switch (resolved->bound.kind) {
     case BOUND_ROUNDED:
-        if (tolerance->nearest_or_zero)
+        if (resolved->nearest_or_zero)
             return is_rounded(stage, exact, value, ROUND_NEAREST_EVEN) ||
                    is_rounded(stage, exact, value, ROUND_TOWARD_ZERO);
-        return is_rounded(stage, exact, value, tolerance->rounding);
+        return is_rounded(stage, exact, value, resolved->rounding);
     case BOUND_ULP:
         return is_within(stage, exact, value, amount * exact_ulp(stage, exact), ends_count);
     case BOUND_STEPS:
@@ -137,7 +137,7 @@ bool bound_accepts(Stage *stage, const Tolerance *tolerance, const Exact *exact,
     case BOUND_INHERITED:
         return (amount > 0 &&
                 is_within(stage, exact, value, amount * exact_ulp(stage, exact), ends_count)) ||
-               is_as_accurate(stage, exact, value, tolerance->extremes, ends_count);
+               is_as_accurate(stage, exact, value, resolved->extremes, ends_count);
     default:
         return true;
     }
@@ -156,92 +156,92 @@ bool bound_may_underflow(Stage *stage, Bound bound, const Exact *exact)
                    exact_position(exact, normal, gaps), false);
 }
 
-/* How far from the exact result the bound reaches, roughly, in gaps. */
-static double rough_reach(const Tolerance *tolerance, const Exact *exact)
+/* Roughly how far the bound extends from the exact result, in gaps. */
+static double rough_width(const ResolvedBound *resolved, const Exact *exact)
 {
-    switch (tolerance->bound.kind) {
+    switch (resolved->bound.kind) {
     case BOUND_ABSOLUTE:
-        return tolerance->bound.amount / exact->gap;
+        return resolved->bound.amount / exact->gap;
     case BOUND_RELATIVE:
-        return tolerance->bound.amount * fabs(exact->base / exact->gap + exact->offset);
+        return resolved->bound.amount * fabs(exact->base / exact->gap + exact->offset);
     case BOUND_INHERITED:
-        return fmax(fabs(exact_position(exact, tolerance->extremes.low, 0) - exact->offset),
-                    fabs(exact_position(exact, tolerance->extremes.high, 0) - exact->offset));
+        return fmax(fabs(exact_position(exact, resolved->extremes.low, 0) - exact->offset),
+                    fabs(exact_position(exact, resolved->extremes.high, 0) - exact->offset));
     default:
-        return tolerance->bound.amount;
+        return resolved->bound.amount;
     }
 }
 
-double bound_in_ulps(Stage *stage, const Tolerance *tolerance, const Exact *exact)
+double bound_in_ulps(Stage *stage, const ResolvedBound *resolved, const Exact *exact)
 {
-    switch (tolerance->bound.kind) {
+    switch (resolved->bound.kind) {
     case BOUND_ROUNDED:
-        return tolerance->rounding == ROUND_NEAREST_EVEN ? 0.5 : 1;
+        return resolved->rounding == ROUND_NEAREST_EVEN ? 0.5 : 1;
     case BOUND_ULP:
-        return tolerance->bound.amount;
+        return resolved->bound.amount;
     case BOUND_STEPS:
-        return tolerance->bound.amount + 0.5;
+        return resolved->bound.amount + 0.5;
     default:
-        return fmax(rough_reach(tolerance, exact) / exact_ulp(stage, exact),
-                    tolerance->bound.kind == BOUND_INHERITED ? tolerance->bound.amount : 0);
+        return fmax(rough_width(resolved, exact) / exact_ulp(stage, exact),
+                    resolved->bound.kind == BOUND_INHERITED ? resolved->bound.amount : 0);
     }
 }
 
-/* The last accepted value in one direction: estimated in doubles, and in a close call settled by
- * the test that judges results. */
-static double last_accepted(Stage *stage, const Tolerance *tolerance, const Exact *exact,
+/* Finds the last accepted value in one direction. It is estimated in doubles, and a close call is
+ * settled by bound_accepts. */
+static double last_accepted(Stage *stage, const ResolvedBound *resolved, const Exact *exact,
                             int direction)
 {
-    double reach = rough_reach(tolerance, exact);
-    if (tolerance->bound.kind == BOUND_ULP)
+    double reach = rough_width(resolved, exact);
+    if (resolved->bound.kind == BOUND_ULP)
         reach *= exact_ulp(stage, exact);
-    if (tolerance->bound.kind == BOUND_INHERITED && tolerance->bound.amount > 0)
-        reach = fmax(reach, tolerance->bound.amount * exact_ulp(stage, exact));
+    if (resolved->bound.kind == BOUND_INHERITED && resolved->bound.amount > 0)
+        reach = fmax(reach, resolved->bound.amount * exact_ulp(stage, exact));
     double estimate = exact->base + (exact->offset + direction * reach) * exact->gap;
     double inner = dtype_round(exact->type, estimate, direction > 0 ? ROUND_DOWN : ROUND_UP);
     double outer = dtype_step(exact->type, inner, direction);
     double blur = (fabs(exact->base) + (fabs(exact->offset) + reach) * exact->gap) * 0x1p-48 +
-                  4 * exact->doubt * exact->gap;
+                  4 * exact->error_margin * exact->gap;
     if (reach > 0 && isfinite(outer) && fabs(estimate - inner) > blur &&
         fabs(outer - estimate) > blur)
         return inner;
-    if (bound_accepts(stage, tolerance, exact, outer))
+    if (bound_accepts(stage, resolved, exact, outer))
         return outer;
-    if (bound_accepts(stage, tolerance, exact, inner))
+    if (bound_accepts(stage, resolved, exact, inner))
         return inner;
     return dtype_step(exact->type, inner, -direction);
 }
 
-Interval bound_interval(Formula *formula, const Promise *promise, Bound bound,
+Interval bound_interval(Stage *stage, Formula *formula, const AccuracyRule *rule, Bound bound,
                         const double *operands, const Exact *exact)
 {
-    Tolerance tolerance;
+    ResolvedBound resolved;
     bool overflows = fabs(exact->base) == dtypes[exact->type].max &&
-                     (exact->base > 0 ? exact_above(formula->stage, exact, 1, true)
-                                      : exact_below(formula->stage, exact, -1, true));
+                     (exact->base > 0 ? exact_above(stage, exact, 1, true)
+                                      : exact_below(stage, exact, -1, true));
     if (!isfinite(exact->base) || overflows ||
-        !bound_resolve(formula, promise, bound, operands, &tolerance))
+        !bound_resolve(formula, rule, bound, operands, &resolved))
         return interval_anything();
     if (bound.kind == BOUND_STEPS) {
-        Interval nearest = bound_interval(formula, promise, (Bound)ROUNDED, operands, exact);
+        Interval nearest = bound_interval(stage, formula, rule, (Bound)ROUNDED, operands, exact);
         return isnan(nearest.low)
                    ? nearest
                    : (Interval){ dtype_step(exact->type, nearest.low, -(int64_t)bound.amount),
                                  dtype_step(exact->type, nearest.high, (int64_t)bound.amount) };
     }
-    if (bound.kind == BOUND_ROUNDED && exact->doubt == 0) {
+    if (bound.kind == BOUND_ROUNDED && exact->error_margin == 0) {
         if (exact->offset == 0)
             return interval_point(exact->base);
-        if (tolerance.rounding == ROUND_EITHER && !tolerance.nearest_or_zero) {
+        if (resolved.rounding == ROUND_EITHER && !resolved.nearest_or_zero) {
             double outer = exact->base + copysign(exact->gap, exact->offset);
             return fabs(outer) > dtypes[exact->type].max
                        ? interval_anything()
                        : (Interval){ MIN(exact->base, outer), MAX(exact->base, outer) };
         }
     }
-    double low = last_accepted(formula->stage, &tolerance, exact, -1);
-    double high = last_accepted(formula->stage, &tolerance, exact, 1);
-    /* The strict screen accepts neither side of a doubtful tie. */
-    formula->stage->stuck |= low > high;
+    double low = last_accepted(stage, &resolved, exact, -1);
+    double high = last_accepted(stage, &resolved, exact, 1);
+    /* The strict stage accepts neither side of a tie that is within the error margin. */
+    stage->stuck |= low > high;
     return low <= high ? (Interval){ low, high } : interval_anything();
 }

@@ -7,13 +7,13 @@
 /* One conversion, on one device, under one contract. */
 typedef struct {
     Conversion conversion; /* with the rounding that is promised, which may be ROUND_EITHER */
-    unsigned terms;
+    unsigned relaxations;
     const char *clause;
-} ConversionPromise;
+} ConversionRule;
 
 /* `traits` has an entry for each type. */
-ConversionPromise conversion_promise(const Contract *contract, const Conversion *conversion,
-                                     const FloatTraits *traits);
+ConversionRule conversion_rule(const Contract *contract, const Conversion *conversion,
+                               const FloatTraits *traits);
 
 typedef struct {
     bool undefined;
@@ -21,17 +21,17 @@ typedef struct {
     bool or_zero;          /* and also a zero of either sign */
 } ConversionResults;
 
-ConversionResults conversion_allowed(const ConversionPromise *promise, uint64_t operand);
+ConversionResults conversion_allowed(const ConversionRule *rule, uint64_t operand);
 
-/* How `inner` and `outer` come about for a finite operand of up to 32 bits. */
+/* The rounding that gives `inner` and `outer`, for a finite operand of up to 32 bits. */
 typedef struct {
     Rounding rounding; /* with ROUND_EITHER, toward zero for `inner` and away for `outer` */
     int precision;     /* of a floating-point result */
 } ConversionGrid;
 
-ConversionGrid conversion_grid(const ConversionPromise *promise);
+ConversionGrid conversion_grid(const ConversionRule *rule);
 
-/* `portable` is the same conversion's promise under the portable contract. The error is 0, and the
+/* `portable` is the same conversion's rule under the portable contract. The error is 0, and the
  * distance is in steps from the result that is rounded once. */
-Ruling conversion_judge(const ConversionPromise *own, const ConversionPromise *portable,
-                        uint64_t operand, uint64_t got);
+Ruling conversion_judge(const ConversionRule *own, const ConversionRule *portable, uint64_t operand,
+                        uint64_t got);

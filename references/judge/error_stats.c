@@ -68,7 +68,7 @@ void stats_note_example(ErrorStats *stats, Ruling ruling, const uint64_t *operan
 void stats_note(ErrorStats *stats, const Judge *judge, Ruling ruling, const uint64_t *operands,
                 uint64_t got)
 {
-    /* In finer digits, screens differ between instruction sets. */
+    /* The error is rounded, because its last digits differ between instruction sets. */
     Sample sample = { { operands[0], operands[1], operands[2] },
                       got,
                       judge_coarse_error(ruling.error) };
@@ -121,13 +121,13 @@ typedef struct {
     size_t count;
     ErrorStats *total;
     GMutex lock;
-} Arrays;
+} JudgedArrays;
 
 static void judge_block(ErrorStats *stats, const Judge *judge, const void *const operands[],
                         const void *results, size_t first, size_t count)
 {
     uint64_t bits[BLOCK][MAX_OPERANDS] = { { 0 } };
-    double columns[MAX_OPERANDS][BLOCK] = { { 0 } }, screened[BLOCK];
+    double columns[MAX_OPERANDS][BLOCK] = { { 0 } }, fast_value[BLOCK];
     for (unsigned k = 0; k < judge->op->arity; k++) {
         Dtype type = operation_operand_type(judge->op, judge->type, k);
         for (size_t i = 0; i < count; i++) {
@@ -135,14 +135,14 @@ static void judge_block(ErrorStats *stats, const Judge *judge, const void *const
             columns[k][i] = dtype_decode(type, bits[i][k]);
         }
     }
-    judge_fast_values(judge, screened, (const double *[]){ columns[0], columns[1], columns[2] },
+    judge_fast_values(judge, fast_value, (const double *[]){ columns[0], columns[1], columns[2] },
                       count);
 
     Dtype result_type = operation_result_type(judge->op, judge->type);
     for (size_t i = 0; i < count; i++) {
         const double values[MAX_OPERANDS] = { columns[0][i], columns[1][i], columns[2][i] };
         uint64_t got = dtype_load(result_type, results, first + i);
-        stats_add(stats, judge, judge_screened(judge, bits[i], values, screened[i], got), bits[i],
+        stats_add(stats, judge, judge_fast(judge, bits[i], values, fast_value[i], got), bits[i],
                   got);
     }
 }
@@ -156,7 +156,7 @@ void stats_judge_serially(ErrorStats *stats, const Judge *judge, const void *con
 
 static void judge_share(size_t block, void *context)
 {
-    Arrays *arrays = context;
+    JudgedArrays *arrays = context;
     ErrorStats stats = { 0 };
     size_t first = block * BLOCK;
     judge_block(&stats, arrays->judge, arrays->operands, arrays->results, first,
@@ -169,7 +169,7 @@ static void judge_share(size_t block, void *context)
 void stats_judge_arrays(ErrorStats *stats, const Judge *judge, const void *const operands[],
                         const void *results, size_t count)
 {
-    Arrays arrays = {
+    JudgedArrays arrays = {
         .judge = judge, .operands = operands, .results = results, .count = count, .total = stats
     };
     g_mutex_init(&arrays.lock);

@@ -11,7 +11,8 @@ typedef struct {
     double error; /* coarse; among forbidden and deviating values, the ruling's distance */
 } Sample;
 
-/* The worst few, by error and then by operands, so that they do not depend on who saw them first.
+/* The worst few samples. They are ordered by error and then by operands, so that the choice does
+ * not depend on the order of the threads.
  */
 typedef struct {
     unsigned count;
@@ -35,15 +36,15 @@ void stats_add(ErrorStats *stats, const Judge *judge, Ruling ruling, const uint6
 /* Keeps the value if it is among the worst, and does not count it. */
 void stats_note(ErrorStats *stats, const Judge *judge, Ruling ruling, const uint64_t *operands,
                 uint64_t got);
-/* The same among the forbidden and the deviating values only. */
+/* Like stats_note, but it only considers forbidden and deviating values. */
 void stats_note_example(ErrorStats *stats, Ruling ruling, const uint64_t *operands, uint64_t got);
-/* Whether a value at this distance is further off than one that is kept, or there is room. */
+/* True if a value at this distance would be kept. */
 bool worst_is_outdone(const Worst *worst, double distance);
 /* Counts values, and keeps none. */
 void stats_count(ErrorStats *stats, Verdict verdict, bool deviates, uint64_t count);
 void stats_merge(ErrorStats *stats, const ErrorStats *other);
 
-/* Judges `count` results on every core. Arrays are in the operator's own types. */
+/* Judges `count` results on every core. Arrays are in the operation's own types. */
 void stats_judge_arrays(ErrorStats *stats, const Judge *judge, const void *const operands[],
                         const void *results, size_t count);
 /* The same on the calling thread, which must be in the default floating-point environment. */

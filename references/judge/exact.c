@@ -74,40 +74,40 @@ static int side_of_one(const Operation *op, const double *operands)
 }
 
 /* Much of the range of exp, cos or tanh gives 1 to within the margin, and the ulp changes at 1.
- * Keeping the doubt wholly on the known side spares all those inputs from MPFR. */
+ * Keeping the error margin wholly on the known side spares all those inputs from MPFR. */
 static Exact beside_one(Dtype type, double sign, int side)
 {
     Exact exact = on_grid(type, sign * (side > 0 ? 1 : 1 - FAST_MARGIN));
     double reach = 2 * FAST_MARGIN / exact.gap;
     exact.offset = sign * (side > 0 ? reach : 1 - reach);
-    exact.doubt = reach - 0x1p-52;
+    exact.error_margin = reach - 0x1p-52;
     return exact;
 }
 
-Exact exact_from_screen(const Operation *op, Dtype type, const double *operands, double screened)
+Exact exact_from_fast(const Operation *op, Dtype type, const double *operands, double fast_value)
 {
-    Exact exact = on_grid(operation_result_type(op, type), screened);
+    Exact exact = on_grid(operation_result_type(op, type), fast_value);
     if (op->flags & OPERATION_FAST_IS_EXACT) {
         exact.prescribed =
-            screened == 0 || !isfinite(screened) || has_special_operand(op, operands);
+            fast_value == 0 || !isfinite(fast_value) || has_special_operand(op, operands);
         return exact;
     }
     if (type == DTYPE_F64)
         return from_mpfr(op, type, operands);
-    if (isnan(screened)) {
+    if (isnan(fast_value)) {
         exact.prescribed = true;
         return exact;
     }
     if (op->flags & OPERATION_FAST_ROUNDS_TO_ODD) {
-        exact.offset = isinf(screened) ? 0 : (screened - exact.base) / exact.gap;
+        exact.offset = isinf(fast_value) ? 0 : (fast_value - exact.base) / exact.gap;
         exact.prescribed =
-            exact.offset == 0 && (screened == 0 || has_special_operand(op, operands));
+            exact.offset == 0 && (fast_value == 0 || has_special_operand(op, operands));
         return exact;
     }
     if (has_special_operand(op, operands))
         return from_mpfr(op, type, operands);
 
-    double sign = signbit(screened) ? -1 : 1, size = fabs(screened);
+    double sign = signbit(fast_value) ? -1 : 1, size = fabs(fast_value);
     if (fabs(size - 1) <= 2 * FAST_MARGIN && side_of_one(op, operands))
         return beside_one(type, sign, side_of_one(op, operands));
     if (size < 0x1p-700 || size > 0x1p700) {
@@ -118,13 +118,13 @@ Exact exact_from_screen(const Operation *op, Dtype type, const double *operands,
         return exact;
     }
 
-    exact.offset = (screened - exact.base) / exact.gap;
-    exact.doubt = size * FAST_MARGIN / exact.gap;
+    exact.offset = (fast_value - exact.base) / exact.gap;
+    exact.error_margin = size * FAST_MARGIN / exact.gap;
     /* Just short of a representable value, the real result may be at it or past it. Measuring
      * from that value leaves exact_ulp one power of two to look at. */
-    if (fabs(exact.offset) + exact.doubt >= 1 && fabs(exact.base) < dtypes[exact.type].max) {
+    if (fabs(exact.offset) + exact.error_margin >= 1 && fabs(exact.base) < dtypes[exact.type].max) {
         exact = on_grid(exact.type, exact.base + sign * exact.gap);
-        exact.doubt = 2 * size * FAST_MARGIN / exact.gap;
+        exact.error_margin = 2 * size * FAST_MARGIN / exact.gap;
     }
     return exact;
 }
@@ -134,9 +134,9 @@ Exact exact_evaluate(const Stage *stage, const Operation *op, Dtype type, const 
     if (stage->kind == STAGE_MPFR)
         return from_mpfr(op, type, operands);
     const double *const columns[MAX_OPERANDS] = { operands, operands + 1, operands + 2 };
-    double screened;
-    operation_fast(op, type, &screened, columns, 1);
-    return exact_from_screen(op, type, operands, screened);
+    double fast_value;
+    operation_fast(op, type, &fast_value, columns, 1);
+    return exact_from_fast(op, type, operands, fast_value);
 }
 
 char *exact_format(const Operation *op, Dtype type, const double *operands)
@@ -197,23 +197,23 @@ double exact_midpoint(const Exact *exact, double a, double b)
            (2 * exact->gap / unit);
 }
 
-static bool is_doubtful(Stage *stage, const Exact *exact, double position)
+static bool is_within_margin(Stage *stage, const Exact *exact, double position)
 {
-    bool doubtful = exact->doubt > 0 && fabs(exact->offset - position) <= exact->doubt;
-    stage->doubted |= doubtful;
-    return doubtful;
+    bool within = exact->error_margin > 0 && fabs(exact->offset - position) <= exact->error_margin;
+    stage->was_within_margin |= within;
+    return within;
 }
 
 bool exact_above(Stage *stage, const Exact *exact, double position, bool or_equal)
 {
-    if (is_doubtful(stage, exact, position))
+    if (is_within_margin(stage, exact, position))
         return stage->kind == STAGE_LENIENT;
     return exact->offset > position || (or_equal && exact->offset == position);
 }
 
 bool exact_below(Stage *stage, const Exact *exact, double position, bool or_equal)
 {
-    if (is_doubtful(stage, exact, position))
+    if (is_within_margin(stage, exact, position))
         return stage->kind == STAGE_LENIENT;
     return exact->offset < position || (or_equal && exact->offset == position);
 }
@@ -221,11 +221,11 @@ bool exact_below(Stage *stage, const Exact *exact, double position, bool or_equa
 double exact_ulp(Stage *stage, const Exact *exact)
 {
     double size = fabs(exact->base);
-    if (fabs(exact->offset) > exact->doubt || !dtype_is_float(exact->type) ||
+    if (fabs(exact->offset) > exact->error_margin || !dtype_is_float(exact->type) ||
         size <= dtypes[exact->type].min_normal ||
         size / exact->gap != (double)(UINT64_C(1) << (dtypes[exact->type].precision - 1)))
         return 1;
-    return is_doubtful(stage, exact, 0) && stage->kind == STAGE_LENIENT ? 1 : 0.5;
+    return is_within_margin(stage, exact, 0) && stage->kind == STAGE_LENIENT ? 1 : 0.5;
 }
 
 double exact_error(const Exact *exact, double value)

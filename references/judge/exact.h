@@ -1,4 +1,4 @@
-/* An operator's infinitely precise result, held so that plain doubles can compare with it
+/* An operation's infinitely precise result, held so that plain doubles can compare with it
  * exactly. Both stages of the judge produce this, so every rule is written once. */
 #pragma once
 
@@ -6,31 +6,32 @@
 
 typedef struct {
     /* The result is base + offset * gap. */
-    double base;     /* representable in the result type; NaN or infinite if the result is */
-    double gap;      /* from base to its outer neighbour */
-    double offset;   /* rounded to odd, so it compares like the real offset; large on overflow */
-    double doubt;    /* how far offset may be off: 0 from MPFR */
-    bool prescribed; /* a special value, such as cos(0), for which no error is allowed */
+    double base;   /* representable in the result type; NaN or infinite if the result is */
+    double gap;    /* from base to its outer neighbour */
+    double offset; /* rounded to odd, so it compares like the real offset; large on overflow */
+    double error_margin; /* how far offset may be off: 0 from MPFR */
+    bool prescribed;     /* a special value, such as cos(0), for which no error is allowed */
     Dtype type;
 } Exact;
 
 typedef enum {
-    STAGE_LENIENT, /* the screen, deciding doubtful comparisons in the device's favour */
-    STAGE_STRICT,  /* the screen, deciding them against it */
+    STAGE_LENIENT, /* the fast reference; close comparisons go in the device's favour */
+    STAGE_STRICT,  /* the fast reference; close comparisons go against the device */
     STAGE_MPFR,
 } StageKind;
 
 typedef struct {
     StageKind kind;
-    bool doubted; /* some comparison fell within the screen's margin */
-    bool stuck;   /* the screen could not go on, and its answer means nothing */
+    bool was_within_margin; /* some comparison was within the error margin */
+    bool stuck;             /* the fast reference could not go on, so its answer is void */
 } Stage;
 
+/* Computes the result by the stage's method. */
 Exact exact_evaluate(const Stage *stage, const Operation *op, Dtype type, const double *operands);
 
-/* The same, from a value that the operator's screen has already given. Falls back on MPFR where
- * the screen's margin does not hold. */
-Exact exact_from_screen(const Operation *op, Dtype type, const double *operands, double screened);
+/* The same, from a value that the fast reference has already given. It falls back on MPFR where
+ * FAST_MARGIN does not hold, and for every f64 result that is not exact. */
+Exact exact_from_fast(const Operation *op, Dtype type, const double *operands, double fast_value);
 
 /* The result as a hex float, followed by "..." where digits are left out. */
 char *exact_format(const Operation *op, Dtype type, const double *operands);
@@ -42,7 +43,8 @@ double exact_position(const Exact *exact, double value, double slack);
 /* The position halfway between two finite values. */
 double exact_midpoint(const Exact *exact, double a, double b);
 
-/* Comparisons of the result with a position. Ask so that true favours the device. */
+/* These compare the result with a position. Phrase each question so that true favours the device,
+ * because that is what STAGE_LENIENT answers within the error margin. */
 bool exact_above(Stage *stage, const Exact *exact, double position, bool or_equal);
 bool exact_below(Stage *stage, const Exact *exact, double position, bool or_equal);
 

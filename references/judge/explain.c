@@ -10,15 +10,15 @@
 typedef struct {
     const Judge *judge;
     const uint64_t *operands;
-} Search;
+} ResultSearch;
 
 static bool allows(uint64_t bits, const void *context)
 {
-    const Search *search = context;
+    const ResultSearch *search = context;
     return judge_exactly(search->judge, search->operands, bits).verdict == VERDICT_ALLOWED;
 }
 
-static char *describe_integers(const Search *search, const double *x)
+static char *describe_integers(const ResultSearch *search, const double *x)
 {
     const Judge *judge = search->judge;
     GString *text = g_string_new(NULL);
@@ -30,14 +30,15 @@ static char *describe_integers(const Search *search, const double *x)
         if (g_hash_table_add(seen, GINT_TO_POINTER(value)) && allows((uint32_t)value, search))
             g_string_append_printf(text, "%s%d", text->len ? " or " : "", value);
     }
-    if (judge->own.terms & (TERM_SEVEN_BITS | TERM_THREE_BITS))
-        g_string_append_printf(text, ", modulo %d", judge->own.terms & TERM_SEVEN_BITS ? 128 : 8);
+    if (judge->own.relaxations & (RELAX_SEVEN_BITS | RELAX_THREE_BITS))
+        g_string_append_printf(text, ", modulo %d",
+                               judge->own.relaxations & RELAX_SEVEN_BITS ? 128 : 8);
     return g_string_free(text, false);
 }
 
 static char *describe_allowed(const Judge *judge, const uint64_t *operands, const double *x)
 {
-    const Search search = { judge, operands };
+    const ResultSearch search = { judge, operands };
     Dtype type = operation_result_type(judge->op, judge->type);
     if (!dtype_is_float(type))
         return describe_integers(&search, x);
@@ -61,8 +62,8 @@ static char *describe_bound(const Judge *judge, const double *x)
     }
     const Stage stage = { .kind = STAGE_MPFR };
     Exact exact = exact_evaluate(&stage, judge->op, judge->type, x);
-    Bound bound = promise_bound(&judge->own, x);
-    if (exact.prescribed && !(judge->own.terms & TERM_NOTHING_PRESCRIBED))
+    Bound bound = rule_bound(&judge->own, x);
+    if (exact.prescribed && !(judge->own.relaxations & RELAX_NOTHING_PRESCRIBED))
         return g_strdup("a prescribed result");
     switch (bound.kind) {
     case BOUND_ULP:
@@ -118,25 +119,25 @@ Explanation explain(const Judge *judge, const uint64_t *operands, uint64_t got)
     return explanation;
 }
 
-static double reach_at(const Judge *judge, Stage *stage, const double *x)
+static double bound_in_ulps_at(const Judge *judge, Stage *stage, const double *x)
 {
     Formula formula = { stage, &judge->steps };
-    Tolerance tolerance;
+    ResolvedBound resolved;
     Exact exact = exact_evaluate(stage, judge->op, judge->type, x);
-    if (!bound_resolve(&formula, &judge->own, promise_bound(&judge->own, x), x, &tolerance))
+    if (!bound_resolve(&formula, &judge->own, rule_bound(&judge->own, x), x, &resolved))
         return NAN;
-    if (exact.prescribed && !(judge->own.terms & TERM_NOTHING_PRESCRIBED))
+    if (exact.prescribed && !(judge->own.relaxations & RELAX_NOTHING_PRESCRIBED))
         return 0;
-    return bound_in_ulps(stage, &tolerance, &exact);
+    return bound_in_ulps(stage, &resolved, &exact);
 }
 
-double explain_reach(const Judge *judge, const uint64_t *operands)
+double explain_bound_in_ulps(const Judge *judge, const uint64_t *operands)
 {
     double x[MAX_OPERANDS] = { 0 };
     judge_decode(judge, operands, x);
-    Stage screen = { .kind = STAGE_LENIENT };
-    double reach = reach_at(judge, &screen, x);
-    return screen.stuck ? reach_at(judge, &(Stage){ .kind = STAGE_MPFR }, x) : reach;
+    Stage fast = { .kind = STAGE_LENIENT };
+    double reach = bound_in_ulps_at(judge, &fast, x);
+    return fast.stuck ? bound_in_ulps_at(judge, &(Stage){ .kind = STAGE_MPFR }, x) : reach;
 }
 
 void explanation_clear(Explanation *explanation)

@@ -15,10 +15,11 @@ typedef struct {
 
 Explanation explain(const Judge *judge, const uint64_t *operands, uint64_t got);
 /* Here `exact` is the operand, rounded once. */
-Explanation explain_conversion(const ConversionPromise *own, const ConversionPromise *portable,
+Explanation explain_conversion(const ConversionRule *own, const ConversionRule *portable,
                                uint64_t operand, uint64_t got);
-/* The contract's bound at these operands in ulps, good enough to draw and not to judge by. It is
- * NaN where there is none in this type's ulps. Needs the default floating-point environment. */
-double explain_reach(const Judge *judge, const uint64_t *operands);
+/* The contract's bound at these operands in ulps. It is accurate enough for a chart, but not for a
+ * verdict. It is NaN where there is none in this type's ulps. Needs the default floating-point
+ * environment. */
+double explain_bound_in_ulps(const Judge *judge, const uint64_t *operands);
 void explanation_clear(Explanation *explanation);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Explanation, explanation_clear)

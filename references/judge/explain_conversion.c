@@ -14,7 +14,7 @@ static char *format_allowed(Dtype type, ConversionResults allowed)
     return g_strdup_printf("[%s, %s]%s", negative ? outer : inner, negative ? inner : outer, zero);
 }
 
-static const char *describe_rounding(const ConversionPromise *promise)
+static const char *describe_rounding(const ConversionRule *rule)
 {
     static const char *const roundings[] = {
         [ROUND_NEAREST_EVEN] = "rounded to nearest even",
@@ -23,15 +23,15 @@ static const char *describe_rounding(const ConversionPromise *promise)
         [ROUND_DOWN] = "rounded down",
         [ROUND_EITHER] = "rounded either way",
     };
-    const Conversion *conversion = &promise->conversion;
+    const Conversion *conversion = &rule->conversion;
     if (conversion->to == DTYPE_BOOL)
         return "true unless zero";
     if (!dtype_is_float(conversion->from) && !dtype_is_float(conversion->to))
         return conversion->saturates ? "clamped" : "wrapped";
-    return roundings[conversion_grid(promise).rounding];
+    return roundings[conversion_grid(rule).rounding];
 }
 
-Explanation explain_conversion(const ConversionPromise *own, const ConversionPromise *portable,
+Explanation explain_conversion(const ConversionRule *own, const ConversionRule *portable,
                                uint64_t operand, uint64_t got)
 {
     Dtype to = own->conversion.to;

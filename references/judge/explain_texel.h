@@ -1,4 +1,4 @@
-/* A ruling in words on one channel that a kernel reads from an image or writes to one. */
+/* Explains the verdict on one channel that a kernel reads from an image or writes to one. */
 #pragma once
 
 #include "references/contracts/image_rules.h"

@@ -4,40 +4,24 @@
 
 #include <math.h>
 
-static const char *const step_operators[STEP_COUNT] = {
-    "add",  "sub", "mul", "fma", "div",  "trunc", "rsqrt", "sqrt",  "exp",  "exp2", "log",
-    "log2", "sin", "cos", "tan", "asin", "acos",  "atan",  "atan2", "sinh", "cosh",
+static const OperationId step_ids[STEP_COUNT] = {
+    OP_ADD,  OP_SUB,  OP_MUL,  OP_FMA,  OP_DIV,   OP_TRUNC, OP_RSQRT,
+    OP_SQRT, OP_EXP,  OP_EXP2, OP_LOG,  OP_LOG2,  OP_SIN,   OP_COS,
+    OP_TAN,  OP_ASIN, OP_ACOS, OP_ATAN, OP_ATAN2, OP_SINH,  OP_COSH,
 };
 
-void formula_prepare(StepPromises *steps, const Promise *whole)
+void formula_prepare(StepRules *steps, const AccuracyRule *whole)
 {
-    for (Step step = 0; step < STEP_COUNT; step++)
-        steps->of[step] = contract_promise(whole->contract, operation_find(step_operators[step]),
-                                           whole->type, whole->traits);
+    for (FormulaStep step = 0; step < STEP_COUNT; step++)
+        steps->of[step] =
+            accuracy_rule(whole->contract, &operations[step_ids[step]], whole->type, whole->traits);
     steps->of[STEP_FUSED].bound = steps->of[STEP_ADD].bound;
 }
 
-Interval interval_point(double value)
+static Interval with_flush(const AccuracyRule *rule, Interval values)
 {
-    return (Interval){ value, value };
-}
-
-Interval interval_anything(void)
-{
-    return interval_point(NAN);
-}
-
-Interval interval_hull(Interval a, Interval b)
-{
-    if (isnan(a.low) || isnan(b.low))
-        return interval_anything();
-    return (Interval){ MIN(a.low, b.low), MAX(a.high, b.high) };
-}
-
-static Interval with_flush(const Promise *promise, Interval values)
-{
-    double normal = dtypes[promise->type].min_normal;
-    if ((promise->terms & TERM_MAY_FLUSH) && values.low < normal && values.high > -normal)
+    double normal = dtypes[rule->type].min_normal;
+    if ((rule->relaxations & RELAX_MAY_FLUSH) && values.low < normal && values.high > -normal)
         return interval_hull(values, interval_point(0));
     return values;
 }
@@ -52,9 +36,9 @@ static Interval cover_binade_edge(Interval values, const Exact *outermost, doubl
     return interval_hull(values, interval_point(outermost->base < 0 ? -reach : reach));
 }
 
-static Interval over_corners(Formula *formula, const Promise *promise, const Interval *operands)
+static Interval over_corners(Formula *formula, const AccuracyRule *rule, const Interval *operands)
 {
-    unsigned arity = promise->op->arity;
+    unsigned arity = rule->op->arity;
     Interval values = { INFINITY, -INFINITY };
     Exact outermost = { 0 };
     double smallest_ulp = INFINITY, largest_ulp = 0, most_ulps = 0;
@@ -70,13 +54,14 @@ static Interval over_corners(Formula *formula, const Promise *promise, const Int
         if (repeated)
             continue;
 
-        Exact exact = exact_evaluate(formula->stage, promise->op, promise->type, at);
-        Bound bound = promise_bound(promise, at);
-        Interval reach = bound_interval(formula, promise, bound, at, &exact);
+        Exact exact = exact_evaluate(formula->stage, rule->op, rule->type, at);
+        Bound bound = rule_bound(rule, at);
+        Interval reach = bound_interval(formula->stage, formula, rule, bound, at, &exact);
         if (!isfinite(reach.low) || !isfinite(reach.high))
             return interval_anything();
         values = interval_hull(values, reach);
-        if ((promise->terms & TERM_MAY_FLUSH) && bound_may_underflow(formula->stage, bound, &exact))
+        if ((rule->relaxations & RELAX_MAY_FLUSH) &&
+            bound_may_underflow(formula->stage, bound, &exact))
             values = interval_hull(values, interval_point(0));
 
         if (bound.kind != BOUND_ULP)
@@ -91,26 +76,26 @@ static Interval over_corners(Formula *formula, const Promise *promise, const Int
     }
     if (largest_ulp > smallest_ulp)
         values = cover_binade_edge(values, &outermost, largest_ulp, most_ulps);
-    return with_flush(promise, values);
+    return with_flush(rule, values);
 }
 
-static Interval apply(Formula *formula, Step step, Interval *operands)
+static Interval apply(Formula *formula, FormulaStep step, Interval *operands)
 {
-    const Promise *promise = &formula->steps->of[step];
-    for (unsigned i = 0; i < promise->op->arity; i++) {
+    const AccuracyRule *rule = &formula->steps->of[step];
+    for (unsigned i = 0; i < rule->op->arity; i++) {
         if (isnan(operands[i].low))
             return interval_anything();
-        operands[i] = with_flush(promise, operands[i]);
+        operands[i] = with_flush(rule, operands[i]);
     }
     if (step == STEP_DIV && operands[1].low <= 0 && operands[1].high >= 0)
         return interval_anything();
-    return over_corners(formula, promise, operands);
+    return over_corners(formula, rule, operands);
 }
 
-Interval formula_unary(Formula *formula, Step step, Interval a)
+Interval formula_unary(Formula *formula, FormulaStep step, Interval a)
 {
     Interval values = apply(formula, step, (Interval[MAX_OPERANDS]){ a });
-    const Promise *promise = &formula->steps->of[step];
+    const AccuracyRule *rule = &formula->steps->of[step];
 
     /* The logarithms' bound is at its widest from 0.5 to 2. */
     if (step == STEP_LOG || step == STEP_LOG2) {
@@ -120,17 +105,17 @@ Interval formula_unary(Formula *formula, Step step, Interval a)
     }
     /* An inherited bound jumps from one operand to the next. Such a step's operand comes from one
      * or two roundings, so it is a few neighbouring values, or just its ends after cancellation. */
-    if (promise->bound.kind == BOUND_INHERITED && a.high <= dtype_step(promise->type, a.low, 8)) {
-        double inner = dtype_step(promise->type, a.low, 1);
+    if (rule->bound.kind == BOUND_INHERITED && a.high <= dtype_step(rule->type, a.low, 8)) {
+        double inner = dtype_step(rule->type, a.low, 1);
         while (inner < a.high) {
             values = interval_hull(values, formula_unary(formula, step, interval_point(inner)));
-            inner = dtype_step(promise->type, inner, 1);
+            inner = dtype_step(rule->type, inner, 1);
         }
     }
     return values;
 }
 
-Interval formula_binary(Formula *formula, Step step, Interval a, Interval b)
+Interval formula_binary(Formula *formula, FormulaStep step, Interval a, Interval b)
 {
     return apply(formula, step, (Interval[MAX_OPERANDS]){ a, b });
 }

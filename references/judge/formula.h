@@ -1,8 +1,9 @@
 /* Interval arithmetic for inherited precision: each step may return anything that the contract
- * allows for that step's operator. */
+ * allows for that step's operation. */
 #pragma once
 
 #include "references/contracts/contract.h"
+#include "references/judge/exact.h"
 
 typedef enum {
     STEP_ADD,
@@ -27,25 +28,21 @@ typedef enum {
     STEP_SINH,
     STEP_COSH,
     STEP_COUNT
-} Step;
+} FormulaStep;
 
 typedef struct {
-    Promise of[STEP_COUNT];
-} StepPromises;
+    AccuracyRule of[STEP_COUNT];
+} StepRules;
 
 struct Formula {
     Stage *stage;
-    const StepPromises *steps;
+    const StepRules *steps;
 };
 
-/* The promises for the steps of a formula that `whole` inherits from. */
-void formula_prepare(StepPromises *steps, const Promise *whole);
-
-Interval interval_point(double value);
-Interval interval_anything(void);
-Interval interval_hull(Interval a, Interval b);
+/* Finds the rules for the steps of a formula that `whole` inherits from. */
+void formula_prepare(StepRules *steps, const AccuracyRule *whole);
 
 /* A step must be monotonic in each operand over the intervals that it is given. */
-Interval formula_unary(Formula *formula, Step step, Interval a);
-Interval formula_binary(Formula *formula, Step step, Interval a, Interval b);
+Interval formula_unary(Formula *formula, FormulaStep step, Interval a);
+Interval formula_binary(Formula *formula, FormulaStep step, Interval a, Interval b);
 Interval formula_fused(Formula *formula, Interval a, Interval b, Interval c);

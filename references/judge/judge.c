@@ -2,7 +2,6 @@
 
 #include "references/judge/alternatives.h"
 #include "references/judge/bound.h"
-#include "references/judge/narrowing.h"
 
 #include <fenv.h>
 #include <math.h>
@@ -19,8 +18,8 @@ void judge_init(Judge *judge, const Contract *contract, const Operation *op, Dty
         .op = op,
         .type = type,
         .truth = truth,
-        .own = contract_promise(contract, op, type, traits),
-        .portable = contract_promise(&contract_portable, op, type, ieee_traits(type)),
+        .own = accuracy_rule(contract, op, type, traits),
+        .portable = accuracy_rule(&contract_portable, op, type, ieee_traits(type)),
     };
     formula_prepare(&judge->steps, &judge->own);
 }
@@ -36,22 +35,22 @@ static Fit within_if(bool accepted)
     return accepted ? FIT_WITHIN : FIT_OUTSIDE;
 }
 
-static bool is_outside_domain(Stage *stage, const Promise *promise, const double *x,
+static bool is_outside_domain(Stage *stage, const AccuracyRule *rule, const double *x,
                               const Exact *exact)
 {
-    for (unsigned i = 0; i < promise->op->arity; i++) {
-        if ((promise->terms & TERM_FINITE_OPERANDS) && !isfinite(x[i]))
+    for (unsigned i = 0; i < rule->op->arity; i++) {
+        if ((rule->relaxations & RELAX_FINITE_OPERANDS) && !isfinite(x[i]))
             return true;
-        if ((promise->terms & TERM_ORDERED_OPERANDS) && isnan(x[i]))
+        if ((rule->relaxations & RELAX_ORDERED_OPERANDS) && isnan(x[i]))
             return true;
     }
-    if ((promise->terms & TERM_ORDERED_LIMITS) && x[1] > x[2])
+    if ((rule->relaxations & RELAX_ORDERED_LIMITS) && x[1] > x[2])
         return true;
-    if (operation_tests_nan_sign(promise->op, x[0]) && !(promise->terms & TERM_SIGNED_NAN))
+    if (operation_tests_nan_sign(rule->op, x[0]) && !(rule->relaxations & STRICT_SIGNED_NAN))
         return true;
-    if (!(promise->terms & TERM_FINITE_RESULT))
+    if (!(rule->relaxations & RELAX_FINITE_RESULT))
         return false;
-    if (fabs(exact->base) == dtypes[promise->type].max)
+    if (fabs(exact->base) == dtypes[rule->type].max)
         return (exact->base > 0 ? exact_above : exact_below)(stage, exact, 0, false);
     return !isfinite(exact->base);
 }
@@ -64,15 +63,15 @@ static bool has_nan(const Operation *op, const double *x)
     return found;
 }
 
-static bool zero_sign_counts(const Promise *promise, Bound bound, const double *x,
+static bool zero_sign_counts(const AccuracyRule *rule, Bound bound, const double *x,
                              const Exact *exact)
 {
-    if ((promise->terms & TERM_UNSIGNED_ZERO) ||
-        ((promise->terms & TERM_POSITIVE_ZERO) && signbit(exact->base)) ||
-        ((promise->terms & TERM_UNSIGNED_ROOT) && x[0] != 0))
+    if ((rule->relaxations & RELAX_UNSIGNED_ZERO) ||
+        ((rule->relaxations & RELAX_POSITIVE_ZERO) && signbit(exact->base)) ||
+        ((rule->relaxations & RELAX_UNSIGNED_ROOT) && x[0] != 0))
         return false;
-    if ((promise->op->flags & OPERATION_COMPARES) && !(promise->terms & TERM_ORDERED_ZEROS)) {
-        for (unsigned i = 0; i < promise->op->arity; i++) {
+    if ((rule->op->flags & OPERATION_COMPARES) && !(rule->relaxations & STRICT_ORDERED_ZEROS)) {
+        for (unsigned i = 0; i < rule->op->arity; i++) {
             if (x[i] == 0 && !signbit(x[i]) != !signbit(exact->base))
                 return false;
         }
@@ -81,13 +80,13 @@ static bool zero_sign_counts(const Promise *promise, Bound bound, const double *
     return is_rounded || (exact->prescribed && exact->base == 0);
 }
 
-static Fit fit_bound(const Judge *judge, Stage *stage, const Promise *promise, const double *x,
+static Fit fit_bound(const Judge *judge, Stage *stage, const AccuracyRule *rule, const double *x,
                      const Exact *exact, double got)
 {
     Formula formula = { stage, &judge->steps };
-    Tolerance tolerance;
-    if (is_outside_domain(stage, promise, x, exact) ||
-        !bound_resolve(&formula, promise, promise_bound(promise, x), x, &tolerance))
+    ResolvedBound resolved;
+    if (is_outside_domain(stage, rule, x, exact) ||
+        !bound_resolve(&formula, rule, rule_bound(rule, x), x, &resolved))
         return FIT_UNBOUNDED;
 
     if (judge->op->flags & OPERATION_PREDICATE)
@@ -95,45 +94,47 @@ static Fit fit_bound(const Judge *judge, Stage *stage, const Promise *promise, c
     if (judge->op->flags & OPERATION_INTEGER_RESULT)
         return within_if(got == exact->base);
     if (isnan(got) && !isnan(exact->base))
-        return (promise->terms & TERM_EITHER_NAN) && has_nan(judge->op, x) ? FIT_EXCUSED
-                                                                           : FIT_OUTSIDE;
+        return (rule->relaxations & RELAX_EITHER_NAN) && has_nan(judge->op, x) ? FIT_EXCUSED
+                                                                               : FIT_OUTSIDE;
     if (isnan(exact->base))
         return within_if(isnan(got));
-    /* A NaN's sign does not count, so copysign owes only the size. */
+    /* A NaN's sign does not count, so only the magnitude of copysign is checked. */
     if ((judge->op->flags & OPERATION_READS_SIGN) && isnan(x[1]))
         return fabs(got) == fabs(x[0]) ? FIT_EXCUSED : FIT_OUTSIDE;
     if (isinf(exact->base)) {
-        bool either_sign = (promise->terms & TERM_UNSIGNED_POLE) && x[0] == 0 && signbit(x[0]);
+        bool either_sign = (rule->relaxations & RELAX_UNSIGNED_POLE) && x[0] == 0 && signbit(x[0]);
         return got == exact->base          ? FIT_WITHIN
                : either_sign && isinf(got) ? FIT_EXCUSED
                                            : FIT_OUTSIDE;
     }
 
     bool wrong_zero = got == 0 && !signbit(got) != !signbit(exact->base) &&
-                      zero_sign_counts(promise, tolerance.bound, x, exact);
-    bool prescribed = exact->prescribed && !(promise->terms & TERM_NOTHING_PRESCRIBED);
+                      zero_sign_counts(rule, resolved.bound, x, exact);
+    bool prescribed = exact->prescribed && !(rule->relaxations & RELAX_NOTHING_PRESCRIBED);
     /* A type that has only a narrower type's precision must still keep its own subnormals. */
-    bool wrongly_flushed = got == 0 && exact->base != 0 && promise->ulp_scale > 1 &&
-                           tolerance.bound.kind == BOUND_ULP && !(promise->terms & TERM_MAY_FLUSH);
+    bool wrongly_flushed = got == 0 && exact->base != 0 && rule->ulp_scale > 1 &&
+                           resolved.bound.kind == BOUND_ULP &&
+                           !(rule->relaxations & RELAX_MAY_FLUSH);
     if (!wrong_zero && !wrongly_flushed &&
-        (prescribed ? got == exact->base : bound_accepts(stage, &tolerance, exact, got)))
+        (prescribed ? got == exact->base : bound_accepts(stage, &resolved, exact, got)))
         return FIT_WITHIN;
 
     bool is_zero = exact->prescribed && exact->base == 0;
-    if ((promise->terms & TERM_MAY_FLUSH) && got == 0 && !is_zero &&
-        bound_may_underflow(stage, tolerance.bound, exact))
+    if ((rule->relaxations & RELAX_MAY_FLUSH) && got == 0 && !is_zero &&
+        bound_may_underflow(stage, resolved.bound, exact))
         return FIT_EXCUSED;
-    if ((promise->terms & TERM_EITHER_TIE) && fabs(x[0] - trunc(x[0])) == 0.5 && got == trunc(x[0]))
+    if ((rule->relaxations & RELAX_EITHER_TIE) && fabs(x[0] - trunc(x[0])) == 0.5 &&
+        got == trunc(x[0]))
         return FIT_EXCUSED;
     return FIT_OUTSIDE;
 }
 
-static Fit fit_operands(const Judge *judge, Stage *stage, const Promise *promise, const double *x,
+static Fit fit_operands(const Judge *judge, Stage *stage, const AccuracyRule *rule, const double *x,
                         const Exact *exact, double got)
 {
-    Fit fit = leeway_requires_one(promise, x[0]) ? FIT_OUTSIDE
-                                                 : fit_bound(judge, stage, promise, x, exact, got);
-    return fit == FIT_OUTSIDE && leeway_admits(promise, x, exact->base, got) ? FIT_EXCUSED : fit;
+    Fit fit = alternatives_require_one(rule, x[0]) ? FIT_OUTSIDE
+                                                   : fit_bound(judge, stage, rule, x, exact, got);
+    return fit == FIT_OUTSIDE && alternatives_admit(rule, x, exact->base, got) ? FIT_EXCUSED : fit;
 }
 
 /* Where subnormals may be flushed, each subnormal operand may be itself, +0 or -0. So may an
@@ -143,11 +144,11 @@ typedef struct {
     unsigned choices; /* in base 3, a digit for each operand; choice 0 flushes none */
 } Flushable;
 
-static Flushable find_flushable(const Judge *judge, const Promise *promise, const double *x)
+static Flushable find_flushable(const Judge *judge, const AccuracyRule *rule, const double *x)
 {
     Flushable flushable = { .choices = 1 };
     for (unsigned i = 0; i < judge->op->arity; i++) {
-        if (x[i] == 0 ? promise->terms & TERM_UNSIGNED_ZERO
+        if (x[i] == 0 ? rule->relaxations & RELAX_UNSIGNED_ZERO
                       : fabs(x[i]) < dtypes[judge->type].min_normal) {
             flushable.operands[flushable.count++] = i;
             flushable.choices *= 3;
@@ -156,7 +157,7 @@ static Flushable find_flushable(const Judge *judge, const Promise *promise, cons
     return flushable;
 }
 
-static Fit fit_choice(const Judge *judge, Stage *stage, const Promise *promise, const double *x,
+static Fit fit_choice(const Judge *judge, Stage *stage, const AccuracyRule *rule, const double *x,
                       const Flushable *flushable, unsigned choice, double got)
 {
     double flushed[MAX_OPERANDS] = { x[0], x[1], x[2] };
@@ -165,34 +166,34 @@ static Fit fit_choice(const Judge *judge, Stage *stage, const Promise *promise, 
         unsigned operand = flushable->operands[i];
         if (rest % 3)
             flushed[operand] = rest % 3 == 1 ? 0.0 : -0.0;
-        if (rest % 3 && (promise->terms & TERM_RETURNS_FLUSHED) && got == x[operand])
+        if (rest % 3 && (rule->relaxations & RELAX_RETURNS_FLUSHED) && got == x[operand])
             result = flushed[operand];
     }
     Exact exact = exact_evaluate(stage, judge->op, judge->type, flushed);
-    return fit_operands(judge, stage, promise, flushed, &exact, result);
+    return fit_operands(judge, stage, rule, flushed, &exact, result);
 }
 
-static Fit fit_flushed(const Judge *judge, Stage *stage, const Promise *promise, const double *x,
+static Fit fit_flushed(const Judge *judge, Stage *stage, const AccuracyRule *rule, const double *x,
                        double got)
 {
-    const Flushable flushable = find_flushable(judge, promise, x);
+    const Flushable flushable = find_flushable(judge, rule, x);
     Fit best = FIT_OUTSIDE;
     for (unsigned choice = 1; choice < flushable.choices && best != FIT_UNBOUNDED; choice++) {
-        Fit fit = fit_choice(judge, stage, promise, x, &flushable, choice, got);
+        Fit fit = fit_choice(judge, stage, rule, x, &flushable, choice, got);
         best = MAX(best, fit == FIT_WITHIN ? FIT_EXCUSED : fit);
     }
     return best;
 }
 
-static Fit fit_promise(const Judge *judge, Stage *stage, const Promise *promise, const double *x,
-                       const Exact *exact, double got)
+static Fit fit_rule(const Judge *judge, Stage *stage, const AccuracyRule *rule, const double *x,
+                    const Exact *exact, double got)
 {
-    Fit fit = fit_operands(judge, stage, promise, x, exact, got);
-    /* A flushed operand can also lead to where nothing is promised. */
-    bool may_lose_promise = promise->terms & TERM_FINITE_RESULT;
-    if ((promise->terms & TERM_MAY_FLUSH) &&
-        (fit == FIT_OUTSIDE || (may_lose_promise && fit != FIT_UNBOUNDED))) {
-        Fit flushed = fit_flushed(judge, stage, promise, x, got);
+    Fit fit = fit_operands(judge, stage, rule, x, exact, got);
+    /* Flushing an operand can also lead to an input for which nothing is promised. */
+    bool may_become_undefined = rule->relaxations & RELAX_FINITE_RESULT;
+    if ((rule->relaxations & RELAX_MAY_FLUSH) &&
+        (fit == FIT_OUTSIDE || (may_become_undefined && fit != FIT_UNBOUNDED))) {
+        Fit flushed = fit_flushed(judge, stage, rule, x, got);
         fit = MAX(fit, flushed);
     }
     return fit;
@@ -214,35 +215,36 @@ static bool passes_on_signalling(const Judge *judge, const uint64_t *operands, c
     return false;
 }
 
-/* Whether a value within one promise is plainly within another, which saves asking twice. */
-static bool implies(const Promise *tight, const Promise *loose)
+/* True if every value that one rule allows is obviously allowed by the other, which saves a check.
+ */
+static bool implies(const AccuracyRule *tight, const AccuracyRule *loose)
 {
     return tight->bound.kind == loose->bound.kind &&
            (tight->bound.kind == BOUND_ULP || tight->bound.kind == BOUND_ROUNDED) &&
            tight->bound.amount * tight->ulp_scale <= loose->bound.amount &&
            tight->rounding == loose->rounding &&
-           !(tight->terms & ~(TERM_MAY_FLUSH | TERM_ADVISORY | TERM_NEAREST_OR_ZERO));
+           !(tight->relaxations & ~(RELAX_MAY_FLUSH | RELAX_ADVISORY | RELAX_NEAREST_OR_ZERO));
 }
 
-/* Beyond this error, the screen knows only that the result overflows. */
-static const double farthest_screened = 0x1p400;
+/* Beyond this error, the fast reference shows only that the result overflows. */
+static const double largest_fast_error = 0x1p400;
 
 static double distance_from(const Exact *exact, double got)
 {
     if (!dtype_is_float(exact->type))
         return fabs(got - exact->base);
     double error = exact_error(exact, got);
-    return judge_coarse_error(error) > farthest_screened ? INFINITY : error;
+    return judge_coarse_error(error) > largest_fast_error ? INFINITY : error;
 }
 
-static Ruling rule(const Judge *judge, Stage *stage, const uint64_t *operands, const double *x,
-                   const Exact *exact, uint64_t got_bits)
+static Ruling rule_on(const Judge *judge, Stage *stage, const uint64_t *operands, const double *x,
+                      const Exact *exact, uint64_t got_bits)
 {
     double got = dtype_decode(exact->type, got_bits);
-    Fit own = fit_promise(judge, stage, &judge->own, x, exact, got);
+    Fit own = fit_rule(judge, stage, &judge->own, x, exact, got);
     Fit portable = own == FIT_WITHIN && implies(&judge->own, &judge->portable)
                        ? FIT_WITHIN
-                       : fit_promise(judge, stage, &judge->portable, x, exact, got);
+                       : fit_rule(judge, stage, &judge->portable, x, exact, got);
     if (passes_on_signalling(judge, operands, x, got)) {
         own = MAX(own, FIT_EXCUSED);
         portable = MAX(portable, FIT_EXCUSED);
@@ -251,7 +253,8 @@ static Ruling rule(const Judge *judge, Stage *stage, const uint64_t *operands, c
     Ruling ruling = { VERDICT_ALLOWED, own == FIT_OUTSIDE || portable == FIT_OUTSIDE, 0 };
     if (own == FIT_UNBOUNDED)
         ruling.verdict = VERDICT_UNDEFINED;
-    if (own == FIT_OUTSIDE && (!(judge->own.terms & TERM_ADVISORY) || portable == FIT_OUTSIDE))
+    if (own == FIT_OUTSIDE &&
+        (!(judge->own.relaxations & RELAX_ADVISORY) || portable == FIT_OUTSIDE))
         ruling = (Ruling){ VERDICT_FORBIDDEN, false, 0 };
     bool saturated = got == exact->base && fabs(got) == dtypes[exact->type].max;
     if ((own == FIT_OUTSIDE || (own == FIT_WITHIN && !saturated)) && dtype_is_float(exact->type))
@@ -267,7 +270,7 @@ static Ruling rule_by_mpfr(const Judge *judge, const uint64_t *operands, uint64_
     judge_decode(judge, operands, values);
     Stage stage = { .kind = STAGE_MPFR };
     Exact exact = exact_evaluate(&stage, judge->op, judge->type, values);
-    return rule(judge, &stage, operands, values, &exact, got);
+    return rule_on(judge, &stage, operands, values, &exact, got);
 }
 
 Ruling judge_exactly(const Judge *judge, const uint64_t *operands, uint64_t got)
@@ -275,7 +278,7 @@ Ruling judge_exactly(const Judge *judge, const uint64_t *operands, uint64_t got)
     fenv_t inherited;
     fegetenv(&inherited);
     fesetenv(FE_DFL_ENV);
-    Ruling ruling = judge->wide ? narrowing_ruling(judge, operands, NULL, got)
+    Ruling ruling = judge->wide ? judge->rule_narrowed(judge, operands, NULL, got)
                                 : rule_by_mpfr(judge, operands, got);
     fesetenv(&inherited);
     return ruling;
@@ -287,7 +290,7 @@ static bool share_a_choice(const Judge *const judges[2], const uint64_t *operand
     double x[MAX_OPERANDS] = { 0 };
     judge_decode(judges[0], operands, x);
     const Flushable flushable = find_flushable(judges[0], &judges[0]->own, x);
-    if (!(judges[0]->own.terms & TERM_MAY_FLUSH) || !flushable.count)
+    if (!(judges[0]->own.relaxations & RELAX_MAY_FLUSH) || !flushable.count)
         return true;
 
     Stage stage = { .kind = STAGE_MPFR };
@@ -340,8 +343,7 @@ GArray *judge_landmarks(const Judge *judge, const double *x)
         found[0] = found[1] = exact.base;
         if (is_float && isfinite(exact.base))
             found[1] = dtype_step(exact.type, exact.base, exact.offset < 0 ? -1 : 1);
-        g_array_append_vals(values, found,
-                            2 + leeway_alternatives(&judge->own, flushed, found + 2));
+        g_array_append_vals(values, found, 2 + alternatives_list(&judge->own, flushed, found + 2));
     }
     const double others[] = {
         0.0, -0.0, INFINITY, -INFINITY, trunc(x[0]), x[0], -x[0], x[1], x[2]
@@ -349,8 +351,8 @@ GArray *judge_landmarks(const Judge *judge, const double *x)
     return g_array_append_vals(values, others, is_float ? G_N_ELEMENTS(others) : 0);
 }
 
-/* Each step changes a third of the way along. Halfway it would meet the round figures that exact
- * results give, and those would all need MPFR. */
+/* The rounding boundary lies a third of the way along each step. If it were halfway, the round
+ * errors that exact results give would fall on it, and they would all need MPFR. */
 double judge_coarse_error(double error)
 {
     if (error < 0x1p13)
@@ -364,27 +366,27 @@ static bool is_error_settled(const Exact *exact, double error)
 {
     if (error == 0 || isinf(error))
         return true;
-    if (error > farthest_screened)
+    if (error > largest_fast_error)
         return false;
     Stage lenient = { .kind = STAGE_LENIENT };
     exact_ulp(&lenient, exact);
-    double least = (lenient.doubted ? error / 2 : error) - 2 * exact->doubt;
-    return judge_coarse_error(least) == judge_coarse_error(error + 2 * exact->doubt);
+    double least = (lenient.was_within_margin ? error / 2 : error) - 2 * exact->error_margin;
+    return judge_coarse_error(least) == judge_coarse_error(error + 2 * exact->error_margin);
 }
 
-Ruling judge_screened(const Judge *judge, const uint64_t *operands, const double *values,
-                      double screened, uint64_t got)
+Ruling judge_fast(const Judge *judge, const uint64_t *operands, const double *values,
+                  double fast_value, uint64_t got)
 {
     if (judge->wide)
-        return narrowing_ruling(judge, operands, &screened, got);
-    Exact exact = exact_from_screen(judge->op, judge->type, values, screened);
+        return judge->rule_narrowed(judge, operands, &fast_value, got);
+    Exact exact = exact_from_fast(judge->op, judge->type, values, fast_value);
     Stage lenient = { .kind = STAGE_LENIENT }, strict = { .kind = STAGE_STRICT };
-    Ruling ruling = rule(judge, &lenient, operands, values, &exact, got);
-    /* No failure rests on the screen alone. */
+    Ruling ruling = rule_on(judge, &lenient, operands, values, &exact, got);
+    /* MPFR confirms every failure. */
     bool settled = ruling.verdict != VERDICT_FORBIDDEN && is_error_settled(&exact, ruling.error) &&
                    (ruling.distance == ruling.error || is_error_settled(&exact, ruling.distance));
-    if (settled && lenient.doubted) {
-        Ruling second = rule(judge, &strict, operands, values, &exact, got);
+    if (settled && lenient.was_within_margin) {
+        Ruling second = rule_on(judge, &strict, operands, values, &exact, got);
         settled = second.verdict == ruling.verdict && second.deviates == ruling.deviates &&
                   second.error == ruling.error && !strict.stuck;
     }

@@ -1,4 +1,12 @@
-/* The verdict on one result. */
+/* The verdict on one result of a math function. It is reached in up to three steps.
+ *
+ * 1. The fast reference computes the function in double precision.
+ * 2. The rules compare the device's value with that. If a comparison falls within the error margin,
+ *    they run twice: once deciding every close call for the device, and once against it.
+ * 3. If the two runs disagree, or the value is forbidden, MPFR decides.
+ *
+ * Both stages feed the same rules, so a verdict does not depend on the host's CPU, C library,
+ * thread count or floating-point mode. */
 #pragma once
 
 #include "references/judge/formula.h"
@@ -9,8 +17,9 @@ extern const char *const verdict_names[];
 
 typedef struct {
     Verdict verdict;
-    /* Not forbidden, yet outside the portable contract or outside a documented figure. A value
-     * outside a figure that is only documented is forbidden once it is outside portable too. */
+    /* The value is not forbidden, but it is outside the portable contract or outside a bound that
+     * is only advisory. A value that is outside both an advisory bound and the portable contract is
+     * forbidden. */
     bool deviates;
     /* In ulps. 0 where the value was accepted for another reason than its distance. */
     double error;
@@ -20,14 +29,19 @@ typedef struct {
     double distance;
 } Ruling;
 
-/* One operator and type, on one device, under one contract. Read-only once made. */
+/* One operation and type, on one device, under one contract. Read-only once made. */
 typedef struct Judge {
     const Operation *op;
     Dtype type;
     int truth; /* what a predicate stores for true */
-    Promise own, portable;
-    StepPromises steps;
-    const struct Judge *wide; /* set where the operator goes by way of f32: see narrowing.h */
+    AccuracyRule own, portable;
+    StepRules steps;
+    /* Both are set where the operation is computed in f32 and then narrowed: see narrowing.h. The
+     * function replaces the usual ruling, and gets NULL for `fast_value` if it must use MPFR alone.
+     */
+    const struct Judge *wide;
+    Ruling (*rule_narrowed)(const struct Judge *judge, const uint64_t *operands,
+                            const double *fast_value, uint64_t got);
 } Judge;
 
 void judge_init(Judge *judge, const Contract *contract, const Operation *op, Dtype type,
@@ -49,7 +63,7 @@ static inline void judge_fast_values(const Judge *judge, double *values,
 /* Operands and results are bit patterns. */
 void judge_decode(const Judge *judge, const uint64_t *operands, double *values);
 
-/* By MPFR alone. */
+/* Judges one result with MPFR alone. */
 Ruling judge_exactly(const Judge *judge, const uint64_t *operands, uint64_t got);
 
 /* Whether the two results of one call, such as frexp's, come from the same operands. A device that
@@ -57,15 +71,17 @@ Ruling judge_exactly(const Judge *judge, const uint64_t *operands, uint64_t got)
 bool judge_results_agree(const Judge *const judges[2], const uint64_t *operands,
                          const uint64_t results[2]);
 
-/* Values of which every run of allowed results holds one: the neighbours of each exact result that
- * flushing can lead to, and the special values. An array of doubles. */
+/* Returns an array of doubles from which to search for the allowed results: every run of those
+ * holds at least one. They are the special values, and the neighbours of each exact result that
+ * flushing can lead to. */
 GArray *judge_landmarks(const Judge *judge, const double *x);
 
-/* An error to 1/1024 ulp, or to 24 bits if it is large. */
+/* Rounds an error to 1/1024 ulp, or to 24 bits if it is large. */
 double judge_coarse_error(double error);
 
-/* From the screen's value for the decoded operands, and by MPFR if that leaves a doubt. The
- * verdict, the coarse error and the coarse distance are always judge_exactly's. This one needs the
- * default floating-point environment, which parallel_for gives. */
-Ruling judge_screened(const Judge *judge, const uint64_t *operands, const double *values,
-                      double screened, uint64_t got);
+/* Judges one result from the fast reference's value for the decoded operands, and asks MPFR if that
+ * does not settle it. The verdict, the coarse error and the coarse distance are always
+ * judge_exactly's. This one needs the default floating-point environment, which parallel_for gives.
+ */
+Ruling judge_fast(const Judge *judge, const uint64_t *operands, const double *values,
+                  double fast_value, uint64_t got);

@@ -29,8 +29,8 @@ static double tightest_everyday_bound(const Judge *judge)
                               ? dtype_encode(type, everyday[i][k], ROUND_NEAREST_EVEN)
                               : (uint64_t)ceil(everyday[i][k]);
         }
-        /* A result that is prescribed, such as NaN outside the domain, has a reach of 0. */
-        double reach = explain_reach(judge, operands);
+        /* A result that is prescribed, such as NaN outside the domain, allows an error of 0. */
+        double reach = explain_bound_in_ulps(judge, operands);
         if (reach > 0)
             tightest = fmin(tightest, reach);
     }
@@ -48,12 +48,12 @@ unsigned loose_bits_of_judge(const Judge *judge)
     return bits;
 }
 
-unsigned loose_bits_of_conversion(const ConversionPromise *promise)
+unsigned loose_bits_of_conversion(const ConversionRule *rule)
 {
-    Dtype from = promise->conversion.from, to = promise->conversion.to;
+    Dtype from = rule->conversion.from, to = rule->conversion.to;
     if (!dtype_is_float(to) || from == to)
         return 0;
-    int kept = conversion_grid(promise).precision;
+    int kept = conversion_grid(rule).precision;
     int needed = dtype_is_float(from) ? dtypes[from].precision : (int)dtype_width(from);
     return needed > kept ? loose_bits_of_ulps(to, ldexp(1, dtypes[to].precision - kept)) : 0;
 }

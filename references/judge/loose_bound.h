@@ -1,6 +1,6 @@
-/* Finds the promises that are so loose that keeping them says little. A promise is loose if it
+/* Finds the bounds that are so loose that meeting them says little. A bound is loose if it
  * covers no more than half of the bits in the result's significand. Each function returns roughly
- * how many bits a loose promise covers, and 0 for any other promise. */
+ * how many bits a loose bound covers, and 0 for any other bound. */
 #pragma once
 
 #include "references/judge/conversion.h"
@@ -11,4 +11,4 @@ unsigned loose_bits_of_judge(const Judge *judge);
 /* For a bound of so many ulps. */
 unsigned loose_bits_of_ulps(Dtype type, double ulps);
 
-unsigned loose_bits_of_conversion(const ConversionPromise *promise);
+unsigned loose_bits_of_conversion(const ConversionRule *rule);

@@ -2,15 +2,6 @@
 
 #include <math.h>
 
-void narrowing_init(Judge *judge, const Judge *wide, Dtype type)
-{
-    *judge = *wide;
-    judge->wide = wide;
-    judge->type = type;
-    /* The bounds are in f32's units, and say nothing of this type directly. */
-    judge->own.bound = judge->portable.bound = (Bound)NO_BOUND;
-}
-
 /* A NaN keeps its sign and its payload, and so may still signal. */
 static uint64_t widen(Dtype type, uint64_t bits)
 {
@@ -53,18 +44,18 @@ typedef struct {
     const Judge *wide;
     uint64_t operands[MAX_OPERANDS];
     double values[MAX_OPERANDS];
-    const double *screened;
-} Call;
+    const double *fast_value;
+} WideCall;
 
-static Ruling ask(const Call *call, uint64_t got)
+static Ruling ask(const WideCall *call, uint64_t got)
 {
-    return call->screened
-               ? judge_screened(call->wide, call->operands, call->values, *call->screened, got)
+    return call->fast_value
+               ? judge_fast(call->wide, call->operands, call->values, *call->fast_value, got)
                : judge_exactly(call->wide, call->operands, got);
 }
 
 /* Flushing and the like allow results that are far from the exact one. */
-static bool is_allowed_elsewhere(const Call *call, Dtype type, double narrow, double tried,
+static bool is_allowed_elsewhere(const WideCall *call, Dtype type, double narrow, double tried,
                                  Ruling *ruling)
 {
     g_autoptr(GArray) landmarks = judge_landmarks(call->wide, call->values);
@@ -82,11 +73,11 @@ static bool is_allowed_elsewhere(const Call *call, Dtype type, double narrow, do
     return false;
 }
 
-Ruling narrowing_ruling(const Judge *judge, const uint64_t *operands, const double *screened,
-                        uint64_t got)
+static Ruling rule_narrowed(const Judge *judge, const uint64_t *operands, const double *fast_value,
+                            uint64_t got)
 {
     Dtype type = judge->type;
-    Call call = { judge->wide, .screened = screened };
+    WideCall call = { judge->wide, .fast_value = fast_value };
     for (unsigned i = 0; i < judge->op->arity; i++) {
         bool is_narrow = operation_operand_type(judge->op, type, i) == type;
         call.operands[i] = is_narrow ? widen(type, operands[i]) : operands[i];
@@ -95,9 +86,9 @@ Ruling narrowing_ruling(const Judge *judge, const uint64_t *operands, const doub
     if (operation_result_type(judge->op, type) != type)
         return ask(&call, got);
 
-    /* The screen only proposes an f32 result; the wide judge rules on it. */
-    double rough = screened ? *screened : 0, narrow = dtype_decode(type, got);
-    if (!screened)
+    /* The fast reference only proposes an f32 result; the wide judge rules on it. */
+    double rough = fast_value ? *fast_value : 0, narrow = dtype_decode(type, got);
+    if (!fast_value)
         judge_fast_values(judge, &rough,
                           (const double *[]){ call.values, call.values + 1, call.values + 2 }, 1);
     double target = dtype_round(DTYPE_F32, rough, ROUND_NEAREST_EVEN);
@@ -122,4 +113,14 @@ Ruling narrowing_ruling(const Judge *judge, const uint64_t *operands, const doub
     else if (by_distance)
         ruling.error = distance;
     return ruling;
+}
+
+void narrowing_init(Judge *judge, const Judge *wide, Dtype type)
+{
+    *judge = *wide;
+    judge->wide = wide;
+    judge->rule_narrowed = rule_narrowed;
+    judge->type = type;
+    /* The bounds are in f32's units, and say nothing of this type directly. */
+    judge->own.bound = judge->portable.bound = (Bound)NO_BOUND;
 }

@@ -1,4 +1,4 @@
-/* An operator that is computed in f32 for a narrower type. Its result is allowed if some result
+/* An operation that is computed in f32 for a narrower type. Its result is allowed if some result
  * that the f32 contract allows rounds to it: to nearest even, and without saturation. */
 #pragma once
 
@@ -6,7 +6,3 @@
 
 /* `wide` judges f32, and must outlive `judge`. */
 void narrowing_init(Judge *judge, const Judge *wide, Dtype type);
-
-/* What judge_exactly and judge_screened call for such a judge. `screened` is NULL for the first. */
-Ruling narrowing_ruling(const Judge *judge, const uint64_t *operands, const double *screened,
-                        uint64_t got);

@@ -8,7 +8,7 @@ typedef struct {
     Dtype type;
     Accepts *accepts;
     const void *context;
-} Search;
+} RunSearch;
 
 /* A value's rank is its place in ascending order. */
 static uint64_t rank_of(Dtype type, uint64_t bits)
@@ -31,7 +31,7 @@ static bool is_nan_pattern(Dtype type, uint64_t bits)
 }
 
 /* Strides double while they succeed and then halve. */
-static uint64_t run_end(const Search *search, uint64_t seed, bool upward)
+static uint64_t run_end(const RunSearch *search, uint64_t seed, bool upward)
 {
     Dtype type = search->type;
     uint64_t rank = rank_of(type, seed);
@@ -80,7 +80,7 @@ void value_set_grow(ValueSet *set, uint64_t seed, Accepts *accepts, const void *
         place += rank_of(type, run.greatest) < rank_of(type, seed);
     }
     if (accepts(seed, context)) {
-        const Search search = { type, accepts, context };
+        const RunSearch search = { type, accepts, context };
         ValueRun run = { run_end(&search, seed, false), run_end(&search, seed, true) };
         g_array_insert_val(set->runs, place, run);
     }

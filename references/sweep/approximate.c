@@ -58,16 +58,17 @@ static bool fit_cubic(Approximation *approximation)
     operation_fast(approximation->op, DTYPE_F32, at, (const double *[]){ nodes }, 4);
     double even_outer = (at[3] + at[0]) / 2, odd_outer = (at[3] - at[0]) / (2 * outer);
     double even_inner = (at[2] + at[1]) / 2, odd_inner = (at[2] - at[1]) / (2 * inner);
-    double *terms = approximation->terms;
-    terms[2] = (even_outer - even_inner) / (outer * outer - inner * inner);
-    terms[3] = (odd_outer - odd_inner) / (outer * outer - inner * inner);
-    terms[0] = even_inner - terms[2] * inner * inner;
-    terms[1] = odd_inner - terms[3] * inner * inner;
+    double *coefficients = approximation->coefficients;
+    coefficients[2] = (even_outer - even_inner) / (outer * outer - inner * inner);
+    coefficients[3] = (odd_outer - odd_inner) / (outer * outer - inner * inner);
+    coefficients[0] = even_inner - coefficients[2] * inner * inner;
+    coefficients[1] = odd_inner - coefficients[3] * inner * inner;
 
-    double size = fabs(terms[0]), ratio = width / (2 * radius);
-    approximation->margin = 64 * ratio * ratio * ratio * ratio * (size + fabs(terms[1]) / ratio) +
-                            4 * FAST_MARGIN * (size + fabs(terms[1]));
-    /* A wider margin would leave too many values in doubt. NaN and overflow end here too. */
+    double size = fabs(coefficients[0]), ratio = width / (2 * radius);
+    approximation->margin =
+        64 * ratio * ratio * ratio * ratio * (size + fabs(coefficients[1]) / ratio) +
+        4 * FAST_MARGIN * (size + fabs(coefficients[1]));
+    /* A wider margin would send too many values to the judge. This rejects NaN and overflow too. */
     return approximation->margin < size * 0x1p-37 && size > 0x1p-600 && size < 0x1p600;
 }
 
@@ -88,9 +89,9 @@ static void prepare_rotation(Approximation *approximation)
     fast_sin(&sine, (const double *[]){ &approximation->start }, 1);
     fast_cos(&cosine, (const double *[]){ &approximation->start }, 1);
     bool is_sine = approximation->op->curve.wave == WAVE_SINE;
-    approximation->terms[0] = is_sine ? sine : cosine;
-    approximation->terms[1] = is_sine ? cosine : -sine;
-    /* Two rotations of values up to 1, each within the screen's margin. */
+    approximation->coefficients[0] = is_sine ? sine : cosine;
+    approximation->coefficients[1] = is_sine ? cosine : -sine;
+    /* Two rotations of values up to 1, each within FAST_MARGIN. */
     approximation->margin = 8 * FAST_MARGIN;
 }
 
@@ -106,17 +107,18 @@ void approximation_move(Approximation *approximation, uint32_t first)
     } else if (approximation_is_monotonic(approximation, start) && fit_cubic(approximation)) {
         approximation->method = BY_CUBIC;
     } else {
-        approximation->method = BY_SCREEN;
+        approximation->method = BY_FAST_REFERENCE;
         approximation->margin = 0;
     }
 }
 
 VECTOR_BODY void fill_body(const Approximation *approximation, int strip, double *restrict values)
 {
-    const double *terms = approximation->terms;
+    const double *coefficients = approximation->coefficients;
     int first = strip * RANGE_STRIP;
     if (approximation->method == BY_CUBIC) {
-        double c0 = terms[0], c1 = terms[1], c2 = terms[2], c3 = terms[3];
+        double c0 = coefficients[0], c1 = coefficients[1], c2 = coefficients[2],
+               c3 = coefficients[3];
 #pragma omp simd
         for (int i = 0; i < RANGE_STRIP; i++) {
             double t = (first + i) * (2.0 / RANGE_BLOCK) - 1;
@@ -125,8 +127,8 @@ VECTOR_BODY void fill_body(const Approximation *approximation, int strip, double
     } else if (approximation->method == BY_ROTATION) {
         const double *cosines = approximation->cosines, *sines = approximation->sines;
         double cosine = cosines[RANGE_STRIP + strip], sine = sines[RANGE_STRIP + strip];
-        double value = terms[0] * cosine + terms[1] * sine;
-        double slope = terms[1] * cosine - terms[0] * sine;
+        double value = coefficients[0] * cosine + coefficients[1] * sine;
+        double slope = coefficients[1] * cosine - coefficients[0] * sine;
 #pragma omp simd
         for (int i = 0; i < RANGE_STRIP; i++)
             values[i] = value * cosines[i] + slope * sines[i];
@@ -144,9 +146,9 @@ void approximation_strip(const Approximation *approximation, unsigned strip,
                          double values[RANGE_STRIP])
 {
     double inputs[RANGE_STRIP];
-    bool by_screen = approximation->method == BY_SCREEN;
-    fill(approximation, (int)strip, by_screen ? inputs : values);
-    if (by_screen)
+    bool evaluates_each = approximation->method == BY_FAST_REFERENCE;
+    fill(approximation, (int)strip, evaluates_each ? inputs : values);
+    if (evaluates_each)
         operation_fast(approximation->op, DTYPE_F32, values, (const double *[]){ inputs },
                        RANGE_STRIP);
 }

@@ -17,12 +17,12 @@ typedef struct {
     uint64_t offset, mask;
 } Stairs;
 
-/* One promise throughout a block. */
+/* The results that one rule allows throughout a block. */
 typedef struct {
     Stairs inner, outer;
     uint64_t undefined, or_zero;
     uint64_t nan_above; /* the size of pattern above which any passes, being NaN */
-} Corridor;
+} AllowedBand;
 
 VECTOR_BODY uint64_t stair(const Stairs *stairs, uint64_t digits)
 {
@@ -31,10 +31,10 @@ VECTOR_BODY uint64_t stair(const Stairs *stairs, uint64_t digits)
     return (((units << stairs->raised) ^ stairs->flip) + stairs->offset) & stairs->mask;
 }
 
-static bool build_stairs(Stairs *stairs, const ConversionPromise *promise, uint32_t first,
-                         bool is_outer, uint64_t start, uint64_t end)
+static bool build_stairs(Stairs *stairs, const ConversionRule *rule, uint32_t first, bool is_outer,
+                         uint64_t start, uint64_t end)
 {
-    Dtype from = promise->conversion.from, to = promise->conversion.to;
+    Dtype from = rule->conversion.from, to = rule->conversion.to;
     *stairs = (Stairs){ .offset = start, .mask = dtype_mask(to) };
     if (start == end)
         return true;
@@ -43,7 +43,7 @@ static bool build_stairs(Stairs *stairs, const ConversionPromise *promise, uint3
     if (!isfinite(value) || !isfinite(last) || smallest == 0)
         return false;
 
-    ConversionGrid grid = conversion_grid(promise);
+    ConversionGrid grid = conversion_grid(rule);
     double spacing = from == DTYPE_F32 ? dtype_gap(from, value) : 1;
     int dropped = -ilogb(spacing), raised = 0;
     if (dtype_is_float(to)) {
@@ -69,23 +69,23 @@ static bool build_stairs(Stairs *stairs, const ConversionPromise *promise, uint3
     return stair(stairs, stairs->digits + stairs->direction * (BLOCK - 1)) == end;
 }
 
-static bool build_corridor(Corridor *corridor, const ConversionPromise *promise, uint32_t first)
+static bool build_band(AllowedBand *band, const ConversionRule *rule, uint32_t first)
 {
-    Dtype to = promise->conversion.to;
-    ConversionResults a = conversion_allowed(promise, first);
-    ConversionResults b = conversion_allowed(promise, first + BLOCK - 1);
+    Dtype to = rule->conversion.to;
+    ConversionResults a = conversion_allowed(rule, first);
+    ConversionResults b = conversion_allowed(rule, first + BLOCK - 1);
     bool is_nan = isnan(dtype_decode(to, a.outer));
     uint64_t last_number = dtypes[to].max_bits + (dtypes[to].specials == SPECIALS_IEEE);
-    *corridor =
-        (Corridor){ .undefined = a.undefined,
-                    .or_zero = a.or_zero,
-                    .nan_above =
-                        is_nan && dtypes[to].specials != SPECIALS_FNUZ ? last_number : UINT64_MAX };
+    *band =
+        (AllowedBand){ .undefined = a.undefined,
+                       .or_zero = a.or_zero,
+                       .nan_above = is_nan && dtypes[to].specials != SPECIALS_FNUZ ? last_number
+                                                                                   : UINT64_MAX };
     if (a.undefined || b.undefined)
         return a.undefined == b.undefined;
     return a.or_zero == b.or_zero && is_nan == (isnan(dtype_decode(to, b.outer)) != 0) &&
-           build_stairs(&corridor->inner, promise, first, false, a.inner, b.inner) &&
-           build_stairs(&corridor->outer, promise, first, true, a.outer, b.outer);
+           build_stairs(&band->inner, rule, first, false, a.inner, b.inner) &&
+           build_stairs(&band->outer, rule, first, true, a.outer, b.outer);
 }
 
 VECTOR_BODY void widen_body(const void *results, unsigned bytes, uint64_t *restrict got)
@@ -119,12 +119,12 @@ VECTORIZED(follow, (const Stairs *stairs, unsigned at, const uint64_t *got, bool
            (stairs, at, got, on_stairs))
 
 /* Sets `bit` in the mark of each result that lies outside. */
-VECTOR_BODY void mark_body(const Corridor *given, unsigned at, uint64_t size_mask, uint64_t bit,
+VECTOR_BODY void mark_body(const AllowedBand *given, unsigned at, uint64_t size_mask, uint64_t bit,
                            const uint64_t *restrict got, uint64_t *restrict marks)
 {
     const Stairs inner = given->inner, outer = given->outer;
     const uint64_t not_zero = !given->or_zero, nan_above = given->nan_above;
-    /* A level flight has no digits, and either of the two may be one. */
+    /* Stairs that stay level have no digits, and either of the two may be level. */
     const uint64_t direction = inner.direction | outer.direction;
     const uint64_t inner_moves = inner.direction ? UINT64_MAX : 0;
     const uint64_t outer_moves = outer.direction ? UINT64_MAX : 0;
@@ -140,9 +140,9 @@ VECTOR_BODY void mark_body(const Corridor *given, unsigned at, uint64_t size_mas
     }
 }
 VECTORIZED(mark,
-           (const Corridor *corridor, unsigned at, uint64_t size_mask, uint64_t bit,
+           (const AllowedBand *band, unsigned at, uint64_t size_mask, uint64_t bit,
             const uint64_t *got, uint64_t *marks),
-           (corridor, at, size_mask, bit, got, marks))
+           (band, at, size_mask, bit, got, marks))
 
 enum { FORBIDDEN = 1, DEVIATES = 2 };
 
@@ -178,25 +178,25 @@ VECTORIZED(measure,
 
 typedef struct {
     ErrorStats *stats;
-    const ConversionPromise *own, *portable;
-    Corridor owed, strict;
-} Range;
+    const ConversionRule *own, *portable;
+    AllowedBand allowed, strict;
+} ConversionRange;
 
-static void judge_one(const Range *range, uint32_t operand, uint64_t got)
+static void judge_one(const ConversionRange *range, uint32_t operand, uint64_t got)
 {
     Ruling ruling = conversion_judge(range->own, range->portable, operand, got);
     stats_count(range->stats, ruling.verdict, ruling.deviates, 1);
     stats_note_example(range->stats, ruling, (const uint64_t[MAX_OPERANDS]){ operand }, got);
 }
 
-static bool is_same_flight(const Stairs *a, const Stairs *b)
+static bool are_same_stairs(const Stairs *a, const Stairs *b)
 {
     return memcmp(a, b, sizeof *a) == 0;
 }
 
-/* Has the judge rule on those results with a mark that are far enough off to be kept. */
-static void note_furthest(const Range *range, uint32_t first, uint64_t mark, const uint64_t *got,
-                          const uint64_t *marks, const Distances *distances)
+/* Sends to the judge those marked results that are far enough off to be kept as examples. */
+static void note_furthest(const ConversionRange *range, uint32_t first, uint64_t mark,
+                          const uint64_t *got, const uint64_t *marks, const Distances *distances)
 {
     ErrorStats *stats = range->stats;
     const Worst *worst = mark == FORBIDDEN ? &stats->worst_forbidden : &stats->worst_deviating;
@@ -225,15 +225,16 @@ static void note_furthest(const Range *range, uint32_t first, uint64_t mark, con
     }
 }
 
-static void judge_strip(const Range *range, uint32_t block, unsigned at, const void *results)
+static void judge_strip(const ConversionRange *range, uint32_t block, unsigned at,
+                        const void *results)
 {
-    const Corridor *owed = &range->owed, *strict = &range->strict;
+    const AllowedBand *allowed = &range->allowed, *strict = &range->strict;
     Dtype to = range->own->conversion.to;
-    Verdict verdict = owed->undefined ? VERDICT_UNDEFINED : VERDICT_ALLOWED;
+    Verdict verdict = allowed->undefined ? VERDICT_UNDEFINED : VERDICT_ALLOWED;
     ErrorStats *stats = range->stats;
     uint64_t got[STRIP];
     widen(results, dtype_bytes(to), got);
-    bool is_clean = owed->undefined || is_same_flight(&owed->inner, &strict->inner);
+    bool is_clean = allowed->undefined || are_same_stairs(&allowed->inner, &strict->inner);
     if (is_clean)
         follow(&strict->inner, at, got, &is_clean);
     if (is_clean) {
@@ -243,8 +244,8 @@ static void judge_strip(const Range *range, uint32_t block, unsigned at, const v
 
     bool has_two_zeros = dtype_is_float(to) && dtypes[to].specials != SPECIALS_FNUZ;
     uint64_t size_mask = dtype_mask(to) >> has_two_zeros, marks[STRIP] = { 0 };
-    if (!owed->undefined)
-        mark(owed, at, size_mask, FORBIDDEN, got, marks);
+    if (!allowed->undefined)
+        mark(allowed, at, size_mask, FORBIDDEN, got, marks);
     if (!strict->undefined)
         mark(strict, at, size_mask, DEVIATES, got, marks);
     uint64_t forbidden = 0, deviating = 0;
@@ -264,18 +265,19 @@ static void judge_strip(const Range *range, uint32_t block, unsigned at, const v
     stats_count(stats, verdict, false, STRIP - forbidden - deviating);
 }
 
-void stats_judge_conversions(ErrorStats *stats, const ConversionPromise *own,
-                             const ConversionPromise *portable, uint32_t first, const void *results,
+void stats_judge_conversions(ErrorStats *stats, const ConversionRule *own,
+                             const ConversionRule *portable, uint32_t first, const void *results,
                              size_t count)
 {
-    Range range = { stats, own, portable };
+    ConversionRange range = { stats, own, portable };
     Dtype to = own->conversion.to;
+    g_assert(dtype_width(to) % 8 == 0);
     for (size_t done = 0, size; done < count; done += size) {
         uint32_t at = first + (uint32_t)done;
         const char *block = (const char *)results + done * dtype_bytes(to);
         size = MIN(count - done, BLOCK - at % BLOCK);
-        if (size == BLOCK && build_corridor(&range.owed, own, at) &&
-            build_corridor(&range.strict, portable, at)) {
+        if (size == BLOCK && build_band(&range.allowed, own, at) &&
+            build_band(&range.strict, portable, at)) {
             for (unsigned strip = 0; strip < BLOCK; strip += STRIP)
                 judge_strip(&range, at, strip, block + (size_t)strip * dtype_bytes(to));
         } else {

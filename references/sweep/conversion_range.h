@@ -6,6 +6,6 @@
 #include "references/judge/error_stats.h"
 
 /* results[i] is the result at the bit pattern first + i. */
-void stats_judge_conversions(ErrorStats *stats, const ConversionPromise *own,
-                             const ConversionPromise *portable, uint32_t first, const void *results,
+void stats_judge_conversions(ErrorStats *stats, const ConversionRule *own,
+                             const ConversionRule *portable, uint32_t first, const void *results,
                              size_t count);

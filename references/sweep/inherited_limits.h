@@ -1,5 +1,5 @@
-/* What is sure of an inherited f32 bound throughout a run of inputs, without evaluating its
- * formula at each. */
+/* The least that an inherited f32 bound allows throughout a run of inputs. It comes from the
+ * contract's table, without evaluating the formula at each input. */
 #pragma once
 
 #include "references/contracts/contract.h"
@@ -9,7 +9,7 @@ typedef struct {
     /* Otherwise there is a promise, and it allows at least the sum of these. Both are 0 where
      * nothing is known, not even that. */
     double ulps, absolute;
-} Assurance;
+} InheritedLimit;
 
-/* The ends have one sign, and are near each other. */
-Assurance assurance_between(const Promise *promise, const double ends[2]);
+/* The two ends must have the same sign and be near each other. */
+InheritedLimit inherited_limit_between(const AccuracyRule *rule, const double ends[2]);

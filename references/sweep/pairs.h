@@ -1,4 +1,4 @@
-/* Judges a binary operator on f16 or bf16 at consecutive pairs of operands. The counts are those
+/* Judges a binary function on f16 or bf16 at consecutive pairs of operands. The counts are those
  * that the judge would give value by value; of the examples, each kind's worst is kept. */
 #pragma once
 

@@ -18,9 +18,9 @@ typedef struct {
     Approximation approximation;
     StripVerdicts verdicts;
     Candidate largest, forbidden, deviating;
-} Range;
+} InputRange;
 
-static void judge_each(Range *range, uint32_t first, const uint32_t *results, size_t count)
+static void judge_each(InputRange *range, uint32_t first, const uint32_t *results, size_t count)
 {
     uint32_t inputs[RANGE_BLOCK];
     for (size_t i = 0; i < count; i++)
@@ -31,15 +31,16 @@ static void judge_each(Range *range, uint32_t first, const uint32_t *results, si
 static Ruling judge_one(const Judge *judge, uint32_t input, uint32_t got)
 {
     const double x[MAX_OPERANDS] = { dtype_decode(DTYPE_F32, input) };
-    double screened;
-    judge_fast_values(judge, &screened, (const double *[]){ x }, 1);
-    return judge_screened(judge, (const uint64_t[MAX_OPERANDS]){ input }, x, screened, got);
+    double fast_value;
+    judge_fast_values(judge, &fast_value, (const double *[]){ x }, 1);
+    return judge_fast(judge, (const uint64_t[MAX_OPERANDS]){ input }, x, fast_value, got);
 }
 
-/* Whether the inputs between two ends lie as those do toward one value. The function is monotonic,
- * so with one ulp throughout, the error is largest at an end, and is smallest at one unless the
- * value lies between the exact results. */
-static bool ends_speak_for_all(const Judge *judge, const double ends[2], double got, bool is_clean)
+/* True if the verdicts at both ends of a block also hold for every input between them, given that
+ * the device returned the same value for all. The function is monotonic, so with one ulp
+ * throughout, the error is largest at an end, and is smallest at one unless the value lies between
+ * the exact results. */
+static bool ends_decide_block(const Judge *judge, const double ends[2], double got, bool is_clean)
 {
     const Stage stage = { .kind = STAGE_LENIENT };
     const double first[MAX_OPERANDS] = { ends[0] }, last[MAX_OPERANDS] = { ends[1] };
@@ -47,12 +48,12 @@ static bool ends_speak_for_all(const Judge *judge, const double ends[2], double 
     Exact b = exact_evaluate(&stage, judge->op, DTYPE_F32, last);
     if (isnan(a.base) || isnan(b.base))
         return isnan(a.base) && isnan(b.base);
-    Bound bound = promise_bound(&judge->own, first), other = promise_bound(&judge->own, last);
+    Bound bound = rule_bound(&judge->own, first), other = rule_bound(&judge->own, last);
     if (bound.kind != other.kind || a.gap != b.gap || a.prescribed != b.prescribed)
         return false;
     /* An inherited bound jumps from one input to the next, and a growing count of steps at places
      * of its own. */
-    if (bound.kind == BOUND_INHERITED && !assurance_between(&judge->own, ends).undefined)
+    if (bound.kind == BOUND_INHERITED && !inherited_limit_between(&judge->own, ends).undefined)
         return false;
     if (bound.kind == BOUND_STEPS && bound.amount != other.amount && isfinite(got) &&
         (got != a.base || got != b.base))
@@ -63,7 +64,7 @@ static bool ends_speak_for_all(const Judge *judge, const double ends[2], double 
 }
 
 /* Much of most functions' range is NaN, overflows, underflows or is saturated. */
-static bool judge_constant(Range *range, uint32_t first, const uint32_t *results)
+static bool judge_constant(InputRange *range, uint32_t first, const uint32_t *results)
 {
     const Judge *judge = range->judge;
     const uint32_t last = first + RANGE_BLOCK - 1;
@@ -75,8 +76,8 @@ static bool judge_constant(Range *range, uint32_t first, const uint32_t *results
 
     Ruling a = judge_one(judge, first, results[0]), b = judge_one(judge, last, results[0]);
     if (a.verdict != b.verdict || a.deviates != b.deviates ||
-        !ends_speak_for_all(judge, ends, dtype_decode(type, results[0]),
-                            a.verdict != VERDICT_FORBIDDEN && !a.deviates))
+        !ends_decide_block(judge, ends, dtype_decode(type, results[0]),
+                           a.verdict != VERDICT_FORBIDDEN && !a.deviates))
         return false;
     stats_note(range->stats, judge, a, (const uint64_t[MAX_OPERANDS]){ first }, results[0]);
     stats_note(range->stats, judge, b, (const uint64_t[MAX_OPERANDS]){ last },
@@ -85,80 +86,84 @@ static bool judge_constant(Range *range, uint32_t first, const uint32_t *results
     return true;
 }
 
-/* False if vector code cannot apply the promise between these inputs. */
-static bool find_reach(const Promise *promise, const double ends[2], Reach *reach)
+/* Returns false if vector code cannot apply the rule between these inputs. */
+static bool find_ulp_limits(const AccuracyRule *rule, const double ends[2], UlpLimits *limits)
 {
-    /* These concern only zeros, NaN, infinities and overflow, or the strip's rule has them. */
-    const unsigned understood = TERM_MAY_FLUSH | TERM_FINITE_OPERANDS | TERM_FINITE_RESULT |
-                                TERM_UNSIGNED_ZERO | TERM_NOTHING_PRESCRIBED | TERM_EITHER_TIE |
-                                TERM_UNSIGNED_POLE | TERM_ADVISORY | TERM_ANY_OVERFLOW |
-                                TERM_NEAREST_OR_ZERO | TERM_POSITIVE_ZERO | TERM_MAY_REACH_ONE |
-                                TERM_UNSIGNED_ROOT | TERM_SIGNED_NAN;
-    Bound a = promise_bound(promise, (const double[MAX_OPERANDS]){ ends[0] });
-    Bound b = promise_bound(promise, (const double[MAX_OPERANDS]){ ends[1] });
+    /* These relaxations either concern only zeros, NaN, infinities and overflow, or have a field in
+     * StripRule. */
+    const unsigned understood = RELAX_MAY_FLUSH | RELAX_FINITE_OPERANDS | RELAX_FINITE_RESULT |
+                                RELAX_UNSIGNED_ZERO | RELAX_NOTHING_PRESCRIBED | RELAX_EITHER_TIE |
+                                RELAX_UNSIGNED_POLE | RELAX_ADVISORY | RELAX_ANY_OVERFLOW |
+                                RELAX_NEAREST_OR_ZERO | RELAX_POSITIVE_ZERO | RELAX_MAY_REACH_ONE |
+                                RELAX_UNSIGNED_ROOT | STRICT_SIGNED_NAN;
+    Bound a = rule_bound(rule, (const double[MAX_OPERANDS]){ ends[0] });
+    Bound b = rule_bound(rule, (const double[MAX_OPERANDS]){ ends[1] });
     double least = fmin(a.amount, b.amount), most = fmax(a.amount, b.amount);
-    bool is_nearest = promise->rounding == ROUND_NEAREST_EVEN;
+    bool is_nearest = rule->rounding == ROUND_NEAREST_EVEN;
     switch (a.kind) {
     case BOUND_NONE:
-        *reach = (Reach){ INFINITY, INFINITY };
+        *limits = (UlpLimits){ INFINITY, INFINITY };
         break;
     case BOUND_ROUNDED:
-        *reach = (Reach){ is_nearest || (promise->op->flags & OPERATION_FAST_IS_EXACT) ? 0.5 : 0,
-                          is_nearest ? 0.5 : 1, 0, 1 };
+        *limits = (UlpLimits){ is_nearest || (rule->op->flags & OPERATION_FAST_IS_EXACT) ? 0.5 : 0,
+                               is_nearest ? 0.5 : 1, 0, 1 };
         break;
     case BOUND_STEPS:
         /* So many steps may cross any number of binades. */
-        *reach = (Reach){ MIN(least, 0x1p20) + 0.5, most < 0x1p20 ? most + 0.5 : INFINITY, 0, 1 };
+        *limits =
+            (UlpLimits){ MIN(least, 0x1p20) + 0.5, most < 0x1p20 ? most + 0.5 : INFINITY, 0, 1 };
         break;
     case BOUND_ULP:
-        *reach = (Reach){ least, most };
+        *limits = (UlpLimits){ least, most };
         break;
     case BOUND_ABSOLUTE:
-        *reach = (Reach){ 0, least == most ? 0 : INFINITY, least };
+        *limits = (UlpLimits){ 0, least == most ? 0 : INFINITY, least };
         break;
     case BOUND_RELATIVE:
-        /* Of a normal result. The only such function is near its operand where that is small. */
-        *reach = (Reach){ fabs(ends[0]) > 0x1p-125 ? least * 0x1p23 : 0, most * 0x1p24 };
+        /* This holds for a normal result. Only tanh has such a bound, and it is near its operand
+         * where that is small. */
+        *limits = (UlpLimits){ fabs(ends[0]) > 0x1p-125 ? least * 0x1p23 : 0, most * 0x1p24 };
         break;
     case BOUND_INHERITED: {
-        Assurance sure = assurance_between(promise, ends);
-        *reach = (Reach){ sure.ulps, INFINITY, sure.absolute };
+        InheritedLimit sure = inherited_limit_between(rule, ends);
+        *limits = (UlpLimits){ sure.ulps, INFINITY, sure.absolute };
         break;
     }
     default:
         return false;
     }
-    if (promise->terms & TERM_MAY_FLUSH)
-        reach->flushed_below = 2 * dtypes[DTYPE_F32].min_normal;
+    if (rule->relaxations & RELAX_MAY_FLUSH)
+        limits->flushed_below = 2 * dtypes[DTYPE_F32].min_normal;
     /* A tie, a fraction of 1 or a flushed operand may excuse a value that is past the bound. */
-    if ((promise->terms & (TERM_EITHER_TIE | TERM_MAY_REACH_ONE)) ||
-        ((promise->terms & TERM_MAY_FLUSH) && fabs(ends[0]) < dtypes[DTYPE_F32].min_normal))
-        reach->outer = INFINITY;
-    return a.kind == b.kind && !(promise->terms & ~understood) &&
-           !leeway_requires_one(promise, ends[0]);
+    if ((rule->relaxations & (RELAX_EITHER_TIE | RELAX_MAY_REACH_ONE)) ||
+        ((rule->relaxations & RELAX_MAY_FLUSH) && fabs(ends[0]) < dtypes[DTYPE_F32].min_normal))
+        limits->outer = INFINITY;
+    return a.kind == b.kind && !(rule->relaxations & ~understood) &&
+           !alternatives_require_one(rule, ends[0]);
 }
 
 static bool find_rule(const Judge *judge, uint32_t first, StripRule *rule)
 {
     const double ends[] = { dtype_decode(DTYPE_F32, first),
                             dtype_decode(DTYPE_F32, first + RANGE_BLOCK - 1) };
-    unsigned terms = judge->own.terms;
-    BoundKind kind = promise_bound(&judge->own, (const double[MAX_OPERANDS]){ ends[0] }).kind;
+    unsigned relaxations = judge->own.relaxations;
+    BoundKind kind = rule_bound(&judge->own, (const double[MAX_OPERANDS]){ ends[0] }).kind;
     *rule = (StripRule){
-        .undefined = kind == BOUND_NONE ||
-                     (kind == BOUND_INHERITED && assurance_between(&judge->own, ends).undefined),
-        .finite_result = terms & TERM_FINITE_RESULT,
-        .advisory = terms & TERM_ADVISORY,
+        .undefined = kind == BOUND_NONE || (kind == BOUND_INHERITED &&
+                                            inherited_limit_between(&judge->own, ends).undefined),
+        .finite_result = relaxations & RELAX_FINITE_RESULT,
+        .advisory = relaxations & RELAX_ADVISORY,
     };
-    if ((terms & TERM_MAY_FLUSH) && fabs(ends[0]) < dtypes[DTYPE_F32].min_normal)
+    if ((relaxations & RELAX_MAY_FLUSH) && fabs(ends[0]) < dtypes[DTYPE_F32].min_normal)
         rule->undefined |= judge_one(judge, 0, 0).verdict == VERDICT_UNDEFINED ||
                            judge_one(judge, 0x80000000, 0).verdict == VERDICT_UNDEFINED;
     return operation_result_type(judge->op, DTYPE_F32) == DTYPE_F32 && isfinite(ends[0]) &&
-           find_reach(&judge->own, ends, &rule->own) &&
-           find_reach(&judge->portable, ends, &rule->portable);
+           find_ulp_limits(&judge->own, ends, &rule->own) &&
+           find_ulp_limits(&judge->portable, ends, &rule->portable);
 }
 
-/* Tallies keep errors to a thousandth, and a broken driver sets a new record in every strip. */
+/* A new record must win by a margin. The statistics only keep errors to a thousandth, and a broken
+ * driver would otherwise set a record in every strip. */
 static bool beats(const Candidate *candidate, double error)
 {
     return error >= 0 && error > candidate->error + MAX(0x1p-11, (candidate->error - 64) / 64);
@@ -181,7 +186,7 @@ enum { CHECKED_LANES = 1 << LANE_CLEAN | 1 << LANE_DEVIATES | 1 << LANE_FORBIDDE
 
 /* An error is overestimated where the exact result may lie either side of a power of two, or is
  * small beside the margin. Such lanes must not hide the true record among the others. */
-static void correct_largest(Range *range, const StripRule *rule, const double *exact,
+static void correct_largest(InputRange *range, const StripRule *rule, const double *exact,
                             uint32_t first, const uint32_t *results)
 {
     StripVerdicts *verdicts = &range->verdicts;
@@ -194,11 +199,12 @@ static void correct_largest(Range *range, const StripRule *rule, const double *e
                 (CHECKED_LANES >> strip_kind(verdicts, i) & 1))
                 verdicts->largest = verdicts->errors[top = i];
         }
-        double size = fabs(exact[top]), doubt = rule->margin + size * FAST_MARGIN;
-        double ulp = dtype_gap(DTYPE_F32, size - doubt);
-        /* Whole binades of inputs give results beside 1, so few of those are looked into. */
-        bool is_at_edge = tries < 3 && ulp != dtype_gap(DTYPE_F32, size + doubt);
-        if (verdicts->largest < 0 || is_corrected[top] || (!is_at_edge && doubt < ulp * 0x1p-11))
+        double size = fabs(exact[top]), error_margin = rule->margin + size * FAST_MARGIN;
+        double ulp = dtype_gap(DTYPE_F32, size - error_margin);
+        /* Whole binades of inputs give results beside 1, so only a few of those are corrected. */
+        bool is_at_edge = tries < 3 && ulp != dtype_gap(DTYPE_F32, size + error_margin);
+        if (verdicts->largest < 0 || is_corrected[top] ||
+            (!is_at_edge && error_margin < ulp * 0x1p-11))
             return;
         double error = judge_one(range->judge, first + top, results[top]).error;
         verdicts->errors[top] = MIN(verdicts->errors[top], error);
@@ -216,11 +222,11 @@ static void count_lanes(ErrorStats *stats, const unsigned *counts)
 }
 
 /* False if the strip needs a closer look, as one that holds a new record does. */
-static bool judge_smoothly(Range *range, const SmoothBlock *block, unsigned strip,
+static bool judge_smoothly(InputRange *range, const SmoothBlock *block, unsigned strip,
                            const uint32_t *results)
 {
     StripVerdicts *verdicts = &range->verdicts;
-    if (!smooth_sort(block, strip, results, verdicts) ||
+    if (!smooth_classify(block, strip, results, verdicts) ||
         beats(&range->largest, verdicts->largest) ||
         beats(&range->forbidden, verdicts->worst_forbidden) ||
         beats(&range->deviating, verdicts->worst_deviating))
@@ -229,7 +235,7 @@ static bool judge_smoothly(Range *range, const SmoothBlock *block, unsigned stri
     return true;
 }
 
-static void judge_strip(Range *range, const StripRule *rule, unsigned strip, uint32_t first,
+static void judge_strip(InputRange *range, const StripRule *rule, unsigned strip, uint32_t first,
                         const uint32_t *results)
 {
     double exact[RANGE_STRIP];
@@ -237,7 +243,7 @@ static void judge_strip(Range *range, const StripRule *rule, unsigned strip, uin
     approximation_strip(&range->approximation, strip, exact);
     memcpy(got, results, sizeof got);
     StripVerdicts *verdicts = &range->verdicts;
-    strip_sort(rule, exact, got, verdicts);
+    strip_classify(rule, exact, got, verdicts);
 
     const unsigned *counts = verdicts->counts;
     ErrorStats *stats = range->stats;
@@ -261,7 +267,7 @@ static void judge_strip(Range *range, const StripRule *rule, unsigned strip, uin
              1 << LANE_DEVIATES | 1 << LANE_UNDEFINED_DEVIATES, first, results);
 }
 
-static void judge_block(Range *range, uint32_t first, const uint32_t *results)
+static void judge_block(InputRange *range, uint32_t first, const uint32_t *results)
 {
     /* These blocks begin with a zero or an infinity, which is unlike its neighbours. */
     bool has_special = first << 1 == 0 || first << 1 == 0xff000000;
@@ -282,7 +288,7 @@ static void judge_block(Range *range, uint32_t first, const uint32_t *results)
     }
 }
 
-static void settle_candidates(Range *range)
+static void settle_candidates(InputRange *range)
 {
     Candidate *candidates[] = { &range->largest, &range->forbidden, &range->deviating };
     for (size_t i = 0; i < G_N_ELEMENTS(candidates); i++) {
@@ -299,8 +305,8 @@ void stats_judge_range(ErrorStats *stats, const Judge *judge, uint32_t first,
                        const uint32_t *results, size_t count)
 {
     const uint32_t binade = 1 << 23;
-    Range range = { stats, judge, .largest.error = -1, .forbidden.error = -1,
-                    .deviating.error = -1 };
+    InputRange range = { stats, judge, .largest.error = -1, .forbidden.error = -1,
+                         .deviating.error = -1 };
     approximation_init(&range.approximation, judge->op);
     for (size_t done = 0, size; done < count; done += size) {
         uint32_t at = first + (uint32_t)done;

@@ -54,8 +54,9 @@ VECTOR_BODY void measure_body(const StripRule *rule, const double *restrict exac
     double *restrict errors = verdicts->errors;
 #pragma omp simd reduction(max : largest)
     for (int i = 0; i < RANGE_STRIP; i++) {
-        double size = fabs(exact[i]), value = got[i], doubt = margin + size * FAST_MARGIN;
-        double distance = fabs(value - exact[i]) + doubt, binade = binade_of(size - doubt);
+        double size = fabs(exact[i]), value = got[i], error_margin = margin + size * FAST_MARGIN;
+        double distance = fabs(value - exact[i]) + error_margin,
+               binade = binade_of(size - error_margin);
         double error = distance * per_ulp(binade);
         double steps = ((fabs(value) < binade) & (binade > FLT_MIN)) ? 2 * error : error;
         bool clean =
@@ -78,23 +79,23 @@ VECTORIZED(measure,
 enum { KIND_BITS = 9, BASE = 1 << KIND_BITS };
 
 /* `crossed` says whether the value may be in the next binade: down here, and up in is_outside. */
-VECTOR_BODY double is_inside(Reach reach, double distance, double scale, double crossed)
+VECTOR_BODY double is_inside(UlpLimits limits, double distance, double scale, double crossed)
 {
-    return IS((distance - reach.absolute) * scale * (1 + crossed * reach.counts_steps) <
-              reach.inner);
+    return IS((distance - limits.absolute) * scale * (1 + crossed * limits.counts_steps) <
+              limits.inner);
 }
 
 /* Written so that a NaN is outside. */
-VECTOR_BODY double is_outside(Reach reach, double distance, double scale, double crossed)
+VECTOR_BODY double is_outside(UlpLimits limits, double distance, double scale, double crossed)
 {
-    double limit = reach.outer * (1 + crossed * reach.counts_steps);
-    return (1 - IS((distance - reach.absolute) * scale <= limit)) * IS(limit < INFINITY);
+    double limit = limits.outer * (1 + crossed * limits.counts_steps);
+    return (1 - IS((distance - limits.absolute) * scale <= limit)) * IS(limit < INFINITY);
 }
 
 VECTOR_BODY void classify_body(const StripRule *rule, const double *restrict exact,
                                const float *restrict got, StripVerdicts *restrict verdicts)
 {
-    const Reach own = rule->own, portable = rule->portable;
+    const UlpLimits own = rule->own, portable = rule->portable;
     const double margin = rule->margin, least = smallest_plain + 2 * margin;
     const double undefined = rule->undefined, finite_result = rule->finite_result;
     const double advisory = rule->advisory, may_excuse = own.inner > 0 && own.absolute == 0;
@@ -103,9 +104,10 @@ VECTOR_BODY void classify_body(const StripRule *rule, const double *restrict exa
     double *restrict distances = verdicts->distances;
 #pragma omp simd reduction(max : largest, worst_forbidden, worst_deviating) reduction(+ : counts)
     for (int i = 0; i < RANGE_STRIP; i++) {
-        double size = fabs(exact[i]), value = got[i], doubt = margin + size * FAST_MARGIN;
-        double low = binade_of(size - doubt), high = binade_of(size + doubt);
-        double most = fabs(value - exact[i]) + doubt, fewest = fabs(value - exact[i]) - doubt;
+        double size = fabs(exact[i]), value = got[i], error_margin = margin + size * FAST_MARGIN;
+        double low = binade_of(size - error_margin), high = binade_of(size + error_margin);
+        double most = fabs(value - exact[i]) + error_margin,
+               fewest = fabs(value - exact[i]) - error_margin;
         double low_scale = per_ulp(low), high_scale = per_ulp(high);
         double below = IS(fabs(value) < high) * IS(high > FLT_MIN),
                above = IS(fabs(value) > 2 * low);
@@ -116,8 +118,8 @@ VECTOR_BODY void classify_body(const StripRule *rule, const double *restrict exa
         double own_flushed = IS(size < own.flushed_below) * IS(value == 0);
         double portable_flushed = IS(size < portable.flushed_below) * IS(value == 0);
         double own_in = plain * is_inside(own, most, low_scale, below);
-        /* A zero for a subnormal result, too far off to owe its verdict to its distance. */
-        double excused = plain * own_flushed * IS(size + doubt < FLT_MIN) * may_excuse *
+        /* A zero in place of a subnormal result, so far off that only flushing can allow it. */
+        double excused = plain * own_flushed * IS(size + error_margin < FLT_MIN) * may_excuse *
                          IS(fewest * high_scale > 4 * (own.inner + 1));
         own_in += excused;
         double own_out =
@@ -174,8 +176,8 @@ VECTORIZED(classify,
            (const StripRule *rule, const double *exact, const float *got, StripVerdicts *verdicts),
            (rule, exact, got, verdicts))
 
-void strip_sort(const StripRule *rule, const double *exact, const float *got,
-                StripVerdicts *verdicts)
+void strip_classify(const StripRule *rule, const double *exact, const float *got,
+                    StripVerdicts *verdicts)
 {
     /* A strip is most often like the one before it. */
     bool was_plain = verdicts->counts[LANE_CLEAN] + verdicts->counts[LANE_UNDEFINED] +

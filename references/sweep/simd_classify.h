@@ -1,5 +1,5 @@
-/* Sorts a strip of f32 results by their distance from approximate exact values, in vector code.
- * Whatever the margins leave open is for the judge. */
+/* Classifies a strip of f32 results by their distance from approximate exact values, in vector
+ * code. Results that the error margins leave open go to the judge. */
 #pragma once
 
 #include "references/sweep/approximate.h"
@@ -8,13 +8,12 @@
  * in ulps, on top of `absolute`. */
 typedef struct {
     double inner, outer, absolute;
-    double counts_steps;  /* 1 if so: a value in the next binade is further or nearer than its
-                             distance */
+    double counts_steps;  /* 1 if the bound counts steps, whose size changes between binades */
     double flushed_below; /* the size of result under which a zero may be excused */
-} Reach;
+} UlpLimits;
 
 typedef struct {
-    Reach own, portable;
+    UlpLimits own, portable;
     double margin;
     bool undefined;     /* throughout */
     bool finite_result; /* undefined where the exact result is NaN or overflows */
@@ -44,8 +43,8 @@ typedef struct {
 } StripVerdicts;
 
 /* `verdicts` starts as zeros, and is used again for the next strip. */
-void strip_sort(const StripRule *rule, const double *exact, const float *got,
-                StripVerdicts *verdicts);
+void strip_classify(const StripRule *rule, const double *exact, const float *got,
+                    StripVerdicts *verdicts);
 LaneKind strip_kind(const StripVerdicts *verdicts, unsigned lane);
 
 /* Whether every result of a block has the first one's bits, or all are NaN. */

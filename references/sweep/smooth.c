@@ -11,21 +11,24 @@ static const double largest_plain = 0x1.ffp127;
 static const double boundless = 0x1p200;
 
 /* The exact results and their bounds lie among ulps from `low` to `high`. */
-static Limits limits_of(const Reach *reach, double size, double low, double high, double doubt)
+static DistanceLimits limits_of(const UlpLimits *limits, double size, double low, double high,
+                                double error_margin)
 {
-    double outside = reach->absolute + reach->outer * high + doubt;
+    double outside = limits->absolute + limits->outer * high + error_margin;
     /* A bound that reaches the end of the range may admit an infinity. */
-    return (Limits){ reach->absolute + reach->inner * low - doubt,
-                     size + outside < largest_plain ? outside : INFINITY };
+    return (DistanceLimits){ limits->absolute + limits->inner * low - error_margin,
+                             size + outside < largest_plain ? outside : INFINITY };
 }
 
 bool smooth_prepare(SmoothBlock *block, const StripRule *rule, const Approximation *approximation)
 {
     if (approximation->method != BY_CUBIC)
         return false;
-    const double *terms = approximation->terms;
-    double size = fabs(terms[0]), swing = fabs(terms[1]) + fabs(terms[2]) + fabs(terms[3]);
-    double doubt = rule->margin + (size + swing) * FAST_MARGIN, spread = swing + 2 * doubt;
+    const double *coefficients = approximation->coefficients;
+    double size = fabs(coefficients[0]),
+           swing = fabs(coefficients[1]) + fabs(coefficients[2]) + fabs(coefficients[3]);
+    double error_margin = rule->margin + (size + swing) * FAST_MARGIN,
+           spread = swing + 2 * error_margin;
     /* Steps are counted in the gaps of the binades that they pass through. */
     double steps = rule->own.counts_steps
                        ? 2 * (rule->own.outer + 1) * dtype_gap(DTYPE_F32, size + spread)
@@ -35,13 +38,13 @@ bool smooth_prepare(SmoothBlock *block, const StripRule *rule, const Approximati
         return false;
 
     double low = dtype_gap(DTYPE_F32, least), high = dtype_gap(DTYPE_F32, most);
-    Limits own = rule->undefined ? (Limits){ INFINITY, INFINITY }
-                                 : limits_of(&rule->own, most, low, high, doubt);
-    Limits portable = limits_of(&rule->portable, most, low, high, doubt);
+    DistanceLimits own = rule->undefined ? (DistanceLimits){ INFINITY, INFINITY }
+                                         : limits_of(&rule->own, most, low, high, error_margin);
+    DistanceLimits portable = limits_of(&rule->portable, most, low, high, error_margin);
     bool own_is_looser = own.inside >= portable.inside;
     *block = (SmoothBlock){
-        { terms[0], terms[1], terms[2], terms[3] },
-        doubt,
+        { coefficients[0], coefficients[1], coefficients[2], coefficients[3] },
+        error_margin,
         1 / dtype_gap(DTYPE_F32, size - spread),
         own_is_looser ? portable : own,
         own_is_looser ? own : portable,
@@ -54,11 +57,12 @@ bool smooth_prepare(SmoothBlock *block, const StripRule *rule, const Approximati
 }
 
 /* `largest` is NaN if any result is not finite. */
-VECTOR_BODY void find_distances_body(const double *terms, int first,
+VECTOR_BODY void find_distances_body(const double *coefficients, int first,
                                      const uint32_t *restrict results, double *restrict distances,
                                      double *largest)
 {
-    const double c0 = terms[0], c1 = terms[1], c2 = terms[2], c3 = terms[3];
+    const double c0 = coefficients[0], c1 = coefficients[1], c2 = coefficients[2],
+                 c3 = coefficients[3];
     float got[RANGE_STRIP];
     memcpy(got, results, sizeof got);
     double most = 0, sum = 0;
@@ -73,9 +77,9 @@ VECTOR_BODY void find_distances_body(const double *terms, int first,
     *largest = sum < INFINITY ? most : NAN;
 }
 VECTORIZED(find_distances,
-           (const double *terms, int first, const uint32_t *results, double *distances,
+           (const double *coefficients, int first, const uint32_t *results, double *distances,
             double *largest),
-           (terms, first, results, distances, largest))
+           (coefficients, first, results, distances, largest))
 
 typedef struct {
     double within_both, between, past_both;
@@ -107,15 +111,16 @@ VECTORIZED(share_out, (const SmoothBlock *block, const double *distances, Shares
 static double error_at(const SmoothBlock *block, double distance)
 {
     return distance < 0           ? -1
-           : distance < boundless ? (distance + block->doubt) * block->per_ulp
+           : distance < boundless ? (distance + block->error_margin) * block->per_ulp
                                   : INFINITY;
 }
 
-bool smooth_sort(const SmoothBlock *block, unsigned strip, const uint32_t *results,
-                 StripVerdicts *verdicts)
+bool smooth_classify(const SmoothBlock *block, unsigned strip, const uint32_t *results,
+                     StripVerdicts *verdicts)
 {
     double largest;
-    find_distances(block->terms, (int)strip * RANGE_STRIP, results, verdicts->errors, &largest);
+    find_distances(block->coefficients, (int)strip * RANGE_STRIP, results, verdicts->errors,
+                   &largest);
     Shares shares = { .within_both = RANGE_STRIP, .largest_finite = largest };
     if (!(largest < block->tight.inside))
         share_out(block, verdicts->errors, &shares);

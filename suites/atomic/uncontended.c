@@ -23,9 +23,10 @@ static Ruling rule_on_returned(const Oracle *oracle, size_t thread, uint64_t got
     const Judge *judge = oracle->context;
     Dtype type = judge->type;
     double before = array_get_number(oracle->expected, thread), after = dtype_decode(type, got);
-    if (!isfinite(before) && (judge->own.terms & TERM_FINITE_OPERANDS))
+    if (!isfinite(before) && (judge->own.relaxations & RELAX_FINITE_OPERANDS))
         return (Ruling){ VERDICT_UNDEFINED };
-    bool may_flush = (judge->own.terms & TERM_MAY_FLUSH) && fabs(before) < dtypes[type].min_normal;
+    bool may_flush =
+        (judge->own.relaxations & RELAX_MAY_FLUSH) && fabs(before) < dtypes[type].min_normal;
     if (before == after || (isnan(before) && isnan(after)) || (may_flush && after == 0))
         return (Ruling){ VERDICT_ALLOWED };
     return (Ruling){ VERDICT_FORBIDDEN,

@@ -71,7 +71,7 @@ static bool is_within_bound(uint64_t bits, const void *context)
            sum->prefix.bound;
 }
 
-static void compare(CaseRun *run, const Promise *add, Buffer *sums, const void *nearest,
+static void compare(CaseRun *run, const AccuracyRule *add, Buffer *sums, const void *nearest,
                     const Prefix *prefixes, size_t count, const char *where)
 {
     Dtype type = add->type;
@@ -105,8 +105,8 @@ static void compare(CaseRun *run, const Promise *add, Buffer *sums, const void *
 void rounded_check(CaseRun *run, const Scan *scan, Rows rows, const char *where)
 {
     Dtype type = scan->sum;
-    Promise add = contract_promise(run->contract, operation_find("add"), type,
-                                   run->device->info->traits[type]);
+    AccuracyRule add =
+        accuracy_rule(run->contract, operation_find("add"), type, run->device->info->traits[type]);
     if (add.bound.kind == BOUND_NONE) {
         run_lacks(run, "add", "the %s contract promises nothing for %s", run->contract->name,
                   dtypes[type].name);

@@ -60,7 +60,7 @@ const TestedOperation *tested_operation_under(const Contract *contract,
                                                 .admits = HAZARD_ABS_OF_LOWEST };
     const uint64_t lowest = dtype_limit(type, LIMIT_LOWEST);
     bool takes_lowest = tested->op == abs_of_any.op &&
-                        integer_promise(contract, abs_of_any.op, type, &lowest).is_defined;
+                        integer_rule(contract, abs_of_any.op, type, &lowest).is_defined;
     return takes_lowest ? &abs_of_any : tested;
 }
 

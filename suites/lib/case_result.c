@@ -149,7 +149,8 @@ void case_result_add_stats(CaseResult *result, const Judge *judge, const ErrorSt
     for (unsigned i = 0; i < STATS_BINADES; i++) {
         if (stats->binade_errors[i] > result->binade_errors[i]) {
             result->binade_errors[i] = stats->binade_errors[i];
-            result->binade_bounds[i] = (float)explain_reach(judge, stats->binade_operands[i]);
+            result->binade_bounds[i] =
+                (float)explain_bound_in_ulps(judge, stats->binade_operands[i]);
         }
     }
     if (!stats->largest_errors.count)

@@ -7,7 +7,7 @@
 #include <inttypes.h>
 
 typedef struct {
-    ConversionPromise own, portable;
+    ConversionRule own, portable;
     const Array *operands; /* NULL in a sweep */
 } ConversionCheck;
 
@@ -15,9 +15,8 @@ static ConversionCheck start_check(CaseRun *run, const Conversion *conversion,
                                    const Array *operands)
 {
     const FloatTraits *traits = run->device->info->traits;
-    ConversionCheck check = { conversion_promise(run->contract, conversion, traits),
-                              conversion_promise(&contract_portable, conversion, traits),
-                              operands };
+    ConversionCheck check = { conversion_rule(run->contract, conversion, traits),
+                              conversion_rule(&contract_portable, conversion, traits), operands };
     run->result.loose_bits = loose_bits_of_conversion(&check.own);
     return check;
 }

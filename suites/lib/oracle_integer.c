@@ -7,15 +7,14 @@ typedef struct {
     const Operation *op;
 } IntegerCall;
 
-static IntegerPromise own_promise(const CaseRun *run, const Operation *op, Dtype type)
+static IntegerRule own_promise(const CaseRun *run, const Operation *op, Dtype type)
 {
-    return integer_promise(contract_find(run->device->info->contract), op, type,
-                           run->only_operands);
+    return integer_rule(contract_find(run->device->info->contract), op, type, run->only_operands);
 }
 
 bool single_integer_may_run(CaseRun *run, const Operation *op, Dtype type)
 {
-    IntegerPromise promise = own_promise(run, op, type);
+    IntegerRule promise = own_promise(run, op, type);
     if (!promise.is_defined)
         run_skip(run, "the result is undefined, so it is not run (%s)", promise.clause);
     return promise.is_defined;

@@ -196,9 +196,9 @@ static void require_specials(CaseRun *run, const Reduction *reduction)
     if (!traits.keeps_specials)
         run_lacks(run, dtypes[type].name, "the device does not promise to keep infinities and NaN");
     /* What an API promises for operators does not reach its functions, of which min is one. */
-    Promise min = contract_promise(run->contract, operation_find("min"), type, traits);
+    AccuracyRule min = accuracy_rule(run->contract, operation_find("min"), type, traits);
     bool is_promised =
-        !(min.terms & TERM_FINITE_OPERANDS) ||
+        !(min.relaxations & RELAX_FINITE_OPERANDS) ||
         (reduction_compares(reduction) && run->contract->subgroups_compare_infinities);
     if (reduction->method->team != TEAM_GROUP && !is_promised)
         run_lacks(run, "subgroups", "the %s contract promises nothing for infinite operands",

@@ -14,7 +14,7 @@ Dtype channel_type(Texels texels)
 
 ImageAccess channel_access(const CaseRun *run, Texels texels, bool writes)
 {
-    return (ImageAccess){ image_rules_of(run->contract), channel_type(texels), writes };
+    return (ImageAccess){ run->contract->images, channel_type(texels), writes };
 }
 
 uint64_t channel_poison(const ImageAccess *access, double from)

@@ -284,7 +284,7 @@ static bool compares_specials(const CaseRun *run, Dtype type)
     Judge judge;
     run_init_judge(run, &judge, "isless", type, 1);
     return judge.own.bound.kind != BOUND_NONE &&
-           !(judge.own.terms & (TERM_FINITE_OPERANDS | TERM_ORDERED_OPERANDS));
+           !(judge.own.relaxations & (RELAX_FINITE_OPERANDS | RELAX_ORDERED_OPERANDS));
 }
 
 static void run_case(const VisionCase *test, CaseRun *run)

@@ -1,4 +1,4 @@
-/* The screen and MPFR give one ruling, above all where a bound ends. */
+/* The fast reference and MPFR agree, especially where a bound ends. */
 #include "tests/unit/support.h"
 
 enum { INPUTS = 40 };
@@ -6,15 +6,15 @@ enum { INPUTS = 40 };
 static Ruling compare_stages(const Judge *judge, const uint64_t *operands, uint64_t got)
 {
     Ruling exact = judge_exactly(judge, operands, got);
-    Ruling screened = screened_ruling(judge, operands, got);
-    REQUIRE(exact.verdict == screened.verdict && exact.deviates == screened.deviates &&
-                judge_coarse_error(exact.error) == judge_coarse_error(screened.error) &&
-                judge_coarse_error(exact.distance) == judge_coarse_error(screened.distance),
+    Ruling fast_value = fast_ruling(judge, operands, got);
+    REQUIRE(exact.verdict == fast_value.verdict && exact.deviates == fast_value.deviates &&
+                judge_coarse_error(exact.error) == judge_coarse_error(fast_value.error) &&
+                judge_coarse_error(exact.distance) == judge_coarse_error(fast_value.distance),
             "%s %s %s(%#" PRIx64 ", %#" PRIx64 ", %#" PRIx64 ") = %#" PRIx64
-            ": %s, %d, %g by MPFR; %s, %d, %g by the screen",
+            ": %s, %d, %g by MPFR; %s, %d, %g by the fast reference",
             judge->own.contract->name, dtypes[judge->type].name, judge->op->name, operands[0],
             operands[1], operands[2], got, verdict_names[exact.verdict], exact.deviates,
-            exact.error, verdict_names[screened.verdict], screened.deviates, screened.error);
+            exact.error, verdict_names[fast_value.verdict], fast_value.deviates, fast_value.error);
     return exact;
 }
 
@@ -70,7 +70,7 @@ START_TEST(stages_agree)
             const FloatTraits traits[] = { (*contract)->most_lenient(type),
                                            ieee_traits(type),
                                            { false, true, ROUND_TOWARD_ZERO } };
-            /* Only f32 is wide enough for the screen's margin to matter often. */
+            /* Only f32 is wide enough for the fast reference's margin to matter often. */
             for (int i = 0;
                  i < (type == DTYPE_F32 && (*contract)->types != TYPES_F32 ? 4 * INPUTS : INPUTS);
                  i++) {
@@ -85,8 +85,8 @@ START_TEST(stages_agree)
 }
 END_TEST
 
-/* SLEEF is far better than the margin, so this screen is spoilt by up to half of it. */
-START_TEST(rulings_survive_a_poor_screen)
+/* SLEEF is far better than the margin, so this fast reference is spoilt by up to half of it. */
+START_TEST(rulings_survive_a_poor_fast_reference)
 {
     const Operation *op = &operations[_i];
     Random random = random_for(8, op->name);
@@ -95,20 +95,20 @@ START_TEST(rulings_survive_a_poor_screen)
         judge_init(&judge, *contract, op, DTYPE_F32, ieee_traits(DTYPE_F32), 1);
         for (int i = 0; i < 25 * INPUTS; i++) {
             uint64_t operands[MAX_OPERANDS];
-            double x[MAX_OPERANDS] = { 0 }, screened;
+            double x[MAX_OPERANDS] = { 0 }, fast_value;
             draw_operands(&random, op, DTYPE_F32, operands);
             judge_decode(&judge, operands, x);
-            operation_fast(op, DTYPE_F32, &screened, (const double *[]){ x, x + 1, x + 2 }, 1);
-            uint64_t got = (uint32_t)(nearest_bits(DTYPE_F32, screened) + i % 13 - 6);
-            screened *= 1 + (random_fraction(&random) - 0.5) * FAST_MARGIN;
+            operation_fast(op, DTYPE_F32, &fast_value, (const double *[]){ x, x + 1, x + 2 }, 1);
+            uint64_t got = (uint32_t)(nearest_bits(DTYPE_F32, fast_value) + i % 13 - 6);
+            fast_value *= 1 + (random_fraction(&random) - 0.5) * FAST_MARGIN;
 
             Ruling exact = judge_exactly(&judge, operands, got);
-            Ruling poor = judge_screened(&judge, operands, x, screened, got);
+            Ruling poor = judge_fast(&judge, operands, x, fast_value, got);
             REQUIRE(exact.verdict == poor.verdict && exact.deviates == poor.deviates &&
                         judge_coarse_error(exact.error) == judge_coarse_error(poor.error) &&
                         judge_coarse_error(exact.distance) == judge_coarse_error(poor.distance),
                     "%s %s(%a, %a) = %#" PRIx64 " from %a", (*contract)->name, op->name, x[0], x[1],
-                    got, screened);
+                    got, fast_value);
         }
     }
 }
@@ -121,7 +121,7 @@ Suite *unit_agreement(void)
     add_long_loop(tests, stages_agree, 0, math_operation_count());
     for (int i = 0; i < math_operation_count(); i++) {
         if (!(operations[i].flags & (OPERATION_FAST_IS_EXACT | OPERATION_FAST_ROUNDS_TO_ODD)))
-            add_long_loop(tests, rulings_survive_a_poor_screen, i, i + 1);
+            add_long_loop(tests, rulings_survive_a_poor_fast_reference, i, i + 1);
     }
     return suite;
 }

@@ -77,8 +77,8 @@ START_TEST(conversions_get_their_judges_counts)
         FloatTraits traits[DTYPE_COUNT];
         for (Dtype type = 0; type < DTYPE_COUNT; type++)
             traits[type] = draw_traits(&random, contract, type);
-        ConversionPromise own = conversion_promise(contract, &conversion, traits);
-        ConversionPromise portable = conversion_promise(&contract_portable, &conversion, traits);
+        ConversionRule own = conversion_rule(contract, &conversion, traits);
+        ConversionRule portable = conversion_rule(&contract_portable, &conversion, traits);
         uint32_t first = pick_first(&random, conversion.from, to);
         static uint64_t results[COUNT];
         make_results(&random, conversion, first, results);

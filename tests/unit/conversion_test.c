@@ -215,8 +215,8 @@ START_TEST(contracts_rule_as_written)
     FloatTraits traits[DTYPE_COUNT];
     for (Dtype type = 0; type < DTYPE_COUNT; type++)
         traits[type] = *verdicts[_i].device;
-    ConversionPromise own = conversion_promise(contract, conversion, traits);
-    ConversionPromise portable = conversion_promise(&contract_portable, conversion, traits);
+    ConversionRule own = conversion_rule(contract, conversion, traits);
+    ConversionRule portable = conversion_rule(&contract_portable, conversion, traits);
     Ruling ruling =
         conversion_judge(&own, &portable, parsed(conversion->from, verdicts[_i].operand),
                          parsed(conversion->to, verdicts[_i].got));
@@ -228,16 +228,16 @@ END_TEST
 START_TEST(packing_may_flush_unless_both_widths_keep_subnormals)
 {
     const FloatTraits traits[DTYPE_COUNT] = { [DTYPE_F16] = ieee, [DTYPE_F32] = lenient };
-    ConversionPromise promise =
-        conversion_promise(&contract_vulkan, &(Conversion){ STORAGE(F32, F16) }, traits);
-    ck_assert(conversion_allowed(&promise, parsed(DTYPE_F32, "1e-6")).or_zero);
+    ConversionRule rule =
+        conversion_rule(&contract_vulkan, &(Conversion){ STORAGE(F32, F16) }, traits);
+    ck_assert(conversion_allowed(&rule, parsed(DTYPE_F32, "1e-6")).or_zero);
 }
 END_TEST
 
 START_TEST(the_ends_of_a_normalised_byte_are_0_and_1)
 {
     for (const Contract *const *contract = contracts; *contract; contract++) {
-        const ImageAccess read = { image_rules_of(*contract), DTYPE_U8 };
+        const ImageAccess read = { (*contract)->images, DTYPE_U8 };
         ck_assert_int_eq(image_judge(&read, 255, 1).verdict, VERDICT_ALLOWED);
         ck_assert_int_eq(image_judge(&read, 255, 1.001).verdict, VERDICT_FORBIDDEN);
         ck_assert_int_eq(image_judge(&read, 0, -0.001).verdict, VERDICT_FORBIDDEN);
@@ -249,9 +249,8 @@ START_TEST(every_contract_has_a_rule)
 {
     const FloatTraits traits[DTYPE_COUNT] = { 0 };
     for (const Contract *const *contract = contracts; *contract; contract++) {
-        ConversionPromise promise =
-            conversion_promise(*contract, &(Conversion){ CAST(U8, U32) }, traits);
-        ck_assert(!conversion_allowed(&promise, 1).undefined);
+        ConversionRule rule = conversion_rule(*contract, &(Conversion){ CAST(U8, U32) }, traits);
+        ck_assert(!conversion_allowed(&rule, 1).undefined);
     }
 }
 END_TEST

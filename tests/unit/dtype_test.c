@@ -189,6 +189,43 @@ START_TEST(stores_touch_one_element)
 }
 END_TEST
 
+START_TEST(narrow_elements_are_packed_from_the_lowest_bit)
+{
+    const uint8_t bytes[] = { 0x81, 0x30, 0xfc };
+    const uint64_t fours[] = { 1, 8, 0, 3, 12, 15 }, sixes[] = { 1, 2, 3, 63 };
+    for (size_t i = 0; i < G_N_ELEMENTS(fours); i++)
+        ck_assert_uint_eq(packed_load(4, bytes, i), fours[i]);
+    for (size_t i = 0; i < G_N_ELEMENTS(sixes); i++)
+        ck_assert_uint_eq(packed_load(6, bytes, i), sixes[i]);
+    ck_assert_uint_eq(packed_bytes(4, 0), 0);
+    ck_assert_uint_eq(packed_bytes(4, 3), 2);
+    ck_assert_uint_eq(packed_bytes(6, 4), 3);
+    ck_assert_uint_eq(packed_bytes(6, 9), 7);
+    ck_assert_uint_eq(dtype_array_bytes(DTYPE_F16, 11), 22);
+}
+END_TEST
+
+static const unsigned packed_widths[] = { 4, 6, 8, 16, 32, 64 };
+
+START_TEST(a_store_changes_only_its_own_element)
+{
+    enum { COUNT = 13 };
+    unsigned width = packed_widths[_i];
+    g_autofree void *array = g_malloc0(packed_bytes(width, COUNT));
+    uint64_t expected[COUNT] = { 0 };
+    Random random = { width };
+    for (int round = 0; round < 1000; round++) {
+        size_t index = random_below(&random, COUNT);
+        uint64_t bits = random_bits(&random);
+        packed_store(width, array, index, bits);
+        expected[index] = bits & UINT64_MAX >> (64 - width);
+        for (size_t i = 0; i < COUNT; i++)
+            REQUIRE(packed_load(width, array, i) == expected[i],
+                    "element %zu is wrong after a store to %zu", i, index);
+    }
+}
+END_TEST
+
 Suite *unit_dtype(void)
 {
     TCase *tests;
@@ -201,5 +238,8 @@ Suite *unit_dtype(void)
                         G_N_ELEMENTS(conversions));
     tcase_add_loop_test(tests, limits_are_known, 0, G_N_ELEMENTS(limits));
     tcase_add_loop_test(tests, stores_touch_one_element, 0, DTYPE_COUNT);
+    tcase_add_test(tests, narrow_elements_are_packed_from_the_lowest_bit);
+    tcase_add_loop_test(tests, a_store_changes_only_its_own_element, 0,
+                        G_N_ELEMENTS(packed_widths));
     return suite;
 }

@@ -104,7 +104,7 @@ static bool same_stats(const ErrorStats *a, const ErrorStats *b)
            same_worst(&a->largest_errors, &b->largest_errors);
 }
 
-/* Spoils the results a little, and tallies them by MPFR, last to first. */
+/* Spoils the results a little, and counts them by MPFR, last to first. */
 static ErrorStats spoil(Arrays *arrays)
 {
     ErrorStats stats = { 0 };
@@ -119,7 +119,7 @@ static ErrorStats spoil(Arrays *arrays)
     return stats;
 }
 
-START_TEST(the_stats_is_mpfrs_on_any_host)
+START_TEST(the_stats_match_mpfr_on_any_host)
 {
     const int modes[] = { FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO };
     const Dtype types[] = { DTYPE_F16, DTYPE_F32, DTYPE_F64 };
@@ -193,9 +193,9 @@ END_TEST
 Suite *unit_error_stats(void)
 {
     TCase *tests;
-    Suite *suite = suite_with_case("tally", &tests);
+    Suite *suite = suite_with_case("error_stats", &tests);
     tcase_add_loop_test(tests, one_wrong_value_is_found_anywhere, 0, G_N_ELEMENTS(planted));
-    add_long_loop(tests, the_stats_is_mpfrs_on_any_host, 0, math_operation_count());
+    add_long_loop(tests, the_stats_match_mpfr_on_any_host, 0, math_operation_count());
     tcase_add_loop_test(tests, the_furthest_deviation_is_kept_whatever_excuses_it, 0,
                         G_N_ELEMENTS(deviations));
     tcase_add_test(tests, the_worst_come_first_and_only_once);

@@ -79,8 +79,7 @@ static void check_allowed_set(const Judge *judge, const uint64_t *operands)
         bool at_end =
             rank < 0xffff && (listed[rank] != listed[rank - 1] || listed[rank] != listed[rank + 1]);
         if (at_end || bits % 256 == 0)
-            REQUIRE(listed[rank] ==
-                        (screened_ruling(judge, operands, bits).verdict == VERDICT_ALLOWED),
+            REQUIRE(listed[rank] == (fast_ruling(judge, operands, bits).verdict == VERDICT_ALLOWED),
                     "%s: %s allows %s, which is wrong at %#" PRIx64, judge->own.contract->name,
                     explanation.call, explanation.allowed, bits);
     }

@@ -1,30 +1,30 @@
-/* Each screen keeps the promise that the judge relies on, on every instruction set. */
+/* Each fast reference has the accuracy that the judge relies on, on every instruction set. */
 #include "tests/unit/support.h"
 
 /* Odd, so that the scalar tail runs after the vectors. */
 enum { COUNT = 12007 };
 
-static bool keeps_promise(const Operation *op, mpfr_srcptr exact, double screened)
+static bool is_accurate_enough(const Operation *op, mpfr_srcptr exact, double fast_value)
 {
     double rounded = mpfr_get_d(exact, MPFR_RNDN);
-    if (isnan(rounded) || isnan(screened) || (op->flags & OPERATION_FAST_IS_EXACT))
-        return same_value(screened, rounded);
+    if (isnan(rounded) || isnan(fast_value) || (op->flags & OPERATION_FAST_IS_EXACT))
+        return same_value(fast_value, rounded);
     if (op->flags & OPERATION_FAST_ROUNDS_TO_ODD) {
         double inner = mpfr_get_d(exact, MPFR_RNDZ), outer = mpfr_get_d(exact, MPFR_RNDA);
-        return same_value(screened, nearest_bits(DTYPE_F64, inner) & 1 ? inner : outer);
+        return same_value(fast_value, nearest_bits(DTYPE_F64, inner) & 1 ? inner : outer);
     }
-    if (!signbit(screened) != !signbit(rounded))
+    if (!signbit(fast_value) != !signbit(rounded))
         return false;
     /* Far outside every narrow format, only the side counts. */
     if (fabs(rounded) > 0x1p700)
-        return fabs(screened) > 0x1p699;
+        return fabs(fast_value) > 0x1p699;
     if (fabs(rounded) < 0x1p-700)
-        return fabs(screened) < 0x1p-699;
+        return fabs(fast_value) < 0x1p-699;
     /* The judge spends part of the margin on its own roundings. */
-    return fabs(screened - rounded) <= fabs(rounded) * FAST_MARGIN / 8;
+    return fabs(fast_value - rounded) <= fabs(rounded) * FAST_MARGIN / 8;
 }
 
-START_TEST(screen_is_within_its_margin)
+START_TEST(fast_reference_is_within_its_margin)
 {
     static double columns[MAX_OPERANDS][COUNT], results[ISA_COUNT][COUNT];
     const Operation *op = &operations[_i];
@@ -50,16 +50,17 @@ START_TEST(screen_is_within_its_margin)
         const double x[MAX_OPERANDS] = { columns[0][i], columns[1][i], columns[2][i] };
         operation_exact_at(op, type, result, x, MPFR_RNDN);
         for (Isa isa = 0; isa < isas; isa++)
-            REQUIRE(keeps_promise(op, result, results[isa][i]), "%s(%a, %a, %a) = %a on isa %d",
-                    op->name, x[0], x[1], x[2], results[isa][i], isa);
+            REQUIRE(is_accurate_enough(op, result, results[isa][i]),
+                    "%s(%a, %a, %a) = %a on isa %d", op->name, x[0], x[1], x[2], results[isa][i],
+                    isa);
     }
 }
 END_TEST
 
-Suite *unit_screen(void)
+Suite *unit_fast_reference(void)
 {
     TCase *tests;
-    Suite *suite = suite_with_case("screen", &tests);
-    add_long_loop(tests, screen_is_within_its_margin, 0, math_operation_count());
+    Suite *suite = suite_with_case("fast_reference", &tests);
+    add_long_loop(tests, fast_reference_is_within_its_margin, 0, math_operation_count());
     return suite;
 }

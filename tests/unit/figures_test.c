@@ -1,4 +1,5 @@
 /* The published figures, held against errors that are measured here with MPFR alone. */
+#include "references/contracts/opencl.h"
 #include "tests/unit/support.h"
 
 typedef struct {
@@ -107,8 +108,8 @@ static void probe_steps(const Judge *judge, const uint64_t *operands, mpfr_srcpt
     Dtype type = judge->type;
     Judge portable;
     judge_init(&portable, &contract_portable, judge->op, type, ieee_traits(type), 1);
-    bool is_ieee = contract_lists("add sub mul div fma", judge->op->name) ||
-                   (contract_lists("sqrt", judge->op->name) && type != DTYPE_F16);
+    bool is_ieee = operation_in(judge->op, OPS(OP_ADD, OP_SUB, OP_MUL, OP_DIV, OP_FMA)) ||
+                   (operation_in(judge->op, OPS(OP_SQRT)) && type != DTYPE_F16);
     for (int step = -6; step <= 6; step++) {
         uint64_t got = nearest_bits(type, dtype_step(type, rounded(type, exact), step));
         bool documented = abs(step) <= steps;
@@ -167,37 +168,11 @@ START_TEST(step_bounds_end_at_their_figures)
 }
 END_TEST
 
-/* A misspelt name would leave its operator without a bound. */
-START_TEST(rules_name_real_operators)
-{
-    for (const Contract *const *contract = every_contract(); *contract; contract++) {
-        bool is_fast = g_str_has_suffix((*contract)->name, "-fast");
-        ck_assert_ptr_eq(contract_find((*contract)->name), is_fast ? NULL : *contract);
-        for (const Rule *rule = (*contract)->rules; rule->operators; rule++) {
-            g_auto(GStrv) names = g_strsplit(rule->operators, " ", -1);
-            for (char **name = names; *name; name++)
-                ck_assert_msg(operation_find(*name), "%s names %s", (*contract)->name, *name);
-        }
-        for (int i = 0; i < math_operation_count(); i++) {
-            const Operation *op = &operations[i];
-            Promise promise = contract_promise(*contract, op, DTYPE_F32, ieee_traits(DTYPE_F32));
-            /* The other APIs lack some of OpenCL's functions. */
-            bool is_native = g_str_has_prefix(op->name, "native_");
-            if (*contract == &contract_portable ||
-                (!is_fast && !is_native && (*contract == &contract_opencl || (*contract)->base)))
-                ck_assert_msg(promise.bound.kind != BOUND_NONE || strcmp(op->name, "mad") == 0,
-                              "%s in %s", op->name, (*contract)->name);
-        }
-    }
-}
-END_TEST
-
 Suite *unit_figures(void)
 {
     TCase *tests;
     Suite *suite = suite_with_case("figures", &tests);
     tcase_add_loop_test(tests, ulp_bounds_end_at_their_figures, 0, G_N_ELEMENTS(figures));
     tcase_add_loop_test(tests, step_bounds_end_at_their_figures, 0, G_N_ELEMENTS(cuda_figures));
-    tcase_add_test(tests, rules_name_real_operators);
     return suite;
 }

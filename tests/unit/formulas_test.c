@@ -168,7 +168,7 @@ START_TEST(a_legal_device_is_never_failed)
         judge_decode(&judge, operands, x);
         s.lost = false;
         double got = formulas[_i / 2].run(&s, x);
-        Verdict verdict = screened_ruling(&judge, operands, nearest_bits(s.type, got)).verdict;
+        Verdict verdict = fast_ruling(&judge, operands, nearest_bits(s.type, got)).verdict;
         REQUIRE(s.lost ? verdict == VERDICT_UNDEFINED : verdict != VERDICT_FORBIDDEN,
                 "%s %s(%a, %a, %a) = %a%s", dtypes[s.type].name, op->name, x[0], x[1], x[2], got,
                 s.lost ? ", where nothing is promised" : "");

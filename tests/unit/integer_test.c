@@ -60,10 +60,10 @@ START_TEST(each_api_defines_its_own_operands)
 
     g_autoptr(GString) results = g_string_new(NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(asked); i++) {
-        IntegerPromise promise = integer_promise(asked[i], op, type, operands);
-        g_autofree char *result = value_format(type, promise.result);
-        g_string_append_printf(results, "%s%s", i ? " " : "", promise.is_defined ? result : "?");
-        ck_assert_ptr_nonnull(promise.clause);
+        IntegerRule rule = integer_rule(asked[i], op, type, operands);
+        g_autofree char *result = value_format(type, rule.result);
+        g_string_append_printf(results, "%s%s", i ? " " : "", rule.is_defined ? result : "?");
+        ck_assert_ptr_nonnull(rule.clause);
     }
     ck_assert_str_eq(results->str, promises[_i].results);
 }
@@ -72,7 +72,7 @@ END_TEST
 /* The suite's kernels compute these operators in an unsigned type. */
 static bool is_computed_unsigned(const Operation *op)
 {
-    return contract_lists("add sub mul neg shl", op->name);
+    return operation_in(op, OPS(OP_ADD, OP_SUB, OP_MUL, OP_NEG, OP_SHL));
 }
 
 static void check_row(const TestedOperation *tested, Dtype type, const uint64_t *operands)
@@ -81,10 +81,10 @@ static void check_row(const TestedOperation *tested, Dtype type, const uint64_t 
     if (!tested_operation_evaluate(tested, type, operands, &expected))
         return;
     for (const Contract *const *contract = contracts; *contract; contract++) {
-        IntegerPromise promise = integer_promise(*contract, tested->op, type, operands);
+        IntegerRule rule = integer_rule(*contract, tested->op, type, operands);
         bool must_be_defined = *contract == &contract_portable && !tested->features &&
                                !is_computed_unsigned(tested->op);
-        if (promise.is_defined ? promise.result != expected : must_be_defined)
+        if (rule.is_defined ? rule.result != expected : must_be_defined)
             ck_abort_msg("%s in %s under %s", tested->op->name, dtypes[type].name,
                          (*contract)->name);
     }
@@ -111,7 +111,8 @@ END_TEST
 START_TEST(abs_gets_the_lowest_value_where_it_is_defined)
 {
     for (const Contract *const *contract = contracts; *contract; contract++) {
-        bool is_defined = contract_lists("opencl opencl-embedded vulkan", (*contract)->name);
+        bool is_defined = *contract == &contract_opencl || *contract == &contract_opencl_embedded ||
+                          *contract == &contract_vulkan;
         const TestedOperation *tested = tested_operation_under(
             *contract, tested_operation_find(&operations[OP_ABS]), DTYPE_I64);
         uint64_t lowest = dtype_limit(DTYPE_I64, LIMIT_LOWEST), result = 0;

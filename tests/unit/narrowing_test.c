@@ -39,7 +39,7 @@ START_TEST(allowed_results_are_narrowed_ones)
         for (uint64_t got = 0; got < 256; got++) {
             bool expected = allowed[isnan(dtype_decode(type, got)) ? nearest_bits(type, NAN) : got];
             expected |= isnan(dtype_decode(type, got)) && allowed[0xff] && type == DTYPE_F8E4M3FN;
-            REQUIRE((screened_ruling(&judge, operands, got).verdict == VERDICT_ALLOWED) == expected,
+            REQUIRE((fast_ruling(&judge, operands, got).verdict == VERDICT_ALLOWED) == expected,
                     "%s %s(%#" PRIx64 ", %#" PRIx64 ") = %#" PRIx64, dtypes[type].name, names[_i],
                     operands[0], operands[1], got);
         }

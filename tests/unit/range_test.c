@@ -41,7 +41,8 @@ START_TEST(approximations_are_within_their_margin)
         approximation_move(&approximation, first);
         const unsigned places[] = { 0, 600, RANGE_BLOCK / 2, RANGE_BLOCK - 1,
                                     random_below(&random, RANGE_BLOCK) };
-        for (size_t i = 0; approximation.method != BY_SCREEN && i < G_N_ELEMENTS(places); i++) {
+        for (size_t i = 0; approximation.method != BY_FAST_REFERENCE && i < G_N_ELEMENTS(places);
+             i++) {
             double values[RANGE_STRIP],
                 x[MAX_OPERANDS] = { dtype_decode(DTYPE_F32, first + places[i]) };
             approximation_strip(&approximation, places[i] / RANGE_STRIP, values);
@@ -138,7 +139,7 @@ START_TEST(a_range_gets_the_judges_counts)
 }
 END_TEST
 
-static void check_assurance(const Judge *judge, Assurance sure, uint32_t input)
+static void check_inherited_limit(const Judge *judge, InheritedLimit sure, uint32_t input)
 {
     const uint64_t operands[MAX_OPERANDS] = { input };
     double x = dtype_decode(DTYPE_F32, input), exact;
@@ -149,7 +150,7 @@ static void check_assurance(const Judge *judge, Assurance sure, uint32_t input)
     for (int side = -1; side <= 1; side += 2) {
         uint64_t got = dtype_encode(DTYPE_F32, exact + side * reach * (1 - 0x1p-20),
                                     side > 0 ? ROUND_DOWN : ROUND_UP);
-        Verdict verdict = screened_ruling(judge, operands, got).verdict;
+        Verdict verdict = fast_ruling(judge, operands, got).verdict;
         bool is_reached = fabs(dtype_decode(DTYPE_F32, got) - exact) <= reach;
         REQUIRE(sure.undefined
                     ? verdict == VERDICT_UNDEFINED
@@ -159,21 +160,21 @@ static void check_assurance(const Judge *judge, Assurance sure, uint32_t input)
     }
 }
 
-static Assurance assurance_of_block(const Judge *judge, uint32_t first)
+static InheritedLimit limit_of_block(const Judge *judge, uint32_t first)
 {
     const double ends[MAX_OPERANDS] = { dtype_decode(DTYPE_F32, first),
                                         dtype_decode(DTYPE_F32, first + RANGE_BLOCK - 1) };
-    bool inherits = promise_bound(&judge->own, ends).kind == BOUND_INHERITED;
-    return inherits ? assurance_between(&judge->own, ends) : (Assurance){ 0 };
+    bool inherits = rule_bound(&judge->own, ends).kind == BOUND_INHERITED;
+    return inherits ? inherited_limit_between(&judge->own, ends) : (InheritedLimit){ 0 };
 }
 
-static int kind_of(Assurance sure)
+static int kind_of(InheritedLimit sure)
 {
     return sure.undefined + 2 * (sure.ulps > 0) + 4 * (sure.absolute > 0);
 }
 
-/* Probes random blocks, and the first and last of each stretch that has an assurance. */
-START_TEST(a_formula_allows_what_is_assured_of_it)
+/* Probes random blocks, and the first and last of each stretch that has an inherited limit. */
+START_TEST(a_formula_allows_its_inherited_limit)
 {
     const Operation *op = &operations[_i];
     unsigned rounds = range_rounds(4);
@@ -187,16 +188,17 @@ START_TEST(a_formula_allows_what_is_assured_of_it)
             uint32_t low = (1 + i / 2 % 254) << 23 | i % 2 << 31,
                      high = low + (1 << 23) - RANGE_BLOCK;
             low += (uint32_t)random_below(&random, (1 << 23) / RANGE_BLOCK) * RANGE_BLOCK;
-            int kind = kind_of(assurance_of_block(judge, low));
-            while (high - low > RANGE_BLOCK && kind_of(assurance_of_block(judge, high)) != kind) {
+            int kind = kind_of(limit_of_block(judge, low));
+            while (high - low > RANGE_BLOCK && kind_of(limit_of_block(judge, high)) != kind) {
                 uint32_t middle = low + (high - low) / RANGE_BLOCK / 2 * RANGE_BLOCK;
-                *(kind_of(assurance_of_block(judge, middle)) == kind ? &low : &high) = middle;
+                *(kind_of(limit_of_block(judge, middle)) == kind ? &low : &high) = middle;
             }
             const uint32_t blocks[] = { low, high };
             for (size_t k = 0; k < G_N_ELEMENTS(blocks); k++) {
-                Assurance sure = assurance_of_block(judge, blocks[k]);
+                InheritedLimit sure = limit_of_block(judge, blocks[k]);
                 if (kind_of(sure))
-                    check_assurance(judge, sure, blocks[k] + random_below(&random, RANGE_BLOCK));
+                    check_inherited_limit(judge, sure,
+                                          blocks[k] + random_below(&random, RANGE_BLOCK));
             }
         }
     }
@@ -248,9 +250,8 @@ static bool ever_inherits(const Operation *op)
 {
     bool inherits = false;
     for (const Contract *const *contract = every_contract(); *contract; contract++) {
-        Promise promise = contract_promise(*contract, op, DTYPE_F32, ieee_traits(DTYPE_F32));
-        inherits |=
-            promise_bound(&promise, (const double[MAX_OPERANDS]){ 0.25 }).kind == BOUND_INHERITED;
+        AccuracyRule rule = accuracy_rule(*contract, op, DTYPE_F32, ieee_traits(DTYPE_F32));
+        inherits |= rule_bound(&rule, (const double[MAX_OPERANDS]){ 0.25 }).kind == BOUND_INHERITED;
     }
     return inherits;
 }
@@ -268,7 +269,7 @@ Suite *unit_range(void)
         if (is_swept(&operations[i]))
             add_long_loop(tests, a_range_gets_the_judges_counts, i, i + 1);
         if (is_swept(&operations[i]) && ever_inherits(&operations[i]))
-            add_long_loop(tests, a_formula_allows_what_is_assured_of_it, i, i + 1);
+            add_long_loop(tests, a_formula_allows_its_inherited_limit, i, i + 1);
     }
     tcase_add_test(tests, a_flushed_operand_excuses_a_number_for_nan);
     tcase_add_loop_test(tests, one_wrong_value_is_found_at_every_place, 0, 4);

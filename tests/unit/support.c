@@ -166,12 +166,12 @@ uint64_t good_result(const Judge *judge, const uint64_t *operands)
     return nearest_bits(judge->type, mpfr_get_d(result, MPFR_RNDN));
 }
 
-Ruling screened_ruling(const Judge *judge, const uint64_t *operands, uint64_t got)
+Ruling fast_ruling(const Judge *judge, const uint64_t *operands, uint64_t got)
 {
-    double x[MAX_OPERANDS] = { 0 }, screened;
+    double x[MAX_OPERANDS] = { 0 }, fast_value;
     judge_decode(judge, operands, x);
-    judge_fast_values(judge, &screened, (const double *[]){ x, x + 1, x + 2 }, 1);
-    return judge_screened(judge, operands, x, screened, got);
+    judge_fast_values(judge, &fast_value, (const double *[]){ x, x + 1, x + 2 }, 1);
+    return judge_fast(judge, operands, x, fast_value, got);
 }
 
 void disturb_host(int rounding)
@@ -217,12 +217,13 @@ static void check_list(const Contract *contract, const VerdictRow *row, const ch
     for (char **text = results; *text; text++) {
         uint64_t got = parsed(operation_result_type(judge.op, judge.type), *text);
         const Ruling rulings[] = { judge_exactly(&judge, operands, got),
-                                   screened_ruling(&judge, operands, got) };
+                                   fast_ruling(&judge, operands, got) };
         for (size_t i = 0; i < G_N_ELEMENTS(rulings); i++)
             ck_assert_msg(rulings[i].verdict == verdict && rulings[i].deviates == deviates,
                           "%s: %s = %s is %s%s by %s", contract->name, row->call, *text,
                           verdict_names[rulings[i].verdict],
-                          rulings[i].deviates ? " and deviates" : "", i ? "the screen" : "MPFR");
+                          rulings[i].deviates ? " and deviates" : "",
+                          i ? "the fast reference" : "MPFR");
     }
 }
 

@@ -49,7 +49,7 @@ void draw_operands(Random *random, const Operation *op, Dtype type, uint64_t *op
 /* The result of a faultless device, give or take a double rounding. */
 uint64_t good_result(const Judge *judge, const uint64_t *operands);
 
-Ruling screened_ruling(const Judge *judge, const uint64_t *operands, uint64_t got);
+Ruling fast_ruling(const Judge *judge, const uint64_t *operands, uint64_t got);
 
 /* Leaves the thread as a careless driver might: rounding as told, and flushing subnormals. */
 void disturb_host(int rounding);

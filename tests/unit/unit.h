@@ -4,6 +4,7 @@
 #include <check.h>
 
 Suite *unit_agreement(void);
+Suite *unit_contracts(void);
 Suite *unit_conversion(void);
 Suite *unit_conversion_range(void);
 Suite *unit_dtype(void);
@@ -14,10 +15,11 @@ Suite *unit_integer(void);
 Suite *unit_kernel_language(void);
 Suite *unit_interpreter(void);
 Suite *unit_narrowing(void);
+Suite *unit_operations(void);
 Suite *unit_pairs(void);
 Suite *unit_range(void);
 Suite *unit_reducers(void);
-Suite *unit_screen(void);
+Suite *unit_fast_reference(void);
 Suite *unit_error_stats(void);
 Suite *unit_text(void);
 Suite *unit_value_text(void);

@@ -1,4 +1,5 @@
 /* Verdicts with known answers in fast-math builds, and for the native_ functions. */
+#include "references/contracts/opencl.h"
 #include "tests/unit/support.h"
 
 static const struct {
@@ -115,10 +116,10 @@ START_TEST(a_derived_implementation_passes_and_a_poorer_one_does_not)
         draw_operands(&random, op, DTYPE_F32, operands);
         judge_decode(&judge, operands, x);
         float got = derived[_i].compute((float)x[0], (float)x[1]);
-        REQUIRE(screened_ruling(&judge, operands, nearest_bits(DTYPE_F32, got)).verdict !=
+        REQUIRE(fast_ruling(&judge, operands, nearest_bits(DTYPE_F32, got)).verdict !=
                     VERDICT_FORBIDDEN,
                 "%s(%a, %a) = %a", op->name, x[0], x[1], got);
-        caught += screened_ruling(&judge, operands, nearest_bits(DTYPE_F32, got * 1.004)).verdict ==
+        caught += fast_ruling(&judge, operands, nearest_bits(DTYPE_F32, got * 1.004)).verdict ==
                   VERDICT_FORBIDDEN;
     }
     ck_assert_uint_gt(caught, 200);
