@@ -31,7 +31,7 @@ enum {
 #define COMMON .is_common = true
 
 const Operation operations[OPERATION_COUNT] = {
-#define OPERATION(id, ...) [id] = { __VA_ARGS__ },
+#define OPERATION(row, ...) [row] = { __VA_ARGS__, .id = row },
 #include "base/operations.def"
 #undef OPERATION
 };

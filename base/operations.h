@@ -141,6 +141,8 @@ struct Operation {
     /* The definition on integer types. Call it through operation_evaluate. */
     ExactInteger *integer;
     HazardTest *hazards; /* NULL if there are none */
+
+    OperationId id;
 };
 
 extern const Operation operations[OPERATION_COUNT];
@@ -148,9 +150,10 @@ extern const Operation operations[OPERATION_COUNT];
 /* NULL if there is none. */
 const Operation *operation_find(const char *name);
 
+/* Each backend's module has its own copy of the table, so compare ids and not addresses. */
 static inline OperationId operation_id(const Operation *op)
 {
-    return (OperationId)(op - operations);
+    return op->id;
 }
 
 /* A list of ids that ends with OPERATION_COUNT, for a table's row or for operation_in. */

@@ -493,7 +493,7 @@ static Expr *as_operand(TreeBuilder *builder, TypedOperation typed, unsigned ind
     Type type =
         type_vector(operation_operand_type(op, typed.dtype, index), spreads ? 1 : typed.lanes);
     /* Any value that is not zero selects, even one that would convert to 0. */
-    if (op == &operations[OP_SELECT] && index == 2 && type_is_scalar(value->type) &&
+    if (operation_id(op) == OP_SELECT && index == 2 && type_is_scalar(value->type) &&
         value->type.dtype != type.dtype)
         value = build_binary(builder, BINARY_NOT_EQUAL, value, build_zero(builder, value->type));
     /* Every language takes a bit field's offset and width as 32-bit integers. */
