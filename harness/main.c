@@ -15,14 +15,16 @@ static const struct {
     { "run", command_run, "run the suites on every device, and write the reports" },
     { "report", command_report, "merge runs or shards, and write their reports" },
     { "diff", command_diff, "list what changed between two runs" },
-    { "repro", command_repro, "make a stand-alone C program that shows one case's fault" },
-    { "baseline", command_baseline, "write or update a baseline from a run" },
+    { "repro", command_repro,
+      "make a stand-alone C program that shows the bug behind a failed case" },
+    { "baseline", command_baseline, "accept a run's failures as known, in a baseline file" },
     { "devices", command_devices, "show each device, and why any backend or driver is absent" },
     { "list", command_list, "print the names of the selected cases" },
     { "check", command_check, "read case files, and say what is wrong with them" },
     { "eval", command_eval, "run one input on every device, and judge each result" },
-    { "judge", command_judge, "say whether a contract allows one result" },
-    { "selftest", command_selftest, "plant faults in each device, and see that cases catch them" },
+    { "judge", command_judge, "say whether an API's rules allow one result" },
+    { "selftest", command_selftest,
+      "plant faults in each device, and check that the cases catch them" },
 };
 
 static int print_help(void)

@@ -12,7 +12,9 @@ unit_sources = \
 	tests/unit/builtin_kernels.h \
 	tests/unit/kernel_language_test.c \
 	tests/unit/interpreter_test.c \
+	tests/unit/journal_test.c \
 	tests/unit/main.c \
+	tests/unit/retry_test.c \
 	tests/unit/narrowing_test.c \
 	tests/unit/operations_test.c \
 	tests/unit/pairs_test.c \

@@ -283,8 +283,9 @@ int command_baseline(char **argv)
     gboolean tie = false;
     const GOptionArg many = G_OPTION_ARG_FILENAME_ARRAY;
     const GOptionEntry entries[] = {
-        { "output", 'o', 0, G_OPTION_ARG_FILENAME, &output, "The baseline", "PATH" },
-        { "device", 'd', 0, many, &devices, "Only devices whose id matches", "RE" },
+        { "output", 'o', 0, G_OPTION_ARG_FILENAME, &output, "The baseline to write or update",
+          "PATH" },
+        { "device", 'd', 0, many, &devices, "Select only devices whose ids match", "RE" },
         { "tie-to-driver", 0, 0, G_OPTION_ARG_NONE, &tie,
           "Make new entries hold only for this version of the driver" },
         { G_OPTION_REMAINING, 0, 0, many, &paths, NULL, "DIR" },

@@ -191,13 +191,13 @@ int command_diff(char **argv)
     gboolean counts_only = false, fail_on_drift = false;
     const GOptionArg many = G_OPTION_ARG_FILENAME_ARRAY;
     const GOptionEntry entries[] = {
-        { "include", 't', 0, many, &include, "Only cases that match", "RE" },
-        { "exclude", 'x', 0, many, &exclude, "No cases that match", "RE" },
-        { "device", 'd', 0, many, &devices, "Only devices whose id matches", "RE" },
+        { "include", 't', 0, many, &include, "Select only cases whose names match", "RE" },
+        { "exclude", 'x', 0, many, &exclude, "Leave out cases whose names match", "RE" },
+        { "device", 'd', 0, many, &devices, "Select only devices whose ids match", "RE" },
         { "pair", 0, 0, many, &pairs, "Compare these two devices, by id", "OLD=NEW" },
         { "summary", 0, 0, G_OPTION_ARG_NONE, &counts_only, "Only count the changes" },
         { "fail-on-drift", 0, 0, G_OPTION_ARG_NONE, &fail_on_drift,
-          "Take a larger error as worse even if it is legal" },
+          "Count a larger error as worse even if it is allowed" },
         { G_OPTION_REMAINING, 0, 0, many, &paths, NULL, "OLD NEW" },
         { 0 },
     };

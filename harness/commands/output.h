@@ -1,4 +1,4 @@
-/* The output folder. */
+/* The output folder: its lock, its reports, and the files of earlier runs. */
 #pragma once
 
 #include "reports/views.h"

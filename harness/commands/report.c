@@ -100,7 +100,7 @@ int command_report(char **argv)
     g_auto(GStrv) paths = NULL;
     g_autofree char *folder = NULL;
     const GOptionEntry entries[] = {
-        { "output", 'o', 0, G_OPTION_ARG_FILENAME, &folder, "Where to write", "OUT" },
+        { "output", 'o', 0, G_OPTION_ARG_FILENAME, &folder, "The folder to write to", "OUT" },
         { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &paths, NULL, "DIR..." },
         { 0 },
     };

@@ -42,14 +42,14 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ReproOptions, options_clear)
 static bool read_options(ReproOptions *options, char **argv, GError **error)
 {
     const GOptionEntry entries[] = {
-        { "device", 'd', 0, G_OPTION_ARG_FILENAME_ARRAY, &options->device_texts, "The device's id",
-          "RE" },
-        { "include", 't', 0, G_OPTION_ARG_FILENAME_ARRAY, &options->case_texts, "The case's name",
-          "RE" },
-        { "output", 'o', 0, G_OPTION_ARG_FILENAME, &options->output, "Where to write (repro)",
-          "DIR" },
+        { "device", 'd', 0, G_OPTION_ARG_FILENAME_ARRAY, &options->device_texts,
+          "Select the device by its id", "RE" },
+        { "include", 't', 0, G_OPTION_ARG_FILENAME_ARRAY, &options->case_texts,
+          "Select the case by its name", "RE" },
+        { "output", 'o', 0, G_OPTION_ARG_FILENAME, &options->output,
+          "The folder to write to (default: repro)", "DIR" },
         { "shrink-time", 0, 0, G_OPTION_ARG_FILENAME, &options->shrink_text,
-          "Stop shrinking after this long (120)", "SECONDS" },
+          "Stop shrinking after this long (default: 120)", "SECONDS" },
         { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->folders, NULL, "DIR" },
         { 0 },
     };
@@ -130,7 +130,9 @@ typedef struct {
     GPtrArray *shrink_notes;
 } ReproJob;
 
-/* The plainest ReproSource that shows the bug, or else the plainest. */
+/* Tries three programs: the shrunk work with only the calls that matter, the same with every call,
+ * and the work as it was before shrinking. Returns the first that shows the bug, or else the first.
+ */
 static ReproSource *choose_source(ReproJob *job, const FailingRun *least, const FailingRun *first,
                                   Verification *verification)
 {
@@ -160,9 +162,8 @@ static ReproSource *choose_source(ReproJob *job, const FailingRun *least, const 
     }
     if (chosen.failing != least) {
         g_ptr_array_set_size(job->shrink_notes, 0);
-        g_ptr_array_add(
-            job->shrink_notes,
-            g_strdup("Less work showed the fault only within the harness, so this is all of it."));
+        g_ptr_array_add(job->shrink_notes, g_strdup("A smaller case showed the bug only inside "
+                                                    "gpuconform, so this is the whole case."));
     }
     if (!symptom_matches_record(first, job->record))
         g_ptr_array_insert(
@@ -184,14 +185,13 @@ static int complain_unseen(const ReproJob *job, const FailingRun *other)
         g_autofree char *summary =
             repro_summary(&(ReproSpec){ .status = job->session.status, .failing = other });
         return complain(EXIT_UNEXPECTED,
-                        "the fault did not show again, but another one did. Run the case again to "
+                        "the bug did not show again, but another one did. Run the case again to "
                         "make a reproducer of that one: %s",
                         summary);
     }
     const CaseRecord *last = job->session.last_result;
     const char *reason = last->reason;
-    return complain(EXIT_UNEXPECTED,
-                    "the fault did not show again: the case's status is now %s%s%s",
+    return complain(EXIT_UNEXPECTED, "the bug did not show again: the case's status is now %s%s%s",
                     status_names[last->status], *reason ? ": " : "", reason);
 }
 
@@ -205,10 +205,10 @@ static int report(const ReproJob *job, const ReproSource *repro, const Verificat
            summary, quoted);
     if (verification->kind == BUG_SHOWS_NEVER)
         return complain(EXIT_UNEXPECTED,
-                        "the case shows the fault, but the program that was written does not");
+                        "the case shows the bug, but the program that was written does not");
     if (verification->kind == PROGRAM_NOT_RUN)
         return complain(EXIT_AS_EXPECTED, "the program could not be tried here; repro.md says why");
-    printf("It was built and run here, and showed the fault%s.\n",
+    printf("It was built and run here, and showed the bug%s.\n",
            verification->kind == BUG_SHOWS_SOMETIMES ? ", though not every time" : "");
     return EXIT_AS_EXPECTED;
 }

@@ -12,7 +12,7 @@ static const char own_cases[] = {
 };
 
 static const char examples[] =
-    "Plants faults in each device, one at a time, and demands that a case notices each.\n\n"
+    "Plants faults in each device, one at a time, and checks that a case notices each.\n\n"
     "Examples:\n"
     "  gpuconform selftest\n"
     "  gpuconform selftest -d '^vulkan' --fault '^atomics$' --fault barrier\n"
@@ -196,7 +196,7 @@ int command_selftest(char **argv)
     gboolean only_list = false;
     const GOptionEntry entries[] = {
         { "fault", 'f', 0, G_OPTION_ARG_FILENAME_ARRAY, &chosen,
-          "Only faults whose name or kind matches", "RE" },
+          "Plant only faults whose name or kind matches", "RE" },
         { "list", 0, 0, G_OPTION_ARG_NONE, &only_list, "Describe the faults, and plant none" },
         { 0 },
     };

@@ -78,7 +78,7 @@ static void set_flags(ReproSource *repro, const ReproApi *api)
     repro_set_flag(repro, "COMPILES_ONLY", spec->device->compile_only);
     repro_set_flag(repro, "EXPECTS_FAILED_CALL", spec->status == STATUS_ERROR);
     const json_t *mismatch = repro->trace->mismatch;
-    repro_set_flag(repro, "FAULT_IS_IN_A_CALL",
+    repro_set_flag(repro, "BUG_IS_IN_A_CALL",
                    spec->status == STATUS_ERROR || (mismatch && !record_count(mismatch, "memory")));
     repro_set_flag(repro, "GUARDED",
                    !spec->is_minimal ||
@@ -102,7 +102,7 @@ static char *settings_text(const ReproSource *repro)
         "%d\n",
         fmin(ceil(spec->status == STATUS_TIMEOUT ? seconds : fmax(seconds, PATIENCE_SECONDS)),
              INT_MAX),
-        spec->rounds, spec->rounds > 1 ? " /* at most: the fault does not show every time */" : "",
+        spec->rounds, spec->rounds > 1 ? " /* at most: the bug does not show every time */" : "",
         repro_has_flag(repro, "GUARDED") ? BUFFER_GUARD : 0);
     return g_string_free(text, false);
 }
@@ -118,7 +118,7 @@ static char *heading(const ReproSource *repro, const ReproApi *api)
     return g_strdup_printf(
         "/* " REPRO_MARK ", version " PACKAGE_VERSION ".\n *\n * %s\n * %s\n *\n"
         " *     make && ./repro %s\n *\n"
-        " * It exits 1 while the fault is there, 0 once it is not, and 2 if it cannot run. */\n",
+        " * It exits 1 while the bug is there, 0 once it is not, and 2 if it cannot run. */\n",
         first, second, repro_has_flag(repro, "COMPILES_ONLY") ? "[ARCHITECTURE]" : api->arguments);
 }
 

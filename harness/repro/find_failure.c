@@ -44,7 +44,8 @@ static bool worst_input(const CaseRecord *record, guint64 *bits)
     return *operands != NULL;
 }
 
-/* Of a sweep, only the surroundings of the worst input, in the same vectors as before. */
+/* For a sweep, a request for only the inputs around the worst one, in the same vectors as before.
+ * NULL for any other case. */
 static json_t *request_nearby(const json_t *request, const CaseRecord *record)
 {
     guint64 first = record->range.first, last = record->range.last, worst;
@@ -64,8 +65,8 @@ typedef struct {
     FailingRun *other; /* the first that showed something other than what the record has */
 } FailureSearch;
 
-/* Returns a failing run of the record's own bug. A race gives another value each time, so once two
- * tries differ, any wrong value of the record's kind counts as that bug. */
+/* Returns an attempt that shows the record's own bug. A race gives another value each time, so once
+ * two tries differ, any wrong value of the record's kind counts as that bug. */
 static FailingRun *try_request(FailureSearch *search, json_t *request)
 {
     ReproSession *session = search->session;

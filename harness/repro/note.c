@@ -49,7 +49,7 @@ static void append_bug(GString *note, const ReproSpec *spec, const CaseRecord *r
                          "or undefined");
     }
     append_row(rows, "Contract", record->contract);
-    g_string_append(note, "## The fault\n\n");
+    g_string_append(note, "## The bug\n\n");
     if (deviates)
         g_string_append(note, "This result is legal under the clause below. It deviates: it lies "
                               "outside the portable contract "
@@ -75,16 +75,16 @@ static void append_usage(GString *note, const ReproSource *repro, const Verifica
     static const char *const outcomes[] = {
         [BUG_SHOWS_ALWAYS] = "There it printed:",
         [BUG_SHOWS_SOMETIMES] =
-            "The fault does not show every time, so the program tries many times. "
+            "The bug does not show every time, so the program tries many times. "
             "When it showed, it printed:",
         [BUG_SHOWS_NEVER] =
-            "**This program did not show the fault there**, though the case did. It printed:",
-        [PROGRAM_NOT_RUN] = "The case showed the fault there with these inputs, but the program "
+            "**This program did not show the bug there**, though the case did. It printed:",
+        [PROGRAM_NOT_RUN] = "The case showed the bug there with these inputs, but the program "
                             "could not be tried:",
     };
     g_string_append(
         note, "## To reproduce it\n\n    make && ./repro\n\n"
-              "It exits 1 while the fault is there, 0 once it is not, and 2 if it cannot run. ");
+              "It exits 1 while the bug is there, 0 once it is not, and 2 if it cannot run. ");
     g_string_append(
         note, repro_has_flag(repro, "COMPILES_ONLY")
                   ? "It only compiles, and needs no GPU. An argument names another architecture. "

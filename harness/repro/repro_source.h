@@ -6,13 +6,15 @@
 /* Starts the files that are written, and marks a folder as holding them. */
 #define REPRO_MARK "Written by gpuconform repro"
 
+/* What a reproducer is made from. */
 typedef struct {
     const Settings *settings;
-    const DeviceRecord *device; /* its record */
-    Status status;              /* as a ReproSession's */
+    const DeviceRecord *device;
+    Status status; /* as in a ReproSession */
     const FailingRun *failing;
-    /* With only the launches, kernels and macros that bear on the bug, and no guards unless they
-     * do. Otherwise every call of the episode is made, with the very same source. */
+    /* A minimal program has only the launches, kernels and macros that matter to the bug, and no
+     * guards unless they matter. Otherwise every call of the episode is made, with the very same
+     * source. */
     bool is_minimal;
     unsigned rounds;
     bool value_varies; /* the wrong value is not the same each time */

@@ -11,8 +11,8 @@ typedef struct {
     GPtrArray *shrink_notes;
 } Shrinker;
 
-/* A smaller shape has inputs of its own, and a race has no fixed result. Then only the kind of the
- * wrong value can stay the same, which the request sees to. */
+/* A smaller shape has other inputs, and a race has no fixed result. In those cases any wrong value
+ * will do, and the request makes sure that it is of the same kind. */
 static FailingRun *try_for_same_failure(Shrinker *shrinker, json_t *request, bool keeps_inputs)
 {
     ReproSession *session = shrinker->session;
@@ -22,8 +22,8 @@ static FailingRun *try_for_same_failure(Shrinker *shrinker, json_t *request, boo
                                                                            : NULL;
 }
 
-/* Takes `changes` to the best request so far. The result becomes the best if it shows the same
- * bug twice, so that a race is not shrunk until it hardly ever happens. */
+/* Tries the best request so far with `changes`, which it takes. The result becomes the best if it
+ * shows the same bug twice, so that a race is not shrunk until it hardly ever happens. */
 static bool try_with(Shrinker *shrinker, json_t *changes, bool keeps_inputs)
 {
     g_autoptr(json_t) request = json_deep_copy(shrinker->best->request);
@@ -179,7 +179,7 @@ static void shrink_part(Shrinker *shrinker)
     g_ptr_array_add(shrinker->shrink_notes, g_string_free(g_string_append_c(text, '.'), false));
 }
 
-/* The wrong value, with that of lane `other` in all the other lanes. */
+/* Operands that have the wrong value in its lane, and those of lane `other` in every other lane. */
 static json_t *vector_beside(const json_t *mismatch, size_t width, size_t other)
 {
     const json_t *vector = json_object_get(mismatch, "vector");
@@ -210,7 +210,7 @@ static void shrink_vector(Shrinker *shrinker)
                                         vector_beside(mismatch, width, (lane + turn) % lanes),
                                         "what", json_object_get(mismatch, "what"));
             if (try_with(shrinker, changes, true)) {
-                const char *need = turn ? "; the fault needs another value in the same vector" : "";
+                const char *need = turn ? "; the bug needs another value in the same vector" : "";
                 g_ptr_array_add(
                     shrinker->shrink_notes,
                     width == lanes
@@ -239,7 +239,8 @@ FailingRun *shrink_failure(ReproSession *session, FailingRun *first, double seco
     if (!in_batch)
         shrink_vector(&shrinker);
     if (shrinker.ran_out)
-        g_ptr_array_add(shrink_notes,
-                        g_strdup("Shrinking ran out of time, so less may still show the fault."));
+        g_ptr_array_add(
+            shrink_notes,
+            g_strdup("Shrinking ran out of time, so a smaller case may still show the bug."));
     return shrinker.best;
 }

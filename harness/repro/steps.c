@@ -266,7 +266,7 @@ void repro_steps(ReproSource *repro)
         g_autofree char *name = number ? repro_memory(repro, number) : NULL;
         /* Any other build is made when its kernel is first launched. */
         bool is_due = !is_build(event) || i + 1 == count;
-        if (i == suspect && repro_has_flag(repro, "FAULT_IS_IN_A_CALL"))
+        if (i == suspect && repro_has_flag(repro, "BUG_IS_IN_A_CALL"))
             g_string_append(repro->steps, "    has_reached_fault = true;\n");
         for (size_t k = 0; is_due && k < G_N_ELEMENTS(writers); k++) {
             if (step_is(event, writers[k].kind))

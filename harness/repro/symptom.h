@@ -1,5 +1,8 @@
-/* Whether two runs of a case went wrong in the same way. A case can meet several of a driver's
- * bugs, and a reproducer must keep to the one that the run reported. */
+/* Whether two attempts at a case went wrong in the same way. A case can meet several of a driver's
+ * bugs, and a reproducer must keep to the first mismatch in the case's record.
+ *
+ * A wrong value must be the same value for the same input. A crash must have the same signal, and
+ * happen in the build or not as before. A failed call must have the same first error in its log. */
 #pragma once
 
 #include "harness/repro/session.h"

@@ -1,4 +1,4 @@
-/* What a call log says of the episode in which a case went wrong. */
+/* The episode of a call log in which a case went wrong. See call_log.h. */
 #pragma once
 
 #include "base/dtype.h"
@@ -10,7 +10,7 @@ typedef struct {
     json_t *steps;    /* the episode's events, up to the bug */
     json_t *part;     /* that the episode belongs to, or NULL */
     json_t *batch;    /* the neighbours that were built */
-    json_t *mismatch; /* NULL where the bug is no value */
+    json_t *mismatch; /* NULL unless the bug shows as a value */
     GMappedFile *data;
 } Trace;
 

@@ -33,15 +33,15 @@ static const char *verdict_for(Status status)
                                       : "FAIL: a wrong result";
 }
 
-/* What another device did proves nothing. */
+/* The program may have chosen another device, which would prove nothing. */
 static bool is_from_device(const ReproSource *repro, const char *output)
 {
     g_autofree char *clean = text_clean(output, -1);
     return repro_has_flag(repro, "COMPILES_ONLY") || strstr(clean, repro->spec.device->name);
 }
 
-/* Whether the program printed the very bits that the case got. Those of a result that is never
- * written are the poison's. A suite's own check prints no single value. */
+/* Whether the program printed the very bits that the case got. For a result that is never
+ * written, those are the bits of the poison. A suite's own check prints no single value. */
 static bool has_same_value(const ReproSource *repro, const char *output)
 {
     const json_t *mismatch = repro->trace->mismatch;

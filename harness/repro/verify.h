@@ -1,4 +1,4 @@
-/* Builds a reproducer and runs it, as its reader will. */
+/* Builds and runs a reproducer, to check that it shows the bug without gpuconform. */
 #pragma once
 
 #include "harness/repro/repro_source.h"

@@ -37,12 +37,12 @@ typedef struct {
     double timeout;
     unsigned jobs, jobs_per_card;
     Shard shard;
-    unsigned repeat, max_fails; /* 0 fails for no limit */
+    unsigned repeat, max_fails; /* `max_fails` is 0 for no limit */
     char *baseline;             /* or NULL */
     GStrv skips, flakes;
     bool batch, resume;
     char *output;
-    /* For `eval`, which owns them. */
+    /* `eval` runs one case on one input, and owns these. */
     const char *only_case;
     const uint64_t *only_operands;
     size_t only_count;

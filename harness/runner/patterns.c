@@ -68,7 +68,7 @@ bool pattern_matches(const Pattern *pattern, const char *subject)
 {
     int status = pcre2_match(pattern->code, (PCRE2_SPTR)subject, PCRE2_ZERO_TERMINATED, 0, 0,
                              pattern->match, NULL);
-    /* Taking a pattern that gave up as "no match" would drop cases without a word. */
+    /* If PCRE2 gives up, treating that as "no match" would silently drop cases. */
     if (status < PCRE2_ERROR_NOMATCH)
         exit(complain(EXIT_USAGE, "%s: bad pattern '%s': %s on '%s'", pattern->option,
                       pattern->text, describe(status), subject));

@@ -5,7 +5,7 @@
 
 static SelectedCase select_case(const Settings *settings, const Case *test, unsigned index)
 {
-    /* A range that holds none of its inputs is left to the case, which says so. */
+    /* If --range holds none of the case's inputs, the case is run as usual and reports that. */
     if (test->sweep_inputs <= settings->range.first)
         return (SelectedCase){ index };
     SweepRange whole = { settings->range.first, MIN(settings->range.last, test->sweep_inputs - 1) };
@@ -29,7 +29,8 @@ static guint64 cost_of(const Batch *batch, const SelectedCase *selected, Depth d
     return build / batch->selected->len + costs[depth].run_case + inputs / INPUTS_PER_MICROSECOND;
 }
 
-/* Neighbouring batches are slow, or unsupported, together, which no estimate knows of. */
+/* Neighbouring batches tend to be slow or unsupported together, which the estimate cannot know. So
+ * they are shuffled by name. */
 static int compare_shuffled(const void *a, const void *b, void *plan)
 {
     const Batch *batches[] = { *(Batch *const *)a, *(Batch *const *)b };
@@ -53,7 +54,8 @@ static uint64_t input_at(const SelectedCase *selected, gint64 spent, gint64 cost
 }
 
 /* Leaves only this shard's share in the plan. The cases are laid end to end by cost, and that line
- * is cut into equal lengths, so the split depends on nothing but the plan. */
+ * is cut into equal lengths, so the split depends on nothing but the plan. A cut that falls in a
+ * sweep splits its inputs. */
 static void keep_own_shard(Plan *plan, const Settings *settings)
 {
     g_autoptr(GPtrArray) order = g_ptr_array_new();

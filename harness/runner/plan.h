@@ -3,6 +3,7 @@
 
 #include "harness/runner/options.h"
 
+/* A case that is to be run. */
 typedef struct {
     unsigned index; /* among the plan's cases */
     bool sweeps;
@@ -11,7 +12,7 @@ typedef struct {
 
 typedef struct {
     unsigned first, end; /* the cases that are built, selected or not */
-    GArray *selected;    /* those that this shard runs; may be empty */
+    GArray *selected;    /* of SelectedCase: those that this shard runs, which may be none */
 } Batch;
 
 typedef struct {
@@ -33,7 +34,7 @@ static inline const Case *plan_case(const Plan *plan, unsigned index)
 /* The names of this shard's cases, sorted. The plan owns them. */
 GPtrArray *plan_names(const Plan *plan);
 
-/* The names of a list of cases, which owns them. */
+/* The names of a list of cases. The cases own them. */
 GPtrArray *case_names(const GPtrArray *cases);
 
 /* Returns 0 if a case is selected and every --include pattern matches one. Otherwise it says what

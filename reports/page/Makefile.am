@@ -1,4 +1,5 @@
-# The gap reports.
+# The gap reports. The page's scripts and styles are plain modules and style sheets, which are joined
+# and embedded here, so a new one must be listed below. Only the checks in tests/browser need Node.js.
 libreports_a_SOURCES += \
 	reports/page/accuracy.c \
 	reports/page/accuracy.h \

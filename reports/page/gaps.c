@@ -7,7 +7,7 @@ enum { LEGAL = BIT(MARK_RIGHT) | BIT(MARK_EMULATED) | BIT(MARK_WEAK) | BIT(MARK_
 
 enum { FEW_OPERATORS = 8 };
 
-/* The marks that can be gaps, and what another device must show to be doing better. */
+/* The marks that can be gaps, and for each the marks with which another device does better. */
 static const struct {
     unsigned better;
     const char *cause; /* followed by the suite */

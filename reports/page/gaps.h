@@ -1,6 +1,7 @@
 /* What each backend lacks, grouped by cause. A gap is a set of cases that one backend skips for the
- * same cause, or in which it does badly in the same way within one suite. Gaps where another device
- * of the run does better are kept apart from those that every device has. */
+ * same cause, or in which it does badly in the same way within one suite. A case counts once for a
+ * backend, however many of its devices lack it. Gaps where another device of the run does better
+ * are kept apart from those that every device has. */
 #pragma once
 
 #include "reports/page/matrix.h"

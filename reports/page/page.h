@@ -1,4 +1,4 @@
-/* The gap reports. docs/reports.md describes them. */
+/* The reports that compare devices with each other. */
 #pragma once
 
 #include "reports/journal/journal.h"

@@ -79,21 +79,21 @@ const VIEWS = [
   `case=math.sin.f32.v4&on=${CL}`,
 ];
 
-test("it opens on each device's support, rightness and news", () =>
+test("it opens on each device's support, correctness and changes", () =>
   open("", async (page) => {
     assert.deepEqual(await texts(page.locator("h1")), [
       "Since the baseline: 1 new failure, 1 fixed. 1 failure on 1 device with no baseline",
     ]);
     assert.deepEqual(await texts(page.getByRole("alert")), [
-      "This run is incomplete: 1 planned result never came.",
+      "This run is incomplete: 1 planned result did not arrive.",
     ]);
     assert.deepEqual(await texts(page.locator(".figure")), [
       "100% compiled 2 of 2 cases",
       "– nothing ran a compile-only target",
       "85.7% natively supported 6 of 7 cases",
-      "66.7% of that right 4 within the contract",
+      "66.7% correct 4 within the contract",
       "50.0% natively supported 3 of 6 cases",
-      "66.7% of that right 2 within the contract",
+      "66.7% correct 2 within the contract",
     ]);
     const card = page.getByRole("article", { name: CL });
     assert.deepEqual(await texts(card.locator("footer a")), [
@@ -186,7 +186,7 @@ test("a cell opens to the worst of its cases, with all the evidence", () =>
   open(
     "view=matrix",
     async (page) => {
-      await page.getByRole("button", { name: `on ${CL}: 1 wrong, 1 right` }).click();
+      await page.getByRole("button", { name: `on ${CL}: 1 wrong, 1 correct` }).click();
       assert.deepEqual(await texts(page.locator(".example tbody tr")), [
         "input 3 0x1.8p+1",
         "got 0.125 0x1p-3",

@@ -6,7 +6,7 @@ import { addressOf, launch, texts, visit } from "./browser.js";
 const browser = await launch();
 after(() => browser.close());
 
-test("a real fault opens to its values, clause, commands and kernel", () =>
+test("a real bug opens to its values, clause, commands and kernel", () =>
   visit(browser, addressOf("results"), async (page) => {
     await page
       .getByRole("link", { name: /math\.tanh\.f32\.v1.*tanh\(inf\) = 0\.99999994/ })

@@ -287,7 +287,7 @@ END
     has err 'case.files'
 }
 
-# reproduces DEVICE CASE: the reproducer builds, and finds the fault with no harness.
+# reproduces DEVICE CASE: the reproducer builds, and finds the bug with no harness.
 reproduces() {
     exits 0 "$gpuconform" repro results -d "$1" -t "^user\\.$2\\." -o "$1-$2"
     make -s -C "$1-$2"

@@ -36,7 +36,7 @@ needs_oclgrind() {
     needs_stock_pocl
     needs_oclgrind
     reproduces_alone "$pocl" math.sin.f32.v4
-    has said 'from 4 lanes to 2; the fault needs another value'
+    has said 'from 4 lanes to 2; the bug needs another value'
     has o/repro.c 'first_data\[\] = \{ [^,]+, [^,]+ \};'
     exits 1 o/repro
     exits 0 o/repro oclgrind.icd
@@ -50,7 +50,7 @@ needs_oclgrind() {
     export OCL_ICD_FILENAMES LD_LIBRARY_PATH
     exits 1 "$gpuconform" run -d oclgrind -t '^convert\.toi32\.f32\.sat$' --no-batch
     exits 0 "$gpuconform" repro results -o o
-    has out 'showed the fault'
+    has out 'showed the bug'
     make -s -C o
     exits 1 o/repro
     has out '^Oclgrind'
@@ -83,10 +83,10 @@ needs_oclgrind() {
     done
 }
 
-@test "a fault that comes and goes gets many rounds" {
+@test "a bug that comes and goes gets many rounds" {
     with_ceil a
     on_pocl 1 -t '^math\.ceil\.f32\.v1$' --no-batch
-    # Every other start of the program is without the fault.
+    # Every other start of the program is without the bug.
     cat >cc <<'END'
 #!/bin/sh
 cc "$@" && mv repro real
@@ -170,7 +170,7 @@ END
     has faulty 'allowed +nan \(bits 0x7fc00001\)'
 }
 
-@test "a fault that needs its batch keeps the part that it needs" {
+@test "a bug that needs its batch keeps the part that it needs" {
     with_faults FAULT_FROM='(FLT_MAX)' FAULT_TO='(FLT_MAX / 2)' FAULT_BESIDE=limits_named_lowest_f32
     reproduces "$pocl" limits.max.f32.named
     assert_equal "$(records case .only_in_batch)" true
@@ -231,7 +231,7 @@ END
         rm -rf results o
         on_pocl 1 "${three[@]}"
         PATH=$build:$PATH exits 0 bash -c "$(records fault .repro) --shrink-time 0"
-        has out 'showed the fault'
+        has out 'showed the bug'
         has repro/repro.md 'Fault +build math\.f32\.v1 on '
         mv repro o
         make -s -C o

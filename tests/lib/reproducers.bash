@@ -8,7 +8,7 @@ reproduces() {
     rm -rf results o
     "$gpuconform" run --driver "$1" -j1 -t "^${2//./\\.}\$" "${@:3}" >run.log || true
     exits 0 "$gpuconform" repro results -o o --shrink-time "${shrink_time:-600}"
-    has out 'showed the fault'
+    has out 'showed the bug'
     mv out said
     make -s -C o
 }
@@ -27,7 +27,7 @@ tells_apart() {
     has out '^PASS'
 }
 
-# The plainest form showed the fault: no guards, and no macros that the kernel does not use.
+# The plainest form showed the bug: no guards, and no macros that the kernel does not use.
 is_tidy() {
     lacks o/repro.c '^#define GUARD [1-9]'
 }

@@ -7,14 +7,13 @@
 int main(void)
 {
     Suite *(*const suites[])(void) = {
-        unit_dtype,         unit_value_text,      unit_fast_reference,
-        unit_operations,    unit_contracts,       unit_figures,
-        unit_verdicts,      unit_verdicts_vulkan, unit_formulas,
-        unit_agreement,     unit_explain,         unit_error_stats,
-        unit_text,          unit_range,           unit_conversion,
-        unit_narrowing,     unit_pairs,           unit_conversion_range,
-        unit_verdicts_fast, unit_kernel_language, unit_integer,
-        unit_reducers,      unit_interpreter,
+        unit_dtype,         unit_value_text,      unit_fast_reference, unit_operations,
+        unit_contracts,     unit_figures,         unit_verdicts,       unit_verdicts_vulkan,
+        unit_formulas,      unit_agreement,       unit_explain,        unit_error_stats,
+        unit_text,          unit_journal,         unit_retry,          unit_range,
+        unit_conversion,    unit_narrowing,       unit_pairs,          unit_conversion_range,
+        unit_verdicts_fast, unit_kernel_language, unit_integer,        unit_reducers,
+        unit_interpreter,
     };
     /* A slow machine is not a failure. Check reads this as each test case is made. */
     g_setenv("CK_DEFAULT_TIMEOUT", "0", true);

@@ -21,6 +21,8 @@ Suite *unit_range(void);
 Suite *unit_reducers(void);
 Suite *unit_fast_reference(void);
 Suite *unit_error_stats(void);
+Suite *unit_journal(void);
+Suite *unit_retry(void);
 Suite *unit_text(void);
 Suite *unit_value_text(void);
 Suite *unit_verdicts(void);

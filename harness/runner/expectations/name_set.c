@@ -7,7 +7,7 @@ enum { MOST_NAMES = 1000 * 1000 };
 /* Joins the lines that are the same but for the dotted part at `place`. */
 static GPtrArray *fold_part(const GPtrArray *lines, unsigned place)
 {
-    /* By a line with a star at that place, what stands there. */
+    /* Maps each line, with a star in place of that part, to the words that the star stands for. */
     g_autoptr(GHashTable) groups =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_ptr_array_unref);
     GPtrArray *folded = g_ptr_array_new_with_free_func(g_free);

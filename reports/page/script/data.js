@@ -1,4 +1,4 @@
-// The run, as html.c and evidence.c pack it. A row is a case, and a column is a device.
+// The run, as html.c and details.c pack it. A row is a case, and a column is a device.
 
 /**
  * @typedef {Record<string, unknown> & {options?: object, merged?: Record<string, string>[]}} Header
@@ -81,7 +81,7 @@ export const everyColumn = run.columns.map((_, column) => column);
 const evidenceLines = new Map();
 
 /**
- * The evidence is most of the file, so each line is parsed only when it is needed.
+ * The details are most of the file, so each line is parsed only when it is needed.
  * @param {string} key
  */
 function evidence(key) {
@@ -122,7 +122,7 @@ export function textOf(pieces = []) {
 /** @param {number} column */
 export const idOf = (column) => run.columns[column].about.id;
 
-/** Without one every failure is new, which is no news. @param {number} column */
+/** Without one, no failure is marked as new. @param {number} column */
 export const hasBaseline = (column) => run.columns[column].about.hasBaseline;
 
 /** @type {(column: number, row: number) => number} */

@@ -1,4 +1,4 @@
-// Elements are built from nodes and text, never from markup, so no text of a driver's can act.
+// Elements are built from nodes and text, never from markup, so a driver's text is never run.
 
 /** @typedef {Node | string | false | null | undefined} Child */
 /** @typedef {Record<string, string | number | boolean | undefined | ((event: any) => void)>} Props */

@@ -153,7 +153,7 @@ function verdict(column, row, detail) {
   const figures = [
     checked && `${plural(checked, "value")} judged`,
     detail?.deviates && `${count(detail.deviates)} deviating`,
-    detail?.undefined && `${count(detail.undefined)} with no promise`,
+    detail?.undefined && `${count(detail.undefined)} for which the contract promises nothing`,
     detail?.range && `inputs ${textOf(detail.range)}`,
     detail?.contract && `the ${textOf(detail.contract)} contract`,
   ];

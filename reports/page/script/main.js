@@ -30,7 +30,7 @@ const pages = [
 function warnings() {
   const { findings, others, plots } = run.leftOut;
   const missing = run.unrun
-    ? `${plural(run.unrun, "planned result")} never came`
+    ? `${plural(run.unrun, "planned result")} did not arrive`
     : "its journal has no end";
   const cuts = [
     findings && `the details of ${count(findings)} results that went wrong, deviate or changed`,

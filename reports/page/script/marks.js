@@ -13,8 +13,8 @@ const LOOKS = {
     "Allowed by this API, but not what portable code expects.",
   ],
   weak: ["?", "weak pass", "Every judged value is allowed, but the contract promises little here."],
-  emulated: ["e", "right but emulated", "Right, but built by the harness from other operations."],
-  right: ["✓", "right", "Every judged value is allowed."],
+  emulated: ["e", "correct but emulated", "Correct, but gpuconform built it from other operations."],
+  right: ["✓", "correct", "Every judged value is allowed."],
   compiled: ["c", "compiled only", "It was built for a target with no device, and nothing ran."],
   unsupported: ["–", "unsupported", "The device lacks a type, feature or builtin that it needs."],
   "not run": ["·", "not run", "The run has no result for this case on this device."],
@@ -35,7 +35,7 @@ const [ERROR, WEAK, RIGHT, COMPILED, UNSUPPORTED, NOT_RUN] = [
 ].map((name) => run.marks.indexOf(name));
 export const MARK = { ERROR, WEAK, RIGHT, COMPILED, UNSUPPORTED, NOT_RUN };
 
-/** For bars and legends: from right to crashed, and then what did not run. */
+/** For bars and legends: from correct to crashed, and then what did not run. */
 export const marksInOrder = [...marks.slice(0, RIGHT + 1).reverse(), ...marks.slice(RIGHT + 1)];
 
 /** @param {number} mark */
@@ -52,7 +52,7 @@ export function sign(mark) {
 }
 
 /**
- * Devices that did not run a case have no say, and one that only compiled it agrees with any that
+ * Devices that did not run a case are left out, and one that only compiled it agrees with any that
  * built it.
  * @param {number[]} columns
  * @param {number} row
@@ -101,7 +101,7 @@ export function onlyCompiles(column) {
   );
 }
 
-/** By the names in standing.c. @type {Record<string, [one: string, many: string, tag: string]>} */
+/** By the names in baseline_verdict.c. @type {Record<string, [one: string, many: string, tag: string]>} */
 const STANDING_WORDS = {
   "new failure": ["new failure", "new failures", "new"],
   worse: ["got worse", "got worse", "worse"],
@@ -112,7 +112,7 @@ const STANDING_WORDS = {
   "known flake": ["known flake", "known flakes", ""],
 };
 
-/** Those with a tag are news. */
+/** How a result compares with the baseline. A verdict that has a tag is a change. */
 export const standings = Object.entries(STANDING_WORDS).map(([name, [one, many, tag]]) => ({
   index: run.standings.indexOf(name),
   key: name.replace(" ", "-"),
@@ -122,7 +122,7 @@ export const standings = Object.entries(STANDING_WORDS).map(([name, [one, many, 
 }));
 
 /**
- * The tag for the most pressing news among some rows.
+ * The tag for the most serious change among some rows.
  * @param {number} column
  * @param {number[]} rows
  */

@@ -169,7 +169,7 @@ export function matrixPage() {
     ),
     menu("standing", "Against the baseline", [
       ["", "New or not"],
-      ["news", "all that is new"],
+      ["news", "every change"],
       ...standingOptions,
     ]),
     toggle("differ", "1", "Only where devices differ"),

@@ -1,4 +1,4 @@
-// The first page: the answer for each device, the news, and the run's own facts.
+// The first page: a summary of each device, what has changed, and the settings of the run.
 import { addressOf } from "./address.js";
 import {
   detailAt,
@@ -52,7 +52,7 @@ function headline() {
       `${plural(failures, "failure")} on ${plural(failing.length, "device")}${compared.length ? " with no baseline" : ""}`,
   ].filter(Boolean);
   if (sentences.length) return sentences.join(". ");
-  if (run.faultCount) return `${plural(run.faultCount, "fault")} outside any case`;
+  if (run.faultCount) return plural(run.faultCount, "run error");
   if (!run.complete) return "The run is incomplete";
   if (bad) return `Nothing new since the baseline, and ${plural(bad, "known failure")}`;
   const weak = overDevices((totals) => totals.marks[MARK.WEAK]);
@@ -91,7 +91,7 @@ function figuresOf(column) {
       ? figure("–", "nothing ran", isCompiler ? "a compile-only target" : "as a native operation")
       : figure(
           percent(nativeLegal, native),
-          "of that right",
+          "correct",
           `${count(nativeLegal)} within the contract`,
         ),
   ];
@@ -158,7 +158,7 @@ function deviceCard(column) {
 }
 
 /**
- * The worst value or the reason. It is filled in once the page shows, as it needs the evidence.
+ * The worst value or the reason. It is filled in once the page shows, as it needs the details.
  * @param {number} column
  * @param {number} row
  */
@@ -174,7 +174,7 @@ function gist(column, row) {
   return element;
 }
 
-/** One line for each operator, type and device, so that one fault's variants do not fill the list. */
+/** One line for each operator, type and device, so that one bug's variants do not fill the list. */
 function newsList() {
   const lines = [];
   for (const standing of standings.filter(({ tag }) => tag)) {
@@ -330,7 +330,7 @@ export function overviewPage() {
       `${cases}${typeof run.header.depth === "string" && !run.header.mixed ? `, at ${run.header.depth} depth` : ""}.`,
     ),
     h("div", { class: "devices" }, everyColumn.map(deviceCard)),
-    notices("Faults outside any case", run.faults, run.faultCount),
+    notices("Run errors", run.faults, run.faultCount),
     newsList(),
     suiteTable(),
     notices("Backends and drivers with no device", run.absent),

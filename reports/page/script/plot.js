@@ -1,4 +1,8 @@
 // Error against the size of the input: a line for each device, and dashes for the bounds.
+//
+// A line is the largest error in each binade of the first operand, and breaks where there was no
+// error or nothing was judged. The bound is the one at the very input that had that error, so that
+// an absolute or inherited bound can be shown in ulps. Both axes are compressed at their far ends.
 import { h, refill, svg } from "./dom.js";
 import { ulpText } from "./numbers.js";
 
