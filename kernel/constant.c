@@ -82,3 +82,19 @@ bool expr_constant(const Expr *expr, uint64_t *bits)
         return false;
     }
 }
+
+bool statements_may_finish(const Stmt *stmt)
+{
+    for (; stmt; stmt = stmt->next) {
+        uint64_t holds = 1;
+        bool is_loop = stmt->kind == STMT_FOR || stmt->kind == STMT_WHILE || stmt->kind == STMT_DO;
+        if (stmt->kind == STMT_RETURN || stmt->kind == STMT_SWITCH ||
+            (is_loop && (!stmt->expr || expr_constant(stmt->expr, &holds)) && holds) ||
+            ((stmt->kind == STMT_BLOCK || stmt->kind == STMT_DO) &&
+             !statements_may_finish(stmt->body)) ||
+            (stmt->kind == STMT_IF && !statements_may_finish(stmt->body) &&
+             !statements_may_finish(stmt->otherwise)))
+            return false;
+    }
+    return true;
+}

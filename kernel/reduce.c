@@ -1,6 +1,7 @@
 #include "kernel/reduce.h"
 
 #include "kernel/build.h"
+#include "kernel/constant.h"
 #include "kernel/parse.h"
 #include "kernel/rewrite.h"
 #include "kernel/walk.h"
@@ -10,7 +11,7 @@
 typedef struct {
     const Tree *tree;
     bool *in_scope; /* by variable id */
-    bool can_break, can_continue, has_return;
+    bool can_break, can_continue;
     bool is_valid;
 } Validation;
 
@@ -54,7 +55,6 @@ static void validate_statements(Validation *validation, Stmt *list)
     for (Stmt *stmt = list; stmt; stmt = stmt->next) {
         validation->is_valid &= (stmt->kind != STMT_BREAK || could_break) &&
                                 (stmt->kind != STMT_CONTINUE || could_continue);
-        validation->has_return |= stmt->kind == STMT_RETURN;
         validate_statements(validation, stmt->init);
         if (stmt->expr)
             walk_expr(&stmt->expr, &visitor);
@@ -81,9 +81,9 @@ static bool tree_is_valid(const Tree *tree)
     g_autofree bool *in_scope = g_new0(bool, tree->variable_count);
     Validation validation = { tree, in_scope, .is_valid = true };
     for (const Function *function = tree->functions; function; function = function->next) {
-        validation.has_return = false;
         validate_statements(&validation, function->body);
-        validation.is_valid &= validation.has_return || function->result.kind == TYPE_VOID;
+        validation.is_valid &=
+            function->result.kind == TYPE_VOID || !statements_may_finish(function->body);
     }
     validate_statements(&validation, tree->body);
     return validation.is_valid;
@@ -102,9 +102,9 @@ typedef struct {
     TreeBuilder builder;
     GArray *edits; /* of LinkEdit */
     unsigned accepted;
-} Reduction;
+} KernelReduction;
 
-static void set_link(Reduction *reduction, void *link, void *node)
+static void set_link(KernelReduction *reduction, void *link, void *node)
 {
     LinkEdit edit = { link };
     memcpy(&edit.old, link, sizeof node);
@@ -113,7 +113,7 @@ static void set_link(Reduction *reduction, void *link, void *node)
 }
 
 /* Sets one more link, and then keeps or undoes all the edits. Returns whether it kept them. */
-static bool try_link(Reduction *reduction, void *link, void *node)
+static bool try_link(KernelReduction *reduction, void *link, void *node)
 {
     set_link(reduction, link, node);
     bool accepted = tree_is_valid(reduction->kernel->tree) &&
@@ -138,7 +138,7 @@ static bool is_constant(const Expr *expr)
     return constant;
 }
 
-static bool try_constants(Reduction *reduction, Expr **link)
+static bool try_constants(KernelReduction *reduction, Expr **link)
 {
     TreeBuilder *builder = &reduction->builder;
     const Expr *expr = *link;
@@ -159,7 +159,8 @@ static bool try_constants(Reduction *reduction, Expr **link)
 }
 
 /* Tries the nearest operands of `within` that have the right type. A statement takes any type. */
-static bool try_operands(Reduction *reduction, Expr **link, const Expr *within, bool is_statement)
+static bool try_operands(KernelReduction *reduction, Expr **link, const Expr *within,
+                         bool is_statement)
 {
     for (unsigned i = 0; i < within->operand_count; i++) {
         const Expr *operand = within->operands[i];
@@ -172,7 +173,7 @@ static bool try_operands(Reduction *reduction, Expr **link, const Expr *within, 
     return false;
 }
 
-static void reduce_expr(Reduction *reduction, Expr **link, bool is_statement)
+static void reduce_expr(KernelReduction *reduction, Expr **link, bool is_statement)
 {
     if (!*link || (!is_statement && try_constants(reduction, link)))
         return;
@@ -197,7 +198,7 @@ static void find_use(Expr **link, void *data)
 }
 
 /* Puts a variable's initial value in its place, if that does not make the kernel longer. */
-static bool try_inlining(Reduction *reduction, Stmt **link)
+static bool try_inlining(KernelReduction *reduction, Stmt **link)
 {
     Stmt *stmt = *link;
     if (stmt->kind != STMT_DECLARATION || !stmt->expr)
@@ -213,7 +214,7 @@ static bool try_inlining(Reduction *reduction, Stmt **link)
 }
 
 /* Replaces a statement by one or two of the lists that it holds. */
-static bool try_lists(Reduction *reduction, Stmt **link, Stmt *first, Stmt *second)
+static bool try_lists(KernelReduction *reduction, Stmt **link, Stmt *first, Stmt *second)
 {
     Stmt *rest = (*link)->next;
     Stmt *const lists[] = { second, first };
@@ -229,7 +230,7 @@ static bool try_lists(Reduction *reduction, Stmt **link, Stmt *first, Stmt *seco
     return (first || second) && try_link(reduction, link, rest);
 }
 
-static bool try_unwrapping(Reduction *reduction, Stmt **link)
+static bool try_unwrapping(KernelReduction *reduction, Stmt **link)
 {
     const Stmt *stmt = *link;
     if (stmt->kind == STMT_CASE)
@@ -246,7 +247,7 @@ static bool try_unwrapping(Reduction *reduction, Stmt **link)
 
 /* Removes runs of statements, the longest first. Within each length it starts at the end, so that
  * the uses of a variable go before its declaration does. */
-static void remove_statements(Reduction *reduction, Stmt **list)
+static void remove_statements(KernelReduction *reduction, Stmt **list)
 {
     for (unsigned run = UINT_MAX; run > 0; run /= 2) {
         g_autoptr(GPtrArray) links = g_ptr_array_new();
@@ -263,7 +264,7 @@ static void remove_statements(Reduction *reduction, Stmt **list)
     }
 }
 
-static void reduce_statements(Reduction *reduction, Stmt **list)
+static void reduce_statements(KernelReduction *reduction, Stmt **list)
 {
     remove_statements(reduction, list);
     for (Stmt **link = list; *link;) {
@@ -306,7 +307,7 @@ static void mark_declaration(Stmt **link, void *used)
         mark_type(used, (*link)->variable->type);
 }
 
-static void remove_structs(Reduction *reduction, Tree *tree)
+static void remove_structs(KernelReduction *reduction, Tree *tree)
 {
     g_autoptr(GHashTable) used = g_hash_table_new(NULL, NULL);
     walk_tree(tree, &(TreeVisitor){ mark_expr, mark_declaration, used });
@@ -332,7 +333,7 @@ bool kernel_reduce(Kernel *kernel, bool (*still_fails)(const Kernel *kernel, voi
 {
     Tree *tree = kernel_tree(kernel, NULL);
     g_autoptr(GArray) edits = g_array_new(false, false, sizeof(LinkEdit));
-    Reduction reduction = { kernel, still_fails, data, { tree }, edits };
+    KernelReduction reduction = { kernel, still_fails, data, { tree }, edits };
     unsigned before = 0;
     do {
         before = reduction.accepted;

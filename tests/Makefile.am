@@ -35,6 +35,7 @@ unit_sources = \
 driver_tests = \
 	tests/e2e/drivers.bats \
 	tests/e2e/survival.bats \
+	tests/e2e/null.bats \
 	tests/e2e/verdicts.bats \
 	tests/e2e/resume.bats \
 	tests/e2e/shards.bats \

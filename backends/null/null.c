@@ -170,7 +170,8 @@ typedef struct {
 static Expr *replace_call(Expr *expr, void *data)
 {
     CallReplacement *replacement = data;
-    if (expr->kind != EXPR_OPERATION || expr->operation.op != replacement->op || replacement->error)
+    if (expr->kind != EXPR_OPERATION || replacement->error ||
+        operation_id(expr->operation.op) != operation_id(replacement->op))
         return NULL;
     return kernel_parse_replacement(replacement->kernel, expr, expr->type, g_getenv("FAULT_TO"),
                                     &replacement->error);

@@ -5,6 +5,7 @@ libkernel_la_SOURCES += \
 	kernel/interpreter/images.h \
 	kernel/interpreter/interpreter.c \
 	kernel/interpreter/interpreter.h \
+	kernel/interpreter/launch.h \
 	kernel/interpreter/machine.c \
 	kernel/interpreter/machine.h \
 	kernel/interpreter/storage.c \

@@ -40,7 +40,11 @@ static uint64_t apply(Machine *machine, const Expr *expr, const Operation *op, D
 uint64_t apply_operator(Machine *machine, const Expr *expr, OperationId id, Dtype type, uint64_t a,
                         uint64_t b)
 {
-    return apply(machine, expr, &operations[id], type, (uint64_t[MAX_ARITY]){ a, b }, ~0U);
+    const uint64_t operands[MAX_ARITY] = { a, b };
+    /* This is the common case, and has no hazards. A shift's count is already checked. */
+    if (dtype_in(type, TYPES_UNSIGNED) && (b || (id != OP_DIV && id != OP_REM)))
+        return operations[id].integer(type, operands) & dtype_mask(type);
+    return apply(machine, expr, &operations[id], type, operands, ~0U);
 }
 
 uint64_t apply_operation(Machine *machine, const Expr *expr, const Operation *op, Dtype type,

@@ -1,4 +1,6 @@
 /* The walk over the tree. Each node is visited once for all the threads that run it. */
+#include "kernel/interpreter/interpreter.h"
+
 #include "kernel/interpreter/arithmetic.h"
 #include "kernel/interpreter/images.h"
 #include "kernel/interpreter/storage.h"
@@ -8,9 +10,9 @@
 #include <inttypes.h>
 
 /* Returns a value that the caller frees. */
-typedef uint64_t *Evaluator(Machine *machine, const Expr *expr, Threads threads);
+typedef uint64_t *ExprEvaluator(Machine *machine, const Expr *expr, Threads threads);
 
-static Evaluator evaluate, evaluate_wrapped;
+static ExprEvaluator evaluate, evaluate_wrapped;
 static void run_statements(Machine *machine, const Stmt *list, Threads threads);
 
 static void threads_clear(Threads *threads)
@@ -44,16 +46,16 @@ typedef struct {
     size_t *offsets;   /* of each thread's first scalar */
     bool is_swizzled;
     uint8_t lanes[MAX_LANES];
-} Place;
+} ResolvedPlace;
 
-static void place_clear(Place *place)
+static void place_clear(ResolvedPlace *place)
 {
     storage_clear(&place->temporary);
     g_free(place->offsets);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Place, place_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ResolvedPlace, place_clear)
 
-static size_t place_part(const Place *place, size_t scalar)
+static size_t place_part(const ResolvedPlace *place, size_t scalar)
 {
     return place->is_swizzled ? place->lanes[scalar] : scalar;
 }
@@ -61,7 +63,7 @@ static size_t place_part(const Place *place, size_t scalar)
 /* Moves from an array or a vector to the element that the expression's second operand selects. The
  * element takes `scalars` of them. */
 static void locate_element(Machine *machine, const Expr *expr, Threads threads, unsigned scalars,
-                           Place *place)
+                           ResolvedPlace *place)
 {
     Type whole = expr->operands[0]->type;
     Dtype index_type = expr->operands[1]->type.dtype;
@@ -81,7 +83,7 @@ static void locate_element(Machine *machine, const Expr *expr, Threads threads, 
     place->is_swizzled = false;
 }
 
-static void locate(Machine *machine, const Expr *expr, Threads threads, Place *place)
+static void locate(Machine *machine, const Expr *expr, Threads threads, ResolvedPlace *place)
 {
     switch (expr->kind) {
     case EXPR_VARIABLE:
@@ -106,7 +108,7 @@ static void locate(Machine *machine, const Expr *expr, Threads threads, Place *p
     }
     case EXPR_SWIZZLE: {
         locate(machine, expr->operands[0], threads, place);
-        const Place vector = *place;
+        const ResolvedPlace vector = *place;
         for (unsigned lane = 0; lane < expr->type.lanes; lane++)
             place->lanes[lane] = (uint8_t)place_part(&vector, expr->swizzle[lane]);
         place->is_swizzled = true;
@@ -123,7 +125,7 @@ static void locate(Machine *machine, const Expr *expr, Threads threads, Place *p
     place->expr = expr;
 }
 
-static uint64_t *place_load(Machine *machine, const Place *place, Threads threads)
+static uint64_t *place_load(Machine *machine, const ResolvedPlace *place, Threads threads)
 {
     unsigned scalars = type_scalars(place->expr->type);
     uint64_t *values = values_new(place->expr->type, threads), *value = values;
@@ -136,7 +138,7 @@ static uint64_t *place_load(Machine *machine, const Place *place, Threads thread
     return values;
 }
 
-static void place_store(Machine *machine, const Place *place, Threads threads, Type type,
+static void place_store(Machine *machine, const ResolvedPlace *place, Threads threads, Type type,
                         const uint64_t *values)
 {
     unsigned scalars = type_scalars(type);
@@ -193,7 +195,7 @@ static void cast_values(Machine *machine, const Expr *expr, Type from, Type to, 
 /* Applies an arithmetic operator in `type`, and leaves the results in `left`. `get` evaluates the
  * right operand, unless that is a shift's count. */
 static void apply_binary(Machine *machine, const Expr *expr, Threads threads, Type type,
-                         uint64_t *left, Evaluator *get)
+                         uint64_t *left, ExprEvaluator *get)
 {
     const Expr *second = expr->operands[1];
     bool is_shift = binary_is_shift(expr->binary);
@@ -208,7 +210,7 @@ static void apply_binary(Machine *machine, const Expr *expr, Threads threads, Ty
 
 /* A unary or an arithmetic binary operator, on operands to which `get` gives the type `type`. */
 static uint64_t *evaluate_operator(Machine *machine, const Expr *expr, Threads threads, Type type,
-                                   Evaluator *get)
+                                   ExprEvaluator *get)
 {
     uint64_t *values = get(machine, expr->operands[0], threads);
     if (expr->kind == EXPR_BINARY) {
@@ -252,7 +254,7 @@ static uint64_t *evaluate_narrow(Machine *machine, const Expr *expr, Threads thr
 
 /* Takes each thread's value from `yes` or `no`. If one is NULL, the condition is the value. */
 static uint64_t *evaluate_choice(Machine *machine, const Expr *expr, Threads threads,
-                                 const Expr *yes, const Expr *no, Evaluator *get)
+                                 const Expr *yes, const Expr *no, ExprEvaluator *get)
 {
     size_t scalars = type_scalars(expr->type);
     g_autofree uint64_t *conditions = evaluate(machine, expr->operands[0], threads);
@@ -298,7 +300,7 @@ static uint64_t *evaluate_binary(Machine *machine, const Expr *expr, Threads thr
 /* A compound assignment, an increment or a decrement. */
 static uint64_t *evaluate_update(Machine *machine, const Expr *expr, Threads threads)
 {
-    g_auto(Place) place = { 0 };
+    g_auto(ResolvedPlace) place = { 0 };
     locate(machine, expr->operands[0], threads, &place);
     uint64_t *values = place_load(machine, &place, threads);
     bool is_increment = expr->kind == EXPR_INCREMENT;
@@ -377,26 +379,26 @@ static uint64_t *evaluate_cast(Machine *machine, const Expr *expr, Threads threa
 typedef struct {
     const Expr *expr;
     uint64_t *values[MAX_ARITY];
-} Operands;
+} OperandValues;
 
-static void operands_clear(Operands *operands)
+static void operands_clear(OperandValues *operands)
 {
     for (unsigned k = 0; k < MAX_ARITY; k++)
         g_free(operands->values[k]);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Operands, operands_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OperandValues, operands_clear)
 
-static Operands evaluate_operands(Machine *machine, const Expr *expr, Threads threads,
-                                  unsigned first, unsigned end)
+static OperandValues evaluate_operands(Machine *machine, const Expr *expr, Threads threads,
+                                       unsigned first, unsigned end)
 {
-    Operands operands = { expr };
+    OperandValues operands = { expr };
     for (unsigned k = first; k < end; k++)
         operands.values[k] = evaluate(machine, expr->operands[k], threads);
     return operands;
 }
 
 /* One lane's operands for the thread at `index`. A scalar operand serves every lane. */
-static void gather_lane(const Operands *operands, size_t index, unsigned lane, uint64_t *bits)
+static void gather_lane(const OperandValues *operands, size_t index, unsigned lane, uint64_t *bits)
 {
     for (unsigned k = 0; k < MAX_ARITY; k++) {
         unsigned lanes = operands->values[k] ? operands->expr->operands[k]->type.lanes : 0;
@@ -404,7 +406,7 @@ static void gather_lane(const Operands *operands, size_t index, unsigned lane, u
     }
 }
 
-static uint64_t *apply_to_lanes(Machine *machine, const Operands *operands, Threads threads,
+static uint64_t *apply_to_lanes(Machine *machine, const OperandValues *operands, Threads threads,
                                 const Operation *op)
 {
     const Expr *expr = operands->expr;
@@ -427,14 +429,14 @@ static uint64_t *apply_to_lanes(Machine *machine, const Operands *operands, Thre
 static uint64_t *evaluate_operation(Machine *machine, const Expr *expr, Threads threads)
 {
     const Operation *op = expr->operation.op;
-    g_auto(Operands) operands = evaluate_operands(machine, expr, threads, 0, op->arity);
+    g_auto(OperandValues) operands = evaluate_operands(machine, expr, threads, 0, op->arity);
     uint64_t *values = apply_to_lanes(machine, &operands, threads, op);
     if (op->kind == OPERATION_SUBGROUP_COLLECTIVE)
         subgroup_combine(machine, expr, threads, values);
     if (expr->operand_count > op->arity) {
         g_autofree uint64_t *second =
             apply_to_lanes(machine, &operands, threads, op->second_result);
-        g_auto(Place) place = { 0 };
+        g_auto(ResolvedPlace) place = { 0 };
         locate(machine, expr->operands[op->arity], threads, &place);
         place_store(machine, &place, threads, place.expr->type, second);
     }
@@ -443,9 +445,10 @@ static uint64_t *evaluate_operation(Machine *machine, const Expr *expr, Threads 
 
 static uint64_t *evaluate_atomic(Machine *machine, const Expr *expr, Threads threads)
 {
-    g_auto(Place) place = { 0 };
+    g_auto(ResolvedPlace) place = { 0 };
     locate(machine, expr->operands[0], threads, &place);
-    g_auto(Operands) operands = evaluate_operands(machine, expr, threads, 1, expr->operand_count);
+    g_auto(OperandValues) operands =
+        evaluate_operands(machine, expr, threads, 1, expr->operand_count);
     uint64_t *old = values_new(expr->type, threads);
     for (unsigned i = 0; i < threads.count; i++) {
         uint64_t bits[MAX_ARITY];
@@ -461,7 +464,8 @@ static uint64_t *evaluate_atomic(Machine *machine, const Expr *expr, Threads thr
 
 static uint64_t *evaluate_image_access(Machine *machine, const Expr *expr, Threads threads)
 {
-    g_auto(Operands) operands = evaluate_operands(machine, expr, threads, 1, expr->operand_count);
+    g_auto(OperandValues) operands =
+        evaluate_operands(machine, expr, threads, 1, expr->operand_count);
     const uint64_t *x = operands.values[1], *y = operands.values[2];
     uint64_t *texels = values_new(expr->type, threads);
     for (size_t i = 0; i < threads.count; i++) {
@@ -478,7 +482,7 @@ static uint64_t *evaluate_image_access(Machine *machine, const Expr *expr, Threa
 static uint64_t *evaluate_assign(Machine *machine, const Expr *expr, Threads threads)
 {
     const Expr *source = expr->operands[expr->operand_count - 1];
-    g_auto(Place) place = { 0 };
+    g_auto(ResolvedPlace) place = { 0 };
     locate(machine, expr->operands[0], threads, &place);
     if (expr->kind == EXPR_STORE)
         locate_element(machine, expr, threads, source->type.lanes, &place);
@@ -527,7 +531,7 @@ static uint64_t *evaluate(Machine *machine, const Expr *expr, Threads threads)
     case EXPR_MEMBER:
     case EXPR_SWIZZLE:
     case EXPR_LOAD: {
-        g_auto(Place) place = { 0 };
+        g_auto(ResolvedPlace) place = { 0 };
         locate(machine, expr, threads, &place);
         return place_load(machine, &place, threads);
     }

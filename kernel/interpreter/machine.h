@@ -1,7 +1,7 @@
 /* The state of an interpreted launch, which the interpreter's files share. */
 #pragma once
 
-#include "kernel/interpreter/interpreter.h"
+#include "kernel/interpreter/launch.h"
 #include "kernel/tree.h"
 
 /* The threads of the group that run a piece of code, in ascending order. An expression's value is

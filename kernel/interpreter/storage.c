@@ -79,8 +79,8 @@ static void check_race(Machine *machine, const Expr *expr, Storage *storage, siz
     threads[access] = !threads[access] || threads[access] == own ? own : SEVERAL_THREADS;
 }
 
-uint64_t storage_load(Machine *machine, const Expr *expr, Storage *storage, size_t offset,
-                      unsigned thread, MemoryAccess access)
+uint64_t storage_load_checked(Machine *machine, const Expr *expr, Storage *storage, size_t offset,
+                              unsigned thread, MemoryAccess access)
 {
     if (machine->error)
         return 0;
@@ -90,8 +90,7 @@ uint64_t storage_load(Machine *machine, const Expr *expr, Storage *storage, size
         machine_fail(machine, UNDEFINED_UNINITIALIZED, expr->where,
                      "thread %" PRIu64 " reads '%s' before it is set",
                      machine_global_id(machine, thread), storage->name);
-    return storage->owns_data ? ((uint64_t *)storage->data)[offset]
-                              : dtype_load(storage->dtype, storage->data, offset);
+    return dtype_load(storage->dtype, storage->data, offset);
 }
 
 void storage_store(Machine *machine, const Expr *expr, Storage *storage, size_t offset,

@@ -27,8 +27,17 @@ Storage *storage_of(Machine *machine, const Variable *variable);
 void storage_clear(Storage *storage);
 
 /* `offset` counts scalars from the start of the storage, and is within it. */
-uint64_t storage_load(Machine *machine, const Expr *expr, Storage *storage, size_t offset,
-                      unsigned thread, MemoryAccess access);
+uint64_t storage_load_checked(Machine *machine, const Expr *expr, Storage *storage, size_t offset,
+                              unsigned thread, MemoryAccess access);
+
+static inline uint64_t storage_load(Machine *machine, const Expr *expr, Storage *storage,
+                                    size_t offset, unsigned thread, MemoryAccess access)
+{
+    if (storage->stride && storage->is_set[offset])
+        return ((uint64_t *)storage->data)[offset];
+    return storage_load_checked(machine, expr, storage, offset, thread, access);
+}
+
 void storage_store(Machine *machine, const Expr *expr, Storage *storage, size_t offset,
                    unsigned thread, MemoryAccess access, uint64_t bits);
 

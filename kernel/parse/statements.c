@@ -58,22 +58,6 @@ static Expr *parse_condition(KernelParser *parser)
     return condition;
 }
 
-/* Returns false only if control certainly does not run off the end of the statements. Loops that
- * may be endless and switches get the benefit of the doubt. */
-static bool may_finish(const Stmt *stmt)
-{
-    for (; stmt; stmt = stmt->next) {
-        uint64_t holds = 1;
-        bool is_loop = stmt->kind == STMT_FOR || stmt->kind == STMT_WHILE || stmt->kind == STMT_DO;
-        if (stmt->kind == STMT_RETURN || stmt->kind == STMT_SWITCH ||
-            (is_loop && (!stmt->expr || expr_constant(stmt->expr, &holds)) && holds) ||
-            ((stmt->kind == STMT_BLOCK || stmt->kind == STMT_DO) && !may_finish(stmt->body)) ||
-            (stmt->kind == STMT_IF && !may_finish(stmt->body) && !may_finish(stmt->otherwise)))
-            return false;
-    }
-    return true;
-}
-
 static void parse_function_params(KernelParser *parser, Function *function)
 {
     g_autoptr(GPtrArray) params = g_ptr_array_new();
@@ -116,7 +100,7 @@ static void parse_function(KernelParser *parser, Type result, const char *text)
     function->body = body.first;
     parser->function = NULL;
     parser_close_scope(parser);
-    if (result.kind != TYPE_VOID && may_finish(function->body))
+    if (result.kind != TYPE_VOID && statements_may_finish(function->body))
         build_error(builder, "'%s' can reach its end without returning a value", text);
 
     Function **link = &builder->tree->functions;

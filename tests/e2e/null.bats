@@ -1,0 +1,63 @@
+#!/usr/bin/env bats
+# The null backend, and the built-in kernels on its interpreter.
+
+load ../lib/common
+
+# Small cases that reach every suite's kernels.
+sample=(
+    args.scalar.u64.packed args.struct.f32.f32.f32.natural args.block.u32.bytes112.natural
+    atomic.add.i32.global atomic.min.i32.local atomic.add.f16.global.edges.viacas
+    bitpack.load.i16.array4 bitpack.extract.i16.array4 bitpack.store.u16.array4
+    bitpack.add.u16.array4.viacas
+    convert.toi32.f32.rtn.sat convert.tof16.u64
+    cumsum.exclusive.f32.rank2.axis_neg2 cumsum.inclusive.i32.primes
+    integer.div.i16.loads integer.shl.u32.wrapping.literals
+    jit.nesting.u32.else_if120 jit.subgroup.u32.size
+    limits.lowest.i32.named limits.max.f32.of_literals
+    math.frexp.f32.v1 math.max.f32.v3 math.max.f32.v4.sv math.max.f8e4m3fnuz.v1.viaf32
+    reduce.argmax.f32.serial.all_nan reduce.sum.f32.shared.rank2.all reduce.max.i32.subgroups.ties
+    slice.strided.u8.forward slice.concat.f16.axes slice.pad.f16.axes slice.transpose.f16.axes
+    slice.add.f16.axes
+    texture.address.f16.border texture.pack.f16.fromf16.ragged texture.max_pool.f16.loaded.ragged
+    texture.unpack.f16.tof16.loaded.ragged texture.concat.f16.loaded.axis0.ragged
+    texture.pad.f16.loaded.value.ragged texture.relu.f16.loaded.ragged
+    vision.get_valid_counts.f32.score0.no_id.specials vision.avg_pool.f32.nchw.window3.ceil
+    vision.global_max_pool.u8.nchw.tiny
+)
+
+@test "every suite passes on the interpreter, with no undefined behaviour" {
+    echo one,1.0,f16 >one.null
+    exits 0 "$gpuconform" run --driver one.null -t "^($(tr ' ' '|' <<<"${sample[*]}"))\$"
+    has out "^${#sample[@]} cases: ${#sample[@]} pass$"
+    assert_equal "$(printf '%s\n' "${sample[@]%%.*}" | uniq)" \
+        "$("$gpuconform" list | cut -d . -f 1 | sort -u)"
+}
+
+@test "undefined behaviour in a kernel is an error that names its line" {
+    touch empty.null
+    cat >race.yaml <<'END'
+name: race
+dtypes: [f32]
+inputs:
+  x: [1, 2]
+outputs:
+  y: {expect: [1, 2], ulp: 0}
+kernel: |
+  y[GID] = x[GID];
+  y[0] = x[0];
+END
+    exits 1 "$gpuconform" run --driver empty.null --cases race.yaml -t '^user\.'
+    has out 'race\.yaml:[0-9]+: thread 1 writes \w*y\[0\], which another thread writes'
+}
+
+@test "each line of a null driver is a device, and nothing else shows one" {
+    printf 'one\ntwo,2.5\n' >pair.null
+    exits 0 "$gpuconform" run --driver pair.null "${three[@]}"
+    assert_equal "$(records device '"\(.id)=\(.driver_version)"')" "null-one=1.0 null-two=2.5"
+    mkdir modules
+    ln -s "$build/.libs/null.so" modules
+    GPUCONFORM_MODULES=$PWD/modules exits 77 "$gpuconform" devices
+    lacks out '(^| )null[-: ]'
+    GPUCONFORM_MODULES=$PWD exits 64 "$gpuconform" devices --driver pair.null
+    has err 'no backend takes'
+}
