@@ -176,14 +176,14 @@ static inline bool operation_is_atomic(const Operation *op)
 /* `type` is the type that the operation works on, as in the name erf_f32. */
 static inline Dtype operation_operand_type(const Operation *op, Dtype type, unsigned index)
 {
-    if (op == &operations[OP_FROM_BITS])
+    if (op->id == OP_FROM_BITS)
         return dtype_integer(dtype_bytes(type), false);
     return (op->flags & OPERATION_INTEGER_LAST) && index + 1 == op->arity ? DTYPE_I32 : type;
 }
 
 static inline Dtype operation_result_type(const Operation *op, Dtype type)
 {
-    if (op == &operations[OP_AS_BITS])
+    if (op->id == OP_AS_BITS)
         return dtype_integer(dtype_bytes(type), false);
     return op->flags & (OPERATION_PREDICATE | OPERATION_INTEGER_RESULT) ? DTYPE_I32 : type;
 }
@@ -220,5 +220,5 @@ void operation_fast(const Operation *op, Dtype type, double *results,
 /* True for signbit of a NaN, the one call in which a NaN's sign can count. */
 static inline bool operation_tests_nan_sign(const Operation *op, double operand)
 {
-    return op == &operations[OP_SIGNBIT] && isnan(operand);
+    return op->id == OP_SIGNBIT && isnan(operand);
 }

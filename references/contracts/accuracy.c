@@ -13,11 +13,11 @@ static const Contract *contract_for(const Contract *contract, const Operation *o
 
 /* Returns false if neither the contract nor its bases mention the operation. `found` is NULL for
  * one that is listed as unspecified. */
-static bool find_row(const Contract *contract, const Operation *op, const AccuracyRow **found)
+static bool find_row(const Contract *contract, const Operation *op, const BoundRow **found)
 {
     *found = NULL;
     for (; contract; contract = contract->base) {
-        *found = accuracy_row_find(contract->accuracy, op);
+        *found = bound_row_find(contract->accuracy, op);
         if (*found || operation_in(op, contract->unspecified))
             return true;
     }
@@ -26,7 +26,7 @@ static bool find_row(const Contract *contract, const Operation *op, const Accura
 
 bool contract_mentions(const Contract *contract, const Operation *op)
 {
-    const AccuracyRow *row;
+    const BoundRow *row;
     return find_row(contract_for(contract, op), op, &row);
 }
 
@@ -43,7 +43,7 @@ AccuracyRule accuracy_rule(const Contract *contract, const Operation *op, Dtype 
         .ulp_scale = 1,
         .clause = contract->clause,
     };
-    const AccuracyRow *row;
+    const BoundRow *row;
     find_row(contract, op, &row);
     /* No API has arithmetic in the storage formats. */
     bool covered = dtype_in(type, contract->types) &&

@@ -109,7 +109,7 @@ typedef struct {
     const char *clause;
 } AccuracyRule;
 
-typedef struct AccuracyRow AccuracyRow;
+typedef struct BoundRow BoundRow;
 typedef struct InheritedRow InheritedRow;
 typedef struct ConversionRow ConversionRow;
 typedef struct IntegerContract IntegerContract;
@@ -135,7 +135,7 @@ struct Contract {
 
     /* Every math function has a row in `accuracy`, or is listed in `unspecified`, either here or in
      * the base contract. The three are each optional. */
-    const AccuracyRow *accuracy;
+    const BoundRow *accuracy;
     const OperationId *unspecified;
     const Contract *base;
     /* Adds the relaxations that follow from the type and from the device's traits. */

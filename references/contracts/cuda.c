@@ -26,7 +26,7 @@ static Bound quotient_bound(Dtype type G_GNUC_UNUSED, const double *x)
 }
 
 /* In the f16 column, STEPS(1) marks a function that exists only by way of f32. */
-static const AccuracyRow rules[] = {
+static const BoundRow rules[] = {
     { OPS(OP_ADD, OP_SUB, OP_MUL, OP_DIV, OP_FMA, OP_SQRT), ROUNDED, ROUNDED, ROUNDED, 0,
       ieee_clause },
     { OPS(OP_ABS, OP_CEIL, OP_FLOOR, OP_RINT, OP_TRUNC, OP_ROUND), ROUNDED, ROUNDED, ROUNDED, 0,
@@ -133,7 +133,7 @@ DEFINE_BOUND(fast_cos_bound, within_a_turn(cos_error, x))
       .clause = "CUDA Programming Guide, Intrinsic Functions (not normative)" }
 /* clang-format on */
 
-static const AccuracyRow fast_rules[] = {
+static const BoundRow fast_rules[] = {
     INTRINSIC(OPS(OP_DIV, OP_NATIVE_DIVIDE), VARYING(fast_div_bound)),
     INTRINSIC(OPS(OP_EXP, OP_NATIVE_EXP), VARYING(fast_exp_bound)),
     INTRINSIC(OPS(OP_EXP10, OP_NATIVE_EXP10), VARYING(fast_exp10_bound)),
@@ -191,7 +191,7 @@ const IntegerContract cuda_integers = {
         { OPS(OP_ABS, OP_MIN, OP_MAX, OP_CLAMP, OP_ROTATE, OP_MUL_HI, OP_HADD, OP_RHADD, OP_CLZ,
               OP_CTZ, OP_POPCOUNT, OP_BIT_REVERSE),
           "CUDA Math API, Integer Mathematical Functions and Integer Intrinsics, which "
-                "HIP follows" },
+          "HIP follows" },
     },
     .undefined = {
         { HAZARD_ZERO_DIVISOR, "C++17 [expr.mul]: a zero divisor is undefined" },

@@ -17,7 +17,7 @@ static Bound lgamma_bound(Dtype type, const double *x)
 
 DEFINE_BOUND(quotient_bound, isfinite(x[0]) && fabs(x[1]) > 0 ? (Bound)ROUNDED : (Bound)NO_BOUND)
 
-static const AccuracyRow rules[] = {
+static const BoundRow rules[] = {
     { OPS(OP_MAX, OP_MIN), ROUNDED, ROUNDED, ROUNDED, RELAX_EITHER_NAN },
     { OPS(OP_CLAMP), ROUNDED, ROUNDED, ROUNDED, RELAX_EITHER_NAN | RELAX_ORDERED_LIMITS },
     /* Clang builds HIP with correctly rounded division and f32 square root by default. */

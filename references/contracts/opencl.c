@@ -33,7 +33,7 @@ static Bound half_angle_bound(Dtype type G_GNUC_UNUSED, const double *x)
     return fabs(x[0]) > 0x1p16 ? (Bound)NO_BOUND : (Bound)ULP(8192);
 }
 
-static const AccuracyRow full_rules[] = {
+static const BoundRow full_rules[] = {
     { OPS(OP_ADD, OP_SUB, OP_MUL, OP_FMA, OP_CEIL, OP_FLOOR, OP_RINT, OP_ROUND, OP_TRUNC), ROUNDED,
       ROUNDED, ROUNDED },
     { OPS(OP_ABS, OP_COPY, OP_FMOD, OP_REMAINDER), ROUNDED, ROUNDED, ROUNDED },
@@ -88,7 +88,7 @@ static const AccuracyRow full_rules[] = {
 };
 
 /* The f64 column is the SPIR-V environment's, which is looser than OpenCL C's. */
-static const AccuracyRow embedded_rules[] = {
+static const BoundRow embedded_rules[] = {
     { OPS(OP_ADD, OP_SUB, OP_MUL), ROUNDED, ROUNDED, ROUNDED, RELAX_POSITIVE_ZERO },
     { OPS(OP_DIV), ULP(1), ULP(3), ULP(3) },
     { OPS(OP_SQRT), ULP(1.5), ULP(4), ULP(4) },
@@ -247,7 +247,7 @@ DEFINE_BOUND(pow_bound,
     { ids, NO_BOUND, bound, .clause = OPENCL_FAST_CLAUSE ": 8192 ulp, or derived from " text }
 /* clang-format on */
 
-static const AccuracyRow fast_rules[] = {
+static const BoundRow fast_rules[] = {
     F32(OPS(OP_DIV), VARYING(full_div)),
     F32(OPS(OP_ACOS, OP_ASIN, OP_ATAN), ULP(4096)),
     F32(OPS(OP_SIN, OP_COS, OP_SINCOS, OP_SINCOS_COS), VARYING(sin_bound)),
@@ -284,7 +284,7 @@ static const AccuracyRow fast_rules[] = {
     { 0 },
 };
 
-static const AccuracyRow embedded_fast_rules[] = {
+static const BoundRow embedded_fast_rules[] = {
     F32(OPS(OP_DIV), VARYING(embedded_div)),
     F32(OPS(OP_EXP, OP_EXP2), VARYING(embedded_exp)),
     F32(OPS(OP_LOG, OP_LOG2, OP_LOG10), VARYING(embedded_log)),
@@ -293,7 +293,7 @@ static const AccuracyRow embedded_fast_rules[] = {
 
 void opencl_relax(AccuracyRule *rule)
 {
-    if (!accuracy_row_find(fast_rules, rule->op) && rule->clause == rule->contract->clause)
+    if (!bound_row_find(fast_rules, rule->op) && rule->clause == rule->contract->clause)
         rule->clause = "OpenCL C, Relative Error as ULPs, without its edge cases";
     rule->relaxations |= RELAX_ALL_SPECIALS | RELAX_NEAREST_OR_ZERO;
     if (!(rule->op->flags & OPERATION_MOVES))

@@ -4,7 +4,7 @@
 #include "references/contracts/tables.h"
 
 /* IEEE 754 has a minimum that passes NaN on and one that passes over it. */
-static const AccuracyRow rules[] = {
+static const BoundRow rules[] = {
     { OPS(OP_MAX, OP_MIN), ROUNDED, ROUNDED, ROUNDED, RELAX_EITHER_NAN },
     { OPS(OP_CLAMP), ROUNDED, ROUNDED, ROUNDED, RELAX_EITHER_NAN | RELAX_ORDERED_LIMITS },
     { OPS(OP_RSQRT), ULP(1), ULP(2), ULP(2) },

@@ -4,7 +4,7 @@
 #include "references/contracts/contract.h"
 
 /* The accuracy of some math functions. */
-struct AccuracyRow {
+struct BoundRow {
     const OperationId *ids;
     Bound f16, f32, f64; /* bf16 reads the f16 column where the API has bf16 */
     unsigned relaxations;
@@ -12,7 +12,7 @@ struct AccuracyRow {
 };
 
 /* NULL if the table, which may itself be NULL, has no row for the operation. */
-static inline const AccuracyRow *accuracy_row_find(const AccuracyRow *row, const Operation *op)
+static inline const BoundRow *bound_row_find(const BoundRow *row, const Operation *op)
 {
     for (; row && row->ids; row++) {
         if (operation_in(op, row->ids))

@@ -82,7 +82,7 @@ static Bound ldexp_bound(Dtype type, const double *x)
     { OPS(id), INHERITED(formula), INHERITED(formula), NO_BOUND, 0, FROM(text) }
 /* clang-format on */
 
-static const AccuracyRow rules[] = {
+static const BoundRow rules[] = {
     /* f64 only needs the precision of f32, so its result may be off by one ulp of that precision.
      */
     { OPS(OP_ADD, OP_SUB, OP_MUL), ROUNDED, ROUNDED, ULP(1) },

@@ -18,9 +18,9 @@ typedef struct {
     Approximation approximation;
     StripVerdicts verdicts;
     Candidate largest, forbidden, deviating;
-} InputRange;
+} SweptRange;
 
-static void judge_each(InputRange *range, uint32_t first, const uint32_t *results, size_t count)
+static void judge_each(SweptRange *range, uint32_t first, const uint32_t *results, size_t count)
 {
     uint32_t inputs[RANGE_BLOCK];
     for (size_t i = 0; i < count; i++)
@@ -64,7 +64,7 @@ static bool ends_decide_block(const Judge *judge, const double ends[2], double g
 }
 
 /* Much of most functions' range is NaN, overflows, underflows or is saturated. */
-static bool judge_constant(InputRange *range, uint32_t first, const uint32_t *results)
+static bool judge_constant(SweptRange *range, uint32_t first, const uint32_t *results)
 {
     const Judge *judge = range->judge;
     const uint32_t last = first + RANGE_BLOCK - 1;
@@ -186,7 +186,7 @@ enum { CHECKED_LANES = 1 << LANE_CLEAN | 1 << LANE_DEVIATES | 1 << LANE_FORBIDDE
 
 /* An error is overestimated where the exact result may lie either side of a power of two, or is
  * small beside the margin. Such lanes must not hide the true record among the others. */
-static void correct_largest(InputRange *range, const StripRule *rule, const double *exact,
+static void correct_largest(SweptRange *range, const StripRule *rule, const double *exact,
                             uint32_t first, const uint32_t *results)
 {
     StripVerdicts *verdicts = &range->verdicts;
@@ -222,7 +222,7 @@ static void count_lanes(ErrorStats *stats, const unsigned *counts)
 }
 
 /* False if the strip needs a closer look, as one that holds a new record does. */
-static bool judge_smoothly(InputRange *range, const SmoothBlock *block, unsigned strip,
+static bool judge_smoothly(SweptRange *range, const SmoothBlock *block, unsigned strip,
                            const uint32_t *results)
 {
     StripVerdicts *verdicts = &range->verdicts;
@@ -235,7 +235,7 @@ static bool judge_smoothly(InputRange *range, const SmoothBlock *block, unsigned
     return true;
 }
 
-static void judge_strip(InputRange *range, const StripRule *rule, unsigned strip, uint32_t first,
+static void judge_strip(SweptRange *range, const StripRule *rule, unsigned strip, uint32_t first,
                         const uint32_t *results)
 {
     double exact[RANGE_STRIP];
@@ -267,7 +267,7 @@ static void judge_strip(InputRange *range, const StripRule *rule, unsigned strip
              1 << LANE_DEVIATES | 1 << LANE_UNDEFINED_DEVIATES, first, results);
 }
 
-static void judge_block(InputRange *range, uint32_t first, const uint32_t *results)
+static void judge_block(SweptRange *range, uint32_t first, const uint32_t *results)
 {
     /* These blocks begin with a zero or an infinity, which is unlike its neighbours. */
     bool has_special = first << 1 == 0 || first << 1 == 0xff000000;
@@ -288,7 +288,7 @@ static void judge_block(InputRange *range, uint32_t first, const uint32_t *resul
     }
 }
 
-static void settle_candidates(InputRange *range)
+static void settle_candidates(SweptRange *range)
 {
     Candidate *candidates[] = { &range->largest, &range->forbidden, &range->deviating };
     for (size_t i = 0; i < G_N_ELEMENTS(candidates); i++) {
@@ -305,7 +305,7 @@ void stats_judge_range(ErrorStats *stats, const Judge *judge, uint32_t first,
                        const uint32_t *results, size_t count)
 {
     const uint32_t binade = 1 << 23;
-    InputRange range = { stats, judge, .largest.error = -1, .forbidden.error = -1,
+    SweptRange range = { stats, judge, .largest.error = -1, .forbidden.error = -1,
                          .deviating.error = -1 };
     approximation_init(&range.approximation, judge->op);
     for (size_t done = 0, size; done < count; done += size) {

@@ -58,7 +58,7 @@ START_TEST(no_function_has_two_entries)
     for (const Contract *const *contract = every_contract(); *contract; contract++) {
         for (const Operation *op = operations; op < operations + OPERATION_COUNT; op++) {
             unsigned count = operation_in(op, (*contract)->unspecified);
-            for (const AccuracyRow *row = (*contract)->accuracy; row && row->ids; row++)
+            for (const BoundRow *row = (*contract)->accuracy; row && row->ids; row++)
                 count += operation_in(op, row->ids);
             REQUIRE(count <= operation_is_math(op), "%s has %u entries for %s", (*contract)->name,
                     count, op->name);
