@@ -24,6 +24,7 @@ EXTRA_DIST = autogen.sh quickstart LICENSE docs build-aux/bundle.sh \
 include base/Makefile.am
 include kernel/Makefile.am
 include kernel/interpreter/Makefile.am
+include kernel/print/Makefile.am
 include references/Makefile.am
 include backends/Makefile.am
 include suites/Makefile.am

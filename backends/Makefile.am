@@ -12,6 +12,8 @@ libbackend_la_SOURCES = \
 	backends/layer.h \
 	backends/limits.c \
 	backends/limits.h \
+	backends/mapping.c \
+	backends/mapping.h \
 	backends/program.c \
 	backends/source.c \
 	backends/source.h \
@@ -25,6 +27,7 @@ noinst_LTLIBRARIES += librtc.la
 librtc_la_SOURCES = \
 	backends/rtc/build.c \
 	backends/rtc/builtins.c \
+	backends/rtc/builtins.h \
 	backends/rtc/compiler.c \
 	backends/rtc/conversions.c \
 	backends/rtc/describe.c \
@@ -36,10 +39,10 @@ librtc_la_SOURCES = \
 	backends/rtc/object.c \
 	backends/rtc/rtc.h \
 	backends/rtc/signature.c \
+	backends/rtc/subgroups.c \
 	backends/rtc/toolkit.c \
 	backends/rtc/toolkit.h
-kernel_files += backends/rtc/images.kernel backends/rtc/prelude.kernel backends/rtc/subgroups.kernel \
-	backends/rtc/signature.kernel backends/rtc/survey.kernel
+kernel_files += backends/rtc/signature.kernel backends/rtc/survey.kernel
 
 # Compile-only devices need no vendor's headers or runtime, so this is always built.
 pkglib_LTLIBRARIES += target.la

@@ -4,9 +4,9 @@
 #pragma once
 
 #include "base/skip.h"
-#include "kernel/kernel.h"
+#include "kernel/print/target.h"
 
-enum { BACKEND_ABI = 3 };
+enum { BACKEND_ABI = 4 };
 
 /* A kernel sees a buffer from this offset on. The bytes before it, and as many after the payload,
  * are guards. */
@@ -95,17 +95,24 @@ typedef struct {
     GPtrArray *kernels; /* one for each entry point; not owned */
     GPtrArray *entries; /* the entry points' names */
     Language language;
-    char *source;       /* NULL for native SPIR-V */
-    GPtrArray *options; /* strings, which OpenCL takes joined by spaces */
-    /* Vulkan's: the module, or else why there is none; and the BIND_SPECIALIZED bindings by id. */
+    char *source;          /* NULL for native SPIR-V */
+    GPtrArray *options;    /* strings, which OpenCL takes joined by spaces */
+    GPtrArray *extensions; /* static strings: those that printed source enables */
+    bool has_no_guards;    /* the source is for a program whose buffers have no guards */
+    /* Only Vulkan has these: the module, or else the reason why there is none; and a Need for each
+     * specialisation constant, in the order of their ids. */
     GBytes *spirv;
     GError *refusal;
-    GPtrArray *constants;
+    GArray *constants;
     /* For native code on Vulkan: the grid, and a number for each parameter. That is 0 unless the
      * shader asks for the length of that buffer, and then the stride of what it counts. */
     uint32_t grid[3];
     uint32_t *length_strides;
 } CompileUnit;
+
+/* Says how the device's language spells a need whose types the device has. Fails with a skip if the
+ * language or the device lacks it. `mapping` starts empty. */
+typedef bool MapNeed(Context *context, const Need *need, NeedMapping *mapping, GError **error);
 
 typedef struct {
     unsigned abi;
@@ -123,9 +130,8 @@ typedef struct {
     Context *(*open)(const DeviceInfo *info, GError **error);
     void (*close)(Context *context);
 
-    /* Appends the #define lines for a binding other than BIND_TEXT, whose type the device has.
-     * Fails with a skip where the API has no such thing. */
-    bool (*define)(Context *context, const Binding *binding, GString *source, GError **error);
+    /* Optional: without it, every need is supported. */
+    MapNeed *map_need;
     /* Optional: the API's own further reasons for which a kernel is skipped. */
     bool (*check_support)(Context *context, const Kernel *kernel, GError **error);
 

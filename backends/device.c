@@ -2,7 +2,7 @@
 
 #include "backends/calls.h"
 #include "backends/limits.h"
-#include "backends/source.h"
+#include "kernel/parse.h"
 
 Device *device_open(const Backend *backend, const DeviceInfo *info, GError **error)
 {
@@ -29,22 +29,22 @@ bool device_supports(Device *device, const Kernel *kernel, GError **error)
         return skip_set(error, SKIP_LANGUAGE, NULL,
                         "language: the kernel is in %s, which the device does not take",
                         language_names[kernel->native->language]);
-    unsigned types = source_types(kernel), features = kernel_features(kernel);
+    g_autoptr(GError) mistake = NULL;
+    if (!kernel->native && !kernel_tree(kernel, &mistake))
+        return backend_mismatch(error, "%s", mistake->message);
+    g_auto(Needs) needs = kernel_needs(kernel);
     for (Dtype type = 0; type < DTYPE_COUNT; type++) {
-        if (dtype_in(type, types) && info->lacks_type[type])
+        if (dtype_in(type, needs.types) && info->lacks_type[type])
             return skip_set(error, SKIP_TYPE, dtypes[type].name, "%s: %s", dtypes[type].name,
                             info->lacks_type[type]);
     }
     for (Feature feature = 0; feature < FEATURE_COUNT; feature++) {
-        if ((features & FEATURE_BIT(feature)) && info->lacks_feature[feature])
+        if ((needs.features & FEATURE_BIT(feature)) && info->lacks_feature[feature])
             return skip_lacks(error, feature_names[feature], "%s", info->lacks_feature[feature]);
     }
-
-    g_autoptr(GString) discarded = g_string_new(NULL);
-    for (unsigned i = 0; i < kernel->bindings->len; i++) {
-        const Binding *binding = &g_array_index(kernel->bindings, Binding, i);
-        if (binding->kind != BIND_TEXT &&
-            !device->backend->define(device->context, binding, discarded, error))
+    MapNeed *map_need = device->backend->map_need;
+    for (unsigned i = 0; map_need && i < needs.list->len; i++) {
+        if (!map_need(device->context, needs_at(&needs, i), &(NeedMapping){ 0 }, error))
             return false;
     }
     return limits_allow_kernel(info, kernel, error) &&
@@ -54,12 +54,15 @@ bool device_supports(Device *device, const Kernel *kernel, GError **error)
 
 bool device_emulates(const DeviceInfo *info, const Kernel *kernel)
 {
-    for (unsigned i = 0; info->shuffles_only && i < kernel->bindings->len; i++) {
-        const Binding *binding = &g_array_index(kernel->bindings, Binding, i);
-        if (binding->kind == BIND_BUILTIN && g_str_has_prefix(binding->text, "sub_group_"))
+    if (kernel->emulated || !info->shuffles_only)
+        return kernel->emulated;
+    g_auto(Needs) needs = kernel_needs(kernel);
+    for (unsigned i = 0; i < needs.list->len; i++) {
+        const Need *need = needs_at(&needs, i);
+        if (need->kind == NEED_OPERATION && need->op->kind == OPERATION_SUBGROUP_COLLECTIVE)
             return true;
     }
-    return kernel->emulated;
+    return false;
 }
 
 unsigned device_group_size(const DeviceInfo *info, unsigned wanted)

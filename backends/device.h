@@ -39,6 +39,9 @@ unsigned device_group_size(const DeviceInfo *info, unsigned wanted);
 Program *device_build(Device *device, GPtrArray *kernels, bool fuse, GError **error);
 /* The same program, written out but not compiled, so it cannot be launched. Calls no driver. */
 Program *device_list(Device *device, GPtrArray *kernels, bool fuse);
+/* The source of a program that has only this kernel. The extensions that it enables are added to
+ * `extensions`, unless that is NULL. */
+char *device_print(Device *device, Kernel *kernel, bool has_guards, GPtrArray *extensions);
 void program_free(Program *program);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Program, program_free)
 

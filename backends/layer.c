@@ -10,9 +10,9 @@ static void pass_close(Context *context)
     layer->free(layer);
 }
 
-static bool pass_define(Context *context, const Binding *binding, GString *source, GError **error)
+static bool pass_map_need(Context *context, const Need *need, NeedMapping *mapping, GError **error)
 {
-    return NEXT(define, binding, source, error);
+    return NEXT(map_need, need, mapping, error);
 }
 
 static bool pass_check_support(Context *context, const Kernel *kernel, GError **error)
@@ -118,7 +118,7 @@ void layer_push(Device *device, Layer *layer, GDestroyNotify free_layer)
 {
     *layer = (Layer){ *device->backend, device->backend, device->context, free_layer };
     PASS(close);
-    PASS(define);
+    PASS(map_need);
     PASS(check_support);
     PASS(list);
     PASS(build);

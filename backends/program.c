@@ -1,5 +1,6 @@
 /* Programs: which kernels share an entry point or a call of the compiler, and their launches. */
 #include "backends/calls.h"
+#include "kernel/parse.h"
 
 struct Program {
     Device *device;
@@ -16,6 +17,8 @@ static CompileUnit *unit_new(void)
     unit->kernels = g_ptr_array_new();
     unit->entries = g_ptr_array_new_with_free_func(g_free);
     unit->options = g_ptr_array_new_with_free_func(g_free);
+    unit->extensions = g_ptr_array_new();
+    unit->constants = g_array_new(false, false, sizeof(Need));
     return unit;
 }
 
@@ -28,7 +31,8 @@ static void unit_free(void *data)
     g_ptr_array_unref(unit->options);
     g_bytes_unref(unit->spirv);
     g_clear_error(&unit->refusal);
-    g_clear_pointer(&unit->constants, g_ptr_array_unref);
+    g_ptr_array_unref(unit->extensions);
+    g_array_unref(unit->constants);
     g_free(unit->length_strides);
     g_free(unit);
 }
@@ -83,6 +87,8 @@ Program *device_list(Device *device, GPtrArray *kernels, bool fuse)
         Kernel *kernel = kernels->pdata[i];
         if (g_hash_table_contains(program->placements, kernel->name))
             continue;
+        if (!kernel->native)
+            kernel_tree(kernel, NULL);
         bool shares = fuse && kernel->fusable && !kernel->native;
         Placement placement = (shares ? add_section : add_entry)(program, kernel);
         g_hash_table_insert(program->placements, kernel->name,
@@ -91,6 +97,19 @@ Program *device_list(Device *device, GPtrArray *kernels, bool fuse)
     for (unsigned i = 0; i < program->units->len; i++)
         device->backend->list(device->context, program->units->pdata[i]);
     return program;
+}
+
+char *device_print(Device *device, Kernel *kernel, bool has_guards, GPtrArray *extensions)
+{
+    CompileUnit *unit = unit_new();
+    g_ptr_array_add(unit->kernels, kernel);
+    unit->has_no_guards = !has_guards;
+    device->backend->list(device->context, unit);
+    if (extensions)
+        g_ptr_array_extend(extensions, unit->extensions, NULL, NULL);
+    char *source = g_steal_pointer(&unit->source);
+    unit_free(unit);
+    return source;
 }
 
 const GPtrArray *program_units(const Program *program)

@@ -171,15 +171,6 @@ void kernel_bind_builtin(Kernel *kernel, const char *macro, const char *builtin,
     kernel_bind(kernel, (Binding){ BIND_BUILTIN, macro, type, lanes, builtin, arity });
 }
 
-char *binding_declare_spare(const Binding *binding, GString *source, const char *template,
-                            const char *type, const char *integers)
-{
-    char *name = g_strconcat(SPARE_PREFIX, binding->macro, NULL);
-    if (strstr(template, "$X") || strstr(template, "$Y"))
-        g_string_append_printf(source, "%s %s;\n", strstr(template, "$X") ? type : integers, name);
-    return name;
-}
-
 static size_t round_up(size_t size, size_t alignment)
 {
     return (size + alignment - 1) / alignment * alignment;
@@ -292,16 +283,6 @@ unsigned kernel_features(const Kernel *kernel)
     for (unsigned i = 0; kernel->sections && i < kernel->sections->len; i++)
         features |= kernel_features(kernel->sections->pdata[i]);
     return features;
-}
-
-GPtrArray *kernel_bindings(const Kernel *kernel)
-{
-    GPtrArray *bindings = g_ptr_array_new();
-    for (unsigned i = 0; i < kernel->bindings->len; i++)
-        g_ptr_array_add(bindings, &g_array_index(kernel->bindings, Binding, i));
-    for (unsigned i = 0; kernel->sections && i < kernel->sections->len; i++)
-        g_ptr_array_extend_and_steal(bindings, kernel_bindings(kernel->sections->pdata[i]));
-    return bindings;
 }
 
 bool kernel_same_build(const Kernel *a, const Kernel *b)

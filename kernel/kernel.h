@@ -185,12 +185,8 @@ void kernel_bind_type(Kernel *kernel, const char *macro, Dtype type, unsigned la
 void kernel_bind_builtin(Kernel *kernel, const char *macro, const char *builtin, unsigned arity,
                          Dtype type, unsigned lanes);
 
-/* In a builtin's template, $X is a variable of the operands' type that takes a second result, and
- * $Y one of i32 lanes. Declares the one that is used, if any, and returns its name. That
- * is this prefix and the binding's macro, by which a scalar kernel can read the second result. */
+/* This prefix and a binding's macro name the second result of its builtin. */
 #define SPARE_PREFIX "gc_spare_"
-char *binding_declare_spare(const Binding *binding, GString *source, const char *template,
-                            const char *type, const char *integers);
 
 static inline const Param *kernel_param(const Kernel *kernel, unsigned index)
 {
@@ -245,8 +241,6 @@ unsigned kernel_descriptor(const Kernel *kernel, unsigned index);
 
 /* Its own features, those that its parameters and bindings imply, and its sections'. */
 unsigned kernel_features(const Kernel *kernel);
-/* Its bindings, or those of all its sections. */
-GPtrArray *kernel_bindings(const Kernel *kernel);
 
 /* Whether one call of the compiler can build both. */
 bool kernel_same_build(const Kernel *a, const Kernel *b);

@@ -50,6 +50,9 @@ static void add_expr(Expr **link, void *data)
     case EXPR_ATOMIC:
         add_need(needs, (Need){ NEED_OPERATION, expr->operation.dtype, expr->operation.lanes,
                                 expr->operation.op });
+        if (expr->operand_count > expr->operation.op->arity)
+            add_need(needs, (Need){ NEED_OPERATION, expr->operation.dtype, expr->operation.lanes,
+                                    expr->operation.op->second_result });
         break;
     case EXPR_CONVERT:
         add_need(needs,

@@ -115,12 +115,6 @@ static void close_context(Context *context)
     g_free(context);
 }
 
-static bool define(Context *context G_GNUC_UNUSED, const Binding *binding G_GNUC_UNUSED,
-                   GString *source G_GNUC_UNUSED, GError **error G_GNUC_UNUSED)
-{
-    return true;
-}
-
 static bool check_support(Context *context G_GNUC_UNUSED, const Kernel *kernel, GError **error)
 {
     return !kernel->native ||
@@ -317,7 +311,6 @@ BACKEND_EXPORT const Backend gpuconform_backend = {
     .probe = probe,
     .open = open_context,
     .close = close_context,
-    .define = define,
     .check_support = check_support,
     .list = list,
     .build = build,

@@ -1,9 +1,8 @@
-kernel_files += backends/opencl/prelude.kernel
 if HAVE_OPENCL
 pkglib_LTLIBRARIES += opencl.la
 opencl_la_SOURCES = \
 	backends/opencl/builtins.c \
-	backends/opencl/conversions.c \
+	backends/opencl/builtins.h \
 	backends/opencl/discovery.c \
 	backends/opencl/interface.c \
 	backends/opencl/language.c \

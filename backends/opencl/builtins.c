@@ -1,76 +1,98 @@
-/* The dialect's builtins in OpenCL C. */
-#include "backends/opencl/opencl.h"
+/* How OpenCL C spells each operation. */
+#include "backends/opencl/builtins.h"
 
 enum {
     WORDS = TYPES_INTEGER32,
     LONGS = TYPES_INTEGER64,
     NUMBERS = TYPES_INTEGER | TYPES_FLOAT,
+    /* C does not promote these. */
+    WIDE = WORDS | LONGS,
 };
 
-/* $T is the operands' type, $I and $U the integer types of its size, $W an unsigned type that C
- * does not promote, and $N the number of lanes. */
+#define EXTENSION(name) .needs = (name), .extension = (name)
+#define BIT_OPS .needs = "cl_khr_extended_bit_ops", .takes_scalars = true
+#define SUBGROUPS .needs = "subgroups", .takes_scalars = true
+
 const BuiltinMapping opencl_mappings[] = {
-    { "acos acosh asin asinh atan atanh ceil cos cosh erf exp floor fmod log log2 pow remainder "
-      "rint round rsqrt sin sinh sqrt tan tanh",
+    { OPS(OP_ACOS, OP_ACOSH, OP_ASIN, OP_ASINH, OP_ATAN, OP_ATANH, OP_CEIL, OP_COS, OP_COSH, OP_ERF,
+          OP_EXP, OP_FLOOR, OP_FMOD, OP_LOG, OP_LOG2, OP_POW, OP_REMAINDER, OP_RINT, OP_ROUND,
+          OP_RSQRT, OP_SIN, OP_SINH, OP_SQRT, OP_TAN, OP_TANH),
       TYPES_FLOAT, "$F($A)" },
-    { "acospi asinpi atan2 atan2pi atanpi cbrt copysign cospi erfc exp10 exp2 expm1 fabs fdim fma "
-      "fmax fmin hypot ilogb ldexp lgamma log10 log1p logb mad maxmag minmag nextafter pown powr "
-      "rootn sinpi tanpi tgamma trunc",
+    { OPS(OP_ACOSPI, OP_ASINPI, OP_ATAN2, OP_ATAN2PI, OP_ATANPI, OP_CBRT, OP_COPYSIGN, OP_COSPI,
+          OP_ERFC, OP_EXP10, OP_EXP2, OP_EXPM1, OP_FABS, OP_FDIM, OP_FMA),
       TYPES_FLOAT, "$F($A)" },
-    { "half_cos half_divide half_exp half_exp10 half_exp2 half_log half_log10 half_log2 half_powr "
-      "half_recip half_rsqrt half_sin half_sqrt half_tan",
+    { OPS(OP_FMAX, OP_FMIN, OP_HYPOT, OP_ILOGB, OP_LDEXP, OP_LGAMMA, OP_LOG10, OP_LOG1P, OP_LOGB,
+          OP_MAD, OP_MAXMAG, OP_MINMAG, OP_NEXTAFTER, OP_POWN, OP_POWR, OP_ROOTN, OP_SINPI,
+          OP_TANPI, OP_TGAMMA, OP_TRUNC),
+      TYPES_FLOAT, "$F($A)" },
+    { OPS(OP_HALF_COS, OP_HALF_DIVIDE, OP_HALF_EXP, OP_HALF_EXP10, OP_HALF_EXP2, OP_HALF_LOG,
+          OP_HALF_LOG10, OP_HALF_LOG2, OP_HALF_POWR, OP_HALF_RECIP, OP_HALF_RSQRT, OP_HALF_SIN,
+          OP_HALF_SQRT, OP_HALF_TAN),
       TYPES_F32, "$F($A)" },
-    { "native_cos native_divide native_exp native_exp10 native_exp2 native_log native_log10 "
-      "native_log2 native_powr native_recip native_rsqrt native_sin native_sqrt native_tan",
+    { OPS(OP_NATIVE_COS, OP_NATIVE_DIVIDE, OP_NATIVE_EXP, OP_NATIVE_EXP10, OP_NATIVE_EXP2,
+          OP_NATIVE_LOG, OP_NATIVE_LOG10, OP_NATIVE_LOG2, OP_NATIVE_POWR, OP_NATIVE_RECIP,
+          OP_NATIVE_RSQRT, OP_NATIVE_SIN, OP_NATIVE_SQRT, OP_NATIVE_TAN),
       TYPES_F32, "$F($A)" },
-    /* It stands for the promises of a fast-math build, which older languages do not make. */
-    { "relaxed_math", TYPES_F32, "a", "OpenCL C 2.0" },
-    { "nan", TYPES_FLOAT, "nan(convert_$U(a))" },
-    { "fract modf sincos", TYPES_FLOAT, "$F(a, &$X)" },
-    { "frexp lgamma_r remquo", TYPES_FLOAT, "$F($A, &$Y)" },
-    { "fract_floor", TYPES_FLOAT, "(void)fract(a, &$X), $X" },
-    { "modf_trunc", TYPES_FLOAT, "(void)modf(a, &$X), $X" },
-    { "sincos_cos", TYPES_FLOAT, "(void)sincos(a, &$X), $X" },
-    { "frexp_exp", TYPES_FLOAT, "(void)frexp(a, &$Y), $Y" },
-    { "lgamma_r_sign", TYPES_FLOAT, "(void)lgamma_r(a, &$Y), $Y" },
-    { "remquo_quo", TYPES_FLOAT, "(void)remquo(a, b, &$Y), $Y" },
-    { "clamp max min", NUMBERS, "$F($A)" },
-    { "abs", TYPES_FLOAT, "fabs(a)" },
-    { "isequal isnotequal isgreater isgreaterequal isless islessequal islessgreater isordered "
-      "isunordered isfinite isinf isnan isnormal signbit",
-      TYPES_FLOAT, "convert_int$N($F($A))" },
-    { "select", TYPES_FLOAT | WORDS, "select(a, b, convert_$I((c) != 0))" },
-    { "add sub mul div", TYPES_FLOAT, "(a) $O (b)" },
-    { "neg", TYPES_FLOAT, "-(a)" },
-    { "splat", NUMBERS, "($T)(a)" },
-    { "scalar", NUMBERS, "a" },
-    { "as_bits", NUMBERS, "as_$U(a)" },
-    { "from_bits", NUMBERS, "as_$T(a)" },
+    /* Older versions of the language give no accuracy rules for a fast-math build. */
+    { OPS(OP_RELAXED_MATH), TYPES_F32, "$a", "OpenCL C 2.0" },
+    { OPS(OP_NAN), TYPES_FLOAT, "nan(convert_$U($a))" },
+    { OPS(OP_FRACT, OP_MODF, OP_SINCOS, OP_FREXP, OP_LGAMMA_R, OP_REMQUO), TYPES_FLOAT,
+      "$F($A, &$X)" },
+    { OPS(OP_FRACT_FLOOR), TYPES_FLOAT, "(void)fract($a, &$X), $X" },
+    { OPS(OP_MODF_TRUNC), TYPES_FLOAT, "(void)modf($a, &$X), $X" },
+    { OPS(OP_SINCOS_COS), TYPES_FLOAT, "(void)sincos($a, &$X), $X" },
+    { OPS(OP_FREXP_EXP), TYPES_FLOAT, "(void)frexp($a, &$X), $X" },
+    { OPS(OP_LGAMMA_R_SIGN), TYPES_FLOAT, "(void)lgamma_r($a, &$X), $X" },
+    { OPS(OP_REMQUO_QUO), TYPES_FLOAT, "(void)remquo($A, &$X), $X" },
+    { OPS(OP_CLAMP, OP_MAX, OP_MIN), NUMBERS, "$F($A)" },
+    { OPS(OP_ABS), TYPES_FLOAT, "fabs($a)" },
+    { OPS(OP_ISEQUAL, OP_ISNOTEQUAL, OP_ISGREATER, OP_ISGREATEREQUAL, OP_ISLESS, OP_ISLESSEQUAL,
+          OP_ISLESSGREATER, OP_ISORDERED, OP_ISUNORDERED, OP_ISFINITE, OP_ISINF, OP_ISNAN,
+          OP_ISNORMAL, OP_SIGNBIT),
+      TYPES_FLOAT, "convert_$I($F($A))" },
+    { OPS(OP_SELECT), TYPES_FLOAT | WORDS, "select($a, $b, convert_$S($c != 0))" },
+    { OPS(OP_ADD, OP_SUB, OP_MUL, OP_DIV), TYPES_FLOAT, "$a $O $b" },
+    { OPS(OP_NEG), TYPES_FLOAT, "-$a" },
+    { OPS(OP_SPLAT), NUMBERS, "$a", .vector_pattern = "($T)$a" },
+    { OPS(OP_SCALAR, OP_COPY), NUMBERS, "$a" },
+    { OPS(OP_AS_BITS), NUMBERS, "as_$U($a)" },
+    { OPS(OP_FROM_BITS), NUMBERS, "as_$T($a)" },
 
-    { "add sub mul shl", TYPES_INTEGER, "as_$T(($U)(($W)as_$U(a) $O ($W)as_$U(b)))" },
-    { "neg not", TYPES_INTEGER, "as_$T(($U)($O($W)as_$U(a)))" },
-    { "div rem shr and or xor", TYPES_INTEGER, "($T)((a) $O (b))" },
-    { "abs abs_diff", TYPES_INTEGER, "as_$T($F($A))" },
-    { "rotate mul_hi add_sat sub_sat hadd rhadd clz", TYPES_INTEGER, "$F($A)" },
-    { "popcount", TYPES_INTEGER, "$F($A)", "OpenCL 1.2" },
-    { "ctz", TYPES_INTEGER, "$F($A)", "OpenCL C 2.0" },
-    { "bit_reverse bitfield_insert", TYPES_INTEGER, "$F($A)", "cl_khr_extended_bit_ops" },
-    { "bitfield_extract", TYPES_SIGNED, "$F_signed($A)", "cl_khr_extended_bit_ops" },
-    { "bitfield_extract", TYPES_UNSIGNED, "$F_unsigned($A)", "cl_khr_extended_bit_ops" },
+    /* Signed overflow is undefined, so whatever can overflow is done on unsigned operands. */
+    { OPS(OP_ADD, OP_SUB, OP_MUL, OP_SHL), WIDE &TYPES_UNSIGNED, "$a $O $b" },
+    { OPS(OP_ADD, OP_SUB, OP_MUL, OP_SHL), WIDE, "as_$T(as_$U($a) $O as_$U($b))" },
+    { OPS(OP_ADD, OP_SUB, OP_MUL, OP_SHL), TYPES_INTEGER,
+      "as_$T(($U)(($W)as_$U($a) $O ($W)as_$U($b)))",
+      .vector_pattern = "as_$T(as_$U($a) $O as_$U($b))" },
+    { OPS(OP_NEG, OP_NOT), WIDE &TYPES_UNSIGNED, "$O$a" },
+    { OPS(OP_NEG, OP_NOT), WIDE, "as_$T($Oas_$U($a))" },
+    { OPS(OP_NEG, OP_NOT), TYPES_INTEGER, "as_$T(($U)$O($W)as_$U($a))",
+      .vector_pattern = "as_$T($Oas_$U($a))" },
+    { OPS(OP_DIV, OP_REM, OP_SHR, OP_AND, OP_OR, OP_XOR), WIDE, "$a $O $b" },
+    { OPS(OP_DIV, OP_REM, OP_SHR, OP_AND, OP_OR, OP_XOR), TYPES_INTEGER, "($T)($a $O $b)" },
+    { OPS(OP_ABS, OP_ABS_DIFF), TYPES_INTEGER, "as_$T($F($A))" },
+    { OPS(OP_ROTATE, OP_MUL_HI, OP_ADD_SAT, OP_SUB_SAT, OP_HADD, OP_RHADD, OP_CLZ), TYPES_INTEGER,
+      "$F($A)" },
+    { OPS(OP_POPCOUNT), TYPES_INTEGER, "$F($A)", "OpenCL 1.2" },
+    { OPS(OP_CTZ), TYPES_INTEGER, "$F($A)", "OpenCL C 2.0" },
+    { OPS(OP_BIT_REVERSE, OP_BITFIELD_INSERT), TYPES_INTEGER, "$F($A)", BIT_OPS },
+    { OPS(OP_BITFIELD_EXTRACT), TYPES_SIGNED, "$F_signed($A)", BIT_OPS },
+    { OPS(OP_BITFIELD_EXTRACT), TYPES_UNSIGNED, "$F_unsigned($A)", BIT_OPS },
 
-    { ATOMIC("add") ATOMIC("min") ATOMIC("max") ATOMIC("and") ATOMIC("or") ATOMIC("xor"), WORDS,
-      "atomic_$K(&$A)" },
-    { ATOMIC("xchg"), WORDS | TYPES_F32, "atomic_$K(&$A)" },
-    { ATOMIC("cmpxchg"), WORDS, "atomic_$K(&$A)" },
-    { ATOMIC("add") ATOMIC("xchg") ATOMIC("cmpxchg"), LONGS, "atom_$K(&$A)",
-      "cl_khr_int64_base_atomics" },
-    { ATOMIC("min") ATOMIC("max") ATOMIC("and") ATOMIC("or") ATOMIC("xor"), LONGS, "atom_$K(&$A)",
-      "cl_khr_int64_extended_atomics" },
+    { OPS(ATOMIC(ADD), ATOMIC(MIN), ATOMIC(MAX), ATOMIC(AND), ATOMIC(OR), ATOMIC(XOR),
+          ATOMIC(CMPXCHG)),
+      WORDS, "atomic_$K(&$A)" },
+    { OPS(ATOMIC(XCHG)), WORDS | TYPES_F32, "atomic_$K(&$A)" },
+    { OPS(ATOMIC(ADD), ATOMIC(XCHG), ATOMIC(CMPXCHG)), LONGS, "atom_$K(&$A)",
+      EXTENSION("cl_khr_int64_base_atomics") },
+    { OPS(ATOMIC(MIN), ATOMIC(MAX), ATOMIC(AND), ATOMIC(OR), ATOMIC(XOR)), LONGS, "atom_$K(&$A)",
+      EXTENSION("cl_khr_int64_extended_atomics") },
 
-    { "get_sub_group_id get_sub_group_local_id get_num_sub_groups get_max_sub_group_size", WORDS,
-      "$F()", "subgroups" },
-    { "sub_group_reduce_add sub_group_reduce_min sub_group_reduce_max sub_group_scan_inclusive_add "
-      "sub_group_scan_exclusive_add",
-      WORDS | LONGS | TYPES_FLOAT, "$F(a)", "subgroups" },
+    { OPS(OP_GET_SUB_GROUP_ID, OP_GET_SUB_GROUP_LOCAL_ID, OP_GET_NUM_SUB_GROUPS,
+          OP_GET_MAX_SUB_GROUP_SIZE),
+      WORDS, "$F()", SUBGROUPS },
+    { OPS(OP_SUB_GROUP_REDUCE_ADD, OP_SUB_GROUP_REDUCE_MIN, OP_SUB_GROUP_REDUCE_MAX,
+          OP_SUB_GROUP_SCAN_INCLUSIVE_ADD, OP_SUB_GROUP_SCAN_EXCLUSIVE_ADD),
+      WIDE | TYPES_FLOAT, "$F($a)", SUBGROUPS },
     { 0 },
 };

@@ -4,7 +4,7 @@
 #define CL_TARGET_OPENCL_VERSION 120
 #define CL_USE_DEPRECATED_OPENCL_1_1_APIS
 
-#include "backends/source.h"
+#include "backends/backend.h"
 
 #include <CL/cl.h>
 #include <CL/cl_ext.h>
@@ -53,10 +53,7 @@ cl_device_id opencl_probed_device(unsigned index);
  */
 bool opencl_has(cl_device_id device, const char *what);
 
-extern const BuiltinMapping opencl_mappings[];
-Define opencl_define;
-bool opencl_define_conversion(const Binding *binding, const char *type, GString *source,
-                              GError **error);
+MapNeed opencl_map_need;
 void opencl_list(Context *context, CompileUnit *unit);
 
 Binary *opencl_build(Context *context, const CompileUnit *unit, GError **error);

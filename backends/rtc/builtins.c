@@ -1,158 +1,156 @@
-/* The dialect's builtins in CUDA C++ and HIP. */
-#include "backends/rtc/rtc.h"
+/* How CUDA C++ and HIP spell each operation. */
+#include "backends/rtc/builtins.h"
 
 enum {
     WIDE_FLOATS = TYPES_F32 | TYPES_F64,
     WORDS = TYPES_INTEGER32,
     LONGS = TYPES_INTEGER64,
+    /* C++ does not promote these. */
+    WIDE = WORDS | LONGS,
 };
 
 #define C_MATH                                                                                     \
-    "acos acosh asin asinh atan atanh ceil cos cosh erf exp floor fmod log log2 pow remainder "    \
-    "rint round rsqrt sin sinh sqrt tan tanh atan2 cbrt copysign cospi erfc exp10 exp2 expm1 "     \
-    "fabs "                                                                                        \
-    "fdim fma fmax fmin hypot ldexp lgamma log10 log1p logb nextafter sinpi tgamma trunc"
-#define BOTH_WIDTHS(names, before, after)                                                          \
-    { names, TYPES_F32, before "f" after },                                                        \
-    {                                                                                              \
-        names, TYPES_F64, before after                                                             \
-    }
-/* Only the unsigned 64-bit forms exist, and they give the same bits. */
+    OP_ACOS, OP_ACOSH, OP_ASIN, OP_ASINH, OP_ATAN, OP_ATANH, OP_CEIL, OP_COS, OP_COSH, OP_ERF,     \
+        OP_EXP, OP_FLOOR, OP_FMOD, OP_LOG, OP_LOG2, OP_POW, OP_REMAINDER, OP_RINT, OP_ROUND,       \
+        OP_RSQRT, OP_SIN, OP_SINH, OP_SQRT, OP_TAN, OP_TANH, OP_ATAN2, OP_CBRT, OP_COPYSIGN,       \
+        OP_COSPI, OP_ERFC, OP_EXP10, OP_EXP2, OP_EXPM1, OP_FABS, OP_FDIM, OP_FMA, OP_FMAX,         \
+        OP_FMIN, OP_HYPOT, OP_ILOGB, OP_LDEXP, OP_LGAMMA, OP_LOG10, OP_LOG1P, OP_LOGB,             \
+        OP_NEXTAFTER, OP_SINPI, OP_TGAMMA, OP_TRUNC
+#define HALF_MATH                                                                                  \
+    OP_CEIL, OP_COS, OP_EXP, OP_EXP10, OP_EXP2, OP_FLOOR, OP_LOG, OP_LOG10, OP_LOG2, OP_RINT,      \
+        OP_RSQRT, OP_SIN, OP_SQRT, OP_TRUNC
+
 /* clang-format off */
-#define INTEGER_ATOMIC(op, function)                                                               \
-    { ATOMIC(op), WORDS, function "(&$A)" },                                                       \
-    { ATOMIC(op), LONGS, "($T)" function "(($U *)&a, ($U)(b))" }
+#define BOTH_WIDTHS(ops, before, after)                                                            \
+    { ops, TYPES_F32, before "f" after },                                                          \
+    { ops, TYPES_F64, before after }
+/* Only the unsigned 64-bit forms exist, and they give the same bits. */
+#define INTEGER_ATOMIC(name, function)                                                             \
+    { OPS(ATOMIC(name)), WORDS, function "(&$A)" },                                                \
+    { OPS(ATOMIC(name)), LONGS, "($T)" function "(($U *)&$a, ($U)$b)" }
 /* clang-format on */
-#define HALF_MATH "ceil cos exp exp10 exp2 floor log log10 log2 rint rsqrt sin sqrt trunc"
 
-/* $T is the scalar type, $U the unsigned one of its size, and $W an unsigned one that C++ does not
- * promote. A template with an i32 result starts with (int) or ends with $Y. */
-static const BuiltinMapping common_mappings[] = {
-    { C_MATH, TYPES_F32, "$Ff($A)" },
-    { C_MATH, TYPES_F64, "$F($A)" },
-    { "native_cos native_exp native_exp10 native_log native_log10 native_log2 native_sin "
-      "native_tan",
-      TYPES_F32, "__$Kf(a)" },
-    { "native_divide", TYPES_F32, "__fdividef(a, b)" },
-    { "native_powr", TYPES_F32, "__powf(a, b)" },
-    { "abs", TYPES_F32, "fabsf(a)" },
-    { "abs", TYPES_F64, "fabs(a)" },
-    BOTH_WIDTHS("ilogb", "(int)ilogb", "(a)"),
-    BOTH_WIDTHS("modf", "modf", "(a, &$X)"),
-    BOTH_WIDTHS("modf_trunc", "(void)modf", "(a, &$X), $X"),
-    BOTH_WIDTHS("frexp remquo", "$F", "($A, &$Y)"),
-    BOTH_WIDTHS("frexp_exp", "(void)frexp", "(a, &$Y), $Y"),
-    BOTH_WIDTHS("remquo_quo", "(void)remquo", "(a, b, &$Y), $Y"),
-    BOTH_WIDTHS("sincos", "[&] { $T cosine; sincos", "(a, &$X, &cosine); }(), $X"),
-    BOTH_WIDTHS("sincos_cos", "[&] { $T sine; sincos", "(a, &sine, &$X); }(), $X"),
-    { "isfinite isinf isnan signbit", WIDE_FLOATS, "(int)($F(a) != 0)" },
-    { "isequal", TYPES_ARITHMETIC_FLOAT, "(int)((a) == (b))" },
-    { "isnotequal", TYPES_ARITHMETIC_FLOAT, "(int)((a) != (b))" },
-    { "isgreater", TYPES_ARITHMETIC_FLOAT, "(int)((a) > (b))" },
-    { "isgreaterequal", TYPES_ARITHMETIC_FLOAT, "(int)((a) >= (b))" },
-    { "isless", TYPES_ARITHMETIC_FLOAT, "(int)((a) < (b))" },
-    { "islessequal", TYPES_ARITHMETIC_FLOAT, "(int)((a) <= (b))" },
-    { "max min", WIDE_FLOATS | TYPES_INTEGER, "($T)$F($A)" },
+const BuiltinMapping rtc_mappings[] = {
+    BOTH_WIDTHS(OPS(C_MATH), "$F", "($A)"),
+    { OPS(OP_NATIVE_COS, OP_NATIVE_EXP, OP_NATIVE_EXP10, OP_NATIVE_LOG, OP_NATIVE_LOG10,
+          OP_NATIVE_LOG2, OP_NATIVE_SIN, OP_NATIVE_TAN),
+      TYPES_F32, "__$Kf($a)" },
+    { OPS(OP_NATIVE_DIVIDE), TYPES_F32, "__fdividef($A)" },
+    { OPS(OP_NATIVE_POWR), TYPES_F32, "__powf($A)" },
+    BOTH_WIDTHS(OPS(OP_ABS), "fabs", "($a)"),
+    BOTH_WIDTHS(OPS(OP_MODF, OP_FREXP, OP_REMQUO), "$F", "($A, &$X)"),
+    BOTH_WIDTHS(OPS(OP_MODF_TRUNC), "(void)modf", "($a, &$X), $X"),
+    BOTH_WIDTHS(OPS(OP_FREXP_EXP), "(void)frexp", "($a, &$X), $X"),
+    BOTH_WIDTHS(OPS(OP_REMQUO_QUO), "(void)remquo", "($A, &$X), $X"),
+    BOTH_WIDTHS(OPS(OP_SINCOS), "sincos", "($a, &$Y, &$X), $Y"),
+    BOTH_WIDTHS(OPS(OP_SINCOS_COS), "sincos", "($a, &$Y, &$X), $X"),
+    { OPS(OP_ISFINITE, OP_ISINF, OP_ISNAN, OP_SIGNBIT), WIDE_FLOATS, "(int)($F($a) != 0)" },
+    { OPS(OP_ISEQUAL), TYPES_ARITHMETIC_FLOAT, "(int)($a == $b)" },
+    { OPS(OP_ISNOTEQUAL), TYPES_ARITHMETIC_FLOAT, "(int)($a != $b)" },
+    { OPS(OP_ISGREATER), TYPES_ARITHMETIC_FLOAT, "(int)($a > $b)" },
+    { OPS(OP_ISGREATEREQUAL), TYPES_ARITHMETIC_FLOAT, "(int)($a >= $b)" },
+    { OPS(OP_ISLESS), TYPES_ARITHMETIC_FLOAT, "(int)($a < $b)" },
+    { OPS(OP_ISLESSEQUAL), TYPES_ARITHMETIC_FLOAT, "(int)($a <= $b)" },
+    { OPS(OP_MAX, OP_MIN), WIDE_FLOATS | TYPES_INTEGER, "($T)$F($A)" },
     /* Neither language has a clamp; this is how its users write one. */
-    { "clamp", WIDE_FLOATS | TYPES_INTEGER, "($T)min(($T)max(a, b), c)" },
-    { "add sub mul div", TYPES_ARITHMETIC_FLOAT, "(a) $O (b)" },
-    { "neg", TYPES_ARITHMETIC_FLOAT, "-(a)" },
-    { "select", TYPES_FLOAT | WORDS, "(c) != 0 ? (b) : (a)" },
-    { "splat scalar relaxed_math", TYPES_FLOAT | TYPES_INTEGER, "a" },
-    { "as_bits", TYPES_INTEGER, "($U)(a)" },
-    { "as_bits", TYPES_F32, "__float_as_uint(a)" },
-    { "as_bits", TYPES_F64, "($U)__double_as_longlong(a)" },
-    { "from_bits", TYPES_INTEGER, "($T)(a)" },
-    { "from_bits", TYPES_F32, "__uint_as_float(a)" },
-    { "from_bits", TYPES_F64, "__longlong_as_double((i64)(a))" },
+    { OPS(OP_CLAMP), WIDE_FLOATS | TYPES_INTEGER, "($T)min(($T)max($a, $b), $c)" },
+    { OPS(OP_ADD, OP_SUB, OP_MUL, OP_DIV), TYPES_ARITHMETIC_FLOAT, "$a $O $b" },
+    { OPS(OP_NEG), TYPES_ARITHMETIC_FLOAT, "-$a" },
+    { OPS(OP_SELECT), TYPES_FLOAT | WORDS, "$c != 0 ? $b : $a" },
+    { OPS(OP_SPLAT, OP_SCALAR, OP_RELAXED_MATH, OP_COPY), TYPES_FLOAT | TYPES_INTEGER, "$a" },
+    { OPS(OP_AS_BITS), TYPES_INTEGER, "($U)$a" },
+    { OPS(OP_AS_BITS), TYPES_F32, "__float_as_uint($a)" },
+    { OPS(OP_AS_BITS), TYPES_F64, "($U)__double_as_longlong($a)" },
+    { OPS(OP_FROM_BITS), TYPES_INTEGER, "($T)$a" },
+    { OPS(OP_FROM_BITS), TYPES_F32, "__uint_as_float($a)" },
+    { OPS(OP_FROM_BITS), TYPES_F64, "__longlong_as_double(($S)$a)" },
 
-    { "add sub mul shl", TYPES_INTEGER, "($T)(($W)(a) $O ($W)(b))" },
-    { "neg not", TYPES_INTEGER, "($T)($O($W)(a))" },
-    { "div rem shr and or xor", TYPES_INTEGER, "($T)((a) $O (b))" },
-    { "abs", DTYPE_BIT(DTYPE_I64), "llabs(a)" },
-    { "abs", TYPES_SIGNED, "($T)abs((int)(a))" },
-    { "mul_hi", DTYPE_BIT(DTYPE_I32), "__mulhi(a, b)" },
-    { "mul_hi", DTYPE_BIT(DTYPE_U32), "__umulhi(a, b)" },
-    { "mul_hi", DTYPE_BIT(DTYPE_I64), "__mul64hi(a, b)" },
-    { "mul_hi", DTYPE_BIT(DTYPE_U64), "__umul64hi(a, b)" },
-    { "hadd rhadd", DTYPE_BIT(DTYPE_U32), "__u$F(a, b)" },
-    { "clz", WORDS, "($T)__clz((int)(a))" },
-    { "clz", LONGS, "($T)__clzll((i64)(a))" },
-    { "ctz", WORDS, "($T)min((u32)__ffs((int)(a)) - 1u, 32u)" },
-    { "ctz", LONGS, "($T)min((u32)__ffsll((i64)(a)) - 1u, 64u)" },
-    { "popcount", WORDS, "($T)__popc(($U)(a))" },
-    { "popcount", LONGS, "($T)__popcll(($U)(a))" },
-    { "bit_reverse", WORDS, "($T)__brev(($U)(a))" },
-    { "bit_reverse", LONGS, "($T)__brevll(($U)(a))" },
+    /* Signed overflow is undefined, so whatever can overflow is done on unsigned operands. */
+    { OPS(OP_ADD, OP_SUB, OP_MUL, OP_SHL), WIDE &TYPES_UNSIGNED, "$a $O $b" },
+    { OPS(OP_ADD, OP_SUB, OP_MUL, OP_SHL), TYPES_INTEGER, "($T)(($W)$a $O ($W)$b)" },
+    { OPS(OP_NEG, OP_NOT), WIDE &TYPES_UNSIGNED, "$O$a" },
+    { OPS(OP_NEG, OP_NOT), TYPES_INTEGER, "($T)$O($W)$a" },
+    { OPS(OP_DIV, OP_REM, OP_SHR, OP_AND, OP_OR, OP_XOR), WIDE, "$a $O $b" },
+    { OPS(OP_DIV, OP_REM, OP_SHR, OP_AND, OP_OR, OP_XOR), TYPES_INTEGER, "($T)($a $O $b)" },
+    { OPS(OP_ABS), DTYPE_BIT(DTYPE_I64), "llabs($a)" },
+    { OPS(OP_ABS), TYPES_SIGNED, "($T)abs((int)$a)" },
+    { OPS(OP_MUL_HI), DTYPE_BIT(DTYPE_I32), "__mulhi($A)" },
+    { OPS(OP_MUL_HI), DTYPE_BIT(DTYPE_U32), "__umulhi($A)" },
+    { OPS(OP_MUL_HI), DTYPE_BIT(DTYPE_I64), "__mul64hi($A)" },
+    { OPS(OP_MUL_HI), DTYPE_BIT(DTYPE_U64), "__umul64hi($A)" },
+    { OPS(OP_HADD, OP_RHADD), DTYPE_BIT(DTYPE_U32), "__u$F($A)" },
+    { OPS(OP_CLZ), WORDS, "($T)__clz(($S)$a)" },
+    { OPS(OP_CLZ), LONGS, "($T)__clzll(($S)$a)" },
+    { OPS(OP_CTZ), WORDS, "($T)min((unsigned)__ffs(($S)$a) - 1u, 32u)" },
+    { OPS(OP_CTZ), LONGS, "($T)min((unsigned)__ffsll(($S)$a) - 1u, 64u)" },
+    { OPS(OP_POPCOUNT), WORDS, "($T)__popc(($U)$a)" },
+    { OPS(OP_POPCOUNT), LONGS, "($T)__popcll(($U)$a)" },
+    { OPS(OP_BIT_REVERSE), WORDS, "($T)__brev(($U)$a)" },
+    { OPS(OP_BIT_REVERSE), LONGS, "($T)__brevll(($U)$a)" },
 
-    INTEGER_ATOMIC("add", "atomicAdd"),
-    INTEGER_ATOMIC("and", "atomicAnd"),
-    INTEGER_ATOMIC("or", "atomicOr"),
-    INTEGER_ATOMIC("xor", "atomicXor"),
-    INTEGER_ATOMIC("xchg", "atomicExch"),
-    { ATOMIC("cmpxchg"), WORDS | LONGS, "($T)atomicCAS(($U *)&a, ($U)(b), ($U)(c))" },
-    { ATOMIC("min"), WORDS | DTYPE_BIT(DTYPE_U64), "atomicMin(&$A)" },
-    { ATOMIC("max"), WORDS | DTYPE_BIT(DTYPE_U64), "atomicMax(&$A)" },
-    { ATOMIC("add"), WIDE_FLOATS, "atomicAdd(&$A)" },
-    { ATOMIC("xchg"), TYPES_F32, "atomicExch(&$A)" },
+    INTEGER_ATOMIC(ADD, "atomicAdd"),
+    INTEGER_ATOMIC(AND, "atomicAnd"),
+    INTEGER_ATOMIC(OR, "atomicOr"),
+    INTEGER_ATOMIC(XOR, "atomicXor"),
+    INTEGER_ATOMIC(XCHG, "atomicExch"),
+    { OPS(ATOMIC(CMPXCHG)), WIDE, "($T)atomicCAS(($U *)&$a, ($U)$b, ($U)$c)" },
+    { OPS(ATOMIC(MIN)), WORDS | DTYPE_BIT(DTYPE_U64), "atomicMin(&$A)" },
+    { OPS(ATOMIC(MAX)), WORDS | DTYPE_BIT(DTYPE_U64), "atomicMax(&$A)" },
+    { OPS(ATOMIC(ADD)), WIDE_FLOATS, "atomicAdd(&$A)" },
+    { OPS(ATOMIC(XCHG)), TYPES_F32, "atomicExch(&$A)" },
 
-    { "get_sub_group_id", WORDS, "LID / (u32)warpSize" },
-    { "get_sub_group_local_id", WORDS, "LID % (u32)warpSize" },
-    { "get_num_sub_groups", WORDS, "(GROUP_SIZE + (u32)warpSize - 1u) / (u32)warpSize" },
-    { "get_max_sub_group_size", WORDS, "(u32)warpSize" },
-    { "sub_group_reduce_add sub_group_reduce_min sub_group_reduce_max sub_group_scan_inclusive_add "
-      "sub_group_scan_exclusive_add",
-      WORDS | LONGS | WIDE_FLOATS, "gc_$F(a)" },
+    { OPS(OP_GET_SUB_GROUP_ID), WORDS, "threadIdx.x / (unsigned)warpSize" },
+    { OPS(OP_GET_SUB_GROUP_LOCAL_ID), WORDS, "threadIdx.x % (unsigned)warpSize" },
+    { OPS(OP_GET_NUM_SUB_GROUPS), WORDS, "($G + (unsigned)warpSize - 1u) / (unsigned)warpSize" },
+    { OPS(OP_GET_MAX_SUB_GROUP_SIZE), WORDS, "(unsigned)warpSize" },
+    /* subgroups.c defines these functions. */
+    { OPS(OP_SUB_GROUP_REDUCE_ADD, OP_SUB_GROUP_REDUCE_MIN, OP_SUB_GROUP_REDUCE_MAX,
+          OP_SUB_GROUP_SCAN_INCLUSIVE_ADD, OP_SUB_GROUP_SCAN_EXCLUSIVE_ADD),
+      WIDE | WIDE_FLOATS, "gc_$F($a)" },
+
+    /* Neither language has these. */
+    { OPS(OP_ACOSPI, OP_ASINPI, OP_ATAN2PI, OP_ATANPI, OP_FRACT, OP_FRACT_FLOOR, OP_LGAMMA_R,
+          OP_LGAMMA_R_SIGN, OP_MAD, OP_MAXMAG, OP_MINMAG, OP_NAN, OP_POWN, OP_POWR, OP_ROOTN,
+          OP_TANPI) },
+    { OPS(OP_ISLESSGREATER, OP_ISNORMAL, OP_ISORDERED, OP_ISUNORDERED) },
+    { OPS(OP_HALF_COS, OP_HALF_DIVIDE, OP_HALF_EXP, OP_HALF_EXP10, OP_HALF_EXP2, OP_HALF_LOG,
+          OP_HALF_LOG10, OP_HALF_LOG2, OP_HALF_POWR, OP_HALF_RECIP, OP_HALF_RSQRT, OP_HALF_SIN,
+          OP_HALF_SQRT, OP_HALF_TAN) },
+    { OPS(OP_NATIVE_EXP2, OP_NATIVE_RECIP, OP_NATIVE_RSQRT, OP_NATIVE_SQRT) },
+    { OPS(OP_ABS_DIFF, OP_ADD_SAT, OP_SUB_SAT, OP_BITFIELD_EXTRACT, OP_BITFIELD_INSERT) },
     { 0 },
 };
 
-static const BuiltinMapping nvidia_mappings[] = {
-    { HALF_MATH " tanh", TYPES_HALVES, "h$F(a)" },
-    { "abs fma max min", TYPES_HALVES, "__h$F($A)" },
-    { "fabs", TYPES_HALVES, "__habs(a)" },
-    { "fmax", TYPES_HALVES, "__hmax(a, b)" },
-    { "fmin", TYPES_HALVES, "__hmin(a, b)" },
-    { "isinf isnan", TYPES_HALVES, "(int)(__h$F(a) != 0)" },
-    { "clamp", TYPES_HALVES, "__hmin(__hmax(a, b), c)" },
-    { "as_bits", TYPES_F16, "__half_as_ushort(a)" },
-    { "as_bits", TYPES_BF16, "__bfloat16_as_ushort(a)" },
-    { "from_bits", TYPES_F16, "__ushort_as_half(a)" },
-    { "from_bits", TYPES_BF16, "__ushort_as_bfloat16(a)" },
-    { "rotate", WORDS, "($T)__funnelshift_l(($U)(a), ($U)(a), ($U)(b))" },
-    { ATOMIC("min"), LONGS, "atomicMin(&$A)" },
-    { ATOMIC("max"), LONGS, "atomicMax(&$A)" },
+const BuiltinMapping nvidia_mappings[] = {
+    { OPS(HALF_MATH, OP_TANH), TYPES_HALVES, "h$F($a)", .vector_pattern = "h2$F($a)" },
+    { OPS(OP_ABS, OP_FMA, OP_MAX, OP_MIN), TYPES_HALVES, "__h$F($A)",
+      .vector_pattern = "__h$F2($A)" },
+    { OPS(OP_FABS), TYPES_HALVES, "__habs($a)" },
+    { OPS(OP_FMAX), TYPES_HALVES, "__hmax($A)" },
+    { OPS(OP_FMIN), TYPES_HALVES, "__hmin($A)" },
+    { OPS(OP_ISINF, OP_ISNAN), TYPES_HALVES, "(int)(__h$F($a) != 0)" },
+    { OPS(OP_CLAMP), TYPES_HALVES, "__hmin(__hmax($a, $b), $c)" },
+    { OPS(OP_AS_BITS), TYPES_F16, "__half_as_ushort($a)" },
+    { OPS(OP_AS_BITS), TYPES_BF16, "__bfloat16_as_ushort($a)" },
+    { OPS(OP_FROM_BITS), TYPES_F16, "__ushort_as_half($a)" },
+    { OPS(OP_FROM_BITS), TYPES_BF16, "__ushort_as_bfloat16($a)" },
+    { OPS(OP_ROTATE), WORDS, "($T)__funnelshift_l(($U)$a, ($U)$a, ($U)$b)" },
+    { OPS(ATOMIC(MIN)), LONGS, "atomicMin(&$A)" },
+    { OPS(ATOMIC(MAX)), LONGS, "atomicMax(&$A)" },
     { 0 },
 };
 
-static const BuiltinMapping nvidia_pair_mappings[] = {
-    { HALF_MATH " tanh", TYPES_HALVES, "h2$F(a)" },
-    { "abs fma max min", TYPES_HALVES, "__h$F2($A)" },
+/* For f16, these are the functions that HIP's own header calls. */
+const BuiltinMapping amd_mappings[] = {
+    { OPS(HALF_MATH), TYPES_F16, "__ocml_$F_f16($a)" },
+    { OPS(OP_ABS, OP_FABS), TYPES_F16, "__ocml_fabs_f16($a)" },
+    { OPS(OP_FMA, OP_FMAX, OP_FMIN), TYPES_F16, "($T)__builtin_$Ff16($A)" },
+    { OPS(OP_ISINF, OP_ISNAN), TYPES_F16, "(int)(__ocml_$F_f16($a) != 0)" },
+    { OPS(OP_MAX, OP_MIN), TYPES_F16, "($T)__builtin_f$Ff16($A)" },
+    { OPS(OP_CLAMP), TYPES_F16, "($T)__builtin_fminf16(__builtin_fmaxf16($a, $b), $c)" },
+    { OPS(OP_AS_BITS), TYPES_HALVES, "__builtin_bit_cast($U, $a)" },
+    { OPS(OP_FROM_BITS), TYPES_HALVES, "__builtin_bit_cast($T, $a)" },
+    /* HIP has no rotation. */
+    { OPS(OP_ROTATE) },
     { 0 },
 };
-
-/* The functions that HIP's own half-precision header calls. */
-static const BuiltinMapping amd_mappings[] = {
-    { HALF_MATH, TYPES_F16, "__ocml_$F_f16(a)" },
-    { "abs fabs", TYPES_F16, "__ocml_fabs_f16(a)" },
-    { "fma fmax fmin", TYPES_F16, "($T)__builtin_$Ff16($A)" },
-    { "isinf isnan", TYPES_F16, "(int)(__ocml_$F_f16(a) != 0)" },
-    { "max min", TYPES_F16, "($T)__builtin_f$Ff16($A)" },
-    { "clamp", TYPES_F16, "($T)__builtin_fminf16(__builtin_fmaxf16(a, b), c)" },
-    { "as_bits", TYPES_HALVES, "__builtin_bit_cast(u16, a)" },
-    { "from_bits", TYPES_HALVES, "__builtin_bit_cast($T, a)" },
-    { 0 },
-};
-
-const char *rtc_mapping(Vendor vendor, const Binding *binding)
-{
-    const BuiltinMapping *mapping = mapping_find(common_mappings, binding);
-    if (!mapping)
-        mapping = mapping_find(vendor == VENDOR_NVIDIA ? nvidia_mappings : amd_mappings, binding);
-    return mapping ? mapping->template : NULL;
-}
-
-const char *rtc_vector_mapping(Vendor vendor, const Binding *binding)
-{
-    const BuiltinMapping *mapping = mapping_find(nvidia_pair_mappings, binding);
-    return mapping && vendor == VENDOR_NVIDIA ? mapping->template : NULL;
-}

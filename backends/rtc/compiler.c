@@ -117,6 +117,16 @@ const Compiler *compiler_load(Vendor vendor, const char *file, GError **error)
     return compiler.capabilities ? &compiler : NULL;
 }
 
+const char *rtc_language_name(const Context *context)
+{
+    return context->vendor == VENDOR_NVIDIA ? "CUDA C++" : "HIP";
+}
+
+bool compiler_is_at_least(const Compiler *compiler, int major, int minor)
+{
+    return compiler->major > major || (compiler->major == major && compiler->minor >= minor);
+}
+
 /* CUDA 13 moved its C++ library into a subfolder. */
 static const char *const include_subfolders[] = { "", "cccl" };
 

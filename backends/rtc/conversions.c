@@ -1,5 +1,7 @@
-/* The dialect's conversions in CUDA C++ and HIP: casts, and intrinsics such as __float2int_rd. */
+/* Conversions in CUDA C++ and HIP: casts, and intrinsics such as __float2int_rd. */
+#include "backends/rtc/builtins.h"
 #include "backends/rtc/rtc.h"
+#include "backends/source.h"
 
 enum {
     INTEGER8 = DTYPE_BIT(DTYPE_I8) | DTYPE_BIT(DTYPE_U8),
@@ -10,10 +12,10 @@ enum {
 typedef struct {
     unsigned from, to;
     bool nvidia_only;
-} Pairs;
+} TypePairs;
 
 /* These have an intrinsic for each of the four modes. */
-static const Pairs rounded[] = {
+static const TypePairs rounded[] = {
     { TYPES_F32 | TYPES_F64, WIDE_INTEGERS },
     { WIDE_INTEGERS | TYPES_F64, TYPES_F32 },
     { TYPES_INTEGER64, TYPES_F64 },
@@ -25,7 +27,7 @@ static const Pairs rounded[] = {
 };
 
 /* These are documented to clamp. The hardware clamps others too, but nothing promises it. */
-static const Pairs clamped[] = {
+static const TypePairs clamped[] = {
     { TYPES_F16 | TYPES_FP8, TYPES_INTEGER, true },
     { TYPES_BF16, INTEGER8 | DTYPE_BIT(DTYPE_I16) | DTYPE_BIT(DTYPE_I32), true },
     { TYPES_INTEGER | TYPES_ARITHMETIC_FLOAT, TYPES_FP8, true },
@@ -33,7 +35,7 @@ static const Pairs clamped[] = {
 };
 
 /* NVIDIA's headers have these casts from CUDA 12.2 on. */
-static const Pairs recent[] = {
+static const TypePairs recent[] = {
     { TYPES_HALVES, INTEGER8, true },
     { TYPES_F16, TYPES_BF16, true },
     { TYPES_BF16, TYPES_F16, true },
@@ -53,87 +55,84 @@ static const char *const modes[] = {
     [ROUND_DOWN] = "rd",
 };
 
-static bool lists(const Pairs *pairs, const Context *context, const Binding *binding)
+static bool lists(const TypePairs *pairs, const Context *context, const Conversion *conversion)
 {
     for (; pairs->from; pairs++) {
-        if (dtype_in(binding->from, pairs->from) && dtype_in(binding->type, pairs->to) &&
+        if (dtype_in(conversion->from, pairs->from) && dtype_in(conversion->to, pairs->to) &&
             (!pairs->nvidia_only || context->vendor == VENDOR_NVIDIA))
             return true;
     }
     return false;
 }
 
-static bool rounds_as_cast(const Binding *binding)
+static bool rounds_as_cast(const Conversion *conversion)
 {
-    if (binding->rounding == ROUND_EITHER)
+    if (conversion->rounding == ROUND_EITHER)
         return true;
-    if (dtype_is_float(binding->type))
-        return binding->rounding == ROUND_NEAREST_EVEN;
-    return binding->rounding == ROUND_TOWARD_ZERO && dtype_is_float(binding->from);
+    if (dtype_is_float(conversion->to))
+        return conversion->rounding == ROUND_NEAREST_EVEN;
+    return conversion->rounding == ROUND_TOWARD_ZERO && dtype_is_float(conversion->from);
 }
 
 /* Casts to fp8 saturate. That makes no difference to a byte, which is always in range. */
-static bool must_avoid_saturation(const Binding *binding)
+static bool must_avoid_saturation(const Conversion *conversion)
 {
-    return dtype_in(binding->type, TYPES_FP8) && !binding->saturates &&
-           !dtype_in(binding->from, BYTES);
+    return dtype_in(conversion->to, TYPES_FP8) && !conversion->saturates &&
+           !dtype_in(conversion->from, BYTES);
 }
 
-static bool is_offered(const Context *context, const Binding *binding, GError **error)
+static bool is_offered(const Context *context, const Conversion *conversion, GError **error)
 {
-    const char *language = context->vendor == VENDOR_NVIDIA ? "CUDA C++" : "HIP";
-    const char *from = dtypes[binding->from].name, *to = dtypes[binding->type].name;
-    const Compiler *compiler = context->compiler;
-    if (binding->text)
+    const char *language = rtc_language_name(context);
+    const char *from = dtypes[conversion->from].name, *to = dtypes[conversion->to].name;
+    if (conversion->in_storage)
         return skip_lacks(error, "storage", "%s converts f16 only as a type", language);
-    unsigned both = DTYPE_BIT(binding->from) | DTYPE_BIT(binding->type);
+    unsigned both = DTYPE_BIT(conversion->from) | DTYPE_BIT(conversion->to);
     if (!(both & ~TYPES_FP8) || (both == TYPES_HALVES && context->vendor == VENDOR_AMD))
         return skip_set(error, SKIP_CONVERSION, NULL, "conversion: %s has none from %s to %s",
                         language, from, to);
-    if (lists(recent, context, binding) && compiler->major * 100 + compiler->minor < 1202)
+    if (lists(recent, context, conversion) && !compiler_is_at_least(context->compiler, 12, 2))
         return skip_set(error, SKIP_CONVERSION, NULL, "conversion: from %s to %s needs CUDA 12.2",
                         from, to);
-    if (binding->saturates && !lists(clamped, context, binding))
+    if (conversion->saturates && !lists(clamped, context, conversion))
         return skip_set(error, SKIP_SATURATION, NULL,
                         "sat: %s promises no saturation from %s to %s", language, from, to);
-    if (must_avoid_saturation(binding) && !dtype_is_float(binding->from))
+    if (must_avoid_saturation(conversion) && !dtype_is_float(conversion->from))
         return skip_set(error, SKIP_CONVERSION, NULL,
                         "conversion: %s always saturates from %s to %s", language, from, to);
-    return rounds_as_cast(binding) || lists(rounded, context, binding) ||
+    return rounds_as_cast(conversion) || lists(rounded, context, conversion) ||
            skip_set(error, SKIP_ROUNDING, NULL,
                     "rounding mode: %s has no _%s conversion from %s to %s", language,
-                    modes[binding->rounding], from, to);
+                    modes[conversion->rounding], from, to);
 }
 
-/* On AMD the dialect's f16 is the compiler's own type, and the intrinsics use __half. */
-static void append_intrinsic(const Context *context, const Binding *binding, GString *source)
+/* On AMD, f16 is the compiler's own type, but the intrinsics use __half. */
+static const char *intrinsic_pattern(const Context *context, const Conversion *conversion)
 {
     bool amd = context->vendor == VENDOR_AMD;
-    g_autofree char *call = g_strdup_printf(
-        "__%s2%s_%s(%s)", words[binding->from], words[binding->type], modes[binding->rounding],
-        amd && binding->from == DTYPE_F16 ? "__ushort_as_half(__builtin_bit_cast(u16, a))" : "a");
-    if (amd && binding->type == DTYPE_F16)
-        g_string_append_printf(source, "r = __builtin_bit_cast(f16, __half_as_ushort(%s))\n", call);
-    else
-        g_string_append_printf(source, "r = %s\n", call);
+    const char *operand = amd && conversion->from == DTYPE_F16
+                              ? "__ushort_as_half(__builtin_bit_cast(unsigned short, $a))"
+                              : "$a";
+    const char *call = source_pattern("__%s2%s_%s(%s)", words[conversion->from],
+                                      words[conversion->to], modes[conversion->rounding], operand);
+    return amd && conversion->to == DTYPE_F16
+               ? source_pattern("__builtin_bit_cast($T, __half_as_ushort(%s))", call)
+               : call;
 }
 
-bool rtc_define_conversion(Context *context, const Binding *binding, GString *source,
-                           GError **error)
+bool rtc_map_conversion(const Context *context, const Conversion *conversion, NeedMapping *mapping,
+                        GError **error)
 {
-    if (!is_offered(context, binding, error))
+    if (!is_offered(context, conversion, error))
         return false;
-    Dtype from = binding->from, to = binding->type;
-
-    g_string_append_printf(source, "#define %s(r, a) ", binding->macro);
-    if (must_avoid_saturation(binding))
-        g_string_append_printf(source, "r.__x = __nv_cvt_%s%s_to_fp8(a, __NV_NOSAT, __NV_%s)\n",
-                               words[from], dtype_in(from, TYPES_HALVES) ? "raw" : "",
-                               to == DTYPE_F8E5M2 ? "E5M2" : "E4M3");
-    else if (binding->rounding != ROUND_EITHER && lists(rounded, context, binding))
-        append_intrinsic(context, binding, source);
+    Dtype from = conversion->from, to = conversion->to;
+    if (must_avoid_saturation(conversion))
+        mapping->pattern = source_pattern(
+            "$Y.__x = __nv_cvt_%s%s_to_fp8($a, __NV_NOSAT, __NV_%s), $Y", words[from],
+            dtype_in(from, TYPES_HALVES) ? "raw" : "", to == DTYPE_F8E5M2 ? "E5M2" : "E4M3");
+    else if (conversion->rounding != ROUND_EITHER && lists(rounded, context, conversion))
+        mapping->pattern = intrinsic_pattern(context, conversion);
     else
-        g_string_append_printf(source, "r = (%s)%s(a)\n", source_scalar_name(to),
-                               from == DTYPE_BOOL || to == DTYPE_BOOL ? "(bool)" : "");
+        mapping->pattern = from == DTYPE_BOOL || to == DTYPE_BOOL ? "($T)(bool)$a" : "($T)$a";
     return true;
 }

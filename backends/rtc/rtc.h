@@ -3,7 +3,7 @@
  * devices links neither. */
 #pragma once
 
-#include "backends/source.h"
+#include "backends/backend.h"
 #include "backends/target.h"
 
 typedef struct {
@@ -91,6 +91,9 @@ struct Context {
 /* Loads NVRTC or hiprtc: from `file`, or the installed one if that is empty. Once a process.
  * It is only called for a device that needs it, so a missing compiler is never a skip. */
 const Compiler *compiler_load(Vendor vendor, const char *file, GError **error);
+/* "CUDA C++" or "HIP", whichever the compiler takes. */
+const char *rtc_language_name(const Context *context);
+bool compiler_is_at_least(const Compiler *compiler, int major, int minor);
 bool compiler_has_header(const Compiler *compiler, const char *name);
 /* The same, but a missing header is an error: the device could run the kernel that needs it. */
 bool compiler_require_header(const Compiler *compiler, const char *name, GError **error);
@@ -140,11 +143,9 @@ bool rtc_survey(const Context *context, Survey *survey, GError **error);
 DeviceInfo *rtc_describe(unsigned index, const Context *context, Survey survey);
 
 void rtc_describe_types(DeviceInfo *info, const Context *context, unsigned optional_types);
-enum { TYPES_HALVES = TYPES_F16 | TYPES_BF16 };
-/* A builtin's template for scalars, and for whole vectors. NULL where there is none. */
-const char *rtc_mapping(Vendor vendor, const Binding *binding);
-const char *rtc_vector_mapping(Vendor vendor, const Binding *binding);
-Define rtc_define;
-Define rtc_define_conversion;
+MapNeed rtc_map_need;
+bool rtc_map_conversion(const Context *context, const Conversion *conversion, NeedMapping *mapping,
+                        GError **error);
+void rtc_add_subgroup_helpers(const Context *context, const Need *need, NeedMapping *mapping);
 bool rtc_check_support(Context *context, const Kernel *kernel, GError **error);
 void rtc_list(Context *context, CompileUnit *unit);

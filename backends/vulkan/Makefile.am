@@ -1,11 +1,10 @@
-kernel_files += backends/vulkan/prelude.kernel
 if HAVE_VULKAN
 pkglib_LTLIBRARIES += vulkan.la
 vulkan_la_SOURCES = \
 	backends/vulkan/buffer.c \
 	backends/vulkan/builtins.c \
+	backends/vulkan/builtins.h \
 	backends/vulkan/context.c \
-	backends/vulkan/conversions.c \
 	backends/vulkan/describe.c \
 	backends/vulkan/descriptors.c \
 	backends/vulkan/discovery.c \

@@ -63,8 +63,9 @@ static char *complete_glsl(const Kernel *kernel, GError **error)
     g_string_append(source, "#extension GL_GOOGLE_cpp_style_line_directive : require\n");
     append_defines(source, kernel->native->options, error);
     size_t added = source->len;
-    source_mark_origin(source, kernel->origin.file ? kernel->origin : (SourceLocation){ "kernel" },
-                       lines);
+    SourceLocation start = kernel->origin.file ? kernel->origin : (SourceLocation){ "kernel" };
+    start.line = MAX(start.line, 1) + lines;
+    print_line_directive(source, start);
     g_string_append(source, code + head);
     g_autofree char *layout =
         g_strdup_printf("layout(local_size_x = %u, local_size_y = %u, local_size_z = %u) in;\n",

@@ -1,4 +1,5 @@
 /* Vulkan has no program of several kernels, so a binary is one pipeline. */
+#include "backends/source.h"
 #include "backends/vulkan/vulkan.h"
 
 struct Binary {
@@ -80,18 +81,18 @@ static bool create_pipeline(Context *context, const CompileUnit *unit, VkPipelin
         !VULKAN_CALL(error, vkCreateShaderModule, device, &code, NULL, &module))
         return false;
 
-    const GPtrArray *constants = unit->constants;
+    const GArray *constants = unit->constants;
     g_autofree VkSpecializationMapEntry *entries = g_new(VkSpecializationMapEntry, constants->len);
     g_autofree uint64_t *values = g_new(uint64_t, constants->len);
     for (unsigned i = 0; i < constants->len; i++) {
-        const Binding *constant = constants->pdata[i];
+        const Need *constant = &g_array_index(constants, Need, i);
         entries[i] =
-            (VkSpecializationMapEntry){ i, i * sizeof *values, dtype_bytes(constant->type) };
+            (VkSpecializationMapEntry){ i, i * sizeof *values, dtype_bytes(constant->dtype) };
         values[i] = constant->bits;
     }
     VkSpecializationInfo specialization = { constants->len, entries,
                                             constants->len * sizeof *values, values };
-    bool unoptimized = kernel_features(kernel) & FEATURE_BIT(FEATURE_UNOPTIMIZED);
+    bool unoptimized = source_build_features(unit) & FEATURE_BIT(FEATURE_UNOPTIMIZED);
     VkComputePipelineCreateInfo info = {
         .flags = unoptimized ? VK_PIPELINE_CREATE_DISABLE_OPTIMIZATION_BIT : 0,
         .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,

@@ -192,7 +192,7 @@ GBytes *vulkan_compile_native(const char *source, GError **error)
     return module ? validated_bytes(module, error) : NULL;
 }
 
-GBytes *vulkan_compile_dialect(const DeviceInfo *controlled, const char *source, GError **error)
+GBytes *vulkan_compile_printed(const DeviceInfo *controlled, const char *source, GError **error)
 {
     g_autoptr(GArray) module = compile_glsl(source, error);
     if (!module)

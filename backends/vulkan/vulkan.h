@@ -1,7 +1,7 @@
 /* The Vulkan backend, for version 1.1 and later. */
 #pragma once
 
-#include "backends/source.h"
+#include "backends/backend.h"
 
 #include <vulkan/vulkan.h>
 
@@ -83,9 +83,7 @@ Memory *vulkan_allocate_image(Context *context, ImageShape shape, GError **error
 bool vulkan_transfer_image(Context *context, Memory *image, ImageShape shape, void *host,
                            size_t pitch, bool to_device, GError **error);
 
-extern const BuiltinMapping vulkan_mappings[];
-Define vulkan_define;
-Define vulkan_define_conversion;
+MapNeed vulkan_map_need;
 bool vulkan_check_support(Context *context, const Kernel *kernel, GError **error);
 void vulkan_list(Context *context, CompileUnit *unit);
 
@@ -93,7 +91,7 @@ void vulkan_list(Context *context, CompileUnit *unit);
 GBytes *vulkan_compile_native(const char *source, GError **error);
 /* The same, but every floating-point arithmetic instruction is decorated with NoContraction. The
  * module declares the float controls that `controlled` has, or none if that is NULL. */
-GBytes *vulkan_compile_dialect(const DeviceInfo *controlled, const char *source, GError **error);
+GBytes *vulkan_compile_printed(const DeviceInfo *controlled, const char *source, GError **error);
 GBytes *vulkan_assemble(const char *text, GError **error);
 /* `minor` is that of a version of Vulkan, from 1 to 3. */
 bool vulkan_validate(GBytes *spirv, unsigned minor, const char *complaint, GError **error);

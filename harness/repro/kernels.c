@@ -1,5 +1,4 @@
 /* Each entry point's code, as a file and as the fields of the API's Kernel. */
-#include "harness/repro/prune.h"
 #include "harness/repro/repro_source.h"
 #include "kernel/kernel.h"
 
@@ -31,28 +30,17 @@ static void append_number_field(Entry *entry, const char *field, json_int_t numb
                                number);
 }
 
-/* An OpenCL kernel in the dialect steps over the guard itself. */
-static char *without_guards(const char *source)
+/* The record that holds the code: the whole unit's, or that of the kernel printed alone. */
+static const json_t *code_of(const Entry *entry)
 {
-    g_autoptr(GRegex) step =
-        g_regex_new("^\\w+ \\+= \\d+;\n", G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
-    const char *body = strstr(source, "#define GROUP_SIZE");
-    g_autofree char *opening =
-        g_regex_replace_literal(step, source, body ? body - source : 0, 0, "", 0, NULL);
-    return g_strconcat(opening, body ? body : source, NULL);
+    const json_t *alone = json_object_get(entry->record, "alone");
+    return alone && entry->repro->spec.is_minimal ? alone : entry->unit;
 }
 
 static char *source_of(const Entry *entry)
 {
-    bool is_minimal = entry->repro->spec.is_minimal && !record_flag(entry->record, "native");
-    bool is_alone = is_minimal && json_object_get(entry->record, "source");
-    g_autofree char *source = text_of(is_alone ? entry->record : entry->unit, "source");
-    if (!is_minimal)
-        return g_steal_pointer(&source);
-    bool drops_guards =
-        repro_has_flag(entry->repro, "OPENCL") && !repro_has_flag(entry->repro, "GUARDED");
-    g_autofree char *bare = drops_guards ? without_guards(source) : g_strdup(source);
-    return prune_kernel(bare);
+    bool has_guards = repro_has_flag(entry->repro, "GUARDED") || code_of(entry) == entry->unit;
+    return text_of(code_of(entry), has_guards ? "source" : "unguarded");
 }
 
 static void add_file(const Entry *entry, const char *extension, const void *bytes, gssize size)
@@ -129,7 +117,8 @@ static void append_from_source(Entry *entry, const char *source)
         repro_set_flag(entry->repro, "HEADER", true);
     }
     if (repro_has_flag(entry->repro, "OPENCL")) {
-        repro_opencl_needs(entry->repro, source);
+        repro_opencl_needs(entry->repro, json_object_get(code_of(entry), "extensions"),
+                           record_flag(entry->record, "native") ? source : NULL);
         return;
     }
     append_number_field(entry, "shared_bytes", record_count(entry->record, "shared_bytes"));

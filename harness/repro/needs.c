@@ -12,32 +12,24 @@ static void need(ReproSource *repro, const char *what, const char *condition, ..
         g_string_append(repro->needs, line);
 }
 
-/* Whether an extension is that of a floating-point type which the device has. */
-static bool gives_type_of(const DeviceRecord *device, const char *extension)
+static void need_extension(ReproSource *repro, const char *name)
 {
-    const char *type = g_str_equal(extension, "cl_khr_fp16")   ? "f16"
-                       : g_str_equal(extension, "cl_khr_fp64") ? "f64"
-                                                               : NULL;
-    return type && !json_object_get(device->lacks, type);
+    need(repro, name, "strstr(device_text(device, CL_DEVICE_EXTENSIONS), \"%s\")", name);
 }
 
-/* The harness enables only extensions that the device has. A user's code, which starts at the first
- * #line, may name any: compilers only warn of one that they lack, and the pragma may be in a
- * comment or under an #if. There an extension is required only if the device is known to have had
- * it. */
-void repro_opencl_needs(ReproSource *repro, const char *source)
+/* Native code may name any extension: compilers only warn of one that they lack, and the pragma may
+ * be in a comment or under an #if. So it is taken to need only those of the floating-point types,
+ * and only if the device had the type. */
+void repro_opencl_needs(ReproSource *repro, const json_t *extensions, const char *native_code)
 {
-    const char *users_code = strstr(source, "#line ");
-    g_autoptr(GRegex) pragma = g_regex_new("^#pragma OPENCL EXTENSION (cl_\\w+) : enable",
-                                           G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
-    for (g_regex_match(pragma, source, 0, &match); g_match_info_matches(match);
-         g_match_info_next(match, NULL)) {
-        g_autofree char *name = g_match_info_fetch(match, 1);
-        int start;
-        g_match_info_fetch_pos(match, 0, &start, NULL);
-        if (!users_code || source + start < users_code || gives_type_of(repro->spec.device, name))
-            need(repro, name, "strstr(device_text(device, CL_DEVICE_EXTENSIONS), \"%s\")", name);
+    static const char *const types[][2] = { { "f16", "cl_khr_fp16" }, { "f64", "cl_khr_fp64" } };
+    for (size_t i = 0; i < json_array_size(extensions); i++)
+        need_extension(repro, json_string_value(json_array_get(extensions, i)));
+    for (size_t i = 0; native_code && i < G_N_ELEMENTS(types); i++) {
+        g_autofree char *pragma =
+            g_strdup_printf("\n#pragma OPENCL EXTENSION %s : enable", types[i][1]);
+        if (strstr(native_code, pragma) && !json_object_get(repro->spec.device->lacks, types[i][0]))
+            need_extension(repro, types[i][1]);
     }
 }
 

@@ -136,12 +136,12 @@ typedef struct {
     char *text;
     char *name; /* NULL if it must stay */
     bool is_used;
-} Unit;
+} Definition;
 
 static void unit_clear(void *unit)
 {
-    g_free(((Unit *)unit)->text);
-    g_free(((Unit *)unit)->name);
+    g_free(((Definition *)unit)->text);
+    g_free(((Definition *)unit)->name);
 }
 
 static char *defined_name(const char *line)
@@ -149,10 +149,7 @@ static char *defined_name(const char *line)
     if (g_ascii_isspace(*line))
         return NULL;
     /* Other macros may be for a header to see. */
-    return capture(
-        "^(?|#define (?!_|CL_)(\\w+)|static [\\w *]*?(\\w+)\\(|"
-        "(?:spirv_instruction\\(id = \\d+\\) |template <[\\w ]*> )?(?:\\w+ )+(gc_\\w+|Op\\w+)\\()",
-        line);
+    return capture("^(?|#define (?!_|CL_)(\\w+)|static [\\w *]*?(\\w+)\\()", line);
 }
 
 static bool is_complete(const char *first, const char *last)
@@ -165,7 +162,7 @@ static bool is_complete(const char *first, const char *last)
 
 static GArray *split_units(const char *text)
 {
-    GArray *units = g_array_new(false, false, sizeof(Unit));
+    GArray *units = g_array_new(false, false, sizeof(Definition));
     g_array_set_clear_func(units, unit_clear);
     g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
     for (char **line = lines; *line; line++) {
@@ -182,7 +179,7 @@ static GArray *split_units(const char *text)
         GString *whole = g_string_new(NULL);
         for (; start <= line; start++)
             g_string_append_printf(whole, start[1] ? "%s\n" : "%s", *start);
-        g_array_append_vals(units, &(Unit){ g_string_free(whole, false), name }, 1);
+        g_array_append_vals(units, &(Definition){ g_string_free(whole, false), name }, 1);
     }
     return units;
 }
@@ -213,7 +210,7 @@ char *prune_unused(const char *text)
     for (bool grew = true; grew;) {
         grew = false;
         for (unsigned i = units->len; i-- > 0;) {
-            Unit *unit = &g_array_index(units, Unit, i);
+            Definition *unit = &g_array_index(units, Definition, i);
             if (unit->is_used || (unit->name && !g_hash_table_contains(used, unit->name)))
                 continue;
             grew = unit->is_used = true;
@@ -222,64 +219,8 @@ char *prune_unused(const char *text)
     }
     g_autoptr(GString) kept = g_string_new(NULL);
     for (unsigned i = 0; i < units->len; i++) {
-        const Unit *unit = &g_array_index(units, Unit, i);
+        const Definition *unit = &g_array_index(units, Definition, i);
         g_string_append(kept, unit->is_used ? unit->text : "");
     }
     return without_spare_lines(kept->str);
-}
-
-/* They matter only to what follows the last entry point's braces. */
-static char *without_last_undefines(const char *text)
-{
-    g_autoptr(GRegex) last =
-        g_regex_new("(?:^#undef \\w+\n)+(?=}\n\\s*\\z)", G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
-    return g_regex_replace_literal(last, text, -1, 0, "", 0, NULL);
-}
-
-static gboolean replace_word(const GMatchInfo *match, GString *result, void *pair)
-{
-    const char *const *words = pair;
-    g_autofree char *found = g_match_info_fetch(match, 0);
-    g_string_append(result, strcmp(found, words[0]) == 0 ? words[1] : found);
-    return false;
-}
-
-/* Takes the text. A macro is replaced only if no line before it, and no other directive, names it.
- */
-static char *replace_aliases(char *text)
-{
-    g_autoptr(GRegex) words = g_regex_new(word_pattern, G_REGEX_RAW, 0, NULL);
-    g_autoptr(GRegex) alias =
-        g_regex_new("^#define (\\w+) ([\\w ]*)\n", G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
-    for (int start = 0, end;;) {
-        g_autoptr(GMatchInfo) match = NULL;
-        if (!g_regex_match_full(alias, text, -1, start, 0, &match, NULL))
-            return text;
-        g_match_info_fetch_pos(match, 0, &start, &end);
-        g_autofree char *name = g_match_info_fetch(match, 1), *value = g_match_info_fetch(match, 2);
-        g_autofree char *before = g_strndup(text, (gsize)start);
-        g_autofree char *named = g_strdup_printf("\\b%s\\b", name);
-        g_autofree char *directed =
-            g_strdup_printf("(?m)^#(?:(?:define|undef) |(?:el)?if.*\\b)%s\\b", name);
-        if (g_regex_match_simple(named, before, G_REGEX_RAW, 0) ||
-            g_regex_match_simple(directed, text + end, G_REGEX_RAW, 0)) {
-            start = end;
-            continue;
-        }
-        g_autofree char *after = g_regex_replace_eval(words, text + end, -1, 0, 0, replace_word,
-                                                      (const char *[]){ name, value }, NULL);
-        g_free(text);
-        text = g_strconcat(before, after, NULL);
-    }
-}
-
-char *prune_kernel(const char *source)
-{
-    /* A user's text may paste names together, or ask for the compiler's own macros. */
-    if (strstr(source, "#line "))
-        return g_strdup(source);
-    g_autofree char *resolved = prune_conditionals(source, NULL);
-    g_autofree char *open_ended = without_last_undefines(resolved);
-    g_autofree char *replaced = replace_aliases(prune_unused(open_ended));
-    return without_spare_lines(replaced);
 }

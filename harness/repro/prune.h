@@ -1,4 +1,5 @@
-/* Takes out of C-like source what cannot matter, so that a reader meets only the rest. */
+/* Fits the templates of a reproducer's host program to one failure, so that a reader meets only the
+ * parts that it uses. */
 #pragma once
 
 #include <glib.h>
@@ -7,8 +8,5 @@
  * text itself defines. Names that start with _ are the compiler's, and their #ifs stay. */
 char *prune_conditionals(const char *text, GHashTable *flags);
 
-/* Drops the macros, static functions and the backends' helper functions that nothing uses. */
+/* Drops the macros and static functions that nothing uses. */
 char *prune_unused(const char *text);
-
-/* All of that for a generated kernel, whose macros that stand for mere words are also replaced. */
-char *prune_kernel(const char *source);

@@ -74,7 +74,7 @@ const char *repro_kernel(ReproSource *repro, json_int_t program, json_int_t numb
 
 /* needs.c: makes the program refuse a device that lacks what a kernel uses. */
 
-void repro_opencl_needs(ReproSource *repro, const char *source);
+void repro_opencl_needs(ReproSource *repro, const json_t *extensions, const char *native_code);
 void repro_spirv_needs(ReproSource *repro, const uint32_t *words, size_t count);
 
 /* steps.c */

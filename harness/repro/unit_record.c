@@ -1,5 +1,7 @@
 #include "harness/repro/unit_record.h"
 
+#include "backends/source.h"
+
 /* Stands for each folder of headers, where a name is resolved without the file system. */
 #define HEADER_ROOT "/repro-include/"
 
@@ -28,30 +30,40 @@ static json_t *params_record(const Kernel *kernel, size_t pointer_bytes)
     return params;
 }
 
-/* The source of a program that has no other entry point. */
-static json_t *source_alone(Device *device, Kernel *kernel)
+static json_t *strings_json(const GPtrArray *strings)
 {
-    g_autoptr(GPtrArray) kernels = g_ptr_array_new();
-    g_ptr_array_add(kernels, kernel);
-    g_autoptr(Program) program = device_list(device, kernels, false);
-    return bytes_json(((const CompileUnit *)program_units(program)->pdata[0])->source);
+    json_t *array = json_array();
+    for (unsigned i = 0; i < strings->len; i++)
+        json_array_append_new(array, bytes_json(strings->pdata[i]));
+    return array;
+}
+
+/* The kernel printed with no other entry point, for a minimal reproducer. */
+static json_t *alone_record(Device *device, Kernel *kernel)
+{
+    g_autoptr(GPtrArray) extensions = g_ptr_array_new();
+    g_autofree char *source = device_print(device, kernel, true, extensions);
+    g_autofree char *unguarded = device_print(device, kernel, false, NULL);
+    return json_pack("{so so so}", "source", bytes_json(source), "unguarded", bytes_json(unguarded),
+                     "extensions", strings_json(extensions));
 }
 
 static json_t *kernel_record(Device *device, const CompileUnit *unit, unsigned entry)
 {
     Kernel *kernel = unit->kernels->pdata[entry];
     size_t pointer_bytes = unit->spirv ? 0 : sizeof(uint64_t);
-    bool has_company = unit->kernels->len > 1 && !kernel->native;
+    /* SPIR-V has one entry point already, and its buffers are bound past their guards. */
+    bool can_be_simpler = !unit->spirv && !kernel->native;
     return json_pack(
         "{so so* s[iii] so sI sI si sb sb sb sb}", "entry", bytes_json(unit->entries->pdata[entry]),
-        "source", has_company ? source_alone(device, kernel) : NULL, "group",
+        "alone", can_be_simpler ? alone_record(device, kernel) : NULL, "group",
         kernel_group(kernel, 0), kernel_group(kernel, 1), kernel_group(kernel, 2), "params",
         params_record(kernel, pointer_bytes), "argument_bytes",
         (json_int_t)kernel_layout(kernel, pointer_bytes, NULL), "shared_bytes",
         (json_int_t)(kernel->native ? kernel_shared_bytes(kernel) : 0), "uniform_binding",
         kernel_descriptor(kernel, kernel->params->len), "uniform", kernel->arg_layout.uniform,
         "packed", kernel->arg_layout.packed, "native", kernel->native != NULL, "unoptimized",
-        (kernel_features(kernel) & FEATURE_BIT(FEATURE_UNOPTIMIZED)) != 0);
+        (source_build_features(unit) & FEATURE_BIT(FEATURE_UNOPTIMIZED)) != 0);
 }
 
 static GPtrArray *include_folders(const Native *native)
@@ -120,22 +132,21 @@ static void add_headers(json_t *record, const Native *native)
 
 json_t *unit_record(Device *device, const CompileUnit *unit)
 {
-    json_t *kernels = json_array(), *options = json_array(), *constants = json_array();
+    json_t *kernels = json_array(), *constants = json_array();
     for (unsigned i = 0; i < unit->kernels->len; i++)
         json_array_append_new(kernels, kernel_record(device, unit, i));
-    for (unsigned i = 0; i < unit->options->len; i++)
-        json_array_append_new(options, bytes_json(unit->options->pdata[i]));
-    for (unsigned i = 0; unit->constants && i < unit->constants->len; i++) {
-        const Binding *constant = unit->constants->pdata[i];
-        json_array_append_new(constants, json_pack("{si sI}", "size", dtype_bytes(constant->type),
+    for (unsigned i = 0; i < unit->constants->len; i++) {
+        const Need *constant = &g_array_index(unit->constants, Need, i);
+        json_array_append_new(constants, json_pack("{si sI}", "size", dtype_bytes(constant->dtype),
                                                    "bits", (json_int_t)constant->bits));
     }
     g_autofree char *spirv = unit->spirv ? g_base64_encode(g_bytes_get_data(unit->spirv, NULL),
                                                            g_bytes_get_size(unit->spirv))
                                          : NULL;
-    json_t *record = json_pack("{si so* ss* so so so}", "language", unit->language, "source",
-                               bytes_json(unit->source), "spirv", spirv, "options", options,
-                               "constants", constants, "kernels", kernels);
+    json_t *record = json_pack(
+        "{si so* ss* so so so so}", "language", unit->language, "source", bytes_json(unit->source),
+        "spirv", spirv, "options", strings_json(unit->options), "extensions",
+        strings_json(unit->extensions), "constants", constants, "kernels", kernels);
     const Native *native = ((const Kernel *)unit->kernels->pdata[0])->native;
     if (native && !unit->spirv)
         add_headers(record, native);

@@ -1,0 +1,26 @@
+/* The tables in which backends say how their languages spell each operation. */
+#pragma once
+
+#include "kernel/print/target.h"
+
+/* kernel/print/target.h describes the patterns. A table has at least one row for every operation,
+ * and ends with an empty row. A row with no types says that the API does not have its operations.
+ */
+typedef struct {
+    const OperationId *ops;
+    unsigned types;
+    const char *pattern;
+    const char *needs;          /* a feature that the device must have, in the API's own words */
+    const char *extension;      /* one that the source must enable */
+    const char *vector_pattern; /* if vectors need another one */
+    bool takes_scalars;         /* `pattern` must be applied to each lane of a vector */
+    const char *helpers[MAX_HELPERS];
+} BuiltinMapping;
+
+/* The ids of an atomic operation on a buffer and in work-group memory. */
+#define ATOMIC(name) OP_ATOMIC_##name, OP_LOCAL_ATOMIC_##name
+
+/* The first row that has the operation and the type, or NULL. */
+const BuiltinMapping *mapping_find(const BuiltinMapping *table, const Need *need);
+/* What the printer needs of a row, for operands with that many lanes. */
+NeedMapping mapping_for_lanes(const BuiltinMapping *row, unsigned lanes);

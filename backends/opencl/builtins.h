@@ -1,0 +1,5 @@
+#pragma once
+
+#include "backends/mapping.h"
+
+extern const BuiltinMapping opencl_mappings[];

@@ -1,0 +1,155 @@
+#include "kernel/print/kernel_language.h"
+
+#include "kernel/parse.h"
+#include "kernel/print/expression.h"
+#include "kernel/print/print.h"
+#include "kernel/print/statement.h"
+#include "kernel/print/types.h"
+
+/* Adds a template argument, and returns its name. */
+static const char *add_argument(Printer *printer, const char *stem, TemplateArg arg)
+{
+    GArray *args = printer->target->data;
+    arg.name = g_intern_string(print_text(printer, "%s%u", stem, args->len + 1));
+    g_array_append_val(args, arg);
+    return arg.name;
+}
+
+static Code print_call(Printer *printer, const char *function, const Expr *expr)
+{
+    g_autoptr(GPtrArray) arguments = g_ptr_array_new();
+    if (expr->kind == EXPR_LOAD)
+        g_ptr_array_add(arguments, (char *)print_type(printer, expr->type));
+    for (unsigned i = 0; i < expr->operand_count; i++)
+        g_ptr_array_add(arguments, (char *)print_argument(printer, expr->operands[i]));
+    return (Code){ print_text(printer, "%s(%s)", printer_own_words(printer, function),
+                              print_list(printer, arguments)),
+                   PRECEDENCE_POSTFIX };
+}
+
+/* A plain name takes its type and its lanes from the operands. */
+static const char *operation_name(Printer *printer, const Expr *expr)
+{
+    const TypedOperation *typed = &expr->operation;
+    if (!expr->operand_count ||
+        type_equal(expr->operands[0]->type, type_vector(typed->dtype, typed->lanes)))
+        return typed->op->name;
+    if (expr->operands[0]->type.lanes == typed->lanes)
+        return print_text(printer, "%s_%s", typed->op->name, dtypes[typed->dtype].name);
+    return add_argument(printer, "SPREAD",
+                        arg_operation(NULL, operation_id(typed->op), typed->dtype, typed->lanes));
+}
+
+static Code leaf(const char *name)
+{
+    return (Code){ name, PRECEDENCE_POSTFIX };
+}
+
+static Code own_form(Printer *printer, const Expr *expr)
+{
+    switch (expr->kind) {
+    case EXPR_SPECIALIZED:
+        return leaf(
+            add_argument(printer, "CONSTANT", arg_specialized(NULL, expr->type.dtype, expr->bits)));
+    case EXPR_LIMIT:
+        return leaf(
+            add_argument(printer, "LIMIT", arg_limit(NULL, expr->limit.dtype, expr->limit.which)));
+    case EXPR_THREAD_ID:
+        return leaf(thread_id_names[expr->thread_id]);
+    case EXPR_CAST:
+        return expr->is_implicit ? print_expr(printer, expr->operands[0])
+                                 : print_call(printer, print_type(printer, expr->type), expr);
+    case EXPR_CONVERT:
+        return print_call(printer,
+                          add_argument(printer, "CONVERT", arg_conversion(NULL, expr->conversion)),
+                          expr);
+    case EXPR_OPERATION:
+    case EXPR_ATOMIC:
+        return print_call(printer, operation_name(printer, expr), expr);
+    case EXPR_LOAD:
+    case EXPR_STORE:
+        return print_call(printer, expr->kind == EXPR_LOAD ? "LOAD" : "STORE", expr);
+    case EXPR_IMAGE_READ:
+    case EXPR_IMAGE_WRITE:
+        return print_call(printer, expr->kind == EXPR_IMAGE_READ ? "READ_IMAGE" : "WRITE_IMAGE",
+                          expr);
+    default:
+        return (Code){ NULL };
+    }
+}
+
+static Code expression(Printer *printer, const Expr *expr)
+{
+    Code code = own_form(printer, expr);
+    code.dtype = expr->type.kind == TYPE_BOOL ? DTYPE_BOOL : expr->type.dtype;
+    return code;
+}
+
+static const char *declare_param(Printer *printer, unsigned index)
+{
+    const Param *param = kernel_param(printer->kernel, index);
+    const char *name = printer->param_names[index], *type = dtypes[param->type].name;
+    if (param_is_image(param))
+        type = add_argument(printer, "FORMAT",
+                            arg_image(NULL, param->kind, param->texels, param->address));
+    if (param->kind == PARAM_STRUCT)
+        type = print_type(printer, printer_param_type(printer, index));
+    if (param_is_buffer(param))
+        return print_text(printer, "%s %s %s[]", param->kind == PARAM_INPUT ? "in" : "out", type,
+                          name);
+    if (param->kind == PARAM_SHARED || param->kind == PARAM_WORDS)
+        return print_text(printer, "%s%s %s[%u]", param->kind == PARAM_SHARED ? "shared " : "",
+                          type, name, param->count);
+    return print_text(printer, "%s %s", type, name);
+}
+
+/* Functions go inside the body, where they can see the kernel's parameters. */
+static void entry_point(Printer *printer)
+{
+    const Kernel *kernel = printer->kernel;
+    const Tree *tree = kernel_tree(kernel, NULL);
+    GArray *args = g_array_set_size(printer->target->data, 0);
+    g_autoptr(GPtrArray) params = g_ptr_array_new(), names = g_ptr_array_new();
+    for (unsigned i = 0; i < kernel->params->len; i++)
+        g_ptr_array_add(params, (char *)declare_param(printer, i));
+    g_autoptr(GString) body = g_string_new(NULL);
+    for (const Function *function = tree->functions; function; function = function->next)
+        g_string_append(body, print_function(printer, function, 1));
+    g_string_append(body, print_body(printer, tree->body, 0));
+
+    for (unsigned i = 0; i < args->len; i++)
+        g_ptr_array_add(names, (char *)g_array_index(args, TemplateArg, i).name);
+    g_autofree char *name = print_entry_name(kernel);
+    g_string_append_printf(printer->source, "kernel %s%s(%s)\n{\n%s}\n", name,
+                           args->len ? print_text(printer, "<%s>", print_list(printer, names)) : "",
+                           print_list(printer, params), body->str);
+}
+
+static const Syntax syntax = {
+    .heading = "",
+    .is_kernel_language = true,
+    .types = {
+        [DTYPE_I32] = { .suffix = "" },
+        [DTYPE_I64] = { .suffix = "l" },
+        [DTYPE_U32] = { .suffix = "u" },
+        [DTYPE_U64] = { .suffix = "ul" },
+        [DTYPE_F16] = { .suffix = "hf" },
+        [DTYPE_F32] = { .suffix = "f" },
+        [DTYPE_F64] = { .suffix = "lf" },
+    },
+    .has_hex_floats = true,
+    .barrier = "BARRIER()",
+    .assertion = "static_assert($a)",
+    .function_qualifier = "",
+    .function_prefix = "",
+    .construct = print_constructor_call,
+    .expression = expression,
+    .entry_point = entry_point,
+};
+
+char *print_kernel_language(const Kernel *kernel, GArray *args)
+{
+    g_autoptr(GPtrArray) kernels = g_ptr_array_new();
+    g_ptr_array_add(kernels, (Kernel *)kernel);
+    return print_kernels(&(PrintTarget){ &syntax, .data = args }, kernels, NULL);
+}
