@@ -19,7 +19,7 @@ static bool launch_spoiled(FaultLaunch *launch, void (*spoil)(const ArgumentBloc
     size_t size = kernel_layout(kernel, 0, offsets);
     g_autofree uint8_t *bytes = dispatch_pack(&launch->dispatch, size, NULL);
     g_autofree uint8_t *intact = g_memdup2(bytes, size + 1);
-    spoil(&(ArgumentBlock){ kernel, launch->device->info, bytes, offsets, size });
+    spoil(&(ArgumentBlock){ kernel, launch->device->whole->info, bytes, offsets, size });
 
     g_autofree Value *values =
         g_memdup2(launch->dispatch.values, kernel->params->len * sizeof(Value));

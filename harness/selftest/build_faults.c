@@ -3,7 +3,8 @@
 
 static bool divides_longs(const Kernel *kernel)
 {
-    return kernel_has_binding(kernel, (FaultTarget){ BIND_BUILTIN, "div", TYPES_INTEGER64 });
+    return kernel_has_target(kernel,
+                             (FaultTarget){ EXPR_OPERATION, TYPES_INTEGER64, &operations[OP_DIV] });
 }
 
 static Binary *refuse_to_build(RealDevice *device, const CompileUnit *unit G_GNUC_UNUSED,

@@ -49,7 +49,8 @@ bool launch_unless(bool is_lost, const FaultLaunch *launch)
 
 size_t launch_buffer_bytes(const FaultLaunch *launch, unsigned param)
 {
-    void *size = g_hash_table_lookup(launch->device->sizes, launch->dispatch.values[param].memory);
+    void *size =
+        g_hash_table_lookup(launch->device->whole->sizes, launch->dispatch.values[param].memory);
     return GPOINTER_TO_SIZE(size) - (size_t)2 * BUFFER_GUARD;
 }
 

@@ -1,8 +1,15 @@
-/* The faults that `gpuconform selftest` plants. Each is a way for a driver to be wrong, and acts
- * on every kernel that it fits. It knows nothing of the case that runs. */
+/* The faults that `gpuconform selftest` plants. Each is a way for a driver to be wrong. A layer in
+ * the worker rewrites kernels before the real compiler sees them, and spoils arguments, launches
+ * and transfers. A fault acts on every kernel that it fits, and knows nothing of the case that
+ * runs.
+ *
+ * To add a fault, add a row to one of the tables. A new suite gets `faults_of_every_suite` by
+ * itself. If a fault survives, the suite needs a better input or check. No fault needs more than
+ * 2^31 elements, because the default depth has no such case. */
 #pragma once
 
-#include "backends/backend.h"
+#include "backends/device.h"
+#include "kernel/build.h"
 #include "reports/journal/run_records.h"
 
 /* The kinds that docs/selftest.md describes. */
@@ -36,21 +43,23 @@ typedef enum {
     LEGAL_ON_VULKAN_IF_F16_ROUNDS_FREELY,
 } Legality;
 
-/* The bindings that a fault replaces. A field that is 0 matches any, but `lanes` 0 is a scalar. */
+/* The expressions that a fault changes. A set of types that is 0 matches every type. EXPR_LITERAL
+ * matches only the values that a suite passes in, and EXPR_ASSIGN only stores to a buffer. */
 typedef struct {
-    BindingKind kind;
-    const char *names; /* of builtins, separated by spaces */
-    unsigned types;    /* for a conversion, the result's */
-    unsigned from;
-    unsigned lanes;
+    ExprKind kind;
+    /* The type that an operation works on. For other expressions it is that of the result, or that
+     * of the last operand if the result is not a number. */
+    unsigned types;
+    const Operation *op;
+    unsigned from;  /* the type of the operand of a cast or a conversion */
+    unsigned lanes; /* 0 for a scalar */
 } FaultTarget;
 
 /* The device under the fault layer. */
 typedef struct {
     const Backend *backend;
     Context *context;
-    const DeviceInfo *info;
-    GHashTable *sizes; /* of each Memory that is a buffer, guards included */
+    Device *whole; /* the device as the suites see it, with the layer */
     /* What has happened since the fault was planted. */
     unsigned launches; /* the present one included */
     bool has_refused;  /* a build has failed */
@@ -76,8 +85,8 @@ typedef struct {
     const char *name;
     const char *kind;
     const char *what;
-    /* Where to look for a case that notices. Faults that go into every suite have the rest of the
-     * pattern here, after the suite's name. */
+    /* A pattern that says where to look for a case that notices. Faults that go into every suite
+     * have the rest of the pattern here, after the suite's name. */
     const char *cases;
     const char *shows_as; /* the status that a case must end with; NULL for "fail" */
     Legality legality;
@@ -85,14 +94,15 @@ typedef struct {
     /* Optional: the only kernels that it fits. */
     bool (*fits)(const Kernel *kernel);
 
-    /* A fault of the compiler. `with` replaces the macros of `target`: it is in the dialect, with
-     * operands a to d and the $ names of rewrite.h. With `pattern`, it instead replaces the matches
-     * in the kernel's text. */
+    /* A fault of the compiler sets one of the five fields after `target`. The texts are
+     * expressions, with the names that kernel_parse_replacement describes. */
     FaultTarget target;
-    const char *pattern;
-    const char *with;
-    /* These change their argument, and say whether they did. */
-    bool (*alter_binding)(Binding *binding);
+    const char *with;         /* replaces the target */
+    const char *last_operand; /* replaces the target's last operand */
+    /* Returns the target's replacement, or NULL to keep it. */
+    Expr *(*alter_expr)(TreeBuilder *builder, Expr *expr);
+    /* These need no target. They change their argument, and return whether they did. */
+    bool (*alter_statement)(Stmt **link);
     bool (*alter_param)(Param *param);
 
     /* A fault of the runtime. Each calls fault_trigger when it does harm. */

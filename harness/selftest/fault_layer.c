@@ -21,7 +21,7 @@ static void faulty_list(Context *context, CompileUnit *unit)
         /* A kernel that has been freed may have had this address. */
         g_hash_table_remove(layer->fitted, kernel);
         if ((!fault->fits || fault->fits(kernel)) &&
-            (!fault_rewrites(fault) || rewrite_kernel(fault, &layer->real, kernel)))
+            (!fault_rewrites(fault) || fault_rewrite_kernel(fault, layer->real.whole, kernel)))
             g_hash_table_add(layer->fitted, kernel);
     }
     layer->real.backend->list(layer->real.context, unit);
@@ -101,7 +101,7 @@ bool fault_plant(Device *device, const char *name, GError **error)
 
     FaultLayer *layer = g_new(FaultLayer, 1);
     layer->fault = fault;
-    layer->real = (RealDevice){ device->backend, device->context, device->info, device->sizes };
+    layer->real = (RealDevice){ device->backend, device->context, device };
     layer->fitted = g_hash_table_new(NULL, NULL);
     layer_push(device, &layer->layer, fault_layer_free);
     Backend *backend = &layer->layer.backend;

@@ -77,7 +77,8 @@ static void cut_long_writes(RealDevice *device, size_t *bytes)
 
 static bool swaps(const Kernel *kernel)
 {
-    return kernel_has_binding(kernel, (FaultTarget){ BIND_BUILTIN, "atomic_cmpxchg" });
+    return kernel_has_target(kernel,
+                             (FaultTarget){ EXPR_ATOMIC, .op = &operations[OP_ATOMIC_CMPXCHG] });
 }
 
 /* The host hangs instead of the kernel, because a real endless kernel can force a GPU reset. */
