@@ -2,15 +2,16 @@
 # What changed between two runs.
 
 load ../lib/common
+load ../lib/null
 
 three+=(--no-batch)
 
 @test "regressions and fixes" {
-    on_pocl 0 "${three[@]}" -o right
-    with_ceil 'a == 1.5f ? a : ceil(a)'
-    on_pocl 1 "${three[@]}" -o wrong
-    with_ceil 'trunc(a)'
-    on_pocl 1 "${three[@]}" -o worse
+    on_driver 0 "${three[@]}" -o right
+    with_null_ceil 'a == 1.5f ? a : ceil(a)'
+    on_driver 1 "${three[@]}" -o wrong
+    with_null_ceil 'trunc(a)'
+    on_driver 1 "${three[@]}" -o worse
     exits 0 "$gpuconform" diff wrong wrong
     has out 'No change'
     exits 1 "$gpuconform" diff right wrong
@@ -27,10 +28,10 @@ three+=(--no-batch)
 
 @test "support cases and devices that come and go" {
     local two=(-t '^math\.abs\.f(32|64)\.v1$' --no-batch)
-    on_pocl 0 "${two[@]}" -o all
-    on_pocl 0 "${two[@]}" --without f64 -o less
-    on_pocl 0 "${two[@]}" -x f64 -o fewer
-    on_lavapipe 0 "${two[@]}" -o other
+    on_driver 0 "${two[@]}" -o all
+    on_driver 0 "${two[@]}" --without f64 -o less
+    on_driver 0 "${two[@]}" -x f64 -o fewer
+    on_other_driver 0 "${two[@]}" -o other
     exits 1 "$gpuconform" diff all less
     has out 'Lost support: 1'
     exits 0 "$gpuconform" diff less all
@@ -38,10 +39,10 @@ three+=(--no-batch)
     exits 1 "$gpuconform" diff all fewer
     has out 'Vanished cases: 1'
     exits 1 "$gpuconform" diff all other
-    has out 'opencl-pocl-cpu .*: the device has vanished'
-    exits 0 "$gpuconform" diff all other --pair opencl-pocl-cpu=vulkan-llvmpipe
-    exits 64 "$gpuconform" diff all other --pair opencl-pocl-cpu=nothing
-    has err 'it has: vulkan-llvmpipe'
+    has out 'null-one .*: the device has vanished'
+    exits 0 "$gpuconform" diff all other --pair null-one=null-two
+    exits 64 "$gpuconform" diff all other --pair null-one=nothing
+    has err 'it has: null-two'
     sed -i '$d' less/results.jsonl
     exits 1 "$gpuconform" diff less less
     has out 'The new run is incomplete'
@@ -49,25 +50,24 @@ three+=(--no-batch)
 
 @test "a legal loss of accuracy is drift" {
     local sqrt=(-t '^math\.sqrt\.f32\.v1$' --no-batch)
-    needs_pocl
-    exits 0 "$gpuconform" run --driver "old=$pocl" "${sqrt[@]}" -o exact
-    with_faults FAULT_FROM='(sqrt(a))' FAULT_TO='(a > 1 && a < 9 ? nextafter(sqrt(a), 0) : sqrt(a))'
-    exits 0 "$gpuconform" run --driver "new=$pocl" "${sqrt[@]}" -o rough
+    exits 0 "$gpuconform" run --driver "old=$driver" "${sqrt[@]}" -o exact
+    export FAULT_OP=sqrt FAULT_TO='a > 1 && a < 9 ? nextafter(sqrt(a), 0) : sqrt(a)'
+    exits 0 "$gpuconform" run --driver "new=$driver" "${sqrt[@]}" -o rough
     exits 0 "$gpuconform" diff exact rough
-    has out '^opencl-pocl-cpu-old .* -> opencl-pocl-cpu-new'
+    has out '^null-one-old .* -> null-one-new'
     has out 'less accurate: 1'
     has out 'math.sqrt.f32.v1  0\.[45].* -> 1\..* ulp'
     exits 1 "$gpuconform" diff exact rough --fail-on-drift
-    on_pocl 0 "${sqrt[@]}" --seed 2 -o reseeded
+    on_driver 0 "${sqrt[@]}" --seed 2 -o reseeded
     exits 0 "$gpuconform" diff exact reseeded --fail-on-drift
     has out 'only statuses are compared: seed was 1 and is now 2'
 }
 
 @test "a listed flake is no regression and an empty selection no success" {
-    on_pocl 0 "${three[@]}" -o right
-    with_ceil 'trunc(a)'
+    on_driver 0 "${three[@]}" -o right
+    with_null_ceil 'trunc(a)'
     echo ceil >flakes.txt
-    on_pocl 0 "${three[@]}" --flakes flakes.txt
+    on_driver 0 "${three[@]}" --flakes flakes.txt
     exits 0 "$gpuconform" diff right results
     has out 'Flakes: 1'
     exits 77 "$gpuconform" diff right results -t ciel

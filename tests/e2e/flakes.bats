@@ -2,6 +2,7 @@
 # Results that change from one attempt to the next.
 
 load ../lib/common
+load ../lib/null
 
 ceil=math.ceil.f32.v1
 
@@ -27,53 +28,53 @@ ceil=math.ceil.f32.v1
 
 @test "a driver that goes wrong only after some launches is red unless listed" {
     local fault each=(--no-batch -j1 -t '^math\.(abs|ceil)\.f32\.v1$')
-    on_pocl 0 "${each[@]}" -o before
+    on_driver 0 "${each[@]}" -o before
     echo ceil >flakes.txt
     for fault in drop-launch crash-launch; do
-        with_faults FAULT=$fault FAULT_AFTER=1
-        on_pocl 1 "${each[@]}"
+        export FAULT=$fault FAULT_AFTER=1
+        on_driver 1 "${each[@]}"
         has out "^FLAKE $ceil"
         exits 1 "$gpuconform" diff before results
         has out 'New flakes: 1'
         exits 0 "$gpuconform" baseline results -o known
         has err "not accepted: $ceil .* is a flake"
-        on_pocl 0 "${each[@]}" --flakes flakes.txt
+        on_driver 0 "${each[@]}" --flakes flakes.txt
     done
 }
 
 @test "devices must agree in every repeated run" {
     printf '%s\n' 'name: root' 'dtype: f32' 'inputs: {x: [1, 2, 3, 4]}' \
         'outputs: {y: {agree: true, ulp: 4}}' 'kernel: y[GID] = sqrt(x[GID]);' >agree.yaml
-    local both=(--driver "$pocl" --cases agree.yaml -t ^user)
-    with_faults FAULT=scribble-read FAULT_AFTER=4
+    local both=(--driver "$driver" --cases agree.yaml -t ^user)
+    export FAULT=scribble-read FAULT_AFTER=4
     on_lavapipe 0 "${both[@]}"
     on_lavapipe 1 "${both[@]}" --repeat 8
-    has out '^FLAKE user.root.f32  on opencl-pocl-cpu'
+    has out '^FLAKE user.root.f32  on null-one'
     has out 'values differ from'
     lacks results/results.jsonl '"(outputs|repeats)"'
 }
 
 @test "a crash that does not come back is a flake" {
     touch once
-    with_faults FAULT=crash-build FAULT_IN='(ceil(a))' FAULT_ONCE="$PWD/once"
-    on_pocl 1 "${three[@]}" --no-batch
+    export FAULT=crash-build FAULT_IN='ceil(' FAULT_ONCE="$PWD/once"
+    on_driver 1 "${three[@]}" --no-batch
     assert_equal "$(of $ceil '[.status, .attempt, .attempts[].status]')" '["crash",2,"pass"]'
     assert_equal "$(xpath 'count(//flakyError)')" 1
     junit_is_valid
 }
 
 @test "a listed flake may go wrong" {
-    with_ceil 'trunc(a)'
+    with_null_ceil 'trunc(a)'
     echo 'ceil\.f32' >flakes.txt
-    on_pocl 0 "${three[@]}" --no-batch --flakes flakes.txt
-    has results/opencl-pocl-cpu/results.csv "^$ceil,KnownFlake,"
+    on_driver 0 "${three[@]}" --no-batch --flakes flakes.txt
+    has results/null-one/results.csv "^$ceil,KnownFlake,"
     [[ $(xpath 'string(//skipped/@message)') == 'known flake'* ]]
 }
 
 @test "repeat finds a fault that one attempt misses" {
-    with_faults FAULT=drop-launch FAULT_IN='(ceil(a))' FAULT_AT=7
-    on_pocl 0 "${three[@]}" --no-batch
-    on_pocl 1 "${three[@]}" --no-batch --repeat 10
+    export FAULT=drop-launch FAULT_IN='ceil(' FAULT_AT=7
+    on_driver 0 "${three[@]}" --no-batch
+    on_driver 1 "${three[@]}" --no-batch --repeat 10
     assert_equal "$(of $ceil '[.status, .attempt, .attempts[].status]')" '["fail",7,"pass"]'
     assert_equal "$(of math.abs.f32.v1 '[.status, .attempt]')" '["pass",10]'
     junit_is_valid
@@ -105,27 +106,27 @@ ceil=math.ceil.f32.v1
 }
 
 @test "--max-fails stops a run that can be resumed" {
-    with_faults FAULT=drop-launch
-    on_pocl 1 "${three[@]}" --no-batch -j1 --max-fails 1
+    export FAULT=drop-launch
+    on_driver 1 "${three[@]}" --no-batch -j1 --max-fails 1
     assert_equal "$(records case .status)" fail
     has out 'incomplete: 1 of 3 cases have a result; it stopped at --max-fails 1'
-    assert_equal "$(grep -c ,Missing results/opencl-pocl-cpu/failures.csv)" 2
-    on_pocl 1 "${three[@]}" --no-batch --resume
+    assert_equal "$(grep -c ,Missing results/null-one/failures.csv)" 2
+    on_driver 1 "${three[@]}" --no-batch --resume
     assert_equal "$(records case .status) $(records end .record)" "fail fail fail end"
 }
 
 @test "a batch that fails to build once is a flake" {
-    on_pocl 0 "${three[@]}" -o before
+    on_driver 0 "${three[@]}" -o before
     touch once
-    with_faults FAULT=crash-build FAULT_IN='(ceil(a))' FAULT_ONCE="$PWD/once"
-    on_pocl 1 "${three[@]}"
+    export FAULT=crash-build FAULT_IN='ceil(' FAULT_ONCE="$PWD/once"
+    on_driver 1 "${three[@]}"
     assert_equal "$(records fault '[.status, .attempts[].status]') $(problems)" '["crash","pass"] '
     assert_equal "$(xpath 'count(//flakyError)') $(xpath 'count(//error)')" "1 1"
     junit_is_valid
     exits 1 "$gpuconform" diff before results
     touch once
     echo '^build math\.f32\.v1' >flakes.txt
-    on_pocl 0 "${three[@]}" --flakes flakes.txt
+    on_driver 0 "${three[@]}" --flakes flakes.txt
     assert_equal "$(<err)" ""
     exits 0 "$gpuconform" diff before results
 }

@@ -3,6 +3,7 @@
 
 bats_require_minimum_version 1.5.0
 load ../lib/common
+load ../lib/null
 
 # as_test STATUS COMMANDS: runs the commands as the body of a test, in a copy of this folder.
 as_test() {
@@ -53,9 +54,9 @@ is_caught() {
 
 # shellcheck disable=SC2016
 @test "a broken product is caught" {
-    with_ceil 'trunc(a)'
-    on_pocl 1 "${three[@]}" --no-batch
-    is_caught 'on_pocl 0 "${three[@]}" --no-batch'
+    with_null_ceil 'trunc(a)'
+    on_driver 1 "${three[@]}" --no-batch
+    is_caught 'on_driver 0 "${three[@]}" --no-batch'
     is_caught 'assert_equal "$(problems)" ""'
     is_caught 'lacks out ^FAIL'
     sed -i '2s/failures="1"/failures="0"/' results/junit.xml

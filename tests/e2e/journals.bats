@@ -2,6 +2,7 @@
 # Journals from other versions, damaged ones, and very large ones.
 
 load ../lib/common
+load ../lib/null
 
 refused() {
     exits 64 "$gpuconform" report bad -o results
@@ -10,7 +11,7 @@ refused() {
 }
 
 @test "what is no journal of this version is refused with the cause" {
-    on_pocl 0 "${three[@]}" --no-batch -o good
+    on_driver 0 "${three[@]}" --no-batch -o good
     mkdir bad
     refused 'cannot read bad/results.jsonl: No such file'
     cp good/junit.xml bad/results.jsonl
@@ -27,12 +28,12 @@ refused() {
     refused 'results.jsonl:4: the line is not a journal record'
     cat good/results.jsonl good/results.jsonl >bad/results.jsonl
     refused 'a second journal starts here'
-    sed 's|opencl-pocl-cpu|../up|g' good/results.jsonl >bad/results.jsonl
+    sed 's|null-one|../up|g' good/results.jsonl >bad/results.jsonl
     refused "results.jsonl:2: the device's id is not a valid name"
 }
 
 @test "unknown keys and records and Windows line ends change nothing" {
-    on_pocl 0 "${three[@]}" --no-batch -o good
+    on_driver 0 "${three[@]}" --no-batch -o good
     mkdir later
     { printf '\xef\xbb\xbf' && sed 's/}$/,"later":[1]}\r/; 2i {"record":"later"}' good/results.jsonl; } >later/results.jsonl
     exits 0 "$gpuconform" report later -o results
@@ -40,7 +41,7 @@ refused() {
 }
 
 @test "JUnit is split to stay within what GitLab takes" {
-    on_pocl 0 "${three[@]}" --no-batch -o good
+    on_driver 0 "${three[@]}" --no-batch -o good
     mkdir large
     jq -c 'if .record == "run" then del(.selected) elif .case == "math.abs.f32.v1"
            then ., (range(2000) as $i | .case += ".n\($i)" | .status = "error" | .log = "log\n" * 4000)

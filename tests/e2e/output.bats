@@ -2,76 +2,74 @@
 # The journal, JUnit, the terminal, and the program away from its build tree.
 
 load ../lib/common
+load ../lib/null
 
 one=(-t '^args\.scalar\.u32\.natural$' --no-batch)
 
 @test "the journal has its records in order" {
-    on_pocl 0 "${one[@]}" --seed 18446744073709551615
+    on_driver 0 "${one[@]}" --seed 18446744073709551615
     assert_equal "$(jq -r .record results/results.jsonl | uniq | paste -sd ' ')" "run device plan absent case end"
     assert_equal "$(records run '[.format, .seed, .depth]')" '[1,"18446744073709551615","quick"]'
     assert_equal "$(records case '[.device, .contract, .attempt, .checked > 0, .seconds >= 0]')" \
-        '["opencl-pocl-cpu","opencl",1,true,true]'
+        '["null-one","opencl",1,true,true]'
 }
 
 @test "JUnit keeps devices apart" {
-    on_pocl 0 --driver "b=$pocl" "${one[@]}"
+    on_driver 0 --driver "b=$driver" "${one[@]}"
     junit_is_valid
-    assert_equal "$(xpath '//testcase/@classname' | xargs)" "classname=opencl-pocl-cpu.args classname=opencl-pocl-cpu-b.args"
+    assert_equal "$(xpath '//testcase/@classname' | xargs)" "classname=null-one.args classname=null-one-b.args"
 }
 
 @test "an earlier run is moved aside" {
-    on_pocl 0 "${one[@]}"
+    on_driver 0 "${one[@]}"
     cp -r results first
     touch results/notes.txt
-    on_pocl 0 "${one[@]}"
+    on_driver 0 "${one[@]}"
     has out 'now in results/earlier/1'
-    on_pocl 0 "${one[@]}"
+    on_driver 0 "${one[@]}"
     diff -r -x .lock first results/earlier/1
     [[ -e results/notes.txt && -e results/earlier/2/results.jsonl ]]
 }
 
 @test "a folder that cannot be made gives 70" {
     touch file
-    on_pocl 70 "${one[@]}" -o file/results
+    on_driver 70 "${one[@]}" -o file/results
     has err 'cannot create the output folder file/results: Not a directory'
 }
 
 @test "a full disk gives 70 and a valid journal" {
-    needs_pocl
-    exits 70 prlimit --fsize=16384 "$gpuconform" run --driver "$pocl" -t '^math\.\w+\.f16'
+    exits 70 prlimit --fsize=16384 "$gpuconform" run --driver "$driver" -t '^math\.\w+\.f16'
     has err 'cannot write results/results.jsonl: File too large'
     [[ $(records case .status) == 'skip skip'* ]]
     assert_equal "$(records end .record)" ""
 }
 
 @test "a pipe gets plain lines and a table" {
-    on_pocl 0 "${one[@]}"
+    on_driver 0 "${one[@]}"
     lacks out $'[\r\e]'
     has out '^device +suite +pass +fail +skip'
-    has out '^opencl-pocl-cpu +args +1 +0 +0'
+    has out '^null-one +args +1 +0 +0'
 }
 
 @test "a terminal shows progress with the time left" {
-    with_faults FAULT=hang-launch FAULT_IN='(ceil(a))'
-    TERM=xterm exits 1 script -qec "'$gpuconform' run --driver $pocl --no-batch -j1 --timeout 10 \
+    export FAULT=hang-launch FAULT_IN='ceil('
+    TERM=xterm exits 1 script -qec "'$gpuconform' run --driver $driver --no-batch -j1 --timeout 10 \
         -t '^math.(abs|ceil).f32.v1\$'" /dev/null
     has out $'\r\e\\[K1 of 2 cases done, 0 unexpected, about [0-9]+:[0-9]{2} left'
-    has out 'opencl-pocl-cpu +math +1 +0 +0 +0 +0 +0 +1'
+    has out 'null-one +math +1 +0 +0 +0 +0 +0 +1'
 }
 
 @test "a reader that leaves does not cost the reports" {
-    needs_pocl
-    "$gpuconform" run --driver "$pocl" "${one[@]}" | true
+    "$gpuconform" run --driver "$driver" "${one[@]}" | true
     assert_equal "$(records end .record)" end
     junit_is_valid
 }
 
 @test "closed or full standard streams spoil nothing" {
-    needs_pocl
-    "$gpuconform" run --driver "$pocl" "${one[@]}" <&- >&- 2>&-
+    "$gpuconform" run --driver "$driver" "${one[@]}" <&- >&- 2>&-
     assert_equal "$(records case .status)" pass
     local status=0
-    "$gpuconform" devices --json --driver "$pocl" >/dev/full || status=$?
+    "$gpuconform" devices --json --driver "$driver" >/dev/full || status=$?
     assert_equal $status 70
 }
 

@@ -2,12 +2,12 @@
 # Runs that are killed, cut short or out of space, and then finished.
 
 load ../lib/common
+load ../lib/null
 
-some=(--driver "$pocl" -t '^math\.(abs|ceil|floor|sqrt|tanh)\.f32\.v1$' -t '^args\.scalar\.u(8|32)\.')
+some=(-t '^math\.(abs|ceil|floor|sqrt|tanh)\.f32\.v1$' -t '^args\.scalar\.u(8|32)\.')
 
 unbroken() {
-    with_ceil 'trunc(a)'
-    exits 1 "$gpuconform" run "${some[@]}" -o unbroken
+    on_driver 1 "${some[@]}" -o unbroken
 }
 
 is_alike() {
@@ -16,7 +16,7 @@ is_alike() {
 }
 
 finishes_alike() {
-    exits 1 "$gpuconform" run "${some[@]}" --resume
+    on_driver 1 "${some[@]}" --resume
     is_alike
 }
 
@@ -33,11 +33,13 @@ wait_for_lines() {
 }
 
 @test "a run killed at random points ends as an unbroken one" {
+    use_pocl
+    with_ceil 'trunc(a)'
     unbroken
     RANDOM=${KILL_SEED:-1}
     local round supervisor
     for ((round = 0; round < ${KILL_ROUNDS:-16}; round++)); do
-        MARK=$PWD "$gpuconform" run "${some[@]}" --resume >/dev/null 3>&- &
+        MARK=$PWD "$gpuconform" run --driver "$driver" "${some[@]}" --resume >/dev/null 3>&- &
         supervisor=$!
         wait_for_lines $supervisor $((RANDOM % 5))
         sleep "0.0$((RANDOM % 10))"
@@ -54,12 +56,14 @@ wait_for_lines() {
 }
 
 @test "a worker that is killed changes no result" {
+    use_pocl
+    with_ceil 'trunc(a)'
     unbroken
     RANDOM=${KILL_SEED:-1}
     local round supervisor worker kills=0
     for ((round = 0; round < 4; round++)); do
         rm -rf results
-        "$gpuconform" run "${some[@]}" -j1 >/dev/null 3>&- &
+        "$gpuconform" run --driver "$driver" "${some[@]}" -j1 >/dev/null 3>&- &
         supervisor=$!
         wait_for_lines $supervisor $((round ? 3 + RANDOM % 6 : 0))
         until worker=$(pgrep -P $supervisor) || ! kill -0 $supervisor; do :; done
@@ -72,6 +76,7 @@ wait_for_lines() {
 }
 
 @test "a journal cut at any byte is finished" {
+    with_null_ceil 'trunc(a)'
     unbroken
     local size cut
     size=$(stat -c %s unbroken/results.jsonl)
@@ -88,11 +93,12 @@ wait_for_lines() {
 }
 
 @test "a run that ran out of space is finished" {
+    with_null_ceil 'trunc(a)'
     unbroken
     local status=0
-    "$gpuconform" run "${some[@]}" -j1 >/dev/null 2>err 3>&- &
+    # Each launch is slowed, so that the limit comes before the run ends.
+    FAULT=slow-launch "$gpuconform" run --driver "$driver" "${some[@]}" -j1 >/dev/null 2>err 3>&- &
     wait_for_lines $! 1
-    # Its workers keep their limit, as the driver's cache is on another disk.
     prlimit --pid $! --fsize=6000:unlimited
     wait $! || status=$?
     assert_equal $status 70
@@ -102,6 +108,7 @@ wait_for_lines() {
 }
 
 @test "a sweep goes on from its last range" {
+    use_pocl
     local sweep=(run --driver "$pocl" -t '^math\.ceil\.f32\.v1$' --depth exhaustive
         --range 0x3f000000:0x40ffffff)
     with_ceil 'a == 0.5f || a == 6.5f ? a : ceil(a)'
@@ -124,26 +131,26 @@ wait_for_lines() {
 }
 
 @test "other settings or another driver are refused and nothing is touched" {
-    on_pocl 0 "${three[@]}" --no-batch
+    on_driver 0 "${three[@]}" --no-batch
     sed -i '$d' results/results.jsonl
     cp results/results.jsonl before
-    on_pocl 64 "${three[@]}" --resume --seed 2
+    on_driver 64 "${three[@]}" --resume --seed 2
     has err 'seed was 1 and is now 2; no-batch was true and is now false'
-    on_pocl 64 "${three[@]}" --no-batch --resume -t sqrt
+    on_driver 64 "${three[@]}" --no-batch --resume -t sqrt
     has err 'the selection of cases .* differs'
     echo abs >skips.txt
-    on_pocl 64 "${three[@]}" --no-batch --resume --skips skips.txt
+    on_driver 64 "${three[@]}" --no-batch --resume --skips skips.txt
     has err 'the content of --baseline, --skips or --flakes differs'
-    on_lavapipe 64 "${three[@]}" --no-batch --resume
-    has err 'the run had the device opencl-pocl-cpu, which is not here'
-    on_lavapipe 64 --driver "$pocl" "${three[@]}" --no-batch --resume
-    has err 'the run did not have the device vulkan-llvmpipe'
-    with_faults FAULT=hostile
-    on_pocl 64 "${three[@]}" --no-batch --resume
+    on_other_driver 64 "${three[@]}" --no-batch --resume
+    has err 'the run had the device null-one, which is not here'
+    on_other_driver 64 --driver "$driver" "${three[@]}" --no-batch --resume
+    has err 'the run did not have the device null-two'
+    export FAULT=hostile
+    on_driver 64 "${three[@]}" --no-batch --resume
     has err 'has another driver: driver_version was .* and is now <b>'
     cmp before results/results.jsonl
 
     without_faults
-    on_pocl 0 "${three[@]}" --no-batch --resume -j1 --timeout 500
+    on_driver 0 "${three[@]}" --no-batch --resume -j1 --timeout 500
     has out 'Resuming: 3 results are kept'
 }

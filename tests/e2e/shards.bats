@@ -2,13 +2,14 @@
 # Splitting a run, and merging runs.
 
 load ../lib/common
+load ../lib/null
 
 three+=(--no-batch)
 
 run_shards() {
     local shard
     for ((shard = 1; shard <= $1; shard++)); do
-        "$gpuconform" run --driver "$pocl" "${@:2}" --shard "$shard/$1" -o "shard$shard" || (($? == 1))
+        "$gpuconform" run --driver "$driver" "${@:2}" --shard "$shard/$1" -o "shard$shard" || (($? == 1))
     done
 }
 
@@ -32,7 +33,7 @@ run_shards() {
     assert_equal "$(CI_NODE_INDEX=2 CI_NODE_TOTAL=3 "$gpuconform" list)" "$("$gpuconform" list)"
     assert_equal "$(CI_NODE_TOTAL=1 "$gpuconform" list --shard auto)" "$("$gpuconform" list)"
     exits 64 env CI_NODE_INDEX=4 CI_NODE_TOTAL=3 "$gpuconform" list --shard auto
-    CI_NODE_INDEX=2 CI_NODE_TOTAL=3 on_pocl 0 "${three[@]}"
+    CI_NODE_INDEX=2 CI_NODE_TOTAL=3 on_driver 0 "${three[@]}"
     assert_equal "$(records case .status)" "pass pass pass"
 
     in_array() {
@@ -52,31 +53,32 @@ run_shards() {
 }
 
 @test "merged shards are the whole run even with empty ones" {
-    with_ceil 'trunc(a)'
-    on_pocl 1 "${three[@]}" --require pocl -o whole
-    run_shards 5 "${three[@]}" --require pocl
+    with_null_ceil 'trunc(a)'
+    on_driver 1 "${three[@]}" --require one -o whole
+    run_shards 5 "${three[@]}" --require one
     assert_equal "$(grep -L '"record":"case"' shard?/results.jsonl | wc -l)" 2
     exits 1 "$gpuconform" report shard? -o results
     assert_equal "$(verdicts results)" "$(verdicts whole)"
     assert_equal "$(records end .record)$(records fault .name)" end
-    cmp {whole,results}/opencl-pocl-cpu/failures.csv
+    cmp {whole,results}/null-one/failures.csv
     junit_is_valid
-    on_pocl 0 "${three[@]}" --baseline results --shard 1/2 -o next
-    on_pocl 64 "${three[@]}" --baseline shard1 -o next
+    on_driver 0 "${three[@]}" --baseline results --shard 1/2 -o next
+    on_driver 64 "${three[@]}" --baseline shard1 -o next
 }
 
 @test "an empty shard exits 0 and the merge applies require" {
     local skipped=(-t '^math\.abs\.f64\.v1$' --without f64)
-    on_pocl 0 "${skipped[@]}" --require pocl --shard 1/2 -o shard1
-    on_pocl 0 "${skipped[@]}" --require pocl --shard 2/2 -o shard2
+    on_driver 0 "${skipped[@]}" --require one --shard 1/2 -o shard1
+    on_driver 0 "${skipped[@]}" --require one --shard 2/2 -o shard2
     exits 1 "$gpuconform" report shard? -o results
-    assert_equal "$(records fault .name)" "require pocl"
+    assert_equal "$(records fault .name)" "require one"
 }
 
 @test "a sweep is cut into ranges and put together again" {
+    use_pocl
     local sweep=(-t '^math\.(ceil|exp)\.f32\.v1$' --depth exhaustive --range 0x3f000001:0x40ffff00)
     with_ceil 'a == 0.75f || a > 7.9f ? a : ceil(a)'
-    on_pocl 1 "${sweep[@]}" -o whole
+    on_driver 1 "${sweep[@]}" -o whole
     run_shards 5 "${sweep[@]}"
     (($(cat shard?/results.jsonl | grep -c '"part"') >= 4))
     exits 1 "$gpuconform" report shard? -o results
@@ -97,16 +99,16 @@ run_shards() {
     run_shards 3 "${three[@]}"
     exits 0 "$gpuconform" report shard? -o results
     exits 1 "$gpuconform" report shard1 -o results
-    has out 'shards of opencl-pocl-cpu: missing: shard 2/3, 3/3'
+    has out 'shards of null-one: missing: shard 2/3, 3/3'
     assert_equal "$(records end .record)" ""
     junit_is_valid
     mkdir never-began
     exits 1 "$gpuconform" report shard1 never-began shard3 -o results
     has out 'missing: shard 2/3$'
     exits 1 "$gpuconform" report shard? shard2 -o results
-    has out 'shard 2/3 of opencl-pocl-cpu: it is there twice'
+    has out 'shard 2/3 of null-one: it is there twice'
 
-    on_pocl 0 "${three[@]}" --shard 2/3 --seed 9 -o foreign
+    on_driver 0 "${three[@]}" --shard 2/3 --seed 9 -o foreign
     exits 1 "$gpuconform" report shard1 foreign shard3 -o results
     has out 'does not belong with .*: seed was 1 and is now 9'
     mkdir lossy doubled
@@ -122,13 +124,13 @@ run_shards() {
 }
 
 @test "other machines and nights are merged side by side" {
-    on_pocl 0 "${three[@]}" -o monday
-    on_pocl 0 "${three[@]}" -o tuesday
-    on_pocl 0 -t '^math\.sqrt\.f32\.v1$' --no-batch -o more
-    on_lavapipe 0 "${three[@]}" -o elsewhere
+    on_driver 0 "${three[@]}" -o monday
+    on_driver 0 "${three[@]}" -o tuesday
+    on_driver 0 -t '^math\.sqrt\.f32\.v1$' --no-batch -o more
+    on_other_driver 0 "${three[@]}" -o elsewhere
     exits 0 "$gpuconform" report monday more tuesday elsewhere -o results
-    assert_equal "$(records device .id)" "opencl-pocl-cpu opencl-pocl-cpu-run2 vulkan-llvmpipe"
-    assert_equal "$(cat results/*/results.csv | wc -l) $(wc -l <results/opencl-pocl-cpu/results.csv)" "10 4"
+    assert_equal "$(records device .id)" "null-one null-one-run2 null-two"
+    assert_equal "$(cat results/*/results.csv | wc -l) $(wc -l <results/null-one/results.csv)" "10 4"
     junit_is_valid
 
     cp results/junit.xml before.xml
@@ -139,10 +141,9 @@ run_shards() {
 }
 
 @test "the Slurm merge does not pass off old results for a refused shard" {
-    needs_pocl
     export GPUCONFORM=$gpuconform SLURM_ARRAY_TASK_ID=1
     local jobs=$source_dir/nightly/slurm
-    local shard=(bash "$jobs/shard.sbatch" night 1 --driver "$pocl" "${three[@]}")
+    local shard=(bash "$jobs/shard.sbatch" night 1 --driver "$driver" "${three[@]}")
     exits 0 "${shard[@]}"
     exits 64 "${shard[@]}" --seed 2
     exits 1 bash "$jobs/merge.sbatch" night

@@ -2,6 +2,7 @@
 # The shipped job array, on a Slurm of one node that listens on loopback.
 
 load ../lib/common
+load ../lib/null
 
 free_port() {
     local port=$((20000 + RANDOM % 10000))
@@ -55,9 +56,8 @@ status_of() {
 }
 
 @test "a job array and its merge give the whole run" {
-    needs_pocl
     start_slurm
-    local options=(--driver "$pocl" "${three[@]}" --no-batch) job
+    local options=(--driver "$driver" "${three[@]}" --no-batch) job
     export GPUCONFORM=$gpuconform
     exits 0 "$gpuconform" run "${options[@]}" -o whole
     job=$("$source_dir/nightly/slurm/submit.sh" night 3 "${options[@]}")

@@ -2,12 +2,13 @@
 # Drivers that crash, hang or fail, and runs that are stopped.
 
 load ../lib/common
+load ../lib/null
 
 ceil='(ceil(a))'
 
 # The other two cases of the batch still get their verdicts.
 costs_only_ceil() {
-    on_pocl 1 "${three[@]}" "${@:2}"
+    on_driver 1 "${three[@]}" "${@:2}"
     assert_equal "$(problems)" "math.ceil.f32.v1=$1"
     assert_equal "$(of math.abs.f32.v1 .status) $(of math.floor.f32.v1 .status)" "pass pass"
     assert_equal "$(records fault .name)" ""
@@ -16,6 +17,7 @@ costs_only_ceil() {
 }
 
 @test "a kernel that crashes costs one case" {
+    use_pocl
     with_faults FAULT_FROM="$ceil" FAULT_TO='(results[(size_t)count << 31] = a)'
     # AddressSanitizer would turn the signal into an exit.
     ASAN_OPTIONS=${ASAN_OPTIONS-}:handle_segv=0 costs_only_ceil crash
@@ -23,6 +25,7 @@ costs_only_ceil() {
 }
 
 @test "a kernel that hangs costs one case" {
+    use_pocl
     with_faults FAULT_FROM="$ceil" \
         FAULT_TO='({ while (((volatile __global float *)results)[-1] != 1) {} a; })'
     # One spinning thread leaves the other cores to the other tests.
@@ -31,25 +34,27 @@ costs_only_ceil() {
 }
 
 @test "a failed build is split down to one case and keeps its log" {
-    with_faults FAULT_FROM="$ceil" FAULT_TO='(no_such_function(a))'
+    with_null_ceil 'no_such_function(a)'
     costs_only_ceil error
     [[ $(xpath 'string(//error)') == *no_such_function* ]]
 }
 
 @test "a compiler that crashes costs one case and its bytes stay text" {
-    with_faults FAULT=crash-build FAULT_IN="$ceil"
+    export FAULT=crash-build FAULT_IN='ceil('
     costs_only_ceil crash
     [[ $(xpath 'string(//error)') == *'last words <b>&"]]>\x01\x1b[31m\xff\xfe\xef\xbf\xbf=1+1'* ]]
     lacks out $'\e'
 }
 
 @test "a failed launch costs one case" {
+    use_pocl
     with_faults FAULT=fail-launch FAULT_IN="$ceil"
     costs_only_ceil error
     has out 'clEnqueueNDRangeKernel failed: CL_OUT_OF_RESOURCES'
 }
 
 @test "a lost OpenCL device costs one case" {
+    use_pocl
     with_faults FAULT=lose-device FAULT_IN="$ceil"
     costs_only_ceil error
     has out 'device lost'
@@ -64,16 +69,16 @@ costs_only_ceil() {
 }
 
 @test "a failure that needs its batch is reported as that" {
-    with_faults FAULT_FROM="$ceil" FAULT_TO='(trunc(a))' FAULT_BESIDE='(floor(a))'
+    with_null_ceil 'trunc(a)' FAULT_BESIDE='floor('
     costs_only_ceil fail
     assert_equal "$(of math.ceil.f32.v1 .only_in_batch)" true
 }
 
 @test "a batch that fails to build only as a whole is a fault" {
-    with_faults FAULT=fail-build FAULT_IN='(acos(a))' FAULT_BESIDE='(tanh(a))'
-    on_pocl 1 "${three[@]}"
+    export FAULT=fail-build FAULT_IN='acos(' FAULT_BESIDE='tanh('
+    on_driver 1 "${three[@]}"
     assert_equal "$(problems)" ""
-    assert_equal "$(records fault .name)" "build math.f32.v1 on opencl-pocl-cpu"
+    assert_equal "$(records fault .name)" "build math.f32.v1 on null-one"
     junit_is_valid
 }
 
@@ -98,22 +103,22 @@ costs_only_ceil() {
 }
 
 @test "a device that cannot be opened leaves no case without a result" {
-    with_faults FAULT=crash-open
-    on_pocl 1 "${three[@]}"
+    export FAULT=crash-open
+    on_driver 1 "${three[@]}"
     assert_equal "$(records case .status)" "error error error"
     has out 'the device could not be opened'
     junit_is_valid
 }
 
 @test "a crash at the end is not lost" {
-    with_faults FAULT=crash-close
-    on_pocl 1 "${three[@]}"
-    assert_equal "$(records case .status) $(records fault .name)" "pass pass pass close opencl-pocl-cpu"
+    export FAULT=crash-close
+    on_driver 1 "${three[@]}"
+    assert_equal "$(records case .status) $(records fault .name)" "pass pass pass close null-one"
 }
 
 @test "a hostile device name stays text" {
-    with_faults FAULT=hostile
-    on_pocl 0 "${three[@]}"
+    export FAULT=hostile
+    on_driver 0 "${three[@]}"
     junit_is_valid
     assert_equal "$(xpath 'string(//property[@name="device"]/@value)')" '<b>&"]]>\x01\x1b[31m\xff\xfe\xef\xbf\xbf=1+1'
     lacks out $'\e'
@@ -121,8 +126,8 @@ costs_only_ceil() {
 
 # Starts a run that finishes one case and then hangs in two processes.
 start_hanging_run() {
-    with_faults FAULT=hang-launch FAULT_IN="$ceil"
-    MARK=$PWD env --default-signal=INT "$gpuconform" run --driver "$pocl" "${three[@]}" --no-batch -j1 >out 3>&- &
+    export FAULT=hang-launch FAULT_IN='ceil('
+    MARK=$PWD env --default-signal=INT "$gpuconform" run --driver "$driver" "${three[@]}" --no-batch -j1 >out 3>&- &
     supervisor=$!
     until grep -qs '"case":"math.abs' results/results.jsonl &&
         [[ $(pgrep -c -P "$(pgrep -P $supervisor | head -n 1)" gpuconform 2>&1) == 1 ]]; do
@@ -154,6 +159,6 @@ stops_cleanly_on() {
 
 @test "two runs cannot share a folder" {
     start_hanging_run
-    exits 64 "$gpuconform" run --driver "$pocl" "${three[@]}"
+    exits 64 "$gpuconform" run --driver "$driver" "${three[@]}"
     has err 'another run is writing to results'
 }
