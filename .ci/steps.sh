@@ -44,24 +44,40 @@ optimised_only=(
     tests/soundness/flat.bats
 )
 
-# The whole default runs and the unit tests are in both steps, since the sanitizers' step thins them out.
+# The Bats files that are not in that list.
+other_files() {
+    make -s --no-print-directory -C "$top/build" others \
+        --eval "others:; @echo \$(filter-out ${optimised_only[*]},\$(bats_tests))"
+}
+
+# The sanitizers' step runs the short tests of the other files, and this step runs all the rest.
 step_tests() {
-    make -s -C build check TESTS="tests/e2e/drivers.bats tests/unit.sh ${optimised_only[*]}"
+    local status=0 with_long_tests
+    make -s -C build check LONG=yes TESTS="tests/e2e/drivers.bats ${optimised_only[*]} tests/unit.sh" || status=1
+    with_long_tests=$(other_files | xargs grep -l 'bats test_tags=long' | grep -v /drivers.bats | xargs)
+    make -s -C build check BATS_FLAGS='--filter-tags long' TESTS="$with_long_tests" || status=1
+    return "$status"
+}
+
+# A sanitizer's build takes less than half the time at -O0, so only the numeric code is optimised.
+check_with_sanitizer() {
+    G_SLICE=always-malloc make -s check "$@" \
+        --eval 'base/%.lo references/%.o kernel/interpreter/%.lo: CFLAGS += -O1'
 }
 
 step_sanitizers() {
-    enter sanitizers -C --enable-sanitizers CC=clang CFLAGS='-O1 -gline-tables-only'
     local others
-    others=$(make -s --no-print-directory --eval "others:; @echo \$(filter-out ${optimised_only[*]},\$(TESTS))" others)
-    G_SLICE=always-malloc UNIT_THINNING=16 WHOLE_RUN_SHARD=1/8 make -s check TESTS="${others:?}"
+    others=$(other_files)
+    enter sanitizers -C --enable-sanitizers CC=clang CFLAGS='-O0 -gline-tables-only'
+    check_with_sanitizer UNIT_THINNING=16 TESTS="${others:?} tests/unit.sh"
     each_alone "$top"
 }
 
 step_threads() {
     # shellcheck disable=SC2046
-    enter threads --enable-sanitizers=thread CFLAGS='-O1 -g1' $(only opencl)
-    export G_SLICE=always-malloc TSAN_OPTIONS="suppressions='$top/tests/soundness/threads.supp'"
-    CK_RUN_SUITE=error_stats UNIT_THINNING=8 make -s check TESTS='tests/soundness/threads.bats tests/unit.sh'
+    enter threads --enable-sanitizers=thread CFLAGS='-O0 -g1' $(only opencl)
+    export TSAN_OPTIONS="suppressions='$top/tests/soundness/threads.supp'"
+    CK_RUN_SUITE=error_stats check_with_sanitizer TESTS='tests/soundness/threads.bats tests/unit.sh'
 }
 
 step_aarch64() {
@@ -95,7 +111,7 @@ step_release() {
     local archive
     archive=$top/build/$(build/gpuconform --version | tr ' ' -).tar.gz
     make -s -C build distcheck DISTCHECK_CONFIGURE_FLAGS='CFLAGS=-O0 --disable-dependency-tracking' \
-        TESTS='tests/e2e/manual.bats tests/e2e/output.bats'
+        LONG=yes TESTS='tests/e2e/manual.bats tests/e2e/output.bats'
     echo "Tracked, and not in the archive:"
     if LC_ALL=C comm -23 <(git ls-files | grep -vE '(^|/)\.' | LC_ALL=C sort) \
         <(tar -tzf "$archive" | cut -d / -f 2- | LC_ALL=C sort) | grep .; then false; fi

@@ -28,4 +28,4 @@ uninstall-local:
 		rm -f "$(DESTDIR)$(docdir)/$$page"; \
 	done
 
-driver_tests += tests/e2e/manual.bats
+bats_tests += tests/e2e/manual.bats

@@ -31,36 +31,66 @@ unit_sources = \
 	tests/unit/verdicts_test.c \
 	tests/unit/verdicts_vulkan_test.c
 
-# The end-to-end tests come first, and the longest of them first, for `make -j check`.
-driver_tests = \
+# The slowest files come first, for `make -j check`.
+bats_tests = \
 	tests/e2e/drivers.bats \
-	tests/e2e/survival.bats \
-	tests/e2e/null.bats \
+	tests/e2e/repro.bats \
+	tests/e2e/every_kernel.bats \
+	tests/e2e/selftest.bats \
 	tests/e2e/verdicts.bats \
-	tests/e2e/resume.bats \
-	tests/e2e/shards.bats \
-	tests/e2e/slurm.bats \
-	tests/e2e/baselines.bats \
-	tests/e2e/acceptance.bats \
-	tests/e2e/flakes.bats \
-	tests/e2e/host.bats \
-	tests/e2e/helpers.bats \
-	tests/e2e/diff.bats \
-	tests/e2e/journals.bats \
-	tests/e2e/sweeps.bats \
+	tests/e2e/repro_apis.bats \
 	tests/e2e/calls.bats \
-	tests/e2e/output.bats \
+	tests/e2e/sweeps.bats \
+	tests/e2e/survival.bats \
+	tests/e2e/targets.bats \
+	tests/e2e/jit.bats \
+	tests/e2e/resume.bats \
+	tests/e2e/runtimes.bats \
+	tests/e2e/signatures.bats \
+	tests/e2e/acceptance.bats \
+	tests/e2e/baselines.bats \
+	tests/e2e/flakes.bats \
+	tests/e2e/shards.bats \
+	tests/e2e/null.bats \
 	tests/e2e/devices.bats \
-	tests/e2e/commands.bats
-TESTS = $(driver_tests)
+	tests/e2e/native.bats \
+	tests/e2e/page.bats \
+	tests/e2e/slurm.bats \
+	tests/e2e/host.bats \
+	tests/e2e/output.bats \
+	tests/e2e/journals.bats \
+	tests/e2e/helpers.bats \
+	tests/e2e/gaps.bats \
+	tests/e2e/commands.bats \
+	tests/e2e/diff.bats
+
+# `make check` leaves out these files and the tests that are tagged `long`, and it takes a sample of
+# the default runs and of the unit tests' long loops. `make check LONG=yes` runs everything.
+long_tests = \
+	tests/e2e/every_kernel.bats \
+	tests/e2e/page.bats \
+	tests/e2e/repro.bats \
+	tests/e2e/slurm.bats \
+	tests/fuzz/fuzz.bats \
+	tests/soundness/flat.bats
+short_run = $(if $(filter yes,$(LONG)),,yes)
+BATS_FLAGS = $(if $(short_run),--filter-tags '!long')
+UNIT_THINNING ?= $(if $(short_run),8)
+WHOLE_RUN_SHARD ?= $(if $(short_run),1/8)
+# Automake cannot follow make's functions. It reads the first line, and leaves the second to make.
+chosen_tests = $(bats_tests)
+override chosen_tests = $(filter-out $(if $(short_run),$(long_tests)),$(bats_tests))
+
+TESTS = $(chosen_tests)
 TEST_EXTENSIONS = .bats .sh
 SH_LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/build-aux/tap-driver.sh
 AM_SH_LOG_DRIVER_FLAGS = --comments
 BATS_LOG_DRIVER = $(SH_LOG_DRIVER)
 AM_BATS_LOG_DRIVER_FLAGS = --comments --ignore-exit
-BATS_LOG_COMPILER = bats --tap
-AM_TESTS_ENVIRONMENT = export BUILD_DIR='$(abs_builddir)';
-EXTRA_DIST += $(driver_tests) tests/unit.sh tests/lib/common.bash \
+BATS_LOG_COMPILER = bats --tap $(BATS_FLAGS)
+AM_TESTS_ENVIRONMENT = export BUILD_DIR='$(abs_builddir)' UNIT_THINNING='$(UNIT_THINNING)' \
+	WHOLE_RUN_SHARD='$(WHOLE_RUN_SHARD)';
+EXTRA_DIST += $(bats_tests) tests/unit.sh tests/lib \
 	tests/bench/batching.sh tests/bench/sweep.sh tests/bench/merge.sh tests/bench/parse_lines.c \
 	tests/bench/tables.sh tests/bench/tables.jq tests/bench/skips.sh
 
@@ -92,8 +122,6 @@ tests_vulkan_shim_la_LDFLAGS = $(fault_ldflags)
 tests_vulkan_shim_la_LIBADD = $(GLIB_LIBS)
 endif
 
-driver_tests += tests/e2e/repro.bats tests/e2e/repro_apis.bats
-EXTRA_DIST += tests/lib/reproducers.bash
 if HAVE_CUDA
 check_LTLIBRARIES += tests/cuda-mock.la
 tests_cuda_mock_la_SOURCES = tests/faults/cuda_mock.c
@@ -110,7 +138,6 @@ tests_hip6_mock_la_CPPFLAGS = $(AM_CPPFLAGS) -DROCM6
 tests_hip6_mock_la_LDFLAGS = $(fault_ldflags)
 endif
 
-driver_tests += tests/e2e/page.bats tests/e2e/gaps.bats
 EXTRA_DIST += \
 	tests/bench/report.sh \
 	tests/browser/.npmrc \
@@ -125,15 +152,11 @@ EXTRA_DIST += \
 	tests/browser/real.test.js \
 	tests/browser/tsconfig.json
 
-driver_tests += tests/e2e/every_kernel.bats tests/e2e/jit.bats tests/e2e/native.bats \
-	tests/e2e/runtimes.bats tests/e2e/signatures.bats tests/e2e/targets.bats
-EXTRA_DIST += tests/bench/targets.sh tests/lib/compilers.bash tests/lib/mocks.bash tests/faults/mock.h
+EXTRA_DIST += tests/bench/targets.sh tests/faults/mock.h
 check_LTLIBRARIES += tests/rtc-shim.la
 tests_rtc_shim_la_SOURCES = tests/faults/rtc_shim.c
 tests_rtc_shim_la_LDFLAGS = $(fault_ldflags)
 tests_rtc_shim_la_LIBADD = $(GLIB_LIBS)
-
-driver_tests += tests/e2e/selftest.bats
 
 include backends/null/Makefile.am
 include tests/cases/Makefile.am

@@ -1,4 +1,4 @@
-driver_tests += tests/fuzz/fuzz.bats tests/cases/blame.bats tests/cases/reading.bats tests/cases/running.bats
+bats_tests += tests/fuzz/fuzz.bats tests/cases/blame.bats tests/cases/reading.bats tests/cases/running.bats
 EXTRA_DIST += \
 	tests/cases/generators.txt \
 	tests/cases/generators.yaml \

@@ -25,6 +25,7 @@ as_described() {
     [[ ! -e wrong ]] || fail "$(<wrong)"
 }
 
+# bats test_tags=long
 @test "a mistake in a case file is named" {
     as_described mistakes.yaml
 }
@@ -37,6 +38,7 @@ as_described() {
     as_described launches.yaml
 }
 
+# bats test_tags=long
 @test "a case with values that were not judged does not pass" {
     as_described unjudged.yaml
 }

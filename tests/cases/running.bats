@@ -157,10 +157,12 @@ compiles_for() {
     assert_equal "$(records case '.log | capture("cases.yaml[:(](?<line>[0-9]+)").line')" "22 7"
 }
 
+# bats test_tags=long
 @test "cases compile as CUDA" {
     compiles_for sm_90 cuda-sm-90
 }
 
+# bats test_tags=long
 @test "cases compile as HIP" {
     compiles_for gfx906 hip-gfx906
 }
@@ -294,6 +296,7 @@ reproduces() {
     VK_ICD_FILENAMES=$lavapipe OCL_ICD_VENDORS=$pocl exits 1 "$1-$2/repro"
 }
 
+# bats test_tags=long
 @test "failures have reproducers" {
     write_disagreement 3
     one_case narrowed 'formula: "min(x, 2)", ulp: 1' 'y[GID] = x[GID];'

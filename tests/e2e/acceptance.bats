@@ -168,7 +168,7 @@ accept_a_small_bug() {
     "$gpuconform" list | grep -v f16 >ran
     {
         grep -E '"record":"(run|device)"' small/results.jsonl
-        "$gpuconform" list | jq -Rc --arg id $id \
+        "$gpuconform" list | jq -Rc --arg id "$id" \
             '{record: "case", device: $id, case: ., status: (if test("f16") then "skip" else "pass" end)}'
     } >large/results.jsonl
     exits 0 "$gpuconform" baseline large -o known.csv

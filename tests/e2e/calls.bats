@@ -147,6 +147,7 @@ ones_for() {
     has out '^(allowed|forbidden|undefined)'
 }
 
+# bats test_tags=long
 @test "every operation of the suites is taken or explained" {
     local op type ones status pattern
     operations >all
@@ -168,6 +169,7 @@ ones_for() {
 
 # The operations of math, convert and integer each share one path, which other tests take. A case
 # that ignored the operands would pass without showing a value.
+# bats test_tags=long
 @test "eval gives a value for each operation of the other suites" {
     needs_lavapipe
     local op type ones status

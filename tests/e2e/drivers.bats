@@ -58,6 +58,7 @@ on_oclgrind() {
 }
 
 # Oclgrind interprets, so this takes each kind of kernel and leaves out the long inputs.
+# bats test_tags=long
 @test "Oclgrind finds no race or bad access" {
     on_oclgrind -t '^(args|limits)\.' -t '^math\.(abs|isnan|max|select)\.f32\.v[13]' \
         -t '^cumsum\.\w+\.(u8|bool\.toi32|f32)\.(tiny|group|rank3\.axis1)$'

@@ -80,6 +80,7 @@ ceil=math.ceil.f32.v1
     junit_is_valid
 }
 
+# bats test_tags=long
 @test "a flake in one range of a sweep does not hide a failure in another" {
     local sweep=(-t "^$ceil$" --depth exhaustive --range 0x3f800000:0x3fffffff)
     touch once
@@ -91,6 +92,7 @@ ceil=math.ceil.f32.v1
     assert_equal "$(of $ceil '[.status, .attempts]')" '["fail",null]'
 }
 
+# bats test_tags=long
 @test "a known failure in one range of a sweep does not hide a flake in another" {
     local sweep=(-t "^$ceil$" --depth exhaustive --range 0x3f800000:0x3fffffff --no-batch
         --baseline known.csv)

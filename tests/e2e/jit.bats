@@ -17,6 +17,7 @@ launch.u32.cuboid launch.u32.stride launch.u32.tail module.u32.several subgroup.
     [[ $(of jit.error.u32.syntax .reason) == *"never reach the driver" ]]
 }
 
+# bats test_tags=long
 @test "lavapipe's bug in deep nesting is found only at that depth" {
     on_lavapipe 1 -t '^jit\.nesting\.'
     assert_equal "$(problems)" "jit.nesting.u32.else_if120=fail jit.nesting.u32.if120=fail"
@@ -65,6 +66,7 @@ launch.u32.cuboid launch.u32.stride launch.u32.tail module.u32.several subgroup.
     [[ $(of jit.warning.u32.as_error '"\(.status) \(.reason)"') == "skip not promised: "*"was accepted"* ]]
 }
 
+# bats test_tags=long
 @test "a compiler that drops options is caught" {
     rewriting hiprtc -Werror '' 1 --target gfx906 -t '^jit\.warning\.u32\.as_error$'
     assert_equal "$(problems)" jit.warning.u32.as_error=fail

@@ -40,6 +40,7 @@ refused() {
     cmp {good,results}/junit.xml
 }
 
+# bats test_tags=long
 @test "JUnit is split to stay within what GitLab takes" {
     on_driver 0 "${three[@]}" --no-batch -o good
     mkdir large

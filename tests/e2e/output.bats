@@ -90,6 +90,7 @@ runs_on_its_own() {
     runs_on_its_own moved/bin/gpuconform
 }
 
+# bats test_tags=long
 @test "the bundle runs anywhere on its own libraries" {
     command -v patchelf || skip "patchelf is not installed"
     make -s -C "$build" bundle

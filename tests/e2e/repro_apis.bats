@@ -43,6 +43,7 @@ needs_stock_lavapipe() {
 }
 
 # Between them these have each of Vulkan's ways of passing something to a kernel.
+# bats test_tags=long
 @test "every suite makes a reproducer" {
     with_shim FAULT=drop-launch
     local name suite cases=(

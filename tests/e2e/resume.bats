@@ -32,6 +32,7 @@ wait_for_lines() {
     done
 }
 
+# bats test_tags=long
 @test "a run killed at random points ends as an unbroken one" {
     use_pocl
     with_ceil 'trunc(a)'
@@ -55,6 +56,7 @@ wait_for_lines() {
     finishes_alike
 }
 
+# bats test_tags=long
 @test "a worker that is killed changes no result" {
     use_pocl
     with_ceil 'trunc(a)'
@@ -107,6 +109,7 @@ wait_for_lines() {
     finishes_alike
 }
 
+# bats test_tags=long
 @test "a sweep goes on from its last range" {
     use_pocl
     local sweep=(run --driver "$pocl" -t '^math\.ceil\.f32\.v1$' --depth exhaustive

@@ -44,6 +44,7 @@ hip_version() {
     is_run_error 'no libamdhip64 of its release beside it'
 }
 
+# bats test_tags=long
 @test "ROCm 5 has textures and ROCm 6 has surfaces too" {
     with_rocm 5
     on_backend hip 1 "${image_cases[@]}"
@@ -68,6 +69,7 @@ hip_version() {
     assert_equal "$(records case '"\(.device)=\(.status)"')" "hip-gfx90a=compiled hip-gfx942=skip"
 }
 
+# bats test_tags=long
 @test "kernels are built for the wavefront size that the runtime reports" {
     with_rocm 6
     local lanes

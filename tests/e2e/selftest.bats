@@ -19,6 +19,7 @@ all_but() {
 }
 
 # PoCL compiles slowly, so it gets only what lavapipe cannot show.
+# bats test_tags=long
 @test "lavapipe or PoCL catches every fault" {
     on_vulkan 0
     assert_equal "$(all_but '' | wc -l)" "$("$gpuconform" selftest --list | wc -l)"

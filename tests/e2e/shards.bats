@@ -74,6 +74,7 @@ run_shards() {
     assert_equal "$(records fault .name)" "require one"
 }
 
+# bats test_tags=long
 @test "a sweep is cut into ranges and put together again" {
     use_pocl
     local sweep=(-t '^math\.(ceil|exp)\.f32\.v1$' --depth exhaustive --range 0x3f000001:0x40ffff00)

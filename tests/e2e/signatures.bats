@@ -50,10 +50,12 @@ names_mistakes() {
     is_mistake in_namespace "the compiled kernel 'k' takes 1 arguments, but 2 are given"
 }
 
+# bats test_tags=long
 @test "mistakes in the arguments of a HIP kernel are named" {
     names_mistakes on_hiprtc --target gfx906 -d gfx906
 }
 
+# bats test_tags=long
 @test "mistakes in the arguments of a CUDA kernel are named" {
     names_mistakes on_nvrtc --target sm_90 -d sm-90
 }

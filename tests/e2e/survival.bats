@@ -24,6 +24,7 @@ costs_only_ceil() {
     has out 'killed by signal 11'
 }
 
+# bats test_tags=long
 @test "a kernel that hangs costs one case" {
     use_pocl
     with_faults FAULT_FROM="$ceil" \

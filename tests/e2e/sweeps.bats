@@ -16,6 +16,7 @@ counts() {
     assert_equal "$(counts)" "[$((0x5c00 + 0x3c00)),$((0x10000 - 0x5c00 - 0x3c00)),0,0]"
 }
 
+# bats test_tags=long
 @test "a conversion sweep finds one wrong and one unwritten result of each size" {
     local from=$((0x42000005)) to=$((0x42200002)) result
     with_faults FAULT_FROM='results[GID] = PACK(converted);' \
@@ -28,6 +29,7 @@ counts() {
 }
 
 # Each of these results is wrong, and one in the middle is the most wrong.
+# bats test_tags=long
 @test "a case shows its furthest values and not its first" {
     with_faults FAULT_FROM='results[GID] = PACK(converted);' \
         FAULT_TO='results[GID] = PACK(converted) ^ (operand == 64 ? 8 : 1);'
@@ -60,6 +62,7 @@ counts() {
     has out 'frexp\(.*\) \[with frexp_exp 0\] = '
 }
 
+# bats test_tags=long
 @test "a sweep of pairs finds one wrong result" {
     local pairs=(--depth exhaustive --range 0x3f7ffff3:0x3f930000 -t '^math\.fmax\.bf16\.v1\.viaf32$')
     on_pocl 0 "${pairs[@]}"
@@ -79,6 +82,7 @@ counts() {
     assert_equal "$(records case '[.checked, .forbidden > 4000000]')" '[4194304,true]'
 }
 
+# bats test_tags=long
 @test "a sweep depends on neither cores nor the driver's modes" {
     local tangents=(--depth exhaustive --range 0x007f0000:0x00afffff -t '^math\.tan\.f32\.v1$') first
     local facts='[.checked, .undefined, .deviates, (.max_ulp * 100 | round), (.binades.ulp | length)]'
@@ -120,6 +124,7 @@ result += 0x1.01p-11f;
 }
 
 # It flushes subnormals, which its contract allows. docs/findings.md has the faults.
+# bats test_tags=long
 @test "rusticl fails just where it is wrong" {
     needs_backend opencl
     compgen -G '/usr/lib/*/libRusticlOpenCL.so.1' >rusticl.icd || skip "rusticl is not installed"

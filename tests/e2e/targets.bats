@@ -64,6 +64,7 @@ tail_case=(-t '^jit\.launch\.u32\.tail$')
     assert_equal "$(of math.mul.bf16.v1.viaf32 '"\(.status),\(.emulated)"')" "compiled,true compiled,true"
 }
 
+# bats test_tags=long
 @test "the newer hiprtc builds for newer targets" {
     needs_new_hiprtc
     exits 0 "$gpuconform" run --driver "$NEW_HIPRTC" --target gfx942 --target gfx1101 --target gfx1201:wave64 \
@@ -88,6 +89,7 @@ tail_case=(-t '^jit\.launch\.u32\.tail$')
     [[ $(records case .reason) == *"is for sm_80, not for sm_90"* ]]
 }
 
+# bats test_tags=long
 @test "a wavefront size that is ignored is an error" {
     rewriting hiprtc -mwavefrontsize64 '' 1 --target gfx1030 --target gfx1030:wave64 "${tail_case[@]}" \
         -t '^jit\.subgroup\.u32\.wave64$' -d 'gfx1030$'
@@ -105,10 +107,12 @@ misplaces_arguments() {
     [[ $(records case .reason) == *"'results' as 1 bytes at offset 8"* ]]
 }
 
+# bats test_tags=long
 @test "arguments are checked in a code object" {
     misplaces_arguments hiprtc gfx906
 }
 
+# bats test_tags=long
 @test "arguments are checked in a cubin" {
     misplaces_arguments nvrtc sm_90
 }
@@ -119,6 +123,7 @@ misplaces_arguments() {
     has results/results.jsonl 'static.assert'
 }
 
+# bats test_tags=long
 @test "a batch is one compilation" {
     COUNT_BUILDS=$PWD/builds rewriting hiprtc unused unused 0 --target gfx906 -j1 -t '^math\.\w+\.f32\.v1$'
     # Two batches, and the survey of the compiler.

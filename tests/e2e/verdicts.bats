@@ -95,6 +95,7 @@ swept=(--depth exhaustive --range 0x3f7ffff1:0x40100002)
     assert_equal "$(records case .checked)" 65536
 }
 
+# bats test_tags=long
 @test "a wrong limit is found" {
     finds limits.lowest.i64.named '(LONG_MIN)' '(LONG_MIN + 1)'
     finds limits.max.u64.literal 18446744073709551615UL 4294967295UL
@@ -119,6 +120,7 @@ swept=(--depth exhaustive --range 0x3f7ffff1:0x40100002)
     finds cumsum.inclusive.f64.random '((a) + (b))' '((float)(a) + (float)(b))'
 }
 
+# bats test_tags=long
 @test "no case passes when its launches are dropped" {
     with_faults FAULT=drop-launch
     local suite chosen=() lacking='ptx|assert|uniform|subgroups|f16|^atomic.*f32'

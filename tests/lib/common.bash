@@ -24,7 +24,7 @@ export UBSAN_OPTIONS=exitcode=99:${UBSAN_OPTIONS-}
 # Three cases of one batch, which the tests plant faults in.
 three=(-t '^math\.(abs|ceil|floor)\.f32\.v1$')
 
-# What the tests of the whole default run add to it. A slow build takes one shard.
+# The tests of the default run add these options to it. Without LONG=yes, they take one shard.
 whole_run=(${WHOLE_RUN_SHARD:+--shard "$WHOLE_RUN_SHARD"})
 
 setup() {

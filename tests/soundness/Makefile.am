@@ -1,4 +1,4 @@
-driver_tests += tests/soundness/flat.bats tests/soundness/threads.bats tests/soundness/unfit.bats \
+bats_tests += tests/soundness/flat.bats tests/soundness/threads.bats tests/soundness/unfit.bats \
 	tests/soundness/layering.bats
 EXTRA_DIST += build-aux/layering.py tests/soundness/threads.supp tests/soundness/own_throw.map
 
