@@ -33,6 +33,8 @@ libbase_la_SOURCES = \
 	base/shape.h \
 	base/skip.c \
 	base/skip.h \
+	base/spelling.c \
+	base/spelling.h \
 	base/steps.h \
 	base/text.c \
 	base/text.h \

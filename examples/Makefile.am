@@ -3,6 +3,7 @@ dist_pkgdata_DATA = examples/case.schema.json
 exampledir = $(pkgdatadir)/cases
 dist_example_DATA = \
 	examples/cases/agreement.yaml \
+	examples/cases/argmax.yaml \
 	examples/cases/gelu.yaml \
 	examples/cases/matmul.yaml \
 	examples/cases/matmul_a.npy \

@@ -72,6 +72,21 @@ Variable *build_variable(TreeBuilder *builder, VariableKind kind, const char *na
     return tree_duplicate(tree, &variable, sizeof variable);
 }
 
+Variable *build_kernel_param(TreeBuilder *builder, const char *name, Type type)
+{
+    Tree *tree = builder->tree;
+    Variable *variable = build_variable(builder, VARIABLE_KERNEL_PARAM, name, type);
+    variable->param = tree->param_count++;
+    /* The list doubles whenever its length reaches a power of two. */
+    if (!(variable->param & (variable->param - 1))) {
+        Variable **params = tree_allocate(tree, 2 * sizeof(Variable *) * tree->param_count);
+        for (unsigned i = 0; i < variable->param; i++)
+            params[i] = tree->params[i];
+        tree->params = params;
+    }
+    return tree->params[variable->param] = variable;
+}
+
 Expr *build_node(TreeBuilder *builder, ExprKind kind, Type type, Expr *const *operands,
                  unsigned count)
 {

@@ -22,6 +22,8 @@ Type build_array_type(TreeBuilder *builder, Type element, uint64_t length);
 Type build_struct_type(TreeBuilder *builder, const char *name, const StructMember *members,
                        unsigned count);
 Variable *build_variable(TreeBuilder *builder, VariableKind kind, const char *name, Type type);
+/* Adds a variable for the kernel's next parameter. */
+Variable *build_kernel_param(TreeBuilder *builder, const char *name, Type type);
 
 /* Nodes that are not checked. The operands are copied. */
 Expr *build_node(TreeBuilder *builder, ExprKind kind, Type type, Expr *const *operands,

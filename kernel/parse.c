@@ -124,19 +124,14 @@ static Type param_type(TreeBuilder *builder, const Param *param)
 static void make_param_variables(KernelParser *parser, const GArray *types)
 {
     TreeBuilder *builder = &parser->builder;
-    Tree *tree = builder->tree;
-    tree->param_count = parser->kernel->params->len;
-    tree->params = tree_allocate(tree, tree->param_count * sizeof(Variable *));
-    for (unsigned i = 0; i < tree->param_count; i++) {
+    for (unsigned i = 0; i < parser->kernel->params->len; i++) {
         const Param *param = kernel_param(parser->kernel, i);
         Type type = types && param->kind == PARAM_STRUCT ? g_array_index(types, Type, i)
                                                          : param_type(builder, param);
-        Variable *variable = build_variable(builder, VARIABLE_KERNEL_PARAM, param->name, type);
-        variable->param = i;
+        Variable *variable = build_kernel_param(builder, param->name, type);
         variable->is_buffer = param_is_buffer(param);
         variable->is_shared = param->kind == PARAM_SHARED;
         variable->is_const = param->kind != PARAM_OUTPUT && param->kind != PARAM_SHARED;
-        tree->params[i] = variable;
     }
 }
 

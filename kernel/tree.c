@@ -111,7 +111,8 @@ static Variable *copy_variable(const Copier *copier, const Variable *variable)
 
 static Variable **copy_params(const Copier *copier, Variable *const *params, unsigned count)
 {
-    Variable **copies = tree_allocate(copier->tree, count * sizeof(Variable *));
+    /* build_kernel_param expects room for as many more. */
+    Variable **copies = tree_allocate(copier->tree, 2 * (size_t)count * sizeof(Variable *));
     for (unsigned i = 0; i < count; i++)
         copies[i] = copy_variable(copier, params[i]);
     return copies;

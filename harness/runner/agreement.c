@@ -1,7 +1,7 @@
 #include "harness/runner/agreement.h"
 
 #include "harness/runner/worker/records.h"
-#include "suites/user/user.h"
+#include "suites/user/vote.h"
 
 #include <inttypes.h>
 
@@ -23,7 +23,7 @@ static void leave_unjudged(CaseRecord *record, bool is_only_voter)
     record->checked = 0;
 }
 
-static void record_lost_vote(CaseRecord *record, const Ballot *vote)
+static void record_lost_vote(CaseRecord *record, const DeviceVote *vote)
 {
     const CaseResult *result = &vote->result;
     g_autofree char *forbidden = text_count(result->forbidden);
@@ -47,12 +47,12 @@ static void record_lost_vote(CaseRecord *record, const Ballot *vote)
 static void hold_vote(const Case *test, const GPtrArray *voters, const CaseRecord *repeated,
                       const char *outputs)
 {
-    g_autofree Ballot *votes = g_new(Ballot, voters->len);
+    g_autofree DeviceVote *votes = g_new(DeviceVote, voters->len);
     for (unsigned i = 0; i < voters->len; i++) {
         const CaseRecord *voter = voters->pdata[i];
         gsize size;
         guchar *bytes = g_base64_decode(voter == repeated ? outputs : voter->outputs, &size);
-        votes[i] = (Ballot){ voter->device, g_bytes_new_take(bytes, size) };
+        votes[i] = (DeviceVote){ voter->device, g_bytes_new_take(bytes, size) };
         case_result_init(&votes[i].result);
     }
     bool is_counted = voters->len > 1 && user_vote(test, votes, voters->len);

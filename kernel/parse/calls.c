@@ -1,5 +1,23 @@
 #include "kernel/parse/calls.h"
 
+#include "base/spelling.h"
+
+static Expr *refuse_unknown(KernelParser *parser, const char *word, bool is_call)
+{
+    g_autoptr(GPtrArray) known = g_ptr_array_new();
+    for (unsigned i = 0; i < parser->declared->len; i++) {
+        const Name *name = parser->declared->pdata[i];
+        if (name->kind == (is_call ? NAME_FUNCTION : NAME_VARIABLE))
+            g_ptr_array_add(known, (char *)name->text);
+    }
+    for (unsigned i = 0; i < (is_call ? OPERATION_COUNT : THREAD_ID_COUNT); i++)
+        g_ptr_array_add(known, (char *)(is_call ? operations[i].name : thread_id_names[i]));
+    g_ptr_array_add(known, NULL);
+    g_autofree char *hint = suggest_word(word, (const char *const *)known->pdata);
+    return build_error(&parser->builder, "unknown %s '%.80s'%s", is_call ? "function" : "name",
+                       word, hint);
+}
+
 static Expr *argument_value(TreeBuilder *builder, const TemplateArg *arg)
 {
     if (arg->kind == ARG_TRUTH)
@@ -58,7 +76,7 @@ Expr *resolve_value(KernelParser *parser, const Token *token)
         return build_literal(builder, DTYPE_I64, 0);
     if (name)
         return build_error(builder, "the function '%s' needs its arguments", token->text);
-    return build_error(builder, "unknown name '%.80s'", token->text);
+    return refuse_unknown(parser, token->text, false);
 }
 
 Expr *resolve_length(KernelParser *parser, const Expr *array, Dtype dtype)
@@ -113,8 +131,10 @@ static Expr *call_operation(KernelParser *parser, const char *word, Expr **opera
     bool is_typed = suffix && dtype_from_name(suffix + 1, &dtype);
     g_autofree char *name = g_strndup(word, is_typed ? (size_t)(suffix - word) : strlen(word));
     const Operation *op = operation_find(name);
-    if (!op || (parser->case_file && op->kind == OPERATION_IDENTITY))
-        return build_error(builder, "unknown function '%.80s'", word);
+    if (!op)
+        return refuse_unknown(parser, word, true);
+    if (parser->case_file && op->kind == OPERATION_IDENTITY)
+        return build_error(builder, "'%s' is only for the built-in kernels", word);
 
     Type shared = shared_operand_type(op, operands, count);
     if (!op->arity)

@@ -263,6 +263,70 @@ static bool sees_label(const KernelParser *parser)
            (parser_sees(parser, "default") && token_is(parser_peek(parser, 1), ":"));
 }
 
+/* The variables that one case declares and a later case uses. */
+typedef struct {
+    GHashTable *variables;
+    unsigned switch_start, case_start; /* the ids of the first variable in each */
+} SharedByCases;
+
+static void note_earlier_variable(Expr **link, void *data)
+{
+    SharedByCases *shared = data;
+    Variable *variable = (*link)->kind == EXPR_VARIABLE ? (*link)->variable : NULL;
+    if (variable && variable->id >= shared->switch_start && variable->id < shared->case_start)
+        g_hash_table_add(shared->variables, variable);
+}
+
+/* In the tree each case is a scope, so such variables move to a new block around the switch. */
+static void hoist_declarations(KernelParser *parser, Stmt *stmt, GHashTable *variables)
+{
+    TreeBuilder *builder = &parser->builder;
+    StmtList block = { 0 };
+    for (Stmt *branch = stmt->body; branch; branch = branch->next) {
+        for (Stmt **link = &branch->body, *inner; (inner = *link);) {
+            if (g_hash_table_contains(variables, inner->variable)) {
+                Variable *variable = g_steal_pointer(&inner->variable);
+                variable->is_const = false;
+                append(parser, &block, STMT_DECLARATION, NULL)->variable = variable;
+                if (!inner->expr) {
+                    *link = inner->next;
+                    continue;
+                }
+                inner->kind = STMT_EXPRESSION;
+                inner->expr =
+                    build_assign(builder, build_reference(builder, variable), inner->expr);
+            }
+            link = &inner->next;
+        }
+    }
+    *append(parser, &block, STMT_SWITCH, NULL) = *stmt;
+    *stmt = (Stmt){ STMT_BLOCK, stmt->where, .body = block.first };
+}
+
+static void parse_cases(KernelParser *parser, Stmt *stmt)
+{
+    const Tree *tree = parser->builder.tree;
+    g_autoptr(GHashTable) variables = g_hash_table_new(NULL, NULL);
+    SharedByCases shared = { variables, tree->variable_count };
+    StmtList cases = { 0 };
+    parser_open_scope(parser);
+    while (parser_continues(parser, "}")) {
+        Expr *label = parse_label(parser, stmt->expr->type, cases.first);
+        Stmt *branch = append(parser, &cases, STMT_CASE, label);
+        StmtList body = { 0 };
+        shared.case_start = tree->variable_count;
+        while (!sees_label(parser) && !parser_sees(parser, "}") &&
+               parser_peek(parser, 0)->kind != TOKEN_END)
+            parse_statement(parser, &body);
+        branch->body = body.first;
+        walk_statements(&branch->body, &(TreeVisitor){ note_earlier_variable, .data = &shared });
+    }
+    parser_close_scope(parser);
+    stmt->body = cases.first;
+    if (g_hash_table_size(variables))
+        hoist_declarations(parser, stmt, variables);
+}
+
 static void parse_switch(KernelParser *parser, Stmt *stmt)
 {
     parser_expect(parser, "(");
@@ -275,18 +339,7 @@ static void parse_switch(KernelParser *parser, Stmt *stmt)
 
     bool could_break = parser->can_break;
     parser->can_break = true;
-    StmtList cases = { 0 };
-    while (parser_continues(parser, "}")) {
-        Stmt *branch = append(parser, &cases, STMT_CASE, parse_label(parser, type, cases.first));
-        StmtList body = { 0 };
-        parser_open_scope(parser);
-        while (!sees_label(parser) && !parser_sees(parser, "}") &&
-               parser_peek(parser, 0)->kind != TOKEN_END)
-            parse_statement(parser, &body);
-        parser_close_scope(parser);
-        branch->body = body.first;
-    }
-    stmt->body = cases.first;
+    parse_cases(parser, stmt);
     parser->can_break = could_break;
 }
 

@@ -1,32 +1,41 @@
 suite_sources += \
-	suites/user/array.c \
-	suites/user/array.h \
+	suites/user/arguments.c \
+	suites/user/arguments.h \
+	suites/user/array_reader.c \
+	suites/user/array_reader.h \
+	suites/user/array_spec.c \
+	suites/user/array_spec.h \
 	suites/user/broadcast.c \
 	suites/user/broadcast.h \
 	suites/user/case_file.c \
-	suites/user/ceilings.h \
+	suites/user/case_file.h \
+	suites/user/checker.c \
+	suites/user/checker.h \
 	suites/user/compare.c \
-	suites/user/dialect.c \
+	suites/user/compare.h \
+	suites/user/describe.c \
+	suites/user/describe.h \
 	suites/user/document.c \
 	suites/user/document.h \
 	suites/user/enclosure.c \
 	suites/user/enclosure.h \
-	suites/user/expression.c \
-	suites/user/expression.h \
-	suites/user/generate.c \
+	suites/user/formula.c \
+	suites/user/formula.h \
 	suites/user/instance.c \
-	suites/user/kernels.c \
-	suites/user/kernels.h \
+	suites/user/instance.h \
+	suites/user/kernel_reader.c \
+	suites/user/kernel_reader.h \
+	suites/user/limits.h \
 	suites/user/native.c \
+	suites/user/native.h \
 	suites/user/npy.c \
 	suites/user/npy.h \
 	suites/user/number.c \
 	suites/user/number.h \
-	suites/user/ports.c \
+	suites/user/portable.c \
+	suites/user/portable.h \
 	suites/user/reader.c \
 	suites/user/reader.h \
-	suites/user/referee.c \
-	suites/user/referee.h \
 	suites/user/run.c \
 	suites/user/run.h \
 	suites/user/tolerance.c \
@@ -35,5 +44,7 @@ suite_sources += \
 	suites/user/unjudged.h \
 	suites/user/user.c \
 	suites/user/user.h \
+	suites/user/user_case.c \
 	suites/user/user_case.h \
-	suites/user/vote.c
+	suites/user/vote.c \
+	suites/user/vote.h

@@ -1,55 +1,48 @@
-/* Reads a case file's documents. */
-#include "suites/user/kernels.h"
+#include "suites/user/case_file.h"
+
+#include "suites/user/arguments.h"
+#include "suites/user/native.h"
+#include "suites/user/portable.h"
 
 #define CASE_KEYS                                                                                  \
     "format name variant description dtypes dtype requires inputs scalars outputs scratch shared " \
     "launch kernel native"
+/* In the order of Language. */
+#define LANGUAGE_KEYS "opencl glsl spirv cuda hip"
 #define NAME_CHARACTERS G_CSET_a_2_z G_CSET_DIGITS "_"
 
-void user_case_free(UserCase *test)
+/* This is checked before the keys, because a newer format may have other keys. */
+static bool check_format(CaseReader *reader, const YamlNode *root)
 {
-    user_kernel_clear(&test->dialect);
-    for (Language language = 0; language < LANGUAGE_COUNT; language++)
-        user_kernel_clear(&test->natives[language]);
-    g_ptr_array_unref(test->sources);
-    g_ptr_array_unref(test->ports);
-    g_free(test->name);
-    g_free(test->path);
-    g_free(test);
-}
-
-/* Before the keys, since a newer format may have others. */
-static bool check_format(Reader *reader, const Node *root)
-{
-    const Node *node = node_get(root, "format");
-    uint64_t format = CEILING_FORMAT;
+    const YamlNode *node = node_get(root, "format");
+    uint64_t format = CASE_MAX_FORMAT;
     if (node && !read_count(reader, node, "'format'", 1, UINT32_MAX, &format))
         return false;
-    return format <= CEILING_FORMAT ||
+    return format <= CASE_MAX_FORMAT ||
            refuse(reader, node->line,
                   "format %u needs a newer gpuconform; this one reads format %d", (unsigned)format,
-                  CEILING_FORMAT);
+                  CASE_MAX_FORMAT);
 }
 
-/* A name becomes part of file names, so it has nothing that a path could use. */
-static bool check_name(Reader *reader, const Node *node, const char *what)
+/* A case's name becomes part of file names, so it may have no dots or slashes. */
+static bool check_name(CaseReader *reader, const YamlNode *node, const char *what)
 {
     if (!node_is(reader, node, NODE_SCALAR, what))
         return false;
     size_t length = strspn(node->text, NAME_CHARACTERS);
-    if (!node->text[length] && length <= CEILING_NAME)
+    if (!node->text[length] && length <= CASE_MAX_NAME)
         return true;
     g_autofree char *nearest =
-        g_ascii_strdown(node->text, (gssize)strnlen(node->text, CEILING_NAME));
+        g_ascii_strdown(node->text, (gssize)strnlen(node->text, CASE_MAX_NAME));
     g_autofree char *hint =
         g_str_is_ascii(nearest)
             ? g_strdup_printf("; did you mean '%s'?", g_strcanon(nearest, NAME_CHARACTERS, '_'))
             : g_strdup("");
     return refuse(reader, node->line, "%s takes up to %d of a-z, 0-9 and _, not '%.80s'%s", what,
-                  CEILING_NAME, node->text, hint);
+                  CASE_MAX_NAME, node->text, hint);
 }
 
-static bool read_requirement(Reader *reader, const Node *node, UserCase *test)
+static bool read_requirement(CaseReader *reader, const YamlNode *node, UserCase *test)
 {
     if (!node_is(reader, node, NODE_SCALAR, "a requirement"))
         return false;
@@ -71,23 +64,39 @@ static bool read_requirement(Reader *reader, const Node *node, UserCase *test)
     return refuse_word(reader, node->line, "feature or type", node->text, valid);
 }
 
-static bool read_case(Reader *reader, const Node *root, Dtype type, GPtrArray *cases)
+static bool read_kernels(CaseReader *reader, const YamlNode *root, UserCase *test)
 {
-    const Node *name = node_get(root, "name"), *variant = node_get(root, "variant");
-    const Node *required = node_get(root, "requires");
-    if (cases->len == CEILING_CASES)
-        return refuse(reader, root->line, "more than the limit of %d cases", CEILING_CASES);
+    const YamlNode *natives = node_get(root, "native"), *ignored;
+    if (natives && !node_has_only(reader, natives, "'native'", LANGUAGE_KEYS))
+        return false;
+    if (!node_get(root, "kernel") && !node_length(natives))
+        return refuse(reader, root->line, "the case has no 'kernel' and nothing under 'native'");
+    node_which(reader, natives, "glsl spirv", &ignored);
+    g_auto(GStrv) keys = g_strsplit(LANGUAGE_KEYS, " ", -1);
+    for (Language language = 0; language < LANGUAGE_COUNT && !reader->error; language++) {
+        if (node_get(natives, keys[language]))
+            read_native(reader, root, node_get(natives, keys[language]), language, test);
+    }
+    return !reader->error && (!node_get(root, "kernel") || read_portable(reader, root, test));
+}
+
+static bool read_case(CaseReader *reader, const YamlNode *root, Dtype type, GPtrArray *cases)
+{
+    const YamlNode *name = node_get(root, "name"), *variant = node_get(root, "variant");
+    const YamlNode *required = node_get(root, "requires");
+    if (cases->len == CASE_MAX_CASES)
+        return refuse(reader, root->line, "more than the limit of %d cases", CASE_MAX_CASES);
     UserCase *test = g_new0(UserCase, 1);
     test->name =
         g_strjoin(".", name->text, dtypes[type].name, variant ? variant->text : NULL, NULL);
     test->path = g_strdup(reader->path);
     test->line = name->line;
     test->type = type;
-    test->ports = g_ptr_array_new_with_free_func((GDestroyNotify)port_free);
+    test->arguments = g_ptr_array_new_with_free_func((GDestroyNotify)argument_free);
     test->sources = g_ptr_array_new();
     for (unsigned i = 0; i < node_many(required); i++)
         read_requirement(reader, node_one_of_many(required, i), test);
-    if (reader->error || !read_ports(reader, root, test) || !read_kernels(reader, root, test)) {
+    if (reader->error || !read_arguments(reader, root, test) || !read_kernels(reader, root, test)) {
         user_case_free(test);
         return false;
     }
@@ -95,12 +104,13 @@ static bool read_case(Reader *reader, const Node *root, Dtype type, GPtrArray *c
     return true;
 }
 
-static bool read_document(Reader *reader, const Node *root, GPtrArray *cases)
+static bool read_document(CaseReader *reader, const YamlNode *root, GPtrArray *cases)
 {
     if (root->kind == NODE_LIST)
         return refuse(reader, root->line, "a case is a mapping of keys; put --- between cases");
-    const Node *variant = node_get(root, "variant"), *description = node_get(root, "description");
-    const Node *list = NULL;
+    const YamlNode *variant = node_get(root, "variant"),
+                   *description = node_get(root, "description");
+    const YamlNode *list = NULL;
     if (!check_format(reader, root) || !node_has_only(reader, root, "a case", CASE_KEYS) ||
         !check_name(reader, node_require(reader, root, "the case", "name"), "'name'") ||
         (variant && !check_name(reader, variant, "'variant'")) ||
@@ -112,7 +122,7 @@ static bool read_document(Reader *reader, const Node *root, GPtrArray *cases)
 
     unsigned seen = 0;
     for (unsigned i = 0; i < node_many(list); i++) {
-        const Node *node = node_one_of_many(list, i);
+        const YamlNode *node = node_one_of_many(list, i);
         Dtype type;
         if (!read_dtype(reader, node, &type))
             return false;
@@ -125,7 +135,7 @@ static bool read_document(Reader *reader, const Node *root, GPtrArray *cases)
     return true;
 }
 
-bool read_case_file(Reader *reader, GBytes *text, GPtrArray *cases)
+bool read_case_file(CaseReader *reader, GBytes *text, GPtrArray *cases)
 {
     g_auto(Documents) documents = { 0 };
     if (!documents_parse(&documents, reader, text))

@@ -1,92 +1,53 @@
-/* Judges an output on every core, and explains the worst of what is wrong. */
+#include "suites/user/compare.h"
+
 #include "base/parallel.h"
-#include "base/value_text.h"
+#include "suites/lib/check.h"
+#include "suites/lib/report.h"
+#include "suites/user/describe.h"
 #include "suites/user/unjudged.h"
 
-#include <inttypes.h>
-#include <math.h>
-
-enum { CHUNK = 512, CHUNKS_A_THREAD = 4, MOST_NAMED_SOURCES = 4 };
+enum { CHUNK = 512, CHUNKS_PER_THREAD = 4 };
 
 typedef struct {
     size_t index;
     double error;
-} Finding;
+} ElementError;
 
+/* What was found in a range of elements. */
 typedef struct {
     uint64_t checked, forbidden, undefined, unwritten;
-    Finding worst[KEPT_MISMATCHES];
+    ElementError worst[KEPT_MISMATCHES]; /* of the forbidden elements */
     unsigned worst_count;
-    Finding largest; /* finite */
+    ElementError largest; /* the largest finite error, even if it is allowed */
     bool has_misfit;
-    size_t misfit;
+    size_t misfit; /* the first element whose formula's value does not fit the output's type */
     size_t first_undefined;
-} Findings;
+} RangeSummary;
 
+/* Elements are numbered as in the whole output. */
 typedef struct {
-    const Returned *returned;
+    const UserOutput *output;
+    const Oracle *oracle;
+    const Results *results;
     const void *expected;
-    size_t first;
-    Findings *chunks;
-} Wave;
-
-uint64_t user_poison(Dtype type, bool is_second)
-{
-    return (is_second ? UINT64_C(0x4e29b8d6a52b36ac) : UINT64_C(0xd35bc7a95ad4cb53)) &
-           dtype_mask(type);
-}
-
-char *user_name_element(const UserCase *test, const GPtrArray *values, const Port *output,
-                        size_t index)
-{
-    g_autofree char *indices = shape_format_index(&output->shape, index);
-    GString *text = g_string_new(NULL);
-    g_string_printf(text, "%s%s", output->name, indices);
-    for (unsigned i = 0, named = 0; i < values->len && named < MOST_NAMED_SOURCES; i++) {
-        const Port *source = port_at(test->sources, i);
-        if (output->formula
-                ? !expression_uses(output->formula, i)
-                : source->role != ROLE_INPUT || !shape_equal(&source->shape, &output->shape))
-            continue;
-        size_t at = output->formula
-                        ? shape_source_index(&output->formula_shape, &source->shape, index)
-                        : index;
-        g_autofree char *value =
-            value_format_decimal(source->type, dtype_load(source->type, values->pdata[i], at));
-        g_string_append_printf(text, "%s%s = %s", named++ ? ", " : " (", source->name, value);
-    }
-    if (text->str[text->len - 1] != ']')
-        g_string_append_c(text, ')');
-    return g_string_free(text, false);
-}
-
-char *user_format_result(const Port *output, uint64_t bits)
-{
-    g_autofree char *value = value_format_decimal(output->type, bits);
-    return output->tolerance.by_bits ? g_strdup_printf("%s (bits:0x%" PRIx64 ")", value, bits)
-                                     : g_steal_pointer(&value);
-}
-
-void user_cite(Mismatch *mismatch, const UserCase *test, const Port *output)
-{
-    mismatch->bound = tolerance_format(&output->tolerance);
-    mismatch->clause = g_strdup_printf("%s:%u", test->path, output->line);
-}
+    size_t first, end; /* of the elements that are still to be judged */
+    RangeSummary *chunks;
+} OutputJob;
 
 /* Ties go to the earlier element, so that the result does not depend on the threads. */
-static void keep_worst(Findings *findings, Finding finding)
+static void keep_worst(RangeSummary *summary, ElementError element)
 {
-    unsigned place = findings->worst_count;
-    findings->worst_count = MIN(place + 1, KEPT_MISMATCHES);
-    for (; place && findings->worst[place - 1].error < finding.error; place--) {
-        if (place < KEPT_MISMATCHES)
-            findings->worst[place] = findings->worst[place - 1];
+    unsigned rank = summary->worst_count;
+    summary->worst_count = MIN(rank + 1, KEPT_MISMATCHES);
+    for (; rank && summary->worst[rank - 1].error < element.error; rank--) {
+        if (rank < KEPT_MISMATCHES)
+            summary->worst[rank] = summary->worst[rank - 1];
     }
-    if (place < KEPT_MISMATCHES)
-        findings->worst[place] = finding;
+    if (rank < KEPT_MISMATCHES)
+        summary->worst[rank] = element;
 }
 
-static void merge(Findings *all, const Findings *part)
+static void merge(RangeSummary *all, const RangeSummary *part)
 {
     all->checked += part->checked;
     all->forbidden += part->forbidden;
@@ -103,38 +64,33 @@ static void merge(Findings *all, const Findings *part)
     all->has_misfit |= part->has_misfit;
 }
 
-static uint64_t result_at(const Returned *returned, const void *results, size_t index)
+static uint64_t result_at(const OutputJob *job, size_t index)
 {
-    return dtype_load(returned->port->type, results, index - returned->first);
+    return array_get(&job->results->values, index - job->output->first);
 }
 
-static bool is_unwritten(const Returned *returned, size_t index)
+static bool is_unwritten(const OutputJob *job, size_t index)
 {
-    Dtype type = returned->port->type;
-    return returned->again &&
-           result_at(returned, returned->results, index) == user_poison(type, false) &&
-           result_at(returned, returned->again, index) == user_poison(type, true);
+    return results_unwritten(job->results, job->oracle, index - job->output->first);
 }
 
-static Referee referee_for(const Returned *returned, const void *expected)
+static OutputChecker checker_for(const OutputJob *job)
 {
-    return (Referee){ returned->test, returned->values, returned->port, expected };
+    const UserOutput *output = job->output;
+    return (OutputChecker){ output->test, output->values, output->argument, job->expected };
 }
 
 static void judge_chunk(size_t chunk, void *context)
 {
-    const Wave *wave = context;
-    const Returned *returned = wave->returned;
-    const Port *port = returned->port;
-    g_auto(Referee) referee = referee_for(returned, wave->expected);
-    Findings found = { 0 };
-    size_t first = wave->first + chunk * CHUNK,
-           end = MIN(first + CHUNK, returned->first + returned->count);
+    const OutputJob *job = context;
+    g_auto(OutputChecker) checker = checker_for(job);
+    RangeSummary found = { 0 };
+    size_t first = job->first + chunk * CHUNK, end = MIN(first + CHUNK, job->end);
     for (size_t i = first; i < end; i++) {
-        bool unwritten = is_unwritten(returned, i);
+        bool unwritten = is_unwritten(job, i);
         Ruling ruling = { unwritten ? VERDICT_FORBIDDEN : VERDICT_ALLOWED, .error = INFINITY };
-        if (!unwritten && !port->agrees)
-            ruling = referee_rule(&referee, i, result_at(returned, returned->results, i));
+        if (!unwritten && !checker.argument->agrees)
+            ruling = checker_rule(&checker, i, result_at(job, i));
         if (ruling.verdict == VERDICT_UNDEFINED) {
             if (!found.undefined++)
                 found.first_undefined = i;
@@ -143,100 +99,124 @@ static void judge_chunk(size_t chunk, void *context)
         found.checked++;
         found.unwritten += unwritten;
         if (isfinite(ruling.error) && ruling.error > found.largest.error)
-            found.largest = (Finding){ i, ruling.error };
+            found.largest = (ElementError){ i, ruling.error };
         if (ruling.verdict != VERDICT_FORBIDDEN)
             continue;
         found.forbidden++;
-        keep_worst(&found, (Finding){ i, ruling.error });
-        if (!found.has_misfit && referee_finds_misfit(&referee, i)) {
+        keep_worst(&found, (ElementError){ i, ruling.error });
+        if (!found.has_misfit && checker_finds_misfit(&checker, i)) {
             found.has_misfit = true;
             found.misfit = i;
         }
     }
-    wave->chunks[chunk] = found;
+    job->chunks[chunk] = found;
 }
 
 /* Returns the value that is nearest to right. */
-static uint64_t explain_finding(Mismatch *mismatch, Referee *referee, const Returned *returned,
-                                Finding finding)
+static uint64_t describe_element(Mismatch *mismatch, OutputChecker *checker, const OutputJob *job,
+                                 ElementError element)
 {
-    const Port *port = returned->port;
-    size_t index = finding.index;
-    mismatch->what = user_name_element(returned->test, returned->values, port, index);
-    mismatch->got = is_unwritten(returned, index)
-                        ? g_strdup("(unwritten)")
-                        : user_format_result(port, result_at(returned, returned->results, index));
-    mismatch->ulp = finding.error;
-    user_cite(mismatch, returned->test, port);
-    if (port->agrees) {
+    const CaseArgument *argument = checker->argument;
+    size_t index = element.index;
+    mismatch->what = user_name_element(checker->test, checker->values, argument, index);
+    mismatch->got = is_unwritten(job, index) ? g_strdup(UNWRITTEN_TEXT)
+                                             : user_format_result(argument, result_at(job, index));
+    mismatch->ulp = element.error;
+    user_cite(mismatch, checker->test, argument);
+    if (argument->agrees) {
         mismatch->exact = g_strdup("as on the other devices");
-        return ~user_poison(port->type, false) & dtype_mask(port->type);
+        return ~result_at(job, index) & dtype_mask(argument->type);
     }
     uint64_t nearest;
-    mismatch->exact = referee_expected(referee, index, &nearest);
-    mismatch->allowed = port->tolerance.by_bits ? user_format_result(port, nearest)
-                                                : referee_allowed(referee, index, nearest);
+    mismatch->exact = checker_expected(checker, index, &nearest);
+    mismatch->allowed = argument->tolerance.by_bits ? user_format_result(argument, nearest)
+                                                    : checker_allowed(checker, index, nearest);
     return nearest;
 }
 
-static bool is_not_poison(uint64_t bits, const void *question)
+static bool differs_from(uint64_t bits, const void *poison)
 {
-    return bits != user_poison(((const Question *)question)->referee->port->type, false);
+    return bits != *(const uint64_t *)poison;
 }
 
-static void report_finding(CaseRun *run, Referee *referee, const Returned *returned,
-                           Finding finding)
+static void report_element(CaseRun *run, OutputChecker *checker, const OutputJob *job,
+                           ElementError element)
 {
-    Mismatch *mismatch = case_result_forbid_at(&run->result, finding.error);
+    Mismatch *mismatch = case_result_forbid_at(&run->result, element.error);
     if (!mismatch)
         return;
-    uint64_t nearest = explain_finding(mismatch, referee, returned, finding);
-    run_show(run, mismatch,
-             &(MismatchSite){ returned->memory, returned->port->type,
-                              finding.index - returned->first, 0,
-                              result_at(returned, returned->results, finding.index), nearest,
-                              .accepts = returned->port->agrees ? is_not_poison : referee_accepts,
-                              .context = &(Question){ referee, finding.index } });
+    const CheckedElement checked = { checker, element.index };
+    MismatchSite site = {
+        .memory = job->results->memory,
+        .type = checker->argument->type,
+        .index = element.index - job->output->first,
+        .got = result_at(job, element.index),
+        .exact = describe_element(mismatch, checker, job, element),
+        .accepts = checker_accepts,
+        .context = &checked,
+    };
+    /* On one device, an output on which devices must agree can only be wrong by being unwritten. */
+    if (checker->argument->agrees) {
+        site.accepts = differs_from;
+        site.context = &site.got;
+    }
+    run_show(run, mismatch, &site);
 }
 
-void user_compare(CaseRun *run, const Returned *returned, GError **unjudged)
+static RangeSummary judge_all(CaseRun *run, OutputJob job)
 {
-    const Port *port = returned->port;
-    g_autofree void *expected =
-        port->expected.parts
-            ? array_generate(&port->expected, random_for(run->random.state, port->name))
-            : NULL;
-    size_t width = (size_t)CHUNKS_A_THREAD * parallel_threads();
-    g_autofree Findings *chunks = g_new(Findings, width);
-    Findings all = { 0 };
-    for (size_t first = returned->first, end = first + returned->count; first < end;
-         first += width * CHUNK) {
-        size_t count = MIN(width, (end - first + CHUNK - 1) / CHUNK);
-        parallel_for(count, judge_chunk, &(Wave){ returned, expected, first, chunks });
+    size_t width = (size_t)CHUNKS_PER_THREAD * parallel_threads();
+    g_autofree RangeSummary *chunks = job.chunks = g_new(RangeSummary, width);
+    RangeSummary all = { 0 };
+    for (; job.first < job.end; job.first += width * CHUNK) {
+        size_t count = MIN(width, (job.end - job.first + CHUNK - 1) / CHUNK);
+        parallel_for(count, judge_chunk, &job);
         for (size_t i = 0; i < count; i++)
             merge(&all, &chunks[i]);
         run->on_progress();
     }
+    return all;
+}
+
+static void check_results(CaseRun *run, const Oracle *oracle, const Results *results)
+{
+    const UserOutput *output = oracle->context;
+    const CaseArgument *argument = output->argument;
+    g_autofree void *expected =
+        argument->expected.parts
+            ? array_spec_generate(&argument->expected,
+                                  random_for(run->random.state, argument->name))
+            : NULL;
+    const OutputJob job = { output,   oracle,        results,
+                            expected, output->first, output->first + results->values.count };
+    RangeSummary all = judge_all(run, job);
 
     CaseResult *result = &run->result;
-    g_auto(Referee) referee = referee_for(returned, expected);
+    g_auto(OutputChecker) checker = checker_for(&job);
     if (all.has_misfit) {
-        report_misfit(&referee, all.misfit, &result->error);
+        report_misfit(&checker, all.misfit, &result->error);
         return;
     }
-    if (!*unjudged && all.undefined)
-        report_undecided(&referee, all.first_undefined, all.undefined, unjudged);
-    if (!*unjudged)
-        check_tolerance_width(&referee, returned, unjudged);
-    result->checked += all.checked;
-    result->undefined += all.undefined;
+    if (!*output->unjudged && all.undefined)
+        report_undecided(&checker, all.first_undefined, all.undefined, output->unjudged);
+    if (!*output->unjudged)
+        check_tolerance_width(&checker, output->first, &results->values, output->unjudged);
+    run_count(run, all.checked, all.undefined);
     result->unwritten += all.unwritten;
     result->forbidden += all.forbidden - all.worst_count;
     for (unsigned i = 0; i < all.worst_count; i++)
-        report_finding(run, &referee, returned, all.worst[i]);
+        report_element(run, &checker, &job, all.worst[i]);
     if (all.largest.error > (result->largest ? result->largest->ulp : 0)) {
         g_clear_pointer(&result->largest, mismatch_free);
         result->largest = g_new0(Mismatch, 1);
-        explain_finding(result->largest, &referee, returned, all.largest);
+        describe_element(result->largest, &checker, &job, all.largest);
     }
+}
+
+void user_check_output(CaseRun *run, Buffer *buffer, const UserOutput *output)
+{
+    Oracle *oracle = oracle_new(run, NULL, NULL, output);
+    oracle->check = check_results;
+    oracle->may_vary = true;
+    run_check(run, buffer, oracle);
 }

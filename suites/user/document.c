@@ -6,19 +6,19 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(yaml_parser_t, yaml_parser_delete)
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(yaml_event_t, yaml_event_delete)
 
 typedef struct {
-    Reader *reader;
+    CaseReader *reader;
     Documents *documents;
     GBytes *text;
     yaml_parser_t *parser;
     GHashTable *anchors;
     size_t nodes, bytes;
-} Builder;
+} DocumentBuilder;
 
 static const char *const kind_names[] = { "a single value", "a list", "a mapping of keys" };
 
 static void node_free(void *data)
 {
-    Node *node = data;
+    YamlNode *node = data;
     g_free(node->text);
     g_clear_pointer(&node->items, g_ptr_array_unref);
     g_free(node);
@@ -30,7 +30,7 @@ void documents_clear(Documents *documents)
     g_clear_pointer(&documents->nodes, g_ptr_array_unref);
 }
 
-static bool next_event(Builder *builder, yaml_event_t *event)
+static bool next_event(DocumentBuilder *builder, yaml_event_t *event)
 {
     const yaml_parser_t *parser = builder->parser;
     if (yaml_parser_parse(builder->parser, event))
@@ -54,40 +54,42 @@ static bool next_event(Builder *builder, yaml_event_t *event)
                   parser->problem, parser->context, parser->context_mark.line + 1, hint);
 }
 
-static bool count_expansion(Builder *builder, const Node *node, unsigned line, unsigned depth)
+static bool count_expansion(DocumentBuilder *builder, const YamlNode *node, unsigned line,
+                            unsigned depth)
 {
     builder->nodes += node->nodes;
     builder->bytes += node->bytes;
-    if (depth + node->height > CEILING_DEPTH)
-        return refuse(builder->reader, line, "nested deeper than the limit of %d", CEILING_DEPTH);
-    return (builder->nodes <= CEILING_NODES && builder->bytes <= CEILING_EXPANDED_BYTES) ||
+    if (depth + node->height > CASE_MAX_DEPTH)
+        return refuse(builder->reader, line, "nested deeper than the limit of %d", CASE_MAX_DEPTH);
+    return (builder->nodes <= CASE_MAX_NODES && builder->bytes <= CASE_MAX_EXPANDED_BYTES) ||
            refuse(builder->reader, line,
                   "with aliases expanded, the file passes the limit of %d values or %d MiB; keep "
                   "large arrays in .npy files",
-                  CEILING_NODES, CEILING_EXPANDED_BYTES >> 20);
+                  CASE_MAX_NODES, CASE_MAX_EXPANDED_BYTES >> 20);
 }
 
-static bool add_entry(Reader *reader, Node *mapping, const Node *key, const Node *value)
+static bool add_entry(CaseReader *reader, YamlNode *mapping, const YamlNode *key,
+                      const YamlNode *value)
 {
-    if (node_length(mapping) == CEILING_KEYS)
-        return refuse(reader, key->line, "more than the limit of %d keys", CEILING_KEYS);
+    if (node_length(mapping) == CASE_MAX_KEYS)
+        return refuse(reader, key->line, "more than the limit of %d keys", CASE_MAX_KEYS);
     g_ptr_array_add(mapping->items, (void *)key);
     g_ptr_array_add(mapping->items, (void *)value);
     return true;
 }
 
 /* Refuses a repeated key, which YAML readers usually let replace the first, and expands <<. */
-static bool settle_keys(Reader *reader, Node *mapping)
+static bool settle_keys(CaseReader *reader, YamlNode *mapping)
 {
     g_autoptr(GPtrArray) written = g_steal_pointer(&mapping->items);
     mapping->items = g_ptr_array_new();
-    const Node *merged = NULL;
+    const YamlNode *merged = NULL;
     for (unsigned i = 0; i < written->len; i += 2) {
-        const Node *key = written->pdata[i], *value = written->pdata[i + 1];
+        const YamlNode *key = written->pdata[i], *value = written->pdata[i + 1];
         if (!node_is(reader, key, NODE_SCALAR, "a key"))
             return false;
         bool merges = strcmp(key->text, "<<") == 0;
-        const Node *earlier = merges ? merged : node_get(mapping, key->text);
+        const YamlNode *earlier = merges ? merged : node_get(mapping, key->text);
         if (earlier)
             return refuse(reader, key->line, "duplicate key '%.80s'; it has a value on line %u",
                           key->text, earlier->line);
@@ -97,7 +99,7 @@ static bool settle_keys(Reader *reader, Node *mapping)
             return false;
     }
     for (unsigned i = 0; i < node_many(merged); i++) {
-        const Node *from = node_one_of_many(merged, i);
+        const YamlNode *from = node_one_of_many(merged, i);
         if (!node_is(reader, from, NODE_MAPPING, "what << merges"))
             return false;
         for (unsigned k = 0; k < node_length(from); k++) {
@@ -109,9 +111,9 @@ static bool settle_keys(Reader *reader, Node *mapping)
     return true;
 }
 
-static Node *build_node(Builder *builder, const yaml_event_t *event, unsigned depth);
+static YamlNode *build_node(DocumentBuilder *builder, const yaml_event_t *event, unsigned depth);
 
-static bool build_items(Builder *builder, Node *node, unsigned depth)
+static bool build_items(DocumentBuilder *builder, YamlNode *node, unsigned depth)
 {
     node->items = g_ptr_array_new();
     for (;;) {
@@ -120,7 +122,7 @@ static bool build_items(Builder *builder, Node *node, unsigned depth)
             return false;
         if (event.type == YAML_SEQUENCE_END_EVENT || event.type == YAML_MAPPING_END_EVENT)
             return node->kind == NODE_LIST || settle_keys(builder->reader, node);
-        Node *item = build_node(builder, &event, depth + 1);
+        YamlNode *item = build_node(builder, &event, depth + 1);
         if (!item)
             return false;
         g_ptr_array_add(node->items, item);
@@ -138,23 +140,25 @@ static bool is_standard_tag(const yaml_char_t *tag)
     return !tag || g_strv_contains(standard, (const char *)tag);
 }
 
-static Node *follow_alias(Builder *builder, const char *anchor, unsigned line, unsigned depth)
+static YamlNode *follow_alias(DocumentBuilder *builder, const char *anchor, unsigned line,
+                              unsigned depth)
 {
     /* An anchor is known only once its node is complete, so there are no cycles. */
-    Node *node = g_hash_table_lookup(builder->anchors, anchor);
+    YamlNode *node = g_hash_table_lookup(builder->anchors, anchor);
     if (!node)
         refuse(builder->reader, line, "no anchor &%.80s is complete before this alias", anchor);
     return node && count_expansion(builder, node, line, depth) ? node : NULL;
 }
 
-static Node *build_node(Builder *builder, const yaml_event_t *event, unsigned depth)
+static YamlNode *build_node(DocumentBuilder *builder, const yaml_event_t *event, unsigned depth)
 {
-    Reader *reader = builder->reader;
+    CaseReader *reader = builder->reader;
     unsigned line = (unsigned)event->start_mark.line + 1;
     if (event->type == YAML_ALIAS_EVENT)
         return follow_alias(builder, (const char *)event->data.alias.anchor, line, depth);
 
-    Node *node = g_memdup2(&(Node){ .line = line, .text_line = line, .nodes = 1 }, sizeof(Node));
+    YamlNode *node =
+        g_memdup2(&(YamlNode){ .line = line, .text_line = line, .nodes = 1 }, sizeof(YamlNode));
     g_ptr_array_add(builder->documents->nodes, node);
     const yaml_char_t *anchor, *tag;
     if (event->type == YAML_SCALAR_EVENT) {
@@ -182,7 +186,7 @@ static Node *build_node(Builder *builder, const yaml_event_t *event, unsigned de
     return node;
 }
 
-bool documents_parse(Documents *documents, Reader *reader, GBytes *text)
+bool documents_parse(Documents *documents, CaseReader *reader, GBytes *text)
 {
     *documents = (Documents){ g_ptr_array_new(), g_ptr_array_new_with_free_func(node_free) };
     g_auto(yaml_parser_t) parser;
@@ -191,7 +195,7 @@ bool documents_parse(Documents *documents, Reader *reader, GBytes *text)
     const unsigned char *bytes = g_bytes_get_data(text, &size);
     yaml_parser_set_input_string(&parser, size ? bytes : (const unsigned char *)"", size);
     g_autoptr(GHashTable) anchors = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    Builder builder = { reader, documents, text, &parser, anchors };
+    DocumentBuilder builder = { reader, documents, text, &parser, anchors };
 
     for (;;) {
         g_auto(yaml_event_t) event = { 0 };
@@ -203,7 +207,7 @@ bool documents_parse(Documents *documents, Reader *reader, GBytes *text)
             g_hash_table_remove_all(anchors);
         if (event.type <= YAML_DOCUMENT_END_EVENT)
             continue;
-        Node *root = build_node(&builder, &event, 0);
+        YamlNode *root = build_node(&builder, &event, 0);
         if (!root)
             return false;
         if (!node_is_blank(root))
@@ -211,22 +215,22 @@ bool documents_parse(Documents *documents, Reader *reader, GBytes *text)
     }
 }
 
-unsigned node_length(const Node *node)
+unsigned node_length(const YamlNode *node)
 {
     return !node || !node->items ? 0 : node->items->len / (node->kind == NODE_MAPPING ? 2 : 1);
 }
 
-const Node *node_key(const Node *mapping, unsigned index)
+const YamlNode *node_key(const YamlNode *mapping, unsigned index)
 {
     return mapping->items->pdata[(size_t)2 * index];
 }
 
-const Node *node_at(const Node *node, unsigned index)
+const YamlNode *node_at(const YamlNode *node, unsigned index)
 {
     return node->items->pdata[node->kind == NODE_MAPPING ? 2 * index + 1 : index];
 }
 
-const Node *node_get(const Node *node, const char *key)
+const YamlNode *node_get(const YamlNode *node, const char *key)
 {
     for (unsigned i = 0; i < node_length(node) && node->kind == NODE_MAPPING; i++) {
         if (strcmp(node_key(node, i)->text, key) == 0)
@@ -235,22 +239,22 @@ const Node *node_get(const Node *node, const char *key)
     return NULL;
 }
 
-unsigned node_many(const Node *node)
+unsigned node_many(const YamlNode *node)
 {
     return node && node->kind != NODE_LIST ? 1 : node_length(node);
 }
 
-const Node *node_one_of_many(const Node *node, unsigned index)
+const YamlNode *node_one_of_many(const YamlNode *node, unsigned index)
 {
     return node && node->kind == NODE_LIST ? node_at(node, index) : node;
 }
 
-bool node_is_blank(const Node *node)
+bool node_is_blank(const YamlNode *node)
 {
     return !node || (node->kind == NODE_SCALAR && !*node->text);
 }
 
-bool node_is(Reader *reader, const Node *node, NodeKind kind, const char *what)
+bool node_is(CaseReader *reader, const YamlNode *node, YamlNodeKind kind, const char *what)
 {
     if (!node)
         return false;
@@ -260,13 +264,13 @@ bool node_is(Reader *reader, const Node *node, NodeKind kind, const char *what)
                                         kind_names[kind], kind_names[node->kind]);
 }
 
-bool node_has_only(Reader *reader, const Node *node, const char *what, const char *keys)
+bool node_has_only(CaseReader *reader, const YamlNode *node, const char *what, const char *keys)
 {
     if (!node_is(reader, node, NODE_MAPPING, what))
         return false;
     g_auto(GStrv) valid = g_strsplit(keys, " ", -1);
     for (unsigned i = 0; i < node_length(node); i++) {
-        const Node *key = node_key(node, i);
+        const YamlNode *key = node_key(node, i);
         if (strchr(key->text, ')'))
             return refuse(reader, key->line, "within { }, a comma ends a value; quote the formula");
         if (!g_strv_contains((const char *const *)valid, key->text))
@@ -275,15 +279,16 @@ bool node_has_only(Reader *reader, const Node *node, const char *what, const cha
     return true;
 }
 
-const Node *node_require(Reader *reader, const Node *mapping, const char *what, const char *key)
+const YamlNode *node_require(CaseReader *reader, const YamlNode *mapping, const char *what,
+                             const char *key)
 {
-    const Node *value = node_get(mapping, key);
+    const YamlNode *value = node_get(mapping, key);
     if (!value)
         refuse(reader, mapping->line, "%s has no '%s'", what, key);
     return value;
 }
 
-int node_choose(Reader *reader, const Node *node, const char *what, const char *words)
+int node_choose(CaseReader *reader, const YamlNode *node, const char *what, const char *words)
 {
     if (!node_is(reader, node, NODE_SCALAR, what))
         return -1;
@@ -296,12 +301,13 @@ int node_choose(Reader *reader, const Node *node, const char *what, const char *
     return -1;
 }
 
-int node_which(Reader *reader, const Node *mapping, const char *keys, const Node **value)
+int node_which(CaseReader *reader, const YamlNode *mapping, const char *keys,
+               const YamlNode **value)
 {
     g_auto(GStrv) valid = g_strsplit(keys, " ", -1);
     int found = -1;
     for (int i = 0; valid[i]; i++) {
-        const Node *each = node_get(mapping, valid[i]);
+        const YamlNode *each = node_get(mapping, valid[i]);
         if (each && found >= 0) {
             refuse(reader, each->line, "give '%s' or '%s', not both", valid[found], valid[i]);
             return -1;

@@ -9,40 +9,42 @@ enum {
     LARGEST_REDUCED_EXPONENT = 1 << 16,
     /* The references' own definitions keep a few more bits than this in their inner steps. */
     DEFINITION_BITS = 200,
-    MOST_SAMPLES = 4,
+    MAX_SAMPLES = 4,
 };
 
 /* How an operator's range over a box of operands follows from its values at the corners. */
 typedef enum {
-    HABIT_MONOTONIC, /* in each operand, on either side of zero */
-    HABIT_POWER,     /* likewise, but a negative base has values only at whole exponents */
-    HABIT_WAVE,      /* between -1 and 1, and never steeper than 1 */
-    HABIT_TANGENT,
-    HABIT_GAMMA,
-    HABIT_REMAINDER,
-    HABIT_SELECT,
-    HABIT_OF_DOUBLES, /* nothing is known, and its operands must be doubles */
-} Habit;
+    RANGE_MONOTONIC, /* in each operand, on either side of zero */
+    RANGE_POWER,     /* likewise, but a negative base has values only at whole exponents */
+    RANGE_WAVE,      /* between -1 and 1, and never steeper than 1 */
+    RANGE_TANGENT,
+    RANGE_GAMMA,
+    RANGE_REMAINDER,
+    RANGE_SELECT,
+    RANGE_OF_DOUBLES, /* nothing is known, and its operands must be doubles */
+} RangeRule;
 
-static const char *const habits[HABIT_OF_DOUBLES] = {
-    [HABIT_MONOTONIC] =
-        ("abs acos acosh add asin asinh atan atan2 atanh cbrt ceil clamp copy copysign cosh div "
-         "erf "
-         "erfc exp exp10 exp2 expm1 fdim floor fma fmax fmin half_recip hypot ilogb isfinite "
-         "isgreater isgreaterequal isinf isless islessequal isnan isordered isunordered ldexp log "
-         "log10 log1p log2 logb mul rint round rsqrt signbit sinh sqrt sub tanh trunc"),
-    [HABIT_POWER] = "pow",
-    [HABIT_WAVE] = "sin cos",
-    [HABIT_TANGENT] = "tan",
-    [HABIT_GAMMA] = "tgamma lgamma",
-    [HABIT_REMAINDER] = "fmod remainder",
-    [HABIT_SELECT] = "select",
+static const OperationId *const operations_by_rule[RANGE_OF_DOUBLES] = {
+    [RANGE_MONOTONIC] =
+        OPS(OP_ABS, OP_ACOS, OP_ACOSH, OP_ADD, OP_ASIN, OP_ASINH, OP_ATAN, OP_ATAN2, OP_ATANH,
+            OP_CBRT, OP_CEIL, OP_CLAMP, OP_COPY, OP_COPYSIGN, OP_COSH, OP_DIV, OP_ERF, OP_ERFC,
+            OP_EXP, OP_EXP10, OP_EXP2, OP_EXPM1, OP_FDIM, OP_FLOOR, OP_FMA, OP_FMAX, OP_FMIN,
+            OP_HALF_RECIP, OP_HYPOT, OP_ILOGB, OP_ISFINITE, OP_ISGREATER, OP_ISGREATEREQUAL,
+            OP_ISINF, OP_ISLESS, OP_ISLESSEQUAL, OP_ISNAN, OP_ISORDERED, OP_ISUNORDERED, OP_LDEXP,
+            OP_LOG, OP_LOG10, OP_LOG1P, OP_LOG2, OP_LOGB, OP_MUL, OP_RINT, OP_ROUND, OP_RSQRT,
+            OP_SIGNBIT, OP_SINH, OP_SQRT, OP_SUB, OP_TANH, OP_TRUNC),
+    [RANGE_POWER] = OPS(OP_POW),
+    [RANGE_WAVE] = OPS(OP_SIN, OP_COS),
+    [RANGE_TANGENT] = OPS(OP_TAN),
+    [RANGE_GAMMA] = OPS(OP_TGAMMA, OP_LGAMMA),
+    [RANGE_REMAINDER] = OPS(OP_FMOD, OP_REMAINDER),
+    [RANGE_SELECT] = OPS(OP_SELECT),
 };
 
 struct Evaluator {
-    const Expression *expression;
+    const UserFormula *formula;
     Enclosure *steps;
-    Habit *habits;
+    RangeRule *rules;
     bool has_constants;
     mpfr_t value, other, zeros[2];
 };
@@ -106,34 +108,33 @@ bool enclosure_is_point(const Enclosure *enclosure)
     return !enclosure->is_unknown && !mpfr_less_p(enclosure->low, enclosure->high);
 }
 
-/* By its function, which the aliases of an operator share. */
-static Habit habit_of(const Operation *op)
+/* Operations are compared by their definitions, because aliases such as native_sin share them. */
+static RangeRule range_rule_of(const Operation *op)
 {
-    for (Habit habit = 0; habit < HABIT_OF_DOUBLES; habit++) {
-        g_auto(GStrv) names = g_strsplit(habits[habit], " ", -1);
-        for (char **name = names; *name; name++) {
-            const Operation *known = operation_find(*name);
+    for (RangeRule rule = 0; rule < RANGE_OF_DOUBLES; rule++) {
+        for (const OperationId *id = operations_by_rule[rule]; *id != OPERATION_COUNT; id++) {
+            const Operation *known = &operations[*id];
             if (known->unary == op->unary && known->binary == op->binary &&
                 known->ternary == op->ternary)
-                return habit;
+                return rule;
         }
     }
-    return HABIT_OF_DOUBLES;
+    return RANGE_OF_DOUBLES;
 }
 
-Evaluator *evaluator_new(const Expression *expression, mpfr_prec_t precision)
+Evaluator *evaluator_new(const UserFormula *formula, mpfr_prec_t precision)
 {
-    unsigned count = expression->steps->len;
+    unsigned count = formula->steps->len;
     widen_exponents();
     Evaluator *evaluator = g_new0(Evaluator, 1);
-    evaluator->expression = expression;
+    evaluator->formula = formula;
     evaluator->steps = g_new(Enclosure, count);
-    evaluator->habits = g_new0(Habit, count);
+    evaluator->rules = g_new0(RangeRule, count);
     for (unsigned i = 0; i < count; i++) {
-        const Calculation *step = &g_array_index(expression->steps, Calculation, i);
+        const FormulaStep *step = &g_array_index(formula->steps, FormulaStep, i);
         enclosure_init(&evaluator->steps[i], precision);
         if (step->op)
-            evaluator->habits[i] = habit_of(step->op);
+            evaluator->rules[i] = range_rule_of(step->op);
     }
     mpfr_inits2(precision, evaluator->value, evaluator->other, evaluator->zeros[0],
                 evaluator->zeros[1], NULL);
@@ -144,16 +145,16 @@ Evaluator *evaluator_new(const Expression *expression, mpfr_prec_t precision)
 
 void evaluator_free(Evaluator *evaluator)
 {
-    for (unsigned i = 0; i < evaluator->expression->steps->len; i++)
+    for (unsigned i = 0; i < evaluator->formula->steps->len; i++)
         enclosure_clear(&evaluator->steps[i]);
     mpfr_clears(evaluator->value, evaluator->other, evaluator->zeros[0], evaluator->zeros[1], NULL);
     g_free(evaluator->steps);
-    g_free(evaluator->habits);
+    g_free(evaluator->rules);
     g_free(evaluator);
     restore_exponents();
 }
 
-/* An operand's ends, and the zeros between them. */
+/* Lists the points at which to evaluate an operand: its ends, and the zeros between them. */
 static unsigned list_samples(const Evaluator *evaluator, const Enclosure *operand,
                              mpfr_srcptr *samples)
 {
@@ -173,7 +174,7 @@ static unsigned list_samples(const Evaluator *evaluator, const Enclosure *operan
 static void enclose_corners(Evaluator *evaluator, const Operation *op, Dtype type,
                             const Enclosure *const *operands, Enclosure *result)
 {
-    mpfr_srcptr samples[MAX_OPERANDS][MOST_SAMPLES];
+    mpfr_srcptr samples[MAX_OPERANDS][MAX_SAMPLES];
     unsigned counts[MAX_OPERANDS], corners = 1, arity = op->arity;
     g_assert(arity <= MAX_OPERANDS);
     for (unsigned k = 0; k < arity; k++) {
@@ -271,58 +272,58 @@ static bool is_double(const Enclosure *operand)
 }
 
 /* Whether the operator's extremes over these operands are at the corners. */
-static bool corners_suffice(Evaluator *evaluator, const Operation *op, Habit habit,
+static bool corners_suffice(Evaluator *evaluator, const Operation *op, RangeRule rule,
                             const Enclosure *const *operands)
 {
     const Enclosure *first = operands[0], *last = operands[op->arity - 1];
     bool are_points = enclosure_is_point(first) && enclosure_is_point(last);
-    switch (habit) {
-    case HABIT_POWER:
+    switch (rule) {
+    case RANGE_POWER:
         /* A base of 1 gives 1 even with a NaN. */
         if (mpfr_nan_p(last->low))
             return are_points || !holds_whole_number(evaluator, first);
         return enclosure_is_point(last) || mpfr_nan_p(first->low) || !mpfr_signbit(first->low) ||
                !holds_whole_number(evaluator, last);
-    case HABIT_TANGENT:
+    case RANGE_TANGENT:
         return is_reducible(first->low) && (are_points || (is_narrow(evaluator, first) &&
                                                            keeps_sign(evaluator, mpfr_cos, first)));
-    case HABIT_GAMMA:
+    case RANGE_GAMMA:
         /* Both only rise from 2 on, where the derivative of a vast operand would fill the memory.
          */
         if (mpfr_cmp_ui(first->low, 2) >= 0)
             return true;
         return are_points || ((mpfr_sgn(first->low) > 0 || !holds_whole_number(evaluator, first)) &&
                               keeps_sign(evaluator, mpfr_digamma, first));
-    case HABIT_REMAINDER:
+    case RANGE_REMAINDER:
         return is_reducible(first->low) && is_reducible(first->high) && is_reducible(last->low) &&
                (are_points || keeps_quotient(evaluator, op, operands));
-    case HABIT_OF_DOUBLES:
+    case RANGE_OF_DOUBLES:
         return is_double(first) && is_double(last) && (!op->ternary || is_double(operands[1]));
     default:
         return true;
     }
 }
 
-static void enclose_call(Evaluator *evaluator, const Calculation *step, Habit habit,
+static void enclose_call(Evaluator *evaluator, const FormulaStep *step, RangeRule rule,
                          Enclosure *result)
 {
     const Enclosure *operands[MAX_OPERANDS];
     for (unsigned k = 0; k < MAX_OPERANDS; k++)
         operands[k] = &evaluator->steps[step->operands[k < step->op->arity ? k : 0]];
     /* What is not chosen may be unknown, as the logarithm is in select(0, log(x), x > 0). */
-    if (habit == HABIT_SELECT && enclosure_is_point(operands[2]))
+    if (rule == RANGE_SELECT && enclosure_is_point(operands[2]))
         operands[0] = operands[1] = operands[!mpfr_zero_p(operands[2]->low)];
 
     bool has_unknown =
         operands[0]->is_unknown || operands[1]->is_unknown || operands[2]->is_unknown;
-    if (has_unknown || !corners_suffice(evaluator, step->op, habit, operands))
+    if (has_unknown || !corners_suffice(evaluator, step->op, rule, operands))
         result->is_unknown = true;
-    else if (habit == HABIT_WAVE)
+    else if (rule == RANGE_WAVE)
         enclose_wave(evaluator, step->op, operands[0], result);
     else
         enclose_corners(evaluator, step->op, step->type, operands, result);
 
-    if (habit == HABIT_OF_DOUBLES && !result->is_unknown && !enclosure_is_point(result)) {
+    if (rule == RANGE_OF_DOUBLES && !result->is_unknown && !enclosure_is_point(result)) {
         MPFR_DECL_INIT(rough, DEFINITION_BITS);
         mpfr_set(rough, result->low, MPFR_RNDD);
         mpfr_nextbelow(rough);
@@ -335,21 +336,21 @@ static void enclose_call(Evaluator *evaluator, const Calculation *step, Habit ha
 
 const Enclosure *evaluator_run(Evaluator *evaluator, const Dtype *types, const uint64_t *values)
 {
-    const Expression *expression = evaluator->expression;
-    for (unsigned i = 0; i < expression->steps->len; i++) {
-        const Calculation *step = &g_array_index(expression->steps, Calculation, i);
+    const UserFormula *formula = evaluator->formula;
+    for (unsigned i = 0; i < formula->steps->len; i++) {
+        const FormulaStep *step = &g_array_index(formula->steps, FormulaStep, i);
         Enclosure *result = &evaluator->steps[i];
         if (step->is_constant && evaluator->has_constants)
             continue;
-        if (step->kind == FROM_NUMBER)
+        if (step->kind == STEP_NUMBER)
             enclose_rounded(result, mpfr_strtofr(result->low, step->number, NULL, 0, MPFR_RNDN));
-        else if (step->kind == FROM_PI)
+        else if (step->kind == STEP_PI)
             enclose_rounded(result, mpfr_const_pi(result->low, MPFR_RNDN));
-        else if (step->kind == FROM_VARIABLE)
+        else if (step->kind == STEP_VARIABLE)
             enclosure_set(result, types[step->variable], values[step->variable]);
         else
-            enclose_call(evaluator, step, evaluator->habits[i], result);
+            enclose_call(evaluator, step, evaluator->rules[i], result);
     }
     evaluator->has_constants = true;
-    return &evaluator->steps[expression->result];
+    return &evaluator->steps[formula->result];
 }

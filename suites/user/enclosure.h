@@ -1,9 +1,8 @@
-/* Evaluates a formula as an interval that surely holds its real value. Cancellation widens the
- * interval and never misplaces it, so a caller raises the precision until its question is settled.
- */
+/* Evaluates a formula as an interval that is sure to hold its real value. Cancellation can only
+ * widen the interval, so a caller raises the precision until the interval is narrow enough. */
 #pragma once
 
-#include "suites/user/expression.h"
+#include "suites/user/formula.h"
 
 typedef struct {
     mpfr_t low, high; /* both NaN if the value is */
@@ -18,7 +17,7 @@ bool enclosure_is_point(const Enclosure *enclosure);
 typedef struct Evaluator Evaluator;
 
 /* An evaluator is used and freed on the thread that made it. */
-Evaluator *evaluator_new(const Expression *expression, mpfr_prec_t precision);
+Evaluator *evaluator_new(const UserFormula *formula, mpfr_prec_t precision);
 void evaluator_free(Evaluator *evaluator);
 
 /* `types` and `values` have an entry for each variable. The result lasts until the next call. */

@@ -1,12 +1,14 @@
-/* Reads a kernel in one API's own language. */
-#include "suites/user/kernels.h"
+#include "suites/user/native.h"
+
+#include "suites/user/array_reader.h"
+#include "suites/user/kernel_reader.h"
 
 static bool is_for_vulkan(Language language)
 {
     return language == LANGUAGE_GLSL || language == LANGUAGE_SPIRV;
 }
 
-static bool size_native(Reader *reader, unsigned line, const Launch *launch, Native *native)
+static bool size_native(CaseReader *reader, unsigned line, const LaunchSize *launch, Native *native)
 {
     memcpy(native->group, launch->group_size, sizeof native->group);
     memcpy(native->grid, launch->groups, sizeof native->grid);
@@ -15,7 +17,7 @@ static bool size_native(Reader *reader, unsigned line, const Launch *launch, Nat
                refuse(reader, line, "'groups' needs a 'group_size'");
     if (!native->group[0] && is_for_vulkan(native->language))
         memcpy(native->threads, launch->threads, sizeof native->threads);
-    /* A size that divides the launch spares the kernel a test of its index. */
+    /* If the group size divides the number of threads, the kernel need not test its index. */
     if (!native->group[0])
         native->group[0] = MIN(launch->threads[0] & -launch->threads[0], DEFAULT_GROUP_SIZE);
     for (int axis = 0; axis < 3 && launch->threads[axis]; axis++)
@@ -23,40 +25,41 @@ static bool size_native(Reader *reader, unsigned line, const Launch *launch, Nat
     return true;
 }
 
-static bool read_arguments(Reader *reader, const Node *list, const UserCase *test,
-                           UserKernel *kernel)
+static bool read_argument_order(CaseReader *reader, const YamlNode *list, const UserCase *test,
+                                Kernel *kernel)
 {
-    const GPtrArray *ports = test->ports;
-    g_autofree const char **names = g_new0(const char *, ports->len + 1);
-    kernel->arguments = g_ptr_array_new();
-    for (unsigned i = 0; i < ports->len; i++) {
-        names[i] = port_at(ports, i)->name;
-        if (!list && port_at(ports, i)->role != ROLE_SHARED)
-            user_kernel_add_argument(kernel, port_at(ports, i));
+    const GPtrArray *arguments = test->arguments;
+    g_autofree const char **names = g_new0(const char *, arguments->len + 1);
+    g_autoptr(GPtrArray) passed = g_ptr_array_new();
+    for (unsigned i = 0; i < arguments->len; i++) {
+        names[i] = argument_at(arguments, i)->name;
+        if (!list && argument_at(arguments, i)->role != ROLE_SHARED)
+            add_param_for(kernel, argument_at(arguments, i));
     }
-    if (list && node_many(list) > CEILING_KEYS)
-        return refuse(reader, list->line, "more than the limit of %d arguments", CEILING_KEYS);
+    if (list && node_many(list) > CASE_MAX_KEYS)
+        return refuse(reader, list->line, "more than the limit of %d arguments", CASE_MAX_KEYS);
     for (unsigned i = 0; i < node_many(list); i++) {
-        const Node *name = node_one_of_many(list, i);
+        const YamlNode *name = node_one_of_many(list, i);
         if (!node_is(reader, name, NODE_SCALAR, "an argument"))
             return false;
-        const Port *port = port_find(test, name->text);
-        if (!port)
+        const CaseArgument *argument = argument_find(test, name->text);
+        if (!argument)
             return refuse_word(reader, name->line, "argument", name->text, names);
-        if (port->role == ROLE_SHARED && is_for_vulkan(kernel->kernel->native->language))
+        if (argument->role == ROLE_SHARED && is_for_vulkan(kernel->native->language))
             return refuse(reader, name->line, "a shader declares its own shared arrays");
-        user_kernel_add_argument(kernel, port);
+        add_param_for(kernel, argument);
+        g_ptr_array_add(passed, (void *)argument);
     }
-    for (unsigned i = 0; list && i < ports->len; i++) {
-        if (port_at(ports, i)->role == ROLE_OUTPUT &&
-            !g_ptr_array_find(kernel->arguments, ports->pdata[i], NULL))
+    for (unsigned i = 0; list && i < arguments->len; i++) {
+        if (argument_at(arguments, i)->role == ROLE_OUTPUT &&
+            !g_ptr_array_find(passed, arguments->pdata[i], NULL))
             return refuse(reader, list->line, "the output '%s' is not among the arguments",
                           names[i]);
     }
     return true;
 }
 
-static bool read_bindings(Reader *reader, const Node *list, Kernel *kernel)
+static bool read_bindings(CaseReader *reader, const YamlNode *list, Kernel *kernel)
 {
     unsigned needed = kernel_descriptor(kernel, kernel->params->len) + kernel->arg_layout.uniform;
     if (node_many(list) != needed)
@@ -69,7 +72,7 @@ static bool read_bindings(Reader *reader, const Node *list, Kernel *kernel)
     unsigned *numbers = &g_array_index(kernel->descriptors, unsigned, 0);
     for (unsigned i = 0; i < needed; i++) {
         uint64_t number;
-        if (!read_count(reader, node_one_of_many(list, i), "a binding", 0, CEILING_BINDING,
+        if (!read_count(reader, node_one_of_many(list, i), "a binding", 0, CASE_MAX_BINDING,
                         &number))
             return false;
         numbers[i] = (unsigned)number;
@@ -81,11 +84,11 @@ static bool read_bindings(Reader *reader, const Node *list, Kernel *kernel)
     return true;
 }
 
-static GStrv read_options(Reader *reader, const Node *list, Language language, Dtype type)
+static GStrv read_options(CaseReader *reader, const YamlNode *list, Language language, Dtype type)
 {
     g_autoptr(GStrvBuilder) options = g_strv_builder_new();
     for (unsigned i = 0; i < node_many(list); i++) {
-        const Node *node = node_one_of_many(list, i);
+        const YamlNode *node = node_one_of_many(list, i);
         if (!node_is(reader, node, NODE_SCALAR, "an option"))
             return NULL;
         g_autofree char *text = expand_type(node->text, type);
@@ -100,7 +103,7 @@ static GStrv read_options(Reader *reader, const Node *list, Language language, D
     return reader->error ? NULL : g_strv_builder_end(options);
 }
 
-static bool mentions_type(const Node *node)
+static bool mentions_type(const YamlNode *node)
 {
     for (unsigned i = 0; i < node_many(node); i++) {
         const char *text = node_one_of_many(node, i)->text;
@@ -110,7 +113,7 @@ static bool mentions_type(const Node *node)
     return false;
 }
 
-bool read_native(Reader *reader, const Node *root, const Node *node, Language language,
+bool read_native(CaseReader *reader, const YamlNode *root, const YamlNode *node, Language language,
                  UserCase *test)
 {
     static const char *const keys[LANGUAGE_COUNT] = {
@@ -122,13 +125,14 @@ bool read_native(Reader *reader, const Node *root, const Node *node, Language la
     };
     if (!node_has_only(reader, node, "a native kernel", keys[language]))
         return false;
-    const Node *entry = is_for_vulkan(language) ? node_get(node, "entry")
-                                                : node_require(reader, node, "the kernel", "entry");
+    const YamlNode *entry = is_for_vulkan(language)
+                                ? node_get(node, "entry")
+                                : node_require(reader, node, "the kernel", "entry");
     if (reader->error || (entry && !node_is(reader, entry, NODE_SCALAR, "'entry'")))
         return false;
     if (entry && language == LANGUAGE_GLSL && strcmp(entry->text, "main") != 0)
         return refuse(reader, entry->line, "GLSL's entry point is always 'main'");
-    /* One text cannot be right for buffers of several types. */
+    /* The same native code cannot be right for buffers of several types. */
     if (node_many(node_get(root, "dtypes")) + node_many(node_get(root, "dtype")) > 1 &&
         !mentions_type(entry) && !mentions_type(node_get(node, "file")) &&
         !mentions_type(node_get(node, "options")))
@@ -137,9 +141,9 @@ bool read_native(Reader *reader, const Node *root, const Node *node, Language la
                       "'options'");
 
     UserKernel *kernel = &test->natives[language];
-    const Node *given = node_get(node_get(node, "launch") ? node : root, "launch");
-    const Node *arg_layout = node_get(node, "passing");
-    Launch launch;
+    const YamlNode *given = node_get(node_get(node, "launch") ? node : root, "launch");
+    const YamlNode *arg_layout = node_get(node, "passing");
+    LaunchSize launch;
     unsigned line;
     g_autoptr(GString) code =
         read_kernel_code(reader, node, test, language == LANGUAGE_SPIRV, kernel, &line);
@@ -150,7 +154,7 @@ bool read_native(Reader *reader, const Node *root, const Node *node, Language la
     Native native = { language, code->str, code->len, entry_name, (const char *const *)options };
     if (!size_native(reader, given ? given->line : node->line, &launch, &native))
         return false;
-    kernel->kernel = kernel_new_native(&native, "native");
+    kernel->kernel = kernel_new_native(&native, "user_%s", test->name);
     kernel->kernel->origin = (SourceLocation){ kernel->file, line };
     for (unsigned i = 0; i < node_many(arg_layout); i++) {
         int way =
@@ -158,7 +162,8 @@ bool read_native(Reader *reader, const Node *root, const Node *node, Language la
         kernel->kernel->arg_layout.slots |= way == 0;
         kernel->kernel->arg_layout.uniform |= way == 1;
     }
-    const Node *bindings = node_get(node, "bindings");
-    return !reader->error && read_arguments(reader, node_get(node, "arguments"), test, kernel) &&
+    const YamlNode *bindings = node_get(node, "bindings");
+    return !reader->error &&
+           read_argument_order(reader, node_get(node, "arguments"), test, kernel->kernel) &&
            (!bindings || read_bindings(reader, bindings, kernel->kernel));
 }

@@ -1,14 +1,14 @@
 #include "suites/user/npy.h"
 
 static const char magic[] = "\x93NUMPY";
-enum { MAGIC_BYTES = sizeof magic - 1, MOST_HEADER_BYTES = 1 << 16 };
+enum { MAGIC_BYTES = sizeof magic - 1, MAX_HEADER_BYTES = 1 << 16 };
 
 typedef struct {
     const char *at;
     char *descr;
     bool has_order, is_fortran, has_shape;
     Shape shape;
-} Header;
+} NpyHeader;
 
 G_GNUC_PRINTF(2, 3) static bool reject(char **problem, const char *message, ...)
 {
@@ -19,7 +19,7 @@ G_GNUC_PRINTF(2, 3) static bool reject(char **problem, const char *message, ...)
     return false;
 }
 
-static bool take(Header *header, const char *token)
+static bool take(NpyHeader *header, const char *token)
 {
     header->at += strspn(header->at, " \t\r\n");
     if (!g_str_has_prefix(header->at, token))
@@ -28,7 +28,7 @@ static bool take(Header *header, const char *token)
     return true;
 }
 
-static char *take_string(Header *header)
+static char *take_string(NpyHeader *header)
 {
     if (!take(header, "'") && !take(header, "\""))
         return NULL;
@@ -39,12 +39,12 @@ static char *take_string(Header *header)
     return g_strndup(start, (size_t)(end - start));
 }
 
-static bool take_shape(Header *header)
+static bool take_shape(NpyHeader *header)
 {
     if (!take(header, "("))
         return false;
     while (!take(header, ")")) {
-        if (!g_ascii_isdigit(*header->at) || header->shape.rank == CEILING_DEPTH)
+        if (!g_ascii_isdigit(*header->at) || header->shape.rank == CASE_MAX_DEPTH)
             return false;
         char *end;
         uint64_t extent = g_ascii_strtoull(header->at, &end, 10);
@@ -57,7 +57,7 @@ static bool take_shape(Header *header)
     return true;
 }
 
-static bool take_entry(Header *header)
+static bool take_entry(NpyHeader *header)
 {
     g_autofree char *key = take_string(header);
     if (!key || !take(header, ":"))
@@ -77,7 +77,7 @@ static bool take_entry(Header *header)
     return take_shape(header);
 }
 
-static bool take_dictionary(Header *header)
+static bool take_dictionary(NpyHeader *header)
 {
     if (!take(header, "{"))
         return false;
@@ -122,7 +122,7 @@ static GBytes *in_c_order(const Npy *npy, const uint8_t *from, bool is_fortran, 
 {
     const Shape *shape = &npy->shape;
     size_t count = shape_count(shape), width = dtype_bytes(npy->type);
-    size_t strides[CEILING_DEPTH], indices[CEILING_DEPTH] = { 0 }, source = 0;
+    size_t strides[CASE_MAX_DEPTH], indices[CASE_MAX_DEPTH] = { 0 }, source = 0;
     for (unsigned axis = 0; axis < shape->rank; axis++)
         strides[axis] = axis ? strides[axis - 1] * shape->extents[axis - 1] : 1;
 
@@ -165,27 +165,27 @@ bool npy_parse(Npy *npy, GBytes *file, char **problem)
     uint32_t length = 0;
     size_t length_bytes = version == 1 ? 2 : 4, start = MAGIC_BYTES + 2 + length_bytes;
     memcpy(&length, bytes + MAGIC_BYTES + 2, length_bytes);
-    if (length > size - start || length > MOST_HEADER_BYTES)
+    if (length > size - start || length > MAX_HEADER_BYTES)
         return reject(problem, "has a damaged header, said to be of %u bytes", length);
 
     g_autofree char *text = g_strndup((const char *)bytes + start, length);
-    Header header = { .at = text };
+    NpyHeader header = { .at = text };
     bool parsed = take_dictionary(&header);
     g_autofree char *descr = header.descr;
     if (!parsed && !descr && *header.at == '[')
         return reject(problem, "holds records%s; save each field as an array of numbers",
                       strstr(text, "|O") ? " with pickled objects, which are never loaded" : "");
     if (!parsed)
-        return reject(problem, "has a damaged header, or more than %d axes", CEILING_DEPTH);
+        return reject(problem, "has a damaged header, or more than %d axes", CASE_MAX_DEPTH);
     if (!parse_descr(npy, descr, problem))
         return false;
 
     npy->shape = header.shape;
     start += length;
     size_t width = dtype_bytes(npy->type), needed = shape_count(&npy->shape) * width;
-    if (needed > CEILING_ARRAY_BYTES)
+    if (needed > CASE_MAX_ARRAY_BYTES)
         return reject(problem, "declares an array larger than the limit of %d MiB",
-                      CEILING_ARRAY_BYTES >> 20);
+                      CASE_MAX_ARRAY_BYTES >> 20);
     if (size - start != needed)
         return reject(problem, "has %zu bytes of data, but its shape and type need %zu",
                       size - start, needed);

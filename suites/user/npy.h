@@ -3,7 +3,7 @@
 
 #include "base/dtype.h"
 #include "base/shape.h"
-#include "suites/user/ceilings.h"
+#include "suites/user/limits.h"
 
 typedef struct {
     Dtype type;

@@ -1,14 +1,15 @@
 #include "suites/user/number.h"
 
+#include "base/operations.h"
 #include "base/value_text.h"
 
 #include <inttypes.h>
 #include <math.h>
 
-/* Far past every format, and small enough to write out as a fraction. */
+/* This is far beyond the range of every format, but small enough to write out as a fraction. */
 enum { FURTHEST_EXPONENT = 5000 };
 
-static const uint64_t place_of_zero = UINT64_C(1) << 63;
+static const uint64_t zero_ordinal = UINT64_C(1) << 63;
 
 static const char *const aliases[DTYPE_COUNT] = {
     [DTYPE_BOOL] = "bool_ boolean",
@@ -47,7 +48,7 @@ bool dtype_from_alias(const char *name, Dtype *type)
     return dtype_from_name(bare, type);
 }
 
-bool read_dtype(Reader *reader, const Node *node, Dtype *type)
+bool read_dtype(CaseReader *reader, const YamlNode *node, Dtype *type)
 {
     if (!node_is(reader, node, NODE_SCALAR, "a type"))
         return false;
@@ -70,17 +71,10 @@ void number_load(mpfr_ptr value, Dtype type, uint64_t bits)
         mpfr_set_si(value, dtype_extend(type, bits), MPFR_RNDN);
 }
 
-/* After this, rounding to two or more bits fewer gives what one rounding would have. */
-static void make_odd(mpfr_ptr truncated, int inexact)
-{
-    if (inexact && mpfr_min_prec(truncated) < mpfr_get_prec(truncated))
-        (mpfr_signbit(truncated) ? mpfr_nextbelow : mpfr_nextabove)(truncated);
-}
-
 uint64_t number_round(Dtype type, mpfr_srcptr value)
 {
     MPFR_DECL_INIT(odd, 53);
-    make_odd(odd, mpfr_set(odd, value, MPFR_RNDZ));
+    round_to_odd(odd, mpfr_set(odd, value, MPFR_RNDZ));
     return dtype_encode(type, mpfr_get_d(type == DTYPE_F64 ? value : odd, MPFR_RNDN),
                         ROUND_NEAREST_EVEN);
 }
@@ -103,14 +97,14 @@ bool number_fit(Dtype type, mpfr_srcptr value, uint64_t *bits)
 bool rational_fit(Dtype type, mpq_srcptr value, uint64_t *bits)
 {
     MPFR_DECL_INIT(odd, (mpfr_prec_t)2 * NUMBER_BITS);
-    make_odd(odd, mpfr_set_q(odd, value, MPFR_RNDZ));
+    round_to_odd(odd, mpfr_set_q(odd, value, MPFR_RNDZ));
     return number_fit(type, odd, bits);
 }
 
 /* Takes YAML's spellings, such as -.inf, true and 1_000, to C's. NULL if it is too long. */
 static char *plain_mapping(const char *text)
 {
-    if (strlen(text) > CEILING_NUMBER)
+    if (strlen(text) > CASE_MAX_NUMBER)
         return NULL;
     char *plain = g_strstrip(g_ascii_strdown(text, -1)), *to = plain;
     for (const char *from = plain; *from; from++) {
@@ -149,14 +143,14 @@ bool number_parse(Dtype type, const char *text, uint64_t *bits)
     MPFR_DECL_INIT(value, (mpfr_prec_t)2 * NUMBER_BITS);
     if (!parse_limit(type, plain, value)) {
         char *end;
-        make_odd(value, mpfr_strtofr(value, plain, &end, 0, MPFR_RNDZ));
+        round_to_odd(value, mpfr_strtofr(value, plain, &end, 0, MPFR_RNDZ));
         if (end == plain || *end)
             return false;
     }
     return number_fit(type, value, bits);
 }
 
-bool read_value(Reader *reader, const Node *node, Dtype type, uint64_t *bits)
+bool read_value(CaseReader *reader, const YamlNode *node, Dtype type, uint64_t *bits)
 {
     if (!node_is(reader, node, NODE_SCALAR, "a number"))
         return false;
@@ -176,8 +170,8 @@ bool read_value(Reader *reader, const Node *node, Dtype type, uint64_t *bits)
                   dtype_is_float(type) ? "finite values" : "whole numbers", lowest, max);
 }
 
-bool read_count(Reader *reader, const Node *node, const char *what, uint64_t least, uint64_t most,
-                uint64_t *count)
+bool read_count(CaseReader *reader, const YamlNode *node, const char *what, uint64_t least,
+                uint64_t most, uint64_t *count)
 {
     if (!node_is(reader, node, NODE_SCALAR, what))
         return false;
@@ -190,7 +184,7 @@ bool read_count(Reader *reader, const Node *node, const char *what, uint64_t lea
 /* A decimal times a power of ten is a whole number, which enough bits recover exactly. */
 static bool parse_rational(Dtype type, const char *plain, mpq_ptr value)
 {
-    MPFR_DECL_INIT(real, (mpfr_prec_t)4 * (CEILING_NUMBER + FURTHEST_EXPONENT));
+    MPFR_DECL_INIT(real, (mpfr_prec_t)4 * (CASE_MAX_NUMBER + FURTHEST_EXPONENT));
     if (parse_limit(type, plain, real)) {
         mpfr_get_q(value, real);
         return true;
@@ -204,14 +198,15 @@ static bool parse_rational(Dtype type, const char *plain, mpq_ptr value)
         mpfr_get_q(value, real);
         return true;
     }
-    mpz_ui_pow_ui(mpq_denref(value), 10, CEILING_NUMBER + FURTHEST_EXPONENT / 3);
+    mpz_ui_pow_ui(mpq_denref(value), 10, CASE_MAX_NUMBER + FURTHEST_EXPONENT / 3);
     mpfr_mul_z(real, real, mpq_denref(value), MPFR_RNDN);
     mpfr_get_z(mpq_numref(value), real, MPFR_RNDN);
     mpq_canonicalize(value);
     return true;
 }
 
-bool read_rational(Reader *reader, const Node *node, const char *what, Dtype type, mpq_ptr value)
+bool read_rational(CaseReader *reader, const YamlNode *node, const char *what, Dtype type,
+                   mpq_ptr value)
 {
     if (!node_is(reader, node, NODE_SCALAR, what))
         return false;
@@ -220,20 +215,20 @@ bool read_rational(Reader *reader, const Node *node, const char *what, Dtype typ
            refuse(reader, node->line, "%s must be a finite number, not '%.80s'", what, node->text);
 }
 
-uint64_t number_place(Dtype type, uint64_t bits)
+uint64_t number_ordinal(Dtype type, uint64_t bits)
 {
     if (dtype_in(type, TYPES_SIGNED))
-        return place_of_zero + (uint64_t)dtype_extend(type, bits);
+        return zero_ordinal + (uint64_t)dtype_extend(type, bits);
     if (!dtype_is_float(type))
         return bits;
     uint64_t sign = dtype_sign_bit(type);
-    return bits & sign ? place_of_zero - (bits ^ sign) : place_of_zero + bits;
+    return bits & sign ? zero_ordinal - (bits ^ sign) : zero_ordinal + bits;
 }
 
-uint64_t number_at_place(Dtype type, uint64_t place)
+uint64_t number_at_ordinal(Dtype type, uint64_t ordinal)
 {
-    if (dtype_is_float(type) && place < place_of_zero)
-        return (place_of_zero - place) | dtype_sign_bit(type);
-    return dtype_in(type, TYPES_SIGNED | TYPES_FLOAT) ? (place - place_of_zero) & dtype_mask(type)
-                                                      : place;
+    if (dtype_is_float(type) && ordinal < zero_ordinal)
+        return (zero_ordinal - ordinal) | dtype_sign_bit(type);
+    return dtype_in(type, TYPES_SIGNED | TYPES_FLOAT) ? (ordinal - zero_ordinal) & dtype_mask(type)
+                                                      : ordinal;
 }

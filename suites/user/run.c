@@ -1,111 +1,75 @@
 #include "suites/user/run.h"
 
-#include "suites/user/kernels.h"
+#include "suites/lib/launch.h"
+#include "suites/user/compare.h"
+#include "suites/user/instance.h"
+#include "suites/user/portable.h"
 
-static void free_tensor(void *tensor)
+/* `window` gives the elements of each buffer that are run, or is NULL for all of them. */
+static LaunchArg make_argument(CaseRun *run, const CaseArgument *argument, const void *values,
+                               const ShrinkAxis *window)
 {
-    if (tensor)
-        buffer_free(tensor);
+    const char *name = argument->name;
+    if (argument->role == ROLE_SCALAR)
+        return pass_bits(name, argument->type, dtype_load(argument->type, values, 0));
+    ShrinkAxis part = window ? *window : (ShrinkAxis){ argument_length(argument) };
+    if (!values)
+        return pass_buffer(name, run_output(run, name, argument->type, shape_flat(part.count)));
+    const Array whole = array_wrap(argument->type, argument_length(argument), values);
+    const Array initial = array_view(&whole, part.first, part.count);
+    return pass_buffer(
+        name, (argument->role == ROLE_INPUT ? run_input : run_preset)(run, name, &initial));
 }
 
-static const void *values_of(const UserCase *test, const GPtrArray *values, const Port *port)
+/* Returns what was passed for each of the case's arguments, but for the shared arrays at the end. A
+ * native kernel need not take them all. */
+static LaunchArg *launch(CaseRun *run, const UserCase *test, const GPtrArray *values,
+                         const ShrinkAxis *window)
 {
-    unsigned index;
-    return g_ptr_array_find(test->sources, port, &index) ? values->pdata[index] : NULL;
-}
-
-static Buffer *make_tensor(CaseRun *run, const Port *port, const char *values,
-                           const ShrinkAxis *window, bool is_second)
-{
-    size_t count = window ? window->count : port_count(port);
-    if (values && window)
-        values += window->first * dtype_bytes(port->type);
-    if (port->role == ROLE_INPUT)
-        return run_input(run, port->name, port->type, count, values);
-    g_autofree void *poisoned = values ? NULL : g_malloc(port_bytes(port));
-    for (size_t i = 0; !values && i < count; i++)
-        dtype_store(port->type, poisoned, i, user_poison(port->type, is_second));
-    return run_preset(run, port->name, port->type, count, values ? values : poisoned);
-}
-
-/* Returns a tensor for each port that is a buffer, and NULL for the others. */
-static GPtrArray *launch(CaseRun *run, const UserCase *test, const GPtrArray *values,
-                         const ShrinkAxis *window, bool is_second)
-{
-    GPtrArray *tensors = g_ptr_array_new_with_free_func(free_tensor);
-    for (unsigned i = 0; i < test->ports->len; i++) {
-        const Port *port = port_at(test->ports, i);
-        g_ptr_array_add(tensors, port->role >= ROLE_SCALAR
-                                     ? NULL
-                                     : make_tensor(run, port, values_of(test, values, port), window,
-                                                   is_second));
-    }
-
-    const GPtrArray *taken = user_kernel_for(test, run->device->info)->arguments;
-    g_autofree Argument *arguments = g_new(Argument, taken->len + 1);
+    LaunchArg *passed = g_new0(LaunchArg, test->arguments->len + 1);
     unsigned count = 0;
-    for (unsigned i = 0, index; i < taken->len; i++) {
-        const Port *port = port_at(taken, i);
-        g_ptr_array_find(test->ports, port, &index);
-        if (port->role == ROLE_SCALAR)
-            arguments[count++] =
-                (Argument){ .bits = dtype_load(port->type, values_of(test, values, port), 0) };
-        else if (port->role != ROLE_SHARED)
-            arguments[count++] = buffer_argument(tensors->pdata[index]);
+    for (unsigned i = 0, source; i < test->arguments->len; i++) {
+        const CaseArgument *argument = argument_at(test->arguments, i);
+        bool has_values = g_ptr_array_find(test->sources, argument, &source);
+        if (argument->role != ROLE_SHARED)
+            passed[count++] = pass_optional(
+                make_argument(run, argument, has_values ? values->pdata[source] : NULL, window));
     }
-    uint64_t threads = window ? window->count : user_kernel_threads(test, run->kernels->pdata[0]);
-    arguments[count] = (Argument){ .bits = threads };
-    run_launch(run, 0, threads, arguments);
-    return tensors;
+    const Kernel *kernel = listed_kernel(run, 0);
+    uint64_t threads = 1; /* a native kernel has its own grid */
+    if (!kernel->native) {
+        threads = window ? window->count : portable_threads(test, kernel);
+        passed[count++] = pass_unsigned(kernel_param(kernel, test->arguments->len)->name, threads);
+    }
+    run_launch_list(run, 0, threads, passed, count);
+    return passed;
 }
 
-static bool keeps_poison(const Returned *returned)
-{
-    const Port *port = returned->port;
-    uint64_t poison = user_poison(port->type, false);
-    for (size_t i = 0; !port->values.parts && i < returned->count; i++) {
-        if (dtype_load(port->type, returned->results, i) == poison)
-            return true;
-    }
-    return false;
-}
-
-static void run_and_compare(const UserCase *test, CaseRun *run, GError **unjudged)
+static void run_and_check(const UserCase *test, CaseRun *run, GError **unjudged)
 {
     uint64_t state = run->random.state;
     g_autoptr(GPtrArray) values = generate_sources(test, state);
     run->on_progress();
-    ShrinkAxis elements = { test->launch.threads[0], 1 }, *window = NULL;
-    if (user_kernel_for(test, run->device->info)->is_elementwise && !agreeing_bytes(test)) {
-        window = &elements;
-        run_narrow(run, window, 1);
-    }
-    g_autoptr(GPtrArray) first = launch(run, test, values, window, false);
-    g_autoptr(GPtrArray) second = NULL;
+    bool may_narrow =
+        user_kernel_for(test, run->device->info)->is_elementwise && !agreeing_bytes(test);
+    ShrinkAxis window =
+        may_narrow ? run_narrow_inputs(run, test->launch.threads[0], 1) : (ShrinkAxis){ 0 };
+    g_autofree LaunchArg *passed = launch(run, test, values, may_narrow ? &window : NULL);
+
     g_autoptr(GByteArray) agreeing = g_byte_array_new();
     g_byte_array_append(agreeing, (const uint8_t *)&state, sizeof state);
-
-    for (unsigned i = 0; i < test->ports->len; i++) {
-        const Port *port = port_at(test->ports, i);
-        if (port->role != ROLE_OUTPUT)
+    for (unsigned i = 0; i < test->arguments->len; i++) {
+        const CaseArgument *argument = argument_at(test->arguments, i);
+        if (argument->role != ROLE_OUTPUT)
             continue;
-        Returned returned = { test,
-                              values,
-                              port,
-                              elements.first,
-                              window ? window->count : port_count(port),
-                              buffer_argument(first->pdata[i]).memory,
-                              buffer_fetch(first->pdata[i]) };
-        /* A tolerance or a formula may allow any one value, so only a second poison tells. */
-        if (returned.results && keeps_poison(&returned)) {
-            second = second ? second : launch(run, test, values, window, true);
-            returned.again = buffer_fetch(second->pdata[i]);
-        }
+        Buffer *buffer = passed[i].buffer;
+        user_check_output(run, buffer,
+                          &(UserOutput){ test, values, argument, window.first, unjudged });
         if (run->result.error)
             return;
-        user_compare(run, &returned, unjudged);
-        if (port->agrees)
-            g_byte_array_append(agreeing, returned.results, (unsigned)port_bytes(port));
+        if (argument->agrees)
+            g_byte_array_append(agreeing, buffer->fetched->data,
+                                (unsigned)argument_bytes(argument));
     }
     if (agreeing->len > sizeof state)
         run->result.outputs = g_byte_array_free_to_bytes(g_steal_pointer(&agreeing));
@@ -114,8 +78,9 @@ static void run_and_compare(const UserCase *test, CaseRun *run, GError **unjudge
 void user_run(const void *spec, CaseRun *run)
 {
     g_autoptr(GError) unjudged = NULL;
-    run_and_compare(user_case_of(spec), run, &unjudged);
-    /* Values that were not judged keep a case from passing, but they hide no failure. */
+    run_and_check(user_case_of(spec), run, &unjudged);
+    run_end_part(run);
+    /* Values that were not judged keep a case from passing, but they must not hide a failure. */
     CaseResult *result = &run->result;
     if (!result->error && !result->forbidden && !result->stray_bytes)
         result->error = g_steal_pointer(&unjudged);

@@ -4,15 +4,16 @@
 
 #include <math.h>
 
-/* The second holds any sum of products of two doubles exactly. */
+/* The second precision holds any sum of products of two doubles exactly. */
 static const mpfr_prec_t value_precisions[] = { 128, 4400 };
 
-/* A figure may be given for each of the case's types. */
-static const Node *figure_for(Reader *reader, const Node *node, const char *key, Dtype case_type)
+/* Reads a number, or a mapping that gives one for each of the case's types. */
+static const YamlNode *figure_for(CaseReader *reader, const YamlNode *node, const char *key,
+                                  Dtype case_type)
 {
     if (node->kind != NODE_MAPPING)
         return node;
-    const Node *found = NULL;
+    const YamlNode *found = NULL;
     for (unsigned i = 0; i < node_length(node); i++) {
         Dtype type;
         if (!read_dtype(reader, node_key(node, i), &type))
@@ -27,10 +28,10 @@ static const Node *figure_for(Reader *reader, const Node *node, const char *key,
     return found;
 }
 
-static bool read_figure(Reader *reader, const Node *output, const char *key, Dtype case_type,
-                        Dtype type, double *figure)
+static bool read_figure(CaseReader *reader, const YamlNode *output, const char *key,
+                        Dtype case_type, Dtype type, double *figure)
 {
-    const Node *node = node_get(output, key);
+    const YamlNode *node = node_get(output, key);
     if (!node)
         return true;
     if (node_get(output, "exact"))
@@ -47,10 +48,10 @@ static bool read_figure(Reader *reader, const Node *output, const char *key, Dty
     return !reader->error;
 }
 
-bool read_tolerance(Reader *reader, const Node *output, Dtype case_type, Dtype type,
-                    Tolerance *tolerance)
+bool read_tolerance(CaseReader *reader, const YamlNode *output, Dtype case_type, Dtype type,
+                    OutputTolerance *tolerance)
 {
-    const Node *exact = node_get(output, "exact");
+    const YamlNode *exact = node_get(output, "exact");
     tolerance->by_bits = exact && node_choose(reader, exact, "value of 'exact'", "true bits") == 1;
     if (tolerance->by_bits && node_get(output, "formula"))
         return refuse(reader, exact->line, "a formula has a value but no bits; use 'exact: true'");
@@ -59,7 +60,7 @@ bool read_tolerance(Reader *reader, const Node *output, Dtype case_type, Dtype t
            read_figure(reader, output, "rtol", case_type, type, &tolerance->rtol);
 }
 
-char *tolerance_format(const Tolerance *tolerance)
+char *tolerance_format(const OutputTolerance *tolerance)
 {
     if (tolerance_is_exact(tolerance))
         return g_strdup(tolerance->by_bits ? "the same bits" : "exact");
@@ -72,14 +73,14 @@ char *tolerance_format(const Tolerance *tolerance)
     return g_string_free(text, false);
 }
 
-bool tolerance_allows_zero_for_all(const Tolerance *tolerance, Dtype type)
+bool tolerance_allows_zero_for_all(const OutputTolerance *tolerance, Dtype type)
 {
     /* A value is less than twice the power of two at which its spacing starts. */
     return tolerance->rtol >= 1 ||
            (dtype_is_float(type) && tolerance->ulp * dtype_gap(type, 1) >= 2);
 }
 
-bool tolerance_dwarfs(const Tolerance *tolerance, Dtype type, double expected)
+bool tolerance_dwarfs(const OutputTolerance *tolerance, Dtype type, double expected)
 {
     double allowance = fmax(tolerance->atol, dtype_is_float(type) ? 0 : tolerance->ulp);
     return allowance >= fmin(1000 * fmax(1, isfinite(expected) ? fabs(expected) : 0),
@@ -114,7 +115,8 @@ static void measure_from(Enclosure *distance, mpfr_srcptr point, const Enclosure
 }
 
 /* Turns the expected value's size into the distance that is allowed there. */
-static void allowance_at(mpfr_ptr size, const Tolerance *tolerance, double ulp, mpfr_rnd_t rounding)
+static void allowance_at(mpfr_ptr size, const OutputTolerance *tolerance, double ulp,
+                         mpfr_rnd_t rounding)
 {
     MPFR_DECL_INIT(in_ulps, 53);
     mpfr_set_d(in_ulps, tolerance->ulp, MPFR_RNDN);
@@ -126,7 +128,7 @@ static void allowance_at(mpfr_ptr size, const Tolerance *tolerance, double ulp, 
     mpfr_max(size, size, in_ulps, rounding);
 }
 
-static Ruling judge_distance(Tolerance tolerance, Dtype type, const Enclosure *expected,
+static Ruling judge_distance(OutputTolerance tolerance, Dtype type, const Enclosure *expected,
                              uint64_t got, bool is_real)
 {
     MPFR_DECL_INIT(point, NUMBER_BITS);
@@ -137,7 +139,8 @@ static Ruling judge_distance(Tolerance tolerance, Dtype type, const Enclosure *e
     measure_from(&size, point, expected);
     number_load(point, type, got);
     if (mpfr_inf_p(point)) {
-        /* In ulps it stands one step past the largest value. allclose never finds it close. */
+        /* For `ulp`, an infinity is one step past the largest value. For `atol` and `rtol` it is
+         * never close, as in NumPy. */
         double max = dtypes[type].max, sign = mpfr_signbit(point) ? -1 : 1;
         mpfr_set_d(point, sign * max, MPFR_RNDN);
         mpfr_add_d(point, point, sign * dtype_gap(type, max), MPFR_RNDN);
@@ -167,8 +170,8 @@ static bool are_same(double a, double b)
     return a == b || (isnan(a) && isnan(b));
 }
 
-static Ruling judge_enclosure(const Tolerance *tolerance, Dtype type, const Enclosure *expected,
-                              uint64_t got, bool is_real)
+static Ruling judge_enclosure(const OutputTolerance *tolerance, Dtype type,
+                              const Enclosure *expected, uint64_t got, bool is_real)
 {
     if (expected->is_unknown)
         return (Ruling){ VERDICT_UNDEFINED };
@@ -197,15 +200,15 @@ static Ruling judge_enclosure(const Tolerance *tolerance, Dtype type, const Encl
     return ruling;
 }
 
-Ruling tolerance_judge_real(const Tolerance *tolerance, Dtype type, const Enclosure *expected,
+Ruling tolerance_judge_real(const OutputTolerance *tolerance, Dtype type, const Enclosure *expected,
                             uint64_t got)
 {
     return judge_enclosure(tolerance, type, expected, got, true);
 }
 
 /* Most results are far enough inside their tolerance for doubles to show it. */
-static bool is_clearly_close(const Tolerance *tolerance, Dtype type, double expected, double got,
-                             double *error)
+static bool is_clearly_close(const OutputTolerance *tolerance, Dtype type, double expected,
+                             double got, double *error)
 {
     double distance = fabs(got - expected), ulp = dtype_gap(type, expected);
     double allowance =
@@ -217,7 +220,7 @@ static bool is_clearly_close(const Tolerance *tolerance, Dtype type, double expe
     return distance < allowance * (1 - 0x1p-40) && allowance > 0x1p-900;
 }
 
-Ruling tolerance_judge_value(const Tolerance *tolerance, Dtype type, uint64_t expected,
+Ruling tolerance_judge_value(const OutputTolerance *tolerance, Dtype type, uint64_t expected,
                              uint64_t got)
 {
     if (got == expected)

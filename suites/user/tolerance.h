@@ -7,29 +7,29 @@
 typedef struct {
     double ulp, atol, rtol; /* a result within either the first or the other two is allowed */
     bool by_bits;
-} Tolerance;
+} OutputTolerance;
 
 #define TOLERANCE_KEYS "exact ulp atol rtol"
 
-bool read_tolerance(Reader *reader, const Node *output, Dtype case_type, Dtype type,
-                    Tolerance *tolerance);
-char *tolerance_format(const Tolerance *tolerance);
+bool read_tolerance(CaseReader *reader, const YamlNode *output, Dtype case_type, Dtype type,
+                    OutputTolerance *tolerance);
+char *tolerance_format(const OutputTolerance *tolerance);
 
-static inline bool tolerance_is_exact(const Tolerance *tolerance)
+static inline bool tolerance_is_exact(const OutputTolerance *tolerance)
 {
     return tolerance->ulp == 0 && tolerance->atol == 0 && tolerance->rtol == 0;
 }
 
 /* Whether the relative part of the tolerance allows a zero in place of any value. */
-bool tolerance_allows_zero_for_all(const Tolerance *tolerance, Dtype type);
+bool tolerance_allows_zero_for_all(const OutputTolerance *tolerance, Dtype type);
 /* Whether the absolute part reaches the type's largest value, or is at least a thousand times both
  * 1 and `expected`. An infinity or a NaN counts as 0. */
-bool tolerance_dwarfs(const Tolerance *tolerance, Dtype type, double expected);
+bool tolerance_dwarfs(const OutputTolerance *tolerance, Dtype type, double expected);
 
-/* Against a real value, whose nearest value in the type is always allowed. VERDICT_UNDEFINED means
- * that the enclosure is too wide to tell. The error is in ulps. */
-Ruling tolerance_judge_real(const Tolerance *tolerance, Dtype type, const Enclosure *expected,
+/* Judges a result against a real value, whose nearest value in the type is always allowed.
+ * VERDICT_UNDEFINED means that the enclosure is too wide to tell. The error is in ulps. */
+Ruling tolerance_judge_real(const OutputTolerance *tolerance, Dtype type, const Enclosure *expected,
                             uint64_t got);
-/* Against a value of the type. */
-Ruling tolerance_judge_value(const Tolerance *tolerance, Dtype type, uint64_t expected,
+/* Judges a result against a value of the type. */
+Ruling tolerance_judge_value(const OutputTolerance *tolerance, Dtype type, uint64_t expected,
                              uint64_t got);

@@ -1,27 +1,30 @@
 #include "suites/user/unjudged.h"
 
+#include "suites/user/describe.h"
+
 #include <inttypes.h>
 
-void report_misfit(Referee *referee, size_t index, GError **error)
+void report_misfit(OutputChecker *checker, size_t index, GError **error)
 {
-    const Port *port = referee->port;
+    const CaseArgument *argument = checker->argument;
     uint64_t ignored;
-    g_autofree char *element = user_name_element(referee->test, referee->values, port, index);
-    g_autofree char *value = referee_expected(referee, index, &ignored);
+    g_autofree char *element = user_name_element(checker->test, checker->values, argument, index);
+    g_autofree char *value = checker_expected(checker, index, &ignored);
     backend_mismatch(error, "%s:%u: the formula for %s gives %s, which does not fit %s",
-                     referee->test->path, port->line, element, value, dtypes[port->type].name);
+                     checker->test->path, argument->line, element, value,
+                     dtypes[argument->type].name);
 }
 
-void report_undecided(Referee *referee, size_t index, uint64_t count, GError **error)
+void report_undecided(OutputChecker *checker, size_t index, uint64_t count, GError **error)
 {
-    const Port *port = referee->port;
-    g_autofree char *element = user_name_element(referee->test, referee->values, port, index);
+    const CaseArgument *argument = checker->argument;
+    g_autofree char *element = user_name_element(checker->test, checker->values, argument, index);
     backend_mismatch(
         error,
         "%s:%u: the formula for %s cannot be decided, so %" PRIu64 " of %" PRIu64
         " values cannot be judged. %s",
-        referee->test->path, port->line, element, count, (uint64_t)port_count(port),
-        referee_overflows(referee, index)
+        checker->test->path, argument->line, element, count, (uint64_t)argument_length(argument),
+        checker_overflows(checker, index)
             ? "One of its steps overflows or underflows even in MPFR. Use smaller inputs, or a "
               "form that stays in range, such as fmax(x, 0) + log1p(exp(-fabs(x))) for "
               "log(1 + exp(x))"
@@ -31,29 +34,31 @@ void report_undecided(Referee *referee, size_t index, uint64_t count, GError **e
 }
 
 /* Whether the absolute tolerance dwarfs every finite value that is expected. */
-static bool dwarfs_values(Referee *referee, const Returned *returned)
+static bool dwarfs_values(OutputChecker *checker, size_t first, const Array *results)
 {
-    const Port *port = returned->port;
-    for (size_t i = returned->first; i < returned->first + returned->count; i++) {
-        uint64_t expected = dtype_load(port->type, returned->results, i - returned->first);
-        if (!port->agrees && tolerance_dwarfs(&port->tolerance, port->type, 0))
-            g_free(referee_expected(referee, i, &expected));
-        if (!tolerance_dwarfs(&port->tolerance, port->type, dtype_decode(port->type, expected)))
+    const CaseArgument *argument = checker->argument;
+    for (size_t i = 0; i < results->count; i++) {
+        uint64_t expected = array_get(results, i);
+        if (!argument->agrees && tolerance_dwarfs(&argument->tolerance, argument->type, 0))
+            g_free(checker_expected(checker, first + i, &expected));
+        if (!tolerance_dwarfs(&argument->tolerance, argument->type,
+                              dtype_decode(argument->type, expected)))
             return false;
     }
     return true;
 }
 
-void check_tolerance_width(Referee *referee, const Returned *returned, GError **error)
+void check_tolerance_width(OutputChecker *checker, size_t first, const Array *results,
+                           GError **error)
 {
-    const Port *port = referee->port;
-    if (!tolerance_allows_zero_for_all(&port->tolerance, port->type) &&
-        !dwarfs_values(referee, returned))
+    const CaseArgument *argument = checker->argument;
+    if (!tolerance_allows_zero_for_all(&argument->tolerance, argument->type) &&
+        !dwarfs_values(checker, first, results))
         return;
-    g_autofree char *tolerance = tolerance_format(&port->tolerance);
+    g_autofree char *tolerance = tolerance_format(&argument->tolerance);
     backend_mismatch(error,
                      "%s:%u: the tolerance of '%s' (%s) is so wide for %s that a pass would say "
                      "nothing about its values. Tighten it, or move the array to 'scratch'",
-                     referee->test->path, port->line, port->name, tolerance,
-                     dtypes[port->type].name);
+                     checker->test->path, argument->line, argument->name, tolerance,
+                     dtypes[argument->type].name);
 }

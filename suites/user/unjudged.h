@@ -1,13 +1,15 @@
-/* Outputs that a case file leaves no way to judge. Each of these sets a MISMATCH error that says
- * what to change, since the device is not at fault. */
+/* Reports outputs that cannot be judged as the case file stands. The device is not at fault, so
+ * each of these sets a BACKEND_ERROR_MISMATCH that says what to change in the file. */
 #pragma once
 
-#include "suites/user/referee.h"
-#include "suites/user/run.h"
+#include "base/array.h"
+#include "suites/user/checker.h"
 
 /* The formula's value at `index` is too far from every value of an integer output. */
-void report_misfit(Referee *referee, size_t index, GError **error);
+void report_misfit(OutputChecker *checker, size_t index, GError **error);
 /* The formula decides nothing for `count` elements, of which the first is at `index`. */
-void report_undecided(Referee *referee, size_t index, uint64_t count, GError **error);
-/* Sets the error only if the output's tolerance would accept nearly anything. */
-void check_tolerance_width(Referee *referee, const Returned *returned, GError **error);
+void report_undecided(OutputChecker *checker, size_t index, uint64_t count, GError **error);
+/* Sets the error only if the output's tolerance would accept nearly anything. `results` holds the
+ * elements from `first` on. */
+void check_tolerance_width(OutputChecker *checker, size_t first, const Array *results,
+                           GError **error);

@@ -1,34 +1,31 @@
 /* Finds and loads case files, and lists their cases. */
 #include "suites/user/user.h"
 
-#include "suites/user/kernels.h"
+#include "base/text.h"
+#include "suites/user/case_file.h"
+#include "suites/user/instance.h"
 #include "suites/user/run.h"
 
 #include <sys/stat.h>
 
 typedef struct {
-    Reader reader;
+    CaseReader reader;
     GHashTable *visited; /* files and folders, by inode, since links may repeat or loop */
     GHashTable *names;
     GPtrArray *checksums;
     GPtrArray *errors;
     bool goes_on;
-} Loader;
+} CaseLoader;
 
 static GPtrArray *loaded;
 static char *digest;
 
-static int compare_strings(const void *a, const void *b)
+static void load_file(CaseLoader *loader, const char *path)
 {
-    return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
-static void load_file(Loader *loader, const char *path)
-{
-    Reader *reader = &loader->reader;
+    CaseReader *reader = &loader->reader;
     unsigned first = loaded->len;
     g_checksum_reset(reader->checksum);
-    GBytes *text = reader_file(reader, 0, path, CEILING_TEXT_BYTES);
+    GBytes *text = reader_file(reader, 0, path, CASE_MAX_TEXT_BYTES);
     if (text)
         read_case_file(reader, text, loaded);
     for (unsigned i = first; i < loaded->len && !reader->error; i++) {
@@ -49,9 +46,9 @@ static bool is_case_file(const char *name)
     return suffix && (!g_ascii_strcasecmp(suffix, ".yaml") || !g_ascii_strcasecmp(suffix, ".yml"));
 }
 
-static unsigned load_path(Loader *loader, const char *path, bool is_named);
+static unsigned load_path(CaseLoader *loader, const char *path, bool is_named);
 
-static unsigned load_folder(Loader *loader, const char *folder)
+static unsigned load_folder(CaseLoader *loader, const char *folder)
 {
     g_autoptr(GError) error = NULL;
     g_autoptr(GDir) dir = g_dir_open(folder, 0, &error);
@@ -62,17 +59,17 @@ static unsigned load_folder(Loader *loader, const char *folder)
         if (*name != '.')
             g_ptr_array_add(paths, g_build_filename(folder, name, NULL));
     }
-    g_ptr_array_sort(paths, compare_strings);
+    g_ptr_array_sort(paths, text_compare);
     unsigned files = 0;
     for (unsigned i = 0; i < paths->len; i++)
         files += load_path(loader, paths->pdata[i], false);
     return files;
 }
 
-/* Returns the number of case files there, or 1 for what was seen before. */
-static unsigned load_path(Loader *loader, const char *path, bool is_named)
+/* Returns the number of case files at the path. A path that was seen before counts as one. */
+static unsigned load_path(CaseLoader *loader, const char *path, bool is_named)
 {
-    Reader *reader = &loader->reader;
+    CaseReader *reader = &loader->reader;
     struct stat status;
     bool exists = stat(path, &status) == 0, is_folder = exists && S_ISDIR(status.st_mode);
     if (!is_named && !is_folder && !is_case_file(path))
@@ -102,13 +99,13 @@ static void load(GStrv paths, GPtrArray *errors, bool goes_on)
     g_autoptr(GHashTable) visited = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GPtrArray) checksums = g_ptr_array_new_with_free_func(g_free);
-    Loader loader = { reader_new(), visited, names, checksums, errors, goes_on };
+    CaseLoader loader = { reader_new(), visited, names, checksums, errors, goes_on };
     for (char **path = paths; path && *path; path++)
         load_path(&loader, *path, true);
     reader_clear(&loader.reader);
     if (!checksums->len)
         return;
-    g_ptr_array_sort(checksums, compare_strings);
+    g_ptr_array_sort(checksums, text_compare);
     g_ptr_array_add(checksums, NULL);
     g_autofree char *all = g_strjoinv("", (char **)checksums->pdata);
     digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, all, -1);
@@ -133,7 +130,7 @@ char *user_digest(void)
     return g_strdup(digest);
 }
 
-/* Each case is a batch of its own, so that no kernel of a user's can spoil another's build. */
+/* Each case is a batch of its own, so that one user's kernel cannot break the build of another. */
 static void list_cases(CaseList *list)
 {
     for (unsigned i = 0; loaded && i < loaded->len; i++) {

@@ -2,6 +2,7 @@ bats_tests += tests/fuzz/fuzz.bats tests/cases/blame.bats tests/cases/reading.ba
 EXTRA_DIST += \
 	tests/cases/generators.txt \
 	tests/cases/generators.yaml \
+	tests/cases/language.yaml \
 	tests/cases/launches.yaml \
 	tests/cases/limits.yaml \
 	tests/cases/mistakes.yaml \
@@ -12,6 +13,7 @@ EXTRA_DIST += \
 	tests/fuzz/case_file.c \
 	tests/fuzz/formula.c \
 	tests/fuzz/fuzz.h \
+	tests/fuzz/kernel.c \
 	tests/fuzz/npy.c
 
 check_PROGRAMS += tests/show-cases tests/enclosures

@@ -17,7 +17,7 @@ enum { POINTS = G_N_ELEMENTS(points), TERNARY_STRIDE = 11 };
 static const char *const blurs[] = { "$", "$ / 3 * 3", "($ + 0x1p121 / 3) - 0x1p121 / 3",
                                      "($ + 0x1p129 / 3) - 0x1p129 / 3" };
 
-static Expression *call_of(const Operation *op, const char *blur)
+static UserFormula *call_of(const Operation *op, const char *blur)
 {
     static const char *const names[] = { "a", "b", "c", NULL };
     g_autoptr(GString) text = g_string_new(op->name);
@@ -25,10 +25,10 @@ static Expression *call_of(const Operation *op, const char *blur)
         g_string_append_printf(text, "%s%s", k ? ", " : "(", blur);
         g_string_replace(text, "$", names[k], 0);
     }
-    g_auto(Reader) reader = reader_new();
+    g_auto(CaseReader) reader = reader_new();
     reader.path = op->name;
-    Node node = { .text = g_string_append_c(text, ')')->str };
-    return read_expression(&reader, &node, names, DTYPE_F64);
+    YamlNode node = { .text = g_string_append_c(text, ')')->str };
+    return user_formula_read(&reader, &node, names, DTYPE_F64);
 }
 
 static const char *fault_of(const Enclosure *found, mpfr_srcptr value, bool is_exact)
@@ -45,7 +45,7 @@ static const char *fault_of(const Enclosure *found, mpfr_srcptr value, bool is_e
 
 static unsigned check_operator(const Operation *op, unsigned blur)
 {
-    g_autoptr(Expression) call = call_of(op, blurs[blur]);
+    g_autoptr(UserFormula) call = call_of(op, blurs[blur]);
     Evaluator *evaluator = evaluator_new(call, 128);
     unsigned arity = op->arity, faults = 0;
     for (unsigned n = 0; n < pow(POINTS, arity); n += arity == 3 ? TERNARY_STRIDE : 1) {
@@ -76,7 +76,7 @@ static unsigned check_vast_operands(const Operation *op)
                                          "$ * 0x1p999999999999999" };
     unsigned faults = 0;
     for (size_t i = 0; i < G_N_ELEMENTS(forms); i++) {
-        g_autoptr(Expression) call = call_of(op, forms[i]);
+        g_autoptr(UserFormula) call = call_of(op, forms[i]);
         Evaluator *evaluator = evaluator_new(call, 128);
         for (int sign = -1; sign <= 1; sign += 2) {
             const double operands[MAX_OPERANDS] = { sign, 3, -sign };

@@ -80,7 +80,14 @@ s/{expect.*/{formula: pow(x, 2)}/|6|quote|schema
 s/{expect.*/{formula: x, count: 2}/|6|does not broadcast|
 s/{expect.*/{agree: true, count: 100000000}/|6|must agree pass the limit|
 s/x\[GID\];/LITERAL(1e9);/|8|'1e9' does not fit f16|
-s/x\[GID\];/COUNT(z);/|8|unknown array 'z'|
+s/x\[GID\];/COUNT(z);/|8|unknown name 'z'|
+s/x\[GID\];/x[GDI];/|8|unknown name 'GDI'; did you mean 'GID'?|
+s/x\[GID\];/sqtr(x[GID]);/|8|unknown function 'sqtr'; did you mean 'sqrt'?|
+s/x\[GID\];/x;/|8|'x' is an array, so it needs an index|
+s/x\[GID\];/x[0.5];/|8|an index must be an integer, not f32|
+s/x\[GID\];/thread_count;/|8|unknown name 'thread_count'|
+s/y\[GID\]/x[GID]/|8|'x' is read-only|
+s/^  y\[GID\].*/&\n  #ifdef __OPENCL_VERSION__\n  #endif/|9|put code for one API under 'native'|
 s/^kernel/launch: {groups: 2}\nkernel/|7|'groups' needs a 'group_size'|
 s/^kernel/launch: {threads: 0}\nkernel/|7|threads must be a whole number from 1|schema
 7,$d|1|no 'kernel'|schema

@@ -68,7 +68,7 @@ one_case() {
     assert_equal "$(statuses .)" "commented.f32=pass feature.f32=skip named.f32=skip required.f32=skip"
 }
 
-@test "the dialect is the same everywhere" {
+@test "a portable kernel is the same everywhere" {
     cat >cases.yaml <<'END'
 name: words
 dtypes: f64
@@ -98,16 +98,13 @@ END
     assert_equal "$(statuses .)" "folded.u32=pass folded.u32=pass words.f64=pass words.f64=pass"
 }
 
+@test "the whole kernel language gives the same results everywhere" {
+    on_both 0 --cases "$source_dir/tests/cases/language.yaml"
+    assert_equal "$(statuses . | grep -o '=[a-z]*' | sort -u)" =pass
+}
+
 write_broken_kernels() {
     cat >cases.yaml <<'END'
-name: dialect
-dtypes: f32
-outputs: {y: {expect: [1]}}
-kernel: |
-  /* A comment
-     of two lines. */
-  y[GID] = undeclared;
----
 name: native
 dtypes: f32
 outputs: {y: {expect: [1]}}
@@ -130,9 +127,8 @@ END
 @test "build errors point at the user's line" {
     write_broken_kernels
     on_both 1 --cases cases.yaml
-    assert_equal "$(of user.dialect.f32 '.log | test("cases.yaml:7:")')" "true true"
     assert_equal "$(of user.native.f32 '.log | capture("(?<at>[a-z]+[.][a-z]+:[0-9]+):").at')" \
-        "broken.cl:2 cases.yaml:17"
+        "broken.cl:2 cases.yaml:9"
 }
 
 # The fault makes PoCL count lines and name the text as NVIDIA's compiler does.
@@ -151,10 +147,10 @@ compiles_for() {
     grep -qx "$2" found || skip "there is no compiler for $1"
     exits 0 "$gpuconform" run "${options[@]}" -x 'f16|f64|u32' --cases "$examples"
     assert_equal "$(statuses . | sed 's/=compiled//g')" \
-        "gelu.f32 group_sum.i32 matmul.f32 saxpy.f32 square.f32 transpose.i32=skip"
+        "argmax.f32 gelu.f32 group_sum.i32 matmul.f32 saxpy.f32 square.f32 transpose.i32=skip"
     write_broken_kernels
     exits 1 "$gpuconform" run "${options[@]}" --cases cases.yaml
-    assert_equal "$(records case '.log | capture("cases.yaml[:(](?<line>[0-9]+)").line')" "22 7"
+    assert_equal "$(records case '.log | capture("cases.yaml[:(](?<line>[0-9]+)").line')" 14
 }
 
 # bats test_tags=long

@@ -1,18 +1,20 @@
 /* Takes the input as a case file, and goes on to generate and judge what is small enough. */
-#include "suites/user/kernels.h"
-#include "suites/user/referee.h"
+#include "suites/user/case_file.h"
+#include "suites/user/checker.h"
+#include "suites/user/instance.h"
 #include "tests/fuzz/fuzz.h"
 
-enum { MOST_ELEMENTS = 5000, MOST_JUDGED = 2 };
+enum { MAX_ELEMENTS = 5000, MAX_JUDGED = 2 };
 
-static void judge_output(const UserCase *test, const GPtrArray *values, const Port *port)
+static void judge_output(const UserCase *test, const GPtrArray *values,
+                         const CaseArgument *argument)
 {
     g_autofree void *expected =
-        port->expected.parts ? array_generate(&port->expected, (Random){ 1 }) : NULL;
-    g_auto(Referee) referee = { test, values, port, expected };
-    for (size_t i = port_count(port) - MIN(port_count(port), MOST_JUDGED); i < port_count(port);
-         i++)
-        referee_rule(&referee, i, 1);
+        argument->expected.parts ? array_spec_generate(&argument->expected, (Random){ 1 }) : NULL;
+    g_auto(OutputChecker) checker = { test, values, argument, expected };
+    for (size_t i = argument_length(argument) - MIN(argument_length(argument), MAX_JUDGED);
+         i < argument_length(argument); i++)
+        checker_rule(&checker, i, 1);
 }
 
 static void exercise(const UserCase *test)
@@ -21,15 +23,15 @@ static void exercise(const UserCase *test)
              !strstr(test->name, ".."));
     const DeviceInfo device = { .max_group_size = 64, .max_groups = { 1 } };
     kernel_free(user_kernel_instantiate(test, &device));
-    for (unsigned i = 0; i < test->ports->len; i++) {
-        if (port_count(port_at(test->ports, i)) > MOST_ELEMENTS)
+    for (unsigned i = 0; i < test->arguments->len; i++) {
+        if (argument_length(argument_at(test->arguments, i)) > MAX_ELEMENTS)
             return;
     }
     g_autoptr(GPtrArray) values = generate_sources(test, 1);
-    for (unsigned i = 0; i < test->ports->len; i++) {
-        const Port *port = port_at(test->ports, i);
-        if (port->role == ROLE_OUTPUT && !port->agrees)
-            judge_output(test, values, port);
+    for (unsigned i = 0; i < test->arguments->len; i++) {
+        const CaseArgument *argument = argument_at(test->arguments, i);
+        if (argument->role == ROLE_OUTPUT && !argument->agrees)
+            judge_output(test, values, argument);
     }
 }
 
@@ -48,7 +50,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     if (may_name_other_folder(data, size))
         return 0;
-    g_auto(Reader) reader = reader_new();
+    g_auto(CaseReader) reader = reader_new();
     reader.path = "fuzzed.yaml";
     g_autoptr(GBytes) text = g_bytes_new_static(data, size);
     g_autoptr(GPtrArray) cases = g_ptr_array_new_with_free_func((GDestroyNotify)user_case_free);

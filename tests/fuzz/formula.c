@@ -5,11 +5,11 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    g_auto(Reader) reader = reader_new();
+    g_auto(CaseReader) reader = reader_new();
     reader.path = "fuzzed.yaml";
     g_autofree char *text = g_strndup((const char *)data, size);
-    g_autoptr(Expression) formula = read_expression(&reader, &(Node){ .text = text },
-                                                    (const char *[]){ "x", "n", NULL }, DTYPE_F32);
+    g_autoptr(UserFormula) formula = user_formula_read(
+        &reader, &(YamlNode){ .text = text }, (const char *[]){ "x", "n", NULL }, DTYPE_F32);
     g_assert(!formula == (reader.error != NULL));
     if (!formula)
         return 0;

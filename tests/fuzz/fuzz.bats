@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# Fuzzes the readers of case files under ASan and UBSan. FUZZ_RUNS and FUZZ_SEED give other runs.
+# Fuzzes the readers of case files and kernels under ASan and UBSan. FUZZ_RUNS and FUZZ_SEED give other runs.
 
 load ../lib/common
 
@@ -17,7 +17,10 @@ needs_fuzzer() {
     if ! clang "${flags[@]}" probe.c -o probe || ! ./probe -runs=1; then
         skip "clang with libFuzzer and the sanitizers does not work here"
     fi
-    (cd "$objects" && clang "${flags[@]}" -c "$source_dir"/suites/user/{array,broadcast,case_file,dialect,document,enclosure,expression,generate,instance,kernels,native,npy,number,ports,reader,referee,tolerance}.c)
+    local user=$source_dir/suites/user
+    (cd "$objects" && clang "${flags[@]}" -c "$source_dir"/kernel/{.,parse}/*.c \
+        "$user"/{arguments,array_reader,array_spec,broadcast,case_file,checker,document,enclosure}.c \
+        "$user"/{formula,instance,kernel_reader,native,npy,number,portable,reader,tolerance,user_case}.c)
 }
 
 # fuzz TARGET RUNS: starts from the folder corpus, beside the files that the examples name.
@@ -47,6 +50,18 @@ dictionary() {
     fuzz case_file 3000 -dict=words
 }
 
+@test "fuzz the kernel language" {
+    needs_fuzzer
+    mkdir corpus
+    awk '/^---/ { file = "" } file { print >file } /^kernel: / { file = "corpus/" NR }' \
+        "$source_dir/tests/cases/language.yaml"
+    echo 'i32x2 e; f32x2 v = OP(LOAD(f32x2, x, n), e); WRITE_IMAGE(image, e.x, n, v.xyxy);' >corpus/image
+    echo 'y[GID] = atomic_add(tile[LID], n) ? min(x[0], 1e3) : T(n << 2u);' >corpus/operations
+    dictionary '#define ' '#if ' '#elif ' '#else' '#endif' '##' 'defined' 'static if' 'struct ' \
+        'typedef ' 'const ' 'switch (n)' 'case 1:' 'default:' 'return ' 'void ' 'bool ' 'f16x3' 'u8'
+    fuzz kernel 20000 -dict=words
+}
+
 @test "fuzz npy files" {
     needs_fuzzer
     mkdir corpus
@@ -60,7 +75,7 @@ dictionary() {
     mkdir corpus
     echo '0.5 * x * (1 + erf(x / sqrt(2)))' >corpus/gelu
     echo 'select(-x ** n, fmod(pi, 0x1p-3), tan(x / 3) <= tgamma(1e-3))' >corpus/mixed
-    mapfile -t operators < <(sed -n 's/^    { "\([a-z0-9_]*\)".*/\1(/p' "$source_dir/references/operators.c")
+    mapfile -t operators < <(sed -n 's/^OPERATION(\w*, "\(\w*\)".*/\1(/p' "$source_dir/base/operations.def")
     dictionary "${operators[@]}" ', n)' ', x)' ' / 3' inf nan
     fuzz formula 10000 -dict=words
 }

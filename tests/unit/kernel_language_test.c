@@ -125,7 +125,8 @@ static const struct {
     const char *body, *message;
 } mistakes[] = {
     { "\ny[GID] = z;", "k:3: unknown name 'z'" },
-    { "y[0] = sine(1.0f);", "k:2: unknown function 'sine'" },
+    { "y[0] = sine(1.0f);", "k:2: unknown function 'sine'; did you mean 'sin'?" },
+    { "tiel[0] = 1;", "k:2: unknown name 'tiel'; did you mean 'tile'?" },
     { "vec4 v;", "k:2: unknown type 'vec4'" },
     { "{ u32 a; } a;", "k:2: unknown name 'a'" },
     { "u32 a; f32 a;", "k:2: 'a' is already defined" },

@@ -1,20 +1,19 @@
-/* An array's values. Files are kept for years, so what a seed or `edges` gives must never change.
- */
-#include "suites/user/array.h"
+/* Users keep case files for years, so the values that a seed gives must never change. */
+#include "suites/user/array_spec.h"
 
 #include <math.h>
 
 static void part_free(void *data)
 {
-    Part *part = data;
+    ArrayPart *part = data;
     g_clear_pointer(&part->stored, g_bytes_unref);
     mpq_clears(part->start, part->step, NULL);
     g_free(part);
 }
 
-Part *array_add_part(ArraySpec *array, PartKind kind, size_t count)
+ArrayPart *array_spec_add_part(ArraySpec *array, ArrayPartKind kind, size_t count)
 {
-    Part *part = g_memdup2(&(Part){ kind, count }, sizeof(Part));
+    ArrayPart *part = g_memdup2(&(ArrayPart){ kind, count }, sizeof(ArrayPart));
     mpq_inits(part->start, part->step, NULL);
     if (!array->parts)
         array->parts = g_ptr_array_new_with_free_func(part_free);
@@ -22,12 +21,12 @@ Part *array_add_part(ArraySpec *array, PartKind kind, size_t count)
     return part;
 }
 
-void array_clear(ArraySpec *array)
+void array_spec_clear(ArraySpec *array)
 {
     g_clear_pointer(&array->parts, g_ptr_array_unref);
 }
 
-bool range_element(const Part *range, Dtype type, size_t index, uint64_t *bits)
+bool range_element(const ArrayPart *range, Dtype type, size_t index, uint64_t *bits)
 {
     mpq_t value;
     mpq_init(value);
@@ -39,18 +38,18 @@ bool range_element(const Part *range, Dtype type, size_t index, uint64_t *bits)
     return fits;
 }
 
-static uint64_t draw(const Part *part, Dtype type, Random *random)
+static uint64_t draw(const ArrayPart *part, Dtype type, Random *random)
 {
     if (part->kind == PART_BITS)
         return random_bits(random);
-    if (part->kind == PART_PLACES) {
-        uint64_t first = number_place(type, part->low);
-        uint64_t span = number_place(type, part->high) - first, offset;
+    if (part->kind == PART_ORDINALS) {
+        uint64_t first = number_ordinal(type, part->low);
+        uint64_t span = number_ordinal(type, part->high) - first, offset;
         /* A remainder would favour the low end of a range of nearly 2^64 values. */
         do
             offset = random_bits(random) >> __builtin_clzll(span | 1);
         while (offset > span);
-        return number_at_place(type, first + offset);
+        return number_at_ordinal(type, first + offset);
     }
     double low = dtype_decode(type, part->low), high = dtype_decode(type, part->high);
     double share = random_fraction(random), value = low * (1 - share) + high * share;
@@ -58,7 +57,7 @@ static uint64_t draw(const Part *part, Dtype type, Random *random)
 }
 
 /* Whether doubles hold every element of a range exactly, as for whole numbers or eighths. */
-static bool is_exact_in_doubles(const Part *range)
+static bool is_exact_in_doubles(const ArrayPart *range)
 {
     const mpq_srcptr terms[] = { range->start, range->step };
     size_t whole_bits = 0, fraction_bits = 0;
@@ -71,7 +70,7 @@ static bool is_exact_in_doubles(const Part *range)
     return whole_bits + fraction_bits + g_bit_storage(range->count) <= 53;
 }
 
-static void generate_range(const Part *range, Dtype type, void *to)
+static void generate_range(const ArrayPart *range, Dtype type, void *to)
 {
     bool is_quick = is_exact_in_doubles(range);
     double start = mpq_get_d(range->start), step = mpq_get_d(range->step);
@@ -87,7 +86,7 @@ static void generate_range(const Part *range, Dtype type, void *to)
     }
 }
 
-static void generate_part(const Part *part, Dtype type, void *to, Random *shared)
+static void generate_part(const ArrayPart *part, Dtype type, void *to, Random *shared)
 {
     if (part->kind == PART_STORED) {
         if (part->count)
@@ -103,20 +102,14 @@ static void generate_part(const Part *part, Dtype type, void *to, Random *shared
         dtype_store(type, to, i, part->kind == PART_FILL ? part->low : draw(part, type, random));
 }
 
-void *array_generate(const ArraySpec *array, Random random)
+void *array_spec_generate(const ArraySpec *array, Random random)
 {
     size_t width = dtype_bytes(array->type), done = 0;
     char *data = g_malloc(MAX(shape_count(&array->shape), 1) * width);
     for (unsigned i = 0; i < array->parts->len; i++) {
-        const Part *part = array->parts->pdata[i];
+        const ArrayPart *part = array->parts->pdata[i];
         generate_part(part, array->type, data + done * width, &random);
         done += part->count;
     }
     return data;
-}
-
-GBytes *array_edges(Dtype type, EdgeSet set)
-{
-    g_autoptr(Array) edges = edges_of_type(type, set);
-    return g_bytes_new(edges->data, array_bytes(edges));
 }

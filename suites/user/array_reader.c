@@ -1,6 +1,6 @@
-/* Reads an array's description, and checks all that could go wrong in generating it. */
-#include "suites/user/array.h"
+#include "suites/user/array_reader.h"
 
+#include "base/edges.h"
 #include "base/value_text.h"
 #include "suites/user/npy.h"
 
@@ -8,8 +8,8 @@
 
 enum { NPY_HEADER_ROOM = 1 << 17 };
 
-/* Adds parts to the array, and gives the shape that they have by themselves. */
-typedef bool SourceReader(Reader *reader, const Node *node, const ArrayHints *hints,
+/* Adds parts to the array, and sets `shape` to the shape that the parts have by themselves. */
+typedef bool SourceReader(CaseReader *reader, const YamlNode *node, const ArrayHints *hints,
                           ArraySpec *array, Shape *shape);
 
 char *expand_type(const char *text, Dtype type)
@@ -18,44 +18,50 @@ char *expand_type(const char *text, Dtype type)
     return g_strjoinv(dtypes[type].name, pieces);
 }
 
-bool array_fits(Reader *reader, unsigned line, Dtype type, size_t count)
+bool array_fits(CaseReader *reader, unsigned line, Dtype type, size_t count)
 {
-    return count <= CEILING_ARRAY_BYTES / dtype_bytes(type) ||
+    return count <= CASE_MAX_ARRAY_BYTES / dtype_bytes(type) ||
            refuse(reader, line, "the array is larger than the limit of %d MiB",
-                  CEILING_ARRAY_BYTES >> 20);
+                  CASE_MAX_ARRAY_BYTES >> 20);
 }
 
-bool read_shape(Reader *reader, const Node *mapping, Shape *shape, bool *found)
+bool read_shape(CaseReader *reader, const YamlNode *mapping, Shape *shape, bool *found)
 {
-    const Node *node = NULL;
+    const YamlNode *node = NULL;
     int which = node_which(reader, mapping, "shape count", &node);
     *found = which >= 0;
     if (!*found)
         return !reader->error;
     if (which == 1 && !node_is(reader, node, NODE_SCALAR, "'count'"))
         return false;
-    if (node_many(node) > CEILING_DEPTH)
-        return refuse(reader, node->line, "more than the limit of %d axes", CEILING_DEPTH);
+    if (node_many(node) > CASE_MAX_DEPTH)
+        return refuse(reader, node->line, "more than the limit of %d axes", CASE_MAX_DEPTH);
     *shape = (Shape){ node_many(node) };
     for (unsigned axis = 0; axis < shape->rank; axis++) {
         uint64_t extent;
         if (!read_count(reader, node_one_of_many(node, axis), which ? "'count'" : "an extent", 0,
-                        CEILING_ARRAY_BYTES, &extent))
+                        CASE_MAX_ARRAY_BYTES, &extent))
             return false;
         shape->extents[axis] = (uint32_t)extent;
     }
     return true;
 }
 
-/* Takes the reference. */
+/* The array takes over the reference to `values`. */
 static Shape add_stored(ArraySpec *array, GBytes *values)
 {
     size_t count = g_bytes_get_size(values) / dtype_bytes(array->type);
-    array_add_part(array, PART_STORED, count)->stored = values;
+    array_spec_add_part(array, PART_STORED, count)->stored = values;
     return shape_flat(count);
 }
 
-static bool read_rows(Reader *reader, const Node *node, const Shape *shape, unsigned axis,
+static Shape add_edges(ArraySpec *array, Dtype type, EdgeSet set)
+{
+    g_autoptr(Array) edges = edges_of_type(type, set);
+    return add_stored(array, g_bytes_new(edges->data, array_bytes(edges)));
+}
+
+static bool read_rows(CaseReader *reader, const YamlNode *node, const Shape *shape, unsigned axis,
                       Dtype type, GByteArray *values)
 {
     if (axis == shape->rank) {
@@ -77,13 +83,13 @@ static bool read_rows(Reader *reader, const Node *node, const Shape *shape, unsi
     return true;
 }
 
-static bool read_list(Reader *reader, const Node *node, const ArrayHints *hints, ArraySpec *array,
-                      Shape *shape)
+static bool read_list(CaseReader *reader, const YamlNode *node, const ArrayHints *hints,
+                      ArraySpec *array, Shape *shape)
 {
     if (!node_is(reader, node, NODE_LIST, "'values'"))
         return false;
     *shape = (Shape){ 0 };
-    for (const Node *row = node; row && row->kind == NODE_LIST;
+    for (const YamlNode *row = node; row && row->kind == NODE_LIST;
          row = node_length(row) ? node_at(row, 0) : NULL)
         shape->extents[shape->rank++] = node_length(row);
     GByteArray *values = g_byte_array_new();
@@ -93,7 +99,8 @@ static bool read_list(Reader *reader, const Node *node, const ArrayHints *hints,
     return is_read;
 }
 
-static GBytes *convert(Reader *reader, unsigned line, const char *path, const Npy *npy, Dtype type)
+static GBytes *convert(CaseReader *reader, unsigned line, const char *path, const Npy *npy,
+                       Dtype type)
 {
     size_t count = shape_count(&npy->shape), bytes = count * dtype_bytes(type);
     if (!array_fits(reader, line, type, count) || !reader_hold(reader, line, bytes))
@@ -116,14 +123,14 @@ static GBytes *convert(Reader *reader, unsigned line, const char *path, const Np
     return g_bytes_new_take(g_steal_pointer(&to), bytes);
 }
 
-static bool read_npy(Reader *reader, const Node *node, const ArrayHints *hints, ArraySpec *array,
-                     Shape *shape)
+static bool read_npy(CaseReader *reader, const YamlNode *node, const ArrayHints *hints,
+                     ArraySpec *array, Shape *shape)
 {
     if (!node_is(reader, node, NODE_SCALAR, "a file's name"))
         return false;
     g_autofree char *name = expand_type(node->text, hints->case_type);
     g_autofree char *path = reader_locate(reader, name), *problem = NULL;
-    GBytes *file = reader_file(reader, node->line, path, CEILING_ARRAY_BYTES + NPY_HEADER_ROOM);
+    GBytes *file = reader_file(reader, node->line, path, CASE_MAX_ARRAY_BYTES + NPY_HEADER_ROOM);
     g_auto(Npy) npy = { 0 };
     if (!file || !npy_parse(&npy, file, &problem))
         return refuse(reader, node->line, "%s %s", path, problem ? problem : "");
@@ -134,7 +141,7 @@ static bool read_npy(Reader *reader, const Node *node, const ArrayHints *hints, 
         return refuse(reader, node->line, "%s holds opaque %u-byte values, as %s is saved, not %s",
                       path, dtype_bytes(npy.type), npy.type == DTYPE_U8 ? "fp8" : "bf16",
                       dtypes[type].name);
-    /* Indices or a mask would reach the kernel as floats without a word. */
+    /* Otherwise indices or a mask would silently reach the kernel as floats. */
     if (!npy.is_opaque && !hints->type_is_stated &&
         dtype_is_float(npy.type) != dtype_is_float(type))
         return refuse(reader, node->line,
@@ -154,13 +161,14 @@ static bool read_npy(Reader *reader, const Node *node, const ArrayHints *hints, 
     return !is_copy || reader_hold(reader, node->line, g_bytes_get_size(values));
 }
 
-static bool has_length(Reader *reader, const Node *node, const ArrayHints *hints, const char *what)
+static bool has_length(CaseReader *reader, const YamlNode *node, const ArrayHints *hints,
+                       const char *what)
 {
     return hints->shape || refuse(reader, node->line, "%s needs a 'count' or a 'shape'", what);
 }
 
 /* The number of steps that stay short of `stop`. */
-static bool count_steps(Reader *reader, const Node *stop, Dtype type, Part *range)
+static bool count_steps(CaseReader *reader, const YamlNode *stop, Dtype type, ArrayPart *range)
 {
     mpq_t span;
     mpq_init(span);
@@ -179,11 +187,11 @@ static bool count_steps(Reader *reader, const Node *stop, Dtype type, Part *rang
     return !reader->error;
 }
 
-static bool read_range(Reader *reader, const Node *node, const ArrayHints *hints, ArraySpec *array,
-                       Shape *shape)
+static bool read_range(CaseReader *reader, const YamlNode *node, const ArrayHints *hints,
+                       ArraySpec *array, Shape *shape)
 {
-    const Node *start = node_get(node, "start"), *stop = node_get(node, "stop");
-    const Node *step = node_get(node, "step");
+    const YamlNode *start = node_get(node, "start"), *stop = node_get(node, "stop");
+    const YamlNode *step = node_get(node, "step");
     unsigned given = node_many(node);
     if (node->kind == NODE_MAPPING) {
         if (!node_has_only(reader, node, "a range", "start stop step") ||
@@ -198,44 +206,45 @@ static bool read_range(Reader *reader, const Node *node, const ArrayHints *hints
     }
 
     Dtype type = hints->type;
-    Part *range = array_add_part(array, PART_RANGE, stop ? 0 : shape_count(hints->shape));
+    ArrayPart *range = array_spec_add_part(array, PART_RANGE, stop ? 0 : shape_count(hints->shape));
     mpq_set_ui(range->step, 1, 1);
     if ((start && !read_rational(reader, start, "a range's start", type, range->start)) ||
         (step && !read_rational(reader, step, "a range's step", type, range->step)) ||
         (stop && !count_steps(reader, stop, type, range)) ||
         !array_fits(reader, node->line, type, range->count))
         return false;
-    /* The ends bound the rest, and the second shows whether the step is whole. */
-    const size_t telling[] = { 0, 1, range->count - 1 };
-    for (size_t i = 0; i < G_N_ELEMENTS(telling); i++) {
+    /* If the first and last elements fit, so do those between them. The second shows whether the
+     * step is a whole number. */
+    const size_t samples[] = { 0, 1, range->count - 1 };
+    for (size_t i = 0; i < G_N_ELEMENTS(samples); i++) {
         uint64_t bits;
-        if (telling[i] < range->count && !range_element(range, type, telling[i], &bits))
+        if (samples[i] < range->count && !range_element(range, type, samples[i], &bits))
             return refuse(reader, node->line, "element %zu of the range does not fit %s",
-                          telling[i], dtypes[type].name);
+                          samples[i], dtypes[type].name);
     }
     *shape = shape_flat(range->count);
     return true;
 }
 
-static bool read_random(Reader *reader, const Node *node, const ArrayHints *hints, ArraySpec *array,
-                        Shape *shape)
+static bool read_random(CaseReader *reader, const YamlNode *node, const ArrayHints *hints,
+                        ArraySpec *array, Shape *shape)
 {
     if (!node_has_only(reader, node, "'random'", "low high seed spread") ||
         !has_length(reader, node, hints, "'random'"))
         return false;
-    const Node *low = node_get(node, "low"), *high = node_get(node, "high");
-    const Node *seed = node_get(node, "seed"), *spread = node_get(node, "spread");
+    const YamlNode *low = node_get(node, "low"), *high = node_get(node, "high");
+    const YamlNode *seed = node_get(node, "seed"), *spread = node_get(node, "spread");
     int choice = spread ? node_choose(reader, spread, "spread", "uniform binades bits") : 0;
     if (choice < 0)
         return false;
     Dtype type = hints->type;
-    PartKind kind = PART_UNIFORM + choice;
+    ArrayPartKind kind = PART_UNIFORM + choice;
     if (kind == PART_BITS && (low || high))
         return refuse(reader, node->line, "'spread: bits' takes no 'low' or 'high'");
 
     *shape = *hints->shape;
-    Part *part =
-        array_add_part(array, dtype_is_float(type) ? kind : PART_PLACES, shape_count(shape));
+    ArrayPart *part =
+        array_spec_add_part(array, dtype_is_float(type) ? kind : PART_ORDINALS, shape_count(shape));
     bool is_unit = part->kind == PART_UNIFORM;
     part->low = is_unit ? 0 : dtype_limit(type, LIMIT_LOWEST);
     part->high = is_unit ? dtype_encode(type, 1, ROUND_NEAREST_EVEN) : dtype_limit(type, LIMIT_MAX);
@@ -245,32 +254,32 @@ static bool read_random(Reader *reader, const Node *node, const ArrayHints *hint
         (seed && !read_count(reader, seed, "'seed'", 0, UINT64_MAX, &part->seed)))
         return false;
     return (isfinite(dtype_decode(type, part->low)) && isfinite(dtype_decode(type, part->high)) &&
-            number_place(type, part->low) <= number_place(type, part->high)) ||
+            number_ordinal(type, part->low) <= number_ordinal(type, part->high)) ||
            refuse(reader, node->line, "'low' and 'high' must be finite, and in that order");
 }
 
-static bool read_edges(Reader *reader, const Node *node, const ArrayHints *hints, ArraySpec *array,
-                       Shape *shape)
+static bool read_edges(CaseReader *reader, const YamlNode *node, const ArrayHints *hints,
+                       ArraySpec *array, Shape *shape)
 {
-    /* `true` follows the sets, and so comes round to the first. */
+    /* `true` comes after the sets, so the remainder makes it mean the first set. */
     int choice = node_choose(reader, node, "set of edges", "all finite normal true");
     if (choice >= 0)
-        *shape = add_stored(array, array_edges(hints->type, choice % (EDGES_NORMAL + 1)));
+        *shape = add_edges(array, hints->type, choice % (EDGES_NORMAL + 1));
     return choice >= 0;
 }
 
-static bool read_fill(Reader *reader, const Node *node, const ArrayHints *hints, ArraySpec *array,
-                      Shape *shape)
+static bool read_fill(CaseReader *reader, const YamlNode *node, const ArrayHints *hints,
+                      ArraySpec *array, Shape *shape)
 {
     if (!has_length(reader, node, hints, "'fill'"))
         return false;
     *shape = *hints->shape;
     return read_value(reader, node, hints->type,
-                      &array_add_part(array, PART_FILL, shape_count(shape))->low);
+                      &array_spec_add_part(array, PART_FILL, shape_count(shape))->low);
 }
 
-static bool read_concat(Reader *reader, const Node *node, const ArrayHints *hints, ArraySpec *array,
-                        Shape *shape)
+static bool read_concat(CaseReader *reader, const YamlNode *node, const ArrayHints *hints,
+                        ArraySpec *array, Shape *shape)
 {
     if (!node_is(reader, node, NODE_LIST, "'concat'"))
         return false;
@@ -280,7 +289,7 @@ static bool read_concat(Reader *reader, const Node *node, const ArrayHints *hint
     inner.shape = NULL;
     size_t count = 0;
     for (unsigned i = 0; i < node_length(node); i++) {
-        const Node *part = node_at(node, i);
+        const YamlNode *part = node_at(node, i);
         if ((part->kind == NODE_MAPPING &&
              !node_has_only(reader, part, "a part", ARRAY_SOURCES " shape count")) ||
             !read_array(reader, part, inner, array))
@@ -291,14 +300,14 @@ static bool read_concat(Reader *reader, const Node *node, const ArrayHints *hint
     return true;
 }
 
-static bool read_shorthand(Reader *reader, const Node *node, const ArrayHints *hints,
+static bool read_shorthand(CaseReader *reader, const YamlNode *node, const ArrayHints *hints,
                            ArraySpec *array, Shape *shape)
 {
     uint64_t ignored;
     if (node->kind == NODE_LIST)
         return read_list(reader, node, hints, array, shape);
     if (g_ascii_strcasecmp(node->text, "edges") == 0) {
-        *shape = add_stored(array, array_edges(hints->type, EDGES_ALL));
+        *shape = add_edges(array, hints->type, EDGES_ALL);
         return true;
     }
     if (!*node->text || number_parse(DTYPE_F64, node->text, &ignored))
@@ -308,12 +317,12 @@ static bool read_shorthand(Reader *reader, const Node *node, const ArrayHints *h
     return read_npy(reader, node, hints, array, shape);
 }
 
-bool read_array(Reader *reader, const Node *node, ArrayHints hints, ArraySpec *array)
+bool read_array(CaseReader *reader, const YamlNode *node, ArrayHints hints, ArraySpec *array)
 {
     static SourceReader *const sources[] = { read_list,  read_npy,  read_range, read_random,
                                              read_edges, read_fill, read_concat };
     SourceReader *read_source = read_shorthand;
-    const Node *source = node;
+    const YamlNode *source = node;
     Shape stated, found;
     if (node->kind == NODE_MAPPING) {
         bool is_stated;

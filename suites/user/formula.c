@@ -1,21 +1,21 @@
-#include "suites/user/expression.h"
+#include "suites/user/formula.h"
 
 #define WORD_CHARACTERS G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_"
 
 typedef struct {
-    Reader *reader;
-    const Node *node;
-    Expression *expression;
+    CaseReader *reader;
+    const YamlNode *node;
+    UserFormula *formula;
     Dtype type;
     const char *at;
     const char *const *variables;
-    const unsigned *arguments; /* within a rewriting: the steps that its variables stand for */
+    const unsigned *arguments; /* within an expansion: the steps that its variables stand for */
     unsigned depth;
-} Parser;
+} FormulaParser;
 
-/* Operators that jump, or that the references define only for doubles or to a fixed precision,
- * in terms of those that enclosure.c can bound at any precision. */
-static const char *const rewritings[][2] = {
+/* Some operations jump, or are defined only for doubles or to a fixed precision. They are expanded
+ * into operations that enclosure.c can bound at any precision. */
+static const char *const expansions[][2] = {
     { "acospi", "acos(a) / pi" },
     { "asinpi", "asin(a) / pi" },
     { "atanpi", "atan(a) / pi" },
@@ -37,7 +37,8 @@ static const char *const rewritings[][2] = {
     { "modf", "copysign(select(a - trunc(a), 0, isinf(a)), a)" },
 };
 
-/* Loosest first. A symbol comes before any that it starts with. */
+/* Operators that bind loosely come first. A symbol comes before any shorter one that it starts
+ * with. */
 static const struct {
     unsigned level;
     const char *symbol, *op;
@@ -50,51 +51,52 @@ static const struct {
 };
 enum { LEVEL_OF_SIGNS = 3 };
 
-static unsigned parse_level(Parser *parser, unsigned level);
+static unsigned parse_level(FormulaParser *parser, unsigned level);
 
-static const Calculation *step_at(const Expression *expression, unsigned index)
+static const FormulaStep *step_at(const UserFormula *formula, unsigned index)
 {
-    return &g_array_index(expression->steps, Calculation, index);
+    return &g_array_index(formula->steps, FormulaStep, index);
 }
 
-static unsigned add_step(Parser *parser, Calculation step)
+static unsigned add_step(FormulaParser *parser, FormulaStep step)
 {
-    GArray *steps = parser->expression->steps;
-    if (steps->len == CEILING_FORMULA_STEPS)
+    GArray *steps = parser->formula->steps;
+    if (steps->len == CASE_MAX_FORMULA_STEPS)
         refuse(parser->reader, parser->node->line, "the formula passes the limit of %d steps",
-               CEILING_FORMULA_STEPS);
+               CASE_MAX_FORMULA_STEPS);
     g_array_append_val(steps, step);
     return steps->len - 1;
 }
 
-static unsigned add_number(Parser *parser, const char *text, size_t length)
+static unsigned add_number(FormulaParser *parser, const char *text, size_t length)
 {
-    return add_step(parser, (Calculation){ FROM_NUMBER, true, g_strndup(text, length) });
+    return add_step(parser, (FormulaStep){ STEP_NUMBER, true, g_strndup(text, length) });
 }
 
-static unsigned add_call(Parser *parser, const char *name, const unsigned operands[MAX_OPERANDS])
+static unsigned add_call(FormulaParser *parser, const char *name,
+                         const unsigned operands[MAX_OPERANDS])
 {
     if (parser->reader->error)
         return 0;
-    for (size_t i = 0; i < G_N_ELEMENTS(rewritings); i++) {
-        if (strcmp(name, rewritings[i][0]) == 0) {
-            Parser inner = *parser;
-            inner.at = rewritings[i][1];
+    for (size_t i = 0; i < G_N_ELEMENTS(expansions); i++) {
+        if (strcmp(name, expansions[i][0]) == 0) {
+            FormulaParser inner = *parser;
+            inner.at = expansions[i][1];
             inner.variables = (const char *const[]){ "a", "b", NULL };
             inner.arguments = operands;
             inner.depth = 0;
             return parse_level(&inner, 0);
         }
     }
-    Calculation step = { FROM_CALL, true, .op = operation_find(name), .type = parser->type };
+    FormulaStep step = { STEP_CALL, true, .op = operation_find(name), .type = parser->type };
     for (unsigned k = 0; k < step.op->arity; k++) {
         step.operands[k] = operands[k];
-        step.is_constant &= step_at(parser->expression, operands[k])->is_constant;
+        step.is_constant &= step_at(parser->formula, operands[k])->is_constant;
     }
     return add_step(parser, step);
 }
 
-static bool take(Parser *parser, const char *symbol)
+static bool take(FormulaParser *parser, const char *symbol)
 {
     parser->at += strspn(parser->at, " \t\r\n");
     if (parser->reader->error || strncmp(parser->at, symbol, strlen(symbol)) != 0)
@@ -103,7 +105,7 @@ static bool take(Parser *parser, const char *symbol)
     return true;
 }
 
-static unsigned complain_of_syntax(Parser *parser, const char *wanted)
+static unsigned complain_of_syntax(FormulaParser *parser, const char *wanted)
 {
     const char *hint = *parser->at == '^'   ? "; a power is ** or pow"
                        : *parser->at == '[' ? "; a name stands for one element, with no index"
@@ -118,7 +120,7 @@ static unsigned complain_of_syntax(Parser *parser, const char *wanted)
     return 0;
 }
 
-static unsigned parse_call(Parser *parser, const char *name)
+static unsigned parse_call(FormulaParser *parser, const char *name)
 {
     const Operation *op = operation_find(name);
     if (!op || !operation_is_math(op)) {
@@ -141,16 +143,16 @@ static unsigned parse_call(Parser *parser, const char *name)
     return add_call(parser, name, operands);
 }
 
-static unsigned parse_name(Parser *parser, const char *name)
+static unsigned parse_name(FormulaParser *parser, const char *name)
 {
     for (unsigned i = 0; parser->variables[i]; i++) {
         if (strcmp(name, parser->variables[i]) == 0)
             return parser->arguments
                        ? parser->arguments[i]
-                       : add_step(parser, (Calculation){ FROM_VARIABLE, .variable = i });
+                       : add_step(parser, (FormulaStep){ STEP_VARIABLE, .variable = i });
     }
     if (strcmp(name, "pi") == 0)
-        return add_step(parser, (Calculation){ FROM_PI, true });
+        return add_step(parser, (FormulaStep){ STEP_PI, true });
     if (strcmp(name, "inf") == 0 || strcmp(name, "nan") == 0)
         return add_number(parser, name, strlen(name));
     g_autofree char *own = g_strjoinv(" ", (char **)parser->variables);
@@ -160,7 +162,7 @@ static unsigned parse_name(Parser *parser, const char *name)
                        (const char *const *)valid);
 }
 
-static unsigned parse_operand(Parser *parser)
+static unsigned parse_operand(FormulaParser *parser)
 {
     if (take(parser, "(")) {
         unsigned inner = parse_level(parser, 0);
@@ -169,7 +171,7 @@ static unsigned parse_operand(Parser *parser)
     const char *start = parser->at;
     if (g_ascii_isdigit(*start) || (*start == '.' && g_ascii_isdigit(start[1]))) {
         MPFR_DECL_INIT(ignored, MPFR_PREC_MIN);
-        g_autofree char *head = g_strndup(start, CEILING_NUMBER);
+        g_autofree char *head = g_strndup(start, CASE_MAX_NUMBER);
         char *end;
         mpfr_strtofr(ignored, head, &end, 0, MPFR_RNDN);
         parser->at += end - head;
@@ -183,11 +185,11 @@ static unsigned parse_operand(Parser *parser)
 }
 
 /* As in Python, -x ** 2 is -(x ** 2), and powers group to the right. */
-static unsigned parse_signed(Parser *parser)
+static unsigned parse_signed(FormulaParser *parser)
 {
-    if (parser->depth++ == CEILING_FORMULA_DEPTH)
+    if (parser->depth++ == CASE_MAX_FORMULA_DEPTH)
         return refuse(parser->reader, parser->node->line,
-                      "the formula is nested deeper than the limit of %d", CEILING_FORMULA_DEPTH);
+                      "the formula is nested deeper than the limit of %d", CASE_MAX_FORMULA_DEPTH);
     unsigned step;
     if (take(parser, "-")) {
         unsigned minus_one = add_number(parser, "-1", 2);
@@ -203,7 +205,7 @@ static unsigned parse_signed(Parser *parser)
     return step;
 }
 
-static const char *take_infix(Parser *parser, unsigned level)
+static const char *take_infix(FormulaParser *parser, unsigned level)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(infixes); i++) {
         if (infixes[i].level == level && take(parser, infixes[i].symbol))
@@ -212,7 +214,7 @@ static const char *take_infix(Parser *parser, unsigned level)
     return NULL;
 }
 
-static unsigned parse_level(Parser *parser, unsigned level)
+static unsigned parse_level(FormulaParser *parser, unsigned level)
 {
     if (level == LEVEL_OF_SIGNS)
         return parse_signed(parser);
@@ -227,37 +229,37 @@ static unsigned parse_level(Parser *parser, unsigned level)
     return left;
 }
 
-static void calculation_clear(void *step)
+static void step_clear(void *step)
 {
-    g_free(((Calculation *)step)->number);
+    g_free(((FormulaStep *)step)->number);
 }
 
-Expression *read_expression(Reader *reader, const Node *node, const char *const *variables,
-                            Dtype type)
+UserFormula *user_formula_read(CaseReader *reader, const YamlNode *node,
+                               const char *const *variables, Dtype type)
 {
     if (!node_is(reader, node, NODE_SCALAR, "'formula'"))
         return NULL;
-    g_autoptr(Expression) expression = g_new0(Expression, 1);
-    expression->steps = g_array_new(false, false, sizeof(Calculation));
-    g_array_set_clear_func(expression->steps, calculation_clear);
-    Parser parser = { reader, node, expression, type, node->text, variables };
-    expression->result = parse_level(&parser, 0);
+    g_autoptr(UserFormula) formula = g_new0(UserFormula, 1);
+    formula->steps = g_array_new(false, false, sizeof(FormulaStep));
+    g_array_set_clear_func(formula->steps, step_clear);
+    FormulaParser parser = { reader, node, formula, type, node->text, variables };
+    formula->result = parse_level(&parser, 0);
     if (*parser.at)
         complain_of_syntax(&parser, "an operator or its end");
-    return reader->error ? NULL : g_steal_pointer(&expression);
+    return reader->error ? NULL : g_steal_pointer(&formula);
 }
 
-void expression_free(Expression *expression)
+void user_formula_free(UserFormula *formula)
 {
-    g_array_unref(expression->steps);
-    g_free(expression);
+    g_array_unref(formula->steps);
+    g_free(formula);
 }
 
-bool expression_uses(const Expression *expression, unsigned variable)
+bool user_formula_uses(const UserFormula *formula, unsigned variable)
 {
-    for (unsigned i = 0; i < expression->steps->len; i++) {
-        const Calculation *step = step_at(expression, i);
-        if (step->kind == FROM_VARIABLE && step->variable == variable)
+    for (unsigned i = 0; i < formula->steps->len; i++) {
+        const FormulaStep *step = step_at(formula, i);
+        if (step->kind == STEP_VARIABLE && step->variable == variable)
             return true;
     }
     return false;

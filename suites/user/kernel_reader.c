@@ -1,0 +1,113 @@
+#include "suites/user/kernel_reader.h"
+
+#include "suites/user/array_reader.h"
+#include "suites/user/broadcast.h"
+
+enum { SPIRV_MAGIC = 0x07230203, SPIRV_HEADER_WORDS = 5 };
+
+static bool read_axes(CaseReader *reader, const YamlNode *launch, const char *key, uint32_t axes[3])
+{
+    const YamlNode *node = node_get(launch, key);
+    if (node && (node_many(node) < 1 || node_many(node) > 3))
+        return refuse(reader, node->line, "'%s' is a number, or a list of up to three", key);
+    for (unsigned axis = 0; axis < node_many(node); axis++) {
+        uint64_t size;
+        if (!read_count(reader, node_one_of_many(node, axis), key, 1, INT32_MAX, &size))
+            return false;
+        axes[axis] = (uint32_t)size;
+    }
+    return true;
+}
+
+/* With no size given there is a thread for each element of the outputs. That is safe only if every
+ * input has as many elements, or a formula says how it is broadcast. */
+static bool launch_by_element(CaseReader *reader, const UserCase *test, LaunchSize *launch)
+{
+    const CaseArgument *first = NULL;
+    for (unsigned i = 0; i < test->arguments->len; i++) {
+        const CaseArgument *argument = argument_at(test->arguments, i);
+        if (argument->role > ROLE_OUTPUT ||
+            (argument->role == ROLE_INPUT && is_broadcast(test, argument)))
+            continue;
+        first = first ? first : argument;
+        if (argument_length(argument) != argument_length(first))
+            return refuse(
+                reader, argument->line,
+                "wrong length: '%s' has %zu values and '%s' has %zu; if they are meant to "
+                "differ, say how many threads run, as in 'launch: {threads: %zu}'",
+                argument->name, argument_length(argument), first->name, argument_length(first),
+                argument_length(argument));
+        launch->threads[0] = (uint32_t)argument_length(first);
+    }
+    return true;
+}
+
+bool read_launch(CaseReader *reader, const YamlNode *node, const UserCase *test, LaunchSize *launch)
+{
+    const YamlNode *ignored;
+    *launch = (LaunchSize){ 0 };
+    if (node && (!node_has_only(reader, node, "'launch'", "threads groups group_size") ||
+                 !read_axes(reader, node, "threads", launch->threads) ||
+                 !read_axes(reader, node, "groups", launch->groups) ||
+                 !read_axes(reader, node, "group_size", launch->group_size)))
+        return false;
+    if (node_which(reader, node, "threads groups", &ignored) < 0)
+        return !reader->error && launch_by_element(reader, test, launch);
+    return true;
+}
+
+GString *read_kernel_code(CaseReader *reader, const YamlNode *node, const UserCase *test,
+                          bool is_binary, UserKernel *kernel, unsigned *line)
+{
+    const YamlNode *source = node;
+    int which = node->kind == NODE_MAPPING ? node_which(reader, node, "source file", &source) : 0;
+    if (which < 0 || (is_binary && which == 0)) {
+        refuse(reader, node->line, "the kernel needs %s'file'",
+               is_binary ? "a " : "a 'source' or a ");
+        return NULL;
+    }
+    if (!node_is(reader, source, NODE_SCALAR, which ? "a file's name" : "a kernel's source"))
+        return NULL;
+    *line = which ? 1 : source->text_line;
+    if (which == 0) {
+        kernel->file = g_strdup(reader->path);
+        return reader_hold(reader, source->line, source->bytes) ? g_string_new(source->text) : NULL;
+    }
+
+    g_autofree char *name = expand_type(source->text, test->type);
+    kernel->file = reader_locate(reader, name);
+    GBytes *file = reader_file(reader, source->line, kernel->file, CASE_MAX_TEXT_BYTES);
+    if (!file || !reader_hold(reader, source->line, g_bytes_get_size(file)))
+        return NULL;
+    size_t size;
+    const char *bytes = g_bytes_get_data(file, &size);
+    g_autoptr(GString) code = g_string_new_len(bytes, (gssize)size);
+    if (is_binary) {
+        if (size % 4 || size / 4 < SPIRV_HEADER_WORDS ||
+            *(const uint32_t *)code->str != SPIRV_MAGIC)
+            refuse(reader, source->line, "%s is not a little-endian SPIR-V binary", kernel->file);
+    } else if (!size || strlen(code->str) != size) {
+        refuse(reader, source->line, "%s is %s", kernel->file, size ? "not UTF-8 text" : "empty");
+    } else {
+        size_t from = g_str_has_prefix(code->str, "\xef\xbb\xbf") ? 3 : 0, to = 0;
+        for (; from < size; from++) {
+            if (code->str[from] != '\r' || code->str[from + 1] != '\n')
+                code->str[to++] = code->str[from];
+        }
+        g_string_truncate(code, to);
+    }
+    return reader->error ? NULL : g_steal_pointer(&code);
+}
+
+void add_param_for(Kernel *kernel, const CaseArgument *argument)
+{
+    static const ParamKind kinds[ROLE_COUNT] = { PARAM_INPUT, PARAM_OUTPUT, PARAM_OUTPUT,
+                                                 PARAM_SCALAR, PARAM_SHARED };
+    bool is_zero =
+        argument->role == ROLE_SCALAR && !((ArrayPart *)argument->values.parts->pdata[0])->low;
+    kernel_add_param(kernel, (Param){ kinds[argument->role], argument->name, argument->type,
+                                      argument->role == ROLE_SHARED ? argument_length(argument) : 0,
+                                      .must_be_written =
+                                          argument->role == ROLE_OUTPUT && !argument->values.parts,
+                                      .is_zero = is_zero });
+}

@@ -1,0 +1,186 @@
+#include "suites/user/portable.h"
+
+#include "backends/device.h"
+#include "kernel/build.h"
+#include "kernel/needs.h"
+#include "kernel/parse.h"
+#include "kernel/walk.h"
+#include "suites/user/kernel_reader.h"
+
+/* How a body uses its buffers, and what it knows about its place in the launch. */
+typedef struct {
+    const UserCase *test;
+    unsigned arrays;       /* how often it names a buffer or a shared array */
+    unsigned positions;    /* how often it uses a thread's id or an array's length */
+    unsigned own_elements; /* how many of each are in the form array[GID] */
+} BodyUsage;
+
+static uint32_t length_of(unsigned param, void *data)
+{
+    BodyUsage *usage = data;
+    usage->positions++;
+    return (uint32_t)argument_length(argument_at(usage->test->arguments, param));
+}
+
+static char *read_literal(const char *type_name, const char *number, Dtype *type, uint64_t *bits)
+{
+    CaseReader reader = { .path = NULL };
+    if ((strcmp(type_name, "T") == 0 ||
+         read_dtype(&reader, &(YamlNode){ .text = (char *)type_name }, type)) &&
+        read_value(&reader, &(YamlNode){ .text = (char *)number }, *type, bits) &&
+        !isfinite(dtype_decode(*type, *bits)))
+        refuse(&reader, 0, "a LITERAL must be finite; pass '%s' under 'scalars'", number);
+    g_autoptr(GError) error = reader.error;
+    return error ? g_strdup(error->message) : NULL;
+}
+
+static bool parse_body(Kernel *kernel, BodyUsage *usage, GError **error)
+{
+    const UserCase *test = usage->test;
+    const CaseFileHooks hooks = { test->type, length_of, read_literal, usage };
+    const TemplateArg *args =
+        TEMPLATE_ARGS(arg_type("T", test->type), arg_text("T_LOAD(array, i)", "array[i]"),
+                      arg_text("T_STORE(array, i, value)", "array[i] = (value)"),
+                      arg_if(!argument_find(test, "TEXEL"), arg_text("TEXEL", "f32x4")),
+                      arg_text("MAKE_TEXEL(r, g, b, a)", "f32x4(r, g, b, a)"));
+    return kernel_parse_body(kernel, test->portable.body, args, &hooks, error);
+}
+
+/* The threads of a group wait for each other, so none of them may leave early. */
+static bool needs_whole_groups(const Kernel *kernel)
+{
+    g_auto(Needs) needs = kernel_needs(kernel);
+    return needs.has_barrier || (needs.features & FEATURE_BIT(FEATURE_SUBGROUPS));
+}
+
+static bool is_kernel_array(const Expr *expr)
+{
+    return expr->kind == EXPR_VARIABLE && (expr->variable->is_buffer || expr->variable->is_shared);
+}
+
+static void note_usage(Expr **link, void *data)
+{
+    BodyUsage *usage = data;
+    const Expr *expr = *link;
+    usage->arrays += is_kernel_array(expr);
+    usage->positions += expr->kind == EXPR_THREAD_ID;
+    usage->own_elements += expr->kind == EXPR_INDEX && is_kernel_array(expr->operands[0]) &&
+                           expr->operands[1]->kind == EXPR_THREAD_ID &&
+                           expr->operands[1]->thread_id == THREAD_GID;
+}
+
+static bool has_thread_for_each_element(const UserCase *test)
+{
+    uint64_t threads = axes_product(test->launch.threads);
+    for (unsigned i = 0; i < test->arguments->len; i++) {
+        const CaseArgument *argument = argument_at(test->arguments, i);
+        if (argument->role != ROLE_SCALAR &&
+            (argument->role == ROLE_SHARED || argument_length(argument) != threads))
+            return false;
+    }
+    return test->launch.threads[0] == threads;
+}
+
+static bool check_body(CaseReader *reader, UserCase *test)
+{
+    g_autoptr(Kernel) kernel = kernel_copy(test->portable.kernel);
+    g_autoptr(GError) error = NULL;
+    BodyUsage usage = { test };
+    if (!parse_body(kernel, &usage, &error)) {
+        g_set_error_literal(&reader->error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
+                            error->message);
+        return false;
+    }
+    walk_tree(kernel->tree, &(TreeVisitor){ note_usage, .data = &usage });
+    test->portable.is_elementwise =
+        usage.arrays == usage.own_elements && usage.positions == usage.own_elements &&
+        !needs_whole_groups(kernel) && has_thread_for_each_element(test);
+    return true;
+}
+
+bool read_portable(CaseReader *reader, const YamlNode *root, UserCase *test)
+{
+    const YamlNode *node = node_get(root, "kernel"), *given = node_get(root, "launch");
+    UserKernel *portable = &test->portable;
+    LaunchSize *launch = &test->launch;
+    if ((node->kind == NODE_MAPPING && !node_has_only(reader, node, "'kernel'", "source file")) ||
+        !read_launch(reader, given, test, launch))
+        return false;
+    if (launch->groups[0] && !launch->group_size[0])
+        return refuse(reader, given->line, "'groups' needs a 'group_size'");
+    if (axes_product(launch->threads) > INT32_MAX ||
+        axes_product(launch->groups) * axes_product(launch->group_size) > INT32_MAX)
+        return refuse(reader, given->line, "more than the limit of %d threads", INT32_MAX);
+    unsigned line;
+    GString *code = read_kernel_code(reader, node, test, false, portable, &line);
+    if (!code)
+        return false;
+    portable->body = g_string_free(code, false);
+
+    unsigned group_size =
+        launch->group_size[0] ? (unsigned)axes_product(launch->group_size) : DEFAULT_GROUP_SIZE;
+    portable->kernel = kernel_new(NULL, group_size, "user_%s", test->name);
+    portable->kernel->origin = (SourceLocation){ portable->file, line };
+    for (unsigned i = 0; i < test->arguments->len; i++)
+        add_param_for(portable->kernel, argument_at(test->arguments, i));
+    return check_body(reader, test);
+}
+
+uint64_t portable_threads(const UserCase *test, const Kernel *kernel)
+{
+    const LaunchSize *launch = &test->launch;
+    return launch->groups[0] ? axes_product(launch->groups) * kernel->group_size
+                             : axes_product(launch->threads);
+}
+
+/* It is added once the body is parsed, so that the body cannot name it. */
+static Variable *add_thread_count(Kernel *kernel, const UserCase *test, TreeBuilder *builder)
+{
+    g_autoptr(GString) name = g_string_new("thread_count");
+    while (argument_find(test, name->str))
+        g_string_append_c(name, '_');
+    kernel_scalar(kernel, name->str, DTYPE_U32);
+    Variable *count = build_kernel_param(builder, name->str, type_scalar(DTYPE_U32));
+    count->is_const = true;
+    return count;
+}
+
+/* A launch is padded to whole groups, and by further groups if it is folded into several axes. The
+ * threads that were not asked for return at once, so that the body needs no test of its own. */
+static void guard_body(Kernel *kernel, const UserCase *test, const DeviceInfo *device)
+{
+    Tree *tree = kernel->tree;
+    TreeBuilder builder = { tree, kernel->origin };
+    Variable *thread_count = add_thread_count(kernel, test, &builder);
+    uint64_t groups = (portable_threads(test, kernel) - 1) / kernel->group_size + 1;
+    bool by_groups = needs_whole_groups(kernel);
+    if (by_groups && groups <= device->max_groups[0])
+        return;
+    Expr *id = build_thread_id(&builder, by_groups ? THREAD_GROUP_ID : THREAD_GID, 0);
+    Expr *end = by_groups ? build_integer(&builder, DTYPE_U32, (uint32_t)groups)
+                          : build_reference(&builder, thread_count);
+    Stmt *guard =
+        build_statement(&builder, STMT_IF, build_binary(&builder, BINARY_GREATER_EQUAL, id, end));
+    guard->body = build_statement(&builder, STMT_RETURN, NULL);
+    guard->next = tree->body;
+    tree->body = guard;
+}
+
+Kernel *portable_instantiate(const UserCase *test, const DeviceInfo *device)
+{
+    Kernel *kernel = kernel_copy(test->portable.kernel);
+    kernel->features = test->features;
+
+    if (!test->launch.group_size[0])
+        kernel->group_size = device_group_size(device, DEFAULT_GROUP_SIZE);
+    /* A body may be valid only for the group size that it was checked with. It then keeps that
+     * size, and a device with smaller groups skips it. */
+    if (!parse_body(kernel, &(BodyUsage){ test }, NULL)) {
+        g_autoptr(GError) error = NULL;
+        kernel->group_size = test->portable.kernel->group_size;
+        if (!parse_body(kernel, &(BodyUsage){ test }, &error))
+            g_error("%s", error->message);
+    }
+    guard_body(kernel, test, device);
+    return kernel;
+}

@@ -1,0 +1,140 @@
+# Each case uses one part of the kernel language, and must pass on every device.
+name: functions
+description: Functions see the case's arrays, the thread's ids and constants, and call each other.
+dtype: i32
+inputs: {x: [1, 2, 3]}
+scalars: {scale: 10}
+outputs: {y: {expect: [24, 44, 64]}}
+kernel: |
+  const i32 OFFSET = 2;
+  T own() { return x[GID] * scale + OFFSET; }
+  T twice(T value) { value += value; return value; }
+  void put(T value) { y[GID] = twice(value); }
+  put(own());
+---
+name: barrier_in_a_function
+dtype: u32
+outputs: {y: {expect: [10, 20, 30, 0]}}
+shared: {tile: {count: 4}}
+launch: {groups: 1, group_size: 4}
+kernel: |
+  u32 from_neighbour(u32 value)
+  {
+      tile[LID] = value;
+      BARRIER();
+      return tile[(LID + 1u) % GROUP_SIZE];
+  }
+  y[GID] = from_neighbour(10u * LID);
+---
+name: values
+description: Arrays and structs are copied when they are assigned, passed and returned.
+dtype: i32
+inputs: {x: [5]}
+outputs: {y: {expect: [5, 6, 105, 5, 0, 7]}}
+launch: {threads: 1}
+kernel: |
+  struct Inner { i32 cells[2]; bool is_set; };
+  struct Outer { Inner inner; i32 last; };
+  i32[2] raised(i32 pair[2]) { pair[0] += 100; return pair; }
+
+  i32 pair[] = { x[0], x[0] + 1 };
+  i32 other[2] = raised(pair);
+  Outer a = { { pair, true } };
+  Outer b = a;
+  b.inner.cells[0] = 7;
+  i32 grid[2][3] = { { pair[0], pair[1], other[0] }, { a.inner.cells[0], a.last } };
+  grid[1][2] = b.inner.is_set ? b.inner.cells[0] : -1;
+  for (u32 i = 0u; i < 6u; i++)
+      y[i] = grid[i / 3u][i % 3u];
+---
+name: vectors
+dtype: f32
+inputs: {x: [1, 2, 3, 4]}
+scalars: {lane: {dtype: u32, value: 2}}
+outputs: {y: {expect: [9, 7, 2, 4, 3, 5]}}
+launch: {threads: 1}
+kernel: |
+  f32x4 v = LOAD(f32x4, x, 0u);
+  f32x4 w = (2.0f * v + 1.0f).wzyx;
+  w.zw = f32x2(v.y, v[lane]);
+  w[lane + 1u] += 1.0f;
+  STORE(y, 0u, w);
+  STORE(y, 2u, max(v.xy, 3.0f) + f32x2(i32x2(0, 2)));
+---
+name: control
+dtype: u32
+inputs: {x: [0, 1, 2, 3]}
+outputs:
+  chosen: {expect: [111, 110, 7, 1000]}
+  looped: {expect: [22, 22, 22, 23]}
+kernel: |
+  u32 sum = 0u;
+  switch (x[GID]) {
+  case 0:
+      sum += 1u;
+      u32 later;
+  case 1:
+      sum += 110u;
+      break;
+  case 2:
+      later = 7u;
+      sum = later;
+      break;
+  default:
+      sum = 1000u;
+  }
+  chosen[GID] = sum;
+
+  u32 turns = 0u;
+  do turns++; while (turns < x[GID] && turns < 1u);
+  while (true) { if (++turns == 2u) break; }
+  #pragma unroll
+  for (u32 i = 0u, k = 10u; i < 3u; i++, k--) {
+      if (i == 1u) continue;
+      turns += k + 1u;
+  }
+  looped[GID] = turns + (x[GID] == 3u);
+---
+name: conversions
+description: Operands are converted as in C, even where GLSL alone would refuse.
+dtype: i32
+inputs: {x: [7], small: {dtype: u8, values: [200]}}
+outputs: {y: {expect: [3, 201, 44, 1, 7, 10]}}
+launch: {threads: 1}
+kernel: |
+  y[0] = x[0] * 0.5f;
+  y[1] = small[0] + 1;
+  u8 wrapped = small[0];
+  wrapped += 100;
+  y[2] = wrapped;
+  y[3] = x[0] && !GID;
+  y[4] = x[min(GID, 5u)];
+  int scaled = x[0];
+  scaled *= 1.5f;
+  y[5] = (int)scaled;
+---
+name: names
+description: Names may be words of the target languages, and may hide each other.
+dtype: i32
+inputs: {kernel: [1], float: [2], thread_count: [3]}
+outputs: {main: {expect: [27]}}
+kernel: |
+  i32 texture(i32 global) { return global + kernel[GID]; }
+  i32 barrier = texture(float[GID]), min = min(barrier, 9);
+  {
+      i32 barrier = barrier * thread_count[GID];
+      main[GID] = barrier * min;
+  }
+---
+name: preprocessor
+dtype: u32
+inputs: {x: [3, 9]}
+outputs: {y: {expect: [5, 7]}}
+kernel: |
+  #define TYPED(name) name##_u32
+  #if COUNT(x) == 2 && defined GID
+  #define LIMIT 5u
+  #else
+  #define LIMIT 0u
+  #endif
+  T_STORE(y, GID, TYPED(min)(T_LOAD(x, GID), LIMIT) + u32(x.length()));
