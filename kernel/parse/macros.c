@@ -1,6 +1,6 @@
 #include "kernel/parse/macros.h"
 
-enum { MAX_PARAMS = 256, MAX_DEPTH = 200, MAX_WORK = 8 * MAX_TOKENS, MAX_PASTED = 1024 };
+enum { MAX_PARAMS = 256, MAX_DEPTH = 200, MAX_WORK = 4 * MAX_TOKENS, MAX_PASTED = 1024 };
 
 typedef struct {
     GPtrArray *params; /* their names, or NULL if it has no parentheses */
@@ -149,6 +149,7 @@ static GArray *substitute(MacroTable *table, const Macro *macro, const GPtrArray
 {
     const GArray *body = macro->body;
     GArray *result = token_list_new();
+    charge(table, body->len);
     unsigned chain_start = 0; /* where the operands of a run of ## begin in the result */
     for (unsigned i = 0; i < body->len && !table->builder->error; i++) {
         const Token *token = token_at(body, i);
@@ -168,7 +169,6 @@ static GArray *substitute(MacroTable *table, const Macro *macro, const GPtrArray
                 macros_expand(table, (Token *)argument->data, argument->len, result);
             charge(table, argument->len);
         }
-        charge(table, 1);
         if (!follows_paste)
             chain_start = start;
         else if (chain_start < start && start < result->len)
