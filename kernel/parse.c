@@ -68,7 +68,7 @@ static void job_start(ParseJob *job, const Kernel *kernel, Tree *tree, SourceLoc
         .declared = g_ptr_array_new(),
         .parse_definition = parse_definition,
     };
-    job->strings = g_string_chunk_new(2048);
+    job->strings = g_string_chunk_new(256);
     job->macros = macro_table_new(&job->parser.builder, job->strings);
     job->tokens = token_list_new();
     for (; args && args->name; args++) {

@@ -158,15 +158,36 @@ static void protect_template_params(GArray *tokens)
     }
 }
 
+/* Suites make many kernels in a row from one file, so the tokens of the last text are kept. They
+ * last until the thread's next call. */
+static const GArray *tokens_of(const char *text, unsigned line)
+{
+    static _Thread_local struct {
+        GStringChunk *strings;
+        GArray *tokens;
+        const char *text;
+        unsigned line;
+    } last;
+    if (last.text && last.line == line && strcmp(last.text, text) == 0)
+        return last.tokens;
+    g_clear_pointer(&last.strings, g_string_chunk_free);
+    g_clear_pointer(&last.tokens, g_array_unref);
+    last.strings = g_string_chunk_new(4096);
+    last.tokens = token_list_new();
+    last.text = g_string_chunk_insert(last.strings, text);
+    last.line = line;
+    lex(text, line, last.strings, last.tokens);
+    protect_template_params(last.tokens);
+    return last.tokens;
+}
+
 void preprocess(MacroTable *table, const PreprocessorHooks *hooks, const char *text, GArray *output)
 {
     TreeBuilder *builder = table->builder;
-    g_autoptr(GArray) tokens = g_array_sized_new(false, false, sizeof(Token), 512);
+    const GArray *tokens = tokens_of(text, builder->where.line);
     g_autoptr(GArray) open_ifs = g_array_new(false, false, sizeof(OpenIf));
     g_autoptr(GArray) waiting = token_list_new();
     Preprocessor pp = { table, builder, hooks, open_ifs, waiting, output };
-    lex(text, builder->where.line, table->strings, tokens);
-    protect_template_params(tokens);
     const Token *last = tokens->len ? token_at(tokens, tokens->len - 1) : NULL;
     if (last && (tokens->len > MAX_TOKENS || last->kind == TOKEN_OPEN_COMMENT)) {
         builder->where.line = last->line;
@@ -175,9 +196,11 @@ void preprocess(MacroTable *table, const PreprocessorHooks *hooks, const char *t
     }
 
     for (unsigned start = 0, end = 1; start < tokens->len && !builder->error; start = end++) {
-        while (end < tokens->len && !token_at(tokens, end)->starts_line)
-            end++;
         const Token *first = token_at(tokens, start);
+        while (end < tokens->len &&
+               !(token_at(tokens, end)->starts_line &&
+                 (token_is(first, "#") || token_is(token_at(tokens, end), "#"))))
+            end++;
         if (token_is(first, "#") && end - start > 1)
             run_directive(&pp, first + 1, end - start - 2);
         else if (!token_is(first, "#") && is_on(&pp))

@@ -11,6 +11,7 @@ typedef struct {
     void *data;
 } PreprocessorHooks;
 
-/* Appends the tokens that remain of the text. It starts at the builder's location. */
+/* Appends the tokens that remain of the text, which starts at the builder's location. Their texts
+ * last until the next call. */
 void preprocess(MacroTable *table, const PreprocessorHooks *hooks, const char *text,
                 GArray *output);
