@@ -11,7 +11,7 @@ typedef struct {
     const GPtrArray *values; /* from generate_sources */
     const CaseArgument *argument;
     const void *expected; /* unless there is a formula */
-    Evaluator *evaluators[CHECKER_PRECISIONS];
+    FormulaEvaluator *evaluators[CHECKER_PRECISIONS];
 } OutputChecker;
 
 void checker_clear(OutputChecker *checker);

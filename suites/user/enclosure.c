@@ -41,7 +41,7 @@ static const OperationId *const operations_by_rule[RANGE_OF_DOUBLES] = {
     [RANGE_SELECT] = OPS(OP_SELECT),
 };
 
-struct Evaluator {
+struct FormulaEvaluator {
     const UserFormula *formula;
     Enclosure *steps;
     RangeRule *rules;
@@ -122,16 +122,16 @@ static RangeRule range_rule_of(const Operation *op)
     return RANGE_OF_DOUBLES;
 }
 
-Evaluator *evaluator_new(const UserFormula *formula, mpfr_prec_t precision)
+FormulaEvaluator *evaluator_new(const UserFormula *formula, mpfr_prec_t precision)
 {
     unsigned count = formula->steps->len;
     widen_exponents();
-    Evaluator *evaluator = g_new0(Evaluator, 1);
+    FormulaEvaluator *evaluator = g_new0(FormulaEvaluator, 1);
     evaluator->formula = formula;
     evaluator->steps = g_new(Enclosure, count);
     evaluator->rules = g_new0(RangeRule, count);
     for (unsigned i = 0; i < count; i++) {
-        const FormulaStep *step = &g_array_index(formula->steps, FormulaStep, i);
+        const UserFormulaStep *step = &g_array_index(formula->steps, UserFormulaStep, i);
         enclosure_init(&evaluator->steps[i], precision);
         if (step->op)
             evaluator->rules[i] = range_rule_of(step->op);
@@ -143,7 +143,7 @@ Evaluator *evaluator_new(const UserFormula *formula, mpfr_prec_t precision)
     return evaluator;
 }
 
-void evaluator_free(Evaluator *evaluator)
+void evaluator_free(FormulaEvaluator *evaluator)
 {
     for (unsigned i = 0; i < evaluator->formula->steps->len; i++)
         enclosure_clear(&evaluator->steps[i]);
@@ -155,7 +155,7 @@ void evaluator_free(Evaluator *evaluator)
 }
 
 /* Lists the points at which to evaluate an operand: its ends, and the zeros between them. */
-static unsigned list_samples(const Evaluator *evaluator, const Enclosure *operand,
+static unsigned list_samples(const FormulaEvaluator *evaluator, const Enclosure *operand,
                              mpfr_srcptr *samples)
 {
     unsigned count = 0;
@@ -171,7 +171,7 @@ static unsigned list_samples(const Evaluator *evaluator, const Enclosure *operan
     return count;
 }
 
-static void enclose_corners(Evaluator *evaluator, const Operation *op, Dtype type,
+static void enclose_corners(FormulaEvaluator *evaluator, const Operation *op, Dtype type,
                             const Enclosure *const *operands, Enclosure *result)
 {
     mpfr_srcptr samples[MAX_OPERANDS][MAX_SAMPLES];
@@ -201,14 +201,14 @@ static void enclose_corners(Evaluator *evaluator, const Operation *op, Dtype typ
     }
 }
 
-static bool holds_whole_number(Evaluator *evaluator, const Enclosure *operand)
+static bool holds_whole_number(FormulaEvaluator *evaluator, const Enclosure *operand)
 {
     mpfr_rint_ceil(evaluator->value, operand->low, MPFR_RNDU);
     return mpfr_lessequal_p(evaluator->value, operand->high);
 }
 
 /* Leaves the width in evaluator->other. */
-static bool is_narrow(Evaluator *evaluator, const Enclosure *operand)
+static bool is_narrow(FormulaEvaluator *evaluator, const Enclosure *operand)
 {
     mpfr_sub(evaluator->other, operand->high, operand->low, MPFR_RNDU);
     return mpfr_number_p(evaluator->other) && mpfr_cmp_ui(evaluator->other, 1) < 0;
@@ -219,7 +219,7 @@ static bool is_reducible(mpfr_srcptr value)
     return !mpfr_regular_p(value) || labs(mpfr_get_exp(value)) < LARGEST_REDUCED_EXPONENT;
 }
 
-static void enclose_wave(Evaluator *evaluator, const Operation *op, const Enclosure *operand,
+static void enclose_wave(FormulaEvaluator *evaluator, const Operation *op, const Enclosure *operand,
                          Enclosure *result)
 {
     bool is_point = enclosure_is_point(operand);
@@ -238,15 +238,15 @@ static void enclose_wave(Evaluator *evaluator, const Operation *op, const Enclos
 }
 
 /* Whether a function has the same sign at both ends of an operand. */
-static bool keeps_sign(Evaluator *evaluator, int (*function)(mpfr_ptr, mpfr_srcptr, mpfr_rnd_t),
-                       const Enclosure *operand)
+static bool keeps_sign(FormulaEvaluator *evaluator,
+                       int (*function)(mpfr_ptr, mpfr_srcptr, mpfr_rnd_t), const Enclosure *operand)
 {
     function(evaluator->value, operand->low, MPFR_RNDN);
     function(evaluator->other, operand->high, MPFR_RNDN);
     return !mpfr_signbit(evaluator->value) == !mpfr_signbit(evaluator->other);
 }
 
-static bool keeps_quotient(Evaluator *evaluator, const Operation *op,
+static bool keeps_quotient(FormulaEvaluator *evaluator, const Operation *op,
                            const Enclosure *const *operands)
 {
     Enclosure quotient;
@@ -272,7 +272,7 @@ static bool is_double(const Enclosure *operand)
 }
 
 /* Whether the operator's extremes over these operands are at the corners. */
-static bool corners_suffice(Evaluator *evaluator, const Operation *op, RangeRule rule,
+static bool corners_suffice(FormulaEvaluator *evaluator, const Operation *op, RangeRule rule,
                             const Enclosure *const *operands)
 {
     const Enclosure *first = operands[0], *last = operands[op->arity - 1];
@@ -304,7 +304,7 @@ static bool corners_suffice(Evaluator *evaluator, const Operation *op, RangeRule
     }
 }
 
-static void enclose_call(Evaluator *evaluator, const FormulaStep *step, RangeRule rule,
+static void enclose_call(FormulaEvaluator *evaluator, const UserFormulaStep *step, RangeRule rule,
                          Enclosure *result)
 {
     const Enclosure *operands[MAX_OPERANDS];
@@ -334,11 +334,12 @@ static void enclose_call(Evaluator *evaluator, const FormulaStep *step, RangeRul
     }
 }
 
-const Enclosure *evaluator_run(Evaluator *evaluator, const Dtype *types, const uint64_t *values)
+const Enclosure *evaluator_run(FormulaEvaluator *evaluator, const Dtype *types,
+                               const uint64_t *values)
 {
     const UserFormula *formula = evaluator->formula;
     for (unsigned i = 0; i < formula->steps->len; i++) {
-        const FormulaStep *step = &g_array_index(formula->steps, FormulaStep, i);
+        const UserFormulaStep *step = &g_array_index(formula->steps, UserFormulaStep, i);
         Enclosure *result = &evaluator->steps[i];
         if (step->is_constant && evaluator->has_constants)
             continue;

@@ -14,11 +14,12 @@ void enclosure_clear(Enclosure *enclosure);
 void enclosure_set(Enclosure *enclosure, Dtype type, uint64_t bits);
 bool enclosure_is_point(const Enclosure *enclosure);
 
-typedef struct Evaluator Evaluator;
+typedef struct FormulaEvaluator FormulaEvaluator;
 
 /* An evaluator is used and freed on the thread that made it. */
-Evaluator *evaluator_new(const UserFormula *formula, mpfr_prec_t precision);
-void evaluator_free(Evaluator *evaluator);
+FormulaEvaluator *evaluator_new(const UserFormula *formula, mpfr_prec_t precision);
+void evaluator_free(FormulaEvaluator *evaluator);
 
 /* `types` and `values` have an entry for each variable. The result lasts until the next call. */
-const Enclosure *evaluator_run(Evaluator *evaluator, const Dtype *types, const uint64_t *values);
+const Enclosure *evaluator_run(FormulaEvaluator *evaluator, const Dtype *types,
+                               const uint64_t *values);

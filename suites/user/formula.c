@@ -53,12 +53,12 @@ enum { LEVEL_OF_SIGNS = 3 };
 
 static unsigned parse_level(FormulaParser *parser, unsigned level);
 
-static const FormulaStep *step_at(const UserFormula *formula, unsigned index)
+static const UserFormulaStep *step_at(const UserFormula *formula, unsigned index)
 {
-    return &g_array_index(formula->steps, FormulaStep, index);
+    return &g_array_index(formula->steps, UserFormulaStep, index);
 }
 
-static unsigned add_step(FormulaParser *parser, FormulaStep step)
+static unsigned add_step(FormulaParser *parser, UserFormulaStep step)
 {
     GArray *steps = parser->formula->steps;
     if (steps->len == CASE_MAX_FORMULA_STEPS)
@@ -70,7 +70,7 @@ static unsigned add_step(FormulaParser *parser, FormulaStep step)
 
 static unsigned add_number(FormulaParser *parser, const char *text, size_t length)
 {
-    return add_step(parser, (FormulaStep){ STEP_NUMBER, true, g_strndup(text, length) });
+    return add_step(parser, (UserFormulaStep){ STEP_NUMBER, true, g_strndup(text, length) });
 }
 
 static unsigned add_call(FormulaParser *parser, const char *name,
@@ -88,7 +88,7 @@ static unsigned add_call(FormulaParser *parser, const char *name,
             return parse_level(&inner, 0);
         }
     }
-    FormulaStep step = { STEP_CALL, true, .op = operation_find(name), .type = parser->type };
+    UserFormulaStep step = { STEP_CALL, true, .op = operation_find(name), .type = parser->type };
     for (unsigned k = 0; k < step.op->arity; k++) {
         step.operands[k] = operands[k];
         step.is_constant &= step_at(parser->formula, operands[k])->is_constant;
@@ -149,10 +149,10 @@ static unsigned parse_name(FormulaParser *parser, const char *name)
         if (strcmp(name, parser->variables[i]) == 0)
             return parser->arguments
                        ? parser->arguments[i]
-                       : add_step(parser, (FormulaStep){ STEP_VARIABLE, .variable = i });
+                       : add_step(parser, (UserFormulaStep){ STEP_VARIABLE, .variable = i });
     }
     if (strcmp(name, "pi") == 0)
-        return add_step(parser, (FormulaStep){ STEP_PI, true });
+        return add_step(parser, (UserFormulaStep){ STEP_PI, true });
     if (strcmp(name, "inf") == 0 || strcmp(name, "nan") == 0)
         return add_number(parser, name, strlen(name));
     g_autofree char *own = g_strjoinv(" ", (char **)parser->variables);
@@ -231,7 +231,7 @@ static unsigned parse_level(FormulaParser *parser, unsigned level)
 
 static void step_clear(void *step)
 {
-    g_free(((FormulaStep *)step)->number);
+    g_free(((UserFormulaStep *)step)->number);
 }
 
 UserFormula *user_formula_read(CaseReader *reader, const YamlNode *node,
@@ -240,7 +240,7 @@ UserFormula *user_formula_read(CaseReader *reader, const YamlNode *node,
     if (!node_is(reader, node, NODE_SCALAR, "'formula'"))
         return NULL;
     g_autoptr(UserFormula) formula = g_new0(UserFormula, 1);
-    formula->steps = g_array_new(false, false, sizeof(FormulaStep));
+    formula->steps = g_array_new(false, false, sizeof(UserFormulaStep));
     g_array_set_clear_func(formula->steps, step_clear);
     FormulaParser parser = { reader, node, formula, type, node->text, variables };
     formula->result = parse_level(&parser, 0);
@@ -258,7 +258,7 @@ void user_formula_free(UserFormula *formula)
 bool user_formula_uses(const UserFormula *formula, unsigned variable)
 {
     for (unsigned i = 0; i < formula->steps->len; i++) {
-        const FormulaStep *step = step_at(formula, i);
+        const UserFormulaStep *step = step_at(formula, i);
         if (step->kind == STEP_VARIABLE && step->variable == variable)
             return true;
     }

@@ -4,20 +4,20 @@
 #include "base/operations.h"
 #include "suites/user/document.h"
 
-typedef enum { STEP_NUMBER, STEP_PI, STEP_VARIABLE, STEP_CALL } FormulaStepKind;
+typedef enum { STEP_NUMBER, STEP_PI, STEP_VARIABLE, STEP_CALL } UserFormulaStepKind;
 
 typedef struct {
-    FormulaStepKind kind;
+    UserFormulaStepKind kind;
     bool is_constant;
     char *number; /* as written, since 0.1 is read anew at each precision */
     unsigned variable;
     const Operation *op;
     Dtype type;                      /* that `op` works on */
     unsigned operands[MAX_OPERANDS]; /* earlier steps */
-} FormulaStep;
+} UserFormulaStep;
 
 typedef struct {
-    GArray *steps; /* of FormulaStep */
+    GArray *steps; /* of UserFormulaStep */
     unsigned result;
 } UserFormula;
 

@@ -46,7 +46,7 @@ static const char *fault_of(const Enclosure *found, mpfr_srcptr value, bool is_e
 static unsigned check_operator(const Operation *op, unsigned blur)
 {
     g_autoptr(UserFormula) call = call_of(op, blurs[blur]);
-    Evaluator *evaluator = evaluator_new(call, 128);
+    FormulaEvaluator *evaluator = evaluator_new(call, 128);
     unsigned arity = op->arity, faults = 0;
     for (unsigned n = 0; n < pow(POINTS, arity); n += arity == 3 ? TERNARY_STRIDE : 1) {
         const double operands[] = { points[n % POINTS], points[n / POINTS % POINTS],
@@ -77,7 +77,7 @@ static unsigned check_vast_operands(const Operation *op)
     unsigned faults = 0;
     for (size_t i = 0; i < G_N_ELEMENTS(forms); i++) {
         g_autoptr(UserFormula) call = call_of(op, forms[i]);
-        Evaluator *evaluator = evaluator_new(call, 128);
+        FormulaEvaluator *evaluator = evaluator_new(call, 128);
         for (int sign = -1; sign <= 1; sign += 2) {
             const double operands[MAX_OPERANDS] = { sign, 3, -sign };
             uint64_t bits[MAX_OPERANDS];

@@ -47,7 +47,7 @@ kernel: |
   y[0] = x[0];
 END
     exits 1 "$gpuconform" run --driver empty.null --cases race.yaml -t '^user\.'
-    has out 'race\.yaml:[0-9]+: thread 1 writes \w*y\[0\], which another thread writes'
+    has out 'race\.yaml:9: thread 1 writes y\[0\], which another thread writes'
 }
 
 @test "each line of a null driver is a device, and nothing else shows one" {

@@ -15,7 +15,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         return 0;
     const Dtype types[] = { DTYPE_F32, DTYPE_I32 };
     const uint64_t values[] = { dtype_encode(DTYPE_F32, -0.7, ROUND_NEAREST_EVEN), 3 };
-    Evaluator *rough = evaluator_new(formula, 64), *fine = evaluator_new(formula, 256);
+    FormulaEvaluator *rough = evaluator_new(formula, 64), *fine = evaluator_new(formula, 256);
     const Enclosure *a = evaluator_run(rough, types, values),
                     *b = evaluator_run(fine, types, values);
     g_assert(a->is_unknown || b->is_unknown || (mpfr_nan_p(a->low) && mpfr_nan_p(b->low)) ||
