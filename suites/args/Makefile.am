@@ -1,2 +1,1 @@
 suite_sources += suites/args/args.c suites/args/echo.c suites/args/echo.h
-kernel_files += suites/args/echo.kernel

@@ -1,23 +1,21 @@
 #include "suites/args/echo.h"
 
-#include <math.h>
+#include "kernel/parse.h"
 
-static const char body[] = {
-#include "suites/args/echo.kernel.inc"
-};
+#include <math.h>
 
 typedef enum { OUTPUT_INTS, OUTPUT_LONGS, OUTPUT_FLOATS, OUTPUT_DOUBLES, OUTPUT_COUNT } EchoOutput;
 
 static const struct {
     const char *name;
     Dtype type;
-    const char *macro;
+
     const char *where;
 } outputs[OUTPUT_COUNT] = {
-    { "ints", DTYPE_U32, "ECHO_INT", "the integers of up to 32 bits, in the order passed" },
-    { "longs", DTYPE_U64, "ECHO_LONG", "the 64-bit integers, in the order passed" },
-    { "floats", DTYPE_F32, "ECHO_FLOAT", "the floats of up to 32 bits, in the order passed" },
-    { "doubles", DTYPE_F64, "ECHO_DOUBLE", "the 64-bit floats, in the order passed" },
+    { "ints", DTYPE_U32, "the integers of up to 32 bits, in the order passed" },
+    { "longs", DTYPE_U64, "the 64-bit integers, in the order passed" },
+    { "floats", DTYPE_F32, "the floats of up to 32 bits, in the order passed" },
+    { "doubles", DTYPE_F64, "the 64-bit floats, in the order passed" },
 };
 
 static EchoOutput output_for(Dtype type)
@@ -36,48 +34,70 @@ static Dtype field_type(const Param *param, unsigned field)
     return param->kind == PARAM_STRUCT ? param->members[field] : param->type;
 }
 
-static void append_echoes(GString *echoes, const Param *param, unsigned index,
-                          unsigned used[OUTPUT_COUNT])
+static void write_declaration(GString *structs, GString *params, const Param *param, unsigned index)
 {
     if (param->kind == PARAM_WORDS) {
-        g_string_append_printf(echoes, " ECHO_WORDS(%uu, arg%u, %uu)", used[OUTPUT_INTS], index,
-                               param->count);
+        g_string_append_printf(params, ", u32 arg%u[%u]", index, param->count);
+    } else if (param->kind == PARAM_SCALAR) {
+        g_string_append_printf(params, ", %s arg%u", dtypes[param->type].name, index);
+    } else {
+        g_string_append_printf(params, ", Members%u arg%u", index, index);
+        g_string_append_printf(structs, "struct Members%u {", index);
+        for (unsigned field = 0; field < param->count; field++)
+            g_string_append_printf(structs, " %s m%u;", dtypes[param->members[field]].name, field);
+        g_string_append(structs, " };\n");
+    }
+}
+
+/* `used` counts the elements of each output that have been written. */
+static void write_echoes(GString *body, const Param *param, unsigned index,
+                         unsigned used[OUTPUT_COUNT])
+{
+    if (param->kind == PARAM_WORDS) {
+        g_string_append_printf(body,
+                               "for (u32 i = 0u; i < %uu; i++) { ints[%uu + i] = arg%u[i]; }\n",
+                               param->count, used[OUTPUT_INTS], index);
         used[OUTPUT_INTS] += param->count;
         return;
     }
     for (unsigned field = 0; field < field_count(param); field++) {
         Dtype type = field_type(param, field);
         EchoOutput output = output_for(type);
-        bool is_narrow = output == OUTPUT_INTS && dtype_bytes(type) < 4;
-        g_string_append_printf(echoes, " %s(%uu, arg%u",
-                               is_narrow ? "ECHO_NARROW" : outputs[output].macro, used[output]++,
-                               index);
-        if (param->kind == PARAM_STRUCT)
-            g_string_append_printf(echoes, ".m%u", field);
-        g_string_append_c(echoes, ')');
+        g_autofree char *value = param->kind == PARAM_STRUCT
+                                     ? g_strdup_printf("arg%u.m%u", index, field)
+                                     : g_strdup_printf("arg%u", index);
+        g_string_append_printf(body, "%s[%uu] = ", outputs[output].name, used[output]++);
+        /* Widening a narrow value in the kernel tests how its sign is extended. */
+        if (output == OUTPUT_INTS && dtype_bytes(type) < 4)
+            g_string_append_printf(body, "u32(i32(%s));\n", value);
+        else if (type != outputs[output].type)
+            g_string_append_printf(body, "%s(%s);\n", dtypes[outputs[output].type].name, value);
+        else
+            g_string_append_printf(body, "%s;\n", value);
     }
 }
 
 Kernel *echo_kernel(const char *name, const GArray *values, ArgLayout arg_layout)
 {
-    g_autoptr(GString) echoes = g_string_new(NULL);
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GString) params = g_string_new(NULL);
+    g_autoptr(GString) body = g_string_new(NULL);
     unsigned used[OUTPUT_COUNT] = { 0 };
-    for (unsigned i = 0; i < values->len; i++)
-        append_echoes(echoes, &g_array_index(values, Param, i), i, used);
-
-    Kernel *kernel = kernel_new(body, 1, "args_%s", name);
-    kernel->arg_layout = arg_layout;
-    kernel_bind_text(kernel, "ECHOES", "%s", echoes->str);
-    for (EchoOutput output = 0; output < OUTPUT_COUNT; output++) {
-        if (used[output])
-            kernel_output(kernel, outputs[output].name, outputs[output].type);
-    }
     for (unsigned i = 0; i < values->len; i++) {
-        Param param = g_array_index(values, Param, i);
-        g_autofree char *param_name = g_strdup_printf("arg%u", i);
-        param.name = param_name;
-        kernel_add_param(kernel, param);
+        write_declaration(text, params, &g_array_index(values, Param, i), i);
+        write_echoes(body, &g_array_index(values, Param, i), i, used);
     }
+    g_string_append_printf(text, "kernel %s", name);
+    for (unsigned output = 0, count = 0; output < OUTPUT_COUNT; output++) {
+        if (used[output])
+            g_string_append_printf(text, "%sout %s %s[]", count++ ? ", " : "(",
+                                   dtypes[outputs[output].type].name, outputs[output].name);
+    }
+    g_string_append_printf(text, "%s)\n{\nif (GID == 0u) {\n%s}\n}\n", params->str, body->str);
+
+    Kernel *kernel =
+        kernel_instantiate(&(KernelFile){ "suites/args/(generated)", text->str }, name, 1, NULL);
+    kernel->arg_layout = arg_layout;
     return kernel;
 }
 

@@ -1,53 +1,51 @@
 #include "suites/atomic/kernels.h"
 
-static const char body[] = {
+#include "kernel/parse.h"
+
+static const char source[] = {
 #include "suites/atomic/update.kernel.inc"
 };
+static const KernelFile file = { "suites/atomic/update.kernel", source };
 
-static void bind_retry_loop(Kernel *kernel, const Update *update)
+/* In work-group memory, a call of one of these becomes its local form. */
+static const OperationId atomics[UPDATE_COUNT] = {
+    [UPDATE_ADD] = OP_ATOMIC_ADD,   [UPDATE_MIN] = OP_ATOMIC_MIN,
+    [UPDATE_MAX] = OP_ATOMIC_MAX,   [UPDATE_AND] = OP_ATOMIC_AND,
+    [UPDATE_OR] = OP_ATOMIC_OR,     [UPDATE_XOR] = OP_ATOMIC_XOR,
+    [UPDATE_XCHG] = OP_ATOMIC_XCHG, [UPDATE_CMPXCHG] = OP_ATOMIC_CMPXCHG,
+};
+
+static Kernel *native_kernel(const Update *update)
+{
+    return kernel_instantiate(
+        &file, "native", UPDATE_GROUP,
+        TEMPLATE_ARGS(arg_operation("ATOMIC", atomics[update->op], update->type, 1),
+                      arg_type("T", update->type), arg_truth("LOCAL", update->local),
+                      arg_truth("COMPARES", update->op == UPDATE_CMPXCHG)));
+}
+
+static Kernel *retry_kernel(const Update *update)
 {
     Dtype type = update->type;
-    kernel_bind_type(kernel, "W", update_word_type(update), 1);
-    kernel_bind_type(kernel, "U", dtype_integer(dtype_bytes(type), false), 1);
-    kernel_bind_text(kernel, "PER_WORD", "%uu", update_cells_per_word(update));
-    kernel_bind_text(kernel, "BITS", "%uu", dtype_width(type));
-    kernel_bind_builtin(kernel, "AS_BITS", "as_bits", 1, type, 1);
-    kernel_bind_builtin(kernel, "FROM_BITS", "from_bits", 1, type, 1);
-    if (update->op < UPDATE_XCHG) {
-        kernel_bind_builtin(kernel, "OP", update_names[update->op], 2, type, 1);
-        kernel_bind_text(kernel, "NEXT", "OP(old, operand)");
-    } else {
-        kernel_bind_text(kernel, "NEXT", "%s",
-                         update->op == UPDATE_XCHG ? "operand" : "old == wanted ? operand : old");
-    }
+    const Operation *combines = operations[atomics[update->op]].combines;
+    return kernel_instantiate(
+        &file, "retry_loop", UPDATE_GROUP,
+        TEMPLATE_ARGS(
+            arg_if(combines,
+                   arg_operation("COMBINE", combines ? operation_id(combines) : OP_COPY, type, 1)),
+            arg_type("T", type), arg_truth("LOCAL", update->local),
+            arg_truth("COMPARES", update->op == UPDATE_CMPXCHG),
+            arg_type("W", update_word_type(update)),
+            arg_type("U", dtype_integer(dtype_bytes(type), false)),
+            arg_integer("PER_WORD", update_cells_per_word(update)),
+            arg_integer("BITS", dtype_width(type)),
+            arg_operation("FROM_BITS", OP_FROM_BITS, type, 1)));
 }
 
 Kernel *update_kernel(const Update *update)
 {
-    Dtype type = update->type, word = update_word_type(update);
-    Kernel *kernel = kernel_new(body, UPDATE_GROUP, "atomic_%s_%s_%s%s", update_names[update->op],
-                                dtypes[type].name, update->local ? "local" : "global",
-                                update->via_cas ? "_viacas" : "");
+    Kernel *kernel = update->via_cas ? retry_kernel(update) : native_kernel(update);
     kernel->fusable = true;
     kernel->emulated = update->via_cas;
-    kernel_output(kernel, "cells", word);
-    kernel_output(kernel, "returned", type);
-    kernel_input(kernel, "targets", DTYPE_U32);
-    kernel_input(kernel, "operands", type);
-    kernel_scalar(kernel, "form", DTYPE_U32);
-    kernel_scalar(kernel, "common_target", DTYPE_U32);
-    if (update->local)
-        kernel_shared(kernel, "staged", word, UPDATE_GROUP);
-
-    UpdateOp called = update->via_cas ? UPDATE_CMPXCHG : update->op;
-    g_autofree char *builtin =
-        g_strconcat(update->local ? "local_atomic_" : "atomic_", update_names[called], NULL);
-    kernel_bind_builtin(kernel, "ATOMIC", builtin, called == UPDATE_CMPXCHG ? 3 : 2, word, 1);
-    kernel_bind_type(kernel, "T", type, 1);
-    kernel_bind_text(kernel, "LOCAL", "%d", update->local);
-    kernel_bind_text(kernel, "VIA_CAS", "%d", update->via_cas);
-    kernel_bind_text(kernel, "COMPARES", "%d", update->op == UPDATE_CMPXCHG);
-    if (update->via_cas)
-        bind_retry_loop(kernel, update);
     return kernel;
 }

@@ -4,4 +4,4 @@ suite_sources += \
 	suites/bitpack/layout.c suites/bitpack/layout.h \
 	suites/bitpack/read.c suites/bitpack/read.h \
 	suites/bitpack/write.c suites/bitpack/write.h
-kernel_files += suites/bitpack/read.kernel suites/bitpack/walk.kernel suites/bitpack/write.kernel
+kernel_files += suites/bitpack/access.kernel

@@ -1,8 +1,11 @@
 #include "suites/bitpack/access.h"
 
-static const char walk_text[] = {
-#include "suites/bitpack/walk.kernel.inc"
+#include "kernel/parse.h"
+
+static const char source[] = {
+#include "suites/bitpack/access.kernel.inc"
 };
+static const KernelFile file = { "suites/bitpack/access.kernel", source };
 
 /* Returns how many fields a thread visits. If it reads a whole struct, every offset and width is a
  * constant. */
@@ -13,22 +16,35 @@ static unsigned span_of(const FieldAccess *access)
     return takes_word ? layout_members(access->layout, dtype_width(access->type)) : 1;
 }
 
-Kernel *access_kernel(const FieldAccess *access, const char *text, const DeviceInfo *device)
+Kernel *access_kernel(const FieldAccess *access, const DeviceInfo *device)
 {
-    static const char *const methods[] = { "shifts", "extract", "owned", "masks", "swap", "add" };
-    g_autoptr(GString) body = g_string_new(walk_text);
-    g_string_replace(body, "ACCESS\n", text, 1);
-    Kernel *kernel = kernel_new(body->str, device_group_size(device, 64), "bitpack_%s_%s_%s_%s",
-                                methods[access->method], dtypes[access->type].name,
-                                access->layout->name, dtypes[access->result].name);
+    const FieldLayout *layout = access->layout;
+    Dtype word = access_word(access), unit = access_unit(access);
+    unsigned bits = dtype_width(word);
+    bool reads = access->method<METHOD_OWNED, is_atomic = access->method> METHOD_OWNED;
+    BitField members[STRUCT_MEMBERS] = { 0 };
+    for (unsigned i = 0; layout->kind == LAYOUT_STRUCT && i < STRUCT_MEMBERS; i++)
+        members[i] = layout_member(layout, bits, i);
+
+    const TemplateArg *args = TEMPLATE_ARGS(
+        arg_type("U", word), arg_if(reads, arg_type("T", access->type)),
+        arg_if(reads, arg_type("R", access->result)), arg_if(!reads, arg_type("W", unit)),
+        arg_truth("EXTRACTS", access->method == METHOD_EXTRACT),
+        arg_truth("SCALES", dtype_is_float(access->result)),
+        arg_truth("MASKS", access->method == METHOD_MASKS),
+        arg_truth("ADDS", access->method == METHOD_ADD),
+        arg_if(is_atomic, arg_integer("PER_UNIT", dtype_width(unit) / bits)),
+        arg_literal("ONES", word, dtype_mask(word)), arg_integer("BITS", bits),
+        arg_integer("SPAN", span_of(access)),
+        arg_if(layout->kind != LAYOUT_FIELDS, arg_integer("MEMBERS", layout_members(layout, bits))),
+        arg_if(layout->kind == LAYOUT_ARRAY, arg_integer("ELEMENT_BITS", layout->parameter)),
+        arg_integer("OFFSET0", members[0].offset), arg_integer("WIDTH0", members[0].width),
+        arg_integer("OFFSET1", members[1].offset), arg_integer("WIDTH1", members[1].width),
+        arg_integer("OFFSET2", members[2].offset), arg_integer("WIDTH2", members[2].width),
+        arg_integer("OFFSET3", members[3].offset), arg_integer("WIDTH3", members[3].width));
+    Kernel *kernel = kernel_instantiate(&file, "access", device_group_size(device, 64), args);
     kernel->fusable = true;
-    kernel->emulated = access->method > METHOD_OWNED;
-    kernel_scalar(kernel, "count", DTYPE_U32);
-    kernel_input(kernel, "places", DTYPE_U32);
-    kernel_bind_type(kernel, "U", access_word(access), 1);
-    kernel_bind_text(kernel, "BITS", "%uu", dtype_width(access->type));
-    kernel_bind_text(kernel, "SPAN", "%uu", span_of(access));
-    layout_bind(access->layout, dtype_width(access->type), kernel);
+    kernel->emulated = is_atomic;
     return kernel;
 }
 

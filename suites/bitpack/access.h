@@ -25,8 +25,14 @@ static inline Dtype access_word(const FieldAccess *access)
     return dtype_integer(dtype_bytes(access->type), false);
 }
 
-/* Runs `text` on every field. The first parameters are `count` and `places`. */
-Kernel *access_kernel(const FieldAccess *access, const char *text, const DeviceInfo *device);
+/* The type in which a write accesses memory. No atomic is narrower than 32 bits. */
+static inline Dtype access_unit(const FieldAccess *access)
+{
+    unsigned bytes = dtype_bytes(access->type);
+    return dtype_integer(access->method == METHOD_OWNED ? bytes : MAX(bytes, 4), false);
+}
+
+Kernel *access_kernel(const FieldAccess *access, const DeviceInfo *device);
 
 /* `data` is the argument `results` of a read, or `values` of a write. Only a read of fixed-point
  * numbers uses the scale. */

@@ -55,9 +55,7 @@ static void list_cases(CaseList *list)
 
 static void add_kernels(const void *spec, const DeviceInfo *device, GPtrArray *kernels)
 {
-    const FieldAccess *access = spec;
-    g_ptr_array_add(kernels, access->method < METHOD_OWNED ? read_kernel(access, device)
-                                                           : write_kernel(access, device));
+    g_ptr_array_add(kernels, access_kernel(spec, device));
 }
 
 static void run_case(const void *spec, CaseRun *run)

@@ -1,9 +1,6 @@
 #include "suites/bitpack/layout.h"
 
-enum { STRUCT_MEMBERS = 4 };
-
-/* Returns the member's place in word 0. */
-static BitField member_of(const FieldLayout *layout, unsigned bits, unsigned member)
+BitField layout_member(const FieldLayout *layout, unsigned bits, unsigned member)
 {
     unsigned half = bits / 2;
     /* The first fills its word, and has a member across the middle. The second has padding. */
@@ -67,7 +64,7 @@ Packing layout_pack(const FieldLayout *layout, unsigned bits, unsigned round, un
         /* Most of these lengths leave the last word partly unused. */
         const unsigned lengths[LAYOUT_ROUNDS] = { 1, 3 * members, 5 * members - 1, 10007 };
         for (unsigned slot = 0; slot < lengths[round]; slot++) {
-            BitField field = member_of(layout, bits, slot % members);
+            BitField field = layout_member(layout, bits, slot % members);
             field.index = slot / members;
             add_field(fields, field, 1);
         }
@@ -101,28 +98,6 @@ void packing_narrow(Packing *packing, const FieldLayout *layout, bool reads, Cas
 void packing_clear(Packing *packing)
 {
     g_array_unref(packing->fields);
-}
-
-void layout_bind(const FieldLayout *layout, unsigned bits, Kernel *kernel)
-{
-    if (layout->kind == LAYOUT_FIELDS)
-        return;
-    kernel_bind_text(kernel, "MEMBERS", "%uu", layout_members(layout, bits));
-    if (layout->kind == LAYOUT_ARRAY) {
-        kernel_bind_text(kernel, "OFFSET", "member * %uu", layout->parameter);
-        kernel_bind_text(kernel, "WIDTH", "%uu", layout->parameter);
-        return;
-    }
-    g_autoptr(GString) offsets = g_string_new(NULL);
-    g_autoptr(GString) widths = g_string_new(NULL);
-    for (unsigned member = 1; member < STRUCT_MEMBERS; member++) {
-        BitField field = member_of(layout, bits, member);
-        g_string_append_printf(offsets, "member == %uu ? %uu : ", member, field.offset);
-        g_string_append_printf(widths, "member == %uu ? %uu : ", member, field.width);
-    }
-    BitField first = member_of(layout, bits, 0);
-    kernel_bind_text(kernel, "OFFSET", "%s%uu", offsets->str, first.offset);
-    kernel_bind_text(kernel, "WIDTH", "%s%uu", widths->str, first.width);
 }
 
 Buffer *packing_table(const Packing *packing, CaseRun *run)

@@ -30,7 +30,7 @@ typedef struct {
     GArray *fields;
 } Packing;
 
-enum { LAYOUT_ROUNDS = 4 };
+enum { LAYOUT_ROUNDS = 4, STRUCT_MEMBERS = 4 };
 
 /* Each round has another length or order. LAYOUT_FIELDS lists each field `writers` times, and most
  * of its neighbours as often. With no writers, it has just one field in each word. */
@@ -46,7 +46,8 @@ void packing_narrow(Packing *packing, const FieldLayout *layout, bool reads, Cas
 /* How many fields of the layout one word of so many bits holds. */
 unsigned layout_members(const FieldLayout *layout, unsigned bits);
 
-void layout_bind(const FieldLayout *layout, unsigned bits, Kernel *kernel);
+/* Where a member of a struct or an array lies in word 0. */
+BitField layout_member(const FieldLayout *layout, unsigned bits, unsigned member);
 
 /* The kernel's table `places`, with each field's word, offset and width. */
 Buffer *packing_table(const Packing *packing, CaseRun *run);

@@ -1,25 +1,5 @@
 #include "suites/bitpack/read.h"
 
-static const char read_text[] = {
-#include "suites/bitpack/read.kernel.inc"
-};
-
-Kernel *read_kernel(const FieldAccess *access, const DeviceInfo *device)
-{
-    Kernel *kernel = access_kernel(access, read_text, device);
-    kernel_input(kernel, "words", access_word(access));
-    kernel_output(kernel, "results", access->result);
-    kernel_bind_type(kernel, "T", access->type, 1);
-    kernel_bind_type(kernel, "R", access->result, 1);
-    if (access->method == METHOD_EXTRACT)
-        kernel_bind_builtin(kernel, "EXTRACT", "bitfield_extract", 3, access->type, 1);
-    if (dtype_is_float(access->result)) {
-        kernel_scalar(kernel, "scale", access->result);
-        kernel_bind_text(kernel, "FIXED_POINT", "1");
-    }
-    return kernel;
-}
-
 static bool is_negative(const FieldAccess *access, BitField field, uint64_t bits)
 {
     return dtype_in(access->type, TYPES_SIGNED) && bits >> (field.width - 1);

@@ -3,5 +3,4 @@
 
 #include "suites/bitpack/access.h"
 
-Kernel *read_kernel(const FieldAccess *access, const DeviceInfo *device);
 void read_run(const FieldAccess *access, CaseRun *run);

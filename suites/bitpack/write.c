@@ -2,41 +2,7 @@
 
 #include <inttypes.h>
 
-static const char write_text[] = {
-#include "suites/bitpack/write.kernel.inc"
-};
-
 enum { ADDERS = 3 };
-
-/* The type that the kernel loads and stores. No atomic is narrower than 32 bits. */
-static Dtype unit_of(const FieldAccess *access)
-{
-    unsigned bytes = dtype_bytes(access->type);
-    return dtype_integer(access->method == METHOD_OWNED ? bytes : MAX(bytes, 4), false);
-}
-
-Kernel *write_kernel(const FieldAccess *access, const DeviceInfo *device)
-{
-    Dtype word = access_word(access), unit = unit_of(access);
-    Kernel *kernel = access_kernel(access, write_text, device);
-    kernel_output(kernel, "words", unit);
-    kernel_input(kernel, "values", word);
-    kernel_bind(kernel, (Binding){ BIND_LITERAL, "ONES", word, .bits = dtype_mask(word) });
-    if (access->method == METHOD_OWNED)
-        return kernel;
-
-    kernel_bind_type(kernel, "W", unit, 1);
-    kernel_bind_text(kernel, "PER_UNIT", "%uu", dtype_bytes(unit) / dtype_bytes(word));
-    if (access->method == METHOD_MASKS) {
-        kernel_bind_builtin(kernel, "ATOMIC_AND", "atomic_and", 2, unit, 1);
-        kernel_bind_builtin(kernel, "ATOMIC_OR", "atomic_or", 2, unit, 1);
-    } else {
-        kernel_bind_builtin(kernel, "ATOMIC_CMPXCHG", "atomic_cmpxchg", 3, unit, 1);
-    }
-    if (access->method == METHOD_ADD)
-        kernel_bind_text(kernel, "ADDS", "1");
-    return kernel;
-}
 
 typedef struct {
     const Packing *packing;
@@ -79,7 +45,7 @@ static void run_packing(const FieldAccess *access, const Packing *packing, CaseR
         field_store(field, expected, bits);
     }
 
-    Dtype unit = unit_of(access);
+    Dtype unit = access_unit(access);
     const Array units = array_wrap(unit, array_bytes(before) / dtype_bytes(unit), before->data);
     Buffer *words = run_preset(run, "words", &units);
     access_launch(run, access, packing, words, run_input(run, "values", values), 0);

@@ -3,5 +3,4 @@
 
 #include "suites/bitpack/access.h"
 
-Kernel *write_kernel(const FieldAccess *access, const DeviceInfo *device);
 void write_run(const FieldAccess *access, CaseRun *run);

@@ -1,11 +1,13 @@
 /* Converts scalars between every two types, in each rounding mode and with saturation. A plain case
  * is the language's cast. */
+#include "kernel/parse.h"
 #include "suites/convert/inputs.h"
 #include "suites/lib/sweep.h"
 
-static const char body[] = {
+static const char source[] = {
 #include "suites/convert/convert.kernel.inc"
 };
+static const KernelFile file = { "suites/convert/convert.kernel", source };
 
 typedef struct {
     Conversion conversion;
@@ -99,52 +101,36 @@ static void list_cases(CaseList *list)
     }
 }
 
-/* Signed integers travel in unsigned buffers, so that fewer entry points have to be built. */
-static Dtype bind_carrier(Kernel *kernel, const char *macro, const char *builtin, Dtype type)
+/* The type in which the kernel holds one side of the conversion. */
+static Dtype held_type(const Conversion *conversion, Dtype type)
 {
-    if (!dtype_in(type, TYPES_SIGNED)) {
-        kernel_bind_text(kernel, macro, "%s", "");
-        return type == DTYPE_BOOL ? DTYPE_U8 : type;
-    }
-    kernel_bind_builtin(kernel, macro, builtin, 1, type, 1);
-    return dtype_integer(dtype_bytes(type), false);
+    if (conversion->in_storage && type == DTYPE_F16)
+        return DTYPE_U16;
+    return type == DTYPE_BOOL ? DTYPE_U8 : type;
+}
+
+static Dtype buffer_type(Dtype held)
+{
+    return dtype_in(held, TYPES_SIGNED) ? dtype_integer(dtype_bytes(held), false) : held;
 }
 
 static void add_kernels(const void *spec, const DeviceInfo *device, GPtrArray *kernels)
 {
-    const Conversion *test = &((const ConvertCase *)spec)->conversion;
-    bool is_swept = ((const ConvertCase *)spec)->is_swept;
-    Binding conversion = {
-        .kind = BIND_CONVERSION,
-        .macro = "CONVERT",
-        .type = test->to,
-        .from = test->from,
-        .rounding = test->rounding,
-        .saturates = test->saturates,
-    };
-    if (test->in_storage) {
-        bool stores = test->to == DTYPE_F16;
-        conversion.text = stores ? "vstore_half" : "vload_half";
-        *(stores ? &conversion.type : &conversion.from) = DTYPE_U16;
-    }
-
-    g_autofree char *name = g_strdelimit(conversion_name(test), ".", '_');
-    Kernel *kernel = kernel_new(body, device_group_size(device, is_swept ? SWEEP_GROUP_SIZE : 64),
-                                "convert_%s", name);
+    const ConvertCase *test = spec;
+    const Conversion *conversion = &test->conversion;
+    Dtype from = held_type(conversion, conversion->from),
+          to = held_type(conversion, conversion->to);
+    Kernel *kernel = kernel_instantiate(
+        &file, "convert", device_group_size(device, test->is_swept ? SWEEP_GROUP_SIZE : 64),
+        TEMPLATE_ARGS(
+            arg_conversion("CONVERT", *conversion), arg_type("FROM", from), arg_type("TO", to),
+            arg_type("LOADED", buffer_type(from)), arg_type("STORED", buffer_type(to)),
+            arg_if(buffer_type(from) != from, arg_operation("UNPACK", OP_FROM_BITS, from, 1)),
+            arg_truth("PACKS", buffer_type(to) != to), arg_truth("SWEPT", test->is_swept)));
     kernel->fusable = true;
-    Dtype loaded = bind_carrier(kernel, "UNPACK", "from_bits", conversion.from);
-    kernel_output(kernel, "results", bind_carrier(kernel, "PACK", "as_bits", conversion.type));
-    kernel_scalar(kernel, "count", DTYPE_U32);
-    kernel_input(kernel, "first", loaded);
-    kernel_bind_type(kernel, "LOADED", loaded, 1);
-    kernel_bind_type(kernel, "FROM", conversion.from, 1);
-    kernel_bind_type(kernel, "TO", conversion.type, 1);
-    kernel_bind(kernel, conversion);
     g_ptr_array_add(kernels, kernel);
-    if (is_swept) {
-        kernel_bind_text(kernel, "SWEPT", "1");
-        g_ptr_array_add(kernels, sweep_kernel(device, false, test->to));
-    }
+    if (test->is_swept)
+        g_ptr_array_add(kernels, sweep_kernel(device, false, conversion->to));
 }
 
 enum { PART = 1 << 18 };

@@ -6,4 +6,3 @@ suite_sources += \
 	suites/integer/operands.c suites/integer/operands.h \
 	suites/integer/operations.c suites/integer/operations.h \
 	suites/integer/run.c suites/integer/run.h
-kernel_files += suites/integer/expr_kernel.kernel

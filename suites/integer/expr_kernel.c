@@ -1,12 +1,9 @@
 #include "suites/integer/expr_kernel.h"
 
 #include "backends/device.h"
+#include "kernel/parse.h"
 
 #include <inttypes.h>
-
-static const char body[] = {
-#include "suites/integer/expr_kernel.kernel.inc"
-};
 
 const char *const scalar_names[SCALAR_ARGUMENTS] = { "given0", "given1", "given2", "given3" };
 
@@ -45,72 +42,91 @@ size_t expr_kernel_leaves(const ExprKernel *spec, OperandSource source, size_t e
     return count;
 }
 
-/* Returns the macro, which is bound at its first use. */
-static const char *bind_once(Kernel *kernel, const char *macro, Binding binding)
+/* A template as it is being written. */
+typedef struct {
+    Dtype type;
+    GString *body;
+    GArray *args; /* of TemplateArg */
+    unsigned loads, features;
+} ExprWriter;
+
+/* Returns the name of the template argument for a constant, which is added at its first use. */
+static const char *constant_name(ExprWriter *writer, const IntExprNode *node)
 {
-    binding.macro = g_intern_string(macro);
-    for (unsigned i = 0; i < kernel->bindings->len; i++) {
-        if (strcmp(g_array_index(kernel->bindings, Binding, i).macro, macro) == 0)
-            return binding.macro;
+    bool is_literal = node->source == SOURCE_LITERAL;
+    g_autofree char *text =
+        g_strdup_printf("%s_%" PRIx64, is_literal ? "LITERAL" : "SPECIALIZED", node->bits);
+    const char *name = g_intern_string(text);
+    for (unsigned i = 0; i < writer->args->len; i++) {
+        if (g_array_index(writer->args, TemplateArg, i).name == name)
+            return name;
     }
-    kernel_bind(kernel, binding);
-    return binding.macro;
+    TemplateArg arg = (is_literal ? arg_literal : arg_specialized)(name, writer->type, node->bits);
+    g_array_append_val(writer->args, arg);
+    return name;
 }
 
-static void append_node(GString *text, Kernel *kernel, Dtype type, const IntExprNode *node,
-                        unsigned *column)
+static void write_node(ExprWriter *writer, const IntExprNode *node)
 {
-    const TestedOperation *tested = node->tested;
-    if (tested) {
-        g_autofree char *macro = g_strconcat("OP_", tested->op->name, NULL);
-        Binding binding = { BIND_BUILTIN, NULL, type, 1, tested->op->name, tested->op->arity };
-        g_string_append(text, bind_once(kernel, macro, binding));
-        for (unsigned k = 0; k < tested->op->arity; k++)
-            g_string_append_printf(text, "%sv%u", k ? ", " : "(", node->operands[k]);
-        g_string_append_c(text, ')');
-        kernel->features |= tested->features;
+    GString *body = writer->body;
+    if (node->tested) {
+        g_string_append(body, node->tested->op->name);
+        for (unsigned k = 0; k < node->tested->op->arity; k++)
+            g_string_append_printf(body, "%sv%u", k ? ", " : "(", node->operands[k]);
+        g_string_append_c(body, ')');
+        writer->features |= node->tested->features;
     } else if (node->source == SOURCE_LOAD) {
-        g_string_append_printf(text, "LOAD(%uu)", (*column)++);
-    } else if (node->source == SOURCE_ARGUMENT) {
-        g_string_append_printf(text, "given%" PRIu64, node->bits);
+        g_string_append_printf(body, "operands[%uu * count + GID]", writer->loads++);
     } else {
-        bool literal = node->source == SOURCE_LITERAL;
-        g_autofree char *macro =
-            g_strdup_printf("%s_%" PRIx64, literal ? "LITERAL" : "SPECIALIZED", node->bits);
-        Binding binding = { literal ? BIND_LITERAL : BIND_SPECIALIZED, NULL, type,
-                            .bits = node->bits };
-        g_string_append(text, bind_once(kernel, macro, binding));
+        g_string_append(body, node->source == SOURCE_ARGUMENT ? scalar_names[node->bits]
+                                                              : constant_name(writer, node));
+    }
+}
+
+/* No branch lies between the expressions, because a compiler would merge its arms and their
+ * constants. Each node gets a variable, so that a front end does not fold the constants before the
+ * driver sees them. */
+static void write_exprs(ExprWriter *writer, const ExprKernel *spec)
+{
+    for (unsigned e = 0; e < spec->exprs->len; e++) {
+        const IntExpr *expr = expr_at(spec, e);
+        g_string_append(writer->body, "{\n");
+        for (unsigned i = 0; i < expr->count; i++) {
+            g_string_append_printf(writer->body, "T v%u = ", i);
+            write_node(writer, &expr->nodes[i]);
+            g_string_append(writer->body, ";\n");
+        }
+        g_string_append_printf(writer->body, "results[%uu * count + GID] = v%u;\n}\n", e,
+                               expr->count - 1);
     }
 }
 
 Kernel *expr_kernel_build(const ExprKernel *spec, const char *name, const DeviceInfo *device)
 {
-    Dtype type = spec->type;
-    Kernel *kernel = kernel_new(body, device_group_size(device, 64), "integer_%s", name);
-    kernel->fusable = true;
-    kernel->features = spec->unoptimized ? FEATURE_BIT(FEATURE_UNOPTIMIZED) : 0;
-    kernel_input(kernel, "operands", type);
-    kernel_output(kernel, "results", type);
-    kernel_scalar(kernel, "count", DTYPE_U32);
-    /* Narrow arguments are a feature of their own on Vulkan, so only their users declare them. */
-    for (unsigned k = 0;
-         k < SCALAR_ARGUMENTS && expr_kernel_leaves(spec, SOURCE_ARGUMENT, spec->exprs->len); k++)
-        kernel_scalar(kernel, scalar_names[k], type);
-    kernel_bind_type(kernel, "T", type, 1);
+    g_autoptr(GString) body = g_string_new(NULL);
+    g_autoptr(GArray) args = g_array_new(true, false, sizeof(TemplateArg));
+    const TemplateArg type = arg_type("T", spec->type);
+    ExprWriter writer = { spec->type, body, g_array_append_val(args, type) };
+    write_exprs(&writer, spec);
 
-    /* No branch parts the exprs: a compiler would merge its arms, and the constants with them.
-     * Constants go through variables, which glslang does not fold. */
-    g_autoptr(GString) text = g_string_new(NULL);
-    for (unsigned t = 0, column = 0; t < spec->exprs->len; t++) {
-        const IntExpr *expr = expr_at(spec, t);
-        g_string_append(text, "\\\n    {");
-        for (unsigned i = 0; i < expr->count; i++) {
-            g_string_append_printf(text, " T v%u = ", i);
-            append_node(text, kernel, type, &expr->nodes[i], &column);
-            g_string_append_c(text, ';');
-        }
-        g_string_append_printf(text, " STORE(%uu, v%u); } ", t, expr->count - 1);
-    }
-    kernel_bind_text(kernel, "TERMS", "%s", text->str);
+    g_autofree char *template_name = g_strdelimit(g_strdup(name), ".", '_');
+    g_autoptr(GString) text = g_string_new("kernel ");
+    g_string_append(text, template_name);
+    for (unsigned i = 0; i < args->len; i++)
+        g_string_append_printf(text, "%s%s", i ? ", " : "<",
+                               g_array_index(args, TemplateArg, i).name);
+    g_string_append(text, ">(in T operands[], out T results[], u32 count");
+    /* A device may lack narrow arguments, so only the kernels that use them declare them. */
+    bool has_arguments = expr_kernel_leaves(spec, SOURCE_ARGUMENT, spec->exprs->len) > 0;
+    for (unsigned k = 0; has_arguments && k < SCALAR_ARGUMENTS; k++)
+        g_string_append_printf(text, ", T %s", scalar_names[k]);
+    g_string_append_printf(text, ")\n{\nif (GID < count) {\n%s}\n}\n", body->str);
+
+    Kernel *kernel =
+        kernel_instantiate(&(KernelFile){ "suites/integer/(generated)", text->str }, template_name,
+                           device_group_size(device, 64), (const TemplateArg *)args->data);
+    kernel->fusable = true;
+    kernel->features |=
+        writer.features | (spec->unoptimized ? FEATURE_BIT(FEATURE_UNOPTIMIZED) : 0);
     return kernel;
 }

@@ -145,7 +145,8 @@ static void run_shrunk(CaseRun *run, const ExprLaunch *launch, ShrinkAxis rows, 
         run_rows(run, &cut);
         return;
     }
-    g_auto(OwnProgram) own = run_build(run, expr_kernel_build(kept, "terms", run->device->info));
+    g_auto(OwnProgram) own =
+        run_build(run, expr_kernel_build(kept, "expressions", run->device->info));
     if (own_program_require(&own))
         run_rows(run, &cut);
 }

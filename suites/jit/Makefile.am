@@ -1,6 +1,6 @@
 suite_sources += suites/jit/checks.c suites/jit/jit.c suites/jit/jit_case.h suites/jit/kernels.c \
 	suites/jit/nesting.c
-kernel_files += suites/jit/stride.kernel suites/jit/subgroup.kernel suites/jit/tail.kernel
+kernel_files += suites/jit/jit.kernel
 native_files += \
 	suites/jit/affine_c.native \
 	suites/jit/affine_glsl.native \

@@ -1,4 +1,4 @@
-/* The run-time compilers themselves: what they accept and refuse, and what they hand back. */
+/* Tests the run-time compilers themselves: what they accept and refuse, and what they hand back. */
 #include "suites/jit/jit_case.h"
 
 #define OPTIONS(opencl, nvrtc, hiprtc)                                                             \
@@ -7,6 +7,7 @@
     }
 #define OPTION(text) OPTIONS(text, text, text)
 
+/* A Vulkan driver takes SPIR-V, and invalid SPIR-V is undefined behaviour. */
 #define ON_TEXT                                                                                    \
     .frontends = ~FRONTEND_BIT(FRONTEND_GLSLANG), .lacking = "source text",                        \
     .why = "it would test the GLSL compiler and never reach the driver"
@@ -14,7 +15,7 @@
     .frontends = FRONTEND_BIT(FRONTEND_HIPRTC), .lacking = "wavefront size",                       \
     .why = "only AMD's compiler takes a request for one"
 
-/* Where nothing runs, the compiler still holds the macro to its value. */
+/* The preprocessor checks the macro's value too, so that a compile-only device can test it. */
 #define OFFSET_IS(value, before)                                                                   \
     .offset = (value),                                                                             \
     .preface = before "#if OFFSET != " #value "\n#error OFFSET is not " #value "\n#endif\n"
@@ -27,7 +28,8 @@ static const JitCase cases[] = {
     { "launch", "stride", jit_stride, jit_run_striding },
     { "launch", "cuboid", jit_cuboid, jit_run },
 
-    /* SPIR-V guarantees 1,023 levels, C99 127, and C++ recommends 256. */
+    /* Every API must take these depths. SPIR-V requires 1,023 levels ("Universal Limits"), C99 and
+     * so OpenCL C 127 ("Translation limits"), and C++ recommends 256. */
     { "nesting", "if16", jit_nested_if, jit_run_nested_if, .depth = 16 },
     { "nesting", "if60", jit_nested_if, jit_run_nested_if, .depth = 60 },
     { "nesting", "if120", jit_nested_if, jit_run_nested_if, .depth = 120 },
@@ -91,7 +93,7 @@ static void list_cases(CaseList *list)
     }
 }
 
-static bool has_notion(const JitCase *test, const DeviceInfo *device)
+static bool applies_to(const JitCase *test, const DeviceInfo *device)
 {
     return !test->frontends || (test->frontends & FRONTEND_BIT(device->frontend));
 }
@@ -99,14 +101,14 @@ static bool has_notion(const JitCase *test, const DeviceInfo *device)
 static void add_kernels(const void *spec, const DeviceInfo *device, GPtrArray *kernels)
 {
     const JitCase *test = spec;
-    if (has_notion(test, device))
+    if (applies_to(test, device))
         test->kernels(test, device, kernels);
 }
 
 static void run_case(const void *spec, CaseRun *run)
 {
     const JitCase *test = spec;
-    if (has_notion(test, run->device->info))
+    if (applies_to(test, run->device->info))
         test->run(test, run);
     else
         run_lacks(run, test->lacking, "%s", test->why);

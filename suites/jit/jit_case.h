@@ -1,9 +1,10 @@
-/* Nearly every case is about one kernel, which writes 3 * value + offset. */
+/* A case of the jit suite, and the functions that its table picks from. Nearly every case builds a
+ * kernel that writes 3 * value + offset. */
 #pragma once
 
 #include "suites/lib/lib.h"
 
-enum { JIT_COUNT = 1031, JIT_OFFSET = 7, JIT_STRIDING_GROUPS = 3 };
+enum { JIT_COUNT = 1031, JIT_GROUP = 64, JIT_OFFSET = 7, JIT_STRIDING_GROUPS = 3 };
 
 #define FRONTEND_BIT(frontend) (1U << (frontend))
 
@@ -26,19 +27,19 @@ struct JitCase {
     const char *logged;
     /* The frontends that do not promise the refusal, as a mask. */
     unsigned unpromised;
-    /* The frontends that have the notion, as a mask, and what the others lack. 0 for all. */
+    /* The frontends to which the case applies, as a mask, or 0 for all. The others skip it, with
+     * `lacking` and `why` as the reason. */
     unsigned frontends;
     const char *lacking, *why;
 };
 
-/* In the dialect. */
+/* These are in the kernel language. */
 JitKernels jit_tail, jit_stride, jit_nested_if, jit_else_if_chain;
-/* In the device's own language: with all that the case says, or with none of it. */
+/* These are in the device's own language. The first has the case's preface, options and header,
+ * and the second has none of them. */
 JitKernels jit_as_given, jit_plain;
 JitKernels jit_cuboid, jit_several, jit_own_macros, jit_subgroup, jit_wavefront;
 
-/* A kernel in the dialect, with the parameters `values`, `results` and `count`. */
-Kernel *jit_dialect(const char *body, const JitCase *test, const DeviceInfo *device);
 /* `extra` is one more option, or NULL. */
 Kernel *jit_native(const JitCase *test, const DeviceInfo *device, const char *entry,
                    const char *extra);

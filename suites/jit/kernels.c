@@ -1,5 +1,12 @@
 #include "suites/jit/jit_case.h"
 
+#include "kernel/parse.h"
+
+static const char source[] = {
+#include "suites/jit/jit.kernel.inc"
+};
+static const KernelFile file = { "suites/jit/jit.kernel", source };
+
 static const char affine_source[] = {
 #include "suites/jit/affine_c.native.inc"
 };
@@ -12,23 +19,11 @@ static const char affine_spirv[] = {
 #include "suites/jit/affine_spirv.native.inc"
 };
 
-static const char tail_body[] = {
-#include "suites/jit/tail.kernel.inc"
-};
-
-static const char stride_body[] = {
-#include "suites/jit/stride.kernel.inc"
-};
-
-static const char subgroup_body[] = {
-#include "suites/jit/subgroup.kernel.inc"
-};
-
 static const char warp_source[] = {
 #include "suites/jit/warp.native.inc"
 };
 
-enum { GROUP = 64, SUBGROUP_THREADS = 128 };
+enum { SUBGROUP_THREADS = 128 };
 
 static Kernel *with_params(Kernel *kernel, const JitCase *test)
 {
@@ -39,23 +34,19 @@ static Kernel *with_params(Kernel *kernel, const JitCase *test)
     return kernel;
 }
 
-Kernel *jit_dialect(const char *body, const JitCase *test, const DeviceInfo *device)
-{
-    return with_params(kernel_new(body, device_group_size(device, GROUP), "jit_%s_%s",
-                                  test->subject, test->variant),
-                       test);
-}
-
 void jit_tail(const JitCase *test, const DeviceInfo *device, GPtrArray *kernels)
 {
-    g_ptr_array_add(kernels, jit_dialect(tail_body, test, device));
+    Kernel *kernel = kernel_instantiate(&file, "tail", device_group_size(device, JIT_GROUP), NULL);
+    kernel->features |= test->features;
+    kernel_extend_name(kernel, test->variant);
+    g_ptr_array_add(kernels, kernel);
 }
 
-void jit_stride(const JitCase *test, const DeviceInfo *device, GPtrArray *kernels)
+void jit_stride(const JitCase *test G_GNUC_UNUSED, const DeviceInfo *device, GPtrArray *kernels)
 {
-    Kernel *kernel = jit_dialect(stride_body, test, device);
-    kernel_bind_text(kernel, "GROUPS", "%du", JIT_STRIDING_GROUPS);
-    g_ptr_array_add(kernels, kernel);
+    g_ptr_array_add(kernels,
+                    kernel_instantiate(&file, "stride", device_group_size(device, JIT_GROUP),
+                                       TEMPLATE_ARGS(arg_integer("GROUPS", JIT_STRIDING_GROUPS))));
 }
 
 static Language text_language(const DeviceInfo *device)
@@ -87,7 +78,7 @@ Kernel *jit_native(const JitCase *test, const DeviceInfo *device, const char *en
     g_autofree char *code = g_strconcat(test->preface ? test->preface : "", affine_source, NULL);
     g_auto(GStrv) options = options_of(test, device, extra);
     Native native =
-        in_one_row(text_language(device), code, entry, device_group_size(device, GROUP));
+        in_one_row(text_language(device), code, entry, device_group_size(device, JIT_GROUP));
     native.options = (const char *const *)options;
     native.header = test->header;
     native.header_name = test->header ? "offset.h" : NULL;
@@ -116,7 +107,7 @@ void jit_several(const JitCase *test, const DeviceInfo *device, GPtrArray *kerne
 {
     const char *const entries[] = { "affine", "affine_next" };
     for (size_t i = 0; i < G_N_ELEMENTS(entries); i++) {
-        Native module = in_one_row(LANGUAGE_SPIRV, affine_spirv, entries[i], GROUP);
+        Native module = in_one_row(LANGUAGE_SPIRV, affine_spirv, entries[i], JIT_GROUP);
         g_ptr_array_add(kernels,
                         device->languages & LANGUAGE_BIT(LANGUAGE_SPIRV)
                             ? with_params(kernel_new_native(&module, "jit_%s", entries[i]), test)
@@ -148,15 +139,12 @@ void jit_subgroup(const JitCase *test, const DeviceInfo *device, GPtrArray *kern
         g_ptr_array_add(kernels, jit_warp(test, device));
         return;
     }
-    Kernel *kernel =
-        kernel_new(subgroup_body, device_group_size(device, SUBGROUP_THREADS), "jit_subgroup");
-    kernel_output(kernel, "results", DTYPE_U32);
-    kernel_bind_builtin(kernel, "SIZE", "get_max_sub_group_size", 0, DTYPE_U32, 1);
-    kernel_bind_builtin(kernel, "MEMBER", "get_sub_group_local_id", 0, DTYPE_U32, 1);
-    g_ptr_array_add(kernels, kernel);
+    g_ptr_array_add(kernels, kernel_instantiate(&file, "subgroup",
+                                                device_group_size(device, SUBGROUP_THREADS), NULL));
 }
 
-/* A size that the architecture lacks is asked for in the case itself. */
+/* A request for a size that the architecture lacks may be refused, so the case builds that itself.
+ */
 void jit_wavefront(const JitCase *test, const DeviceInfo *device, GPtrArray *kernels)
 {
     g_ptr_array_add(kernels,

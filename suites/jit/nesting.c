@@ -1,5 +1,6 @@
 /* Deeply nested branches. A thread's value says how deep it goes, and each branch changes the
  * result in its own way. */
+#include "kernel/parse.h"
 #include "suites/jit/jit_case.h"
 
 /* Multiplying by an odd number loses no bits, so a branch that is run or skipped wrongly shows
@@ -10,28 +11,34 @@ static uint32_t factor_at(unsigned level)
 }
 
 /* The test of `count` is the first level, so the threads' own levels count from 1. */
-static GString *start_body(const JitCase *test)
+static void add_kernel(const JitCase *test, const DeviceInfo *device, const GString *branches,
+                       GPtrArray *kernels)
 {
-    GString *body = g_string_new(NULL);
-    g_string_printf(body,
-                    "if (GID < count) {\n"
-                    "u32 value = values[GID];\n"
-                    "u32 level = value %% %uu + 1u;\n",
-                    test->depth);
-    return body;
+    g_autofree char *text =
+        g_strdup_printf("kernel %s(in u32 values[], out u32 results[], u32 count)\n"
+                        "{\n"
+                        "if (GID < count) {\n"
+                        "u32 value = values[GID];\n"
+                        "u32 level = value %% %uu + 1u;\n"
+                        "%s\n"
+                        "}\n"
+                        "}\n",
+                        test->variant, test->depth, branches->str);
+    g_ptr_array_add(kernels,
+                    kernel_instantiate(&(KernelFile){ "suites/jit/(generated)", text },
+                                       test->variant, device_group_size(device, JIT_GROUP), NULL));
 }
 
 void jit_nested_if(const JitCase *test, const DeviceInfo *device, GPtrArray *kernels)
 {
-    g_autoptr(GString) body = start_body(test);
-    g_string_append(body, "results[GID] = value;\n");
+    g_autoptr(GString) body = g_string_new("results[GID] = value;\n");
     for (unsigned level = 2; level <= test->depth; level++)
         g_string_append_printf(body,
                                "if (level >= %uu) { results[GID] = results[GID] * %uu + 1u;\n",
                                level, factor_at(level));
-    for (unsigned level = 1; level <= test->depth; level++)
+    for (unsigned level = 2; level <= test->depth; level++)
         g_string_append_c(body, '}');
-    g_ptr_array_add(kernels, jit_dialect(g_string_append_c(body, '\n')->str, test, device));
+    add_kernel(test, device, body, kernels);
 }
 
 static uint32_t nested_if_result(uint32_t value, unsigned deepest)
@@ -44,12 +51,12 @@ static uint32_t nested_if_result(uint32_t value, unsigned deepest)
 /* An `else if` is nested in the `else` before it. The last level takes the final `else`. */
 void jit_else_if_chain(const JitCase *test, const DeviceInfo *device, GPtrArray *kernels)
 {
-    g_autoptr(GString) body = start_body(test);
+    g_autoptr(GString) body = g_string_new(NULL);
     for (unsigned level = 1; level < test->depth; level++)
         g_string_append_printf(body, "if (level == %uu) results[GID] = value * %uu + 1u;\nelse ",
                                level, factor_at(level));
-    g_string_append_printf(body, "results[GID] = value * %uu + 1u;\n}\n", factor_at(test->depth));
-    g_ptr_array_add(kernels, jit_dialect(body->str, test, device));
+    g_string_append_printf(body, "results[GID] = value * %uu + 1u;", factor_at(test->depth));
+    add_kernel(test, device, body, kernels);
 }
 
 static uint32_t else_if_result(uint32_t value, unsigned level)

@@ -1,14 +1,12 @@
 #include "suites/limits/kernels.h"
 
 #include "backends/device.h"
+#include "kernel/parse.h"
 
-static const char value_body[] = {
-#include "suites/limits/value.kernel.inc"
+static const char source[] = {
+#include "suites/limits/limits.kernel.inc"
 };
-
-static const char compare_body[] = {
-#include "suites/limits/compare.kernel.inc"
-};
+static const KernelFile file = { "suites/limits/limits.kernel", source };
 
 uint64_t limits_literal(Dtype type, unsigned index)
 {
@@ -20,56 +18,44 @@ uint64_t limits_literal(Dtype type, unsigned index)
     return literals[index];
 }
 
-static void bind_value(Kernel *kernel, const LimitsCase *test)
+static Kernel *value_kernel(const LimitsCase *test, unsigned group_size)
 {
     Dtype type = test->type;
     uint64_t bits = dtype_limit(type, test->limit);
-    if (test->route == ROUTE_ARGUMENT) {
-        kernel_scalar(kernel, "given", type);
-        kernel_bind_text(kernel, "VALUE", "given");
-    } else if (test->route == ROUTE_BUFFER) {
-        kernel_bind_text(kernel, "VALUE", "T_LOAD(first, GID)");
-    } else if (test->route == ROUTE_LITERAL) {
-        kernel_bind(kernel, (Binding){ BIND_LITERAL, "VALUE", type, .bits = bits });
-    } else {
-        kernel_bind(kernel, (Binding){ BIND_LIMIT, "VALUE", type, .limit = test->limit });
-    }
-    if (test->route == ROUTE_ASSERT) {
+    bool asserts = test->route == ROUTE_ASSERT;
+    bool is_compiled_in = test->route != ROUTE_ARGUMENT && test->route != ROUTE_BUFFER;
+    TemplateArg value = test->route == ROUTE_LITERAL ? arg_literal("VALUE", type, bits)
+                                                     : arg_limit("VALUE", type, test->limit);
+    Kernel *kernel =
+        kernel_instantiate(&file, "value", group_size,
+                           TEMPLATE_ARGS(arg_type("T", type), arg_if(is_compiled_in, value),
+                                         arg_truth("BY_ARGUMENT", test->route == ROUTE_ARGUMENT),
+                                         arg_if(asserts, arg_literal("LITERAL", type, bits)),
+                                         arg_if(asserts, arg_literal("ZERO", type, 0))));
+    if (asserts)
         kernel->features |= FEATURE_BIT(FEATURE_STATIC_ASSERT);
-        kernel_bind(kernel, (Binding){ BIND_ASSERT, "ASSERT", type });
-        kernel_bind(kernel, (Binding){ BIND_LITERAL, "LITERAL", type, .bits = bits });
-        kernel_bind(kernel, (Binding){ BIND_LITERAL, "ZERO", type, .bits = 0 });
-    }
+    return kernel;
 }
 
-static void bind_comparison(Kernel *kernel, const LimitsCase *test)
+static Kernel *compare_kernel(const LimitsCase *test, unsigned group_size)
 {
-    static const char *const macros[LIMITS_LITERALS] = { "LOWEST", "SMALL", "HIGHEST" };
-    kernel_bind_builtin(kernel, "OP", test->op->name, test->op->arity, test->type, 1);
-    kernel_bind_text(kernel, "ARITY", "%u", test->op->arity);
-    for (unsigned i = 0; test->route == ROUTE_LITERAL && i < LIMITS_LITERALS; i++)
-        kernel_bind(kernel, (Binding){ BIND_LITERAL, macros[i], test->type,
-                                       .bits = limits_literal(test->type, i) });
+    Dtype type = test->type;
+    bool has_literals = test->route == ROUTE_LITERAL;
+    return kernel_instantiate(
+        &file, "compare", group_size,
+        TEMPLATE_ARGS(arg_operation("OP", operation_id(test->op), type, 1), arg_type("T", type),
+                      arg_integer("ARITY", test->op->arity),
+                      arg_if(has_literals, arg_literal("LOWEST", type, limits_literal(type, 0))),
+                      arg_if(has_literals, arg_literal("SMALL", type, limits_literal(type, 1))),
+                      arg_if(has_literals, arg_literal("HIGHEST", type, limits_literal(type, 2)))));
 }
 
 void limits_add_kernels(const void *spec, const DeviceInfo *device, GPtrArray *kernels)
 {
     const LimitsCase *test = spec;
-    Dtype type = test->type;
-    bool compares = test->op->arity > 1;
-    /* A value that arrives at run time needs one kernel for all limits. */
-    bool is_compiled_in = !compares && test->route != ROUTE_ARGUMENT && test->route != ROUTE_BUFFER;
-    Kernel *kernel = kernel_new(compares ? compare_body : value_body, device_group_size(device, 32),
-                                "limits_%s_%s_route%d%s", test->op->name, dtypes[type].name,
-                                test->route, is_compiled_in ? limit_names[test->limit] : "");
+    unsigned group_size = device_group_size(device, 32);
+    Kernel *kernel =
+        test->op->arity == 1 ? value_kernel(test, group_size) : compare_kernel(test, group_size);
     kernel->fusable = true;
-    kernel_output(kernel, "results", type);
-    kernel_input(kernel, "first", type);
-    kernel_input(kernel, "second", type);
-    kernel_input(kernel, "third", type);
-    kernel_scalar(kernel, "count", DTYPE_U32);
-    kernel_scalar(kernel, "form", DTYPE_U32);
-    kernel_bind_type(kernel, "T", type, 1);
-    (compares ? bind_comparison : bind_value)(kernel, test);
     g_ptr_array_add(kernels, kernel);
 }

@@ -11,4 +11,4 @@ suite_sources += \
 	suites/math/launch.h \
 	suites/math/math.c \
 	suites/math/search.c
-kernel_files += suites/math/apply.kernel suites/math/both_results.kernel suites/math/via.kernel
+kernel_files += suites/math/apply.kernel suites/math/via.kernel
