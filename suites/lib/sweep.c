@@ -17,7 +17,7 @@ enum {
     INPUTS_A_GROUP = 4 * SWEEP_GROUP_SIZE, /* at most, in count_up */
 };
 
-/* They differ in every byte. */
+/* The two poisons differ in every byte. */
 static const uint32_t poisons[2] = { 0x5ad4cb53, 0xa52b36ac };
 
 /* An output that is filled and fetched again and again, as fast as the device allows. */
@@ -28,22 +28,22 @@ typedef struct {
     const uint8_t *payload; /* as last fetched */
 } Readback;
 
-typedef struct Slot Slot;
+typedef struct SweepSlot SweepSlot;
 
 typedef struct {
-    Slot *slot;
+    SweepSlot *slot;
     size_t offset, count;
-    bool holds_poison; /* so it is judged only once the chunk has been run again */
-} Task;
+    bool holds_poison; /* if so, it is judged after the chunk has been run again */
+} SweepTask;
 
 /* One chunk's results under each poison, and its state. */
-struct Slot {
+struct SweepSlot {
     Readback buffers[2];
     bool ran_twice;
     uint32_t first;
     size_t count;
     unsigned pending;
-    Task tasks[MOST_TASKS];
+    SweepTask tasks[MOST_TASKS];
 };
 
 typedef struct {
@@ -52,15 +52,15 @@ typedef struct {
     size_t chunk, room; /* in inputs, without and with padding */
     size_t result_bytes;
     ErrorStats *stats;
-    ErrorStats unwritten; /* the verdicts on poison that stayed, which say where a value was owed */
+    ErrorStats unwritten; /* verdicts on unwritten results, to tell which are undefined */
     Buffer *operands[2];
-    Slot slots[SLOTS];
+    SweepSlot slots[SLOTS];
     GThreadPool *pool;
     GMutex lock; /* for the statistics and each slot's `pending` */
     GCond finished;
 } Pipeline;
 
-/* The fewest that fill whole words of every buffer. */
+/* A thread of count_up makes the fewest inputs that fill whole words of every buffer. */
 static unsigned inputs_a_thread(bool in_pairs, Dtype result_type)
 {
     return MAX(4 / dtype_bytes(result_type), in_pairs ? 2U : 1U);
@@ -84,13 +84,13 @@ Kernel *sweep_kernel(const DeviceInfo *device, bool in_pairs, Dtype result_type)
     return kernel;
 }
 
-static const uint8_t *results_of(const Pipeline *pipeline, const Task *task, unsigned poison)
+static const uint8_t *results_of(const Pipeline *pipeline, const SweepTask *task, unsigned poison)
 {
     return task->slot->buffers[poison].payload + task->offset * pipeline->result_bytes;
 }
 
-/* The search brings each part into the cache, where the judge then finds it. */
-static void judge_unless_poisoned(const Pipeline *pipeline, Task *task, ErrorStats *stats)
+/* The search for poison brings each part into the cache just before it is judged. */
+static void judge_unless_poisoned(const Pipeline *pipeline, SweepTask *task, ErrorStats *stats)
 {
     enum { PART = 1 << 16 };
     const Sweep *sweep = pipeline->sweep;
@@ -112,7 +112,7 @@ static bool is_unwritten(Dtype type, const void *results, const void *again, siz
     return dtype_load(type, results, index) == poison && dtype_load(type, again, index) != poison;
 }
 
-static void judge_both_runs(const Pipeline *pipeline, const Task *task, ErrorStats *stats,
+static void judge_both_runs(const Pipeline *pipeline, const SweepTask *task, ErrorStats *stats,
                             ErrorStats *unwritten)
 {
     const Sweep *sweep = pipeline->sweep;
@@ -132,7 +132,7 @@ static void judge_both_runs(const Pipeline *pipeline, const Task *task, ErrorSta
 
 static void judge_task(void *data, void *context)
 {
-    Task *task = data;
+    SweepTask *task = data;
     Pipeline *pipeline = context;
     ErrorStats stats = { 0 }, unwritten = { 0 };
     fesetenv(FE_DFL_ENV);
@@ -152,7 +152,7 @@ static void judge_task(void *data, void *context)
     g_mutex_unlock(&pipeline->lock);
 }
 
-/* Whole groups of both kernels. */
+/* Rounds a number of inputs up to whole groups of both kernels. */
 static size_t padded_count(const Sweep *sweep, size_t count)
 {
     size_t unit = (size_t)INPUTS_A_GROUP * sweep->lanes;
@@ -195,7 +195,7 @@ static bool readback_fetch(Readback *readback)
 }
 
 /* Fetches the slot's results under one of the poisons. */
-static bool run_chunk(Pipeline *pipeline, Slot *slot, unsigned poison)
+static bool run_chunk(Pipeline *pipeline, SweepSlot *slot, unsigned poison)
 {
     CaseRun *run = pipeline->run;
     const Sweep *sweep = pipeline->sweep;
@@ -215,7 +215,7 @@ static bool run_chunk(Pipeline *pipeline, Slot *slot, unsigned poison)
     return readback_fetch(readback);
 }
 
-static void hand_out(Pipeline *pipeline, Task *task)
+static void hand_out(Pipeline *pipeline, SweepTask *task)
 {
     g_mutex_lock(&pipeline->lock);
     task->slot->pending++;
@@ -223,7 +223,7 @@ static void hand_out(Pipeline *pipeline, Task *task)
     g_thread_pool_push(pipeline->pool, task, NULL);
 }
 
-static void await_judges(Pipeline *pipeline, const Slot *slot)
+static void await_judges(Pipeline *pipeline, const SweepSlot *slot)
 {
     g_mutex_lock(&pipeline->lock);
     while (slot->pending) {
@@ -235,10 +235,10 @@ static void await_judges(Pipeline *pipeline, const Slot *slot)
     g_mutex_unlock(&pipeline->lock);
 }
 
-static void finish_slot(Pipeline *pipeline, Slot *slot)
+static void finish_slot(Pipeline *pipeline, SweepSlot *slot)
 {
     await_judges(pipeline, slot);
-    for (Task *task = slot->tasks; (size_t)(task - slot->tasks) * TASK < slot->count; task++) {
+    for (SweepTask *task = slot->tasks; (size_t)(task - slot->tasks) * TASK < slot->count; task++) {
         if (task->holds_poison && !slot->ran_twice)
             slot->ran_twice = run_chunk(pipeline, slot, 1);
         if (task->holds_poison && slot->ran_twice)
@@ -248,7 +248,7 @@ static void finish_slot(Pipeline *pipeline, Slot *slot)
     slot->count = 0;
 }
 
-static void start_slot(Pipeline *pipeline, Slot *slot, uint32_t first, size_t count)
+static void start_slot(Pipeline *pipeline, SweepSlot *slot, uint32_t first, size_t count)
 {
     slot->first = first;
     slot->count = count;
@@ -257,7 +257,7 @@ static void start_slot(Pipeline *pipeline, Slot *slot, uint32_t first, size_t co
     if (!run_chunk(pipeline, slot, 0) || (slot->ran_twice && !run_chunk(pipeline, slot, 1)))
         slot->count = 0;
     for (size_t offset = 0; offset < slot->count; offset += TASK) {
-        slot->tasks[offset / TASK] = (Task){ slot, offset, MIN(TASK, count - offset) };
+        slot->tasks[offset / TASK] = (SweepTask){ slot, offset, MIN(TASK, count - offset) };
         hand_out(pipeline, &slot->tasks[offset / TASK]);
     }
 }
@@ -295,7 +295,7 @@ static void count_unwritten(const Pipeline *pipeline)
 
 static void take_down(Pipeline *pipeline)
 {
-    for (Slot *slot = pipeline->slots; slot < pipeline->slots + SLOTS; slot++) {
+    for (SweepSlot *slot = pipeline->slots; slot < pipeline->slots + SLOTS; slot++) {
         finish_slot(pipeline, slot);
         for (Readback *readback = slot->buffers; readback < slot->buffers + 2; readback++) {
             readback_unmap(readback);
@@ -329,7 +329,7 @@ void sweep_run(CaseRun *run, const Sweep *sweep, ErrorStats *stats)
         bool runs;
         count = next_stretch(&pipeline, first, &runs);
         if (runs) {
-            Slot *slot = &pipeline.slots[turn++ % SLOTS];
+            SweepSlot *slot = &pipeline.slots[turn++ % SLOTS];
             finish_slot(&pipeline, slot);
             start_slot(&pipeline, slot, (uint32_t)first, count);
         } else {

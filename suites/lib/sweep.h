@@ -1,5 +1,5 @@
-/* All 2^32 inputs of a kernel. They are made on the device, and while it works on one chunk, all
- * cores judge the chunks before. */
+/* Runs a kernel on all 2^32 inputs, which are made on the device. While the device works on one
+ * chunk of them, the host's cores judge the earlier chunks. */
 #pragma once
 
 #include "suites/lib/case_run.h"
@@ -8,8 +8,8 @@
 enum { SWEEP_GROUP_SIZE = 256 };
 
 typedef struct {
-    bool
-        in_pairs; /* two 16-bit operands, the first in the input's high half; else one of 32 bits */
+    /* An input is two 16-bit operands, the first in its high half. Otherwise it is one operand. */
+    bool in_pairs;
     Dtype result_type;
     unsigned lanes;
     /* results[i] is the result at first + i. Several threads call this at a time. */
@@ -30,7 +30,8 @@ Kernel *sweep_kernel(const DeviceInfo *device, bool in_pairs, Dtype result_type)
 /* Covers run->range. */
 void sweep_run(CaseRun *run, const Sweep *sweep, ErrorStats *stats);
 
-/* Narrows run->range to inputs of so many bits. False, with a skip, if none is left. */
+/* Narrows run->range to inputs of so many bits. If none is left, it skips the case and returns
+ * false. */
 bool sweep_begin(CaseRun *run, unsigned bits);
 /* Records what was covered. */
 void sweep_end(CaseRun *run);

@@ -171,7 +171,7 @@ END
 }
 
 @test "a bug that needs its batch keeps the part that it needs" {
-    with_faults FAULT_FROM='(FLT_MAX)' FAULT_TO='(FLT_MAX / 2)' FAULT_BESIDE=limits_named_lowest_f32
+    with_faults FAULT_FROM='(FLT_MAX)' FAULT_TO='(FLT_MAX / 2)' FAULT_BESIDE=limits_value_f32_lowest
     reproduces "$pocl" limits.max.f32.named
     assert_equal "$(records case .only_in_batch)" true
     has said 'did not show when the case was built alone'
