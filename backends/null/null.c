@@ -4,15 +4,16 @@
  * Each line of that file is a device: "NAME[,DRIVER VERSION[,TYPE...]]". A device follows OpenCL's
  * contract, and has the integers, f32, f64 and the further types that its line names.
  *
- * misbehavior.h lists the variables that make it misbehave. These are its own:
+ * misbehavior.h lists the variables that make it misbehave. A program's text is its kernels,
+ * printed in the kernel language. These variables are its own:
  *
  *   FAULT_OP, FAULT_TO  replace each call of that operation by an expression of a, b and c
  *   FAULT_LOG           a line to print at each build */
 #include "backends/backend.h"
 #include "backends/null/misbehavior.h"
 #include "kernel/interpreter/interpreter.h"
-#include "kernel/needs.h"
 #include "kernel/parse.h"
+#include "kernel/print/kernel_language.h"
 #include "kernel/rewrite.h"
 
 #include <stdio.h>
@@ -143,14 +144,11 @@ static void list(Context *context G_GNUC_UNUSED, CompileUnit *unit)
     GString *source = g_string_new(NULL);
     for (unsigned i = 0; i < kernels->len; i++) {
         const Kernel *kernel = kernels->pdata[i];
-        g_string_append_printf(source, "kernel %s\n", kernel->name);
         if (kernel->native || !kernel_tree(kernel, NULL))
             continue;
-        g_auto(Needs) needs = kernel_needs(kernel);
-        for (unsigned k = 0; k < needs.list->len; k++) {
-            if (needs_at(&needs, k)->kind == NEED_OPERATION)
-                g_string_append_printf(source, "    %s()\n", needs_at(&needs, k)->op->name);
-        }
+        g_autoptr(GArray) args = g_array_new(true, true, sizeof(TemplateArg));
+        g_autofree char *text = print_kernel_language(kernel, args);
+        g_string_append(source, text);
     }
     unit->source = g_string_free(source, false);
 }
