@@ -68,7 +68,7 @@ all_but() {
 }
 
 @test "a fault that the driver has already is no survivor" {
-    with_faults FAULT_FROM='score > CAST(T' FAULT_TO='score >= CAST(T'
+    with_faults FAULT_FROM='score > ' FAULT_TO='score >= '
     on_opencl 77 --fault threshold-included -t '\.score1\.id0\.(all|tiny)$'
     has out '^  masked +threshold-included +\S+\.tiny +without the fault, fail'
 }
