@@ -58,7 +58,8 @@ typedef struct {
     uint64_t max_group_axes[3];
     uint64_t max_groups[3];
     uint64_t max_buffer_bytes;
-    uint64_t memory_bytes; /* for all buffers together; 0 where the API does not say */
+    const char *lacks_large_subscripts; /* why none may reach 2^31, or NULL */
+    uint64_t memory_bytes;              /* for all buffers together; 0 where the API does not say */
     size_t max_shared_bytes;
     size_t max_argument_bytes;
     size_t max_uniform_bytes;

@@ -3,7 +3,7 @@
 Shape shape_parse(const char *text, const char **end)
 {
     Shape shape = { 0 };
-    char *next = (char *)text;
+    char *next = (char *)text + strspn(text, " ");
     while (g_ascii_isdigit(*next)) {
         g_assert(shape.rank < SHAPE_MAX_RANK);
         shape.extents[shape.rank++] = (uint32_t)g_ascii_strtoull(next, &next, 10);

@@ -20,7 +20,8 @@ static inline Shape shape_flat(size_t count)
     return (Shape){ 1, { (uint32_t)MIN(count, UINT32_MAX) } };
 }
 
-/* Reads a shape such as "3x5x7". If `end` is not NULL, it is set to the text after the shape. */
+/* Reads a shape such as "3x5x7", after any spaces. If `end` is not NULL, it is set to the text
+ * after the shape. */
 Shape shape_parse(const char *text, const char **end);
 
 /* The number of elements. It stops growing at UINT32_MAX, which no array on the host reaches. */

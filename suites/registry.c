@@ -11,3 +11,29 @@ const Suite *const suites[] = {
 #include "suites/registry.inc"
     NULL,
 };
+
+static void case_free(void *data)
+{
+    Case *test = data;
+    g_free(test->name);
+    g_free(test->batch);
+    g_free(test->spec);
+    g_free(test);
+}
+
+static int compare_batches(const void *a, const void *b)
+{
+    return strcmp((*(Case *const *)a)->batch, (*(Case *const *)b)->batch);
+}
+
+GPtrArray *cases_at_depth(Depth depth)
+{
+    CaseList list = { .depth = depth, .cases = g_ptr_array_new_with_free_func(case_free) };
+    for (const Suite *const *suite = suites; *suite; suite++) {
+        list.suite = *suite;
+        list.suite->list(&list);
+    }
+    /* GLib's sort is stable, so a batch keeps its suite's order. */
+    g_ptr_array_sort(list.cases, compare_batches);
+    return list.cases;
+}

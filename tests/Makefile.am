@@ -21,6 +21,7 @@ unit_sources = \
 	tests/unit/range_test.c \
 	tests/unit/reducers_test.c \
 	tests/unit/fast_reference_test.c \
+	tests/unit/suite_library_test.c \
 	tests/unit/support.c \
 	tests/unit/support.h \
 	tests/unit/error_stats_test.c \

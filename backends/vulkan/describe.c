@@ -213,6 +213,7 @@ static void describe_limits(DeviceInfo *info, const Survey *survey)
     }
     info->max_buffer_bytes = MIN((uint64_t)limits->maxStorageBufferRange + BUFFER_GUARD,
                                  survey->maintenance3.maxMemoryAllocationSize);
+    info->lacks_large_subscripts = "SPIR-V takes a 32-bit subscript as signed";
     info->max_shared_bytes = limits->maxComputeSharedMemorySize;
     info->max_argument_bytes = limits->maxPushConstantsSize;
     info->max_uniform_bytes = MIN(limits->maxUniformBufferRange, VULKAN_UNIFORM_BYTES);

@@ -16,6 +16,11 @@ Array *run_array(CaseRun *run, Dtype type, Shape shape)
     return run_own(run, array_new(type, shape), (GDestroyNotify)array_free);
 }
 
+double *run_numbers(CaseRun *run, size_t count)
+{
+    return run_array(run, DTYPE_F64, shape_flat(count))->data;
+}
+
 const char *run_text(CaseRun *run, const char *format, ...)
 {
     va_list arguments;
@@ -66,7 +71,6 @@ Shape run_narrow_shape(CaseRun *run, Shape shape)
 
 bool run_next_shape(CaseRun *run, const char **list, Shape *shape)
 {
-    *list += strspn(*list, " ");
     if (!**list || run->result.error)
         return false;
     *shape = run_narrow_shape(run, shape_parse(*list, list));

@@ -39,6 +39,8 @@ struct CaseRun {
 void *run_own(CaseRun *run, void *data, GDestroyNotify destroy);
 /* An array of zeros that the current part owns. */
 Array *run_array(CaseRun *run, Dtype type, Shape shape);
+/* The same for plain doubles. */
+double *run_numbers(CaseRun *run, size_t count);
 /* A string that the current part owns. */
 G_GNUC_PRINTF(2, 3) const char *run_text(CaseRun *run, const char *format, ...);
 

@@ -45,16 +45,20 @@ struct Suite {
     bool tests_compiler;
 };
 
-extern const Suite *const suites[]; /* ends with NULL */
-
 /* Copies the spec. The suite's name and a dot go before both `batch` and `name`. */
 G_GNUC_PRINTF(5, 6)
 void case_list_add(CaseList *list, const void *spec, size_t spec_size, const char *batch,
                    const char *name, ...);
 
+/* The types in a case's name: "f32", or "f16.tof32" where they differ. The text is never freed. */
+const char *case_types(Dtype from, Dtype to);
+
 /* Marks the case last added as a sweep. It covers run->range, asks run_sweep_goes_on between
  * chunks, and names in its result the range that it covered. */
 void case_list_sweeps(CaseList *list, uint64_t inputs);
+
+/* suites/registry.c defines these two. */
+extern const Suite *const suites[]; /* ends with NULL */
 
 /* The cases of every suite, with each batch's cases next to each other. */
 GPtrArray *cases_at_depth(Depth depth);

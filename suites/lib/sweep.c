@@ -1,14 +1,16 @@
 #include "suites/lib/sweep.h"
 
 #include "base/parallel.h"
+#include "kernel/parse.h"
 #include "references/sweep/simd_classify.h"
 #include "suites/lib/launch.h"
 
 #include <fenv.h>
 
-static const char count_up[] = {
+static const char kernel_text[] = {
 #include "suites/lib/count_up.kernel.inc"
 };
+static const KernelFile kernel_file = { "suites/lib/count_up.kernel", kernel_text };
 
 enum {
     TASK = 1 << 18,
@@ -69,19 +71,11 @@ static unsigned inputs_a_thread(bool in_pairs, Dtype result_type)
 Kernel *sweep_kernel(const DeviceInfo *device, bool in_pairs, Dtype result_type)
 {
     unsigned bytes = dtype_bytes(result_type), inputs = inputs_a_thread(in_pairs, result_type);
-    Kernel *kernel = kernel_new(count_up, device_group_size(device, SWEEP_GROUP_SIZE),
-                                "count_up_%s_%u", in_pairs ? "pairs" : "words", bytes);
-    kernel_output(kernel, "results", DTYPE_U32);
-    kernel_scalar(kernel, "poison", DTYPE_U32);
-    kernel_scalar(kernel, "from", DTYPE_U32);
-    kernel_scalar(kernel, "last", DTYPE_U32);
-    kernel_output(kernel, "first", DTYPE_U32);
-    if (in_pairs)
-        kernel_output(kernel, "second", DTYPE_U32);
-    kernel_bind_text(kernel, "PAIRS", "%d", in_pairs);
-    kernel_bind_text(kernel, "OPERAND_WORDS", "%u", in_pairs ? inputs / 2 : inputs);
-    kernel_bind_text(kernel, "RESULT_WORDS", "%u", inputs * bytes / 4);
-    return kernel;
+    return kernel_instantiate(
+        &kernel_file, "count_up", device_group_size(device, SWEEP_GROUP_SIZE),
+        TEMPLATE_ARGS(arg_truth("PAIRS", in_pairs),
+                      arg_integer("OPERAND_WORDS", in_pairs ? inputs / 2 : inputs),
+                      arg_integer("RESULT_WORDS", inputs * bytes / 4)));
 }
 
 static const uint8_t *results_of(const Pipeline *pipeline, const SweepTask *task, unsigned poison)

@@ -1,4 +1,5 @@
-/* Rows whose reductions are the same in any order. */
+/* Rows whose reductions are the same in any order. Terms are those of suites/lib/sums.h, integer
+ * factors are odd, and all but a few float factors are 1 or -1. No float is subnormal. */
 #pragma once
 
 #include "suites/reduce/levels.h"
@@ -12,10 +13,10 @@ typedef enum {
     DATA_ALL_NAN,
     /* In the rest one element decides, and its place moves from row to row. */
     DATA_ONE_WINNER,
-    DATA_TIES, /* its equals come later */
+    DATA_TIES, /* elements equal to it come later */
     DATA_ONE_INFINITE,
-    DATA_FIRST_NAN, /* others may come later */
-} Data;
+    DATA_FIRST_NAN, /* other NaNs may come later */
+} RowData;
 
-/* Returns the elements, to be freed. */
-void *inputs_new(const Reduction *reduction, Rows rows, Data data, Random *random);
+void draw_rows(Random *random, const RowReduction *reduction, Rows rows, RowData data,
+               Array *elements);

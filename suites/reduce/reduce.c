@@ -1,8 +1,13 @@
-/* Reductions of every type, along every axis, on the sizes and values where they go wrong. */
-#include "suites/reduce/check.h"
+/* Reductions of every type, along every axis, on the sizes and values where they go wrong.
+ *
+ * Of equal elements the first wins, and zeros of either sign are equal. A NaN makes the result a
+ * NaN of any sign and payload, and the index is that of the first NaN. An empty row sums to 0, and
+ * its product is 1. Integers wrap, and a cast to an integer rounds toward zero. */
+#include "suites/lib/single_value.h"
+#include "suites/reduce/inputs.h"
 
 enum {
-    ALL = DTYPE_BIT(DTYPE_COUNT) - 1,
+    ALL = TYPES_ANY,
     NUMBERS = TYPES_INTEGER | TYPES_ARITHMETIC_FLOAT,
     FLOATS = TYPES_ARITHMETIC_FLOAT,
     COMMON = DTYPE_BIT(DTYPE_I32) | TYPES_F32,
@@ -22,13 +27,13 @@ enum {
 };
 
 static const struct {
-    Method method;
+    ReduceMethod method;
     unsigned types, quick_types; /* of the accumulator */
 } methods[] = {
-    { { "serial", TEAM_GROUP, true }, ALL, TYPES_F32 },
-    { { "shared", TEAM_GROUP }, ALL, SAMPLE },
-    { { "subgroups", TEAM_SUBGROUPS }, TYPES_SUBGROUP, COMMON },
-    { { "partial_subgroups", TEAM_PARTIAL_SUBGROUPS }, TYPES_SUBGROUP, COMMON },
+    { { "serial", SCAN_BY_GROUP, true }, ALL, TYPES_F32 },
+    { { "shared", SCAN_BY_GROUP }, ALL, SAMPLE },
+    { { "subgroups", SCAN_BY_SUBGROUPS }, TYPES_SUBGROUP, COMMON },
+    { { "partial_subgroups", SCAN_BY_PARTIAL_SUBGROUPS }, TYPES_SUBGROUP, COMMON },
 };
 
 static const struct {
@@ -55,16 +60,16 @@ static const struct {
 typedef struct {
     const char *name;
     const char *shapes; /* separated by spaces; rows lie along the last axis */
-    Data data;
+    RowData data;
     unsigned kinds;
     unsigned types, quick_types; /* of the elements */
-} Scenario;
+} ReduceScenario;
 
 #define UNIFORM_SHAPES "2x10 2x19 2x531"
 /* With 84 rows, the deciding element visits every boundary of a row of 531. */
 #define PLANTED_SHAPES "10x10 19x19 84x531 3x4099"
 
-static const Scenario scenarios[] = {
+static const ReduceScenario scenarios[] = {
     { "ten", "10 64x10", DATA_VARIED, CAST, ALL, ALL },
     { "primes", "3x1 3x2 9x3 9x7 9x13 5x37 5x97 5x251 3x509 3x1021 3x4099 2x10007", DATA_VARIED,
       EVERY, ALL, ALL },
@@ -77,8 +82,10 @@ static const Scenario scenarios[] = {
     { "millions", "2097169", DATA_VARIED, PLAIN, COMMON },
     { "last_of_many", "4097 65537 524289", DATA_ONE_WINNER, PLAIN, ALL },
     { "many_groups", "65535x129 65536x129 65537x129", DATA_VARIED, PLAIN, DTYPE_BIT(DTYPE_U8) },
+    /* More ones than the elements' own type can count. */
     { "stall", "512 4096 32768", DATA_ONES, WIDENED | NARROWED, ALL, ALL },
     { "overflow", "2x3 2x531 2x4099", DATA_AT_LIMIT, WIDENED, ALL, ALL },
+    /* Nothing in these rows beats a carelessly chosen identity. */
     { "one_sign", UNIFORM_SHAPES, DATA_ONE_SIGN, COMPARISONS, ALL, ALL },
     { "at_limit", UNIFORM_SHAPES, DATA_AT_LIMIT, COMPARISONS, ALL, ALL },
     { "one_winner", PLANTED_SHAPES, DATA_ONE_WINNER, PLAIN, ALL, ALL },
@@ -90,25 +97,25 @@ static const Scenario scenarios[] = {
 };
 
 typedef struct {
-    Reduction reduction;
+    RowReduction reduction;
     const char *shapes;
     int axis;
-    Data data;
+    RowData data;
 } ReduceCase;
 
-static bool has_nan(Data data)
+static bool has_nan(RowData data)
 {
     return data == DATA_ALL_NAN || data == DATA_FIRST_NAN;
 }
 
-static bool has_specials(Data data)
+static bool has_specials(RowData data)
 {
     return has_nan(data) || data == DATA_ALL_INFINITE || data == DATA_ONE_INFINITE;
 }
 
 static void add_case(CaseList *list, ReduceCase spec, const char *variant)
 {
-    const Reduction *r = &spec.reduction;
+    const RowReduction *r = &spec.reduction;
     g_autoptr(GString) types = g_string_new(dtypes[r->element].name);
     if (r->accumulator != r->element)
         g_string_append_printf(types, ".acc_%s", dtypes[r->accumulator].name);
@@ -120,7 +127,7 @@ static void add_case(CaseList *list, ReduceCase spec, const char *variant)
                   r->method->name, variant);
 }
 
-static void list_axes(CaseList *list, Reduction reduction)
+static void list_axes(CaseList *list, RowReduction reduction)
 {
     add_case(list, (ReduceCase){ reduction, "1", ROWS_FLATTENED }, "rank0.all");
     for (int rank = 1; rank <= ROWS_MAX_RANK; rank++) {
@@ -135,15 +142,15 @@ static void list_axes(CaseList *list, Reduction reduction)
     }
 }
 
-static void list_reduction(CaseList *list, Reduction reduction, unsigned kind)
+static void list_reduction(CaseList *list, RowReduction reduction, unsigned kind)
 {
-    const Method *method = reduction.method;
-    bool quick = list->depth == DEPTH_QUICK, by_subgroups = method->team != TEAM_GROUP;
-    /* The dialect has no subgroup product. */
+    const ReduceMethod *method = reduction.method;
+    bool quick = list->depth == DEPTH_QUICK, by_subgroups = method->threads != SCAN_BY_GROUP;
+    /* The kernel language has no subgroup product. */
     if (by_subgroups && reduction.reducer->fold == FOLD_PRODUCT)
         return;
     for (size_t i = 0; i < G_N_ELEMENTS(scenarios); i++) {
-        const Scenario *s = &scenarios[i];
+        const ReduceScenario *s = &scenarios[i];
         /* The subgroup builtins have no common rule for NaN. */
         if ((s->kinds & kind) && dtype_in(reduction.element, quick ? s->quick_types : s->types) &&
             !(by_subgroups && has_nan(s->data)))
@@ -159,20 +166,21 @@ static void list_reduction(CaseList *list, Reduction reduction, unsigned kind)
         add_case(list, (ReduceCase){ reduction, "2x1280x1280", 0 }, "short_axis");
 }
 
-static void list_method(CaseList *list, const Method *method, unsigned types)
+static void list_method(CaseList *list, const ReduceMethod *method, unsigned types)
 {
     for (Dtype type = 0; type < DTYPE_COUNT; type++) {
         for (size_t i = 0; dtype_in(type, types & NUMBERS) && i < G_N_ELEMENTS(reducers); i++) {
-            Reduction reduction = { &reducers[i], method, type, type, type };
+            RowReduction reduction = { &reducers[i], method, type, type, type };
             list_reduction(list, reduction,
                            reduction_compares(&reduction) ? COMPARISONS : ARITHMETIC);
         }
     }
     for (size_t i = 0; i < G_N_ELEMENTS(mixed_sums); i++) {
-        Reduction reduction = { &reducers[0], method, mixed_sums[i].element,
-                                mixed_sums[i].accumulator, mixed_sums[i].result };
+        RowReduction reduction = { &reducers[0], method, mixed_sums[i].element,
+                                   mixed_sums[i].accumulator, mixed_sums[i].result };
         if (dtype_in(reduction.accumulator, types) &&
-            (list->depth != DEPTH_QUICK || (mixed_sums[i].quick && method->team == TEAM_GROUP)))
+            (list->depth != DEPTH_QUICK ||
+             (mixed_sums[i].quick && method->threads == SCAN_BY_GROUP)))
             list_reduction(list, reduction, mixed_sums[i].kind);
     }
 }
@@ -189,7 +197,7 @@ static void add_kernels(const void *spec, const DeviceInfo *device, GPtrArray *k
     levels_add_kernels(&((const ReduceCase *)spec)->reduction, device, kernels);
 }
 
-static void require_specials(CaseRun *run, const Reduction *reduction)
+static void require_specials(CaseRun *run, const RowReduction *reduction)
 {
     Dtype type = reduction->accumulator;
     FloatTraits traits = run->device->info->traits[type];
@@ -200,27 +208,73 @@ static void require_specials(CaseRun *run, const Reduction *reduction)
     bool is_promised =
         !(min.relaxations & RELAX_FINITE_OPERANDS) ||
         (reduction_compares(reduction) && run->contract->subgroups_compare_infinities);
-    if (reduction->method->team != TEAM_GROUP && !is_promised)
+    if (reduction->method->threads != SCAN_BY_GROUP && !is_promised)
         run_lacks(run, "subgroups", "the %s contract promises nothing for infinite operands",
                   run->contract->name);
+}
+
+static void check(CaseRun *run, const RowReduction *reduction, Rows rows, const Array *values)
+{
+    const Reducer *reducer = reduction->reducer;
+    Array *expected = run_array(run, reduction->result, shape_flat(rows.rows));
+    Array *winners = run_array(run, DTYPE_U32, shape_flat(reducer->indexed ? rows.rows : 0));
+    for (size_t i = 0; i < rows.rows; i++) {
+        ReducedRow row = { values->type, values->data, rows_place(rows, i, 0), rows.stride,
+                           rows.extent };
+        uint32_t winner = 0;
+        array_set(expected, i, reducer_apply(reducer, &row, reduction->result, &winner));
+        if (reducer->indexed)
+            array_set(winners, i, winner);
+    }
+
+    Buffer *elements = run_input(run, "elements", values);
+    Buffer *results = run_output_unlike(run, "results", expected);
+    Buffer *indices = run_output_unlike(run, "indices", winners);
+    levels_run(run, reduction, rows, elements, results, indices);
+
+    g_autofree char *shape = shape_name(&values->shape);
+    Oracle *oracle =
+        oracle_exact(run, expected, run_text(run, "the results for shape [%s]", shape));
+    oracle->any_nan = true;
+    run_check(run, results, oracle);
+    run_check(run, indices,
+              oracle_exact(run, winners, run_text(run, "the indices for shape [%s]", shape)));
+
+    const Array *got =
+        run->only_operands ? buffer_fetch(reducer->indexed ? indices : results) : NULL;
+    if (got)
+        single_value_show(run, explain_reduction(reducer, reduction->result, run->only_operands,
+                                                 rows.extent, array_get(got, 0)));
+}
+
+/* Reduces the one row that `eval` gives. */
+static void check_only_operands(CaseRun *run, const RowReduction *reduction)
+{
+    Array *values = run_array(run, reduction->element, shape_flat(run->only_count));
+    for (size_t i = 0; i < values->count; i++)
+        array_set(values, i, run->only_operands[i]);
+    check(run, reduction, rows_of(&values->shape, 0), values);
 }
 
 static void run_case(const void *spec, CaseRun *run)
 {
     const ReduceCase *test = spec;
+    const RowReduction *reduction = &test->reduction;
     if (run->only_operands) {
-        reduction_check_only(run, &test->reduction);
+        check_only_operands(run, reduction);
         return;
     }
     if (has_specials(test->data))
-        require_specials(run, &test->reduction);
-    g_auto(GStrv) shapes = g_strsplit(test->shapes, " ", -1);
-    for (char **listed = shapes; *listed && !run->result.error; listed++) {
-        g_autofree char *shape = shape_narrow(run, *listed);
-        Rows rows = rows_of(shape, test->axis);
+        require_specials(run, reduction);
+    Shape shape;
+    for (const char *list = test->shapes; run_next_shape(run, &list, &shape);) {
+        Rows rows = rows_of(&shape, test->axis);
         /* An empty row has no least or greatest element. */
-        if (rows.extent || !reduction_compares(&test->reduction))
-            reduction_check(run, &test->reduction, rows, test->data, shape);
+        if (!rows.extent && reduction_compares(reduction))
+            continue;
+        Array *values = run_array(run, reduction->element, shape);
+        draw_rows(&run->random, reduction, rows, test->data, values);
+        check(run, reduction, rows, values);
     }
 }
 

@@ -1,10 +1,9 @@
-/* Problems in u8 whose tensors exist on the device alone. */
+/* Problems in u8 whose tensors exist on the device alone. They take up to 8 GiB there, and little
+ * on the host, which reads them back in pieces. */
 #pragma once
 
 #include "suites/slice/move.h"
 
-/* Goes after move_add_kernels. */
-void huge_add_kernel(const DeviceInfo *device, GPtrArray *kernels);
-
-/* Runs a problem, written as problem_parse takes it, and compares every result. */
-void huge_check(CaseRun *run, const Movement *movement, const char *problem);
+/* Runs a problem, and compares every result exactly. `where` describes it. */
+void huge_check(CaseRun *run, const Movement *movement, const SliceLayout *layout,
+                const char *where);

@@ -1,170 +1,107 @@
 #include "suites/slice/move.h"
 
-static const char coordinates_text[] = {
-#include "suites/slice/coordinates.kernel.inc"
+static const char kernel_text[] = {
+#include "suites/slice/slice.kernel.inc"
 };
-static const char window_text[] = {
-#include "suites/slice/window.kernel.inc"
-};
-static const char strided_text[] = {
-#include "suites/slice/strided.kernel.inc"
-};
-static const char concat_text[] = {
-#include "suites/slice/concat.kernel.inc"
-};
-static const char pad_text[] = {
-#include "suites/slice/pad.kernel.inc"
-};
-static const char transpose_text[] = {
-#include "suites/slice/transpose.kernel.inc"
-};
-static const char broadcast_text[] = {
-#include "suites/slice/broadcast.kernel.inc"
-};
+static const KernelFile kernel_file = { "suites/slice/slice.kernel", kernel_text };
 
 enum { KERNEL_MOVE, KERNEL_WINDOW };
 
-/* Small, so that few elements take many groups. */
+/* Groups are small, so that few elements take many of them. */
 enum { GROUP_SIZE = 64 };
 
 /* A CPU finishes this many within the timeout, and they are still more groups than most devices
  * take along one axis. */
 enum { THREADS_AT_ONCE = 1 << 28 };
 
-typedef struct {
-    uint32_t at[ROWS_MAX_RANK];
-} Words;
-
-/* A driver that cannot subscript an argument at run time would otherwise fail every case for it. */
-static const char axis_by_choice[] =
-    "((i) == 0u ? WORD(w, 0u) : (i) == 1u ? WORD(w, 1u) : (i) == 2u ? WORD(w, 2u) : WORD(w, 3u))";
-
-static void add_words(Kernel *kernel, const char *name)
+/* Not every language takes a 64-bit subscript, so one is used only where a buffer can need it. */
+static Dtype subscript_type(const Movement *movement, const DeviceInfo *device)
 {
-    kernel_add_param(kernel, (Param){ PARAM_WORDS, name, DTYPE_U32, ROWS_MAX_RANK });
-}
-
-void move_bind_subscript(Kernel *kernel, const DeviceInfo *device)
-{
-    /* GLSL takes no 64-bit subscript, and no device that compiles it has a buffer that needs one.
-     */
     bool fits = device->max_buffer_bytes <= (UINT64_C(1) << 32) + BUFFER_GUARD;
-    kernel_bind_text(kernel, "SUBSCRIPT(offset)", fits ? "CAST(u32, offset)" : "(offset)");
-}
-
-static Kernel *move_kernel(const Movement *movement, const DeviceInfo *device)
-{
-    static const char *const texts[] = {
-        [MOVE_STRIDED] = strided_text,     [MOVE_CONCAT] = concat_text,       [MOVE_PAD] = pad_text,
-        [MOVE_TRANSPOSE] = transpose_text, [MOVE_BROADCAST] = broadcast_text,
-    };
-    const Mover *mover = movement->mover;
-    Dtype type = movement->type, offset = movement->wide ? DTYPE_U64 : DTYPE_U32;
-    g_autofree char *body = g_strconcat(coordinates_text, texts[mover->move], NULL);
-    Kernel *kernel = kernel_new(body, device_group_size(device, GROUP_SIZE), "slice_%s_%s_%s%s",
-                                mover->name, dtypes[type].name, dtypes[offset].name,
-                                movement->subscripts_arguments ? "_subscripts" : "");
-    kernel->fusable = true;
-    kernel_scalar(kernel, "start", offset);
-    kernel_scalar(kernel, "stop", offset);
-    kernel_scalar(kernel, "rank", DTYPE_U32);
-    add_words(kernel, "shape");
-    add_words(kernel, "sizes");  /* the problem's first list */
-    add_words(kernel, "detail"); /* its second */
-    kernel_input(kernel, "first", type);
-    kernel_input(kernel, "second", mover->move == MOVE_STRIDED ? DTYPE_I64 : type);
-    kernel_output(kernel, "results", type);
-    kernel_bind_type(kernel, "T", type, 1);
-    kernel_bind_type(kernel, "N", offset, 1);
-    kernel_bind_text(kernel, "THREAD", movement->wide ? "GID64" : "GID");
-    kernel_bind_text(kernel, "AXIS(w, i)", "%s",
-                     movement->subscripts_arguments ? "WORD(w, i)" : axis_by_choice);
-    move_bind_subscript(kernel, device);
-    if (mover->combine != COMBINE_NONE)
-        kernel_bind_builtin(kernel, "OP", mover->name, 2, type, 1);
-    return kernel;
-}
-
-static Kernel *window_kernel(const DeviceInfo *device)
-{
-    Kernel *kernel = kernel_new(window_text, device_group_size(device, GROUP_SIZE), "slice_window");
-    kernel_scalar(kernel, "rank", DTYPE_U32);
-    add_words(kernel, "sizes");
-    kernel_input(kernel, "begins", DTYPE_I64);
-    kernel_input(kernel, "ends", DTYPE_I64);
-    kernel_input(kernel, "strides", DTYPE_I64);
-    kernel_output(kernel, "window", DTYPE_I64);
-    kernel_bind_text(kernel, "AXIS(w, i)", "%s", axis_by_choice);
-    kernel_bind_builtin(kernel, "CLAMP", "clamp", 3, DTYPE_I64, 1);
-    return kernel;
+    return movement->is_huge && !fits ? DTYPE_U64 : DTYPE_U32;
 }
 
 void move_add_kernels(const Movement *movement, const DeviceInfo *device, GPtrArray *kernels)
 {
-    g_ptr_array_add(kernels, move_kernel(movement, device));
-    if (movement->mover->move == MOVE_STRIDED)
-        g_ptr_array_add(kernels, window_kernel(device));
+    MoveKind move = movement->op->move;
+    Dtype type = movement->type;
+    TemplateArg subscript = arg_type("SUBSCRIPT", subscript_type(movement, device));
+    unsigned group_size = device_group_size(device, GROUP_SIZE);
+    Kernel *kernel = kernel_instantiate(
+        &kernel_file, "move", group_size,
+        TEMPLATE_ARGS(
+            arg_type("T", type), arg_type("SECOND", move == MOVE_STRIDED ? DTYPE_I64 : type),
+            arg_type("OFFSET", movement->is_huge ? DTYPE_U64 : DTYPE_U32), subscript,
+            arg_truth("WIDE", movement->is_huge),
+            arg_truth("SUBSCRIPTS", movement->subscripts_arguments),
+            arg_truth("STRIDED", move == MOVE_STRIDED), arg_truth("CONCAT", move == MOVE_CONCAT),
+            arg_truth("PAD", move == MOVE_PAD), arg_truth("TRANSPOSE", move == MOVE_TRANSPOSE),
+            arg_if(move == MOVE_BROADCAST,
+                   arg_operation("COMBINE", movement->op->combine, type, 1))));
+    kernel->fusable = true;
+    g_ptr_array_add(kernels, kernel);
+    if (move == MOVE_STRIDED)
+        g_ptr_array_add(kernels, kernel_instantiate(&kernel_file, "find_window", group_size, NULL));
+    if (movement->is_huge)
+        g_ptr_array_add(kernels,
+                        kernel_instantiate(&kernel_file, "fill", device_group_size(device, 256),
+                                           TEMPLATE_ARGS(subscript)));
 }
 
-static Words words_of(const Axes *axes)
+void move_fill(CaseRun *run, Buffer *bytes, uint64_t factor, unsigned mask)
 {
-    Words words = { 0 };
-    for (unsigned axis = 0; axis < axes->rank; axis++)
-        words.at[axis] = (uint32_t)axes->at[axis];
-    return words;
+    run_launch(run, run->kernels->len - 1, bytes->count, ARG("count", bytes->count),
+               ARG("factor", factor), ARG("mask", mask), ARG("bytes", bytes));
 }
 
-/* NULL if the device's is wrong, as a slice through it could leave its operand. */
-static Buffer *find_window(CaseRun *run, const Layout *layout, const char *where)
+static LaunchArg pass_list(CaseRun *run, const char *name, const AxisList *list)
 {
-    const Axes *lists = layout->problem.lists;
+    Array *words = run_array(run, DTYPE_U32, shape_flat(ROWS_MAX_RANK));
+    for (unsigned axis = 0; axis < list->rank; axis++)
+        array_set(words, axis, (uint32_t)list->at[axis]);
+    return pass_bytes(name, words->data, array_bytes(words));
+}
+
+static LaunchArg upload_list(CaseRun *run, const char *name, const AxisList *list, size_t rank)
+{
+    Array values = array_wrap(DTYPE_I64, rank, list->at);
+    return ARG(name, run_input(run, name, &values));
+}
+
+/* Has the device work out a strided slice's window. Returns NULL if that is wrong, since a slice
+ * through it could leave its operand. */
+static Buffer *find_window(CaseRun *run, const SliceLayout *layout, const char *where)
+{
+    const AxisList *lists = layout->problem.lists;
     size_t rank = layout->shape.rank;
-    Words sizes = words_of(&lists[0]);
-    g_autoptr(Buffer) begins = run_input(run, "begins", DTYPE_I64, rank, lists[1].at);
-    g_autoptr(Buffer) ends = run_input(run, "ends", DTYPE_I64, rank, lists[2].at);
-    g_autoptr(Buffer) strides = run_input(run, "strides", DTYPE_I64, rank, lists[3].at);
-    g_autoptr(Buffer) window = run_output(run, "window", DTYPE_I64, 3 * rank, layout->window);
-    const Argument arguments[] = {
-        { .bits = rank },      { .bytes = &sizes },      buffer_argument(begins),
-        buffer_argument(ends), buffer_argument(strides), buffer_argument(window),
-    };
-    run_launch(run, KERNEL_WINDOW, rank, arguments);
+    LaunchArg begins = upload_list(run, "begins", &lists[1], rank);
+    LaunchArg ends = upload_list(run, "ends", &lists[2], rank);
+    LaunchArg strides = upload_list(run, "strides", &lists[3], rank);
+    Array expected = array_wrap(DTYPE_I64, 3 * rank, layout->window);
+    Buffer *window = run_output_unlike(run, "window", &expected);
+    run_launch(run, KERNEL_WINDOW, rank, ARG("rank", rank), pass_list(run, "sizes", &lists[0]),
+               begins, ends, strides, ARG("window", window));
 
     uint64_t forbidden = run->result.forbidden;
-    g_autofree char *of_window = g_strconcat("the window of ", where, NULL);
-    run_expect(run, window, layout->window, of_window);
-    return run->result.forbidden == forbidden ? g_steal_pointer(&window) : NULL;
+    run_check(run, window, oracle_exact(run, &expected, run_text(run, "the window of %s", where)));
+    return run->result.forbidden == forbidden ? window : NULL;
 }
 
-bool move_run(CaseRun *run, const Movement *movement, const Layout *layout,
-              const Argument operands[OPERANDS], Argument results, const char *where)
+bool move_run(CaseRun *run, const Movement *movement, const SliceLayout *layout, Buffer *first,
+              Buffer *second, Buffer *results, const char *where)
 {
-    Argument second = operands[1];
-    g_autoptr(Buffer) window = NULL;
-    if (movement->mover->move == MOVE_STRIDED) {
-        window = find_window(run, layout, where);
-        if (!window)
-            return false;
-        second = buffer_argument(window);
-    }
+    if (movement->op->move == MOVE_STRIDED)
+        second = find_window(run, layout, where);
+    if (!second)
+        return false;
 
-    const Axes *lists = layout->problem.lists;
-    Words shape = words_of(&layout->shape), sizes = words_of(&lists[0]),
-          detail = words_of(&lists[1]);
+    const AxisList *lists = layout->problem.lists;
     for (uint64_t start = 0; start < layout->count; start += THREADS_AT_ONCE) {
         uint64_t stop = MIN(start + THREADS_AT_ONCE, layout->count);
-        const Argument arguments[] = {
-            { .bits = start },
-            { .bits = stop },
-            { .bits = layout->shape.rank },
-            { .bytes = &shape },
-            { .bytes = &sizes },
-            { .bytes = &detail },
-            operands[0],
-            second,
-            results,
-        };
-        run_launch(run, KERNEL_MOVE, stop - start, arguments);
+        run_launch(run, KERNEL_MOVE, stop - start, ARG("start", start), ARG("stop", stop),
+                   ARG("rank", layout->shape.rank), pass_list(run, "shape", &layout->shape),
+                   pass_list(run, "sizes", &lists[0]), pass_list(run, "detail", &lists[1]),
+                   ARG("first", first), ARG("second", second), ARG("results", results));
     }
     return !run->result.error;
 }

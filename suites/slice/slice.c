@@ -3,7 +3,7 @@
 #include "suites/slice/huge.h"
 
 enum {
-    ALL = DTYPE_BIT(DTYPE_COUNT) - 1,
+    ALL = TYPES_ANY,
     NUMBERS = TYPES_INTEGER | TYPES_ARITHMETIC_FLOAT,
     BYTES = DTYPE_BIT(DTYPE_U8),
     /* At quick depth, each width and each kind of number. */
@@ -12,30 +12,30 @@ enum {
 
 enum { SEEDED_PROBLEMS = 96 };
 
-static const Mover movers[] = {
+static const SliceOperator operators[] = {
     { "strided", MOVE_STRIDED },
     { "concat", MOVE_CONCAT },
     { "pad", MOVE_PAD },
     { "transpose", MOVE_TRANSPOSE },
-    { "add", MOVE_BROADCAST, COMBINE_ADD },
-    { "sub", MOVE_BROADCAST, COMBINE_SUB },
-    { "mul", MOVE_BROADCAST, COMBINE_MUL },
-    { "max", MOVE_BROADCAST, COMBINE_MAX },
+    { "add", MOVE_BROADCAST, OP_ADD },
+    { "sub", MOVE_BROADCAST, OP_SUB },
+    { "mul", MOVE_BROADCAST, OP_MUL },
+    { "max", MOVE_BROADCAST, OP_MAX },
 };
 
-typedef enum { SIZE_SMALL, SIZE_LARGE, SIZE_HUGE } Size;
+typedef enum { SIZE_SMALL, SIZE_LARGE, SIZE_HUGE } SliceSize;
 
 typedef struct {
-    Move move;
+    MoveKind move;
     const char *name;
     const char *problems; /* separated by spaces; layout.h has their form. NULL for seeded ones. */
-    Size size;
-    bool quick; /* though large */
+    SliceSize size;
+    bool quick; /* it runs at quick depth although it is large */
     bool subscripts_arguments;
-} Scenario;
+} SliceScenario;
 
 /* A case must judge something, so each list of empty results ends with one that is not. */
-static const Scenario scenarios[] = {
+static const SliceScenario scenarios[] = {
     { MOVE_STRIDED, "rank0", "/" },
     { MOVE_STRIDED, "forward",
       "10/0/10/1 10/2/9/3 1021/5/1000/7 5,67/1,2/4,66/2,1 3,4,3/1,1,0/4,4,3/2,1,1 "
@@ -109,15 +109,14 @@ typedef struct {
     const char *problems;
 } SliceCase;
 
-static unsigned types_of(const Scenario *scenario, const Mover *mover, Depth depth)
+static unsigned types_of(const SliceScenario *scenario, const SliceOperator *op, Depth depth)
 {
     if (scenario->subscripts_arguments)
         return TYPES_F32;
     if (scenario->size == SIZE_SMALL)
-        return (depth == DEPTH_QUICK ? SAMPLE : ALL) &
-               (mover->combine == COMBINE_NONE ? ALL : NUMBERS);
+        return (depth == DEPTH_QUICK ? SAMPLE : ALL) & (op->move == MOVE_BROADCAST ? NUMBERS : ALL);
     /* The element-wise operators share their indexing, so one stands for all. */
-    if (mover->combine != COMBINE_NONE && mover->combine != COMBINE_ADD)
+    if (op->move == MOVE_BROADCAST && op->combine != OP_ADD)
         return 0;
     if (scenario->size == SIZE_HUGE)
         return depth == DEPTH_EXHAUSTIVE ? BYTES : 0;
@@ -126,37 +125,33 @@ static unsigned types_of(const Scenario *scenario, const Mover *mover, Depth dep
     return BYTES | TYPES_F32;
 }
 
-static void list_scenario(CaseList *list, const Scenario *scenario, const Mover *mover)
+static void list_scenario(CaseList *list, const SliceScenario *scenario, const SliceOperator *op)
 {
     bool huge = scenario->size == SIZE_HUGE;
     for (Dtype type = 0; type < DTYPE_COUNT; type++) {
-        SliceCase spec = { { mover, type, huge, scenario->subscripts_arguments },
-                           scenario->problems };
+        SliceCase spec = { { op, type, huge, scenario->subscripts_arguments }, scenario->problems };
         const char *kind = dtype_is_float(type) ? "float" : "integer";
         if (scenario->subscripts_arguments)
             kind = "arguments";
-        if (dtype_in(type, types_of(scenario, mover, list->depth)))
-            case_list_add(list, &spec, sizeof spec, huge ? "huge" : kind, "%s.%s.%s", mover->name,
+        if (dtype_in(type, types_of(scenario, op, list->depth)))
+            case_list_add(list, &spec, sizeof spec, huge ? "huge" : kind, "%s.%s.%s", op->name,
                           dtypes[type].name, scenario->name);
     }
 }
 
 static void list_cases(CaseList *list)
 {
-    for (size_t m = 0; m < G_N_ELEMENTS(movers); m++) {
+    for (size_t m = 0; m < G_N_ELEMENTS(operators); m++) {
         for (size_t s = 0; s < G_N_ELEMENTS(scenarios); s++) {
-            if (scenarios[s].move == movers[m].move)
-                list_scenario(list, &scenarios[s], &movers[m]);
+            if (scenarios[s].move == operators[m].move)
+                list_scenario(list, &scenarios[s], &operators[m]);
         }
     }
 }
 
 static void add_kernels(const void *spec, const DeviceInfo *device, GPtrArray *kernels)
 {
-    const Movement *movement = &((const SliceCase *)spec)->movement;
-    move_add_kernels(movement, device, kernels);
-    if (movement->wide)
-        huge_add_kernel(device, kernels);
+    move_add_kernels(&((const SliceCase *)spec)->movement, device, kernels);
 }
 
 /* Sizes, begins and ends on both sides of every edge, and strides of both signs. */
@@ -180,13 +175,16 @@ static void append_seeded_slice(GString *text, Random *random)
 static void run_case(const void *spec, CaseRun *run)
 {
     const SliceCase *test = spec;
+    const Movement *movement = &test->movement;
     g_autoptr(GString) text = g_string_new(test->problems);
     for (unsigned i = 0; !test->problems && i < SEEDED_PROBLEMS; i++)
         append_seeded_slice(g_string_append(text, i ? " " : ""), &run->random);
     g_auto(GStrv) problems = g_strsplit(text->str, " ", -1);
     for (char **listed = problems; *listed && !run->result.error; listed++) {
-        g_autofree char *problem = problem_narrow(run, test->movement.mover->move, *listed);
-        (test->movement.wide ? huge_check : slice_check)(run, &test->movement, problem);
+        g_autofree char *problem = problem_narrow(run, movement->op->move, *listed);
+        g_autoptr(SliceLayout) layout = layout_new(movement->op->move, problem_parse(problem));
+        const char *where = run_text(run, "%s [%s]", movement->op->name, problem);
+        (movement->is_huge ? huge_check : slice_check)(run, movement, layout, where);
     }
 }
 

@@ -1,24 +1,7 @@
-/* Operators from images to an image. */
-#include "suites/texture/texture.h"
+/* Operators from images to an image. Operands are whole numbers that keep every result exact. */
+#include "suites/texture/cases.h"
 
-#include <math.h>
-
-static const char elementwise_text[] = {
-#include "suites/texture/elementwise.kernel.inc"
-};
-static const char pad_text[] = {
-#include "suites/texture/pad.kernel.inc"
-};
-static const char concat_text[] = {
-#include "suites/texture/concat.kernel.inc"
-};
-static const char pool_text[] = {
-#include "suites/texture/pool.kernel.inc"
-};
-static const char store_text[] = {
-#include "suites/texture/store.kernel.inc"
-};
-
+/* tensor.kernel has these values too. */
 typedef enum {
     FORM_ADD,
     FORM_MUL,
@@ -27,22 +10,16 @@ typedef enum {
     FORM_SELECT,
     FORM_TERNARY,
     FORM_VALUE,
-    FORM_AVERAGE,
-    FORM_COUNT
-} Form;
-
-static const char *const form_macros[FORM_COUNT] = {
-    "FORM_ADD",    "FORM_MUL",     "FORM_MAX",   "FORM_RELU",
-    "FORM_SELECT", "FORM_TERNARY", "FORM_VALUE", "FORM_AVERAGE",
-};
+    FORM_AVERAGE
+} TextureForm;
 
 typedef struct {
     int height, width, stride;
     int top, left, bottom, right;
-} Window;
+} TextureWindow;
 
 /* Padding is narrower than its window, so no window is empty. */
-static const Window windows[] = {
+static const TextureWindow windows[] = {
     { 2, 2, 2 },
     { 3, 3, 1, 1, 1, 1, 1 },
     { 3, 3, 2, 0, 0, 1, 1 },
@@ -53,122 +30,125 @@ static const Window windows[] = {
 typedef struct TextureOperator TextureOperator;
 
 typedef struct {
-    const TextureOperator *operation;
-    Nchw first, second, result; /* `second` is empty where there is none */
-    Nchw shift;                 /* where the padded or the second tensor starts */
-    Window window;
+    const TextureOperator *op;
+    Shape first;
+    TextureWindow window;
+    Shape second, result;   /* `second` has rank 0 where there is none */
+    int shift[TENSOR_RANK]; /* where the padded or the second tensor starts */
     double *firsts, *seconds;
-} Problem;
+} TextureProblem;
 
+/* The operators that share a kernel. */
 typedef struct {
-    const char *name, *text;
+    const char *kernel;
     /* Sets the other shapes from the first and the window. */
-    void (*plan)(Problem *problem);
-    double (*reference)(const Problem *problem, Nchw at);
-} Family;
+    void (*plan)(TextureProblem *problem);
+    /* The result at these coordinates, which it may change. */
+    double (*reference)(const TextureProblem *problem, int *at);
+} TextureFamily;
 
 struct TextureOperator {
     const char *name, *variant;
-    const Family *family;
-    Form form;
+    const TextureFamily *family;
+    TextureForm form;
     bool windowed;
     unsigned axis;
 };
 
-static void plan_elementwise(Problem *problem)
+static void plan_elementwise(TextureProblem *problem)
 {
     problem->second = problem->result = problem->first;
 }
 
-static double elementwise(const Problem *problem, Nchw at)
+static double elementwise(const TextureProblem *problem, int *at)
 {
-    size_t index = nchw_index(problem->first, at);
+    size_t index = shape_index(&problem->first, at);
     double a = problem->firsts[index], b = problem->seconds[index];
-    Form form = problem->operation->form;
+    TextureForm form = problem->op->form;
     return form == FORM_ADD ? a + b : form == FORM_MUL ? a * b : fmax(a, form == FORM_MAX ? b : 0);
 }
 
-static void plan_pad(Problem *problem)
+static void plan_pad(TextureProblem *problem)
 {
-    Window window = problem->window;
-    problem->shift = (Nchw){ .h = window.top, .w = window.left };
+    TextureWindow window = problem->window;
+    problem->shift[AXIS_H] = window.top;
+    problem->shift[AXIS_W] = window.left;
     problem->result = problem->first;
-    problem->result.h += window.top + window.bottom;
-    problem->result.w += window.left + window.right;
+    problem->result.extents[AXIS_H] += window.top + window.bottom;
+    problem->result.extents[AXIS_W] += window.left + window.right;
 }
 
-static double padded(const Problem *problem, Nchw at, double padding)
+static double padded(const TextureProblem *problem, const int *at, double padding)
 {
-    at.h -= problem->shift.h;
-    at.w -= problem->shift.w;
-    if (at.h < 0 || at.h >= problem->first.h || at.w < 0 || at.w >= problem->first.w)
-        return padding;
-    return problem->firsts[nchw_index(problem->first, at)];
+    int source[TENSOR_RANK];
+    for (unsigned axis = 0; axis < TENSOR_RANK; axis++) {
+        source[axis] = at[axis] - problem->shift[axis];
+        if (source[axis] < 0 || source[axis] >= (int)problem->first.extents[axis])
+            return padding;
+    }
+    return problem->firsts[shape_index(&problem->first, source)];
 }
 
-static double pad(const Problem *problem, Nchw at)
+static double pad(const TextureProblem *problem, int *at)
 {
     return padded(problem, at, 0);
 }
 
-static void plan_concat(Problem *problem)
+static void plan_concat(TextureProblem *problem)
 {
-    unsigned axis = problem->operation->axis;
-    int size = *nchw_axis(&problem->first, axis);
-    int more = axis == AXIS_C && size % LANES == 0 ? LANES : size / 2 + 1;
+    unsigned axis = problem->op->axis, size = problem->first.extents[axis];
+    unsigned more = axis == AXIS_C && size % TEXEL_LANES == 0 ? TEXEL_LANES : size / 2 + 1;
     problem->second = problem->result = problem->first;
-    *nchw_axis(&problem->shift, axis) = size;
-    *nchw_axis(&problem->second, axis) = more;
-    *nchw_axis(&problem->result, axis) += more;
+    problem->shift[axis] = (int)size;
+    problem->second.extents[axis] = more;
+    problem->result.extents[axis] += more;
 }
 
-static double concat(const Problem *problem, Nchw at)
+static double concat(const TextureProblem *problem, int *at)
 {
-    Nchw first = problem->first;
-    int *along = nchw_axis(&at, problem->operation->axis);
-    int size = *nchw_axis(&first, problem->operation->axis);
-    if (*along < size)
-        return problem->firsts[nchw_index(first, at)];
-    *along -= size;
-    return problem->seconds[nchw_index(problem->second, at)];
+    unsigned axis = problem->op->axis;
+    if (at[axis] < problem->shift[axis])
+        return problem->firsts[shape_index(&problem->first, at)];
+    at[axis] -= problem->shift[axis];
+    return problem->seconds[shape_index(&problem->second, at)];
 }
 
-static void plan_pool(Problem *problem)
+static void plan_pool(TextureProblem *problem)
 {
-    if (!problem->operation->windowed)
-        problem->window = (Window){ problem->first.h, problem->first.w, 1 };
+    const uint32_t *first = problem->first.extents;
+    if (!problem->op->windowed)
+        problem->window = (TextureWindow){ (int)first[AXIS_H], (int)first[AXIS_W], 1 };
     plan_pad(problem);
-    Window window = problem->window;
-    problem->result.h = MAX(problem->result.h - window.height + window.stride, 0) / window.stride;
-    problem->result.w = MAX(problem->result.w - window.width + window.stride, 0) / window.stride;
+    TextureWindow window = problem->window;
+    uint32_t *result = problem->result.extents;
+    result[AXIS_H] = MAX((int)result[AXIS_H] - window.height + window.stride, 0) / window.stride;
+    result[AXIS_W] = MAX((int)result[AXIS_W] - window.width + window.stride, 0) / window.stride;
 }
 
-/* The kernel multiplies by this, so that one rounding is all that an average suffers. */
-static uint64_t reciprocal_area(Window window)
+/* The kernel multiplies by this, so that an average is rounded only once. Either neighbour of the
+ * product may be written. */
+static double reciprocal_area(TextureWindow window)
 {
-    return dtype_encode(DTYPE_F32, 1.0 / (window.height * window.width), ROUND_NEAREST_EVEN);
+    return dtype_round(DTYPE_F32, 1.0 / (window.height * window.width), ROUND_NEAREST_EVEN);
 }
 
-static double pool(const Problem *problem, Nchw at)
+static double pool(const TextureProblem *problem, int *at)
 {
-    Window window = problem->window;
+    TextureWindow window = problem->window;
     double sum = 0, largest = -INFINITY;
     for (int i = 0; i < window.height * window.width; i++) {
-        Nchw tap = { at.n, at.c, at.h * window.stride + i / window.width,
-                     at.w * window.stride + i % window.width };
+        const int tap[] = { at[AXIS_N], at[AXIS_C], at[AXIS_H] * window.stride + i / window.width,
+                            at[AXIS_W] * window.stride + i % window.width };
         sum += padded(problem, tap, 0);
         largest = fmax(largest, padded(problem, tap, -INFINITY));
     }
-    if (problem->operation->form == FORM_AVERAGE)
-        return sum * dtype_decode(DTYPE_F32, reciprocal_area(window));
-    return largest;
+    return problem->op->form == FORM_AVERAGE ? sum * reciprocal_area(window) : largest;
 }
 
-static const Family elementwises = { "elementwise", elementwise_text, plan_elementwise,
-                                     elementwise };
-static const Family pads = { "pad", pad_text, plan_pad, pad };
-static const Family concats = { "concat", concat_text, plan_concat, concat };
-static const Family pools = { "pool", pool_text, plan_pool, pool };
+static const TextureFamily elementwises = { "elementwise", plan_elementwise, elementwise };
+static const TextureFamily pads = { "pad", plan_pad, pad };
+static const TextureFamily concats = { "concat", plan_concat, concat };
+static const TextureFamily pools = { "pool", plan_pool, pool };
 
 static const TextureOperator texture_operators[] = {
     { "add", NULL, &elementwises, FORM_ADD },
@@ -187,48 +167,35 @@ static const TextureOperator texture_operators[] = {
     { "global_avg_pool", NULL, &pools, FORM_AVERAGE },
 };
 
-static Kernel *operation_kernel(const TextureCase *test, const DeviceInfo *device)
+static Kernel *operator_kernel(const TextureCase *test, const DeviceInfo *device)
 {
-    static const char *const integers[] = {
-        "form",    "first_channels", "first_height",  "first_width",  "shift_n", "shift_c",
-        "shift_h", "shift_w",        "window_height", "window_width", "stride",
-    };
-    const Family *family = ((const TextureOperator *)test->operation)->family;
-    g_autofree char *name = texture_kernel_name(test, family->name);
-    g_autofree char *text = g_strconcat(family->text, store_text, NULL);
-    Kernel *kernel = layout_kernel(text, name, device);
-    kernel_image(kernel, "target", PARAM_STORED_IMAGE, test->texels, ADDRESS_BORDER);
-    texture_add_source(kernel, test, "first");
-    texture_add_source(kernel, test, "second");
-    for (size_t i = 0; i < G_N_ELEMENTS(integers); i++)
-        kernel_scalar(kernel, integers[i], DTYPE_I32);
-    kernel_scalar(kernel, "scale", DTYPE_F32);
-    for (Form form = 0; form < FORM_COUNT; form++)
-        kernel_bind_text(kernel, form_macros[form], "%d", form);
-    kernel_bind_builtin(kernel, "MAX", "max", 2, DTYPE_F32, 1);
-    kernel_bind_builtin(kernel, "SELECT", "select", 3, DTYPE_I32, 1);
-    kernel_bind(kernel, (Binding){ BIND_LITERAL, "LOWEST", DTYPE_F32,
-                                   .bits = dtype_limit(DTYPE_F32, LIMIT_LOWEST) });
-    return kernel;
+    const TextureFamily *family = ((const TextureOperator *)test->op)->family;
+    TemplateArg args[4] = { texture_target(test), texture_source(test) };
+    if (family == &pools)
+        args[2] = arg_literal("LOWEST", DTYPE_F32, dtype_limit(DTYPE_F32, LIMIT_LOWEST));
+    return tensor_kernel(family->kernel, device, args);
+}
+
+static size_t plane_area(const TextureProblem *problem)
+{
+    return (size_t)problem->first.extents[AXIS_H] * problem->first.extents[AXIS_W];
 }
 
 /* The largest operand for which every result is exact in the texels, and every sum in f32. */
-static uint64_t operand_limit(const Problem *problem, Texels texels)
+static uint64_t operand_limit(const TextureProblem *problem, Texels texels)
 {
     int precision = dtypes[channel_type(texels)].precision;
-    Form form = problem->operation->form;
+    TextureForm form = problem->op->form;
     uint64_t limit = 1U << (form == FORM_MUL ? precision / 2 : precision - 1);
-    if (form == FORM_AVERAGE)
-        return MIN(limit, (1U << 24) / (problem->first.h * problem->first.w));
-    return limit;
+    return form == FORM_AVERAGE ? MIN(limit, (1U << 24) / plane_area(problem)) : limit;
 }
 
 /* In turn, a plane has its maximum last, is all negative, has it first, and is left alone. */
-static void shape_maxima(Problem *problem, uint64_t limit)
+static void place_maxima(TextureProblem *problem, uint64_t limit)
 {
-    size_t area = (size_t)problem->first.h * problem->first.w;
-    for (size_t i = 0; i < nchw_count(problem->first); i++) {
-        /* Five turns, so that each comes to each lane. */
+    size_t area = plane_area(problem), count = shape_count(&problem->first);
+    for (size_t i = 0; i < count; i++) {
+        /* There are five turns, so that each comes to each lane. */
         size_t turn = i / area % 5;
         if (turn == 1)
             problem->firsts[i] = -fabs(problem->firsts[i]);
@@ -237,91 +204,80 @@ static void shape_maxima(Problem *problem, uint64_t limit)
     }
 }
 
-static Image *upload(CaseRun *run, const char *name, Nchw shape, const double *elements,
-                     Texels texels)
+/* Each kernel takes the arguments that it needs. */
+static void launch(CaseRun *run, const TextureProblem *problem, const Image *target,
+                   const Image *first, const Image *second)
 {
-    g_autofree double *channels = layout_to_texels(shape, elements, texture_spare);
-    return image_input(run, name, layout_image(shape, texels), channels, 0);
+    const uint32_t *sizes = problem->first.extents;
+    const int *shift = problem->shift;
+    TextureWindow window = problem->window;
+    tensor_launch(
+        run, problem->result, pass_image("target", target->memory),
+        pass_image("first", first->memory), pass_optional(pass_image("second", second->memory)),
+        pass_optional(ARG("form", problem->op->form)),
+        pass_optional(ARG("first_channels", sizes[AXIS_C])),
+        pass_optional(ARG("first_height", sizes[AXIS_H])),
+        pass_optional(ARG("first_width", sizes[AXIS_W])),
+        pass_optional(ARG("shift_n", shift[AXIS_N])), pass_optional(ARG("shift_c", shift[AXIS_C])),
+        pass_optional(ARG("shift_h", shift[AXIS_H])), pass_optional(ARG("shift_w", shift[AXIS_W])),
+        pass_optional(ARG("window_height", window.height)),
+        pass_optional(ARG("window_width", window.width)),
+        pass_optional(ARG("stride", window.stride)),
+        pass_optional(ARG("scale", reciprocal_area(window))));
 }
 
-static void launch(CaseRun *run, const Problem *problem, const Image *target, const Image *first,
-                   const Image *second)
+static const char *describe(CaseRun *run, const TextureProblem *problem)
 {
-    Nchw shift = problem->shift;
-    Window window = problem->window;
-    const Argument arguments[] = {
-        image_argument(target),
-        image_argument(first),
-        image_argument(second),
-        { .bits = problem->operation->form },
-        { .bits = problem->first.c },
-        { .bits = problem->first.h },
-        { .bits = problem->first.w },
-        { .bits = shift.n },
-        { .bits = shift.c },
-        { .bits = shift.h },
-        { .bits = shift.w },
-        { .bits = window.height },
-        { .bits = window.width },
-        { .bits = window.stride },
-        { .bits = reciprocal_area(window) },
-    };
-    layout_launch(run, problem->result, arguments, G_N_ELEMENTS(arguments));
+    const char *text = run_text(run, "from %s", tensor_describe(run, problem->first));
+    TextureWindow window = problem->window;
+    if (problem->op->windowed)
+        text = run_text(run, "%s padded by (%d, %d, %d, %d)", text, window.top, window.left,
+                        window.bottom, window.right);
+    if (problem->op->windowed && problem->op->family == &pools)
+        text = run_text(run, "%s, window %dx%d, stride %d", text, window.height, window.width,
+                        window.stride);
+    return text;
 }
 
-static char *describe(const Problem *problem)
+static void check(CaseRun *run, TextureProblem *problem, Texels texels)
 {
-    g_autofree char *sizes = nchw_format(problem->first);
-    Window window = problem->window;
-    if (!problem->operation->windowed)
-        return g_strconcat("from ", sizes, NULL);
-    GString *text = g_string_new(NULL);
-    g_string_printf(text, "from %s padded by (%d, %d, %d, %d)", sizes, window.top, window.left,
-                    window.bottom, window.right);
-    if (problem->operation->family == &pools)
-        g_string_append_printf(text, ", window %dx%d, stride %d", window.height, window.width,
-                               window.stride);
-    return g_string_free(text, false);
-}
-
-static void check(CaseRun *run, Problem *problem, Texels texels)
-{
-    const TextureOperator *operation = problem->operation;
+    const TextureOperator *op = problem->op;
     uint64_t limit = operand_limit(problem, texels);
-    g_autofree double *firsts = layout_random(&run->random, problem->first, limit);
-    g_autofree double *seconds = layout_random(&run->random, problem->second, limit);
-    problem->firsts = firsts;
-    problem->seconds = seconds;
-    if (operation->family == &pools && operation->form == FORM_MAX)
-        shape_maxima(problem, limit);
+    problem->firsts = tensor_draw(run, problem->first, limit);
+    if (problem->second.rank)
+        problem->seconds = tensor_draw(run, problem->second, limit);
+    if (op->family == &pools && op->form == FORM_MAX)
+        place_maxima(problem, limit);
 
-    double *results = g_new(double, nchw_count(problem->result));
-    for (size_t i = 0; i < nchw_count(problem->result); i++)
-        results[i] = operation->family->reference(problem, nchw_place(problem->result, i));
-    g_autofree double *expected = layout_to_texels(problem->result, results, 0);
-    g_free(results);
-    g_autofree char *where = describe(problem);
+    size_t count = shape_count(&problem->result);
+    double *results = run_numbers(run, count);
+    for (size_t i = 0; i < count; i++) {
+        int at[TENSOR_RANK];
+        shape_coordinates(&problem->result, i, at);
+        results[i] = op->family->reference(problem, at);
+    }
 
-    g_autoptr(Image) first = upload(run, "first", problem->first, firsts, texels);
-    g_autoptr(Image) second =
-        seconds ? upload(run, "second", problem->second, seconds, texels) : NULL;
+    Image *first = tensor_input(run, "first", problem->first, problem->firsts, texels);
+    Image *second = problem->seconds
+                        ? tensor_input(run, "second", problem->second, problem->seconds, texels)
+                        : first;
     for (int guarded = 0; guarded < 2; guarded++) {
-        g_autoptr(Image) target =
-            image_output(run, layout_image(problem->result, texels), expected, guarded);
-        launch(run, problem, target, first, second ? second : first);
-        image_expect(target, 0, where);
+        Image *target = tensor_output(run, problem->result, results, texels, guarded);
+        launch(run, problem, target, first, second);
+        run_check_image(run, target, 0, describe(run, problem));
     }
 }
 
-static void run_operation(const TextureCase *test, CaseRun *run)
+static void run_operator(const TextureCase *test, CaseRun *run)
 {
-    const TextureOperator *operation = test->operation;
-    for (const Nchw *shape = test->shapes; shape->n; shape++) {
-        for (size_t i = 0; i < (operation->windowed ? G_N_ELEMENTS(windows) : 1); i++) {
-            Problem problem = { operation, nchw_narrow(run, *shape), .window = windows[i] };
-            operation->family->plan(&problem);
+    const TextureOperator *op = test->op;
+    for (const char *list = test->shapes; *list;) {
+        Shape shape = shape_parse(list, &list);
+        for (size_t i = 0; i < (op->windowed ? G_N_ELEMENTS(windows) : 1); i++) {
+            TextureProblem problem = { op, run_narrow_shape(run, shape), windows[i] };
+            op->family->plan(&problem);
             /* An image cannot be empty. */
-            if (nchw_count(problem.result))
+            if (shape_count(&problem.result))
                 check(run, &problem, test->texels);
         }
     }
@@ -330,14 +286,12 @@ static void run_operation(const TextureCase *test, CaseRun *run)
 void operators_list(CaseList *list, Texels texels)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(texture_operators); i++) {
-        const TextureOperator *operation = &texture_operators[i];
-        bool reads_border = operation->form == FORM_SELECT || operation->form == FORM_TERNARY;
+        const TextureOperator *op = &texture_operators[i];
+        bool reads_border = op->form == FORM_SELECT || op->form == FORM_TERNARY;
         for (int loaded = 0; loaded < (reads_border ? 1 : 2); loaded++) {
-            TextureCase test = { operation_kernel, run_operation, texels, loaded,
-                                 .operation = operation };
-            g_autofree char *variant =
-                g_strjoin(".", texture_reading(&test), operation->variant, NULL);
-            texture_add_shapes(list, test, operation->name, variant);
+            TextureCase test = { operator_kernel, run_operator, texels, loaded, .op = op };
+            g_autofree char *variant = g_strjoin(".", texture_reading(&test), op->variant, NULL);
+            texture_add_shapes(list, test, op->name, variant);
         }
     }
 }

@@ -1,69 +1,48 @@
-/* From a buffer to an image and back: layout, conversion, and rows that go down with a pitch. */
-#include "suites/texture/texture.h"
-
-#include <math.h>
-
-static const char pack_text[] = {
-#include "suites/texture/pack.kernel.inc"
-};
-static const char unpack_text[] = {
-#include "suites/texture/unpack.kernel.inc"
-};
+/* From a buffer to an image and back: layout, conversion, and rows that are downloaded with a
+ * pitch. */
+#include "suites/texture/cases.h"
 
 static Kernel *pack_kernel(const TextureCase *test, const DeviceInfo *device)
 {
-    g_autofree char *name = texture_kernel_name(test, "pack");
-    Kernel *kernel = layout_kernel(pack_text, name, device);
-    kernel_input(kernel, "elements", test->element);
-    kernel_image(kernel, "target", PARAM_STORED_IMAGE, test->texels, ADDRESS_BORDER);
-    kernel_bind_type(kernel, "T", test->element, 1);
-    return kernel;
+    return tensor_kernel("pack", device,
+                         TEMPLATE_ARGS(arg_type("T", test->element), texture_target(test)));
 }
 
 static Kernel *unpack_kernel(const TextureCase *test, const DeviceInfo *device)
 {
-    g_autofree char *name = texture_kernel_name(test, "unpack");
-    Kernel *kernel = layout_kernel(unpack_text, name, device);
-    kernel_output(kernel, "elements", test->element);
-    texture_add_source(kernel, test, "first");
-    kernel_bind_type(kernel, "T", test->element, 1);
-    return kernel;
+    return tensor_kernel("unpack", device,
+                         TEMPLATE_ARGS(arg_type("T", test->element), texture_source(test)));
 }
 
-static void *encoded(Dtype type, const double *values, size_t count)
+static Array *encode(CaseRun *run, Dtype type, Shape shape, const double *values)
 {
-    void *array = g_malloc_n(count, dtype_bytes(type));
-    for (size_t i = 0; i < count; i++)
-        dtype_store(type, array, i, dtype_encode(type, values[i], ROUND_NEAREST_EVEN));
+    Array *array = run_array(run, type, shape);
+    for (size_t i = 0; i < array->count; i++)
+        array_set_number(array, i, values[i]);
     return array;
 }
 
-static double *random_elements(const TextureCase *test, CaseRun *run, Nchw shape)
+static double *draw_elements(const TextureCase *test, CaseRun *run, Shape shape)
 {
-    return layout_random(&run->random, shape, 1U << dtypes[channel_type(test->texels)].precision);
+    return tensor_draw(run, shape, 1U << dtypes[channel_type(test->texels)].precision);
 }
 
-static void check_pack(const TextureCase *test, CaseRun *run, Nchw shape, const double *values,
+static void check_pack(const TextureCase *test, CaseRun *run, Shape shape, const double *values,
                        unsigned gap, bool guarded)
 {
-    size_t count = nchw_count(shape);
-    g_autofree void *bits = encoded(test->element, values, count);
-    g_autofree double *expected = layout_to_texels(shape, values, 0);
-    g_autoptr(Buffer) elements = run_input(run, "elements", test->element, count, bits);
-    g_autoptr(Image) target =
-        image_output(run, layout_image(shape, test->texels), expected, guarded);
-    const Argument arguments[] = { buffer_argument(elements), image_argument(target) };
-    layout_launch(run, shape, arguments, G_N_ELEMENTS(arguments));
-    g_autofree char *sizes = nchw_format(shape);
-    g_autofree char *where = g_strdup_printf("%s with %u texels between rows", sizes, gap);
-    image_expect(target, gap, gap ? where : sizes);
+    Buffer *elements = run_input(run, "elements", encode(run, test->element, shape, values));
+    Image *target = tensor_output(run, shape, values, test->texels, guarded);
+    tensor_launch(run, shape, ARG("elements", elements), pass_image("target", target->memory));
+    const char *where = tensor_describe(run, shape);
+    run_check_image(run, target, gap,
+                    gap ? run_text(run, "%s with %u texels between rows", where, gap) : where);
 }
 
 static void run_pack(const TextureCase *test, CaseRun *run)
 {
-    for (const Nchw *listed = test->shapes; listed->n; listed++) {
-        Nchw shape = nchw_narrow(run, *listed);
-        g_autofree double *values = random_elements(test, run, shape);
+    Shape shape;
+    for (const char *list = test->shapes; run_next_shape(run, &list, &shape);) {
+        const double *values = draw_elements(test, run, shape);
         for (int guarded = 0; guarded < 2; guarded++)
             check_pack(test, run, shape, values, 0, guarded);
     }
@@ -71,111 +50,70 @@ static void run_pack(const TextureCase *test, CaseRun *run)
 
 static void run_unpack(const TextureCase *test, CaseRun *run)
 {
-    for (const Nchw *listed = test->shapes; listed->n; listed++) {
-        Nchw shape = nchw_narrow(run, *listed);
-        size_t count = nchw_count(shape);
-        g_autofree double *values = random_elements(test, run, shape);
-        g_autofree double *channels = layout_to_texels(shape, values, texture_spare);
-        g_autofree void *expected = encoded(test->element, values, count);
-        g_autoptr(Image) first =
-            image_input(run, "first", layout_image(shape, test->texels), channels, 0);
-        g_autoptr(Buffer) elements = run_output(run, "elements", test->element, count, expected);
-        const Argument arguments[] = { buffer_argument(elements), image_argument(first) };
-        layout_launch(run, shape, arguments, G_N_ELEMENTS(arguments));
-        g_autofree char *where = nchw_format(shape);
-        run_expect(run, elements, expected, where);
+    Shape shape;
+    for (const char *list = test->shapes; run_next_shape(run, &list, &shape);) {
+        const double *values = draw_elements(test, run, shape);
+        const Array *expected = encode(run, test->element, shape, values);
+        Image *first = tensor_input(run, "first", shape, values, test->texels);
+        Buffer *elements = run_output_unlike(run, "elements", expected);
+        tensor_launch(run, shape, ARG("elements", elements), pass_image("first", first->memory));
+        run_check(run, elements, oracle_exact(run, expected, tensor_describe(run, shape)));
     }
 }
 
 static void run_download(const TextureCase *test, CaseRun *run)
 {
     double unit = test->texels == TEXELS_UNORM8 ? 1.0 / 255 : 1;
-    for (const Nchw *listed = texture_planes; listed->n; listed++) {
-        Nchw plane = nchw_narrow(run, *listed);
-        size_t count = nchw_count(plane), area = count / LANES;
-        g_autofree double *channels = texture_coordinates(layout_image(plane, test->texels));
-        g_autofree double *values = g_new0(double, count);
+    Shape plane;
+    for (const char *list = texture_planes; run_next_shape(run, &list, &plane);) {
+        size_t count = shape_count(&plane), area = count / TEXEL_LANES;
+        const double *channels = texture_coordinates(run, tensor_image_shape(plane, test->texels));
+        double *values = run_numbers(run, count);
         for (size_t i = 0; i < count; i++)
-            values[i] = dtype_round(DTYPE_F32, unit * channels[i % area * LANES + i / area],
+            values[i] = dtype_round(DTYPE_F32, unit * channels[i % area * TEXEL_LANES + i / area],
                                     ROUND_NEAREST_EVEN);
         for (size_t i = 0; i < G_N_ELEMENTS(texture_gaps); i++)
             check_pack(test, run, plane, values, texture_gaps[i], false);
     }
 }
 
-/* The nearest f32 and its neighbours, with both signs. */
-static void add_around(GArray *values, double value)
-{
-    double nearest = dtype_round(DTYPE_F32, value, ROUND_NEAREST_EVEN);
-    for (int step = -1; step <= 1; step++) {
-        double neighbour = dtype_step(DTYPE_F32, nearest, step);
-        g_array_append_vals(values, (double[]){ neighbour, -neighbour }, 2);
-    }
-}
-
-static void add_edges(GArray *values, Texels texels)
-{
-    const double edges[] = { 0,     0x1p-126, 0.999, 1,      1.5,    256,
-                             65504, 65520,    65536, 0x1p31, 0x1p32, dtypes[DTYPE_F32].max };
-    g_array_append_vals(values, (double[]){ NAN }, 1);
-    for (size_t i = 0; i < G_N_ELEMENTS(edges); i++)
-        add_around(values, edges[i]);
-
-    /* Each code, each tie, and fractions either side of the errors that contracts allow. */
-    const double fractions[] = { 0, 0.01, 0.39, 0.5, 0.61, 0.99 };
-    for (int code = 0; texels == TEXELS_UNORM8 && code < 255; code++) {
-        for (size_t i = 0; i < G_N_ELEMENTS(fractions); i++)
-            add_around(values, (code + fractions[i]) / 255);
-    }
-    /* The values and ties at both ends of each binade, with odd and even neighbours. */
-    for (uint64_t bits = 0; texels == TEXELS_F16 && bits < dtypes[DTYPE_F16].max_bits; bits++) {
-        if ((bits + 3) % 1024 >= 6)
-            continue;
-        double value = dtype_decode(DTYPE_F16, bits);
-        add_around(values, value);
-        add_around(values, (value + dtype_decode(DTYPE_F16, bits + 1)) / 2);
-    }
-}
-
-static double sample(Random *random, Texels texels)
+static uint64_t draw_sample(Random *random, Texels texels)
 {
     if (texels == TEXELS_F32)
-        return dtype_decode(DTYPE_F32, (uint32_t)random_bits(random));
+        return (uint32_t)random_bits(random);
     double value = random_fraction(random);
     if (texels == TEXELS_F16)
         value = ldexp(2 * value - 1, (int)random_below(random, 42) - 24);
-    return dtype_round(DTYPE_F32, value, ROUND_NEAREST_EVEN);
+    return bits_of_number(DTYPE_F32, value);
 }
 
 static void run_conversion(const TextureCase *test, CaseRun *run)
 {
     if (run->only_operands) {
         double value = dtype_decode(DTYPE_F32, run->only_operands[0]);
-        const double texel[LANES] = { value, value, value, value };
-        check_pack(test, run, (Nchw){ 1, LANES, 1, 1 }, texel, 0, true);
+        const double texel[TEXEL_LANES] = { value, value, value, value };
+        check_pack(test, run, SHAPE(1, TEXEL_LANES, 1, 1), texel, 0, true);
         return;
     }
     /* Each lane gets all the edges, and then samples. */
-    Nchw shape = { 1, LANES, run->depth == DEPTH_QUICK ? 64 : 1024, 255 };
-    size_t area = nchw_count(shape) / LANES;
-    g_autoptr(GArray) values = g_array_new(false, false, sizeof(double));
-    for (size_t lane = 0; lane < LANES; lane++) {
+    size_t width = 255, area = width * (run->depth == DEPTH_QUICK ? 64 : 1024);
+    g_autoptr(Array) inputs = array_new(DTYPE_F32, shape_flat(0));
+    for (size_t lane = 0; lane < TEXEL_LANES; lane++) {
         for (size_t i = 0; i < lane; i++)
-            g_array_append_vals(values, (double[]){ sample(&run->random, test->texels) }, 1);
-        add_edges(values, test->texels);
-        g_assert(values->len < (lane + 1) * area);
-        while (values->len < (lane + 1) * area)
-            g_array_append_vals(values, (double[]){ sample(&run->random, test->texels) }, 1);
+            array_append(inputs, draw_sample(&run->random, test->texels));
+        edges_add_for_channel(inputs, channel_type(test->texels));
+        g_assert(inputs->count < (lane + 1) * area);
+        while (inputs->count < (lane + 1) * area)
+            array_append(inputs, draw_sample(&run->random, test->texels));
     }
 
-    ShrinkAxis texels = { area, LANES };
-    run_narrow(run, &texels, 1);
-    shape.w = (int)MIN((size_t)shape.w, texels.count);
-    shape.h = (int)(texels.count / shape.w);
-    double *lanes = &g_array_index(values, double, 0);
-    for (size_t lane = 0, kept = nchw_count(shape) / LANES; lane < LANES; lane++)
-        memmove(lanes + lane * kept, lanes + lane * area + texels.first, kept * sizeof *lanes);
-    check_pack(test, run, shape, lanes, 0, true);
+    ShrinkAxis texels = run_narrow_inputs(run, area, TEXEL_LANES);
+    width = MIN(width, texels.count);
+    size_t height = texels.count / width, kept = width * height;
+    double *values = run_numbers(run, kept * TEXEL_LANES);
+    for (size_t i = 0; i < kept * TEXEL_LANES; i++)
+        values[i] = array_get_number(inputs, i / kept * area + texels.first + i % kept);
+    check_pack(test, run, SHAPE(1, TEXEL_LANES, height, width), values, 0, true);
 }
 
 static void list_layouts(CaseList *list, Texels texels, Dtype element)

@@ -1,9 +1,10 @@
-/* Reads of single texels: addressing, conversion, and rows that came up with a pitch. */
-#include "suites/texture/texture.h"
+/* Reads of single texels: addressing, conversion, and rows that were uploaded with a pitch. */
+#include "suites/texture/cases.h"
 
-static const char read_text[] = {
+static const char kernel_text[] = {
 #include "suites/texture/read.kernel.inc"
 };
+static const KernelFile kernel_file = { "suites/texture/read.kernel", kernel_text };
 
 static const char *const address_names[ADDRESS_COUNT] = { "border", "edge", "repeat", "mirror" };
 
@@ -19,14 +20,9 @@ static Dtype coordinate_type(const TextureCase *test)
 
 static Kernel *read_kernel(const TextureCase *test, const DeviceInfo *device)
 {
-    g_autofree char *name = texture_kernel_name(test, "read");
-    Kernel *kernel = kernel_new(read_text, device_group_size(device, 64), "texture_%s", name);
-    kernel_output(kernel, "lanes", DTYPE_F32);
-    kernel_input(kernel, "places", coordinate_type(test));
-    texture_add_source(kernel, test, "first");
-    kernel_scalar(kernel, "count", DTYPE_U32);
-    kernel_bind_type(kernel, "C", coordinate_type(test), 1);
-    return kernel;
+    return kernel_instantiate(
+        &kernel_file, "read_texels", device_group_size(device, 64),
+        TEMPLATE_ARGS(texture_source(test), arg_type("COORDINATE", coordinate_type(test))));
 }
 
 /* Every texel of an axis and, if asked, the places outside where an address mode turns. */
@@ -56,34 +52,34 @@ static int resolve(Address address, int place, int size)
 }
 
 /* A normalised coordinate is a texel's centre, which no rounding moves into another. */
-static uint64_t coordinate(const TextureCase *test, int place, unsigned size)
+static double coordinate(const TextureCase *test, int place, unsigned size)
 {
-    return is_normalized(test) ? dtype_encode(DTYPE_F32, (place + 0.5) / size, ROUND_NEAREST_EVEN)
-                               : (uint32_t)place;
+    return is_normalized(test) ? (place + 0.5) / size : place;
 }
 
 typedef struct {
     ImageShape shape;
     unsigned gap;
     GArray *columns, *rows; /* each pair of them is read */
-} Grid;
+} ReadGrid;
 
-static int grid_x(const Grid *grid, size_t read)
+static int grid_x(const ReadGrid *grid, size_t read)
 {
     return g_array_index(grid->columns, int, read % grid->columns->len);
 }
 
-static int grid_y(const Grid *grid, size_t read)
+static int grid_y(const ReadGrid *grid, size_t read)
 {
     return g_array_index(grid->rows, int, read / grid->columns->len);
 }
 
 static char *name_channel(size_t index, const void *context)
 {
-    const Grid *grid = context;
+    const ReadGrid *grid = context;
     return g_strdup_printf("lane %zu at (%d, %d), image of %u by %u with a pitch of %u texels",
-                           index % LANES, grid_x(grid, index / LANES), grid_y(grid, index / LANES),
-                           grid->shape.width, grid->shape.height, grid->shape.width + grid->gap);
+                           index % TEXEL_LANES, grid_x(grid, index / TEXEL_LANES),
+                           grid_y(grid, index / TEXEL_LANES), grid->shape.width, grid->shape.height,
+                           grid->shape.width + grid->gap);
 }
 
 static void check_reads(const TextureCase *test, CaseRun *run, ImageShape shape,
@@ -91,43 +87,39 @@ static void check_reads(const TextureCase *test, CaseRun *run, ImageShape shape,
 {
     g_autoptr(GArray) columns = axis_places((int)shape.width, outside);
     g_autoptr(GArray) rows = axis_places((int)shape.height, outside);
-    Grid grid = { shape, gap, columns, rows };
-    ImageAccess access = channel_access(run, test->texels, false);
-    access.normalized = is_normalized(test);
+    ReadGrid grid = { shape, gap, columns, rows };
 
     size_t count = (size_t)columns->len * rows->len;
-    g_autofree uint32_t *coordinates = g_new(uint32_t, 2 * count);
-    g_autofree double *found = g_new(double, LANES *count);
-    g_autofree uint32_t *unpoisoned = g_new(uint32_t, LANES * count);
+    Array *coordinates = run_array(run, coordinate_type(test), SHAPE(count, 2));
+    double *found = run_numbers(run, count * TEXEL_LANES);
     for (size_t i = 0; i < count; i++) {
-        coordinates[2 * i] = coordinate(test, grid_x(&grid, i), shape.width);
-        coordinates[2 * i + 1] = coordinate(test, grid_y(&grid, i), shape.height);
+        array_set_number(coordinates, 2 * i, coordinate(test, grid_x(&grid, i), shape.width));
+        array_set_number(coordinates, 2 * i + 1, coordinate(test, grid_y(&grid, i), shape.height));
         int x = resolve(test->address, grid_x(&grid, i), (int)shape.width);
         int y = resolve(test->address, grid_y(&grid, i), (int)shape.height);
-        for (size_t lane = 0, k = LANES * i; lane < LANES; lane++, k++) {
-            found[k] = x < 0 || y < 0 ? 0 : values[((size_t)y * shape.width + x) * LANES + lane];
-            unpoisoned[k] = ~channel_poison(&access, found[k]);
-        }
+        if (x >= 0 && y >= 0)
+            memcpy(found + i * TEXEL_LANES, values + ((size_t)y * shape.width + x) * TEXEL_LANES,
+                   TEXEL_LANES * sizeof *found);
     }
+    Channels channels = { channel_access(run, test->texels, false), found, count * TEXEL_LANES,
+                          name_channel, &grid };
+    channels.access.normalized = is_normalized(test);
+    const Oracle *oracle = oracle_texels(run, &channels);
 
-    g_autoptr(Image) image = image_input(run, "first", shape, values, gap);
-    g_autoptr(Buffer) places =
-        run_input(run, "places", coordinate_type(test), 2 * count, coordinates);
-    g_autoptr(Buffer) lanes = run_output(run, "lanes", DTYPE_F32, LANES * count, unpoisoned);
-    const Argument arguments[] = {
-        buffer_argument(lanes), buffer_argument(places), image_argument(image), { .bits = count }
-    };
-    run_launch(run, 0, count, arguments);
-    Channels results = { buffer_fetch(lanes), LANES * count, buffer_argument(lanes).memory };
-    channels_judge(run, &access, found, results, name_channel, &grid);
+    Image *image = run_image_input(run, "first", shape, values, gap);
+    Buffer *places = run_input(run, "places", coordinates);
+    Buffer *lanes = run_output_unlike(run, "lanes", oracle->expected);
+    run_launch(run, 0, count, ARG("lanes", lanes), ARG("places", places),
+               pass_image("first", image->memory), ARG("count", count));
+    run_check(run, lanes, oracle);
 }
 
 static void check_planes(const TextureCase *test, CaseRun *run, unsigned gap, bool outside)
 {
-    for (const Nchw *plane = texture_planes; plane->n; plane++) {
-        ImageShape shape = layout_image(nchw_narrow(run, *plane), test->texels);
-        g_autofree double *values = texture_coordinates(shape);
-        check_reads(test, run, shape, values, gap, outside);
+    Shape plane;
+    for (const char *list = texture_planes; run_next_shape(run, &list, &plane);) {
+        ImageShape shape = tensor_image_shape(plane, test->texels);
+        check_reads(test, run, shape, texture_coordinates(run, shape), gap, outside);
     }
 }
 
@@ -157,7 +149,7 @@ static void run_conversion(const TextureCase *test, CaseRun *run)
 {
     if (run->only_operands) {
         double value = dtype_decode(channel_type(test->texels), run->only_operands[0]);
-        const double texel[LANES] = { value, value, value, value };
+        const double texel[TEXEL_LANES] = { value, value, value, value };
         check_reads(test, run, (ImageShape){ 1, 1, test->texels }, texel, 0, false);
         return;
     }
@@ -166,12 +158,12 @@ static void run_conversion(const TextureCase *test, CaseRun *run)
     Dtype type = channel_type(test->texels);
     g_autofree double *values = g_new(double, image_channels(shape));
     for (size_t i = 0; i < image_channels(shape); i++)
-        values[i] = dtype_decode(type, pattern(type, i / LANES + i % LANES * 77, &run->random));
-    ShrinkAxis texels = { image_channels(shape) / LANES, LANES };
-    run_narrow(run, &texels, 1);
+        values[i] =
+            dtype_decode(type, pattern(type, i / TEXEL_LANES + i % TEXEL_LANES * 77, &run->random));
+    ShrinkAxis texels = run_narrow_inputs(run, image_channels(shape) / TEXEL_LANES, TEXEL_LANES);
     shape.width = MIN(shape.width, texels.count);
     shape.height = texels.count / shape.width;
-    check_reads(test, run, shape, values + texels.first * LANES, 0, false);
+    check_reads(test, run, shape, values + texels.first * TEXEL_LANES, 0, false);
 }
 
 void reads_list(CaseList *list, Texels texels)

@@ -23,6 +23,7 @@ Suite *unit_fast_reference(void);
 Suite *unit_error_stats(void);
 Suite *unit_journal(void);
 Suite *unit_retry(void);
+Suite *unit_suite_library(void);
 Suite *unit_text(void);
 Suite *unit_value_text(void);
 Suite *unit_verdicts(void);
