@@ -3,7 +3,7 @@
 Array *array_new(Dtype type, Shape shape)
 {
     size_t count = shape_count(&shape);
-    Array array = { type, shape, count, g_malloc0(bytes_of_elements(type, count)), count };
+    Array array = { type, shape, count, g_malloc0(dtype_array_bytes(type, count)), count };
     return g_memdup2(&array, sizeof array);
 }
 
@@ -30,7 +30,7 @@ Array array_view(const Array *array, size_t first, size_t count)
 {
     g_assert(first + count <= array->count && first * dtype_width(array->type) % 8 == 0);
     /* An empty array's data may be NULL, to which nothing may be added. */
-    char *data = first ? (char *)array->data + bytes_of_elements(array->type, first) : array->data;
+    char *data = first ? (char *)array->data + dtype_array_bytes(array->type, first) : array->data;
     return array_wrap(array->type, count, data);
 }
 
@@ -44,7 +44,7 @@ void array_append(Array *array, uint64_t bits)
 {
     if (array->count == array->capacity) {
         array->capacity = MAX(2 * array->capacity, 16);
-        array->data = g_realloc(array->data, bytes_of_elements(array->type, array->capacity));
+        array->data = g_realloc(array->data, dtype_array_bytes(array->type, array->capacity));
     }
     array_set(array, array->count++, bits);
     array->shape = shape_flat(array->count);

@@ -22,15 +22,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Array, array_free)
 Array array_wrap(Dtype type, size_t count, const void *data);
 Array array_view(const Array *array, size_t first, size_t count);
 
-/* The bytes that so many elements take. Formats below 8 bits are packed. */
-static inline size_t bytes_of_elements(Dtype type, size_t count)
-{
-    return (count * dtype_width(type) + 7) / 8;
-}
-
 static inline size_t array_bytes(const Array *array)
 {
-    return bytes_of_elements(array->type, array->count);
+    return dtype_array_bytes(array->type, array->count);
 }
 
 /* These four take and return bit patterns. */

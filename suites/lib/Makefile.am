@@ -6,7 +6,6 @@ suite_sources += \
 	suites/lib/draw.c suites/lib/draw.h \
 	suites/lib/image.c suites/lib/image.h \
 	suites/lib/launch.c suites/lib/launch.h \
-	suites/lib/legacy.c suites/lib/legacy.h \
 	suites/lib/oracle_conversion.c suites/lib/oracle_conversion.h \
 	suites/lib/oracle_integer.c suites/lib/oracle_integer.h \
 	suites/lib/oracle_operator.c suites/lib/oracle_operator.h \

@@ -16,7 +16,7 @@ void guard_fill(uint8_t *bytes, size_t count, bool of_input, size_t offset)
 /* Offsets here count from the start of the first guard. */
 static size_t contents_end(const Buffer *buffer)
 {
-    return BUFFER_GUARD + bytes_of_elements(buffer->type, buffer->count);
+    return BUFFER_GUARD + dtype_array_bytes(buffer->type, buffer->count);
 }
 
 static size_t total_bytes(const Buffer *buffer)
@@ -186,7 +186,7 @@ Buffer *buffer_twin(Buffer *buffer)
 
 bool buffer_read(const Buffer *buffer, uint64_t first, Array *values)
 {
-    return read_bytes(buffer, BUFFER_GUARD + bytes_of_elements(buffer->type, first), values->data,
+    return read_bytes(buffer, BUFFER_GUARD + dtype_array_bytes(buffer->type, first), values->data,
                       array_bytes(values));
 }
 
@@ -199,7 +199,7 @@ const Array *buffer_fetch(Buffer *buffer)
 
 void buffer_check_unchanged(const Buffer *buffer, uint64_t first, const Array *values)
 {
-    check_bytes(buffer, BUFFER_GUARD + bytes_of_elements(buffer->type, first), values->data,
+    check_bytes(buffer, BUFFER_GUARD + dtype_array_bytes(buffer->type, first), values->data,
                 array_bytes(values));
 }
 

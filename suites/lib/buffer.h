@@ -4,12 +4,6 @@
 
 #include "suites/lib/case_run.h"
 
-#undef run_input
-#undef run_output
-#undef run_preset
-#undef run_launch
-#undef buffer_fetch
-
 typedef enum { BUFFER_INPUT, BUFFER_PRESET, BUFFER_POISONED, BUFFER_COMPLEMENTED } BufferKind;
 
 typedef struct Buffer Buffer;

@@ -16,7 +16,6 @@ struct CaseRun {
     SweepRange range;
     bool starts_whole_sweep; /* the range is the first part of all inputs */
     gint64 pause_at;         /* on the monotonic clock; 0 for never */
-    size_t padding;          /* LEGACY */
     /* The one input that `eval` runs in place of the case's own, or NULL. A vector case has
      * MAX_OPERANDS of these for each lane. */
     const uint64_t *only_operands;
@@ -71,5 +70,3 @@ bool run_sweep_goes_on(CaseRun *run, uint64_t next);
 
 /* The judge for the run's contract and device. `lanes` decides what a predicate's true is. */
 void run_init_judge(const CaseRun *run, Judge *judge, const char *op, Dtype type, unsigned lanes);
-
-#include "suites/lib/legacy.h"

@@ -79,9 +79,10 @@ static void show_worst(CaseRun *run, Symptom symptom, const Worst *worst, Mismat
     mismatch_free(mismatch);
 }
 
-void run_judge_arrays(CaseRun *run, ErrorStats *stats, const Judge *judge,
-                      const void *const operands[], const void *results, size_t first, size_t end,
-                      const Memory *memory, const size_t *places)
+/* Judges the results from `first` to `end`, which `memory` holds in that order or at `places`. */
+static void judge_results(CaseRun *run, ErrorStats *stats, const Judge *judge,
+                          const void *const operands[], const void *results, size_t first,
+                          size_t end, const Memory *memory, const size_t *places)
 {
     /* Empty arrays may be NULL, to which nothing may be added. */
     if (first == end)
@@ -120,13 +121,13 @@ static void check_operator(CaseRun *run, const Oracle *oracle, const Results *re
     for (size_t i = 0; results->again && i < end; i++) {
         if (!results_unwritten(results, oracle, i))
             continue;
-        run_judge_arrays(run, oracle->stats, judge, oracle->operands, values.data, start, i,
-                         results->memory, NULL);
+        judge_results(run, oracle->stats, judge, oracle->operands, values.data, start, i,
+                      results->memory, NULL);
         report_unwritten(run, oracle, results, i);
         start = i + 1;
     }
-    run_judge_arrays(run, oracle->stats, judge, oracle->operands, values.data, start, end,
-                     results->memory, oracle->places);
+    judge_results(run, oracle->stats, judge, oracle->operands, values.data, start, end,
+                  results->memory, oracle->places);
     if (run->only_operands && !run->result.unwritten && !run->result.value)
         case_result_set_value(&run->result, judge, run->only_operands, array_get(&values, 0));
 }
