@@ -73,7 +73,8 @@ long_tests = \
 	tests/e2e/repro.bats \
 	tests/e2e/slurm.bats \
 	tests/fuzz/fuzz.bats \
-	tests/soundness/flat.bats
+	tests/soundness/flat.bats \
+	tests/soundness/threads.bats
 short_run = $(if $(filter yes,$(LONG)),,yes)
 BATS_FLAGS = $(if $(short_run),--filter-tags '!long')
 UNIT_THINNING ?= $(if $(short_run),8)

@@ -34,6 +34,7 @@ as_described() {
     as_described limits.yaml
 }
 
+# bats test_tags=long
 @test "a kernel sees the launch and the buffers that its case gives" {
     as_described launches.yaml
 }

@@ -242,6 +242,7 @@ forbids() {
     has out "$3"
 }
 
+# bats test_tags=long
 @test "eval forbids a wrong result of each kind" {
     forbids '(a) / (b)' '(a) % (b)' ' 1 +forbidden' --op div --dtype i32 --in 7,2
     forbids 'clamp(a, b, c)' 'max(a, b)' ' 200 +forbidden' --op clamp --dtype u8 --in 200,3,9

@@ -74,10 +74,12 @@ accepts_other_views() {
     assert_equal "$(of user.too_much_shared.i32 .reason)" "262144 bytes of work-group memory: the device has $2"
 }
 
+# bats test_tags=long
 @test "HIP takes other views of an argument and skips too much shared memory" {
     accepts_other_views on_hiprtc 65536 --target gfx906 -d gfx906
 }
 
+# bats test_tags=long
 @test "CUDA takes other views of an argument and skips too much shared memory" {
     accepts_other_views on_nvrtc 49152 --target sm_90 -d sm-90
 }

@@ -99,6 +99,7 @@ counts() {
     assert_equal "$(records case '[.checked + .undefined, .checked > 65536, .checked < 160000]')" '[4259840,true,true]'
 }
 
+# bats test_tags=long
 @test "a fast case is built fast and held to the looser table" {
     local sines=(-t '^math\.sin\.f32\.v1(\.fast)?$' --no-batch)
     with_faults FAULT_FROM='(sin(a))' FAULT_TO='(sin(a) + 0x1p-12f)'

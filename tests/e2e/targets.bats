@@ -53,6 +53,7 @@ tail_case=(-t '^jit\.launch\.u32\.tail$')
     assert_equal "$(records case .case)" ""
 }
 
+# bats test_tags=long
 @test "two compilers run side by side and only the newer has bf16" {
     needs_hiprtc
     needs_new_hiprtc
