@@ -6,6 +6,6 @@
 /* Returns false unless the expression is an integer or a condition whose value is known. */
 bool expr_constant(const Expr *expr, uint64_t *bits);
 
-/* Returns false only if control certainly does not run off the end of the statements. Loops that
- * may be endless and switches get the benefit of the doubt. */
+/* True if control can run off the end of the statements. A switch, and a loop whose condition
+ * always holds, are taken never to finish, even if they contain a `break`. */
 bool statements_may_finish(const Stmt *stmt);

@@ -91,8 +91,10 @@ Expr *resolve_length(KernelParser *parser, const Expr *array, Dtype dtype)
 }
 
 /* The type that an operation's operands share, or void. A number that is written with no suffix
- * adapts to the other operands, unless that would make it an integer. */
-static Type shared_operand_type(const Operation *op, Expr *const *operands, unsigned count)
+ * adapts to the other operands, unless that would make it an integer. In a case file it widens the
+ * narrow integers that it is compared with, so that min(x, 300) is x for every u8. */
+static Type shared_operand_type(const KernelParser *parser, const Operation *op,
+                                Expr *const *operands, unsigned count)
 {
     Type shared[2] = { VOID_TYPE, VOID_TYPE };
     for (unsigned i = 0; i < MIN(count, op->arity); i++) {
@@ -105,6 +107,9 @@ static Type shared_operand_type(const Operation *op, Expr *const *operands, unsi
         *type = type->kind == TYPE_VOID ? operand->type : type_common(*type, operand->type);
     }
     Type typed = shared[0], bare = shared[1];
+    if (parser->case_file && (op->flags & OPERATION_COMPARES) && type_is_integer(typed) &&
+        type_is_integer(bare))
+        return type_common(typed, bare);
     return typed.kind == TYPE_VOID || (type_is_float(bare) && type_is_integer(typed)) ? bare
                                                                                       : typed;
 }
@@ -136,7 +141,7 @@ static Expr *call_operation(KernelParser *parser, const char *word, Expr **opera
     if (parser->case_file && op->kind == OPERATION_IDENTITY)
         return build_error(builder, "'%s' is only for the built-in kernels", word);
 
-    Type shared = shared_operand_type(op, operands, count);
+    Type shared = shared_operand_type(parser, op, operands, count);
     if (!op->arity)
         dtype = DTYPE_U32;
     else if (!is_typed && parser->case_file)

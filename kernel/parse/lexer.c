@@ -11,8 +11,8 @@ static char *join_lines(const char *text)
 {
     GString *joined = g_string_new(NULL);
     for (unsigned removed = 0; *text; text++) {
-        if (text[0] == '\\' && text[1] == '\n') {
-            text++;
+        if (text[0] == '\\' && text[1 + (text[1] == '\r')] == '\n') {
+            text += 1 + (text[1] == '\r');
             removed++;
             continue;
         }
@@ -25,13 +25,13 @@ static char *join_lines(const char *text)
 
 static size_t number_length(const char *at)
 {
+    /* In 0xe+1, the e is a digit and starts no exponent. */
+    const char *exponent_letters = g_ascii_tolower(at[1]) == 'x' ? "pP" : "eE";
     size_t length = 1;
     while (is_name_character(at[length]) || at[length] == '.' ||
-           ((at[length] == '+' || at[length] == '-') && strchr("eEpP", at[length - 1])))
+           ((at[length] == '+' || at[length] == '-') && strchr(exponent_letters, at[length - 1])))
         length++;
-    /* In 0xe+1, the e is a digit. */
-    size_t digits = g_ascii_tolower(at[1]) == 'x' ? strcspn(at, "pP+-") : length;
-    return digits < length && g_ascii_tolower(at[digits]) != 'p' ? digits : length;
+    return length;
 }
 
 static size_t symbol_length(const char *at)
@@ -64,7 +64,7 @@ static size_t scan(const char *at, Token *token)
 
 void lex(const char *text, unsigned line, GStringChunk *strings, GArray *tokens)
 {
-    g_autofree char *joined = strstr(text, "\\\n") ? join_lines(text) : NULL;
+    g_autofree char *joined = strchr(text, '\\') ? join_lines(text) : NULL;
     Token token = { .starts_line = true };
     for (const char *at = joined ? joined : text; *at && tokens->len <= MAX_TOKENS;) {
         token.line = line;

@@ -141,8 +141,7 @@ struct Contract {
     /* Adds the relaxations that follow from the type and from the device's traits. */
     void (*adapt)(AccuracyRule *rule);
     const InheritedRow *inherited_limits; /* optional; they only make sweeps faster */
-    /* For fast-math builds and the native_ functions; optional. It needs none of the fields below.
-     */
+    /* For fast-math builds and the native_ functions; optional. It omits the fields below. */
     const Contract *fast;
 
     const ConversionRow *conversions;

@@ -12,7 +12,8 @@ static const char library_clause[] =
     "CUDA Programming Guide, Mathematical Functions (not normative)";
 static const char ieee_clause[] = "CUDA Programming Guide, Floating-Point Standard (IEEE 754)";
 
-/* Between these ends lgamma has zeros, and the guide says only that the error is larger. */
+/* Between these ends lgamma has zeros, and the guide says only that the error is larger. The
+ * portable contract has no bound for lgamma, so a value past these figures only deviates. */
 static Bound lgamma_bound(Dtype type, const double *x)
 {
     if (type == DTYPE_F64)

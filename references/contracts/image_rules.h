@@ -8,7 +8,7 @@ typedef struct {
     const ImageRules *rules;
     Dtype channel; /* f32, f16, or u8 for a normalised byte */
     bool writes;
-    bool normalized; /* the coordinates are */
+    bool normalized; /* the coordinates are normalised */
 } ImageAccess;
 
 Dtype image_result_type(const ImageAccess *access);

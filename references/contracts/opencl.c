@@ -44,7 +44,8 @@ static const BoundRow full_rules[] = {
       ROUNDED, ROUNDED, ROUNDED },
     /* Either value that FP_ILOGB0 or FP_ILOGBNAN may have is allowed. */
     { OPS(OP_ILOGB), ROUNDED, ROUNDED, ROUNDED, RELAX_EITHER_EXTREME },
-    /* C99 says which zero nextafter(0, -0) is, but not in the annex that OpenCL C adopts. */
+    /* A device that flushes may step from zero to the smallest normal value. C99 says which zero
+     * nextafter(0, -0) is, but not in the annex that OpenCL C adopts. */
     { OPS(OP_NEXTAFTER), ROUNDED, ROUNDED, ROUNDED, RELAX_SKIPS_SUBNORMALS | RELAX_EITHER_EQUAL },
     { OPS(OP_REMQUO_QUO), ROUNDED, ROUNDED, ROUNDED, RELAX_SEVEN_BITS },
     /* In f32, mad is either fused or two rounded steps. */
@@ -64,6 +65,7 @@ static const BoundRow full_rules[] = {
     { OPS(OP_RSQRT), ULP(1), ULP(2), ULP(2), RELAX_UNSIGNED_POLE },
     { OPS(OP_SIN, OP_COS, OP_ACOS, OP_ASIN, OP_ACOSH, OP_ASINH, OP_COSH, OP_SINH), ULP(2), ULP(4),
       ULP(4) },
+    /* The two results of sincos have separate bounds: any allowed sine goes with any cosine. */
     { OPS(OP_SINCOS, OP_SINCOS_COS, OP_SINPI, OP_COSPI, OP_HYPOT), ULP(2), ULP(4), ULP(4) },
     { OPS(OP_CBRT, OP_LOG1P), ULP(2), ULP(2), ULP(2) },
     { OPS(OP_TAN), ULP(2.5), ULP(5), ULP(5) },

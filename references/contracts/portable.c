@@ -1,6 +1,6 @@
 /* The portable contract is what a compiler's author would like to rely on everywhere: the bounds of
  * OpenCL's full profile, with IEEE 754's special values and no flushing. A result deviates if this
- * contract would forbid it. */
+ * contract would forbid it. It has no looser form for fast-math builds. */
 #include "references/contracts/tables.h"
 
 /* IEEE 754 has a minimum that passes NaN on and one that passes over it. */

@@ -86,6 +86,28 @@ START_TEST(expressions_get_their_types)
 }
 END_TEST
 
+/* The case's type is u8. */
+static const struct {
+    const char *body;
+    uint64_t value;
+} narrow_calls[] = {
+    { "min(u8(200), 300);", 200 },
+    { "max(u8(200), -1);", 200 },
+    { "clamp(i8(5), -200, 200);", 5 },
+    { "add_sat(u8(200), 100);", 255 },
+};
+
+START_TEST(a_case_file_compares_with_the_whole_of_a_number)
+{
+    g_autoptr(Kernel) kernel = kernel_new(NULL, 1, "k");
+    ck_assert(
+        kernel_parse_body(kernel, narrow_calls[_i].body, NULL, &(CaseFileHooks){ DTYPE_U8 }, NULL));
+    uint64_t value;
+    ck_assert(expr_constant(last_statement(kernel)->expr, &value));
+    ck_assert_uint_eq(value, narrow_calls[_i].value);
+}
+END_TEST
+
 /* Each ends with a constant expression, which shows how it was expanded and grouped. */
 static const struct {
     const char *body;
@@ -109,6 +131,7 @@ static const struct {
     { "#if 0\n it's\n#if 1\n#else\n#endif\n#elif defined(GID) && !defined B\n1;\n#else\n2;\n#endif",
       1 },
     { "#if UNSET || 1 << 40 == 0 || GROUP_SIZE != 64\n1;\n#else\n2;\n#endif", 2 },
+    { "#define A 1 \\\r\n + 2\r\nA + __LINE__;", 7 },
     { "#ifndef A\n#define A 6\n#endif\nA;", 6 },
 };
 
@@ -330,6 +353,8 @@ Suite *unit_kernel_language(void)
 {
     TCase *tests = tcase_create("kernel_language");
     tcase_add_loop_test(tests, expressions_get_their_types, 0, G_N_ELEMENTS(typed));
+    tcase_add_loop_test(tests, a_case_file_compares_with_the_whole_of_a_number, 0,
+                        G_N_ELEMENTS(narrow_calls));
     tcase_add_loop_test(tests, macros_and_operators_work_as_in_c, 0, G_N_ELEMENTS(constants));
     tcase_add_loop_test(tests, mistakes_are_named_with_their_line, 0, G_N_ELEMENTS(mistakes));
     tcase_add_loop_test(tests, excess_is_an_error_and_no_crash, 0, G_N_ELEMENTS(excesses));
