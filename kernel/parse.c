@@ -31,15 +31,15 @@ static void expect_end(KernelParser *parser)
         build_error(&parser->builder, "'%.80s' is out of place", parser_take(parser)->text);
 }
 
-static bool directive_holds(GArray *tokens, void *data)
+static uint64_t evaluate_in_directive(GArray *tokens, const char *what, void *data)
 {
     KernelParser *parser = data;
     start_reading(parser, tokens);
     parser->in_directive = true;
-    bool holds = parse_constant(parser, BOOL_TYPE, "the condition of an #if");
+    uint64_t value = parse_constant(parser, type_scalar(DTYPE_U64), what);
     parser->in_directive = false;
     expect_end(parser);
-    return holds;
+    return value;
 }
 
 /* All that lives only while one text is parsed. */
@@ -80,7 +80,7 @@ static void job_start(ParseJob *job, const Kernel *kernel, Tree *tree, SourceLoc
 
 static void job_read(ParseJob *job, const char *text)
 {
-    const PreprocessorHooks hooks = { is_predefined, directive_holds, &job->parser };
+    const PreprocessorHooks hooks = { is_predefined, evaluate_in_directive, &job->parser };
     preprocess(&job->macros, &hooks, text, job->tokens);
     start_reading(&job->parser, job->tokens);
 }

@@ -80,7 +80,7 @@ static bool evaluate_if(const Preprocessor *pp, const Token *tokens, unsigned co
     macros_expand(pp->table, (Token *)answered->data, answered->len, expanded);
     for (unsigned i = 0; i < expanded->len; i++)
         refuse_compiler_macro(pp, token_at(expanded, i));
-    return pp->hooks->holds(expanded, pp->hooks->data);
+    return pp->hooks->evaluate(expanded, "the condition of an #if", pp->hooks->data);
 }
 
 /* Returns false if the directive is not one of the #if family. */
@@ -112,10 +112,28 @@ static bool run_conditional(Preprocessor *pp, const Token *name, unsigned count)
     return true;
 }
 
+/* The device's compiler knows neither GROUP_SIZE nor COUNT(x), so it is given their values. */
+static void replace_sizes(const Preprocessor *pp, GArray *tokens)
+{
+    for (unsigned i = 0; i < tokens->len; i++) {
+        Token *token = token_at(tokens, i);
+        bool is_count = token_is(token, "COUNT") && i + 3 < tokens->len && token_is(token + 1, "(");
+        if (!is_count && !token_is(token, "GROUP_SIZE"))
+            continue;
+        g_autoptr(GArray) size = g_array_append_vals(token_list_new(), token, is_count ? 4 : 1);
+        g_autofree char *digits = g_strdup_printf(
+            "%" G_GUINT64_FORMAT, pp->hooks->evaluate(size, token->text, pp->hooks->data));
+        token->text = g_string_chunk_insert(pp->table->strings, digits);
+        if (is_count)
+            g_array_remove_range(tokens, i + 1, 3);
+    }
+}
+
 static void keep_pragma(Preprocessor *pp, const Token *name, unsigned count)
 {
     g_autoptr(GArray) expanded = token_list_new();
     macros_expand(pp->table, name + 1, count, expanded);
+    replace_sizes(pp, expanded);
     g_autofree char *text = tokens_spell((Token *)expanded->data, expanded->len);
     Token pragma = { g_string_chunk_insert(pp->table->strings, text), name->line, TOKEN_PRAGMA };
     g_array_append_val(pp->output, pragma);

@@ -6,8 +6,9 @@
 /* The preprocessor asks the parser about what the language itself defines. */
 typedef struct {
     bool (*is_predefined)(const char *name, void *data);
-    /* Evaluates the condition of an #if, whose macros are expanded. It may change the list. */
-    bool (*holds)(GArray *tokens, void *data);
+    /* Evaluates a constant whose macros are expanded. It may change the list. `what` names the
+     * constant in the message if the tokens are not one. */
+    uint64_t (*evaluate)(GArray *tokens, const char *what, void *data);
     void *data;
 } PreprocessorHooks;
 

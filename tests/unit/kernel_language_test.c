@@ -343,6 +343,16 @@ START_TEST(a_walk_can_remove_statements_from_a_copy)
 }
 END_TEST
 
+START_TEST(a_pragma_gets_the_values_of_sizes)
+{
+    g_autoptr(Kernel) kernel = kernel_new(NULL, 64, "k");
+    kernel_add_param(kernel, (Param){ PARAM_SHARED, "tile", DTYPE_U32, .count = 8 });
+    ck_assert(
+        kernel_parse_body(kernel, "#pragma unroll GROUP_SIZE / COUNT(tile)", NULL, NULL, NULL));
+    ck_assert_str_eq(kernel->tree->body->text, "unroll 64 / 8");
+}
+END_TEST
+
 START_TEST(every_builtin_kernel_parses)
 {
     ck_assert_uint_gt(parse_builtin_kernels(), 20000);
@@ -362,6 +372,7 @@ Suite *unit_kernel_language(void)
     tcase_add_loop_test(tests, only_the_code_that_is_kept_has_needs, 0, 2);
     tcase_add_test(tests, a_template_gets_just_its_arguments);
     tcase_add_test(tests, a_walk_can_remove_statements_from_a_copy);
+    tcase_add_test(tests, a_pragma_gets_the_values_of_sizes);
     tcase_add_test(tests, every_builtin_kernel_parses);
     Suite *suite = suite_create("kernel_language");
     suite_add_tcase(suite, tests);
