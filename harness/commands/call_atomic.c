@@ -4,13 +4,21 @@
 
 static void add_names(GPtrArray *names)
 {
-    for (UpdateOp op = 0; op < UPDATE_COUNT; op++)
-        g_ptr_array_add(names, g_strdup(update_names[op]));
+    for (OperationId op = 0; op < OPERATION_COUNT; op++) {
+        if (operations[op].kind == OPERATION_ATOMIC)
+            g_ptr_array_add(names, g_strdup(update_name(op)));
+    }
+}
+
+static OperationId operation_of(const Call *call)
+{
+    g_autofree char *name = g_strconcat("atomic_", call->name, NULL);
+    return operation_id(operation_find(name));
 }
 
 static unsigned types_of(const Call *call)
 {
-    UpdateOp op = call->index;
+    OperationId op = operation_of(call);
     unsigned types = 0;
     for (Dtype type = 0; type < DTYPE_COUNT; type++) {
         if (atomic_has_update(&(Update){ op, type }) ||
@@ -27,7 +35,7 @@ static bool read_call(Call *call, GError **error)
     Update updates[G_N_ELEMENTS(forms)];
     const char *names[G_N_ELEMENTS(forms) + 1] = { 0 };
     for (unsigned i = 0, count = 0; i < G_N_ELEMENTS(forms); i++) {
-        updates[count] = (Update){ call->index, call->type, i % 2, i / 2 };
+        updates[count] = (Update){ operation_of(call), call->type, i % 2, i / 2 };
         if (atomic_has_update(&updates[count]))
             names[count++] = forms[i];
     }

@@ -3,26 +3,17 @@
 #include "base/order.h"
 #include "references/judge/explain_exact.h"
 
-const char *const update_names[UPDATE_COUNT] = {
-    "add", "min", "max", "and", "or", "xor", "xchg", "cmpxchg",
-};
-
-/* Each update on a cell in a buffer. In work-group memory it computes the same. */
-static const OperationId update_ids[UPDATE_COUNT] = {
-    OP_ATOMIC_ADD, OP_ATOMIC_MIN, OP_ATOMIC_MAX,  OP_ATOMIC_AND,
-    OP_ATOMIC_OR,  OP_ATOMIC_XOR, OP_ATOMIC_XCHG, OP_ATOMIC_CMPXCHG,
-};
-
 uint64_t atomic_result(const Update *update, uint64_t old, uint64_t operand, uint64_t wanted)
 {
     /* Unlike fmin and fmax, these keep the cell's value where the two are equal or unordered. */
-    if (update->op == UPDATE_MIN)
+    if (update->op == OP_ATOMIC_MIN)
         return value_is_less(update->type, operand, old) ? operand : old;
-    if (update->op == UPDATE_MAX)
+    if (update->op == OP_ATOMIC_MAX)
         return value_is_less(update->type, old, operand) ? operand : old;
-    const uint64_t operands[] = { old, update->op == UPDATE_CMPXCHG ? wanted : operand, operand };
+    const uint64_t operands[] = { old, update->op == OP_ATOMIC_CMPXCHG ? wanted : operand,
+                                  operand };
     uint64_t result = 0;
-    operation_evaluate(&operations[update_ids[update->op]], update->type, operands, &result);
+    operation_evaluate(&operations[update->op], update->type, operands, &result);
     return result;
 }
 
@@ -32,7 +23,7 @@ FloatTraits atomic_traits(const Contract *contract, const Update *update, FloatT
 {
     if (update->via_cas)
         return device;
-    if (update->op == UPDATE_ADD && contract->atomic_add_follows_traits)
+    if (update->op == OP_ATOMIC_ADD && contract->atomic_add_follows_traits)
         return (FloatTraits){ device.keeps_subnormals, false, device.rounding };
     return contract->most_lenient(update->type);
 }
@@ -40,12 +31,12 @@ FloatTraits atomic_traits(const Contract *contract, const Update *update, FloatT
 void atomic_init_judge(Judge *judge, const Contract *contract, const Update *update,
                        FloatTraits device)
 {
-    const Operation *op = update->op == UPDATE_XCHG ? &operations[OP_COPY]
-                                                    : operations[update_ids[update->op]].combines;
+    const Operation *op =
+        update->op == OP_ATOMIC_XCHG ? &operations[OP_COPY] : operations[update->op].combines;
     judge_init(judge, contract, op, update->type, atomic_traits(contract, update, device), 1);
     /* CUDA's atomic sum flushes subnormals regardless of the compiler's flags, and only Vulkan
      * promises more. */
-    if (update->op == UPDATE_ADD && update->type == DTYPE_F32 && !update->local &&
+    if (update->op == OP_ATOMIC_ADD && update->type == DTYPE_F32 && !update->local &&
         !update->via_cas && !contract->atomic_add_follows_traits)
         judge->own.relaxations |= RELAX_MAY_FLUSH;
 }
@@ -54,7 +45,7 @@ Explanation explain_atomic(const Contract *contract, const Update *update, Float
                            const uint64_t *operands, uint64_t stored)
 {
     unsigned arity = atomic_arity(update);
-    g_autofree char *name = g_strconcat("atomic.", update_names[update->op], NULL);
+    g_autofree char *name = g_strconcat("atomic.", update_name(update->op), NULL);
     char *call = explain_call(name, update->type, operands, arity);
     uint64_t operand = operands[arity - 1];
     if (!dtype_is_float(update->type)) {
@@ -64,7 +55,7 @@ Explanation explain_atomic(const Contract *contract, const Update *update, Float
 
     Judge judge;
     atomic_init_judge(&judge, contract, update, device);
-    const uint64_t used[MAX_OPERANDS] = { update->op == UPDATE_XCHG ? operand : operands[0],
+    const uint64_t used[MAX_OPERANDS] = { update->op == OP_ATOMIC_XCHG ? operand : operands[0],
                                           operand };
     Explanation explanation = explain(&judge, used, stored);
     g_free(explanation.call);

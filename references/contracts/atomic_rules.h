@@ -3,26 +3,24 @@
 
 #include "references/judge/explain.h"
 
-typedef enum {
-    UPDATE_ADD,
-    UPDATE_MIN,
-    UPDATE_MAX,
-    UPDATE_AND,
-    UPDATE_OR,
-    UPDATE_XOR,
-    UPDATE_XCHG, /* from here on, the order of the threads decides the final value */
-    UPDATE_CMPXCHG,
-    UPDATE_COUNT
-} UpdateOp;
-
-extern const char *const update_names[UPDATE_COUNT];
-
 typedef struct {
-    UpdateOp op;
+    OperationId op; /* of the kind OPERATION_ATOMIC, even if the cell is local */
     Dtype type;
     bool local;
     bool via_cas; /* a retry loop on the 32- or 64-bit word that holds the cell */
 } Update;
+
+/* The name without its prefix, such as "add". */
+static inline const char *update_name(OperationId op)
+{
+    return operations[op].name + strlen("atomic_");
+}
+
+/* True for xchg and cmpxchg, where the order of the threads decides the final value. */
+static inline bool update_depends_on_order(const Update *update)
+{
+    return !operations[update->op].combines;
+}
 
 /* The next value of a cell. Only cmpxchg reads `wanted`. A float sum is exact only if it needs no
  * rounding. */
@@ -40,7 +38,7 @@ void atomic_init_judge(Judge *judge, const Contract *contract, const Update *upd
  * operand. This is how many there are. */
 static inline unsigned atomic_arity(const Update *update)
 {
-    return update->op == UPDATE_CMPXCHG ? 3 : 2;
+    return update->op == OP_ATOMIC_CMPXCHG ? 3 : 2;
 }
 
 /* Judges the value that the cell holds afterwards. */

@@ -21,15 +21,15 @@ enum {
 };
 
 /* For each update, the types of the API's own form and those of the retry loop. */
-static const unsigned types[UPDATE_COUNT][2] = {
-    [UPDATE_ADD] = { WIDE | FLOATS, NARROW | FLOATS | TYPES_F16 },
-    [UPDATE_MIN] = { WIDE, NARROW | FLOATS | TYPES_F16 },
-    [UPDATE_MAX] = { WIDE, NARROW | FLOATS | TYPES_F16 },
-    [UPDATE_AND] = { WIDE, NARROW },
-    [UPDATE_OR] = { WIDE, NARROW },
-    [UPDATE_XOR] = { WIDE, NARROW },
-    [UPDATE_XCHG] = { WIDE | FLOATS, NARROW | TYPES_F16 },
-    [UPDATE_CMPXCHG] = { WIDE, NARROW },
+static const unsigned types[OPERATION_COUNT][2] = {
+    [OP_ATOMIC_ADD] = { WIDE | FLOATS, NARROW | FLOATS | TYPES_F16 },
+    [OP_ATOMIC_MIN] = { WIDE, NARROW | FLOATS | TYPES_F16 },
+    [OP_ATOMIC_MAX] = { WIDE, NARROW | FLOATS | TYPES_F16 },
+    [OP_ATOMIC_AND] = { WIDE, NARROW },
+    [OP_ATOMIC_OR] = { WIDE, NARROW },
+    [OP_ATOMIC_XOR] = { WIDE, NARROW },
+    [OP_ATOMIC_XCHG] = { WIDE | FLOATS, NARROW | TYPES_F16 },
+    [OP_ATOMIC_CMPXCHG] = { WIDE, NARROW },
 };
 
 bool atomic_has_update(const Update *update)
@@ -43,11 +43,11 @@ static void list_update(CaseList *list, Update update)
     bool is_quick = !update.via_cas || !update.local || dtype_in(update.type, QUICK_LOCAL_LOOPS);
     if (!atomic_has_update(&update) || (list->depth == DEPTH_QUICK && !is_quick))
         return;
-    bool is_float_sum = update.op == UPDATE_ADD && dtype_is_float(update.type);
+    bool is_float_sum = update.op == OP_ATOMIC_ADD && dtype_is_float(update.type);
     for (AtomicInputs inputs = 0; inputs < (is_float_sum ? INPUTS_COUNT : 1); inputs++) {
         AtomicCase spec = { update, inputs };
         case_list_add(list, &spec, sizeof spec, update.via_cas ? "viacas" : "native",
-                      "%s.%s.%s%s%s", update_names[update.op], dtypes[update.type].name,
+                      "%s.%s.%s%s%s", update_name(update.op), dtypes[update.type].name,
                       update.local ? "local" : "global", suffixes[inputs],
                       update.via_cas ? ".viacas" : "");
     }
@@ -55,7 +55,7 @@ static void list_update(CaseList *list, Update update)
 
 static void list_cases(CaseList *list)
 {
-    for (UpdateOp op = 0; op < UPDATE_COUNT; op++) {
+    for (OperationId op = 0; op < OPERATION_COUNT; op++) {
         for (Dtype type = 0; type < DTYPE_COUNT; type++) {
             for (int local = 0; local < 2; local++) {
                 list_update(list, (Update){ op, type, local, false });

@@ -33,18 +33,18 @@ static bool is_like_exact(uint64_t bits, const void *context)
 /* Writes history_check as C source, for a reproducer. */
 static const char *history_source(CaseRun *run, const AtomicRound *round, size_t cell)
 {
-    static const char *const results[UPDATE_COUNT] = {
-        "old + operand",
-        "operand < old ? operand : old",
-        "old < operand ? operand : old",
-        "old & operand",
-        "old | operand",
-        "old ^ operand",
-        "operand",
-        "old == wanted ? operand : old",
+    static const char *const results[OPERATION_COUNT] = {
+        [OP_ATOMIC_ADD] = "old + operand",
+        [OP_ATOMIC_MIN] = "operand < old ? operand : old",
+        [OP_ATOMIC_MAX] = "old < operand ? operand : old",
+        [OP_ATOMIC_AND] = "old & operand",
+        [OP_ATOMIC_OR] = "old | operand",
+        [OP_ATOMIC_XOR] = "old ^ operand",
+        [OP_ATOMIC_XCHG] = "operand",
+        [OP_ATOMIC_CMPXCHG] = "old == wanted ? operand : old",
     };
     const Update *update = round->update;
-    bool wraps = update->op == UPDATE_ADD && !dtype_is_float(update->type);
+    bool wraps = update->op == OP_ATOMIC_ADD && !dtype_is_float(update->type);
     size_t per_group = (size_t)UPDATE_GROUP * update_cells_per_word(update);
     size_t first = update->local ? cell / per_group * UPDATE_GROUP : 0;
     return run_text(run,
@@ -63,7 +63,7 @@ static void report(CaseRun *run, const AtomicRound *round, size_t threads, const
     g_autofree char *initial =
         value_format_decimal(wrong->site.type, array_get(round->initial, cell));
     run_forbid(run, wrong, "cell %zu, from %s, after %s by %zu threads%s%s", cell, initial,
-               update_names[round->update->op], threads,
+               update_name(round->update->op), threads,
                round->uniform ? " at a uniform address" : "",
                round->discards ? " that ignore the result" : "");
 }
@@ -118,7 +118,7 @@ static void check_cell(CaseRun *run, const AtomicRound *round, size_t cell, cons
 
     WrongValue wrong = { { round->cells->memory, type, cell, .got = final, .exact = exact } };
     bool is_exact = count ? is_like_exact(final, &wrong.site) : final == exact;
-    bool depends_on_order = count && update->op >= UPDATE_XCHG;
+    bool depends_on_order = count && update_depends_on_order(update);
     if (!is_exact && !depends_on_order) {
         wrong.site.accepts = count ? is_like_exact : NULL;
         wrong.site.context = &wrong.site;

@@ -45,9 +45,9 @@ static uint64_t value_of_rank(Dtype type, uint64_t rank)
 static uint64_t draw_value(const Contention *contention)
 {
     const Update *update = contention->update;
-    if (update->op == UPDATE_CMPXCHG)
+    if (update->op == OP_ATOMIC_CMPXCHG)
         return contention->pool[random_below(contention->random, POOL)];
-    if (update->op == UPDATE_ADD && dtype_is_float(update->type))
+    if (update->op == OP_ATOMIC_ADD && dtype_is_float(update->type))
         return draw_addend(contention);
     return value_of_rank(update->type, random_bits(contention->random));
 }
@@ -64,15 +64,15 @@ static uint64_t draw_operand(const Contention *contention, size_t thread, uint64
     uint64_t step = UINT64_MAX / (peers + 8);
     uint64_t rising = step * (thread % peers) + random_below(random, step * 8);
     switch (update->op) {
-    case UPDATE_MIN:
-    case UPDATE_MAX:
+    case OP_ATOMIC_MIN:
+    case OP_ATOMIC_MAX:
         /* A value that shares the cell's high half shows whether the low half is compared too. */
         if (!dtype_is_float(type) && random_below(random, 4) == 0)
             return initial ^ (random_bits(random) >> (64 - dtype_width(type) / 2));
-        return value_of_rank(type, update->op == UPDATE_MAX ? rising : ~rising);
-    case UPDATE_AND:
+        return value_of_rank(type, update->op == OP_ATOMIC_MAX ? rising : ~rising);
+    case OP_ATOMIC_AND:
         return ~bit & dtype_mask(type);
-    case UPDATE_OR:
+    case OP_ATOMIC_OR:
         return bit;
     default:
         return draw_value(contention);
@@ -129,7 +129,7 @@ void contention_run(const Update *update, bool with_nan, CaseRun *run)
         contention.pool[i] = (base ^ differences[i]) & dtype_mask(update->type);
 
     for (size_t i = 0; i < G_N_ELEMENTS(rounds); i++) {
-        if (rounds[i].discards && (update->via_cas || update->op >= UPDATE_XCHG))
+        if (rounds[i].discards && (update->via_cas || update_depends_on_order(update)))
             continue;
         Shape groups = run_narrow_shape(run, shape_flat(count_threads(update) / UPDATE_GROUP));
         contention.threads = shape_count(&groups) * UPDATE_GROUP;

@@ -7,34 +7,26 @@ static const char source[] = {
 };
 static const KernelFile file = { "suites/atomic/update.kernel", source };
 
-/* In work-group memory, a call of one of these becomes its local form. */
-static const OperationId atomics[UPDATE_COUNT] = {
-    [UPDATE_ADD] = OP_ATOMIC_ADD,   [UPDATE_MIN] = OP_ATOMIC_MIN,
-    [UPDATE_MAX] = OP_ATOMIC_MAX,   [UPDATE_AND] = OP_ATOMIC_AND,
-    [UPDATE_OR] = OP_ATOMIC_OR,     [UPDATE_XOR] = OP_ATOMIC_XOR,
-    [UPDATE_XCHG] = OP_ATOMIC_XCHG, [UPDATE_CMPXCHG] = OP_ATOMIC_CMPXCHG,
-};
-
 static Kernel *native_kernel(const Update *update)
 {
     return kernel_instantiate(
         &file, "native", UPDATE_GROUP,
-        TEMPLATE_ARGS(arg_operation("ATOMIC", atomics[update->op], update->type, 1),
+        TEMPLATE_ARGS(arg_operation("ATOMIC", update->op, update->type, 1),
                       arg_type("T", update->type), arg_truth("LOCAL", update->local),
-                      arg_truth("COMPARES", update->op == UPDATE_CMPXCHG)));
+                      arg_truth("COMPARES", update->op == OP_ATOMIC_CMPXCHG)));
 }
 
 static Kernel *retry_kernel(const Update *update)
 {
     Dtype type = update->type;
-    const Operation *combines = operations[atomics[update->op]].combines;
+    const Operation *combines = operations[update->op].combines;
     return kernel_instantiate(
         &file, "retry_loop", UPDATE_GROUP,
         TEMPLATE_ARGS(
             arg_if(combines,
                    arg_operation("COMBINE", combines ? operation_id(combines) : OP_COPY, type, 1)),
             arg_type("T", type), arg_truth("LOCAL", update->local),
-            arg_truth("COMPARES", update->op == UPDATE_CMPXCHG),
+            arg_truth("COMPARES", update->op == OP_ATOMIC_CMPXCHG),
             arg_type("W", update_word_type(update)),
             arg_type("U", dtype_integer(dtype_bytes(type), false)),
             arg_integer("PER_WORD", update_cells_per_word(update)),
