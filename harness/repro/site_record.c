@@ -9,11 +9,11 @@ typedef struct {
     const MismatchSite *site;
     uint64_t operands[MAX_OPERANDS];
     bool may_deviate;
-} Question;
+} AllowedTest;
 
 static bool is_accepted(uint64_t bits, const void *context)
 {
-    const Question *question = context;
+    const AllowedTest *question = context;
     const MismatchSite *site = question->site;
     if (site->accepts)
         return site->accepts(bits, site->context);
@@ -58,7 +58,7 @@ static int modulus_of(const Judge *judge)
     return terms & RELAX_SEVEN_BITS ? 128 : terms & RELAX_THREE_BITS ? 8 : 0;
 }
 
-static void grow_from_landmarks(ValueSet *set, const Question *question)
+static void grow_from_landmarks(ValueSet *set, const AllowedTest *question)
 {
     const Judge *judge = question->site->judge;
     double x[MAX_OPERANDS] = { 0 };
@@ -76,7 +76,7 @@ static void grow_from_landmarks(ValueSet *set, const Question *question)
 static ValueSet find_allowed(Symptom symptom, const MismatchSite *site)
 {
     Dtype type = site->type;
-    Question question = { site, .may_deviate = symptom != SYMPTOM_DEVIATING };
+    AllowedTest question = { site, .may_deviate = symptom != SYMPTOM_DEVIATING };
     ValueSet set = value_set_new(type);
     if (site->judge) {
         operands_at(site->judge, site->operands, site->index, question.operands);

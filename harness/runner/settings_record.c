@@ -31,7 +31,7 @@ static void set_options(RunOptions *options, const Settings *settings)
     add_words(options->cases, settings->case_paths);
     if (settings->contract)
         field_set(&options->contract, settings->contract->name);
-    InputRange range = { true, settings->range.first, settings->range.last };
+    RecordedRange range = { true, settings->range.first, settings->range.last };
     if (range.first || range.last != UINT32_MAX)
         field_take(&options->range, range_text(range));
     options->no_batch = !settings->batch;

@@ -188,8 +188,8 @@ static void finish(Task *task, CaseRecord *last)
     CaseRecord *record = g_steal_pointer(&task->swept);
     SweepRange part = task->selected.part, whole = task->selected.whole;
     if (task->selected.sweeps && (part.first != whole.first || part.last != whole.last)) {
-        record->part = (InputRange){ true, part.first, part.last };
-        record->whole = (InputRange){ true, whole.first, whole.last };
+        record->part = (RecordedRange){ true, part.first, part.last };
+        record->whole = (RecordedRange){ true, whole.first, whole.last };
     }
     recorder_case(task->recorder, task->device, task->test, record);
     task_free(task);

@@ -59,8 +59,8 @@ typedef struct {
     MismatchRecord *largest;      /* or NULL */
     BinadeErrors *binades;        /* or NULL */
     GPtrArray *worst, *deviating; /* of MismatchRecord */
-    InputRange range;             /* that a sweep covered */
-    InputRange part, whole;       /* set only if this shard had just a part of the sweep */
+    RecordedRange range;          /* that a sweep covered */
+    RecordedRange part, whole;    /* set only if this shard had just a part of the sweep */
 
     GPtrArray *attempts; /* of a flake: a short CaseRecord for each of the other attempts */
     bool only_in_batch, flaky_range;

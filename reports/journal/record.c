@@ -6,18 +6,18 @@
 /* Every empty text field points here, which saves most of a record's allocations. */
 static const char no_text[] = "";
 
-InputRange range_parse(const char *text)
+RecordedRange range_parse(const char *text)
 {
     char *end;
-    InputRange range = { .first = g_ascii_strtoull(text, &end, 16) };
+    RecordedRange range = { .first = g_ascii_strtoull(text, &end, 16) };
     if (end == text || *end != ':')
-        return (InputRange){ false };
+        return (RecordedRange){ false };
     range.last = g_ascii_strtoull(end + 1, &end, 16);
     range.is_set = !*end;
     return range;
 }
 
-char *range_text(InputRange range)
+char *range_text(RecordedRange range)
 {
     return g_strdup_printf("0x%" PRIx64 ":0x%" PRIx64, range.first, range.last);
 }
@@ -81,7 +81,7 @@ static bool is_default(const Record *record, const RecordField *field)
     case FIELD_WORD:
         return MEMBER(unsigned) == (unsigned)field->fallback;
     case FIELD_RANGE:
-        return !MEMBER(InputRange).is_set;
+        return !MEMBER(RecordedRange).is_set;
     case FIELD_LIST:
         return !MEMBER(GPtrArray *)->len;
     default:
@@ -132,8 +132,8 @@ static bool read_field(Record *record, const RecordField *field, json_t *value)
     case FIELD_WORD:
         return read_word(&MEMBER(unsigned), field, json_string_value(value));
     case FIELD_RANGE:
-        MEMBER(InputRange) = range_parse(json_is_string(value) ? json_string_value(value) : "");
-        return MEMBER(InputRange).is_set;
+        MEMBER(RecordedRange) = range_parse(json_is_string(value) ? json_string_value(value) : "");
+        return MEMBER(RecordedRange).is_set;
     case FIELD_JSON:
         MEMBER(json_t *) = json_incref(value);
         return true;
@@ -165,7 +165,7 @@ static json_t *write_field(const Record *record, const RecordField *field)
     case FIELD_WORD:
         return json_string(field->words[MEMBER(unsigned)]);
     case FIELD_RANGE: {
-        g_autofree char *text = range_text(MEMBER(InputRange));
+        g_autofree char *text = range_text(MEMBER(RecordedRange));
         return json_string(text);
     }
     case FIELD_JSON:

@@ -22,11 +22,11 @@ typedef struct {
 typedef struct {
     bool is_set;
     uint64_t first, last;
-} InputRange;
+} RecordedRange;
 
 /* Reads "0xFIRST:0xLAST". Any other text gives a range that is not set. */
-InputRange range_parse(const char *text);
-char *range_text(InputRange range);
+RecordedRange range_parse(const char *text);
+char *range_text(RecordedRange range);
 
 typedef enum {
     FIELD_TEXT,
@@ -58,7 +58,7 @@ typedef struct {
     key,                                                                                           \
         _Generic(((Struct *)0)->member, const char *: FIELD_TEXT, bool: FIELD_FLAG,                \
                  int64_t: FIELD_INTEGER, double: FIELD_REAL, unsigned: FIELD_WORD,                 \
-                 InputRange: FIELD_RANGE, json_t *: FIELD_JSON, GPtrArray *: FIELD_LIST,           \
+                 RecordedRange: FIELD_RANGE, json_t *: FIELD_JSON, GPtrArray *: FIELD_LIST,           \
                  default: FIELD_RECORD),                                                           \
         offsetof(Struct, member)
 #define FIELD(Struct, member) FIELD_AS(Struct, member, #member)

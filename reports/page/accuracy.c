@@ -13,9 +13,9 @@ static bool is_emulated(const ResultMatrix *matrix, unsigned row)
     return false;
 }
 
-static AccuracyRow *accuracy_new(const ResultMatrix *matrix, unsigned row, bool emulated)
+static FunctionAccuracy *accuracy_new(const ResultMatrix *matrix, unsigned row, bool emulated)
 {
-    AccuracyRow *accuracy = g_malloc(sizeof *accuracy + matrix->width * sizeof(AccuracyPeak));
+    FunctionAccuracy *accuracy = g_malloc(sizeof *accuracy + matrix->width * sizeof(AccuracyPeak));
     accuracy->name = matrix->names->pdata[row];
     accuracy->emulated = emulated;
     for (unsigned i = 0; i < matrix->width; i++)
@@ -24,7 +24,7 @@ static AccuracyRow *accuracy_new(const ResultMatrix *matrix, unsigned row, bool 
 }
 
 /* Returns whether any device ran the case. */
-static bool take_row(AccuracyRow *accuracy, const ResultMatrix *matrix, unsigned row)
+static bool take_row(FunctionAccuracy *accuracy, const ResultMatrix *matrix, unsigned row)
 {
     bool ran = false;
     for (unsigned i = 0; i < matrix->width; i++) {
@@ -45,7 +45,7 @@ static bool take_row(AccuracyRow *accuracy, const ResultMatrix *matrix, unsigned
 static void add_function(GPtrArray *all, const ResultMatrix *matrix, unsigned first, unsigned end,
                          bool emulated)
 {
-    g_autofree AccuracyRow *accuracy = NULL;
+    g_autofree FunctionAccuracy *accuracy = NULL;
     bool ran = false;
     for (unsigned row = first; row < end; row++) {
         if (is_emulated(matrix, row) != emulated)

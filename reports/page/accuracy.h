@@ -15,7 +15,7 @@ typedef struct {
     const char *name; /* of its first case */
     bool emulated;
     AccuracyPeak peaks[]; /* one for each column */
-} AccuracyRow;
+} FunctionAccuracy;
 
 /* A row for each function and type that some device ran, in the order of their names. */
 GPtrArray *accuracies_of(const ResultMatrix *matrix);

@@ -75,7 +75,7 @@ char *matrix_render(const Journal *journal)
     return g_string_free(csv, false);
 }
 
-static void append_peak(GString *csv, const AccuracyRow *accuracy, const MatrixColumn *column,
+static void append_peak(GString *csv, const FunctionAccuracy *accuracy, const MatrixColumn *column,
                         AccuracyPeak peak)
 {
     const CaseSummary *worst = column->cells[peak.worst];
@@ -110,7 +110,7 @@ char *errors_render(const Journal *journal)
         "function,type,emulated,device,max_ulp,bound,result,at,case,device_name,driver_version,"
         "note\n");
     for (unsigned k = 0; k < accuracies->len; k++) {
-        const AccuracyRow *accuracy = accuracies->pdata[k];
+        const FunctionAccuracy *accuracy = accuracies->pdata[k];
         for (unsigned i = 0; i < matrix.width; i++)
             append_peak(csv, accuracy, &matrix.columns[i], accuracy->peaks[i]);
     }

@@ -173,7 +173,7 @@ static void pack_plots(DetailPacker *packer, const GPtrArray *accuracies, bool e
                        size_t limit)
 {
     for (unsigned k = 0; k < accuracies->len; k++) {
-        const AccuracyRow *accuracy = accuracies->pdata[k];
+        const FunctionAccuracy *accuracy = accuracies->pdata[k];
         /* A plot has all its devices or none. */
         bool fits = bytes_used(packer) < limit, is_missed = false;
         for (unsigned i = 0; i < packer->matrix->width && accuracy->emulated == emulated; i++) {

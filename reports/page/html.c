@@ -122,7 +122,8 @@ static json_t *gap_json(const Gap *gap, unsigned width)
                      gap->places->len);
 }
 
-static void pack_accuracy(GString *json, const ResultMatrix *matrix, const AccuracyRow *accuracy)
+static void pack_accuracy(GString *json, const ResultMatrix *matrix,
+                          const FunctionAccuracy *accuracy)
 {
     g_string_append_printf(json, "[%d,", accuracy->emulated);
     for (unsigned i = 0; i < matrix->width; i++) {

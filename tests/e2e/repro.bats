@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# Reproducers of PoCL's real faults, and of each kind of planted one.
+# Reproducers of PoCL's real bugs, and of each kind of planted one.
 
 load ../lib/common
 load ../lib/reproducers
@@ -13,7 +13,7 @@ needs_oclgrind() {
     compgen -G '/usr/lib*/oclgrind/liboclgrind-rt-icd.so' >oclgrind.icd || skip "Oclgrind is not installed"
 }
 
-@test "a real fault shrinks to one scalar and is gone on another driver" {
+@test "a real bug shrinks to one scalar and is gone on another driver" {
     needs_stock_pocl
     needs_oclgrind
     reproduces_alone "$pocl" math.tanh.f32.v4
@@ -32,7 +32,7 @@ needs_oclgrind() {
     assert_equal "$(readelf -d o/repro | grep -o 'lib[A-Za-z]*\.so' | sort | paste -sd ' ')" "libOpenCL.so libc.so"
 }
 
-@test "a real fault keeps the neighbour that it needs" {
+@test "a real bug keeps the neighbour that it needs" {
     needs_stock_pocl
     needs_oclgrind
     reproduces_alone "$pocl" math.sin.f32.v4
@@ -215,7 +215,7 @@ END
     has out '^FAIL: a crash, with signal 11'
 }
 
-@test "another fault than the run's is not passed off for it" {
+@test "another bug than the run's is not passed off for it" {
     with_ceil 'a == 2.5f ? 7 : ceil(a)'
     on_pocl 1 -t '^math\.ceil\.f32\.v1$' --no-batch
     with_ceil 'a == 100 ? 7 : ceil(a)'

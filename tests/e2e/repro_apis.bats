@@ -11,7 +11,7 @@ needs_stock_lavapipe() {
     "$gpuconform" devices --driver "$lavapipe" --json | grep -q 'Mesa 22\.3' || skip "lavapipe is not version 22.3"
 }
 
-@test "a real fault of lavapipe comes with its SPIR-V" {
+@test "a real bug of lavapipe comes with its SPIR-V" {
     needs_stock_lavapipe
     reproduces_alone "$lavapipe" math.frexp.f64.v4 --depth full
     has said 'from 4 lanes to 1\.'
@@ -26,7 +26,7 @@ needs_stock_lavapipe() {
     has out 'missing: shaderFloat64'
 }
 
-@test "a real fault is gone in a newer lavapipe" {
+@test "a real bug is gone in a newer lavapipe" {
     needs_stock_lavapipe
     [[ -e ${NEW_LAVAPIPE-} ]] || skip "no newer lavapipe is installed; NEW_LAVAPIPE names it"
     reproduces_alone "$lavapipe" math.add.f32.v1.lit
