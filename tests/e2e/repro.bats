@@ -232,7 +232,7 @@ END
         on_pocl 1 "${three[@]}"
         PATH=$build:$PATH exits 0 bash -c "$(records fault .repro) --shrink-time 0"
         has out 'showed the bug'
-        has repro/repro.md 'Fault +build math\.f32\.v1 on '
+        has repro/repro.md 'Run error +build math\.f32\.v1 on '
         mv repro o
         make -s -C o
         tells_apart "${row#*:}"

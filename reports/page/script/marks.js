@@ -13,7 +13,11 @@ const LOOKS = {
     "Allowed by this API, but not what portable code expects.",
   ],
   weak: ["?", "weak pass", "Every judged value is allowed, but the contract promises little here."],
-  emulated: ["e", "correct but emulated", "Correct, but gpuconform built it from other operations."],
+  emulated: [
+    "e",
+    "correct but emulated",
+    "Correct, but gpuconform built it from other operations.",
+  ],
   right: ["✓", "correct", "Every judged value is allowed."],
   compiled: ["c", "compiled only", "It was built for a target with no device, and nothing ran."],
   unsupported: ["–", "unsupported", "The device lacks a type, feature or builtin that it needs."],
