@@ -244,8 +244,8 @@ forbids() {
 
 # bats test_tags=long
 @test "eval forbids a wrong result of each kind" {
-    forbids '(a) / (b)' '(a) % (b)' ' 1 +forbidden' --op div --dtype i32 --in 7,2
-    forbids 'clamp(a, b, c)' 'max(a, b)' ' 200 +forbidden' --op clamp --dtype u8 --in 200,3,9
+    forbids ' / ' ' % ' ' 1 +forbidden' --op div --dtype i32 --in 7,2
+    forbids 'clamp(x, y, z)' 'max(x, y)' ' 200 +forbidden' --op clamp --dtype u8 --in 200,3,9
     forbids 'atomic_add(' 'atomic_sub(' ' 5 +forbidden' --op atomic.add --dtype i32 --in 7,2
     forbids 'atomic_add(' '1 + atomic_add(' 'wrong: .*returned values is 8, not 7' \
         --op atomic.add --dtype i32 --in 7,2

@@ -100,7 +100,7 @@ ceil=math.ceil.f32.v1
     touch once
     with_ceil 'trunc(a)'
     on_pocl 0 "${sweep[@]}" --shard 1/2 -o wrong
-    with_ceil 'ceil(a)' FAULT=crash-build FAULT_IN='(ceil(a))' FAULT_ONCE="$PWD/once"
+    with_ceil 'ceil(a)' FAULT=crash-build FAULT_IN='ceil(x)' FAULT_ONCE="$PWD/once"
     on_pocl 1 "${sweep[@]}" --shard 2/2 -o flaky
     exits 1 "$gpuconform" report wrong flaky -o results
     assert_equal "$(records fault .name)" ""

@@ -65,7 +65,7 @@ stopped_and_resumes() {
 
 @test "a worker that runs out of memory gives 70" {
     use_pocl
-    with_faults FAULT=starve-build FAULT_IN='(ceil(a))'
+    with_faults FAULT=starve-build FAULT_IN='ceil(x)'
     # AddressSanitizer would report the failed allocation itself, in its own words.
     ! grep -q __asan_init "$gpuconform" || skip "AddressSanitizer cannot run under a memory limit"
     XDG_CACHE_HOME=$PWD/cache on_driver 70 "${three[@]}" --no-batch

@@ -31,12 +31,12 @@ launch.u32.cuboid launch.u32.stride launch.u32.tail module.u32.several subgroup.
 }
 
 @test "a launch past the count is a stray write" {
-    on_pocl_rewriting 'GID < count' 'GID <= count' 'launch\.u32\.tail'
+    on_pocl_rewriting 'gid < count' 'gid <= count' 'launch\.u32\.tail'
     assert_equal "$(records case .stray_bytes)" 4
 }
 
 @test "a loop that does not stride fails" {
-    on_pocl_rewriting 'i += GROUPS * GROUP_SIZE' 'i += count' 'launch\.u32\.stride'
+    on_pocl_rewriting 'i += 3u * 64u' 'i += count' 'launch\.u32\.stride'
     assert_equal "$(records case .unwritten)" $((1031 - 3 * 64))
 }
 

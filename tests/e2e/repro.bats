@@ -18,8 +18,8 @@ needs_oclgrind() {
     needs_oclgrind
     reproduces_alone "$pocl" math.tanh.f32.v4
     has o/repro.c 'first_data\[\] = \{ -?INFINITY \};'
-    has o/kernel.cl 'float result = OP\(x\);'
-    lacks o/kernel.cl 'ARITY|#undef|BARRIER'
+    has o/kernel.cl 'float result = tanh\(x\);'
+    lacks o/kernel.cl '#|barrier'
     has o/repro.md 'Version +3\.1'
     has o/repro.md 'Clause +OpenCL C, .*Edge Case Behavior'
     exits 1 o/repro
@@ -66,7 +66,7 @@ needs_oclgrind() {
 }
 
 @test "a shape shrinks to the least that goes wrong" {
-    with_faults FAULT_FROM='((a) + (b))' FAULT_TO='(extent > 40u ? (a) : (a) + (b))'
+    with_faults FAULT_FROM='earlier + sum' FAULT_TO='extent > 40u ? earlier : earlier + sum'
     reproduces_alone "$pocl" cumsum.inclusive.f32.primes
     has said 'from 61 to 41\.'
     tells_apart 'a wrong result'
@@ -101,7 +101,7 @@ END
 }
 
 @test "a stray write is reproduced" {
-    with_faults FAULT_FROM='if (GID < count)' FAULT_TO='if (GID <= count)'
+    with_faults FAULT_FROM='if (gid < count)' FAULT_TO='if (gid <= count)'
     reproduces_alone "$pocl" math.abs.f32.v1
     tells_apart 'a wrong result'
     has faulty 'byte 4 of a buffer of 4 bytes has changed'
@@ -171,7 +171,7 @@ END
 }
 
 @test "a bug that needs its batch keeps the part that it needs" {
-    with_faults FAULT_FROM='(FLT_MAX)' FAULT_TO='(FLT_MAX / 2)' FAULT_BESIDE=limits_value_f32_lowest
+    with_faults FAULT_FROM='= FLT_MAX' FAULT_TO='= FLT_MAX / 2' FAULT_BESIDE=limits_value_f32_lowest
     reproduces "$pocl" limits.max.f32.named
     assert_equal "$(records case .only_in_batch)" true
     has said 'did not show when the case was built alone'
@@ -180,13 +180,13 @@ END
 
 # Alone, the case has a wrong value. After another case in its batch, a result is also not stored.
 @test "an unwritten result does not slip to a wrong value" {
-    with_faults FAULT_FROM='    R_STORE(results, GID, result);' FAULT_TO='
-    if (GID == 9) result = -7;
+    with_faults FAULT_FROM='    results[gid] = result;' FAULT_TO='
+    if (gid == 9) result = -7;
 #ifdef SEEN_EARLIER
-    if (GID != 5)
+    if (gid != 5)
 #endif
 #define SEEN_EARLIER
-    R_STORE(results, GID, result);'
+    results[gid] = result;'
     "$gpuconform" run --driver "$pocl" -t '^math\.ceil\.f32\.v1$' >run.log || true
     assert_equal "$(records case '.worst[0].got')" '(unwritten)'
     exits 0 "$gpuconform" repro results -o o
@@ -227,7 +227,7 @@ END
 @test "a batch that fails to build only as a whole is reproduced" {
     local row
     for row in 'fail-build:a failed call' 'crash-build:a crash'; do
-        with_faults FAULT="${row%:*}" FAULT_IN='(acos(a))' FAULT_BESIDE='(tanh(a))'
+        with_faults FAULT="${row%:*}" FAULT_IN='acos(x)' FAULT_BESIDE='tanh(x)'
         rm -rf results o
         on_pocl 1 "${three[@]}"
         PATH=$build:$PATH exits 0 bash -c "$(records fault .repro) --shrink-time 0"

@@ -15,7 +15,7 @@ needs_stock_lavapipe() {
     needs_stock_lavapipe
     reproduces_alone "$lavapipe" math.frexp.f64.v4 --depth full
     has said 'from 4 lanes to 1\.'
-    has o/kernel.comp 'double result = OP\(x\);'
+    has o/kernel.comp 'double result = frexp\(x, tmp1\);'
     spirv-dis o/kernel.spv >shader.txt
     has shader.txt Frexp
     has o/repro.md 'Version +Mesa 22\.3'
@@ -96,9 +96,9 @@ on_mock() {
 
 # compiles_only hiprtc|nvrtc TARGET LIBRARY
 compiles_only() {
-    rewriting "$1" 'GID < count' 'GID < no_such_name' 1 --target "$2" -t '^jit\.launch\.u32\.tail$'
+    rewriting "$1" 'gid < count' 'gid < no_such_name' 1 --target "$2" -t '^jit\.launch\.u32\.tail$'
     ln -s "lib$1.so" rtc-shim.so # the name that a program linked with it asks for
-    export REAL_RTC=$3 FAULT_FROM='GID < count' FAULT_TO='GID < no_such_name'
+    export REAL_RTC=$3 FAULT_FROM='gid < count' FAULT_TO='gid < no_such_name'
     exits 0 "$gpuconform" repro results -o o
     make -s -C o
     exits 1 o/repro

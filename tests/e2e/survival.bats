@@ -4,7 +4,7 @@
 load ../lib/common
 load ../lib/null
 
-ceil='(ceil(a))'
+ceil='ceil(x)'
 
 # The other two cases of the batch still get their verdicts.
 costs_only_ceil() {
@@ -18,7 +18,7 @@ costs_only_ceil() {
 
 @test "a kernel that crashes costs one case" {
     use_pocl
-    with_faults FAULT_FROM="$ceil" FAULT_TO='(results[(size_t)count << 31] = a)'
+    with_faults FAULT_FROM="$ceil" FAULT_TO='(results[(size_t)count << 31] = x)'
     # AddressSanitizer would turn the signal into an exit.
     ASAN_OPTIONS=${ASAN_OPTIONS-}:handle_segv=0 costs_only_ceil crash
     has out 'killed by signal 11'
@@ -28,7 +28,7 @@ costs_only_ceil() {
 @test "a kernel that hangs costs one case" {
     use_pocl
     with_faults FAULT_FROM="$ceil" \
-        FAULT_TO='({ while (((volatile __global float *)results)[-1] != 1) {} a; })'
+        FAULT_TO='({ while (((volatile __global float *)results)[-1] != 1) {} x; })'
     # One spinning thread leaves the other cores to the other tests.
     POCL_MAX_PTHREAD_COUNT=1 costs_only_ceil timeout --timeout 20 --no-batch
     has out 'no progress for 20 s'

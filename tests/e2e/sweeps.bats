@@ -19,8 +19,8 @@ counts() {
 # bats test_tags=long
 @test "a conversion sweep finds one wrong and one unwritten result of each size" {
     local from=$((0x42000005)) to=$((0x42200002)) result
-    with_faults FAULT_FROM='results[GID] = PACK(converted);' \
-        FAULT_TO='if (as_uint(operand) != 0x42123457) results[GID] = PACK(converted) + (as_uint(operand) == 0x42200002);'
+    with_faults FAULT_FROM='results[gid] =' \
+        FAULT_TO='if (as_uint(operand) != 0x42123457) results[gid] = (as_uint(operand) == 0x42200002) +'
     for result in i8 i16 f64; do
         on_pocl 1 --depth exhaustive --range "$from:$to" -t "^convert\.to$result\.f32$"
         assert_equal "$(counts)" "[$((to - from + 1)),0,2,1]"
@@ -31,8 +31,8 @@ counts() {
 # Each of these results is wrong, and one in the middle is the most wrong.
 # bats test_tags=long
 @test "a case shows its furthest values and not its first" {
-    with_faults FAULT_FROM='results[GID] = PACK(converted);' \
-        FAULT_TO='results[GID] = PACK(converted) ^ (operand == 64 ? 8 : 1);'
+    with_faults FAULT_FROM='results[gid] = as_ushort(converted);' \
+        FAULT_TO='results[gid] = as_ushort(converted) ^ (operand == 64 ? 8 : 1);'
     on_pocl 1 --no-batch -t '^convert\.toi16\.f32$'
     assert_equal "$(records case '.worst[0].what')" 'i16(0x1p+6)'
     on_pocl 1 --depth exhaustive --range 0x42000000:0x42ffffff -t '^convert\.toi16\.f32$'
@@ -46,7 +46,7 @@ counts() {
 }
 
 @test "a sweep shows its furthest deviation where nothing is promised" {
-    with_faults FAULT_FROM='(native_exp(a))' FAULT_TO='(exp(a) * (a == 1.75f ? 2 : 1.001f))'
+    with_faults FAULT_FROM='native_exp(x)' FAULT_TO='(exp(x) * (x == 1.75f ? 2 : 1.001f))'
     on_pocl 77 --depth exhaustive --range 0x3f800000:0x3fffffff -t '^math\.native_exp\.f32\.v1$'
     assert_equal "$(records case '.deviating[0] | [.what, .ulp > 1e6]')" '["native_exp(0x1.cp+0)",true]'
 }
@@ -55,8 +55,8 @@ counts() {
 @test "both results of one call are judged together" {
     local halves=(--no-batch --contract vulkan -t '^math\.frexp(_exp)?\.f32\.v1$')
     on_pocl 0 "${halves[@]}"
-    with_faults FAULT_FROM='frexp(a, &gc_spare_OP)' \
-        FAULT_TO='({ int e; float m = frexp(a, &e); gc_spare_OP = e * isnormal(a); m; })'
+    with_faults FAULT_FROM='frexp(x, &stored)' \
+        FAULT_TO='({ int e; float m = frexp(x, &e); stored = e * isnormal(x); m; })'
     on_pocl 1 "${halves[@]}"
     assert_equal "$(problems)" 'math.frexp.f32.v1=fail math.frexp_exp.f32.v1=fail'
     has out 'frexp\(.*\) \[with frexp_exp 0\] = '
@@ -67,14 +67,14 @@ counts() {
     local pairs=(--depth exhaustive --range 0x3f7ffff3:0x3f930000 -t '^math\.fmax\.bf16\.v1\.viaf32$')
     on_pocl 0 "${pairs[@]}"
     assert_equal "$(counts)" "[$((0x3f930000 - 0x3f7ffff3 + 1)),0,0,0]"
-    with_faults FAULT_FROM='(fmax(a, b))' FAULT_TO='(a == 1.125f && b == 3 ? a : fmax(a, b))'
+    with_faults FAULT_FROM='fmax(x, y)' FAULT_TO='(x == 1.125f && y == 3 ? x : fmax(x, y))'
     on_pocl 1 "${pairs[@]}"
     assert_equal "$(records case '[.forbidden, .worst[].inputs]')" '[1,"bits:0x3f90,bits:0x4040"]'
 }
 
 @test "a sweep counts millions of wrong or unwritten results" {
     local roots=(--depth exhaustive --range 0x3f800000:0x3fbfffff -t '^math\.sqrt\.f32\.v1$')
-    with_faults FAULT_FROM='(sqrt(a))' FAULT_TO='(as_float(as_uint(sqrt(a)) + (as_uint(a) & 1) * 5))'
+    with_faults FAULT_FROM=' sqrt(x)' FAULT_TO=' (as_float(as_uint(sqrt(x)) + (as_uint(x) & 1) * 5))'
     on_pocl 1 "${roots[@]}"
     assert_equal "$(counts)" '[4194304,0,2097152,0]'
     with_faults FAULT=drop-launch FAULT_FROM=nothing
@@ -102,11 +102,11 @@ counts() {
 # bats test_tags=long
 @test "a fast case is built fast and held to the looser table" {
     local sines=(-t '^math\.sin\.f32\.v1(\.fast)?$' --no-batch)
-    with_faults FAULT_FROM='(sin(a))' FAULT_TO='(sin(a) + 0x1p-12f)'
+    with_faults FAULT_FROM=' sin(x)' FAULT_TO=' (sin(x) + 0x1p-12f)'
     on_pocl 1 "${sines[@]}"
     assert_equal "$(problems)" math.sin.f32.v1=fail
     assert_equal "$(of math.sin.f32.v1.fast '.deviates > 1000')" true
-    with_faults FAULT_FROM='R result = OP(X);' FAULT_TO='R result = OP(X);
+    with_faults FAULT_FROM='result = sin(x);' FAULT_TO='result = sin(x);
 #ifdef __FAST_RELAXED_MATH__
 result += 0x1.01p-11f;
 #endif
@@ -118,7 +118,7 @@ result += 0x1.01p-11f;
 
 @test "a native function has no promise but can deviate" {
     local native=(-t '^math\.native_exp\.f32\.v1$' --no-batch)
-    with_faults FAULT_FROM='(native_exp(a))' FAULT_TO='(exp(a) * 1.001f)'
+    with_faults FAULT_FROM='native_exp(x)' FAULT_TO='(exp(x) * 1.001f)'
     on_pocl 77 "${native[@]}"
     assert_equal "$(records case '[.status, .checked, .deviates > 1000]')" '["skip",0,true]'
     on_pocl 1 "${native[@]}" --contract portable

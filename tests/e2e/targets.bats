@@ -100,11 +100,11 @@ tail_case=(-t '^jit\.launch\.u32\.tail$')
 }
 
 misplaces_arguments() {
-    rewriting "$1" 'u32 count' 'u64 count' 1 --target "$2" "${tail_case[@]}"
+    rewriting "$1" 'unsigned count' 'unsigned long long count' 1 --target "$2" "${tail_case[@]}"
     [[ $(records case .reason) == *"'count' as 8 bytes at offset 16, but it is packed as 4 bytes at offset 16"* ]]
-    rewriting "$1" 'u32 count' 'u32 before, u32 count' 1 --target "$2" "${tail_case[@]}"
+    rewriting "$1" 'unsigned count' 'unsigned before, unsigned count' 1 --target "$2" "${tail_case[@]}"
     [[ $(records case .reason) == *"takes 4 arguments, but 3 are given"* ]]
-    rewriting "$1" 'u32 *results' 'u8 before, u32 *results' 1 --target "$2" "${tail_case[@]}"
+    rewriting "$1" 'unsigned *results' 'char before, unsigned *results' 1 --target "$2" "${tail_case[@]}"
     [[ $(records case .reason) == *"'results' as 1 bytes at offset 8"* ]]
 }
 

@@ -15,7 +15,7 @@ finds() {
 }
 
 @test "one wrong value among thousands is found and explained" {
-    finds math.exp.f32.v1 '(exp(a))' '(a == 100 ? 0 : a == 2.5f ? exp(a) * 1.000001f : exp(a))'
+    finds math.exp.f32.v1 ' exp(x)' ' (x == 100 ? 0 : x == 2.5f ? exp(x) * 1.000001f : exp(x))'
     assert_equal "$(of math.exp.f32.v1 '.worst[].what')" "exp(0x1.4p+1) exp(0x1.9p+6)"
     has out 'exp\(0x1\.4p\+1\) = 0x1\.85d7.*exact 0x1\.85d6fd931e0bb.*ulp off'
     has out 'clause: OpenCL C'
@@ -30,36 +30,36 @@ finds() {
 }
 
 @test "a NaN is found" {
-    finds math.atan.f64.v1 '(atan(a))' '(a == 100 ? NAN : atan(a))'
+    finds math.atan.f64.v1 'atan(x)' '(x == 100 ? NAN : atan(x))'
 }
 
 @test "a wrong sign of zero is found" {
-    finds math.sin.f32.v1 '(sin(a))' '(a == 0 ? 0 : sin(a))'
+    finds math.sin.f32.v1 ' sin(x)' ' (x == 0 ? 0 : sin(x))'
     assert_equal "$(of math.sin.f32.v1 '.worst[].what')" 'sin(-0)'
 }
 
 @test "flushing is found where subnormals are promised" {
-    finds math.ceil.f32.v1 '(ceil(a))' '(ceil(fabs(a) < FLT_MIN ? a * 0 : a))'
+    finds math.ceil.f32.v1 'ceil(x)' '(ceil(fabs(x) < FLT_MIN ? x * 0 : x))'
 }
 
 @test "round for rint is found" {
-    finds math.rint.f64.v3 '(rint(a))' '(round(a))'
+    finds math.rint.f64.v3 'rint(x)' '(round(x))'
 }
 
 @test "a vector predicate must give minus one" {
-    finds math.isnan.f32.v4 '(isnan(a))' '(-isnan(a))'
+    finds math.isnan.f32.v4 'isnan(x)' '(-isnan(x))'
 }
 
 @test "one unwritten result is found" {
-    finds math.abs.f32.v1 'if (GID < count)' 'if (GID < count && GID != 777)'
+    finds math.abs.f32.v1 'if (gid < count)' 'if (gid < count && gid != 777)'
     assert_equal "$(of math.abs.f32.v1 '[.forbidden, .unwritten]')" '[1,1]'
 }
 
 @test "writes past either end or into an input are found" {
     local stray
     for stray in 'results[count]' 'results[-1]' '((__global float *)first)[count - 1]'; do
-        finds math.abs.f32.v1 'R_STORE(results, GID, result);' \
-            "R_STORE(results, GID, result); if (GID == count - 1) $stray = 0x1.234566p-99f;"
+        finds math.abs.f32.v1 'results[gid] = result;' \
+            "results[gid] = result; if (gid == count - 1) $stray = 0x1.234566p-99f;"
         has out 'stray writes changed 4 bytes'
     done
 }
@@ -79,13 +79,13 @@ swept=(--depth exhaustive --range 0x3f7ffff1:0x40100002)
 
 @test "a sweep finds one wrong one unwritten and one stray value" {
     local log=("${swept[@]}" -t '^math\.log\.f32\.v1$')
-    with_faults FAULT_FROM='(log(a))' FAULT_TO='(as_uint(a) == 0x3fc12345 ? log(a) * 1.000001f : log(a))'
+    with_faults FAULT_FROM='log(x)' FAULT_TO='(as_uint(x) == 0x3fc12345 ? log(x) * 1.000001f : log(x))'
     on_pocl 1 "${log[@]}"
     assert_equal "$(records case '[.forbidden, .worst[].inputs]')" '[1,"bits:0x3fc12345"]'
-    with_faults FAULT_FROM='R_STORE(results' FAULT_TO='if (as_uint(first[GID]) != 0x40000001) R_STORE(results'
+    with_faults FAULT_FROM='results[gid] =' FAULT_TO='if (as_uint(first[gid]) != 0x40000001) results[gid] ='
     on_pocl 1 "${log[@]}"
     assert_equal "$(records case '[.forbidden, .unwritten, .checked]')" "[1,1,$((0x40100002 - 0x3f7ffff1 + 1))]"
-    with_faults FAULT_TO='if (GID == 0) results[count] = 1; R_STORE(results'
+    with_faults FAULT_TO='if (gid == 0) results[count] = 1; results[gid] ='
     on_pocl 1 "${log[@]}"
     has out 'stray writes changed 4 bytes'
 }
@@ -97,19 +97,19 @@ swept=(--depth exhaustive --range 0x3f7ffff1:0x40100002)
 
 # bats test_tags=long
 @test "a wrong limit is found" {
-    finds limits.lowest.i64.named '(LONG_MIN)' '(LONG_MIN + 1)'
+    finds limits.lowest.i64.named LONG_MIN '(LONG_MIN + 1)'
     finds limits.max.u64.literal 18446744073709551615UL 4294967295UL
-    finds limits.epsilon.f32.named '(FLT_EPSILON)' '(FLT_EPSILON / 2)'
+    finds limits.epsilon.f32.named FLT_EPSILON '(FLT_EPSILON / 2)'
 }
 
 @test "a false compile time assertion does not build" {
-    with_faults FAULT_FROM='(LONG_MIN)' FAULT_TO='(LONG_MIN + 1)'
+    with_faults FAULT_FROM=LONG_MIN FAULT_TO='(LONG_MIN + 1)'
     on_pocl 1 -t '^limits\.lowest\.i64\.assert$' --no-batch
     assert_equal "$(problems)" limits.lowest.i64.assert=error
 }
 
 @test "a truncated argument is found" {
-    finds args.scalar.i64.natural 'CAST(u64, value)' 'CAST(u64, CAST(i32, value))'
+    finds args.scalar.i64.natural '= (ulong)' '= (ulong)(int)'
 }
 
 @test "a dropped barrier is found" {
@@ -117,7 +117,7 @@ swept=(--depth exhaustive --range 0x3f7ffff1:0x40100002)
 }
 
 @test "a scan that adds in lower precision is found" {
-    finds cumsum.inclusive.f64.random '((a) + (b))' '((float)(a) + (float)(b))'
+    finds cumsum.inclusive.f64.random 'earlier + sum' '(float)earlier + (float)sum'
 }
 
 # bats test_tags=long

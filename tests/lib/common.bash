@@ -85,7 +85,7 @@ with_faults() {
 
 # The rest of the test sees a PoCL whose ceil gives the expression of a.
 with_ceil() {
-    with_faults FAULT_FROM='(ceil(a))' FAULT_TO="($1)" "${@:2}"
+    with_faults FAULT_FROM='ceil(x)' FAULT_TO="({ __typeof__(x) a = x; $1; })" "${@:2}"
 }
 
 without_faults() {

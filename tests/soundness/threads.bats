@@ -24,8 +24,8 @@ agrees_with_one_thread() {
 }
 
 @test "a sweep with wrong and unwritten values" {
-    with_faults FAULT_FROM='R_STORE(results, GID, result)' \
-        FAULT_TO='if (as_uint(x) % 300007) results[GID] = as_uint(x) % 100003 ? result : x'
+    with_faults FAULT_FROM='results[gid] = result' \
+        FAULT_TO='if (as_uint(x) % 300007) results[gid] = as_uint(x) % 100003 ? result : x'
     agrees_with_one_thread 1 -t '^math\.log\.f32\.v1$' --depth exhaustive --range 0x3ff00000:0x40100000
     [[ $(journal=many/results.jsonl records case '.forbidden > .unwritten and .unwritten > 0') == true ]]
 }
