@@ -5,6 +5,16 @@ DeviceInfo *device_info_new(unsigned index, const char *api)
     DeviceInfo *info = g_new0(DeviceInfo, 1);
     info->index = index;
     info->vector_truth = 1;
+    info->limit_names = (LimitNames){
+        .arguments = "the size of the arguments",
+        .uniforms = "the size of a uniform block",
+        .shared = "the size of work-group memory",
+        .group = "the size of a group",
+        .group_axis = "the size of a group along an axis",
+        .groups = "the size of a grid",
+        .buffer = "the size of a buffer",
+        .memory = "the size of the memory",
+    };
     for (Dtype type = 0; type < DTYPE_COUNT; type++) {
         info->lacks_type[type] = g_strdup_printf("%s has no such type", api);
         info->traits[type] = (FloatTraits){ true, true, ROUND_NEAREST_EVEN };

@@ -16,54 +16,64 @@ enum { BUFFER_GUARD = 1024 };
 typedef enum {
     BACKEND_ERROR_BUILD,    /* the first line says what failed; the log follows */
     BACKEND_ERROR_BROKEN,   /* a backend or driver is installed, but cannot be loaded */
-    BACKEND_ERROR_MISMATCH, /* a mistake in a case file or its kernel; no driver is at fault */
+    BACKEND_ERROR_MISMATCH, /* a case file or its kernel has a mistake, and the driver is not to
+                               blame */
     BACKEND_ERROR_CALL,
-    BACKEND_ERROR_LOST, /* sticky: device.h fails every later call with it */
+    BACKEND_ERROR_LOST, /* the device is unusable, so every later call fails with this too */
 } BackendError;
 
 /* What compiles a device's source text. Each has options of its own. */
 typedef enum {
-    FRONTEND_GLSLANG, /* the harness's, and no part of the driver */
+    FRONTEND_GLSLANG, /* linked into the harness, and not part of the driver */
     FRONTEND_OPENCL,
     FRONTEND_NVRTC,
     FRONTEND_HIPRTC,
     FRONTEND_COUNT
 } Frontend;
 
+/* The API's own names for a device's limits. The reasons of skips end with them. */
 typedef struct {
-    unsigned index; /* among its driver's devices */
-    char *family;   /* the driver family and model, free of versions; becomes the id */
-    char *identity; /* optional: equal for one driver that is installed under two names */
+    const char *arguments, *uniforms, *shared, *group, *group_axis, *groups, *buffer, *memory;
+} LimitNames;
+
+typedef struct {
+    unsigned index; /* its position among its driver's devices */
+    char *family;   /* the driver family and model, without versions; the id is made from it */
+    char *identity; /* if set, it is the same for one driver that is installed under two names */
     char *name;
     char *driver_name;
     char *driver_version;
     char *api_version;
     const char *contract;
-    unsigned languages; /* of the native code that it takes, as a mask */
+    unsigned languages; /* a mask of the languages in which it takes native code */
     Frontend frontend;
-    char *own_macros; /* a condition for #if that the compiler's macros meet on this device alone */
+    char *own_macros;  /* an #if condition that holds only when compiling for this device */
     bool compile_only; /* it builds programs, and has no memory and no launches */
 
-    /* NULL where the device has it, else the reason. */
+    /* Each is NULL if the device has the type or feature, and otherwise says why it does not. */
     char *lacks_type[DTYPE_COUNT];
     char *lacks_feature[FEATURE_COUNT];
     FloatTraits traits[DTYPE_COUNT];
     int vector_truth;       /* what each lane of a true vector predicate holds */
     bool shuffles_only;     /* the backend builds subgroup scans and reductions from shuffles */
     unsigned subgroup_size; /* as the device reports it; 0 where that depends on the kernel */
-    unsigned wavefronts;    /* AMD's: the sizes that a build may ask for, as a mask */
+    unsigned wavefronts;    /* on AMD, a mask of the wavefront sizes that a build may ask for */
 
-    bool shares_memory; /* with the host, so mapping a buffer costs less than reading it */
+    bool shares_memory; /* the host can map a buffer, which costs less than reading it */
     unsigned max_group_size;
     uint64_t max_group_axes[3];
     uint64_t max_groups[3];
+    /* An axis of the grid may have any number of groups, as long as its threads fit in 32 bits.
+     * max_groups then only says where the harness folds a grid. */
+    bool limits_threads;
     uint64_t max_buffer_bytes;
     const char *lacks_large_subscripts; /* why none may reach 2^31, or NULL */
     uint64_t memory_bytes;              /* for all buffers together; 0 where the API does not say */
     size_t max_shared_bytes;
     size_t max_argument_bytes;
     size_t max_uniform_bytes;
-    size_t pointer_bytes; /* what a buffer takes of max_argument_bytes */
+    size_t pointer_bytes; /* how much of max_argument_bytes each buffer uses */
+    LimitNames limit_names;
 } DeviceInfo;
 
 /* Each backend completes these types for itself. */
@@ -72,21 +82,21 @@ typedef struct Binary Binary;
 typedef struct Memory Memory;
 
 typedef struct {
-    unsigned width, height; /* at most 2048, which every device with images takes */
+    unsigned width, height; /* each is at most 2048, which every device with images allows */
     Texels texels;
 } ImageShape;
 
 typedef struct {
     Memory *memory;
-    const void *bytes; /* of a by-value argument: param_size, or 8 where it has a slot */
-    size_t size;       /* of a native kernel's buffer, without its guards */
+    const void *bytes; /* a by-value argument: param_size bytes, or 8 if it has a slot */
+    size_t size;       /* the size of a native kernel's buffer, without its guards */
     bool is_measured;  /* the kernel asks for the buffer's length, which must not count a guard */
 } Value;
 
 typedef struct {
     const Kernel *kernel;
     unsigned entry;      /* the kernel's place in its binary */
-    const Value *values; /* one a parameter */
+    const Value *values; /* one for each parameter */
     uint32_t groups[3];  /* none is 0 */
     unsigned dimensions; /* the axes that are in use, which an OpenCL kernel can ask for */
 } Dispatch;
@@ -105,8 +115,9 @@ typedef struct {
     GBytes *spirv;
     GError *refusal;
     GArray *constants;
-    /* For native code on Vulkan: the grid, and a number for each parameter. That is 0 unless the
-     * shader asks for the length of that buffer, and then the stride of what it counts. */
+    /* For native code on Vulkan: the grid, and a stride for each parameter. A stride is 0 unless
+     * the shader asks for that buffer's length, and is then the size of the elements that it
+     * counts. */
     uint32_t grid[3];
     uint32_t *length_strides;
 } CompileUnit;
@@ -117,14 +128,15 @@ typedef bool MapNeed(Context *context, const Need *need, NeedMapping *mapping, G
 
 typedef struct {
     unsigned abi;
-    bool one_entry; /* a listing holds only one entry point */
+    bool one_entry; /* each CompileUnit can hold only one entry point */
 
     /* Whether a file given with --driver is of this backend's kind. Loads no driver. */
     bool (*accepts_driver)(const char *file);
     /* Adds the machine's drivers as strings that `probe` takes. Loads no driver. */
     bool (*find_drivers)(GPtrArray *drivers, GError **error);
-    /* Makes the process see that driver alone, and adds a DeviceInfo for each of its devices.
-     * Called once a process. A skip means absent; any other error is the driver's fault. */
+    /* Makes the process see only that driver, and adds a DeviceInfo for each of its devices. It is
+     * called once in a process. A skip means that the driver or its hardware is absent. Any other
+     * error is blamed on the driver. */
     bool (*probe)(const char *driver, GPtrArray *devices, GError **error);
 
     /* `info` came from `probe` and outlives the context. */
@@ -133,24 +145,25 @@ typedef struct {
 
     /* Optional: without it, every need is supported. */
     MapNeed *map_need;
-    /* Optional: the API's own further reasons for which a kernel is skipped. */
+    /* Optional: fails with a skip if the API has further reasons not to run the kernel. */
     bool (*check_support)(Context *context, const Kernel *kernel, GError **error);
 
-    /* Fills in a listing whose kernels are set and supported, and whose options are empty. Calls
-     * no compiler of the driver's. */
+    /* Prints the unit's kernels, which the device supports, and fills in the rest of the unit. It
+     * must not call the driver's compiler. */
     void (*list)(Context *context, CompileUnit *unit);
-    /* The listing has no refusal, and outlives the binary. */
+    /* The unit has no refusal, and outlives the binary. */
     Binary *(*build)(Context *context, const CompileUnit *unit, GError **error);
     void (*free_binary)(Context *context, Binary *binary);
 
     /* The rest is for devices that are not compile_only. */
 
-    /* What an application would keep to spare itself the build: a code object, a cubin or with
-     * `as_ptx` NVRTC's PTX, an OpenCL program binary, a pipeline cache. `load` is then `build`. */
+    /* `save` returns what an application would keep to avoid building again: a code object, a cubin
+     * (or PTX with `as_ptx`), an OpenCL program binary or a pipeline cache. `load` makes a binary
+     * from that. */
     GBytes *(*save)(Context *context, const CompileUnit *unit, Binary *binary, bool as_ptx,
                     GError **error);
     Binary *(*load)(Context *context, const CompileUnit *unit, GBytes *saved, GError **error);
-    /* Optional, for an API that reports it kernel by kernel. */
+    /* Optional, for an API that reports the subgroup size of each kernel. */
     unsigned (*subgroup_size)(Context *context, Binary *binary, const Kernel *kernel,
                               unsigned entry, GError **error);
 
@@ -167,12 +180,13 @@ typedef struct {
     void *(*allocate_host)(Context *context, size_t bytes, GError **error);
     void (*free_host)(Context *context, void *host);
 
-    /* Needed with `shares_memory` only. The memory is not used until it is unmapped. */
+    /* These are needed only with `shares_memory`. Mapped memory is not used until it is unmapped.
+     */
     const void *(*map)(Context *context, Memory *memory, size_t bytes, GError **error);
     void (*unmap)(Context *context, Memory *memory, const void *mapped);
 
-    /* Needed with FEATURE_IMAGES only. Rows of `host` are `pitch` bytes apart, a whole number of
-     * texels, and it holds `height` of them. free_memory frees an image too. */
+    /* These are needed only with FEATURE_IMAGES. `host` holds `height` rows that are `pitch` bytes
+     * apart, and the pitch is a whole number of texels. free_memory also frees images. */
     Memory *(*allocate_image)(Context *context, ImageShape shape, GError **error);
     bool (*transfer_image)(Context *context, Memory *image, ImageShape shape, void *host,
                            size_t pitch, bool to_device, GError **error);
@@ -188,8 +202,8 @@ void device_info_free(DeviceInfo *info);
 void device_info_set_types(DeviceInfo *info, unsigned types, const char *missing);
 void device_info_set_feature(DeviceInfo *info, Feature feature, const char *missing);
 
-/* The arguments as kernel_layout places them, in `bytes` or more, with noise in the gaps. Buffers
- * and images take no room unless `address` is given. */
+/* Lays out the arguments as kernel_layout places them, in a block of at least `bytes`, and fills
+ * the gaps with noise. Buffers and images take no room unless `address` is given. */
 void *dispatch_pack(const Dispatch *dispatch, size_t bytes,
                     uint64_t (*address)(const Memory *, const Param *));
 

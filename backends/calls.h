@@ -1,24 +1,25 @@
-/* What goes around every call into a driver. */
+/* What must happen before and after every call into a driver. */
 #pragma once
 
-#include "backends/device.h"
+#include "backends/backend.h"
 
 #include <fenv.h>
 
-static inline bool before_call(const Device *device, GError **error)
+/* `lost` is the error with which the device was lost, or NULL while it works. */
+static inline bool before_call(const GError *lost, GError **error)
 {
-    if (device->lost)
-        g_propagate_error(error, g_error_copy(device->lost));
-    return !device->lost;
+    if (lost)
+        g_propagate_error(error, g_error_copy(lost));
+    return !lost;
 }
 
-/* Drivers leave the thread flushing subnormals or rounding another way, and the caller is about
- * to compute expected values. */
-static inline bool after_call(Device *device, GError *failure, GError **error)
+/* A driver may leave the thread flushing subnormals or rounding another way. The caller is about to
+ * compute expected values, so the default modes are restored. */
+static inline bool after_call(GError **lost, GError *failure, GError **error)
 {
     fesetenv(FE_DFL_ENV);
     if (g_error_matches(failure, BACKEND_ERROR, BACKEND_ERROR_LOST))
-        device->lost = g_error_copy(failure);
+        *lost = g_error_copy(failure);
     if (failure)
         g_propagate_error(error, failure);
     return !failure;

@@ -72,7 +72,7 @@ unsigned device_group_size(const DeviceInfo *info, unsigned wanted)
 
 Memory *device_allocate(Device *device, size_t bytes, GError **error)
 {
-    if (!before_call(device, error) ||
+    if (!before_call(device->lost, error) ||
         !limits_allow_buffer(device->info, bytes, device->held_bytes, error))
         return NULL;
     GError *failure = NULL;
@@ -81,7 +81,7 @@ Memory *device_allocate(Device *device, size_t bytes, GError **error)
         g_hash_table_insert(device->sizes, memory, GSIZE_TO_POINTER(bytes));
         device->held_bytes += bytes;
     }
-    after_call(device, failure, error);
+    after_call(&device->lost, failure, error);
     return memory;
 }
 
@@ -97,33 +97,33 @@ bool device_write(Device *device, Memory *memory, size_t offset, const void *fro
                   GError **error)
 {
     GError *failure = NULL;
-    if (!before_call(device, error))
+    if (!before_call(device->lost, error))
         return false;
     if (bytes)
         device->backend->write(device->context, memory, offset, from, bytes, &failure);
-    return after_call(device, failure, error);
+    return after_call(&device->lost, failure, error);
 }
 
 bool device_read(Device *device, Memory *memory, size_t offset, void *to, size_t bytes,
                  GError **error)
 {
     GError *failure = NULL;
-    if (!before_call(device, error))
+    if (!before_call(device->lost, error))
         return false;
     if (bytes)
         device->backend->read(device->context, memory, offset, to, bytes, &failure);
-    return after_call(device, failure, error);
+    return after_call(&device->lost, failure, error);
 }
 
 void *device_allocate_host(Device *device, size_t bytes, GError **error)
 {
     if (!device->backend->allocate_host)
         return g_malloc(bytes);
-    if (!before_call(device, error))
+    if (!before_call(device->lost, error))
         return NULL;
     GError *failure = NULL;
     void *host = device->backend->allocate_host(device->context, bytes, &failure);
-    after_call(device, failure, error);
+    after_call(&device->lost, failure, error);
     return host;
 }
 
@@ -138,11 +138,11 @@ void device_free_host(Device *device, void *host)
 
 const void *device_map(Device *device, Memory *memory, size_t bytes, GError **error)
 {
-    if (!before_call(device, error))
+    if (!before_call(device->lost, error))
         return NULL;
     GError *failure = NULL;
     const void *mapped = device->backend->map(device->context, memory, bytes, &failure);
-    return after_call(device, failure, error) ? mapped : NULL;
+    return after_call(&device->lost, failure, error) ? mapped : NULL;
 }
 
 void device_unmap(Device *device, Memory *memory, const void *mapped)
@@ -154,11 +154,11 @@ void device_unmap(Device *device, Memory *memory, const void *mapped)
 Memory *device_allocate_image(Device *device, ImageShape shape, GError **error)
 {
     g_assert(shape.width >= 1 && shape.width <= 2048 && shape.height >= 1 && shape.height <= 2048);
-    if (!before_call(device, error))
+    if (!before_call(device->lost, error))
         return NULL;
     GError *failure = NULL;
     Memory *image = device->backend->allocate_image(device->context, shape, &failure);
-    after_call(device, failure, error);
+    after_call(&device->lost, failure, error);
     return image;
 }
 
@@ -168,9 +168,9 @@ bool device_transfer_image(Device *device, Memory *image, ImageShape shape, void
     g_assert(pitch % texel_bytes(shape.texels) == 0 &&
              pitch / texel_bytes(shape.texels) >= shape.width);
     GError *failure = NULL;
-    if (!before_call(device, error))
+    if (!before_call(device->lost, error))
         return false;
     device->backend->transfer_image(device->context, image, shape, host, pitch, to_device,
                                     &failure);
-    return after_call(device, failure, error);
+    return after_call(&device->lost, failure, error);
 }

@@ -8,8 +8,8 @@ typedef struct {
     const DeviceInfo *info;
     Context *context;
     GError *lost;
-    GHashTable *sizes;   /* of the buffers that are allocated, by their Memory */
-    uint64_t held_bytes; /* the sum of those */
+    GHashTable *sizes;   /* the size of each allocated buffer, by its Memory */
+    uint64_t held_bytes; /* the sum of those sizes */
 } Device;
 
 /* Kernels built together. */
@@ -17,15 +17,15 @@ typedef struct Program Program;
 
 typedef struct {
     Memory *memory;
-    uint64_t bits;     /* of a scalar */
-    const void *bytes; /* of a struct or of words */
-    size_t size;       /* of a buffer without its guards; only native kernels need it */
+    uint64_t bits;     /* a scalar's value */
+    const void *bytes; /* the bytes of a struct or of an array of words */
+    size_t size;       /* a buffer's size without its guards; only native kernels need it */
 } Argument;
 
 Device *device_open(const Backend *backend, const DeviceInfo *info, GError **error);
 void device_close(Device *device);
 
-/* Fails with a skip. */
+/* Fails with a skip that names the first thing which the kernel needs and the device lacks. */
 bool device_supports(Device *device, const Kernel *kernel, GError **error);
 
 /* Whether the suite or the backend builds the kernel's operation out of others. */
@@ -34,10 +34,11 @@ bool device_emulates(const DeviceInfo *info, const Kernel *kernel);
 /* The largest power of two that the device allows as a group size, up to `wanted`. */
 unsigned device_group_size(const DeviceInfo *info, unsigned wanted);
 
-/* Takes a reference to the supported `kernels`, and builds each name once. With `fuse`, fusable
- * kernels that have the same parameters share an entry point behind a uniform switch. */
+/* Builds kernels that the device supports, each name once, and keeps a reference to the array. With
+ * `fuse`, fusable kernels that have the same parameters share one entry point, whose last argument
+ * selects one of them. */
 Program *device_build(Device *device, GPtrArray *kernels, bool fuse, GError **error);
-/* The same program, written out but not compiled, so it cannot be launched. Calls no driver. */
+/* The same program, printed but not compiled, so it cannot be launched. */
 Program *device_list(Device *device, GPtrArray *kernels, bool fuse);
 /* The source of a program that has only this kernel. The extensions that it enables are added to
  * `extensions`, unless that is NULL. */
@@ -52,21 +53,22 @@ bool program_reload(Program *program, bool as_ptx, GError **error);
 /* The subgroup size that the API reports for a kernel. */
 unsigned program_subgroup_size(Program *program, const char *kernel, GError **error);
 
-/* Each CompileUnit of a program. Dialect kernels share one, except on Vulkan or where their
- * FEATURES_OF_BUILD differ. Native kernels share one if they have the same code and options. */
+/* The CompileUnits of a program. Printed kernels share one unit, unless the backend has `one_entry`
+ * or their FEATURES_OF_BUILD differ. Native kernels share one if they have the same code and
+ * options. */
 const GPtrArray *program_units(const Program *program);
 
 typedef struct {
     const CompileUnit *unit;
-    unsigned entry;   /* in the listing's `kernels` and `entries` */
+    unsigned entry;   /* the index in the unit's `kernels` and `entries` */
     unsigned section; /* a fused entry point's last argument */
 } Placement;
 
 Placement program_find(const Program *program, const char *kernel);
 
-/* Runs the program's kernel of that name, with one argument for each parameter that takes one.
- * Groups are folded into three axes, so a few more than `groups` may run. No groups, no launch.
- * A native kernel runs on its own grid. */
+/* Runs the program's kernel of that name, with one argument for each parameter that takes one. The
+ * groups are folded into three axes, so a few more than `groups` may run. If `groups` is 0, nothing
+ * is launched. A native kernel runs on its own grid. */
 bool program_launch(Program *program, const char *kernel, uint64_t groups,
                     const Argument *arguments, GError **error);
 
@@ -81,7 +83,7 @@ bool device_read(Device *device, Memory *memory, size_t offset, void *to, size_t
 void *device_allocate_host(Device *device, size_t bytes, GError **error);
 void device_free_host(Device *device, void *host);
 
-/* Only where the device shares_memory. The memory is not to be used until it is unmapped. */
+/* Only for a device that has `shares_memory`. The memory must not be used until it is unmapped. */
 const void *device_map(Device *device, Memory *memory, size_t bytes, GError **error);
 void device_unmap(Device *device, Memory *memory, const void *mapped);
 

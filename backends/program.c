@@ -1,5 +1,7 @@
-/* Programs: which kernels share an entry point or a call of the compiler, and their launches. */
+/* Decides which kernels share an entry point or a call of the compiler, builds them, and launches
+ * them. */
 #include "backends/calls.h"
+#include "backends/device.h"
 #include "kernel/parse.h"
 
 struct Program {
@@ -7,7 +9,7 @@ struct Program {
     GPtrArray *kernels;
     GPtrArray *fused;
     GPtrArray *units;
-    GPtrArray *binaries; /* one for each listing that was built */
+    GPtrArray *binaries; /* one for each unit that has been built */
     GHashTable *placements;
 };
 
@@ -177,7 +179,7 @@ static bool launch(Program *program, Placement placement, uint64_t groups,
                               param->name);
         values[i] = (Value){ argument.memory, argument.bytes, argument.size, stride != 0 };
         if (param->kind == PARAM_SCALAR) {
-            /* Noise above the value shows a driver that reads too many bytes. */
+            /* Noise in the bytes above the value exposes a driver that reads too many bytes. */
             uint64_t mask = dtype_mask(param->type);
             scalars[i] = (argument.bits & mask) | (UINT64_C(0xa55ac33c96695aa5) & ~mask);
             values[i].bytes = &scalars[i];
@@ -186,16 +188,17 @@ static bool launch(Program *program, Placement placement, uint64_t groups,
 
     Dispatch dispatch = { kernel, placement.entry, values };
     GError *failure = NULL;
-    if (!before_call(device, error) ||
+    if (!before_call(device->lost, error) ||
         !plan_grid(device->info, placement.unit, groups, &dispatch, error))
         return false;
     device->backend->dispatch(device->context, binary_of(program, placement.unit), &dispatch,
                               &failure);
-    return after_call(device, failure, error);
+    return after_call(&device->lost, failure, error);
 }
 
-/* Some drivers finish compiling a kernel at its first launch. Launching each fused entry with no
- * section chosen makes that part of the build, whose failures are split down to the guilty case. */
+/* Some drivers finish compiling a kernel at its first launch. So each fused entry point is launched
+ * once with no section selected. A failure then counts as one of the build, and the batch is
+ * bisected to find the case that causes it. */
 static bool finish_compiling(Program *program, GError **error)
 {
     if (!program->fused->len || program->device->info->compile_only)
@@ -222,7 +225,7 @@ static bool compile(Program *program, const CompileUnit *unit, GError **error)
     Device *device = program->device;
     if (unit->refusal) {
         GError *refusal = g_error_copy(unit->refusal);
-        /* No driver has seen the code, so a user's kernel has only itself to blame. */
+        /* No driver has seen the code yet, so the mistake is in the user's kernel. */
         if (g_error_matches(refusal, BACKEND_ERROR, BACKEND_ERROR_BUILD) &&
             kernel_is_users(unit->kernels->pdata[0]))
             refusal->code = BACKEND_ERROR_MISMATCH;
@@ -233,12 +236,12 @@ static bool compile(Program *program, const CompileUnit *unit, GError **error)
     Binary *binary = device->backend->build(device->context, unit, &failure);
     if (binary)
         g_ptr_array_add(program->binaries, binary);
-    return after_call(device, failure, error);
+    return after_call(&device->lost, failure, error);
 }
 
 Program *device_build(Device *device, GPtrArray *kernels, bool fuse, GError **error)
 {
-    if (!before_call(device, error))
+    if (!before_call(device->lost, error))
         return NULL;
     g_autoptr(Program) program = device_list(device, kernels, fuse);
     for (unsigned i = 0; i < program->units->len; i++) {
@@ -259,12 +262,12 @@ static bool reload_first(Program *program, const CompileUnit *unit, bool as_ptx,
     binary = saved ? backend->load(device->context, unit, saved, &failure) : NULL;
     if (binary)
         g_ptr_array_add(program->binaries, binary);
-    return after_call(device, failure, error);
+    return after_call(&device->lost, failure, error);
 }
 
 bool program_reload(Program *program, bool as_ptx, GError **error)
 {
-    bool reloaded = before_call(program->device, error);
+    bool reloaded = before_call(program->device->lost, error);
     for (unsigned i = 0; reloaded && i < program->units->len; i++)
         reloaded = reload_first(program, program->units->pdata[i], as_ptx, error);
     return reloaded;
@@ -275,14 +278,14 @@ unsigned program_subgroup_size(Program *program, const char *kernel, GError **er
     Device *device = program->device;
     if (!device->backend->subgroup_size)
         return device->info->subgroup_size;
-    if (!before_call(device, error))
+    if (!before_call(device->lost, error))
         return 0;
     Placement placement = program_find(program, kernel);
     GError *failure = NULL;
     unsigned size = device->backend->subgroup_size(
         device->context, binary_of(program, placement.unit),
         placement.unit->kernels->pdata[placement.entry], placement.entry, &failure);
-    after_call(device, failure, error);
+    after_call(&device->lost, failure, error);
     return size;
 }
 

@@ -1,4 +1,5 @@
-/* Architectures as --target names them. Calls no compiler, so the supervisor uses it too. */
+/* The architectures that --target names. This code calls no compiler, so the supervisor may use it.
+ */
 #pragma once
 
 #include <glib.h>
@@ -12,19 +13,19 @@ typedef struct {
     unsigned wavefront;    /* the lanes of a wavefront or warp */
 } Target;
 
-/* The module that makes a device of a target. Its driver is the target's text, a space, and the
- * compiler's library or nothing. */
+/* The module that turns a target into a device. The string that names its driver is the target's
+ * text, a space, and then the compiler's library if one was chosen. */
 #define TARGET_MODULE "target"
 
 /* Fails with a G_OPTION_ERROR. */
 bool target_parse(const char *text, Target *target, GError **error);
 const char *target_backend(const Target *target);
-/* Words for the device's id. Targets that differ have different ones. */
+/* The words from which the device's id is made. They differ for any two different targets. */
 char *target_family(const Target *target);
 
 /* Whether a --driver file is this vendor's run-time compiler. */
 bool vendor_accepts(Vendor vendor, const char *file);
 
-/* The wavefront sizes of an AMD architecture: 32, 64 or both, as a mask; and its default. */
+/* These return a mask of the wavefront sizes that an AMD architecture has, and its default size. */
 unsigned amd_wavefronts(const char *architecture);
 unsigned amd_default_wavefront(const char *architecture);

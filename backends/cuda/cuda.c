@@ -243,7 +243,7 @@ static void release_image(const RuntimeImage *image)
 static int transfer_image(const RuntimeImage *image, ImageShape shape, void *host, size_t pitch,
                           bool to_device)
 {
-    /* Each side's memory type says which of its fields counts. */
+    /* On each side of the copy, the memory type says which of the fields is used. */
     CUDA_MEMCPY2D copy = {
         .srcMemoryType = to_device ? CU_MEMORYTYPE_HOST : CU_MEMORYTYPE_ARRAY,
         .srcHost = host,

@@ -13,7 +13,8 @@ static char *start(const char *chosen_compiler, int *device_count, GError **erro
     api = hip_load(chosen_compiler, error);
     if (!api)
         return NULL;
-    /* With no GPU, hipInit's status depends on the release, and this one does not. */
+    /* Without a GPU, hipInit's status depends on the release, but the status of this call does not.
+     */
     hipError_t status = api->hipGetDeviceCount(device_count);
     if (status == hipErrorNoDevice) {
         hip_explain_no_device(error);
@@ -61,7 +62,7 @@ static int describe(int index, RuntimeDevice *device)
 
 static int select_device(int index)
 {
-    /* On NVIDIA the module calls need a context, which freeing nothing makes. */
+    /* On NVIDIA, the calls for modules need a context. Freeing a null pointer creates one. */
     hipError_t status = api->hipSetDevice(index);
     return status ? status : api->hipFree(NULL);
 }

@@ -3,6 +3,7 @@ pkglib_LTLIBRARIES += opencl.la
 opencl_la_SOURCES = \
 	backends/opencl/builtins.c \
 	backends/opencl/builtins.h \
+	backends/opencl/compile.c \
 	backends/opencl/discovery.c \
 	backends/opencl/interface.c \
 	backends/opencl/language.c \
@@ -10,7 +11,8 @@ opencl_la_SOURCES = \
 	backends/opencl/opencl.h \
 	backends/opencl/parameters.c \
 	backends/opencl/program.c \
-	backends/opencl/runtime.c
+	backends/opencl/runtime.c \
+	backends/opencl/status.c
 opencl_la_CPPFLAGS = $(AM_CPPFLAGS) $(OPENCL_CFLAGS)
 opencl_la_LDFLAGS = $(module_ldflags)
 opencl_la_LIBADD = libbackend.la $(OPENCL_LIBS)

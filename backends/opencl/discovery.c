@@ -4,6 +4,16 @@
 #include <dlfcn.h>
 #include <link.h>
 
+static const LimitNames api_limit_names = {
+    .arguments = "CL_DEVICE_MAX_PARAMETER_SIZE",
+    .shared = "CL_DEVICE_LOCAL_MEM_SIZE",
+    .group = "CL_DEVICE_MAX_WORK_GROUP_SIZE",
+    .group_axis = "CL_DEVICE_MAX_WORK_ITEM_SIZES",
+    .groups = "32 bits of work items",
+    .buffer = "CL_DEVICE_MAX_MEM_ALLOC_SIZE",
+    .memory = "CL_DEVICE_GLOBAL_MEM_SIZE",
+};
+
 static GPtrArray *probed_devices;
 
 /* The first query that failed. It fails the probe, because an answer that is missing would
@@ -35,7 +45,7 @@ static char *library_of(const char *driver, GError **error)
     return g_strdup(name);
 }
 
-/* The file behind a library that the loader has opened. */
+/* The path of the file from which the loader opened a library. */
 static char *identity_of(const char *library)
 {
     void *handle = dlopen(library, RTLD_LAZY | RTLD_NOLOAD);
@@ -77,8 +87,9 @@ static void check_query(cl_int status, const char *function, cl_uint name)
     opencl_check(status, call, failed_query ? NULL : &failed_query);
 }
 
-/* The answer, followed by zero bytes. The probe asks everything that is needed later, and the
- * answers are kept for the life of the process, so that no query can fail after it. */
+/* Returns the driver's answer to a query, followed by zero bytes. The probe asks everything that is
+ * needed later, and the answers are kept for the life of the process, so no query can fail after
+ * it. */
 static const void *device_answer(cl_device_id device, cl_device_info name)
 {
     static GHashTable *answers;
@@ -125,7 +136,7 @@ static char *family_of(const char *platform, const char *device, bool is_cpu)
         if (strstr(platform, families[i].in_name))
             platform = families[i].family;
     }
-    /* A CPU device is named after the host's CPU. Mesa's is a GPU to OpenCL in some versions. */
+    /* A CPU device is named after the host's CPU. Some versions of Mesa report theirs as a GPU. */
     const char *model = g_str_has_prefix(device, "llvmpipe") ? "llvmpipe" : is_cpu ? "cpu" : device;
     return g_strdup_printf("%s %s", platform, model);
 }
@@ -207,6 +218,8 @@ static void describe_types(DeviceInfo *info, cl_device_id device)
 static void describe_limits(DeviceInfo *info, cl_device_id device)
 {
     const size_t *item_sizes = device_answer(device, CL_DEVICE_MAX_WORK_ITEM_SIZES);
+    info->limit_names = api_limit_names;
+    info->limits_threads = true;
     info->max_group_size = MIN(device_number(device, CL_DEVICE_MAX_WORK_GROUP_SIZE), item_sizes[0]);
     for (int axis = 0; axis < 3; axis++)
         info->max_group_axes[axis] = item_sizes[axis];
@@ -283,7 +296,8 @@ bool opencl_probe(const char *driver, GPtrArray *devices, GError **error)
     g_autofree char *library = library_of(driver, error);
     if (!library)
         return false;
-    /* Each loader takes a library's name in one of these, and ignores it in the other. */
+    /* Each of the two loaders reads a library's name from one of these variables, and ignores the
+     * other. */
     g_setenv("OCL_ICD_VENDORS", library, true);
     g_setenv("OCL_ICD_FILENAMES", library, true);
 

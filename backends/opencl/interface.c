@@ -1,5 +1,5 @@
-/* A user's native kernel, against the arguments and the launch that its case file gives. A buffer
- * may be viewed as any type, so only the kind of pointer is checked. */
+/* Checks a user's native kernel against the arguments and the launch that its case file gives. A
+ * kernel may view a buffer as any type, so only the kind of pointer is checked. */
 #include "backends/opencl/opencl.h"
 
 static bool takes_scalar(const KernelParameter *parameter, Dtype type)

@@ -19,7 +19,8 @@ static bool set_arguments(cl_kernel handle, const GArray *parameters, const Disp
                 clSetKernelArg(handle, place++, has_slot ? 8 : param_size(param), value->bytes);
         else if (kernel->native)
             status = clSetKernelArg(handle, place++, param->count * param_size(param), NULL);
-        /* This is all that can be known where a driver does not describe its parameters. */
+        /* If a driver does not describe its parameters, this status is the only sign of a mismatch.
+         */
         if (status == CL_INVALID_ARG_SIZE && parameters &&
             !g_array_index(parameters, KernelParameter, i).bytes)
             return backend_mismatch(error,
@@ -84,8 +85,8 @@ static bool run_kernel(Context *context, Binary *binary, const Dispatch *dispatc
 typedef struct {
     cl_mem whole, rest;
     size_t bytes;
-    size_t most_bytes; /* where the guard is not to push a __constant buffer past its limit */
-    bool is_copy;      /* since the device takes no sub-buffer at that offset */
+    size_t most_bytes; /* a limit that keeps the guard from making a __constant buffer too large */
+    bool is_copy;      /* set if the device allows no sub-buffer at that offset */
 } View;
 
 static bool open_view(Context *context, View *view, GError **error)
@@ -171,7 +172,7 @@ bool opencl_dispatch(Context *context, Binary *binary, const Dispatch *dispatch,
     return succeeded;
 }
 
-/* OpenCL 2.1's. A loader that is older lacks it. */
+/* This function is from OpenCL 2.1, and an older loader does not have it. */
 extern __typeof__(clGetKernelSubGroupInfoKHR) clGetKernelSubGroupInfo __attribute__((weak));
 
 unsigned opencl_subgroup_size(Context *context, Binary *binary, const Kernel *kernel,

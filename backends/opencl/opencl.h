@@ -1,4 +1,4 @@
-/* The OpenCL backend. It calls later functions than OpenCL 1.1's only where a device has them. */
+/* The OpenCL backend. It calls functions newer than OpenCL 1.1 only if the device has them. */
 #pragma once
 
 #define CL_TARGET_OPENCL_VERSION 120
@@ -20,7 +20,8 @@ struct Context {
 struct Binary {
     cl_program program;
     GPtrArray *kernels;
-    GArray *parameters; /* of a user's native kernel, as KernelParameters; else NULL */
+    GArray
+        *parameters; /* a KernelParameter for each one of a user's native kernel; otherwise NULL */
 };
 
 typedef enum {
@@ -49,7 +50,7 @@ bool opencl_accepts_driver(const char *file);
 bool opencl_find_drivers(GPtrArray *drivers, GError **error);
 bool opencl_probe(const char *driver, GPtrArray *devices, GError **error);
 cl_device_id opencl_probed_device(unsigned index);
-/* `what` is an extension, "subgroups", or a least version such as "OpenCL 1.2" or "OpenCL C 2.0".
+/* `what` is an extension, "subgroups", or a lowest version such as "OpenCL 1.2" or "OpenCL C 2.0".
  */
 bool opencl_has(cl_device_id device, const char *what);
 
@@ -57,10 +58,13 @@ MapNeed opencl_map_need;
 void opencl_list(Context *context, CompileUnit *unit);
 
 Binary *opencl_build(Context *context, const CompileUnit *unit, GError **error);
-/* Builds `source` under a listing's options and one more. NULL if that fails. */
+char *opencl_joined_options(const CompileUnit *unit);
+cl_program opencl_create_program(Context *context, const char *source, GError **error);
+/* Builds `source` with a unit's options and one more. Returns NULL if that fails. */
 cl_program opencl_build_variant(Context *context, const CompileUnit *unit, const char *source,
                                 const char *option);
-/* The KernelParameters of a listing's entry point, which has been built as `kernel`. */
+/* Returns a KernelParameter for each parameter of a unit's entry point, which was built as
+ * `kernel`. */
 GArray *opencl_parameters(Context *context, const CompileUnit *unit, cl_kernel kernel,
                           GError **error);
 /* Fails with MISMATCH if a user's native kernel does not fit its arguments or its launch. */

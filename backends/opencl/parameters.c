@@ -1,5 +1,5 @@
-/* Asks a driver what parameters a kernel has. The program that is judged keeps the user's own
- * options, so what needs another option or more source is asked of a second build. */
+/* Asks a driver what parameters a kernel has. The program that is judged must keep the user's own
+ * source and options, so any question that needs others is put to a second build. */
 #include "backends/opencl/opencl.h"
 
 static char *argument_text(cl_kernel kernel, cl_uint index, cl_kernel_arg_info name)

@@ -11,15 +11,8 @@ void opencl_free_binary(Context *context G_GNUC_UNUSED, Binary *binary)
     g_free(binary);
 }
 
-static char *joined_options(const CompileUnit *unit)
-{
-    GString *options = g_string_new(NULL);
-    for (unsigned i = 0; i < unit->options->len; i++)
-        g_string_append_printf(options, "%s%s", i ? " " : "", (char *)unit->options->pdata[i]);
-    return g_string_free(options, false);
-}
-
-/* Follows the source's #line directives up to the line of its text that the match names. */
+/* Turns a line number of the whole source into a file and line, by following the #line directives.
+ */
 static gboolean append_place(const GMatchInfo *match, GString *log, void *source)
 {
     g_autofree char *digits = g_match_info_fetch(match, 1);
@@ -72,37 +65,21 @@ static bool check_build(Context *context, const CompileUnit *unit, cl_program pr
 static bool build_whole(Context *context, cl_program program, const CompileUnit *unit,
                         GError **error)
 {
-    g_autofree char *options = joined_options(unit);
+    g_autofree char *options = opencl_joined_options(unit);
     return check_build(context, unit, program,
                        clBuildProgram(program, 1, &context->device, options, NULL, NULL),
                        "clBuildProgram", error);
 }
 
-static cl_program create_program(Context *context, const char *source, GError **error)
-{
-    cl_int status;
-    cl_program program = clCreateProgramWithSource(context->context, 1, &source, NULL, &status);
-    return opencl_check(status, "clCreateProgramWithSource", error) ? program : NULL;
-}
-
-cl_program opencl_build_variant(Context *context, const CompileUnit *unit, const char *source,
-                                const char *option)
-{
-    g_autofree char *own = joined_options(unit), *options = g_strjoin(" ", own, option, NULL);
-    cl_program program = create_program(context, source, NULL);
-    if (program && clBuildProgram(program, 1, &context->device, options, NULL, NULL) != CL_SUCCESS)
-        g_clear_pointer(&program, clReleaseProgram);
-    return program;
-}
-
-/* Only the separate steps take headers from memory. Replaces `program` with the linked one. */
+/* OpenCL takes headers from memory only if compiling and linking are separate steps. Replaces
+ * `program` with the linked program. */
 static bool compile_and_link(Context *context, cl_program *program, const CompileUnit *unit,
                              const Native *native, GError **error)
 {
-    cl_program header = create_program(context, native->header, error);
+    cl_program header = opencl_create_program(context, native->header, error);
     if (!header)
         return false;
-    g_autofree char *options = joined_options(unit);
+    g_autofree char *options = opencl_joined_options(unit);
     cl_int status = clCompileProgram(*program, 1, &context->device, options, 1, &header,
                                      (const char *[]){ native->header_name }, NULL, NULL);
     clReleaseProgram(header);
@@ -117,7 +94,7 @@ static bool compile_and_link(Context *context, cl_program *program, const Compil
     return check_build(context, unit, *program, status, "clLinkProgram", error);
 }
 
-/* Takes the program, which may be NULL if it is not `built`. */
+/* Takes ownership of the program, which may be NULL if it is not `built`. */
 static Binary *binary_of(Context *context, cl_program program, bool built, const CompileUnit *unit,
                          GError **error)
 {
@@ -150,7 +127,7 @@ static Binary *binary_of(Context *context, cl_program program, bool built, const
 Binary *opencl_build(Context *context, const CompileUnit *unit, GError **error)
 {
     const Native *native = ((const Kernel *)unit->kernels->pdata[0])->native;
-    cl_program program = create_program(context, unit->source, error);
+    cl_program program = opencl_create_program(context, unit->source, error);
     bool built = program && (native && native->header
                                  ? compile_and_link(context, &program, unit, native, error)
                                  : build_whole(context, program, unit, error));

@@ -1,4 +1,4 @@
-/* Compiles a listing, and checks the result before anything can launch it. */
+/* Compiles a unit, and checks the result before anything can launch it. */
 #include "backends/rtc/rtc.h"
 
 /* Both compilers refuse a kernel whose __shared__ variables are more than the architecture has.

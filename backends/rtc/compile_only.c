@@ -1,4 +1,4 @@
-/* Devices that are an architecture and a compiler, with no GPU and no runtime behind them. */
+/* Devices that consist of an architecture and a compiler, with no GPU and no runtime. */
 #include "backends/rtc/rtc.h"
 
 #include <errno.h>
@@ -15,13 +15,13 @@ static Context probed;
 
 typedef struct {
     bool built;
-    Survey survey;
+    CompilerSurvey survey;
     char log[4096];
 } SurveyReport;
 
-/* hiprtc aborts on an architecture that it does not know, so the first build has a process to
- * itself. */
-static bool survey_apart(const char *target, Survey *survey, GError **error)
+/* hiprtc aborts on an architecture that it does not know, so the first build runs in a process of
+ * its own. */
+static bool survey_apart(const char *target, CompilerSurvey *survey, GError **error)
 {
     SurveyReport *report =
         mmap(NULL, sizeof *report, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
@@ -79,7 +79,7 @@ static bool probe(const char *driver, GPtrArray *devices, GError **error)
         .compiler = compiler_load(target.vendor, words[1], error),
         .device = device_of(&target),
     };
-    Survey survey;
+    CompilerSurvey survey;
     if (!probed.compiler || !survey_apart(words[0], &survey, error))
         return false;
     DeviceInfo *info = rtc_describe(0, &probed, survey);

@@ -1,5 +1,15 @@
-/* What a GPU and its compiler have, in the harness's terms. */
+/* Fills in the DeviceInfo of a GPU and its compiler. */
 #include "backends/rtc/rtc.h"
+
+static const LimitNames api_limit_names = {
+    .arguments = "the size of a kernel's parameters",
+    .shared = "sharedMemPerBlock",
+    .group = "maxThreadsPerBlock",
+    .group_axis = "maxThreadsDim",
+    .groups = "maxGridSize",
+    .buffer = "totalGlobalMem",
+    .memory = "totalGlobalMem",
+};
 
 static const char survey_source[] = {
 #include "backends/rtc/survey.kernel.inc"
@@ -10,14 +20,14 @@ static bool has_symbol(GBytes *code, const char *name)
     return memmem(g_bytes_get_data(code, NULL), g_bytes_get_size(code), name, strlen(name) + 1);
 }
 
-bool rtc_survey(const Context *context, Survey *survey, GError **error)
+bool rtc_survey(const Context *context, CompilerSurvey *survey, GError **error)
 {
     g_autoptr(GPtrArray) options = g_ptr_array_new_with_free_func(g_free);
     compiler_add_options(context, 0, options);
     g_autoptr(GBytes) code = compiler_run(context, survey_source, options, NULL, NULL, error);
     if (!code)
         return false;
-    *survey = (Survey){ .lacks_images = has_symbol(code, "gc_lacks_images") };
+    *survey = (CompilerSurvey){ .lacks_images = has_symbol(code, "gc_lacks_images") };
     for (Dtype type = 0; type < DTYPE_COUNT; type++) {
         g_autofree char *symbol = g_strconcat("gc_has_", dtypes[type].name, NULL);
         if (has_symbol(code, symbol))
@@ -36,6 +46,7 @@ static void describe_limits(DeviceInfo *info, const Context *context)
 {
     const RuntimeDevice *device = &context->device;
     const Compiler *compiler = context->compiler;
+    info->limit_names = api_limit_names;
     info->max_group_size = (unsigned)device->max_group_size;
     for (int axis = 0; axis < 3; axis++) {
         bool is_shallow = context->vendor == VENDOR_NVIDIA && axis == 2;
@@ -66,7 +77,7 @@ static char *own_macros(const Context *context)
                            other);
 }
 
-DeviceInfo *rtc_describe(unsigned index, const Context *context, Survey survey)
+DeviceInfo *rtc_describe(unsigned index, const Context *context, CompilerSurvey survey)
 {
     const RuntimeDevice *device = &context->device;
     bool nvidia = context->vendor == VENDOR_NVIDIA;

@@ -8,8 +8,9 @@ typedef struct {
     Packed rest;
 } Head;
 
-/* A form takes the first bytes from `first` to `last`. Its number is in the next `bytes`, twice as
- * many for each further first byte; or with none, in the first byte itself. */
+/* Each row is a form of value whose first byte lies between `first` and `last`. Its number is in
+ * the `bytes` bytes that follow, and that count doubles with each step above `first`. If `bytes` is
+ * 0, the number is in the first byte itself. */
 static const struct {
     uint8_t first, last;
     Kind kind;

@@ -1,4 +1,4 @@
-/* What can be read from a compiler's output without running it. Both vendors' objects are ELF. */
+/* Checks a compiler's output without running it. Both vendors' objects are ELF files. */
 #include "backends/rtc/msgpack.h"
 #include "backends/rtc/rtc.h"
 
@@ -7,11 +7,11 @@
 typedef struct {
     const uint8_t *at;
     size_t size;
-} Span;
+} ByteSpan;
 
 typedef struct {
     size_t offset, size;
-} Slot;
+} ArgumentSlot;
 
 G_GNUC_PRINTF(2, 3) static bool mismatch(GError **error, const char *reason, ...)
 {
@@ -23,34 +23,34 @@ G_GNUC_PRINTF(2, 3) static bool mismatch(GError **error, const char *reason, ...
     return false;
 }
 
-/* Empty where it would not lie within the whole. */
-static Span part_of(Span whole, uint64_t offset, uint64_t size)
+/* The result is empty if the part would not lie within the whole. */
+static ByteSpan part_of(ByteSpan whole, uint64_t offset, uint64_t size)
 {
     bool fits = whole.at && offset <= whole.size && size <= whole.size - offset;
-    return fits ? (Span){ whole.at + offset, size } : (Span){ 0 };
+    return fits ? (ByteSpan){ whole.at + offset, size } : (ByteSpan){ 0 };
 }
 
-static bool read_at(Span whole, uint64_t offset, void *to, size_t size)
+static bool read_at(ByteSpan whole, uint64_t offset, void *to, size_t size)
 {
-    Span part = part_of(whole, offset, size);
+    ByteSpan part = part_of(whole, offset, size);
     if (part.at)
         memcpy(to, part.at, size);
     return part.at != NULL;
 }
 
-static Span find_section(Span file, const Elf64_Ehdr *header, const char *name)
+static ByteSpan find_section(ByteSpan file, const Elf64_Ehdr *header, const char *name)
 {
     Elf64_Shdr names, section;
     if (!read_at(file, header->e_shoff + header->e_shstrndx * sizeof names, &names, sizeof names))
-        return (Span){ 0 };
+        return (ByteSpan){ 0 };
     for (size_t i = 0; i < header->e_shnum && read_at(file, header->e_shoff + i * sizeof section,
                                                       &section, sizeof section);
          i++) {
-        Span text = part_of(file, names.sh_offset + section.sh_name, strlen(name) + 1);
+        ByteSpan text = part_of(file, names.sh_offset + section.sh_name, strlen(name) + 1);
         if (text.at && memcmp(text.at, name, text.size) == 0)
             return part_of(file, section.sh_offset, section.sh_size);
     }
-    return (Span){ 0 };
+    return (ByteSpan){ 0 };
 }
 
 /* Marks the error as the case file's mistake if the kernel came from one. Returns false. */
@@ -71,7 +71,7 @@ static bool compare_arguments(const Kernel *kernel, const char *entry, const GAr
         const Param *param = kernel_param(kernel, i);
         if (param->kind == PARAM_SHARED || count++ >= slots->len)
             continue;
-        Slot slot = g_array_index(slots, Slot, count - 1);
+        ArgumentSlot slot = g_array_index(slots, ArgumentSlot, count - 1);
         bool has_slot = kernel->arg_layout.slots && param->kind == PARAM_SCALAR;
         size_t size = param_is_value(param) && !has_slot ? param_size(param) : sizeof(uint64_t);
         if (slot.offset != offsets[i] || slot.size != size)
@@ -97,13 +97,13 @@ static bool lacks_entry(const Kernel *kernel, const char *entry, GError **error)
     return blame_declaration(kernel, error);
 }
 
-static Packed amd_metadata(Span notes)
+static Packed amd_metadata(ByteSpan notes)
 {
     enum { NOTE_METADATA = 32 };
     Elf64_Nhdr note;
     for (uint64_t at = 0; read_at(notes, at, &note, sizeof note);) {
         uint64_t start = at + sizeof note + ((uint64_t)note.n_namesz + 3) / 4 * 4;
-        Span data = part_of(notes, start, note.n_descsz);
+        ByteSpan data = part_of(notes, start, note.n_descsz);
         if (note.n_type == NOTE_METADATA && data.at)
             return (Packed){ data.at, data.at + data.size };
         at = start + ((uint64_t)note.n_descsz + 3) / 4 * 4;
@@ -138,12 +138,12 @@ static bool check_amd_kernel(Packed metadata, const Kernel *kernel, const char *
         return mismatch(error, "the compiled kernel '%s' has wavefronts of %u lanes, not %u", entry,
                         lanes, wavefront);
 
-    g_autoptr(GArray) slots = g_array_new(false, false, sizeof(Slot));
+    g_autoptr(GArray) slots = g_array_new(false, false, sizeof(ArgumentSlot));
     for (left = packed_elements(packed_member(found, ".args"), &argument); left; left--) {
         g_autofree char *kind = packed_text(packed_member(argument, ".value_kind"));
-        Slot slot = { packed_number(packed_member(argument, ".offset")),
-                      packed_number(packed_member(argument, ".size")) };
-        /* The runtime adds these. */
+        ArgumentSlot slot = { packed_number(packed_member(argument, ".offset")),
+                              packed_number(packed_member(argument, ".size")) };
+        /* The runtime itself supplies the hidden arguments. */
         if (!g_str_has_prefix(kind, "hidden_"))
             g_array_append_val(slots, slot);
         argument = packed_next(argument);
@@ -151,7 +151,7 @@ static bool check_amd_kernel(Packed metadata, const Kernel *kernel, const char *
     return check_arguments(kernel, entry, slots, error);
 }
 
-static bool check_code_object(const Context *context, const CompileUnit *unit, Span file,
+static bool check_code_object(const Context *context, const CompileUnit *unit, ByteSpan file,
                               const Elf64_Ehdr *header, GError **error)
 {
     const char *architecture = context->device.architecture;
@@ -170,7 +170,7 @@ static bool check_code_object(const Context *context, const CompileUnit *unit, S
 }
 
 /* NVIDIA does not document a kernel's attributes. This is how NVRTC writes them. */
-static GArray *cubin_slots(Span attributes)
+static GArray *cubin_slots(ByteSpan attributes)
 {
     enum { FORMAT_SIZED = 4, PARAMETER = 0x17, LARGE_PARAMETER = 0x45 };
     struct {
@@ -182,22 +182,22 @@ static GArray *cubin_slots(Span attributes)
         uint16_t ordinal, offset;
         uint32_t size_and_flags;
     } parameter;
-    GArray *slots = g_array_new(false, true, sizeof(Slot));
+    GArray *slots = g_array_new(false, true, sizeof(ArgumentSlot));
     for (size_t at = 0; read_at(attributes, at, &head, sizeof head);
          at += sizeof head + (head.format == FORMAT_SIZED ? head.size : 0)) {
         if ((head.attribute != PARAMETER && head.attribute != LARGE_PARAMETER) ||
             !read_at(attributes, at + sizeof head, &parameter, sizeof parameter))
             continue;
         g_array_set_size(slots, MAX(slots->len, parameter.ordinal + 1U));
-        g_array_index(slots, Slot, parameter.ordinal) =
-            (Slot){ parameter.offset, head.attribute == PARAMETER
-                                          ? parameter.size_and_flags >> 18
-                                          : parameter.size_and_flags & 0xffff };
+        g_array_index(slots, ArgumentSlot, parameter.ordinal) =
+            (ArgumentSlot){ parameter.offset, head.attribute == PARAMETER
+                                                  ? parameter.size_and_flags >> 18
+                                                  : parameter.size_and_flags & 0xffff };
     }
     return slots;
 }
 
-static bool check_cubin(const Context *context, const CompileUnit *unit, Span file,
+static bool check_cubin(const Context *context, const CompileUnit *unit, ByteSpan file,
                         const Elf64_Ehdr *header, GError **error)
 {
     int capability = (int)(header->e_flags >> (header->e_ident[EI_ABIVERSION] >= 8 ? 8 : 0) & 0xff);
@@ -207,7 +207,7 @@ static bool check_cubin(const Context *context, const CompileUnit *unit, Span fi
     for (unsigned i = 0; i < unit->kernels->len; i++) {
         const char *entry = unit->entries->pdata[i];
         g_autofree char *name = g_strconcat(".nv.info.", entry, NULL);
-        Span attributes = find_section(file, header, name);
+        ByteSpan attributes = find_section(file, header, name);
         if (!attributes.at)
             return lacks_entry(unit->kernels->pdata[i], entry, error);
         g_autoptr(GArray) slots = cubin_slots(attributes);
@@ -220,7 +220,7 @@ static bool check_cubin(const Context *context, const CompileUnit *unit, Span fi
 bool object_check(const Context *context, const CompileUnit *unit, GBytes *code, GError **error)
 {
     bool amd = context->vendor == VENDOR_AMD;
-    Span file = { g_bytes_get_data(code, NULL), g_bytes_get_size(code) };
+    ByteSpan file = { g_bytes_get_data(code, NULL), g_bytes_get_size(code) };
     Elf64_Ehdr header;
     if (!read_at(file, 0, &header, sizeof header) || memcmp(header.e_ident, ELFMAG, SELFMAG) != 0 ||
         header.e_machine != (amd ? EM_AMDGPU : EM_CUDA))

@@ -14,7 +14,7 @@ typedef struct {
     int max_group_size, max_groups[3], max_shared_bytes;
     int wavefront; /* the lanes of a wavefront or warp */
     size_t memory_bytes;
-    bool lacks_images; /* as AMD's gfx942 does, which has no texture units */
+    bool lacks_images; /* true for a GPU with no texture units, such as gfx942 */
 } RuntimeDevice;
 
 /* Sets an NVIDIA GPU's capability, and its architecture to match. */
@@ -22,7 +22,7 @@ void runtime_device_set_capability(RuntimeDevice *device, int capability);
 
 /* What a loaded kernel needs, and what that leaves for its launches. */
 typedef struct {
-    int max_group_size; /* that its registers and its launch bounds allow */
+    int max_group_size; /* the largest that its registers and its launch bounds allow */
     int static_shared_bytes;
 } FunctionLimits;
 
@@ -42,8 +42,8 @@ typedef struct {
 typedef struct {
     Language language;
     Vendor vendor;
-    /* `chosen_compiler` is the file given with --driver, or is empty. Returns the same for the
-     * compiler to load. A skip where there is no driver or no device. */
+    /* `chosen_compiler` is the file given with --driver, or is empty. Returns the compiler to load,
+     * in the same form. Fails with a skip if there is no driver or no device. */
     char *(*start)(const char *chosen_compiler, int *device_count, GError **error);
     bool (*has_surfaces)(void);
     const char *(*status_name)(int status);
@@ -63,7 +63,7 @@ typedef struct {
     int (*launch)(void *function, const LaunchShape *shape, void **pointers, void *packed,
                   size_t packed_bytes);
     int (*synchronize)(void);
-    /* release_image also takes one that was made only in part. */
+    /* release_image also accepts an image whose creation failed partway. */
     int (*create_image)(RuntimeImage *image, ImageShape shape);
     void (*release_image)(const RuntimeImage *image);
     int (*transfer_image)(const RuntimeImage *image, ImageShape shape, void *host, size_t pitch,
@@ -88,8 +88,9 @@ struct Context {
     RuntimeDevice device;
 };
 
-/* Loads NVRTC or hiprtc: from `file`, or the installed one if that is empty. Once a process.
- * It is only called for a device that needs it, so a missing compiler is never a skip. */
+/* Loads NVRTC or hiprtc from `file`, or the installed one if that is empty. It is called once in a
+ * process, and only for a device that needs it, so a missing compiler is an error and not a skip.
+ */
 const Compiler *compiler_load(Vendor vendor, const char *file, GError **error);
 /* "CUDA C++" or "HIP", whichever the compiler takes. */
 const char *rtc_language_name(const Context *context);
@@ -107,18 +108,18 @@ bool compiler_gives_ptx(const Context *context);
 char *compiler_architecture_option(const Context *context);
 /* Adds the options for the device, and for those of `features` that are FEATURES_OF_BUILD. */
 void compiler_add_options(const Context *context, unsigned features, GPtrArray *options);
-/* A cubin, PTX or code object. `native` gives a header, and `ptx` takes NVRTC's; either may be
- * NULL. */
+/* Returns a cubin, PTX or a code object. `native` may supply a header, and `ptx` receives NVRTC's
+ * PTX. Either may be NULL. */
 GBytes *compiler_run(const Context *context, const char *source, const GPtrArray *options,
                      const Native *native, GBytes **ptx, GError **error);
 
-/* The same for a listing. Where nothing will run, or the code is native, the object is checked. */
+/* The same for a unit. The object is also checked if the code is native or will not be run. */
 GBytes *rtc_build(const Context *context, const CompileUnit *unit, GBytes **ptx, GError **error);
 /* Sets a skip and returns false. */
 bool rtc_lacks_shared_memory(GError **error, uint64_t used, uint64_t limit);
 
-/* True for native code from a case file. If that does not fit its declaration, the file is wrong.
- * If one of the harness's own kernels does not, the compiler is. */
+/* True for native code from a case file. If such code does not fit its declaration, the case file
+ * is wrong. If one of the harness's own kernels does not, the compiler is wrong. */
 static inline bool is_users_native(const Kernel *kernel)
 {
     return kernel->native && kernel->origin.file;
@@ -133,14 +134,14 @@ bool object_check(const Context *context, const CompileUnit *unit, GBytes *code,
 
 /* What only hiprtc can tell about an architecture. */
 typedef struct {
-    unsigned optional_types; /* that it has */
+    unsigned optional_types; /* a mask of those that it has */
     bool lacks_images;
-} Survey;
+} CompilerSurvey;
 
 /* Builds one small program to find that out. */
-bool rtc_survey(const Context *context, Survey *survey, GError **error);
-/* All but the names. */
-DeviceInfo *rtc_describe(unsigned index, const Context *context, Survey survey);
+bool rtc_survey(const Context *context, CompilerSurvey *survey, GError **error);
+/* Fills in everything but the device's names. */
+DeviceInfo *rtc_describe(unsigned index, const Context *context, CompilerSurvey survey);
 
 void rtc_describe_types(DeviceInfo *info, const Context *context, unsigned optional_types);
 MapNeed rtc_map_need;

@@ -1,4 +1,4 @@
-/* The backend, in terms of the module's `runtime`. */
+/* The backend's functions, written in terms of the module's `runtime`. */
 #include "backends/rtc/rtc.h"
 
 struct Binary {
@@ -28,7 +28,7 @@ static bool accepts_driver(const char *file)
     return vendor_accepts(runtime.vendor, file);
 }
 
-/* A machine has one driver of this kind; what can be chosen is the compiler. */
+/* A machine has only one driver of this kind, so --driver chooses the compiler instead. */
 static bool find_drivers(GPtrArray *drivers, GError **error G_GNUC_UNUSED)
 {
     g_ptr_array_add(drivers, g_strdup(""));
@@ -46,7 +46,7 @@ static DeviceInfo *describe(unsigned index, const Context *context, GError **err
 {
     const RuntimeDevice *device = &context->device;
     bool nvidia = runtime.vendor == VENDOR_NVIDIA;
-    Survey survey = { 0 };
+    CompilerSurvey survey = { 0 };
     if (!nvidia && !rtc_survey(context, &survey, error)) {
         g_prefix_error(error, "%s cannot build a trivial kernel for %s: ", compiler->name,
                        device->architecture);

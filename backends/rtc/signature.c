@@ -15,11 +15,11 @@ typedef enum {
     KIND_BFLOAT = 'b',
     KIND_TEXTURE = 't',
     KIND_OTHER = '?', /* a struct or a vector, of which only the size is known */
-} ParameterKind;
+} CxxParameterKind;
 
 typedef struct {
     uint32_t kind, bytes;
-} Parameter;
+} CxxParameter;
 
 /* NULL if the compiler left that kernel's variable out. */
 static GArray *read_parameters(GBytes *code, uint32_t number)
@@ -33,14 +33,14 @@ static GArray *read_parameters(GBytes *code, uint32_t number)
     const char *at = memmem(start, size, &head, sizeof head);
     if (!at)
         return NULL;
-    GArray *parameters = g_array_new(false, false, sizeof(Parameter));
-    for (at += sizeof head; (size_t)(start + size - at) >= sizeof(Parameter) && *at;
-         at += sizeof(Parameter))
+    GArray *parameters = g_array_new(false, false, sizeof(CxxParameter));
+    for (at += sizeof head; (size_t)(start + size - at) >= sizeof(CxxParameter) && *at;
+         at += sizeof(CxxParameter))
         g_array_append_vals(parameters, at, 1);
     return parameters;
 }
 
-static bool accepts(Parameter parameter, const Param *given)
+static bool accepts(CxxParameter parameter, const Param *given)
 {
     bool is_null_pointer =
         given->is_zero && dtype_in(given->type, DTYPE_BIT(DTYPE_I64) | DTYPE_BIT(DTYPE_U64));
@@ -64,7 +64,7 @@ static bool accepts(Parameter parameter, const Param *given)
     }
 }
 
-static char *describe_parameter(Parameter parameter)
+static char *describe_parameter(CxxParameter parameter)
 {
     switch (parameter.kind) {
     case KIND_POINTER:
@@ -95,7 +95,7 @@ static bool check_kernel(const Kernel *kernel, const GArray *parameters, GError 
                                 entry, parameters->len, arguments->len);
     for (unsigned i = 0; i < arguments->len; i++) {
         const Param *given = arguments->pdata[i];
-        Parameter parameter = g_array_index(parameters, Parameter, i);
+        CxxParameter parameter = g_array_index(parameters, CxxParameter, i);
         if (accepts(parameter, given))
             continue;
         g_autofree char *wanted = describe_parameter(parameter);

@@ -4,7 +4,7 @@
 
 #include <dlfcn.h>
 
-/* Among folders, this stands for the dynamic linker's own search. */
+/* In a list of folders, this stands for the dynamic linker's own search. */
 static const char linker_search[] = "";
 
 static void add_root(GPtrArray *folders, const char *root)

@@ -4,17 +4,18 @@ vulkan_la_SOURCES = \
 	backends/vulkan/buffer.c \
 	backends/vulkan/builtins.c \
 	backends/vulkan/builtins.h \
+	backends/vulkan/commands.c \
 	backends/vulkan/context.c \
 	backends/vulkan/describe.c \
 	backends/vulkan/descriptors.c \
 	backends/vulkan/discovery.c \
 	backends/vulkan/image.c \
 	backends/vulkan/inspect.c \
-	backends/vulkan/inspect.h \
 	backends/vulkan/language.c \
 	backends/vulkan/limits.c \
 	backends/vulkan/module.c \
 	backends/vulkan/module.h \
+	backends/vulkan/module_checks.h \
 	backends/vulkan/native.c \
 	backends/vulkan/pipeline.c \
 	backends/vulkan/scalars.c \

@@ -1,5 +1,16 @@
-/* What a physical device has, in the harness's terms. */
+/* Fills in the DeviceInfo of a physical device. */
 #include "backends/vulkan/vulkan.h"
+
+static const LimitNames api_limit_names = {
+    .arguments = "maxPushConstantsSize",
+    .uniforms = "maxUniformBufferRange",
+    .shared = "maxComputeSharedMemorySize",
+    .group = "maxComputeWorkGroupInvocations",
+    .group_axis = "maxComputeWorkGroupSize",
+    .groups = "maxComputeWorkGroupCount",
+    .buffer = "maxStorageBufferRange and maxMemoryAllocationSize",
+    .memory = "VkMemoryHeap::size",
+};
 
 typedef struct {
     Physical *physical;
@@ -8,7 +19,7 @@ typedef struct {
     VkPhysicalDeviceDriverProperties driver;
     VkPhysicalDeviceMaintenance3Properties maintenance3;
     VkPhysicalDeviceSubgroupProperties subgroups;
-} Survey;
+} DeviceQuery;
 
 static GHashTable *offered_extensions(VkPhysicalDevice handle, GError **error)
 {
@@ -25,13 +36,13 @@ static GHashTable *offered_extensions(VkPhysicalDevice handle, GError **error)
 }
 
 /* Links a structure into a chain if the core version or an extension provides it. */
-static void chain(Survey *survey, void *head, void *structure, VkStructureType type, uint32_t core,
-                  const char *extension)
+static void chain(DeviceQuery *query, void *head, void *structure, VkStructureType type,
+                  uint32_t core, const char *extension)
 {
-    if (survey->api_version < core) {
-        if (!g_hash_table_contains(survey->offered, extension))
+    if (query->api_version < core) {
+        if (!g_hash_table_contains(query->offered, extension))
             return;
-        g_ptr_array_add(survey->physical->extensions, (char *)extension);
+        g_ptr_array_add(query->physical->extensions, (char *)extension);
     }
     VkBaseOutStructure first, added = { .sType = type };
     memcpy(&first, head, sizeof first);
@@ -41,26 +52,26 @@ static void chain(Survey *survey, void *head, void *structure, VkStructureType t
     memcpy(head, &first, sizeof first);
 }
 
-static void query(Survey *survey)
+static void query_device(DeviceQuery *query)
 {
-    Physical *physical = survey->physical;
+    Physical *physical = query->physical;
     VkPhysicalDeviceFeatures2 *features = &physical->features;
     features->sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2;
-    chain(survey, features, &physical->storage16,
+    chain(query, features, &physical->storage16,
           VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_16BIT_STORAGE_FEATURES, VK_API_VERSION_1_1, NULL);
-    chain(survey, features, &physical->storage8,
+    chain(query, features, &physical->storage8,
           VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_8BIT_STORAGE_FEATURES, VK_API_VERSION_1_2,
           VK_KHR_8BIT_STORAGE_EXTENSION_NAME);
-    chain(survey, features, &physical->narrow_arithmetic,
+    chain(query, features, &physical->narrow_arithmetic,
           VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_FLOAT16_INT8_FEATURES, VK_API_VERSION_1_2,
           VK_KHR_SHADER_FLOAT16_INT8_EXTENSION_NAME);
-    chain(survey, features, &physical->atomic64,
+    chain(query, features, &physical->atomic64,
           VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_ATOMIC_INT64_FEATURES, VK_API_VERSION_1_2,
           VK_KHR_SHADER_ATOMIC_INT64_EXTENSION_NAME);
-    chain(survey, features, &physical->atomic_float,
+    chain(query, features, &physical->atomic_float,
           VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_ATOMIC_FLOAT_FEATURES_EXT, UINT32_MAX,
           VK_EXT_SHADER_ATOMIC_FLOAT_EXTENSION_NAME);
-    chain(survey, features, &physical->pointers,
+    chain(query, features, &physical->pointers,
           VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VARIABLE_POINTERS_FEATURES, VK_API_VERSION_1_1, NULL);
     vkGetPhysicalDeviceFeatures2(physical->handle, features);
     /* Only what kernels use is enabled. Robust access, above all, would hide stray writes. */
@@ -71,32 +82,32 @@ static void query(Survey *survey)
     };
 
     VkPhysicalDeviceProperties2 properties = { VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2 };
-    chain(survey, &properties, &survey->maintenance3,
+    chain(query, &properties, &query->maintenance3,
           VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_3_PROPERTIES, VK_API_VERSION_1_1, NULL);
-    chain(survey, &properties, &survey->driver, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES,
+    chain(query, &properties, &query->driver, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES,
           VK_API_VERSION_1_2, VK_KHR_DRIVER_PROPERTIES_EXTENSION_NAME);
-    chain(survey, &properties, &physical->controls,
+    chain(query, &properties, &physical->controls,
           VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FLOAT_CONTROLS_PROPERTIES, VK_API_VERSION_1_2,
           VK_KHR_SHADER_FLOAT_CONTROLS_EXTENSION_NAME);
-    chain(survey, &properties, &survey->subgroups,
+    chain(query, &properties, &query->subgroups,
           VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES, VK_API_VERSION_1_1, NULL);
     vkGetPhysicalDeviceProperties2(physical->handle, &properties);
-    if (survey->subgroups.supportedStages & VK_SHADER_STAGE_COMPUTE_BIT)
-        physical->subgroup_operations = survey->subgroups.supportedOperations;
+    if (query->subgroups.supportedStages & VK_SHADER_STAGE_COMPUTE_BIT)
+        physical->subgroup_operations = query->subgroups.supportedOperations;
 
     /* A device that offers this must have it enabled. */
     static char subset[] = "VK_KHR_portability_subset";
-    if (g_hash_table_contains(survey->offered, subset))
+    if (g_hash_table_contains(query->offered, subset))
         g_ptr_array_add(physical->extensions, subset);
 }
 
-static void describe_types(DeviceInfo *info, const Survey *survey)
+static void describe_types(DeviceInfo *info, const DeviceQuery *query)
 {
 #define NEED(types, structure, feature)                                                            \
     {                                                                                              \
         types, physical->structure.feature, #feature                                               \
     }
-    const Physical *physical = survey->physical;
+    const Physical *physical = query->physical;
     const unsigned bytes1 = DTYPE_BIT(DTYPE_BOOL) | DTYPE_BIT(DTYPE_I8) | DTYPE_BIT(DTYPE_U8);
     const unsigned bytes2 = DTYPE_BIT(DTYPE_I16) | DTYPE_BIT(DTYPE_U16);
     const struct {
@@ -129,7 +140,7 @@ static void describe_types(DeviceInfo *info, const Survey *survey)
     };
     for (size_t i = 0; i < G_N_ELEMENTS(newer); i++) {
         g_autofree char *reason =
-            g_strdup_printf(g_hash_table_contains(survey->offered, newer[i].extension)
+            g_strdup_printf(g_hash_table_contains(query->offered, newer[i].extension)
                                 ? "the device has %s, which gpuconform does not use"
                                 : "%s is not supported",
                             newer[i].extension);
@@ -152,16 +163,16 @@ bool vulkan_has(const Physical *physical, const char *feature)
 #undef HAS
 }
 
-static void describe_features(DeviceInfo *info, const Survey *survey)
+static void describe_features(DeviceInfo *info, const DeviceQuery *query)
 {
-    bool has_subgroups = survey->physical->subgroup_operations & VK_SUBGROUP_FEATURE_ARITHMETIC_BIT;
+    bool has_subgroups = query->physical->subgroup_operations & VK_SUBGROUP_FEATURE_ARITHMETIC_BIT;
     const char *const missing[FEATURE_COUNT] = {
         [FEATURE_STATIC_ASSERT] = "it would test the GLSL compiler and never reach the driver",
         [FEATURE_HEADERS] = "it would test the GLSL compiler and never reach the driver",
         [FEATURE_SUBGROUPS] =
             has_subgroups ? NULL : "VK_SUBGROUP_FEATURE_ARITHMETIC_BIT is not supported",
         [FEATURE_SIGNED_REMAINDER] =
-            g_hash_table_contains(survey->offered, "VK_KHR_maintenance8")
+            g_hash_table_contains(query->offered, "VK_KHR_maintenance8")
                 ? "the device has VK_KHR_maintenance8, which gpuconform does not use"
                 : "VK_KHR_maintenance8 is not supported",
         [FEATURE_WRAPPING_SHIFTS] = "SPIR-V leaves a shift by the width or more undefined",
@@ -202,9 +213,10 @@ static void describe_float_controls(DeviceInfo *info,
         };
 }
 
-static void describe_limits(DeviceInfo *info, const Survey *survey)
+static void describe_limits(DeviceInfo *info, const DeviceQuery *query)
 {
-    const VkPhysicalDeviceLimits *limits = &survey->physical->properties.limits;
+    const VkPhysicalDeviceLimits *limits = &query->physical->properties.limits;
+    info->limit_names = api_limit_names;
     info->max_group_size =
         MIN(limits->maxComputeWorkGroupInvocations, limits->maxComputeWorkGroupSize[0]);
     for (int axis = 0; axis < 3; axis++) {
@@ -212,7 +224,7 @@ static void describe_limits(DeviceInfo *info, const Survey *survey)
         info->max_groups[axis] = limits->maxComputeWorkGroupCount[axis];
     }
     info->max_buffer_bytes = MIN((uint64_t)limits->maxStorageBufferRange + BUFFER_GUARD,
-                                 survey->maintenance3.maxMemoryAllocationSize);
+                                 query->maintenance3.maxMemoryAllocationSize);
     info->lacks_large_subscripts = "SPIR-V takes a 32-bit subscript as signed";
     info->max_shared_bytes = limits->maxComputeSharedMemorySize;
     info->max_argument_bytes = limits->maxPushConstantsSize;
@@ -225,10 +237,10 @@ static char *version_text(uint32_t version)
                            VK_API_VERSION_PATCH(version));
 }
 
-static void describe_names(DeviceInfo *info, const Survey *survey)
+static void describe_names(DeviceInfo *info, const DeviceQuery *query)
 {
-    const VkPhysicalDeviceProperties *properties = &survey->physical->properties;
-    const VkPhysicalDeviceDriverProperties *driver = &survey->driver;
+    const VkPhysicalDeviceProperties *properties = &query->physical->properties;
+    const VkPhysicalDeviceDriverProperties *driver = &query->driver;
     info->name = g_strndup(properties->deviceName, sizeof properties->deviceName);
     info->driver_name = g_strndup(driver->driverName, sizeof driver->driverName);
     info->driver_version = *driver->driverInfo
@@ -238,7 +250,7 @@ static void describe_names(DeviceInfo *info, const Survey *survey)
     g_autofree char *build = g_base64_encode(properties->pipelineCacheUUID, VK_UUID_SIZE);
     info->identity = g_strjoin(" ", info->name, info->driver_version, build, NULL);
 
-    /* The first word is enough, except that Intel's two drivers share it. */
+    /* The name's first word identifies the driver, except that Intel's two drivers share theirs. */
     g_autofree char *family = driver->driverID == VK_DRIVER_ID_INTEL_OPEN_SOURCE_MESA
                                   ? g_strdup("anv")
                                   : g_strndup(info->driver_name, strcspn(info->driver_name, " "));
@@ -252,20 +264,20 @@ DeviceInfo *vulkan_describe(Physical *physical, unsigned index, uint32_t api_ver
     g_autoptr(GHashTable) offered = offered_extensions(physical->handle, error);
     if (!offered)
         return NULL;
-    Survey survey = { physical, api_version, offered };
+    DeviceQuery query = { physical, api_version, offered };
     physical->extensions = g_ptr_array_new();
     physical->api_version = api_version;
-    query(&survey);
+    query_device(&query);
 
     DeviceInfo *info = device_info_new(index, "Vulkan");
     info->contract = "vulkan";
     info->languages = LANGUAGE_BIT(LANGUAGE_GLSL) | LANGUAGE_BIT(LANGUAGE_SPIRV);
     info->frontend = FRONTEND_GLSLANG;
-    info->subgroup_size = survey.subgroups.subgroupSize;
-    describe_names(info, &survey);
-    describe_types(info, &survey);
+    info->subgroup_size = query.subgroups.subgroupSize;
+    describe_names(info, &query);
+    describe_types(info, &query);
     describe_float_controls(info, &physical->controls);
-    describe_limits(info, &survey);
-    describe_features(info, &survey);
+    describe_limits(info, &query);
+    describe_features(info, &query);
     return info;
 }

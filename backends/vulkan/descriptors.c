@@ -1,5 +1,5 @@
-/* A shader's descriptors, against the buffers that its kernel is given. */
-#include "backends/vulkan/inspect.h"
+/* Checks a shader's descriptors against the buffers that its kernel is given. */
+#include "backends/vulkan/module_checks.h"
 
 static bool is_storage_buffer(const Module *module, Instruction variable)
 {

@@ -109,7 +109,8 @@ static VkBool32 keep_first_error(VkDebugUtilsMessageSeverityFlagBitsEXT severity
 
 static bool create_instance(const char *library, GError **error)
 {
-    /* The loader says only through this why it cannot use a driver. */
+    /* The loader explains why it cannot use a driver only through a debug message, which is kept
+     * here. */
     static char *loader_error;
     VkDebugUtilsMessengerCreateInfoEXT messenger = {
         .sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT,
@@ -118,7 +119,7 @@ static bool create_instance(const char *library, GError **error)
         .pfnUserCallback = keep_first_error,
         .pUserData = &loader_error,
     };
-    /* Without the second the loader hides drivers such as MoltenVK. */
+    /* Without the second extension, the loader hides drivers such as MoltenVK. */
     const char *extensions[] = { VK_EXT_DEBUG_UTILS_EXTENSION_NAME,
                                  VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME };
     bool portable;
@@ -135,7 +136,8 @@ static bool create_instance(const char *library, GError **error)
         .ppEnabledExtensionNames = extensions,
     };
     VkResult result = vkCreateInstance(&info, NULL, &instance);
-    /* With no display, NVIDIA's driver needs EGL. A bundle has a copy, which only this finds. */
+    /* Without a display, NVIDIA's driver needs EGL. A bundle has a copy, which only this dlopen
+     * finds. */
     if (result == VK_ERROR_INCOMPATIBLE_DRIVER && dlopen("libEGL.so.1", RTLD_LAZY)) {
         result = vkCreateInstance(&info, NULL, &instance);
     }

@@ -91,7 +91,8 @@ Memory *vulkan_allocate_image(Context *context, ImageShape shape, GError **error
     return NULL;
 }
 
-/* The bytes between rows travel both ways, so a driver that ignores the pitch shows there. */
+/* The bytes between rows are copied in both directions too, which exposes a driver that ignores the
+ * pitch. */
 bool vulkan_transfer_image(Context *context, Memory *image, ImageShape shape, void *host,
                            size_t pitch, bool to_device, GError **error)
 {

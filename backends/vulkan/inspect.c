@@ -1,5 +1,5 @@
 /* Checks a native module, and works out how it is to be launched. */
-#include "backends/vulkan/inspect.h"
+#include "backends/vulkan/module_checks.h"
 
 #include "backends/limits.h"
 

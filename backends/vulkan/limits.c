@@ -1,7 +1,7 @@
-/* What a kernel needs, against what the device offers. */
+/* Checks what a module needs against what the device offers. */
 #include "backends/limits.h"
 
-#include "backends/vulkan/inspect.h"
+#include "backends/vulkan/module_checks.h"
 
 enum { FLOAT_CONTROLS = 5, FIRST_FLOAT_MODE = 4459, FIRST_FLOAT_CAPABILITY = 4464 };
 
@@ -132,7 +132,7 @@ static Extent extent_of(const Module *module, Instruction type)
     case SPV_OP_TYPE_MATRIX:
     case SPV_OP_TYPE_ARRAY:
         extent = extent_of(module, module_definition(module, type[2]));
-        /* No device has 4 GiB of it, so a size may stop growing there. */
+        /* No device has 4 GiB of shared memory, so larger sizes need not be told apart. */
         extent.bytes = MIN(aligned_bytes(extent.bytes, extent.alignment), UINT32_MAX) *
                        (opcode == SPV_OP_TYPE_ARRAY ? module_array_length(module, type) : type[3]);
         extent.bytes = MIN(extent.bytes, UINT32_MAX);

@@ -1,4 +1,4 @@
-/* GLSL and SPIR-V that are given whole. No float controls are added to them. */
+/* Prepares native GLSL and SPIR-V. No float controls are added to them. */
 #include "backends/vulkan/vulkan.h"
 
 #include <glslang/Include/glslang_c_interface.h>
@@ -91,7 +91,7 @@ static GBytes *compile_glsl(const char *source, GError **error)
 
 static GBytes *take_spirv(const Physical *physical, const Native *native, GError **error)
 {
-    /* The second word of every binary module has zero bytes. */
+    /* The second word of every binary module contains zero bytes, and text contains none. */
     g_autoptr(GBytes) spirv = strlen(native->code) == native->bytes
                                   ? vulkan_assemble(native->code, error)
                                   : g_bytes_new(native->code, native->bytes);

@@ -1,10 +1,11 @@
-/* A shader's push constants or uniform block, against the scalars that its kernel is given. */
-#include "backends/vulkan/inspect.h"
+/* Checks a shader's push constants or uniform block against the scalars that its kernel is given.
+ */
+#include "backends/vulkan/module_checks.h"
 
 typedef struct {
     const Kernel *kernel;
     const Module *module;
-    const size_t *offsets; /* of the kernel's parameters */
+    const size_t *offsets; /* where each of the kernel's parameters lies */
     GError **error;
 } Check;
 
@@ -15,7 +16,7 @@ typedef struct {
     /* The bytes from one column, and from one row, to the next. Both are 0 outside a matrix. */
     uint32_t column_stride, row_stride;
     const char *name; /* of the block's member that holds it, or NULL if that has none */
-} Place;
+} BlockPart;
 
 static bool is_number(Instruction type)
 {
@@ -39,14 +40,14 @@ static uint32_t count_parts(const Module *module, Instruction type)
     }
 }
 
-static Place member_of(const Module *module, Place whole, uint32_t member)
+static BlockPart member_of(const Module *module, BlockPart whole, uint32_t member)
 {
     uint32_t id = whole.type[1];
     const uint32_t *offset = module_member_decoration(module, id, member, SPV_DECORATION_OFFSET);
     const uint32_t *stride =
         module_member_decoration(module, id, member, SPV_DECORATION_MATRIX_STRIDE);
-    Place part = { module_definition(module, whole.type[2 + member]),
-                   whole.offset + (offset ? *offset : 0) };
+    BlockPart part = { module_definition(module, whole.type[2 + member]),
+                       whole.offset + (offset ? *offset : 0) };
     Instruction name = module_find(module, NULL, SPV_OP_MEMBER_NAME, id, member);
     part.name = whole.name ? whole.name : name ? (const char *)&name[3] : NULL;
     if (stride && module_member_decoration(module, id, member, SPV_DECORATION_ROW_MAJOR))
@@ -56,12 +57,12 @@ static Place member_of(const Module *module, Place whole, uint32_t member)
     return part;
 }
 
-static Place part_of(const Module *module, Place whole, uint32_t index)
+static BlockPart part_of(const Module *module, BlockPart whole, uint32_t index)
 {
     uint32_t opcode = instruction_opcode(whole.type);
     if (opcode == SPV_OP_TYPE_STRUCT)
         return member_of(module, whole, index);
-    Place part = whole;
+    BlockPart part = whole;
     part.type = module_definition(module, whole.type[2]);
     uint64_t stride = opcode == SPV_OP_TYPE_MATRIX ? whole.column_stride : whole.row_stride;
     if (opcode == SPV_OP_TYPE_ARRAY) {
@@ -76,7 +77,7 @@ static Place part_of(const Module *module, Place whole, uint32_t index)
     return part;
 }
 
-static uint64_t end_of(const Module *module, Place place)
+static uint64_t end_of(const Module *module, BlockPart place)
 {
     uint64_t end = place.offset + (is_number(place.type) ? place.type[2] / 8 : 0);
     uint32_t count = count_parts(module, place.type);
@@ -103,7 +104,7 @@ static unsigned scalar_at(const Check *check, uint64_t byte)
 
 /* A float must be one scalar of its type. An integer may be pieced together from any integers, or
  * from narrow floats, which shaders often unpack by hand. */
-static bool check_number(const Check *check, Place place)
+static bool check_number(const Check *check, BlockPart place)
 {
     bool is_float = instruction_opcode(place.type) == SPV_OP_TYPE_FLOAT;
     unsigned bytes = place.type[2] / 8;
@@ -134,7 +135,7 @@ static bool check_number(const Check *check, Place place)
     return true;
 }
 
-static bool check_whole(const Check *check, Place place)
+static bool check_whole(const Check *check, BlockPart place)
 {
     for (uint32_t i = 0; i < count_parts(check->module, place.type); i++) {
         if (!check_whole(check, part_of(check->module, place, i)))
@@ -145,7 +146,7 @@ static bool check_whole(const Check *check, Place place)
 
 /* The part that an access chain or an extraction leads to. Where an index is not constant, or is
  * past the end as it may be in dead code, only the first element is sure to be meant. */
-static Place follow_indices(const Module *module, Place place, Instruction user)
+static BlockPart follow_indices(const Module *module, BlockPart place, Instruction user)
 {
     for (uint32_t i = 4; i < instruction_words(user); i++) {
         uint32_t index = user[i];
@@ -158,7 +159,8 @@ static Place follow_indices(const Module *module, Place place, Instruction user)
 }
 
 /* A shuffle numbers the components of its first vector, and then those of its second. */
-static bool check_shuffle(const Check *check, Place place, Instruction vector, Instruction shuffle)
+static bool check_shuffle(const Check *check, BlockPart place, Instruction vector,
+                          Instruction shuffle)
 {
     Instruction first = module_definition(check->module, shuffle[3]);
     uint32_t in_first = count_parts(check->module, module_definition(check->module, first[1]));
@@ -175,7 +177,7 @@ static bool check_shuffle(const Check *check, Place place, Instruction vector, I
 
 /* Checks the parts of a place that the shader uses. The result of `source` is a pointer to the
  * place, or its value. A shader may load a whole vector and then use only some of it. */
-static bool check_uses(const Check *check, Place place, Instruction source)
+static bool check_uses(const Check *check, BlockPart place, Instruction source)
 {
     const GPtrArray *users = module_users(check->module, source);
     if (users && !count_parts(check->module, place.type))
@@ -207,7 +209,7 @@ bool vulkan_check_scalars(const Kernel *kernel, const Module *module, Instructio
 {
     g_autofree size_t *offsets = g_new(size_t, kernel->params->len);
     size_t given = kernel_layout(kernel, 0, offsets);
-    Place block = { module_variable_type(module, variable) };
+    BlockPart block = { module_variable_type(module, variable) };
     uint64_t declared = end_of(module, block);
     if (variable[3] == SPV_CLASS_PUSH_CONSTANT && kernel->arg_layout.uniform)
         return backend_mismatch(error, "the shader has push constants, but 'passing: uniform' puts "

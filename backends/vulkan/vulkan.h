@@ -16,15 +16,15 @@ typedef struct {
     VkPhysicalDeviceShaderAtomicInt64Features atomic64;
     VkPhysicalDeviceShaderAtomicFloatFeaturesEXT atomic_float;
     VkPhysicalDeviceVariablePointersFeatures pointers;
-    VkSubgroupFeatureFlags subgroup_operations; /* in compute shaders */
+    VkSubgroupFeatureFlags subgroup_operations; /* those that compute shaders may use */
     VkPhysicalDeviceFloatControlsProperties controls;
     uint32_t api_version;
-    GPtrArray *extensions; /* to enable */
+    GPtrArray *extensions; /* those to enable */
     uint32_t queue_family;
 } Physical;
 
 struct Memory {
-    VkBuffer buffer; /* or the next two */
+    VkBuffer buffer; /* an image has the next two instead */
     VkImage image;
     VkImageView view;
     VkDeviceMemory memory;
@@ -93,14 +93,14 @@ GBytes *vulkan_compile_native(const char *source, GError **error);
  * module declares the float controls that `controlled` has, or none if that is NULL. */
 GBytes *vulkan_compile_printed(const DeviceInfo *controlled, const char *source, GError **error);
 GBytes *vulkan_assemble(const char *text, GError **error);
-/* `minor` is that of a version of Vulkan, from 1 to 3. */
+/* Validates for Vulkan 1.`minor`, where `minor` is from 1 to 3. */
 bool vulkan_validate(GBytes *spirv, unsigned minor, const char *complaint, GError **error);
 
 /* Sets the source, and the module or the refusal. The refusal is a skip where the module
  * needs what the device lacks. */
 void vulkan_list_native(const Context *context, const Kernel *kernel, CompileUnit *unit);
-/* Whether the listing's valid module fits its kernel's declaration, and the device. Sets the grid
- * and the strides if it does, and the refusal if not. */
+/* Checks that the unit's valid module fits its kernel's declaration and the device. If it does,
+ * sets the grid and the strides. If not, sets the refusal. */
 bool vulkan_inspect(const Context *context, const Kernel *kernel, CompileUnit *unit);
 /* Fails with a skip if the device cannot bind all of the kernel's buffers. */
 bool vulkan_check_buffer_count(const Context *context, const Kernel *kernel, GError **error);

@@ -9,21 +9,21 @@ typedef struct {
     const json_t *unit, *record;
     const char *name;
     GString *fields;
-} Entry;
+} EntryPoint;
 
 static char *text_of(const json_t *record, const char *key)
 {
     return channel_to_path(json_object_get(record, key));
 }
 
-static void append_text_field(Entry *entry, const char *field, const char *text)
+static void append_text_field(EntryPoint *entry, const char *field, const char *text)
 {
     g_string_append_printf(entry->fields, "    .%s = ", field);
     append_c_string(entry->fields, text, "              ");
     g_string_append(entry->fields, ",\n");
 }
 
-static void append_number_field(Entry *entry, const char *field, json_int_t number)
+static void append_number_field(EntryPoint *entry, const char *field, json_int_t number)
 {
     if (number)
         g_string_append_printf(entry->fields, "    .%s = %" JSON_INTEGER_FORMAT ",\n", field,
@@ -31,26 +31,26 @@ static void append_number_field(Entry *entry, const char *field, json_int_t numb
 }
 
 /* The record that holds the code: the whole unit's, or that of the kernel printed alone. */
-static const json_t *code_of(const Entry *entry)
+static const json_t *code_of(const EntryPoint *entry)
 {
     const json_t *alone = json_object_get(entry->record, "alone");
     return alone && entry->repro->spec.is_minimal ? alone : entry->unit;
 }
 
-static char *source_of(const Entry *entry)
+static char *source_of(const EntryPoint *entry)
 {
     bool has_guards = repro_has_flag(entry->repro, "GUARDED") || code_of(entry) == entry->unit;
     return text_of(code_of(entry), has_guards ? "source" : "unguarded");
 }
 
-static void add_file(const Entry *entry, const char *extension, const void *bytes, gssize size)
+static void add_file(const EntryPoint *entry, const char *extension, const void *bytes, gssize size)
 {
     g_autofree char *name = g_strconcat(entry->name, ".", extension, NULL);
     repro_add_file(entry->repro, name, bytes, size);
 }
 
 /* The headers that the code reads from files go into the reproducer's own folder. */
-static bool add_included(const Entry *entry)
+static bool add_included(const EntryPoint *entry)
 {
     const char *name;
     json_t *text, *included = json_object_get(entry->unit, "included");
@@ -64,7 +64,7 @@ static bool add_included(const Entry *entry)
 }
 
 /* What the machine adds is left to the program: the architecture, and where headers are. */
-static GPtrArray *options_of(const Entry *entry)
+static GPtrArray *options_of(const EntryPoint *entry)
 {
     GPtrArray *kept = g_ptr_array_new_with_free_func(g_free);
     const json_t *options = json_object_get(entry->unit, "options");
@@ -79,7 +79,7 @@ static GPtrArray *options_of(const Entry *entry)
     return kept;
 }
 
-static void append_options(Entry *entry)
+static void append_options(EntryPoint *entry)
 {
     g_autoptr(GPtrArray) options = options_of(entry);
     bool includes = add_included(entry), is_line = repro_has_flag(entry->repro, "OPENCL");
@@ -97,7 +97,7 @@ static void append_options(Entry *entry)
     g_string_append(entry->fields, is_line ? ",\n" : "NULL },\n");
 }
 
-static void append_from_source(Entry *entry, const char *source)
+static void append_from_source(EntryPoint *entry, const char *source)
 {
     const json_t *group = json_object_get(entry->record, "group");
     GString *code = entry->repro->code;
@@ -126,7 +126,7 @@ static void append_from_source(Entry *entry, const char *source)
         append_number_field(entry, "packed_bytes", record_count(entry->record, "argument_bytes"));
 }
 
-static void append_bindings(Entry *entry)
+static void append_bindings(EntryPoint *entry)
 {
     static const char *const types[] = {
         [PARAM_INPUT] = "STORAGE_BUFFER",
@@ -160,7 +160,7 @@ static void append_bindings(Entry *entry)
     repro_set_flag(entry->repro, "UNIFORM", is_uniform);
 }
 
-static void append_constants(Entry *entry)
+static void append_constants(EntryPoint *entry)
 {
     const json_t *constants = json_object_get(entry->unit, "constants");
     size_t count = json_array_size(constants);
@@ -179,7 +179,7 @@ static void append_constants(Entry *entry)
                                count, places->str, 8 * count, values->str);
 }
 
-static void append_commented(const Entry *entry, const char *source)
+static void append_commented(const EntryPoint *entry, const char *source)
 {
     GString *code = entry->repro->code;
     g_string_append_printf(code, "/* %s_spirv, near the end, is %s.spv%s\n", entry->name,
@@ -192,7 +192,7 @@ static void append_commented(const Entry *entry, const char *source)
     g_string_append(code, " */\n\n");
 }
 
-static void append_words(const Entry *entry, const uint32_t *words, size_t count)
+static void append_words(const EntryPoint *entry, const uint32_t *words, size_t count)
 {
     GString *text = entry->repro->declarations;
     g_string_append_printf(text, "\nstatic const uint32_t %s_spirv[] = {", entry->name);
@@ -204,7 +204,7 @@ static void append_words(const Entry *entry, const uint32_t *words, size_t count
     g_string_append(text, "\n};\n");
 }
 
-static void append_from_spirv(Entry *entry, const char *source)
+static void append_from_spirv(EntryPoint *entry, const char *source)
 {
     ReproSource *repro = entry->repro;
     size_t size = 0;
@@ -240,8 +240,9 @@ const char *repro_kernel(ReproSource *repro, json_int_t program, json_int_t numb
 
     const json_t *unit = trace_unit(repro->trace, program);
     g_autoptr(GString) fields = g_string_new(NULL);
-    Entry entry = { repro, unit, json_array_get(json_object_get(unit, "kernels"), (size_t)number),
-                    name, fields };
+    EntryPoint entry = { repro, unit,
+                         json_array_get(json_object_get(unit, "kernels"), (size_t)number), name,
+                         fields };
     g_autofree char *source = source_of(&entry), *entry_name = text_of(entry.record, "entry");
     if (*source)
         add_file(&entry, extensions[record_count(unit, "language")], source, -1);
