@@ -15,9 +15,11 @@ unit_sources = \
 	tests/unit/journal_test.c \
 	tests/unit/main.c \
 	tests/unit/retry_test.c \
+	tests/unit/mappings_test.c \
 	tests/unit/narrowing_test.c \
 	tests/unit/operations_test.c \
 	tests/unit/pairs_test.c \
+	tests/unit/print_test.c \
 	tests/unit/range_test.c \
 	tests/unit/reducers_test.c \
 	tests/unit/fast_reference_test.c \
@@ -98,10 +100,17 @@ EXTRA_DIST += $(bats_tests) tests/unit.sh tests/lib \
 
 check_PROGRAMS =
 
+kernel_files += tests/unit/printed/sample.kernel
+template_files += tests/unit/printed/cuda.template tests/unit/printed/glsl.template \
+	tests/unit/printed/hip.template tests/unit/printed/kernel.template \
+	tests/unit/printed/opencl.template
+
 if HAVE_CHECK
 TESTS += tests/unit.sh
 check_PROGRAMS += tests/unit-tests
-tests_unit_tests_SOURCES = $(unit_sources)
+# The tables of builtins need no API's headers, so all are tested whichever backends are built.
+tests_unit_tests_SOURCES = $(unit_sources) backends/opencl/builtins.c backends/rtc/builtins.c \
+	backends/vulkan/builtins.c
 tests_unit_tests_CPPFLAGS = $(AM_CPPFLAGS) $(CHECK_CFLAGS)
 tests_unit_tests_LDADD = $(gpuconform_LDADD) $(CHECK_LIBS)
 endif
