@@ -1,4 +1,5 @@
-/* Makes a case go wrong again in the way that its record says. */
+/* Makes a case go wrong again in the way that its record says. It is tried alone, and then in its
+ * batch. A sweep is first tried only around its worst input. */
 #pragma once
 
 #include "harness/repro/session.h"

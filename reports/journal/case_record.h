@@ -19,12 +19,12 @@ typedef struct {
 } MismatchRecord;
 
 /* The largest error for each size of the first operand. Entry i of an array covers `width` binades
- * from 2^(exponent + i * width). */
+ * from 2^(exponent + i * width). Subnormals count as the binade below the normal numbers. */
 typedef struct {
     Record record;
     int64_t exponent, width;
     json_t *ulp;
-    json_t *bound; /* an array too, or one number for all */
+    json_t *bound; /* in ulps: one number for all, or an array with null where there is none */
 } BinadeErrors;
 
 /* How bad a failure was, so that a later one can be compared with it. An unknown figure is NaN. */

@@ -51,7 +51,8 @@ typedef struct {
     int64_t format;
     const char *version;
     GPtrArray *command;
-    const char *seed, *depth, *shard, *started, *host;
+    const char *seed; /* a text, because a JSON number may not hold 64 bits */
+    const char *depth, *shard, *started, *host;
     RunOptions *options;
     RunDigests *digests;
     int64_t selected;     /* cases, over all shards */

@@ -215,7 +215,6 @@ static void gap_free(void *data)
 
 Gaps gaps_of(const ResultMatrix *matrix)
 {
-
     g_autoptr(GHashTable) by_key = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GString) key = g_string_new(NULL);
     g_autoptr(GPtrArray) counted = g_ptr_array_new();

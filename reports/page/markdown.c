@@ -47,7 +47,8 @@ static void cases(GString *page, const char *before, guint64 number)
 typedef struct {
     unsigned marks[MARK_COUNT], verdicts[BASELINE_VERDICT_COUNT];
     unsigned asked, emulated, bad, weak;
-    unsigned native, native_right; /* ran as the API's own operation, and gave a legal result */
+    unsigned native;       /* tried as the API's own operation, whatever the result */
+    unsigned native_right; /* of those, the ones that are legal, even if they deviate */
 } DeviceTotals;
 
 static DeviceTotals totals_of(const MatrixColumn *column, unsigned first, unsigned end)

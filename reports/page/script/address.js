@@ -1,4 +1,14 @@
 // Everything that the reader chose is in the address, after the "#", so that it can be shared.
+//
+//   view, backend        "matrix", "accuracy", or "gaps" with a backend
+//   q                    words that must all be in a case's name
+//   suite, type          the cases to show
+//   status               a list of marks, of which some device that is shown must have one
+//   standing             "news" for every change, or one verdict such as "new-failure"
+//   devices              the columns, as a list of ids
+//   differ               1 for only the cases whose marks differ
+//   plot                 a function and a type, such as "tanh.f32"
+//   case, on             the open case and its device
 
 /** @typedef {Record<string, string>} Choices an empty value is no choice */
 
