@@ -2,7 +2,6 @@
 
 #include "backends/calls.h"
 #include "backends/limits.h"
-#include "kernel/parse.h"
 
 Device *device_open(const Backend *backend, const DeviceInfo *info, GError **error)
 {
@@ -29,9 +28,6 @@ bool device_supports(Device *device, const Kernel *kernel, GError **error)
         return skip_set(error, SKIP_LANGUAGE, NULL,
                         "language: the kernel is in %s, which the device does not take",
                         language_names[kernel->native->language]);
-    g_autoptr(GError) mistake = NULL;
-    if (!kernel->native && !kernel_tree(kernel, &mistake))
-        return backend_mismatch(error, "%s", mistake->message);
     g_auto(Needs) needs = kernel_needs(kernel);
     for (Dtype type = 0; type < DTYPE_COUNT; type++) {
         if (dtype_in(type, needs.types) && info->lacks_type[type])

@@ -2,7 +2,6 @@
  * them. */
 #include "backends/calls.h"
 #include "backends/device.h"
-#include "kernel/parse.h"
 
 struct Program {
     Device *device;
@@ -89,8 +88,6 @@ Program *device_list(Device *device, GPtrArray *kernels, bool fuse)
         Kernel *kernel = kernels->pdata[i];
         if (g_hash_table_contains(program->placements, kernel->name))
             continue;
-        if (!kernel->native)
-            kernel_tree(kernel, NULL);
         bool shares = fuse && kernel->fusable && !kernel->native;
         Placement placement = (shares ? add_section : add_entry)(program, kernel);
         g_hash_table_insert(program->placements, kernel->name,

@@ -1,6 +1,5 @@
 noinst_LTLIBRARIES += libkernel.la
 libkernel_la_SOURCES = \
-	kernel/bindings.c \
 	kernel/build.c \
 	kernel/build.h \
 	kernel/constant.c \

@@ -20,7 +20,7 @@ const char *const language_names[LANGUAGE_COUNT] = {
     [LANGUAGE_CUDA] = "CUDA C++",     [LANGUAGE_HIP] = "HIP",
 };
 
-Kernel *kernel_new(const char *body, unsigned group_size, const char *name, ...)
+Kernel *kernel_new(unsigned group_size, const char *name, ...)
 {
     va_list arguments;
     va_start(arguments, name);
@@ -28,8 +28,6 @@ Kernel *kernel_new(const char *body, unsigned group_size, const char *name, ...)
     kernel->name = g_strdup_vprintf(name, arguments);
     va_end(arguments);
     kernel->params = g_array_new(false, false, sizeof(Param));
-    kernel->bindings = g_array_new(false, false, sizeof(Binding));
-    kernel->body = g_strdup(body);
     kernel->group_size = group_size;
     return kernel;
 }
@@ -45,7 +43,7 @@ Kernel *kernel_new_native(const Native *native, const char *name, ...)
     va_start(arguments, name);
     g_autofree char *whole_name = g_strdup_vprintf(name, arguments);
     va_end(arguments);
-    Kernel *kernel = kernel_new(NULL, 1, "%s", whole_name);
+    Kernel *kernel = kernel_new(1, "%s", whole_name);
     Native *copy = kernel->native = g_memdup2(native, sizeof *native);
     copy->bytes = native->bytes ? native->bytes : strlen(native->code);
     copy->code = memcpy(g_malloc0(copy->bytes + 1), native->code, copy->bytes);
@@ -66,15 +64,12 @@ Kernel *kernel_new_native(const Native *native, const char *name, ...)
 Kernel *kernel_copy(const Kernel *kernel)
 {
     Kernel *copy = kernel->native ? kernel_new_native(kernel->native, "%s", kernel->name)
-                                  : kernel_new(kernel->body, 0, "%s", kernel->name);
+                                  : kernel_new(0, "%s", kernel->name);
     Kernel own = *copy;
     *copy = *kernel;
     copy->name = own.name;
-    copy->body = own.body;
     copy->native = own.native;
     copy->params = g_array_append_vals(own.params, kernel->params->data, kernel->params->len);
-    copy->bindings =
-        g_array_append_vals(own.bindings, kernel->bindings->data, kernel->bindings->len);
     copy->tree = kernel->tree ? tree_copy(kernel->tree) : NULL;
     copy->descriptors = kernel->descriptors ? g_array_ref(kernel->descriptors) : NULL;
     copy->sections = kernel->sections ? g_ptr_array_ref(kernel->sections) : NULL;
@@ -103,9 +98,7 @@ void kernel_free(Kernel *kernel)
     g_clear_pointer(&kernel->native, native_free);
     g_free(kernel->name);
     g_array_unref(kernel->params);
-    g_array_unref(kernel->bindings);
     g_clear_pointer(&kernel->descriptors, g_array_unref);
-    g_free(kernel->body);
     g_clear_pointer(&kernel->tree, tree_free);
     g_clear_pointer(&kernel->sections, g_ptr_array_unref);
     g_free(kernel);
@@ -130,45 +123,6 @@ void kernel_output(Kernel *kernel, const char *name, Dtype type)
 void kernel_scalar(Kernel *kernel, const char *name, Dtype type)
 {
     kernel_add_param(kernel, (Param){ PARAM_SCALAR, name, type });
-}
-
-void kernel_shared(Kernel *kernel, const char *name, Dtype type, unsigned count)
-{
-    kernel_add_param(kernel, (Param){ PARAM_SHARED, name, type, count });
-}
-
-void kernel_image(Kernel *kernel, const char *name, ParamKind kind, Texels texels, Address address)
-{
-    kernel_add_param(kernel,
-                     (Param){ kind, name, DTYPE_F32, .texels = texels, .address = address });
-}
-
-void kernel_bind(Kernel *kernel, Binding binding)
-{
-    binding.macro = g_intern_string(binding.macro);
-    binding.text = g_intern_string(binding.text);
-    binding.lanes = MAX(binding.lanes, 1);
-    g_array_append_val(kernel->bindings, binding);
-}
-
-void kernel_bind_text(Kernel *kernel, const char *macro, const char *text, ...)
-{
-    va_list arguments;
-    va_start(arguments, text);
-    g_autofree char *replacement = g_strdup_vprintf(text, arguments);
-    va_end(arguments);
-    kernel_bind(kernel, (Binding){ BIND_TEXT, macro, .text = replacement });
-}
-
-void kernel_bind_type(Kernel *kernel, const char *macro, Dtype type, unsigned lanes)
-{
-    kernel_bind(kernel, (Binding){ BIND_TYPE, macro, type, lanes });
-}
-
-void kernel_bind_builtin(Kernel *kernel, const char *macro, const char *builtin, unsigned arity,
-                         Dtype type, unsigned lanes)
-{
-    kernel_bind(kernel, (Binding){ BIND_BUILTIN, macro, type, lanes, builtin, arity });
 }
 
 static size_t round_up(size_t size, size_t alignment)
@@ -262,33 +216,10 @@ unsigned kernel_descriptor(const Kernel *kernel, unsigned index)
     return kernel->descriptors ? g_array_index(kernel->descriptors, unsigned, before) : before;
 }
 
-unsigned kernel_features(const Kernel *kernel)
-{
-    unsigned features = kernel->features;
-    if (kernel->native && kernel->native->header)
-        features |= FEATURE_BIT(FEATURE_HEADERS);
-    if (kernel->arg_layout.uniform)
-        features |= FEATURE_BIT(FEATURE_UNIFORM_ARGUMENTS);
-    for (unsigned i = 0; i < kernel->params->len; i++) {
-        if (param_is_image(kernel_param(kernel, i)))
-            features |= FEATURE_BIT(FEATURE_IMAGES);
-    }
-    for (unsigned i = 0; i < kernel->bindings->len; i++) {
-        const Binding *binding = &g_array_index(kernel->bindings, Binding, i);
-        if (binding->kind == BIND_SPECIALIZED)
-            features |= FEATURE_BIT(FEATURE_SPECIALIZATION);
-        if (binding->kind == BIND_BUILTIN && strstr(binding->text, "sub_group"))
-            features |= FEATURE_BIT(FEATURE_SUBGROUPS);
-    }
-    for (unsigned i = 0; kernel->sections && i < kernel->sections->len; i++)
-        features |= kernel_features(kernel->sections->pdata[i]);
-    return features;
-}
-
 bool kernel_same_build(const Kernel *a, const Kernel *b)
 {
     const Native *p = a->native, *q = b->native;
-    if ((kernel_features(a) ^ kernel_features(b)) & FEATURES_OF_BUILD)
+    if ((a->features ^ b->features) & FEATURES_OF_BUILD)
         return false;
     if (!p || !q)
         return p == q;
@@ -316,10 +247,11 @@ bool kernel_same_entry(const Kernel *a, const Kernel *b)
 
 Kernel *kernel_new_fused(const Kernel *first)
 {
-    Kernel *fused = kernel_new("", first->group_size, "%s_and_others", first->name);
+    Kernel *fused = kernel_new(first->group_size, "%s_and_others", first->name);
     g_array_append_vals(fused->params, first->params->data, first->params->len);
     kernel_scalar(fused, "gc_section", DTYPE_U32);
     fused->arg_layout = first->arg_layout;
+    fused->features = first->features & FEATURES_OF_BUILD;
     fused->sections = g_ptr_array_new();
     return fused;
 }

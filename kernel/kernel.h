@@ -1,5 +1,5 @@
-/* A kernel as a suite declares it: parameters, names that the backend must define, and a body in
- * the dialect; or else native code. docs/extending.md describes both. */
+/* A kernel: its parameters, how it is built and launched, and its code. The code is either a tree,
+ * which kernel/parse.h makes, or native code for one API. */
 #pragma once
 
 #include "base/dtype.h"
@@ -7,17 +7,17 @@
 
 #include <glib.h>
 
-/* What a device may have, other than types. */
+/* The optional abilities of a device, other than types. */
 typedef enum {
     FEATURE_UNIFORM_ARGUMENTS,
     FEATURE_STATIC_ASSERT,
     FEATURE_IMAGES,
     FEATURE_SUBGROUPS,
     FEATURE_SPECIALIZATION,
-    FEATURE_UNOPTIMIZED,      /* a kernel that has this is built with the optimiser off */
+    FEATURE_UNOPTIMIZED,      /* the kernel is built with the optimiser off */
     FEATURE_SIGNED_REMAINDER, /* rem is defined for negative operands */
     FEATURE_WRAPPING_SHIFTS,  /* 32- and 64-bit shifts take their count modulo the width */
-    FEATURE_FAST_MATH,        /* a kernel that has this is built with the API's fast-math option */
+    FEATURE_FAST_MATH,        /* the kernel is built with the API's fast-math option */
     FEATURE_HEADERS,          /* the compiler takes headers from memory */
     FEATURE_COUNT
 } Feature;
@@ -33,10 +33,10 @@ typedef enum {
     PARAM_INPUT,  /* a buffer that the kernel only reads */
     PARAM_OUTPUT, /* a buffer that it writes, and may read */
     PARAM_SCALAR,
-    PARAM_STRUCT, /* by value, with members m0, m1, ... at their natural offsets */
-    PARAM_WORDS,  /* `count` u32 words by value, read with WORD(name, index) */
+    PARAM_STRUCT, /* by value, with its members at their natural offsets */
+    PARAM_WORDS,  /* an array of `count` u32 words, by value */
     PARAM_SHARED, /* an array of `count` in work-group memory; takes no argument */
-    /* Two-dimensional RGBA images. Each gives NAME_READ(x, y) or NAME_WRITE(x, y, texel). */
+    /* These are two-dimensional RGBA images. */
     PARAM_SAMPLED_IMAGE, /* read through a sampler that takes the nearest texel */
     PARAM_LOADED_IMAGE,  /* read with no sampler, so only within its bounds */
     PARAM_STORED_IMAGE,
@@ -44,7 +44,8 @@ typedef enum {
 
 typedef enum { TEXELS_F32, TEXELS_F16, TEXELS_UNORM8, TEXELS_COUNT } Texels;
 
-/* The first two take i32 coordinates; the others f32 ones, with the image from 0 to 1. */
+/* What a sampler does outside the image. The first two modes take i32 coordinates. The others take
+ * f32 coordinates, in which the image runs from 0 to 1. */
 typedef enum {
     ADDRESS_BORDER,
     ADDRESS_EDGE,
@@ -72,33 +73,6 @@ typedef struct {
     bool is_zero;         /* a user's scalar whose bits are all 0 */
 } Param;
 
-typedef enum {
-    BIND_TEXT,
-    BIND_TYPE,    /* M, and for buffers of its scalars M_LOAD(buffer, i), M_STORE(buffer, i, v) */
-    BIND_BUILTIN, /* M(a, ...), the API's own function */
-    BIND_LITERAL,
-    BIND_SPECIALIZED, /* like a literal, but given to the driver apart from the code */
-    BIND_LIMIT,       /* the API's own name for a limit */
-    BIND_ASSERT,      /* M(condition), checked by the compiler on constants of `type` */
-    BIND_CONVERSION,  /* M(r, a) sets r; `text` is NULL, or vload_half or vstore_half on a u16 */
-} BindingKind;
-
-/* A macro that the body uses. The builtin "splat" makes a vector of a scalar; so does "scalar",
- * unless the language lets a scalar stand beside a vector. */
-typedef struct {
-    BindingKind kind;
-    const char *macro;
-    Dtype type;
-    unsigned lanes;
-    const char *text; /* the replacement, or the builtin's name */
-    unsigned arity;
-    uint64_t bits;
-    Limit limit;
-    Dtype from;
-    Rounding rounding; /* ROUND_EITHER for a conversion that names none */
-    bool saturates;
-} Binding;
-
 typedef struct {
     bool slots;   /* each by-value argument has 8 bytes to itself */
     bool packed;  /* the harness lays the arguments out even where the API offers to */
@@ -118,33 +92,31 @@ typedef enum {
 
 extern const char *const language_names[LANGUAGE_COUNT];
 
-/* Code that is given whole, in one API's language. Its kernel has no bindings and no images. A
- * PARAM_SHARED is a __local argument in OpenCL C, and dynamic shared memory in CUDA and HIP. */
+/* Code in one API's own language. Its kernel takes no images. A PARAM_SHARED is a __local argument
+ * in OpenCL C, and dynamic shared memory in CUDA and HIP. */
 typedef struct {
     Language language;
     const char *code;
     size_t bytes;      /* 0 for text that ends with a NUL; SPIR-V as text is assembled */
-    const char *entry; /* GLSL's is main, whatever this says */
-    /* For the compiler; ends with NULL, or is NULL. GLSL takes only -DNAME[=VALUE]. */
+    const char *entry; /* ignored for GLSL, whose entry point is always main */
+    /* The compiler's options, which end with NULL; or NULL. GLSL takes only -DNAME[=VALUE]. */
     const char *const *options;
     /* Threads in a group, and groups in the grid. An axis that is 0 counts as 1, except that GLSL
      * or SPIR-V with no `group` at all may have any local size. */
     uint32_t group[3], grid[3];
     /* A header in memory for the code to include, with FEATURE_HEADERS; or NULL. */
     const char *header_name, *header;
-    /* GLSL and SPIR-V may give the threads in all. The grid is then whatever covers them, and
-     * `group` applies only if the shader declares no local size. */
+    /* GLSL and SPIR-V may give the total number of threads in place of `grid`. The grid then covers
+     * them, and `group` applies only if the shader declares no local size. */
     uint32_t threads[3];
     unsigned dimensions; /* 0 for as many as `group` and `grid` have axes that are not 0 */
 } Native;
 
 typedef struct Kernel {
-    char *name; /* equal names mean equal kernels */
+    char *name; /* kernels with equal names must be equal */
     GArray *params;
-    GArray *bindings;
-    char *body;
-    struct Tree *tree;     /* owned */
-    Native *native;        /* in place of the tree, or NULL */
+    struct Tree *tree;     /* NULL for native code and for a fused entry point */
+    Native *native;        /* NULL unless the code is native */
     SourceLocation origin; /* where the code starts in a user's file */
     unsigned group_size;
     ArgLayout arg_layout;
@@ -154,14 +126,16 @@ typedef struct Kernel {
     unsigned features;
     unsigned required_types; /* a mask of types that it needs although its code may not use them */
     bool emulated;           /* the suite builds the operation under test out of others */
-    /* It may share an entry point with others that have the same parameters. Not with images. */
+    /* It may share an entry point with other kernels that have the same parameters. A kernel with
+     * images may not. */
     bool fusable;
-    /* The kernels behind a fused entry point, whose last parameter picks one. Not owned. */
+    /* The kernels that share this fused entry point, whose last parameter picks one of them. They
+     * are not owned. */
     GPtrArray *sections;
 } Kernel;
 
-G_GNUC_PRINTF(3, 4)
-Kernel *kernel_new(const char *body, unsigned group_size, const char *name, ...);
+/* The kernel has no parameters and no code yet. */
+G_GNUC_PRINTF(2, 3) Kernel *kernel_new(unsigned group_size, const char *name, ...);
 /* Copies all of `native`. */
 G_GNUC_PRINTF(2, 3) Kernel *kernel_new_native(const Native *native, const char *name, ...);
 /* The copy has its own tree, and shares the original's sections. */
@@ -172,35 +146,25 @@ G_GNUC_PRINTF(2, 3) void kernel_extend_name(Kernel *kernel, const char *format, 
 void kernel_free(Kernel *kernel);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Kernel, kernel_free)
 
+/* A template declares its own parameters. These are for native code and for a bare body. */
 void kernel_add_param(Kernel *kernel, Param param);
 void kernel_input(Kernel *kernel, const char *name, Dtype type);
 void kernel_output(Kernel *kernel, const char *name, Dtype type);
 void kernel_scalar(Kernel *kernel, const char *name, Dtype type);
-void kernel_shared(Kernel *kernel, const char *name, Dtype type, unsigned count);
-void kernel_image(Kernel *kernel, const char *name, ParamKind kind, Texels texels, Address address);
-
-void kernel_bind(Kernel *kernel, Binding binding);
-G_GNUC_PRINTF(3, 4) void kernel_bind_text(Kernel *kernel, const char *macro, const char *text, ...);
-void kernel_bind_type(Kernel *kernel, const char *macro, Dtype type, unsigned lanes);
-void kernel_bind_builtin(Kernel *kernel, const char *macro, const char *builtin, unsigned arity,
-                         Dtype type, unsigned lanes);
-
-/* This prefix and a binding's macro name the second result of its builtin. */
-#define SPARE_PREFIX "gc_spare_"
 
 static inline const Param *kernel_param(const Kernel *kernel, unsigned index)
 {
     return &g_array_index(kernel->params, Param, index);
 }
 
-/* Whether it comes from a case file, so that a mistake in it may be the user's. */
+/* True if the kernel comes from a case file, so that a mistake in it may be the user's. */
 static inline bool kernel_is_users(const Kernel *kernel)
 {
     return kernel->origin.file != NULL;
 }
 
-/* Whether a kernel may take a scalar of this type as an integer. Those that lack the narrow floats
- * take their bits. */
+/* True if a native kernel may take a scalar of this type as an integer. A language that lacks the
+ * narrow floats takes their bits. */
 static inline bool dtype_passes_as_integer(Dtype type)
 {
     return !dtype_is_float(type) || dtype_bytes(type) <= 2;
@@ -224,26 +188,25 @@ static inline bool param_is_value(const Param *param)
 /* The types that a parameter holds, as a mask. */
 unsigned param_types(const Param *param);
 size_t param_member_offset(const Param *param, unsigned member);
-/* Of a by-value parameter, with a struct's padding. */
+/* The bytes of a parameter that is passed by value, including a struct's padding. */
 size_t param_size(const Param *param);
 
 /* Places the arguments one after another, and returns the total size. Buffers and images take
- * `pointer_bytes`, which may be 0. `offsets` has one entry a parameter, or is NULL. */
+ * `pointer_bytes`, which may be 0. `offsets` has one entry for each parameter, or is NULL. */
 size_t kernel_layout(const Kernel *kernel, size_t pointer_bytes, size_t *offsets);
 
 /* The threads of a group along an axis. */
 unsigned kernel_group(const Kernel *kernel, int axis);
 /* The bytes of its PARAM_SHARED arrays. */
 size_t kernel_shared_bytes(const Kernel *kernel);
-/* A parameter's Vulkan binding: its index, but native code counts only buffers. The index after the
- * last gives the uniform block's. */
+/* A parameter's Vulkan binding. It is the parameter's index, except that native code counts only
+ * buffers. The index after the last parameter gives the binding of the uniform block. */
 unsigned kernel_descriptor(const Kernel *kernel, unsigned index);
-
-/* Its own features, those that its parameters and bindings imply, and its sections'. */
-unsigned kernel_features(const Kernel *kernel);
 
 /* Whether one call of the compiler can build both. */
 bool kernel_same_build(const Kernel *a, const Kernel *b);
+/* True if both can be sections of one fused entry point. */
 bool kernel_same_entry(const Kernel *a, const Kernel *b);
-/* An entry point for kernels that have the same one; add them to its `sections`. */
+/* Makes a fused entry point. The caller adds `first` to its `sections`, and any other kernel for
+ * which kernel_same_entry holds. */
 Kernel *kernel_new_fused(const Kernel *first);

@@ -108,20 +108,6 @@ static void add_tree(Needs *needs, Tree *tree)
     walk_tree(tree, &(TreeVisitor){ add_expr, add_statement, needs });
 }
 
-static void add_bindings(Needs *needs, const Kernel *kernel)
-{
-    for (unsigned i = 0; i < kernel->bindings->len; i++) {
-        const Binding *binding = &g_array_index(kernel->bindings, Binding, i);
-        if (binding->kind == BIND_TEXT)
-            continue;
-        needs->types |= DTYPE_BIT(binding->type);
-        add_type(needs, type_vector(binding->type, binding->lanes));
-        if (binding->kind == BIND_BUILTIN)
-            add_need(needs, (Need){ NEED_OPERATION, binding->type, binding->lanes,
-                                    operation_find(binding->text) });
-    }
-}
-
 static void add_kernel(Needs *needs, const Kernel *kernel)
 {
     needs->types |= kernel->required_types;
@@ -135,7 +121,6 @@ static void add_kernel(Needs *needs, const Kernel *kernel)
         if (param_is_image(kernel_param(kernel, i)))
             needs->features |= FEATURE_BIT(FEATURE_IMAGES);
     }
-    add_bindings(needs, kernel);
     if (kernel->tree)
         add_tree(needs, kernel->tree);
     for (unsigned i = 0; kernel->sections && i < kernel->sections->len; i++)

@@ -32,8 +32,7 @@ typedef struct {
     GArray *list;
 } Needs;
 
-/* A fused entry point needs all that its sections need. A kernel that is not native must have its
- * tree. */
+/* A fused entry point needs all that its sections need. */
 Needs kernel_needs(const Kernel *kernel);
 void needs_clear(Needs *needs);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Needs, needs_clear)

@@ -247,7 +247,7 @@ Kernel *kernel_parse(const KernelFile *file, const char *name, unsigned group_si
                      const TemplateArg *args, GError **error)
 {
     g_autofree char *whole_name = template_instance_name(file->path, name, group_size, args);
-    g_autoptr(Kernel) kernel = kernel_new(NULL, group_size, "%s", whole_name);
+    g_autoptr(Kernel) kernel = kernel_new(group_size, "%s", whole_name);
     kernel->tree = tree_new();
     ParseJob job;
     KernelParser *parser = &job.parser;

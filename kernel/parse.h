@@ -24,10 +24,6 @@ Kernel *kernel_instantiate(const KernelFile *file, const char *name, unsigned gr
 bool kernel_parse_body(Kernel *kernel, const char *text, const TemplateArg *args,
                        const CaseFileHooks *case_file, GError **error);
 
-/* The tree of a kernel that is not native. A kernel that was made by kernel_new is parsed at the
- * first call. A fused entry point has only parameters, and each section has its own tree. */
-struct Tree *kernel_tree(const Kernel *kernel, GError **error);
-
 /* Parses one function, which may use the kernel's parameters and the arguments, and puts it before
  * the other functions of the kernel's tree. */
 struct Function *kernel_parse_function(Kernel *kernel, const char *text, const TemplateArg *args,

@@ -2,7 +2,6 @@
 
 #include "kernel/build.h"
 #include "kernel/constant.h"
-#include "kernel/parse.h"
 #include "kernel/rewrite.h"
 #include "kernel/walk.h"
 
@@ -331,7 +330,7 @@ static void remove_structs(KernelReduction *reduction, Tree *tree)
 bool kernel_reduce(Kernel *kernel, bool (*still_fails)(const Kernel *kernel, void *data),
                    void *data)
 {
-    Tree *tree = kernel_tree(kernel, NULL);
+    Tree *tree = kernel->tree;
     g_autoptr(GArray) edits = g_array_new(false, false, sizeof(LinkEdit));
     KernelReduction reduction = { kernel, still_fails, data, { tree }, edits };
     unsigned before = 0;

@@ -24,7 +24,7 @@ static void rewrite_expr(Expr **link, void *data)
 bool kernel_rewrite(Kernel *kernel, Expr *(*change)(Expr *expr, void *data), void *data)
 {
     Rewriting rewriting = { change, data };
-    walk_tree(kernel_tree(kernel, NULL), &(TreeVisitor){ rewrite_expr, .data = &rewriting });
+    walk_tree(kernel->tree, &(TreeVisitor){ rewrite_expr, .data = &rewriting });
     return rewriting.has_changed;
 }
 

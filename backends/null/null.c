@@ -144,7 +144,7 @@ static void list(Context *context G_GNUC_UNUSED, CompileUnit *unit)
     GString *source = g_string_new(NULL);
     for (unsigned i = 0; i < kernels->len; i++) {
         const Kernel *kernel = kernels->pdata[i];
-        if (kernel->native || !kernel_tree(kernel, NULL))
+        if (kernel->native)
             continue;
         g_autoptr(GArray) args = g_array_new(true, true, sizeof(TemplateArg));
         g_autofree char *text = print_kernel_language(kernel, args);
@@ -189,7 +189,7 @@ static Binary *build(Context *context, const CompileUnit *unit, GError **error)
     CallReplacement replacement = { .op = name ? operation_find(name) : NULL };
     g_autoptr(GPtrArray) kernels = kernels_of(unit);
     for (unsigned i = 0; i < kernels->len && !replacement.error; i++) {
-        if (kernel_tree(kernels->pdata[i], &replacement.error) && replacement.op) {
+        if (replacement.op) {
             replacement.kernel = kernel_copy(kernels->pdata[i]);
             g_hash_table_insert(binary->rewritten, kernels->pdata[i], replacement.kernel);
             kernel_rewrite(replacement.kernel, replace_call, &replacement);

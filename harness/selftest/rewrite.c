@@ -102,7 +102,7 @@ bool fault_rewrites(const Fault *fault)
 
 bool fault_rewrite_kernel(const Fault *fault, Device *device, Kernel *kernel)
 {
-    if (kernel->native || !kernel_tree(kernel, NULL))
+    if (kernel->native)
         return false;
     g_autoptr(Kernel) trial = kernel_copy(kernel);
     return plant(fault, trial) && device_supports(device, trial, NULL) && plant(fault, kernel);

@@ -5,7 +5,6 @@
 #include "kernel/interpreter/images.h"
 #include "kernel/interpreter/storage.h"
 #include "kernel/interpreter/subgroups.h"
-#include "kernel/parse.h"
 
 #include <inttypes.h>
 
@@ -744,9 +743,7 @@ static void run_statements(Machine *machine, const Stmt *list, Threads threads)
 
 bool kernel_interpret(const Kernel *kernel, const HostLaunch *launch, GError **error)
 {
-    const Tree *tree = kernel_tree(kernel, error);
-    if (!tree)
-        return false;
+    const Tree *tree = kernel->tree;
     unsigned size = kernel->group_size;
     g_autofree Storage *variables = g_new0(Storage, tree->variable_count);
     g_autofree Jump *jumps = g_new(Jump, size);

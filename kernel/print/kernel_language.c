@@ -107,7 +107,7 @@ static const char *declare_param(Printer *printer, unsigned index)
 static void entry_point(Printer *printer)
 {
     const Kernel *kernel = printer->kernel;
-    const Tree *tree = kernel_tree(kernel, NULL);
+    const Tree *tree = kernel->tree;
     GArray *args = g_array_set_size(printer->target->data, 0);
     g_autoptr(GPtrArray) params = g_ptr_array_new(), names = g_ptr_array_new();
     for (unsigned i = 0; i < kernel->params->len; i++)

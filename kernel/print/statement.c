@@ -1,6 +1,5 @@
 #include "kernel/print/statement.h"
 
-#include "kernel/parse.h"
 #include "kernel/print/expression.h"
 #include "kernel/print/pattern.h"
 #include "kernel/print/types.h"
@@ -314,14 +313,14 @@ const char *print_function(Printer *printer, const Function *function, unsigned 
 Type printer_param_type(const Printer *printer, unsigned index)
 {
     const Kernel *kernel = printer->kernel;
-    return kernel_tree(kernel->sections ? kernel->sections->pdata[0] : kernel, NULL)
-        ->params[index]
-        ->type;
+    if (kernel->sections)
+        kernel = kernel->sections->pdata[0];
+    return kernel->tree->params[index]->type;
 }
 
 static const char *print_section(Printer *printer, const Kernel *section, unsigned depth)
 {
-    Tree *tree = kernel_tree(section, NULL);
+    Tree *tree = section->tree;
     /* Each section has its own copy of a parameter's struct, but they must be one type here. */
     for (unsigned i = 0; i < tree->param_count; i++) {
         if (tree->params[i]->type.kind == TYPE_STRUCT)

@@ -119,7 +119,7 @@ bool read_portable(CaseReader *reader, const YamlNode *root, UserCase *test)
 
     unsigned group_size =
         launch->group_size[0] ? (unsigned)axes_product(launch->group_size) : DEFAULT_GROUP_SIZE;
-    portable->kernel = kernel_new(NULL, group_size, "user_%s", test->name);
+    portable->kernel = kernel_new(group_size, "user_%s", test->name);
     portable->kernel->origin = (SourceLocation){ portable->file, line };
     for (unsigned i = 0; i < test->arguments->len; i++)
         add_param_for(portable->kernel, argument_at(test->arguments, i));

@@ -24,7 +24,7 @@ native:
       layout(binding = 3) buffer Y { uint first, y[]; };
       void main() { first = x.length(); y[0] = bytes.length(); y[1] = none.length(); y[2] = y.length() + 1; }
 ---
-name: length_in_the_dialect
+name: length_in_a_portable_kernel
 description: "^pass"
 dtype: i32
 inputs: {x: [5, 6, 7]}
@@ -59,7 +59,7 @@ native:
       layout(binding = 1) buffer Y { uint y[]; };
       void main() { y[0] = y[1] = x.length(); }
 ---
-name: stray_in_the_dialect
+name: stray_in_a_portable_kernel
 description: "^fail: .*byte 4 of output 'y'"
 dtype: u32
 outputs: {y: {expect: [1]}}

@@ -1,6 +1,5 @@
 #include "tests/unit/builtin_kernels.h"
 
-#include "kernel/parse.h"
 #include "suites/lib/suite.h"
 
 static const DeviceInfo devices[] = {
@@ -24,9 +23,6 @@ static unsigned count_trees(const Case *test, const DeviceInfo *device)
     unsigned trees = 0;
     for (unsigned i = 0; i < kernels->len; i++) {
         const Kernel *kernel = kernels->pdata[i];
-        GError *error = NULL;
-        if (!kernel->native && !kernel_tree(kernel, &error))
-            g_error("%s: %s", test->name, error->message);
         trees += kernel->tree != NULL;
     }
     return trees;

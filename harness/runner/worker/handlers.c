@@ -250,8 +250,7 @@ static bool gives_options(const Case *test, const GPtrArray *kernels)
     bool gives = test->suite->tests_compiler;
     for (unsigned i = 0; i < kernels->len; i++) {
         const Kernel *kernel = kernels->pdata[i];
-        gives |= kernel_features(kernel) &
-                     (FEATURE_BIT(FEATURE_FAST_MATH) | FEATURE_BIT(FEATURE_UNOPTIMIZED)) ||
+        gives |= (kernel->features & FEATURES_OF_BUILD) ||
                  (kernel->native && kernel->native->options && *kernel->native->options);
     }
     return gives;
