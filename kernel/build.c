@@ -435,6 +435,10 @@ Expr *build_compound(TreeBuilder *builder, BinaryOperator op, Expr *place, Expr 
 {
     Expr *left = place = as_place(builder, place);
     Type type = check_operands(builder, op, &left, &value);
+    /* For these operators, the low bits of the result depend only on the operands' low bits. */
+    if (type_is_integer(type) && op != BINARY_DIV && op != BINARY_REM &&
+        type_is_integer(place->type) && expr_has_effects(place))
+        type = place->type;
     if (!type_equal(type, place->type)) {
         /* The operator computes in a wider type than the place has, so the conversions are spelled
          * out. That evaluates the place twice. */

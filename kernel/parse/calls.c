@@ -114,17 +114,16 @@ static Type shared_operand_type(const KernelParser *parser, const Operation *op,
                                                                                       : typed;
 }
 
-/* In a case file, a plain name works on the case's type. The exception is operands that would lose
- * their values in it, such as the indices in min(GID, n) when the case's type is f16. */
+/* In a case file, a plain name works on the case's type if its operands are narrower floats, or of
+ * a type on which it is not defined. Integers keep their own type, as in min(GID, n). */
 static Dtype case_operation_type(const Operation *op, Dtype own, Type operands)
 {
     if (operands.kind == TYPE_VOID || !dtype_in(operands.dtype, op->types))
         return own;
-    bool is_held = dtype_is_float(own) == type_is_float(operands) &&
-                   (type_scalar(own).dtype == operands.dtype ||
-                    (dtype_width(own) > dtype_width(operands.dtype) &&
-                     !(dtype_in(own, TYPES_UNSIGNED) && dtype_in(operands.dtype, TYPES_SIGNED))));
-    return is_held && !type_is_vector(operands) ? own : operands.dtype;
+    bool widens = dtype_is_float(own) && type_is_float(operands) &&
+                  dtype_width(own) > dtype_width(operands.dtype);
+    bool is_own = type_scalar(own).dtype == operands.dtype;
+    return (widens || is_own) && !type_is_vector(operands) ? own : operands.dtype;
 }
 
 /* `erf` takes its type from its operands, and `erf_f32` names one. */

@@ -113,6 +113,13 @@ kernel: |
   scaled *= 1.5f;
   y[5] = (int)scaled;
 ---
+name: integer_operands
+description: An operation on integers works on their own type, although the case's is wider.
+dtype: u64
+inputs: {x: {dtype: u32, values: [0x80000001]}}
+outputs: {y: {expect: [0x40000001]}}
+kernel: y[GID] = mul_hi(x[GID], x[GID]);
+---
 name: names
 description: Names may be words of the target languages, and may hide each other.
 dtype: i32
