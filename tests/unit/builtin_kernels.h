@@ -1,6 +1,7 @@
 /* This is apart from the tests, because Check and suite.h each define a Suite. */
 #pragma once
 
-/* Makes the kernels of every case at every depth, for two kinds of device. Returns how many trees
- * it made. A kernel that does not parse aborts the program. */
+/* Makes the kernels of every case at every depth, and returns how many there are. The two deeper
+ * lists hold nearly the same cases, so each gets another kind of device. It aborts if a kernel does
+ * not parse, or if two different kernels of a batch have the same name. */
 unsigned parse_builtin_kernels(void);

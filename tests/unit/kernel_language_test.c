@@ -100,7 +100,7 @@ static const struct {
 
 START_TEST(a_case_file_compares_with_the_whole_of_a_number)
 {
-    g_autoptr(Kernel) kernel = kernel_new(NULL, 1, "k");
+    g_autoptr(Kernel) kernel = kernel_new(1, "k");
     ck_assert(
         kernel_parse_body(kernel, narrow_calls[_i].body, NULL, &(CaseFileHooks){ DTYPE_U8 }, NULL));
     uint64_t value;
@@ -346,7 +346,7 @@ END_TEST
 
 START_TEST(a_pragma_gets_the_values_of_sizes)
 {
-    g_autoptr(Kernel) kernel = kernel_new(NULL, 64, "k");
+    g_autoptr(Kernel) kernel = kernel_new(64, "k");
     kernel_add_param(kernel, (Param){ PARAM_SHARED, "tile", DTYPE_U32, .count = 8 });
     ck_assert(
         kernel_parse_body(kernel, "#pragma unroll GROUP_SIZE / COUNT(tile)", NULL, NULL, NULL));
