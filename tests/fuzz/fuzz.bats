@@ -5,27 +5,27 @@ load ../lib/common
 
 objects=$BATS_FILE_TMPDIR
 examples=$source_dir/examples/cases
-read -ra flags <<<"-std=c11 -D_GNU_SOURCE -g1 -fsanitize=fuzzer,address,undefined \
+read -ra cflags <<<"-std=c11 -D_GNU_SOURCE -g1 -fsanitize=fuzzer,address,undefined \
     -fno-sanitize-recover=all $(pkg-config --cflags glib-2.0 mpfr yaml-0.1)"
 read -ra libraries <<<"$(pkg-config --libs glib-2.0 jansson mpfr yaml-0.1 sleef) -lm"
-flags+=(-I "$source_dir")
+cflags+=(-I "$source_dir")
 export G_SLICE=always-malloc
 
 needs_fuzzer() {
     [[ ! -e $objects/npy.o ]] || return 0
     echo 'int LLVMFuzzerTestOneInput(const char *data, unsigned long size) { return 0; }' >probe.c
-    if ! clang "${flags[@]}" probe.c -o probe || ! ./probe -runs=1; then
+    if ! clang "${cflags[@]}" probe.c -o probe || ! ./probe -runs=1; then
         skip "clang with libFuzzer and the sanitizers does not work here"
     fi
     local user=$source_dir/suites/user
-    (cd "$objects" && clang "${flags[@]}" -c "$source_dir"/kernel/{.,parse}/*.c \
+    (cd "$objects" && clang "${cflags[@]}" -c "$source_dir"/kernel/{.,parse}/*.c \
         "$user"/{arguments,array_reader,array_spec,broadcast,case_file,checker,document,enclosure}.c \
         "$user"/{formula,instance,kernel_reader,native,npy,number,portable,reader,tolerance,user_case}.c)
 }
 
 # fuzz TARGET RUNS: starts from the folder corpus, beside the files that the examples name.
 fuzz() {
-    clang "${flags[@]}" "$source_dir/tests/fuzz/$1.c" "$objects"/*.o \
+    clang "${cflags[@]}" "$source_dir/tests/fuzz/$1.c" "$objects"/*.o \
         "$build"/lib{suites,references}.a "$build/.libs/libbackend.a" "${libraries[@]}" -o fuzzer
     cp "$examples"/*.{npy,cu,spv} .
     exits 0 ./fuzzer -seed="${FUZZ_SEED:-1}" -runs="${FUZZ_RUNS:-$2}" -max_len=4096 \
