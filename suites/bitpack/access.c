@@ -21,7 +21,8 @@ Kernel *access_kernel(const FieldAccess *access, const DeviceInfo *device)
     const FieldLayout *layout = access->layout;
     Dtype word = access_word(access), unit = access_unit(access);
     unsigned bits = dtype_width(word);
-    bool reads = access->method<METHOD_OWNED, is_atomic = access->method> METHOD_OWNED;
+    bool reads = access->method < METHOD_OWNED;
+    bool is_atomic = access->method > METHOD_OWNED;
     BitField members[STRUCT_MEMBERS] = { 0 };
     for (unsigned i = 0; layout->kind == LAYOUT_STRUCT && i < STRUCT_MEMBERS; i++)
         members[i] = layout_member(layout, bits, i);

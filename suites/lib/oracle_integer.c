@@ -34,13 +34,21 @@ static Ruling rule_on_call(const Oracle *oracle, size_t index G_GNUC_UNUSED, uin
     return explanation.ruling;
 }
 
+static void describe_call(const Oracle *oracle, size_t index G_GNUC_UNUSED, uint64_t got,
+                          Mismatch *mismatch)
+{
+    const IntegerCall *call = oracle->context;
+    g_auto(Explanation) explanation = explain_call(oracle, call->run, got);
+    mismatch->what = g_steal_pointer(&explanation.call);
+}
+
 Oracle *single_integer_oracle(CaseRun *run, const Operation *op, Dtype type)
 {
     Array *expected = run_array(run, type, shape_flat(1));
     array_set(expected, 0, own_promise(run, op, type).result);
     IntegerCall *call = run_own(run, g_memdup2(&(IntegerCall){ run, op }, sizeof *call), g_free);
     Oracle *oracle = oracle_new(run, expected, rule_on_call, call);
-    oracle->where = "the results";
+    oracle->describe = describe_call;
     oracle->explain = explain_call;
     return oracle;
 }

@@ -18,7 +18,7 @@ static HashedBuffer hashed_new(CaseRun *run, const char *name, uint64_t count, b
 {
     /* Offsets that differ by 2^31 or by 2^32 never give the same element. */
     uint64_t factor = (random_bits(&run->random) & ~(UINT64_C(3) << 30)) | UINT64_C(1) << 30 | 1;
-    /* A seed fixes a case's inputs, and with them that each factor takes this many more draws. */
+    /* These draws are unused, but they keep the factors that each seed gives. */
     for (int i = 0; i < 1024; i++)
         random_bits(&run->random);
     return (HashedBuffer){ run_device_buffer(run, name, DTYPE_U8, count, is_input), factor };

@@ -102,7 +102,7 @@ bool rational_fit(Dtype type, mpq_srcptr value, uint64_t *bits)
 }
 
 /* Takes YAML's spellings, such as -.inf, true and 1_000, to C's. NULL if it is too long. */
-static char *plain_mapping(const char *text)
+static char *plain_spelling(const char *text)
 {
     if (strlen(text) > CASE_MAX_NUMBER)
         return NULL;
@@ -135,7 +135,7 @@ static bool parse_limit(Dtype type, const char *plain, mpfr_ptr value)
 
 bool number_parse(Dtype type, const char *text, uint64_t *bits)
 {
-    g_autofree char *plain = plain_mapping(text);
+    g_autofree char *plain = plain_spelling(text);
     if (!plain)
         return false;
     if (g_str_has_prefix(plain, "bits:"))
@@ -210,7 +210,7 @@ bool read_rational(CaseReader *reader, const YamlNode *node, const char *what, D
 {
     if (!node_is(reader, node, NODE_SCALAR, what))
         return false;
-    g_autofree char *plain = plain_mapping(node->text);
+    g_autofree char *plain = plain_spelling(node->text);
     return (plain && parse_rational(type, plain, value)) ||
            refuse(reader, node->line, "%s must be a finite number, not '%.80s'", what, node->text);
 }

@@ -245,6 +245,7 @@ forbids() {
 # bats test_tags=long
 @test "eval forbids a wrong result of each kind" {
     forbids ' / ' ' % ' ' 1 +forbidden' --op div --dtype i32 --in 7,2
+    lacks out 'wrong:'
     forbids 'clamp(x, y, z)' 'max(x, y)' ' 200 +forbidden' --op clamp --dtype u8 --in 200,3,9
     forbids 'atomic_add(' 'atomic_sub(' ' 5 +forbidden' --op atomic.add --dtype i32 --in 7,2
     forbids 'atomic_add(' '1 + atomic_add(' 'wrong: .*returned values is 8, not 7' \
