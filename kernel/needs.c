@@ -24,6 +24,8 @@ static void add_need(Needs *needs, Need need)
         needs->types |= DTYPE_BIT(need.conversion.from) | DTYPE_BIT(need.conversion.to);
     if (need.kind == NEED_SPECIALIZED)
         needs->features |= FEATURE_BIT(FEATURE_SPECIALIZATION);
+    if (need.kind == NEED_STATIC_ASSERT)
+        needs->features |= FEATURE_BIT(FEATURE_STATIC_ASSERT);
     if (need.op && (need.op->kind == OPERATION_SUBGROUP_QUERY ||
                     need.op->kind == OPERATION_SUBGROUP_COLLECTIVE))
         needs->features |= FEATURE_BIT(FEATURE_SUBGROUPS);

@@ -207,8 +207,12 @@ static Code print_member(Printer *printer, const Expr *expr)
 static void print_elements(Printer *printer, const Expr *expr, Type vector, Code *elements)
 {
     Code array = print_expr(printer, expr->operands[0]);
-    Code first = print_binary(printer, BINARY_MUL, print_repeatable(printer, expr->operands[1]),
-                              print_number(printer, DTYPE_U32, vector.lanes));
+    Code index = print_repeatable(printer, expr->operands[1]);
+    /* GLSL has no 64-bit subscripts. */
+    if (!printer->syntax->is_like_c && dtype_width(index.dtype) == 64)
+        index = print_cast(printer, type_scalar(DTYPE_U32), index);
+    Code first =
+        print_binary(printer, BINARY_MUL, index, print_number(printer, DTYPE_U32, vector.lanes));
     array.dtype = vector.dtype;
     for (unsigned lane = 0; lane < vector.lanes; lane++)
         elements[lane] = print_subscript(

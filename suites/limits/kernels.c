@@ -26,15 +26,11 @@ static Kernel *value_kernel(const LimitsCase *test, unsigned group_size)
     bool is_compiled_in = test->route != ROUTE_ARGUMENT && test->route != ROUTE_BUFFER;
     TemplateArg value = test->route == ROUTE_LITERAL ? arg_literal("VALUE", type, bits)
                                                      : arg_limit("VALUE", type, test->limit);
-    Kernel *kernel =
-        kernel_instantiate(&file, "value", group_size,
-                           TEMPLATE_ARGS(arg_type("T", type), arg_if(is_compiled_in, value),
-                                         arg_truth("BY_ARGUMENT", test->route == ROUTE_ARGUMENT),
-                                         arg_if(asserts, arg_literal("LITERAL", type, bits)),
-                                         arg_if(asserts, arg_literal("ZERO", type, 0))));
-    if (asserts)
-        kernel->features |= FEATURE_BIT(FEATURE_STATIC_ASSERT);
-    return kernel;
+    return kernel_instantiate(&file, "value", group_size,
+                              TEMPLATE_ARGS(arg_type("T", type), arg_if(is_compiled_in, value),
+                                            arg_truth("BY_ARGUMENT", test->route == ROUTE_ARGUMENT),
+                                            arg_if(asserts, arg_literal("LITERAL", type, bits)),
+                                            arg_if(asserts, arg_literal("ZERO", type, 0))));
 }
 
 static Kernel *compare_kernel(const LimitsCase *test, unsigned group_size)

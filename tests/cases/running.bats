@@ -98,6 +98,26 @@ END
     assert_equal "$(statuses .)" "folded.u32=pass folded.u32=pass words.f64=pass words.f64=pass"
 }
 
+@test "Vulkan skips a static assertion, and takes a 64-bit index of a vector" {
+    cat >cases.yaml <<'END'
+name: asserts
+dtypes: u32
+outputs:
+  y: {expect: [1]}
+kernel: static_assert(GROUP_SIZE > 0u); y[GID] = 1u;
+---
+name: pair
+dtypes: u32
+inputs:
+  x: [1, 2]
+outputs:
+  y: {expect: [2, 1]}
+kernel: if (GID == 0u) STORE(y, GID64, LOAD(u32x2, x, GID64).yx);
+END
+    on_lavapipe 0 --cases cases.yaml -t '^user\.'
+    assert_equal "$(statuses .)" "asserts.u32=skip pair.u32=pass"
+}
+
 @test "the whole kernel language gives the same results everywhere" {
     on_both 0 --cases "$source_dir/tests/cases/language.yaml"
     assert_equal "$(statuses . | grep -o '=[a-z]*' | sort -u)" =pass
