@@ -7,6 +7,7 @@ enum {
     NUMBERS = TYPES_INTEGER | TYPES_FLOAT,
     /* C does not promote these. */
     WIDE = WORDS | LONGS,
+    WIDE_UNSIGNED = WIDE & TYPES_UNSIGNED,
 };
 
 #define EXTENSION(name) .needs = (name), .extension = (name)
@@ -59,12 +60,12 @@ const BuiltinMapping opencl_mappings[] = {
     { OPS(OP_FROM_BITS), NUMBERS, "as_$T($a)" },
 
     /* Signed overflow is undefined, so whatever can overflow is done on unsigned operands. */
-    { OPS(OP_ADD, OP_SUB, OP_MUL, OP_SHL), WIDE &TYPES_UNSIGNED, "$a $O $b" },
+    { OPS(OP_ADD, OP_SUB, OP_MUL, OP_SHL), WIDE_UNSIGNED, "$a $O $b" },
     { OPS(OP_ADD, OP_SUB, OP_MUL, OP_SHL), WIDE, "as_$T(as_$U($a) $O as_$U($b))" },
     { OPS(OP_ADD, OP_SUB, OP_MUL, OP_SHL), TYPES_INTEGER,
       "as_$T(($U)(($W)as_$U($a) $O ($W)as_$U($b)))",
       .vector_pattern = "as_$T(as_$U($a) $O as_$U($b))" },
-    { OPS(OP_NEG, OP_NOT), WIDE &TYPES_UNSIGNED, "$O$a" },
+    { OPS(OP_NEG, OP_NOT), WIDE_UNSIGNED, "$O$a" },
     { OPS(OP_NEG, OP_NOT), WIDE, "as_$T($Oas_$U($a))" },
     { OPS(OP_NEG, OP_NOT), TYPES_INTEGER, "as_$T(($U)$O($W)as_$U($a))",
       .vector_pattern = "as_$T($Oas_$U($a))" },

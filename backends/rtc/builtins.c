@@ -7,6 +7,7 @@ enum {
     LONGS = TYPES_INTEGER64,
     /* C++ does not promote these. */
     WIDE = WORDS | LONGS,
+    WIDE_UNSIGNED = WIDE & TYPES_UNSIGNED,
 };
 
 #define C_MATH                                                                                     \
@@ -66,9 +67,9 @@ const BuiltinMapping rtc_mappings[] = {
     { OPS(OP_FROM_BITS), TYPES_F64, "__longlong_as_double(($S)$a)" },
 
     /* Signed overflow is undefined, so whatever can overflow is done on unsigned operands. */
-    { OPS(OP_ADD, OP_SUB, OP_MUL, OP_SHL), WIDE &TYPES_UNSIGNED, "$a $O $b" },
+    { OPS(OP_ADD, OP_SUB, OP_MUL, OP_SHL), WIDE_UNSIGNED, "$a $O $b" },
     { OPS(OP_ADD, OP_SUB, OP_MUL, OP_SHL), TYPES_INTEGER, "($T)(($W)$a $O ($W)$b)" },
-    { OPS(OP_NEG, OP_NOT), WIDE &TYPES_UNSIGNED, "$O$a" },
+    { OPS(OP_NEG, OP_NOT), WIDE_UNSIGNED, "$O$a" },
     { OPS(OP_NEG, OP_NOT), TYPES_INTEGER, "($T)$O($W)$a" },
     { OPS(OP_DIV, OP_REM, OP_SHR, OP_AND, OP_OR, OP_XOR), WIDE, "$a $O $b" },
     { OPS(OP_DIV, OP_REM, OP_SHR, OP_AND, OP_OR, OP_XOR), TYPES_INTEGER, "($T)($a $O $b)" },

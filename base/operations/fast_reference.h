@@ -9,7 +9,7 @@
 
 typedef void FastReference(double *results, const double *const operands[], size_t count);
 
-/* A row has the name, the arity, and SLEEF's suffix for its accuracy */
+/* A row has the name, the arity, and SLEEF's suffix for its accuracy. */
 #define SLEEF_REFERENCES(X)                                                                        \
     X(acos, 1, u10)                                                                                \
     X(acosh, 1, u10)                                                                               \
@@ -43,7 +43,7 @@ typedef void FastReference(double *results, const double *const operands[], size
     X(tgamma, 1, u10)
 
 /* A row has the name, and an expression in A, B and C made of operations that IEEE 754 defines
- * exactly, which no C library may answer differently */
+ * exactly, which no C library may answer differently. */
 #define IEEE_REFERENCES(X)                                                                         \
     X(add, sum_to_odd(A, B))                                                                       \
     X(ceil, ceil(A))                                                                               \

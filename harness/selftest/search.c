@@ -89,7 +89,7 @@ static void learn_from_control(FaultSearch *search, const CaseRecord *control)
                                             : OUTCOME_MASKED,
              "without the fault, ", control);
     } else if (!triggered) {
-        note(search, OUTCOME_INCONCLUSIVE, "before the fault struck, ", planted);
+        note(search, OUTCOME_INCONCLUSIVE, "before the fault was triggered, ", planted);
     } else if (strcmp(status_names[planted->status], shows_as) != 0) {
         note(search, OUTCOME_INCONCLUSIVE, "not as the fault should show, ", planted);
     } else {

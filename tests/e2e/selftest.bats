@@ -81,7 +81,7 @@ all_but() {
 @test "a fault that does not build is inconclusive" {
     with_faults FAULT_FROM='| 1u)' FAULT_TO='| nonsense)'
     on_opencl 1 --fault clz-of-zero
-    has out '^  INCONCLUSIVE +clz-of-zero .*before the fault struck, error'
+    has out '^  INCONCLUSIVE +clz-of-zero .*before the fault was triggered, error'
 }
 
 @test "a legal change that fails is refused" {
