@@ -89,7 +89,7 @@ typedef struct {
 typedef struct {
     Memory *memory;
     const void *bytes; /* a by-value argument: param_size bytes, or 8 if it has a slot */
-    size_t size;       /* the size of a native kernel's buffer, without its guards */
+    size_t size;       /* a buffer's size, without its guards and its padding */
     bool is_measured;  /* the kernel asks for the buffer's length, which must not count a guard */
 } Value;
 

@@ -265,8 +265,7 @@ static HostArgument host_argument(const Param *param, const Value *value)
 {
     const Memory *memory = value->memory;
     if (param_is_buffer(param))
-        return (HostArgument){ memory->data + BUFFER_GUARD,
-                               memory->bytes - (size_t)2 * BUFFER_GUARD };
+        return (HostArgument){ memory->data + BUFFER_GUARD, value->size };
     if (param_is_image(param))
         return (HostArgument){ memory->data, 0, memory->shape.width, memory->shape.height };
     return (HostArgument){ (void *)value->bytes };

@@ -50,6 +50,22 @@ END
     has out 'race\.yaml:9: thread 1 writes y\[0\], which another thread writes'
 }
 
+@test "a subscript just past the end is an error, although the buffer has padding there" {
+    touch empty.null
+    cat >past.yaml <<'END'
+name: past
+dtypes: [f32]
+inputs:
+  x: [1, 1, 1]
+outputs:
+  y: {expect: [1, 1, 1], ulp: 0}
+kernel: |
+  y[GID] = x[GID + 1];
+END
+    exits 1 "$gpuconform" run --driver empty.null --cases past.yaml -t '^user\.'
+    has out "past\.yaml:8: thread 2 uses the index 3 on 'x', where the length is 3"
+}
+
 @test "each line of a null driver is a device, and nothing else shows one" {
     printf 'one\ntwo,2.5\n' >pair.null
     exits 0 "$gpuconform" run --driver pair.null "${three[@]}"
