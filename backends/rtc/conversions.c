@@ -2,6 +2,7 @@
 #include "backends/rtc/builtins.h"
 #include "backends/rtc/rtc.h"
 #include "backends/source.h"
+#include "kernel/print/printer.h"
 
 enum {
     INTEGER8 = DTYPE_BIT(DTYPE_I8) | DTYPE_BIT(DTYPE_U8),
@@ -120,6 +121,16 @@ static const char *intrinsic_pattern(const Context *context, const Conversion *c
                : call;
 }
 
+/* NVIDIA names each format after its type: __NV_E4M3 is that of __nv_fp8_e4m3. */
+static const char *unsaturated_pattern(const Conversion *conversion)
+{
+    const char *type = cuda_syntax.types[conversion->to].name;
+    g_autofree char *format = g_ascii_strup(strrchr(type, '_') + 1, -1);
+    return source_pattern("$Y.__x = __nv_cvt_%s%s_to_fp8($a, __NV_NOSAT, __NV_%s), $Y",
+                          words[conversion->from],
+                          dtype_in(conversion->from, TYPES_HALVES) ? "raw" : "", format);
+}
+
 bool rtc_map_conversion(const Context *context, const Conversion *conversion, NeedMapping *mapping,
                         GError **error)
 {
@@ -127,9 +138,7 @@ bool rtc_map_conversion(const Context *context, const Conversion *conversion, Ne
         return false;
     Dtype from = conversion->from, to = conversion->to;
     if (must_avoid_saturation(conversion))
-        mapping->pattern = source_pattern(
-            "$Y.__x = __nv_cvt_%s%s_to_fp8($a, __NV_NOSAT, __NV_%s), $Y", words[from],
-            dtype_in(from, TYPES_HALVES) ? "raw" : "", to == DTYPE_F8E5M2 ? "E5M2" : "E4M3");
+        mapping->pattern = unsaturated_pattern(conversion);
     else if (conversion->rounding != ROUND_EITHER && lists(rounded, context, conversion))
         mapping->pattern = intrinsic_pattern(context, conversion);
     else

@@ -2,17 +2,10 @@
 #include "backends/rtc/builtins.h"
 #include "backends/rtc/rtc.h"
 #include "backends/source.h"
+#include "kernel/print/printer.h"
 
-/* The types that NVIDIA defines in headers. */
-static const struct {
-    const char *header;
-    int capability; /* that the type's arithmetic needs */
-} nvidia_types[DTYPE_COUNT] = {
-    [DTYPE_F16] = { "cuda_fp16.h", 53 },
-    [DTYPE_BF16] = { "cuda_bf16.h", 80 },
-    [DTYPE_F8E4M3FN] = { "cuda_fp8.h" },
-    [DTYPE_F8E5M2] = { "cuda_fp8.h" },
-};
+/* The capability that a type's arithmetic needs. */
+static const int nvidia_capabilities[DTYPE_COUNT] = { [DTYPE_F16] = 53, [DTYPE_BF16] = 80 };
 
 /* These are Clang's names, since hiprtc has no <limits>. */
 static const char *const amd_limits[DTYPE_COUNT][LIMIT_COUNT] = {
@@ -31,6 +24,12 @@ static const char *const amd_limits[DTYPE_COUNT][LIMIT_COUNT] = {
     [DTYPE_F64] = { "__DBL_MAX__", "-__DBL_MAX__", "__DBL_MIN__", "__DBL_DENORM_MIN__",
                     "__DBL_EPSILON__" },
 };
+
+/* The header in which NVIDIA defines a type, or NULL. */
+static const char *nvidia_header(Dtype type)
+{
+    return cuda_syntax.types[type].extension;
+}
 
 void rtc_describe_types(DeviceInfo *info, const Context *context, unsigned optional_types)
 {
@@ -55,12 +54,12 @@ void rtc_describe_types(DeviceInfo *info, const Context *context, unsigned optio
     }
     for (Dtype type = 0; type < DTYPE_COUNT; type++) {
         g_autofree char *reason = NULL;
-        if (!nvidia_types[type].header)
+        if (!nvidia_header(type))
             continue;
         if (dtype_in(type, TYPES_FP8) && !compiler_is_at_least(context->compiler, 11, 8))
             reason = g_strdup("it needs CUDA 11.8");
-        else if (context->device.capability < nvidia_types[type].capability)
-            reason = g_strdup_printf("it needs sm_%d", nvidia_types[type].capability);
+        else if (context->device.capability < nvidia_capabilities[type])
+            reason = g_strdup_printf("it needs sm_%d", nvidia_capabilities[type]);
         device_info_set_types(info, DTYPE_BIT(type), reason);
     }
 }
@@ -106,7 +105,7 @@ static bool map_limit(const Context *context, const Need *need, NeedMapping *map
     if (!compiler_require_header(context->compiler, mapping->extension, error))
         return false;
     /* Before CUDA 13, numeric_limits may answer 0 for NVIDIA's own types. */
-    if (nvidia_types[need->dtype].header && !compiler_is_at_least(context->compiler, 13, 0))
+    if (nvidia_header(need->dtype) && !compiler_is_at_least(context->compiler, 13, 0))
         return source_lacks_limit(need, rtc_language_name(context), error);
     mapping->pattern =
         source_pattern("cuda::std::numeric_limits<%s>::%s()",
@@ -128,7 +127,7 @@ bool rtc_map_need(Context *context, const Need *need, NeedMapping *mapping, GErr
     case NEED_LIMIT:
         return map_limit(context, need, mapping, error);
     case NEED_STATIC_ASSERT:
-        return context->vendor == VENDOR_AMD || !nvidia_types[need->dtype].header ||
+        return context->vendor == VENDOR_AMD || !nvidia_header(need->dtype) ||
                skip_lacks(error, "static-assert", "CUDA C++ cannot compare %s at compile time",
                           type);
     default:
@@ -141,8 +140,8 @@ bool rtc_check_support(Context *context, const Kernel *kernel, GError **error)
     g_auto(Needs) needs = kernel_needs(kernel);
     unsigned included = context->vendor == VENDOR_NVIDIA && !kernel->native ? needs.types : 0;
     for (Dtype type = 0; type < DTYPE_COUNT; type++) {
-        if (dtype_in(type, included) && nvidia_types[type].header &&
-            !compiler_require_header(context->compiler, nvidia_types[type].header, error))
+        if (dtype_in(type, included) && nvidia_header(type) &&
+            !compiler_require_header(context->compiler, nvidia_header(type), error))
             return false;
     }
     for (unsigned i = 0; i < kernel->params->len; i++) {
