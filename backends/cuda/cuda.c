@@ -40,14 +40,17 @@ static struct {
     FUNCTIONS(LIBRARY_MEMBER)
 } api;
 
-static const char *status_name(int status)
+const Language runtime_language = LANGUAGE_CUDA;
+const Vendor runtime_vendor = VENDOR_NVIDIA;
+
+const char *runtime_status_name(int status)
 {
     const char *name = NULL;
     api.cuGetErrorName((CUresult)status, &name);
     return name ? name : "error";
 }
 
-static char *start(const char *chosen_compiler, int *device_count, GError **error)
+char *runtime_start(const char *chosen_compiler, int *device_count, GError **error)
 {
     const Symbol symbols[] = { FUNCTIONS(LIBRARY_SYMBOL) };
     void *library = library_open("libcuda.so.1", RTLD_NOW, error);
@@ -64,19 +67,19 @@ static char *start(const char *chosen_compiler, int *device_count, GError **erro
     if (status == CUDA_ERROR_STUB_LIBRARY)
         cuda_lacks_real_driver(error);
     else if (status == CUDA_ERROR_NO_DEVICE)
-        skip_because(error, "the driver finds no device (%s)", status_name(status));
+        skip_because(error, "the driver finds no device (%s)", runtime_status_name(status));
     else if (status != CUDA_SUCCESS)
         g_set_error(error, BACKEND_ERROR, BACKEND_ERROR_CALL, "starting the driver failed: %s",
-                    status_name(status));
+                    runtime_status_name(status));
     return status == CUDA_SUCCESS ? g_strdup(chosen_compiler) : NULL;
 }
 
-static bool has_surfaces(void)
+bool runtime_has_surfaces(void)
 {
     return true;
 }
 
-static int describe(int index, RuntimeDevice *device)
+int runtime_describe(int index, RuntimeDevice *device)
 {
     int major = 0, minor = 0;
     const struct {
@@ -106,7 +109,7 @@ static int describe(int index, RuntimeDevice *device)
     return status;
 }
 
-static int select_device(int index)
+int runtime_select(int index)
 {
     CUdevice handle;
     CUcontext context;
@@ -116,7 +119,7 @@ static int select_device(int index)
     return status ? status : api.cuCtxSetCurrent(context);
 }
 
-static int load(void **module, const void *image)
+int runtime_load(void **module, const void *image)
 {
     CUmodule loaded = NULL;
     CUresult status = api.cuModuleLoadData(&loaded, image);
@@ -124,12 +127,12 @@ static int load(void **module, const void *image)
     return status;
 }
 
-static int unload(void *module)
+int runtime_unload(void *module)
 {
     return api.cuModuleUnload(module);
 }
 
-static int find(void **function, void *module, const char *name)
+int runtime_find(void **function, void *module, const char *name)
 {
     CUfunction found = NULL;
     CUresult status = api.cuModuleGetFunction(&found, module, name);
@@ -137,7 +140,7 @@ static int find(void **function, void *module, const char *name)
     return status;
 }
 
-static int query_limits(void *function, FunctionLimits *limits)
+int runtime_limits(void *function, FunctionLimits *limits)
 {
     CUresult status = api.cuFuncGetAttribute(&limits->max_group_size,
                                              CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, function);
@@ -146,7 +149,7 @@ static int query_limits(void *function, FunctionLimits *limits)
                                            CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, function);
 }
 
-static int allocate(uint64_t *address, size_t bytes)
+int runtime_allocate(uint64_t *address, size_t bytes)
 {
     CUdeviceptr pointer = 0;
     CUresult status = api.cuMemAlloc(&pointer, bytes);
@@ -154,33 +157,33 @@ static int allocate(uint64_t *address, size_t bytes)
     return status;
 }
 
-static int release(uint64_t address)
+int runtime_release(uint64_t address)
 {
     return api.cuMemFree(address);
 }
 
-static int allocate_host(void **host, size_t bytes)
+int runtime_allocate_host(void **host, size_t bytes)
 {
     return api.cuMemAllocHost(host, bytes);
 }
 
-static int release_host(void *host)
+int runtime_release_host(void *host)
 {
     return api.cuMemFreeHost(host);
 }
 
-static int write_memory(uint64_t to, const void *from, size_t bytes)
+int runtime_write(uint64_t to, const void *from, size_t bytes)
 {
     return api.cuMemcpyHtoD(to, from, bytes);
 }
 
-static int read_memory(void *to, uint64_t from, size_t bytes)
+int runtime_read(void *to, uint64_t from, size_t bytes)
 {
     return api.cuMemcpyDtoH(to, from, bytes);
 }
 
-static int launch(void *function, const LaunchShape *shape, void **pointers, void *packed,
-                  size_t packed_bytes)
+int runtime_launch(void *function, const LaunchShape *shape, void **pointers, void *packed,
+                   size_t packed_bytes)
 {
     void *extra[] = { CU_LAUNCH_PARAM_BUFFER_POINTER, packed, CU_LAUNCH_PARAM_BUFFER_SIZE,
                       &packed_bytes, CU_LAUNCH_PARAM_END };
@@ -189,12 +192,12 @@ static int launch(void *function, const LaunchShape *shape, void **pointers, voi
                               shape->shared_bytes, NULL, pointers, pointers ? NULL : extra);
 }
 
-static int synchronize(void)
+int runtime_synchronize(void)
 {
     return api.cuStreamSynchronize(NULL);
 }
 
-static int create_image(RuntimeImage *image, ImageShape shape)
+int runtime_create_image(RuntimeImage *image, ImageShape shape)
 {
     static const CUarray_format formats[TEXELS_COUNT] = { CU_AD_FORMAT_FLOAT, CU_AD_FORMAT_HALF,
                                                           CU_AD_FORMAT_UNSIGNED_INT8 };
@@ -230,7 +233,7 @@ static int create_image(RuntimeImage *image, ImageShape shape)
     return status;
 }
 
-static void release_image(const RuntimeImage *image)
+void runtime_release_image(const RuntimeImage *image)
 {
     for (Address address = 0; address < ADDRESS_COUNT && image->textures[address]; address++)
         api.cuTexObjectDestroy(image->textures[address]);
@@ -240,8 +243,8 @@ static void release_image(const RuntimeImage *image)
         api.cuArrayDestroy(image->array);
 }
 
-static int transfer_image(const RuntimeImage *image, ImageShape shape, void *host, size_t pitch,
-                          bool to_device)
+int runtime_transfer_image(const RuntimeImage *image, ImageShape shape, void *host, size_t pitch,
+                           bool to_device)
 {
     /* On each side of the copy, the memory type says which of the fields is used. */
     CUDA_MEMCPY2D copy = {
@@ -258,28 +261,3 @@ static int transfer_image(const RuntimeImage *image, ImageShape shape, void *hos
     };
     return api.cuMemcpy2D(&copy);
 }
-
-const Runtime runtime = {
-    .language = LANGUAGE_CUDA,
-    .vendor = VENDOR_NVIDIA,
-    .start = start,
-    .has_surfaces = has_surfaces,
-    .status_name = status_name,
-    .describe = describe,
-    .select = select_device,
-    .load = load,
-    .unload = unload,
-    .find = find,
-    .limits = query_limits,
-    .allocate = allocate,
-    .release = release,
-    .allocate_host = allocate_host,
-    .release_host = release_host,
-    .write = write_memory,
-    .read = read_memory,
-    .launch = launch,
-    .synchronize = synchronize,
-    .create_image = create_image,
-    .release_image = release_image,
-    .transfer_image = transfer_image,
-};

@@ -3,12 +3,19 @@
 
 static const HipApi *api;
 
-static const char *status_name(int status)
+const Language runtime_language = LANGUAGE_HIP;
+#ifdef __HIP_PLATFORM_NVIDIA__
+const Vendor runtime_vendor = VENDOR_NVIDIA;
+#else
+const Vendor runtime_vendor = VENDOR_AMD;
+#endif
+
+const char *runtime_status_name(int status)
 {
     return api->hipGetErrorName((hipError_t)status);
 }
 
-static char *start(const char *chosen_compiler, int *device_count, GError **error)
+char *runtime_start(const char *chosen_compiler, int *device_count, GError **error)
 {
     api = hip_load(chosen_compiler, error);
     if (!api)
@@ -25,16 +32,16 @@ static char *start(const char *chosen_compiler, int *device_count, GError **erro
     if (status == hipSuccess)
         return hip_compiler_file(chosen_compiler, error);
     g_set_error(error, BACKEND_ERROR, BACKEND_ERROR_CALL, "starting the runtime failed: %s",
-                status_name(status));
+                runtime_status_name(status));
     return NULL;
 }
 
-static bool has_surfaces(void)
+bool runtime_has_surfaces(void)
 {
     return api->hipCreateSurfaceObject != NULL;
 }
 
-static int describe(int index, RuntimeDevice *device)
+int runtime_describe(int index, RuntimeDevice *device)
 {
     const struct {
         int *value;
@@ -60,14 +67,14 @@ static int describe(int index, RuntimeDevice *device)
     return status ? status : hip_describe_platform(index, device);
 }
 
-static int select_device(int index)
+int runtime_select(int index)
 {
     /* On NVIDIA, the calls for modules need a context. Freeing a null pointer creates one. */
     hipError_t status = api->hipSetDevice(index);
     return status ? status : api->hipFree(NULL);
 }
 
-static int load(void **module, const void *image)
+int runtime_load(void **module, const void *image)
 {
     hipModule_t loaded = NULL;
     hipError_t status = api->hipModuleLoadData(&loaded, image);
@@ -75,12 +82,12 @@ static int load(void **module, const void *image)
     return status;
 }
 
-static int unload(void *module)
+int runtime_unload(void *module)
 {
     return api->hipModuleUnload(module);
 }
 
-static int find(void **function, void *module, const char *name)
+int runtime_find(void **function, void *module, const char *name)
 {
     hipFunction_t found = NULL;
     hipError_t status = api->hipModuleGetFunction(&found, module, name);
@@ -88,7 +95,7 @@ static int find(void **function, void *module, const char *name)
     return status;
 }
 
-static int query_limits(void *function, FunctionLimits *limits)
+int runtime_limits(void *function, FunctionLimits *limits)
 {
     hipError_t status = api->hipFuncGetAttribute(
         &limits->max_group_size, HIP_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, function);
@@ -97,7 +104,7 @@ static int query_limits(void *function, FunctionLimits *limits)
                                              HIP_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, function);
 }
 
-static int allocate(uint64_t *address, size_t bytes)
+int runtime_allocate(uint64_t *address, size_t bytes)
 {
     void *pointer = NULL;
     hipError_t status = api->hipMalloc(&pointer, bytes);
@@ -105,33 +112,33 @@ static int allocate(uint64_t *address, size_t bytes)
     return status;
 }
 
-static int release(uint64_t address)
+int runtime_release(uint64_t address)
 {
     return api->hipFree((void *)(uintptr_t)address);
 }
 
-static int allocate_host(void **host, size_t bytes)
+int runtime_allocate_host(void **host, size_t bytes)
 {
     return api->hipHostMalloc(host, bytes, hipHostMallocDefault);
 }
 
-static int release_host(void *host)
+int runtime_release_host(void *host)
 {
     return api->hipHostFree(host);
 }
 
-static int write_memory(uint64_t to, const void *from, size_t bytes)
+int runtime_write(uint64_t to, const void *from, size_t bytes)
 {
     return api->hipMemcpy((void *)(uintptr_t)to, from, bytes, hipMemcpyHostToDevice);
 }
 
-static int read_memory(void *to, uint64_t from, size_t bytes)
+int runtime_read(void *to, uint64_t from, size_t bytes)
 {
     return api->hipMemcpy(to, (const void *)(uintptr_t)from, bytes, hipMemcpyDeviceToHost);
 }
 
-static int launch(void *function, const LaunchShape *shape, void **pointers, void *packed,
-                  size_t packed_bytes)
+int runtime_launch(void *function, const LaunchShape *shape, void **pointers, void *packed,
+                   size_t packed_bytes)
 {
     void *extra[] = { HIP_LAUNCH_PARAM_BUFFER_POINTER, packed, HIP_LAUNCH_PARAM_BUFFER_SIZE,
                       &packed_bytes, HIP_LAUNCH_PARAM_END };
@@ -141,12 +148,12 @@ static int launch(void *function, const LaunchShape *shape, void **pointers, voi
                                       pointers ? NULL : extra);
 }
 
-static int synchronize(void)
+int runtime_synchronize(void)
 {
     return api->hipDeviceSynchronize();
 }
 
-static int create_image(RuntimeImage *image, ImageShape shape)
+int runtime_create_image(RuntimeImage *image, ImageShape shape)
 {
     static const int modes[ADDRESS_COUNT] = { hipAddressModeBorder, hipAddressModeClamp,
                                               hipAddressModeWrap, hipAddressModeMirror };
@@ -159,14 +166,14 @@ static int create_image(RuntimeImage *image, ImageShape shape)
     memset(&resource, 0, sizeof resource);
     resource.resType = hipResourceTypeArray;
     /* ROCm 5.5 and earlier refuse an array that is meant for surfaces. */
-    unsigned flags = has_surfaces() ? hipArraySurfaceLoadStore : hipArrayDefault;
+    unsigned flags = runtime_has_surfaces() ? hipArraySurfaceLoadStore : hipArrayDefault;
     hipError_t status =
         api->hipMallocArray(&resource.res.array.array, &format, shape.width, shape.height, flags);
     if (status)
         return status;
     image->array = resource.res.array.array;
     hipSurfaceObject_t surface = 0;
-    if (has_surfaces())
+    if (runtime_has_surfaces())
         status = api->hipCreateSurfaceObject(&surface, &resource);
     image->surface = (uintptr_t)surface;
     for (Address address = 0; !status && address < ADDRESS_COUNT; address++) {
@@ -183,7 +190,7 @@ static int create_image(RuntimeImage *image, ImageShape shape)
     return status;
 }
 
-static void release_image(const RuntimeImage *image)
+void runtime_release_image(const RuntimeImage *image)
 {
     for (Address address = 0; address < ADDRESS_COUNT && image->textures[address]; address++)
         api->hipDestroyTextureObject((hipTextureObject_t)image->textures[address]);
@@ -193,8 +200,8 @@ static void release_image(const RuntimeImage *image)
         api->hipFreeArray(image->array);
 }
 
-static int transfer_image(const RuntimeImage *image, ImageShape shape, void *host, size_t pitch,
-                          bool to_device)
+int runtime_transfer_image(const RuntimeImage *image, ImageShape shape, void *host, size_t pitch,
+                           bool to_device)
 {
     size_t row = (size_t)shape.width * texel_bytes(shape.texels);
     if (to_device)
@@ -203,32 +210,3 @@ static int transfer_image(const RuntimeImage *image, ImageShape shape, void *hos
     return api->hipMemcpy2DFromArray(host, pitch, image->array, 0, 0, row, shape.height,
                                      hipMemcpyDeviceToHost);
 }
-
-const Runtime runtime = {
-    .language = LANGUAGE_HIP,
-#ifdef __HIP_PLATFORM_NVIDIA__
-    .vendor = VENDOR_NVIDIA,
-#else
-    .vendor = VENDOR_AMD,
-#endif
-    .start = start,
-    .has_surfaces = has_surfaces,
-    .status_name = status_name,
-    .describe = describe,
-    .select = select_device,
-    .load = load,
-    .unload = unload,
-    .find = find,
-    .limits = query_limits,
-    .allocate = allocate,
-    .release = release,
-    .allocate_host = allocate_host,
-    .release_host = release_host,
-    .write = write_memory,
-    .read = read_memory,
-    .launch = launch,
-    .synchronize = synchronize,
-    .create_image = create_image,
-    .release_image = release_image,
-    .transfer_image = transfer_image,
-};

@@ -130,7 +130,7 @@ bool compiler_is_at_least(const Compiler *compiler, int major, int minor)
 /* CUDA 13 moved its C++ library into a subfolder. */
 static const char *const include_subfolders[] = { "", "cccl" };
 
-bool compiler_has_header(const Compiler *compiler, const char *name)
+static bool compiler_has_header(const Compiler *compiler, const char *name)
 {
     for (size_t i = 0; compiler->include_folder && i < G_N_ELEMENTS(include_subfolders); i++) {
         g_autofree char *path =

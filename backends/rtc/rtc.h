@@ -1,6 +1,5 @@
 /* What HIP and CUDA share: one language, and run-time compilers with one interface. Each of the
- * two modules links this code and runtime.c, and supplies `runtime`. The module of compile-only
- * devices links neither. */
+ * two modules links this code and runtime.c. The module of compile-only devices has no runtime. */
 #pragma once
 
 #include "backends/backend.h"
@@ -37,40 +36,37 @@ typedef struct {
     unsigned shared_bytes; /* beyond what the code declares */
 } LaunchShape;
 
-/* The calls that differ between CUDA's driver API and HIP's runtime. Those that return int give
- * the API's own status, 0 for success. */
-typedef struct {
-    Language language;
-    Vendor vendor;
-    /* `chosen_compiler` is the file given with --driver, or is empty. Returns the compiler to load,
-     * in the same form. Fails with a skip if there is no driver or no device. */
-    char *(*start)(const char *chosen_compiler, int *device_count, GError **error);
-    bool (*has_surfaces)(void);
-    const char *(*status_name)(int status);
-    int (*describe)(int index, RuntimeDevice *device);
-    int (*select)(int index);
-    int (*load)(void **module, const void *image);
-    int (*unload)(void *module);
-    int (*find)(void **function, void *module, const char *name);
-    int (*limits)(void *function, FunctionLimits *limits);
-    int (*allocate)(uint64_t *address, size_t bytes);
-    int (*release)(uint64_t address);
-    int (*allocate_host)(void **host, size_t bytes);
-    int (*release_host)(void *host);
-    int (*write)(uint64_t to, const void *from, size_t bytes);
-    int (*read)(void *to, uint64_t from, size_t bytes);
-    /* The arguments come as `pointers` to each, or else as one `packed` block. */
-    int (*launch)(void *function, const LaunchShape *shape, void **pointers, void *packed,
-                  size_t packed_bytes);
-    int (*synchronize)(void);
-    /* release_image also accepts an image whose creation failed partway. */
-    int (*create_image)(RuntimeImage *image, ImageShape shape);
-    void (*release_image)(const RuntimeImage *image);
-    int (*transfer_image)(const RuntimeImage *image, ImageShape shape, void *host, size_t pitch,
-                          bool to_device);
-} Runtime;
+/* What differs between CUDA's driver API and HIP's runtime. cuda.c and hip.c each define all of
+ * these. The functions that return int give the API's own status, 0 for success. */
 
-extern const Runtime runtime;
+extern const Language runtime_language;
+extern const Vendor runtime_vendor;
+/* `chosen_compiler` is the file given with --driver, or is empty. Returns the compiler to load,
+ * in the same form. Fails with a skip if there is no driver or no device. */
+char *runtime_start(const char *chosen_compiler, int *device_count, GError **error);
+bool runtime_has_surfaces(void);
+const char *runtime_status_name(int status);
+int runtime_describe(int index, RuntimeDevice *device);
+int runtime_select(int index);
+int runtime_load(void **module, const void *image);
+int runtime_unload(void *module);
+int runtime_find(void **function, void *module, const char *name);
+int runtime_limits(void *function, FunctionLimits *limits);
+int runtime_allocate(uint64_t *address, size_t bytes);
+int runtime_release(uint64_t address);
+int runtime_allocate_host(void **host, size_t bytes);
+int runtime_release_host(void *host);
+int runtime_write(uint64_t to, const void *from, size_t bytes);
+int runtime_read(void *to, uint64_t from, size_t bytes);
+/* The arguments come as `pointers` to each, or else as one `packed` block. */
+int runtime_launch(void *function, const LaunchShape *shape, void **pointers, void *packed,
+                   size_t packed_bytes);
+int runtime_synchronize(void);
+/* runtime_release_image also accepts an image whose creation failed partway. */
+int runtime_create_image(RuntimeImage *image, ImageShape shape);
+void runtime_release_image(const RuntimeImage *image);
+int runtime_transfer_image(const RuntimeImage *image, ImageShape shape, void *host, size_t pitch,
+                           bool to_device);
 
 typedef struct {
     int major, minor;
@@ -95,8 +91,7 @@ const Compiler *compiler_load(Vendor vendor, const char *file, GError **error);
 /* "CUDA C++" or "HIP", whichever the compiler takes. */
 const char *rtc_language_name(const Context *context);
 bool compiler_is_at_least(const Compiler *compiler, int major, int minor);
-bool compiler_has_header(const Compiler *compiler, const char *name);
-/* The same, but a missing header is an error: the device could run the kernel that needs it. */
+/* A missing header is an error and not a skip: the device could run the kernel that needs it. */
 bool compiler_require_header(const Compiler *compiler, const char *name, GError **error);
 /* Whether the compiler makes code that the context's GPU and driver can load. */
 bool compiler_suits_device(const Context *context, GError **error);
@@ -122,7 +117,7 @@ bool rtc_lacks_shared_memory(GError **error, uint64_t used, uint64_t limit);
  * is wrong. If one of the harness's own kernels does not, the compiler is wrong. */
 static inline bool is_users_native(const Kernel *kernel)
 {
-    return kernel->native && kernel->origin.file;
+    return kernel->native && kernel_is_users(kernel);
 }
 
 /* Whether each native kernel's arguments have the types of its parameters. */

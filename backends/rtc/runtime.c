@@ -1,4 +1,4 @@
-/* The backend's functions, written in terms of the module's `runtime`. */
+/* The backend's functions, written in terms of the module's runtime_* functions. */
 #include "backends/rtc/rtc.h"
 
 struct Binary {
@@ -19,13 +19,13 @@ static bool check(int status, const char *action, GError **error)
 {
     if (status != 0)
         g_set_error(error, BACKEND_ERROR, BACKEND_ERROR_CALL, "%s failed: %s (%d)", action,
-                    runtime.status_name(status), status);
+                    runtime_status_name(status), status);
     return status == 0;
 }
 
 static bool accepts_driver(const char *file)
 {
-    return vendor_accepts(runtime.vendor, file);
+    return vendor_accepts(runtime_vendor, file);
 }
 
 /* A machine has only one driver of this kind, so --driver chooses the compiler instead. */
@@ -38,14 +38,14 @@ static bool find_drivers(GPtrArray *drivers, GError **error G_GNUC_UNUSED)
 static bool query_device(int index, Context *context, GError **error)
 {
     *context =
-        (Context){ runtime.vendor, runtime.language, runtime.has_surfaces(), .compiler = compiler };
-    return check(runtime.describe(index, &context->device), "querying the device", error);
+        (Context){ runtime_vendor, runtime_language, runtime_has_surfaces(), .compiler = compiler };
+    return check(runtime_describe(index, &context->device), "querying the device", error);
 }
 
 static DeviceInfo *describe(unsigned index, const Context *context, GError **error)
 {
     const RuntimeDevice *device = &context->device;
-    bool nvidia = runtime.vendor == VENDOR_NVIDIA;
+    bool nvidia = runtime_vendor == VENDOR_NVIDIA;
     CompilerSurvey survey = { 0 };
     if (!nvidia && !rtc_survey(context, &survey, error)) {
         g_prefix_error(error, "%s cannot build a trivial kernel for %s: ", compiler->name,
@@ -57,7 +57,7 @@ static DeviceInfo *describe(unsigned index, const Context *context, GError **err
     info->name = g_strdup(*device->name ? device->name : device->architecture);
     if (!nvidia)
         info->family = g_strndup(device->architecture, strcspn(device->architecture, ":"));
-    else if (runtime.language == LANGUAGE_CUDA && g_str_has_prefix(device->name, "NVIDIA "))
+    else if (runtime_language == LANGUAGE_CUDA && g_str_has_prefix(device->name, "NVIDIA "))
         info->family = g_strdup(device->name + strlen("NVIDIA "));
     else
         info->family = g_strdup(device->name);
@@ -73,12 +73,12 @@ static DeviceInfo *describe(unsigned index, const Context *context, GError **err
 static bool probe(const char *driver, GPtrArray *devices, GError **error)
 {
     int count = 0;
-    g_autofree char *compiler_file = runtime.start(driver, &count, error);
+    g_autofree char *compiler_file = runtime_start(driver, &count, error);
     if (!compiler_file)
         return false;
     if (count == 0)
         return skip_because(error, "the driver finds no device");
-    compiler = compiler_load(runtime.vendor, compiler_file, error);
+    compiler = compiler_load(runtime_vendor, compiler_file, error);
     for (int i = 0; compiler && i < count; i++) {
         Context context;
         DeviceInfo *info =
@@ -96,7 +96,7 @@ static Context *open_context(const DeviceInfo *info, GError **error)
     Context context;
     if (!query_device((int)info->index, &context, error) ||
         !compiler_suits_device(&context, error) ||
-        !check(runtime.select((int)info->index), "creating a context", error))
+        !check(runtime_select((int)info->index), "creating a context", error))
         return NULL;
     return g_memdup2(&context, sizeof context);
 }
@@ -110,7 +110,7 @@ static void close_context(Context *context)
  * wavefronts are narrower, so a wrong result would be no bug. A case file may still ask for it. */
 static bool check_support(Context *context, const Kernel *kernel, GError **error)
 {
-    if (runtime.vendor == VENDOR_AMD && context->device.wavefront != 64 && kernel->native &&
+    if (runtime_vendor == VENDOR_AMD && context->device.wavefront != 64 && kernel->native &&
         !is_users_native(kernel) && g_strv_contains(kernel->native->options, "-mwavefrontsize64"))
         return skip_lacks(error, "wavefront size", "HIP's runtime supports only %d lanes here",
                           context->device.wavefront);
@@ -120,7 +120,7 @@ static bool check_support(Context *context, const Kernel *kernel, GError **error
 static void free_binary(Context *context G_GNUC_UNUSED, Binary *binary)
 {
     if (binary->module)
-        runtime.unload(binary->module);
+        runtime_unload(binary->module);
     g_bytes_unref(binary->code);
     g_bytes_unref(binary->ptx);
     g_free(binary);
@@ -131,7 +131,7 @@ static bool fits_device(const Context *context, const Kernel *kernel, void *func
                         GError **error)
 {
     FunctionLimits limits = { 0 };
-    if (!check(runtime.limits(function, &limits), "querying the kernel's limits", error))
+    if (!check(runtime_limits(function, &limits), "querying the kernel's limits", error))
         return false;
     size_t shared = (size_t)limits.static_shared_bytes + kernel_shared_bytes(kernel);
     if (shared > (size_t)context->device.max_shared_bytes)
@@ -148,12 +148,12 @@ static Binary *load(Context *context, const CompileUnit *unit, GBytes *code, GEr
     const GPtrArray *entries = unit->entries;
     Binary *binary = g_malloc0(sizeof *binary + entries->len * sizeof(void *));
     binary->code = g_bytes_ref(code);
-    bool loaded = check(runtime.load(&binary->module, g_bytes_get_data(code, NULL)),
+    bool loaded = check(runtime_load(&binary->module, g_bytes_get_data(code, NULL)),
                         "loading the module", error);
     for (unsigned i = 0; loaded && i < entries->len; i++) {
         const char *entry = entries->pdata[i];
         g_autofree char *action = g_strdup_printf("finding the extern \"C\" kernel '%s'", entry);
-        loaded = check(runtime.find(&binary->functions[i], binary->module, entry), action, error);
+        loaded = check(runtime_find(&binary->functions[i], binary->module, entry), action, error);
         /* The harness's own kernels are written to fit, so a refusal of one is an error. */
         const Kernel *kernel = unit->kernels->pdata[i];
         if (loaded && is_users_native(kernel))
@@ -190,7 +190,7 @@ static GBytes *save(Context *context, const CompileUnit *unit G_GNUC_UNUSED, Bin
 static Memory *allocate(Context *context G_GNUC_UNUSED, size_t bytes, GError **error)
 {
     Memory memory = { 0 };
-    if (!check(runtime.allocate(&memory.address, bytes), "allocating device memory", error))
+    if (!check(runtime_allocate(&memory.address, bytes), "allocating device memory", error))
         return NULL;
     return g_memdup2(&memory, sizeof memory);
 }
@@ -198,41 +198,41 @@ static Memory *allocate(Context *context G_GNUC_UNUSED, size_t bytes, GError **e
 static void free_memory(Context *context G_GNUC_UNUSED, Memory *memory)
 {
     if (memory->address)
-        runtime.release(memory->address);
+        runtime_release(memory->address);
     else
-        runtime.release_image(&memory->image);
+        runtime_release_image(&memory->image);
     g_free(memory);
 }
 
 static bool write_memory(Context *context G_GNUC_UNUSED, Memory *memory, size_t offset,
                          const void *from, size_t bytes, GError **error)
 {
-    return check(runtime.write(memory->address + offset, from, bytes), "copying to the device",
+    return check(runtime_write(memory->address + offset, from, bytes), "copying to the device",
                  error);
 }
 
 static bool read_memory(Context *context G_GNUC_UNUSED, Memory *memory, size_t offset, void *to,
                         size_t bytes, GError **error)
 {
-    return check(runtime.read(to, memory->address + offset, bytes), "copying from the device",
+    return check(runtime_read(to, memory->address + offset, bytes), "copying from the device",
                  error);
 }
 
 static void *allocate_host(Context *context G_GNUC_UNUSED, size_t bytes, GError **error)
 {
     void *host = NULL;
-    return check(runtime.allocate_host(&host, bytes), "pinning host memory", error) ? host : NULL;
+    return check(runtime_allocate_host(&host, bytes), "pinning host memory", error) ? host : NULL;
 }
 
 static void free_host(Context *context G_GNUC_UNUSED, void *host)
 {
-    runtime.release_host(host);
+    runtime_release_host(host);
 }
 
 static Memory *allocate_image(Context *context, ImageShape shape, GError **error)
 {
     Memory *memory = g_new0(Memory, 1);
-    if (check(runtime.create_image(&memory->image, shape), "creating an image", error))
+    if (check(runtime_create_image(&memory->image, shape), "creating an image", error))
         return memory;
     free_memory(context, memory);
     return NULL;
@@ -241,7 +241,7 @@ static Memory *allocate_image(Context *context, ImageShape shape, GError **error
 static bool transfer_image(Context *context G_GNUC_UNUSED, Memory *memory, ImageShape shape,
                            void *host, size_t pitch, bool to_device, GError **error)
 {
-    return check(runtime.transfer_image(&memory->image, shape, host, pitch, to_device),
+    return check(runtime_transfer_image(&memory->image, shape, host, pitch, to_device),
                  "copying an image", error);
 }
 
@@ -270,16 +270,16 @@ static bool dispatch_kernel(Context *context G_GNUC_UNUSED, Binary *binary,
         shape.groups[axis] = dispatch->groups[axis];
         shape.group[axis] = kernel_group(kernel, axis);
     }
-    if (!check(runtime.launch(binary->functions[dispatch->entry], &shape,
+    if (!check(runtime_launch(binary->functions[dispatch->entry], &shape,
                               kernel->arg_layout.packed ? NULL : pointers, packed, bytes),
                "launching the kernel", error))
         return false;
 
     /* A kernel that faults leaves the context unusable. */
-    int status = runtime.synchronize();
+    int status = runtime_synchronize();
     if (status != 0)
         g_set_error(error, BACKEND_ERROR, BACKEND_ERROR_LOST,
-                    "device lost: the kernel ended with %s (%d)", runtime.status_name(status),
+                    "device lost: the kernel ended with %s (%d)", runtime_status_name(status),
                     status);
     return status == 0;
 }
