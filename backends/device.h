@@ -19,7 +19,7 @@ typedef struct {
     Memory *memory;
     uint64_t bits;     /* a scalar's value */
     const void *bytes; /* the bytes of a struct or of an array of words */
-    size_t size;       /* a buffer's size without its guards; only native kernels need it */
+    size_t size;       /* a buffer's size, without its guards and its padding */
 } Argument;
 
 Device *device_open(const Backend *backend, const DeviceInfo *info, GError **error);
@@ -57,14 +57,6 @@ unsigned program_subgroup_size(Program *program, const char *kernel, GError **er
  * or their FEATURES_OF_BUILD differ. Native kernels share one if they have the same code and
  * options. */
 const GPtrArray *program_units(const Program *program);
-
-typedef struct {
-    const CompileUnit *unit;
-    unsigned entry;   /* the index in the unit's `kernels` and `entries` */
-    unsigned section; /* a fused entry point's last argument */
-} Placement;
-
-Placement program_find(const Program *program, const char *kernel);
 
 /* Runs the program's kernel of that name, with one argument for each parameter that takes one. The
  * groups are folded into three axes, so a few more than `groups` may run. If `groups` is 0, nothing

@@ -12,6 +12,20 @@ struct Program {
     GHashTable *placements;
 };
 
+/* Where a kernel lies in its program. */
+typedef struct {
+    const CompileUnit *unit;
+    unsigned entry;   /* the index in the unit's `kernels` and `entries` */
+    unsigned section; /* a fused entry point's last argument */
+} Placement;
+
+static Placement program_find(const Program *program, const char *kernel)
+{
+    const Placement *placement = g_hash_table_lookup(program->placements, kernel);
+    g_assert(placement);
+    return *placement;
+}
+
 static CompileUnit *unit_new(void)
 {
     CompileUnit *unit = g_new0(CompileUnit, 1);
@@ -114,13 +128,6 @@ char *device_print(Device *device, Kernel *kernel, bool has_guards, GPtrArray *e
 const GPtrArray *program_units(const Program *program)
 {
     return program->units;
-}
-
-Placement program_find(const Program *program, const char *kernel)
-{
-    const Placement *placement = g_hash_table_lookup(program->placements, kernel);
-    g_assert(placement);
-    return *placement;
 }
 
 /* Sets a dispatch's groups and dimensions. */

@@ -39,8 +39,7 @@ void source_print(CompileUnit *unit, const Syntax *syntax, Context *context, Map
 unsigned source_build_features(const CompileUnit *unit)
 {
     const Kernel *first = unit->kernels->pdata[0];
-    const Kernel *kernel = first->sections ? first->sections->pdata[0] : first;
-    return kernel->features & FEATURES_OF_BUILD;
+    return first->features & FEATURES_OF_BUILD;
 }
 
 bool source_lacks_function(const Need *need, const char *language, GError **error)

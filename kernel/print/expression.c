@@ -130,7 +130,7 @@ static bool spreads_a_scalar(const Expr *expr)
            type_is_vector(expr->type) && !type_is_vector(expr->operands[0]->type);
 }
 
-void print_lanes(Printer *printer, const Expr *vector, Code lanes[MAX_LANES])
+static void print_lanes(Printer *printer, const Expr *vector, Code lanes[MAX_LANES])
 {
     Type type = vector->type;
     if (spreads_a_scalar(vector)) {

@@ -19,7 +19,6 @@ Code print_with_operands(Printer *printer, const char *pattern, const Expr *expr
 
 /* Code that may be repeated. Unless the expression is simple, it is first stored in a variable. */
 Code print_repeatable(Printer *printer, const Expr *expr);
-void print_lanes(Printer *printer, const Expr *vector, Code lanes[MAX_LANES]);
 /* Loads, stores, casts and swizzles, for a language that must do them one lane at a time. */
 Code print_lane_by_lane(Printer *printer, const Expr *expr);
 
