@@ -6,7 +6,7 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 top=$PWD
 work=$top/build/ci
-backends=(vulkan opencl hip cuda)
+mapfile -t backends < <(sed -n 's/^GC_BACKEND(\[\([a-z0-9]*\)\].*/\1/p' configure.ac)
 
 # enter NAME OPTION...: goes into another build folder, configured with those options.
 enter() {
@@ -32,7 +32,7 @@ each_alone() {
         [[ $(grep ': built$' summary) == "  $backend: built" ]]
         make -s
         ./gpuconform devices >found || [[ $? == 77 ]]
-        [[ $(grep -c ': not built: ' found) == 3 ]]
+        [[ $(grep -c ': not built: ' found) == $((${#backends[@]} - 1)) ]]
         if grep 'its module' found; then false; fi
         echo "PASS: the $backend backend alone"
     done

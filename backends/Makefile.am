@@ -43,6 +43,9 @@ librtc_la_SOURCES = \
 	backends/rtc/toolkit.c \
 	backends/rtc/toolkit.h
 kernel_files += backends/rtc/signature.kernel backends/rtc/survey.kernel
+template_files += backends/rtc/repro.template
+# These need no API's headers, so the unit tests link all of them, whichever backends are built.
+builtin_tables = backends/rtc/builtins.c
 
 # Compile-only devices need no vendor's headers or runtime, so this is always built.
 pkglib_LTLIBRARIES += target.la

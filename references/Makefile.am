@@ -1,24 +1,34 @@
+# Messages list the contracts in this order.
+contract_sources = \
+	references/contracts/opencl.c \
+	references/contracts/vulkan.c \
+	references/contracts/cuda.c \
+	references/contracts/hip.c \
+	references/contracts/portable.c
+
+BUILT_SOURCES += references/contracts/registry.inc
+references/contracts/registry.inc: $(contract_sources)
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && \
+		sed -n '/_fast =/d; s/^const Contract \(contract_[a-z0-9_]*\) =.*/CONTRACT(\1)/p' $^ >$@.tmp && \
+		mv $@.tmp $@
+
 noinst_LIBRARIES += libreferences.a
 libreferences_a_SOURCES = \
+	$(contract_sources) \
 	references/contracts/accuracy.c \
 	references/contracts/atomic_rules.c \
 	references/contracts/atomic_rules.h \
 	references/contracts/contract.h \
-	references/contracts/cuda.c \
 	references/contracts/cuda.h \
 	references/contracts/derivations.c \
 	references/contracts/derivations.h \
-	references/contracts/hip.c \
 	references/contracts/image_rules.c \
 	references/contracts/image_rules.h \
 	references/contracts/integer_rules.c \
 	references/contracts/integer_rules.h \
-	references/contracts/opencl.c \
 	references/contracts/opencl.h \
-	references/contracts/portable.c \
 	references/contracts/registry.c \
 	references/contracts/tables.h \
-	references/contracts/vulkan.c \
 	references/interval.h \
 	references/judge/alternatives.c \
 	references/judge/alternatives.h \

@@ -108,9 +108,7 @@ template_files += tests/unit/printed/cuda.template tests/unit/printed/glsl.templ
 if HAVE_CHECK
 TESTS += tests/unit.sh
 check_PROGRAMS += tests/unit-tests
-# The tables of builtins need no API's headers, so all are tested whichever backends are built.
-tests_unit_tests_SOURCES = $(unit_sources) backends/opencl/builtins.c backends/rtc/builtins.c \
-	backends/vulkan/builtins.c
+tests_unit_tests_SOURCES = $(unit_sources) $(builtin_tables)
 tests_unit_tests_CPPFLAGS = $(AM_CPPFLAGS) $(CHECK_CFLAGS)
 tests_unit_tests_LDADD = $(gpuconform_LDADD) $(CHECK_LIBS)
 endif

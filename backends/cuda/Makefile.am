@@ -1,3 +1,5 @@
+template_files += backends/cuda/repro.template
+
 if HAVE_CUDA
 pkglib_LTLIBRARIES += cuda.la
 cuda_la_SOURCES = \

@@ -1,3 +1,5 @@
+template_files += backends/hip/repro.template
+
 if HAVE_HIP
 pkglib_LTLIBRARIES += hip.la
 hip_la_SOURCES = \

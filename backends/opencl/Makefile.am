@@ -1,3 +1,6 @@
+template_files += backends/opencl/repro.template
+builtin_tables += backends/opencl/builtins.c
+
 if HAVE_OPENCL
 pkglib_LTLIBRARIES += opencl.la
 opencl_la_SOURCES = \

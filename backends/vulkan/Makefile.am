@@ -1,3 +1,6 @@
+template_files += backends/vulkan/repro.template
+builtin_tables += backends/vulkan/builtins.c
+
 if HAVE_VULKAN
 pkglib_LTLIBRARIES += vulkan.la
 vulkan_la_SOURCES = \

@@ -280,7 +280,7 @@ static int find_and_reproduce(const Journal *journal, const CaseRecord *record,
                         "%s is not on this machine, and a reproducer is confirmed on its device",
                         device_id);
     FoundDevice *device = discovery.devices->pdata[0];
-    if (!repro_has_template(device->record))
+    if (!repro_api(device->record->backend))
         return complain(EXIT_NOTHING_TO_DO, "there is no template for programs of this backend");
     const DeviceRecord *recorded = journal_device(journal, device_id);
     const char *then = recorded ? recorded->driver_version : "";

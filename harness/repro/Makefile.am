@@ -1,4 +1,6 @@
 libharness_a_SOURCES += \
+	harness/repro/api.c \
+	harness/repro/api.h \
 	harness/repro/assemble.c \
 	harness/repro/assemble.h \
 	harness/repro/call_log.c \
@@ -38,9 +40,4 @@ libharness_a_SOURCES += \
 template_files += \
 	harness/repro/templates/check.template \
 	harness/repro/templates/common.template \
-	harness/repro/templates/cuda.template \
-	harness/repro/templates/hip.template \
-	harness/repro/templates/make.template \
-	harness/repro/templates/opencl.template \
-	harness/repro/templates/rtc.template \
-	harness/repro/templates/vulkan.template
+	harness/repro/templates/make.template

@@ -10,54 +10,12 @@
 static const char common_text[] = {
 #include "harness/repro/templates/common.template.inc"
 };
-static const char opencl_text[] = {
-#include "harness/repro/templates/opencl.template.inc"
-};
-static const char vulkan_text[] = {
-#include "harness/repro/templates/vulkan.template.inc"
-};
-static const char rtc_text[] = {
-#include "harness/repro/templates/rtc.template.inc"
-};
-static const char cuda_text[] = {
-#include "harness/repro/templates/cuda.template.inc"
-};
-static const char hip_text[] = {
-#include "harness/repro/templates/hip.template.inc"
-};
 static const char make_text[] = {
 #include "harness/repro/templates/make.template.inc"
 };
 
-typedef struct {
-    const char *backend, *flag, *title;
-    const char *text, *runtime;
-    const char *arguments; /* of the program */
-} ReproApi;
-
-static const ReproApi apis[] = {
-    { "opencl", "OPENCL", "OpenCL", opencl_text, "", "[DRIVER.icd] [DEVICE]" },
-    { "vulkan", "VULKAN", "Vulkan", vulkan_text, "", "[DRIVER.json] [DEVICE]" },
-    { "cuda", "CUDA", "CUDA", rtc_text, cuda_text, "[DEVICE]" },
-    { "hip", "HIP", "HIP", rtc_text, hip_text, "[DEVICE]" },
-};
-
 /* A slow driver must not be taken for one that hangs. */
 enum { PATIENCE_SECONDS = 600 };
-
-static const ReproApi *api_of(const DeviceRecord *device)
-{
-    for (size_t i = 0; i < G_N_ELEMENTS(apis); i++) {
-        if (strcmp(apis[i].backend, device->backend) == 0)
-            return &apis[i];
-    }
-    return NULL;
-}
-
-bool repro_has_template(const DeviceRecord *device)
-{
-    return api_of(device) != NULL;
-}
 
 /* The compiler's first option names it, even where that differs from the device's. */
 static char *architecture_of(const ReproSource *repro)
@@ -68,12 +26,17 @@ static char *architecture_of(const ReproSource *repro)
                                                   : repro->spec.device->api_version);
 }
 
-static void set_flags(ReproSource *repro, const ReproApi *api)
+static void set_flags(ReproSource *repro)
 {
     const ReproSpec *spec = &repro->spec;
     g_autofree char *architecture = architecture_of(repro);
-    repro_set_flag(repro, api->flag, true);
-    repro_set_flag(repro, "NVIDIA", *api->runtime && !g_str_has_prefix(architecture, "gfx"));
+    const ReproApi *api = repro->api;
+    repro_set_flag(repro, api->flag, api->flag != NULL);
+    repro_set_flag(repro, "NEEDS_TOOLKIT", api->runtime != NULL);
+    repro_set_flag(repro, "ARGUMENT_BLOCK", api->has_argument_block);
+    repro_set_flag(repro, "BINDINGS", api->binds_memory);
+    repro_set_flag(repro, "HOST_SAMPLERS", api->has_host_samplers);
+    repro_set_flag(repro, "NVIDIA", api->runtime && !g_str_has_prefix(architecture, "gfx"));
     repro_set_flag(repro, "PTX", g_str_has_prefix(architecture, "compute_"));
     repro_set_flag(repro, "COMPILES_ONLY", spec->device->compile_only);
     repro_set_flag(repro, "EXPECTS_FAILED_CALL", spec->status == STATUS_ERROR);
@@ -107,19 +70,22 @@ static char *settings_text(const ReproSource *repro)
     return g_string_free(text, false);
 }
 
-static char *heading(const ReproSource *repro, const ReproApi *api)
+static char *heading(const ReproSource *repro)
 {
     const ReproSpec *spec = &repro->spec;
     g_autofree char *summary = repro_summary(spec);
     g_autofree char *seen =
         g_strdup_printf("%s on %s, %s, driver %s", record_text(spec->failing->request, "name"),
-                        api->title, spec->device->name, spec->device->driver_version);
+                        repro->api->title, spec->device->name, spec->device->driver_version);
     g_autofree char *first = comment_text(seen), *second = comment_text(summary);
+    const char *suffix = repro->api->driver_suffix;
+    g_autofree char *arguments =
+        suffix ? g_strdup_printf("[DRIVER%s] [DEVICE]", suffix) : g_strdup("[DEVICE]");
     return g_strdup_printf(
         "/* " REPRO_MARK ", version " PACKAGE_VERSION ".\n *\n * %s\n * %s\n *\n"
         " *     make && ./repro %s\n *\n"
         " * It exits 1 while the bug is there, 0 once it is not, and 2 if it cannot run. */\n",
-        first, second, repro_has_flag(repro, "COMPILES_ONLY") ? "[ARCHITECTURE]" : api->arguments);
+        first, second, repro_has_flag(repro, "COMPILES_ONLY") ? "[ARCHITECTURE]" : arguments);
 }
 
 /* A mark is a line of its own. No text that a driver or a user wrote holds an @ by now. */
@@ -129,10 +95,11 @@ static void fill(GString *text, const char *mark, const char *filling)
     g_string_replace(text, line, filling, 1);
 }
 
-static char *api_text(const ReproSource *repro, const ReproApi *api)
+static char *api_text(const ReproSource *repro)
 {
-    GString *text = g_string_new(api->text);
-    g_autofree char *runtime = g_strconcat(api->runtime, "\n", NULL);
+    GString *text = g_string_new(repro->api->text);
+    g_autofree char *runtime =
+        g_strconcat(repro->api->runtime ? repro->api->runtime : "", "\n", NULL);
     g_autofree char *needs = g_strconcat(repro->needs->str, "\n", NULL);
     fill(text, "RUNTIME", runtime);
     fill(text, "NEEDS", needs);
@@ -142,12 +109,12 @@ static char *api_text(const ReproSource *repro, const ReproApi *api)
     return g_string_free(g_string_append_c(text, '\n'), false);
 }
 
-static void add_program(ReproSource *repro, const ReproApi *api, const char *verdict)
+static void add_program(ReproSource *repro, const char *verdict)
 {
-    g_autofree char *settings = settings_text(repro), *plumbing = api_text(repro, api),
-                    *top = heading(repro, api);
-    g_autofree char *data =
-        g_strconcat(repro->code->str, repro->data->str, "\n", settings, "\n", NULL);
+    g_autofree char *settings = settings_text(repro), *plumbing = api_text(repro),
+                    *top = heading(repro);
+    g_autofree char *data = g_strconcat(repro->code->len ? "@CODE@\n\n" : "", repro->data->str,
+                                        "\n", settings, "\n", NULL);
     g_autofree char *check = g_strconcat(repro->check->str, "\n", NULL);
     g_autofree char *steps =
         g_strdup_printf("%s\n/* Returns whether the device did right. */\nstatic bool "
@@ -160,7 +127,9 @@ static void add_program(ReproSource *repro, const ReproApi *api, const char *ver
     fill(text, "DATA", data);
     g_autofree char *resolved = prune_conditionals(text->str, repro->flags);
     g_autofree char *pruned = prune_unused(resolved);
-    g_autofree char *whole = g_strconcat(top, pruned, NULL);
+    /* The kernels' source goes in last, so that pruning never reads it. */
+    g_string_replace(g_string_assign(text, pruned), "@CODE@\n\n", repro->code->str, 1);
+    g_autofree char *whole = g_strconcat(top, text->str, NULL);
     repro_add_file(repro, "repro.c", whole, -1);
 }
 
@@ -187,6 +156,8 @@ static void add_makefile(ReproSource *repro)
     repro_set_flag(repro, "HAS_COMPILER_FILE", is_plain_path(compiler));
     g_autofree char *resolved = prune_conditionals(make_text, repro->flags);
     g_autoptr(GString) text = g_string_new(resolved);
+    if (repro->api->libraries)
+        g_string_replace(text, "@LIBRARIES@", repro->api->libraries, 0);
     g_string_replace(text, "@CUDA_HOME@", toolkit, 0);
     g_string_replace(text, "@COMPILER@", is_plain_path(compiler) ? compiler : "", 0);
     repro_add_file(repro, "Makefile", text->str, -1);
@@ -195,11 +166,10 @@ static void add_makefile(ReproSource *repro)
 ReproSource *repro_assemble(ReproSpec spec)
 {
     ReproSource *repro = repro_source_new(spec);
-    const ReproApi *api = api_of(spec.device);
-    set_flags(repro, api);
+    set_flags(repro);
     repro_steps(repro);
     g_autofree char *verdict = repro_check(repro);
-    add_program(repro, api, verdict);
+    add_program(repro, verdict);
     add_makefile(repro);
     return repro;
 }

@@ -3,7 +3,5 @@
 
 #include "harness/repro/repro_source.h"
 
-/* Whether there is a template for the device's API. */
-bool repro_has_template(const DeviceRecord *device);
-
+/* There must be a ReproApi for the device's backend. */
 ReproSource *repro_assemble(ReproSpec spec);

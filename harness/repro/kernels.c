@@ -82,7 +82,7 @@ static GPtrArray *options_of(const EntryPoint *entry)
 static void append_options(EntryPoint *entry)
 {
     g_autoptr(GPtrArray) options = options_of(entry);
-    bool includes = add_included(entry), is_line = repro_has_flag(entry->repro, "OPENCL");
+    bool includes = add_included(entry), is_line = entry->repro->api->takes_options_as_one_line;
     if (!options->len && !includes)
         return;
     g_string_append(entry->fields,
@@ -116,11 +116,11 @@ static void append_from_source(EntryPoint *entry, const char *source)
         append_text_field(entry, header_fields[i], text);
         repro_set_flag(entry->repro, "HEADER", true);
     }
-    if (repro_has_flag(entry->repro, "OPENCL")) {
+    if (entry->repro->api->has_opencl_extensions)
         repro_opencl_needs(entry->repro, json_object_get(code_of(entry), "extensions"),
                            record_flag(entry->record, "native") ? source : NULL);
+    if (!entry->repro->api->has_argument_block)
         return;
-    }
     append_number_field(entry, "shared_bytes", record_count(entry->record, "shared_bytes"));
     if (record_flag(entry->record, "packed"))
         append_number_field(entry, "packed_bytes", record_count(entry->record, "argument_bytes"));
@@ -247,7 +247,7 @@ const char *repro_kernel(ReproSource *repro, json_int_t program, json_int_t numb
     if (*source)
         add_file(&entry, extensions[record_count(unit, "language")], source, -1);
     repro_set_flag(repro, "NATIVE", record_flag(entry.record, "native"));
-    (repro_has_flag(repro, "VULKAN") ? append_from_spirv : append_from_source)(&entry, source);
+    (repro->api->takes_spirv ? append_from_spirv : append_from_source)(&entry, source);
     append_text_field(&entry, "entry", entry_name);
     g_string_append_printf(repro->declarations, "\nstatic Kernel %s = {\n%s};\n\n", name,
                            fields->str);

@@ -89,12 +89,8 @@ static void append_usage(GString *note, const ReproSource *repro, const Verifica
         note, repro_has_flag(repro, "COMPILES_ONLY")
                   ? "It only compiles, and needs no GPU. An argument names another architecture. "
                   : "An argument chooses the device, by its number or a part of its name. ");
-    g_string_append(note, repro_has_flag(repro, "OPENCL")
-                              ? "The path of an `.icd` file chooses the driver."
-                          : repro_has_flag(repro, "VULKAN")
-                              ? "The path of a `.json` manifest chooses the driver."
-                              : "`make RTC=LIBRARY` chooses the compiler.");
-    g_string_append_printf(note, "\n\n%s\n\n", outcomes[verification->kind]);
+    g_string_append_printf(note, "%s\n\n%s\n\n", repro->api->driver_advice,
+                           outcomes[verification->kind]);
     append_block(note, verification->output ? verification->output : "");
 }
 

@@ -50,6 +50,7 @@ ReproSource *repro_source_new(ReproSpec spec)
     *repro = (ReproSource){
         spec,
         spec.failing->trace,
+        repro_api(spec.device->backend),
         .files =
             g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_bytes_unref),
         .flags = g_hash_table_new(g_str_hash, g_str_equal),

@@ -1,6 +1,7 @@
 /* The files of a reproducer, made from a failing run. */
 #pragma once
 
+#include "harness/repro/api.h"
 #include "harness/repro/session.h"
 
 /* Starts the files that are written, and marks a folder as holding them. */
@@ -23,11 +24,13 @@ typedef struct {
 typedef struct {
     ReproSpec spec;
     const Trace *trace;
+    const ReproApi *api;
     GHashTable *files; /* GBytes by name */
 
     /* What the other files of this folder put together. */
     GHashTable *flags; /* for the templates' #ifs */
-    GString *code, *data, *needs, *check, *declarations, *steps;
+    GString *code;     /* the kernels' source, as strings or comments */
+    GString *data, *needs, *check, *declarations, *steps;
     GHashTable *identifiers; /* that are taken */
     GHashTable *arrays;      /* the identifier of each array's type and bytes */
     GHashTable *kernels;     /* the identifier of each "PROGRAM ENTRY" */

@@ -134,7 +134,7 @@ static const char *build_once(ReproSource *repro, json_int_t program, json_int_t
     return kernel;
 }
 
-/* Where a program does not build, a tidy ReproSource builds each of its entry points alone. */
+/* Where a program does not build, a minimal reproducer builds each of its entry points alone. */
 static void write_build(const Step *step)
 {
     json_int_t program = record_count(step->event, "program");
@@ -178,10 +178,10 @@ static void append_memory(ReproSource *repro, const json_t *param, const json_t 
                                                          : "STORAGE_IMAGE",
                            name);
     repro_set_flag(repro, "SURFACES", kind > PARAM_SAMPLED_IMAGE);
-    if (kind == PARAM_SAMPLED_IMAGE && !repro_has_flag(repro, "OPENCL"))
+    if (kind == PARAM_SAMPLED_IMAGE && repro->api->has_host_samplers)
         g_string_append_printf(repro->steps, ", .address = %s",
                                addresses[record_count(param, "address")]);
-    if (repro_has_flag(repro, "VULKAN"))
+    if (repro->api->binds_memory)
         g_string_append_printf(repro->steps, ", .binding = %d",
                                (int)record_count(param, "binding"));
 }
@@ -195,7 +195,7 @@ static void write_launch(const Step *step)
     const char *kernel =
         build_once(repro, record_count(step->event, "program"), record_count(step->event, "entry"));
     g_string_append_printf(repro->steps, "    launch(&%s, ", kernel);
-    if (repro_has_flag(repro, "OPENCL"))
+    if (repro->api->launch_has_dimensions)
         g_string_append_printf(repro->steps, "/* dimensions */ %d, ",
                                (int)record_count(step->event, "dimensions"));
     g_string_append_printf(repro->steps, "%u, %u, %u, (Argument[]){\n",
@@ -206,7 +206,7 @@ static void write_launch(const Step *step)
         const json_t *value = json_array_get(json_object_get(step->event, "values"), i);
         bool is_shared = record_count(param, "kind") == PARAM_SHARED,
              is_value = json_is_array(value);
-        if (is_shared && !(record_flag(record, "native") && repro_has_flag(repro, "OPENCL")))
+        if (is_shared && (!record_flag(record, "native") || repro->api->has_argument_block))
             continue;
         g_string_append(repro->steps, "        { ");
         if (is_shared)
@@ -220,7 +220,7 @@ static void write_launch(const Step *step)
                 memory_payload_bytes(trace_memory(repro->trace, json_integer_value(value)));
             g_string_append_printf(repro->steps, ", .size = %zu", MAX(bytes, 1));
         }
-        if (!repro_has_flag(repro, "OPENCL") && (is_value || !repro_has_flag(repro, "VULKAN")))
+        if (repro->api->has_argument_block && (is_value || !repro->api->binds_memory))
             g_string_append_printf(repro->steps, ", .offset = %d",
                                    (int)record_count(param, "offset"));
         g_autofree char *name = comment_text(record_text(param, "name"));

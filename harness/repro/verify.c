@@ -62,7 +62,7 @@ static void try_program(const ReproSource *repro, const char *folder, Verificati
         log_first_error(repro->spec.status == STATUS_ERROR ? repro->spec.failing->result->log : "");
     g_autofree char *number = g_strdup_printf("%d", (int)device->index);
     const char *argv[4] = { "./repro" }, **next = argv + 1;
-    if (repro_has_flag(repro, "OPENCL") || repro_has_flag(repro, "VULKAN"))
+    if (repro->api->driver_suffix)
         *next++ = device->file;
     /* Its name finds the first of a kind. */
     if (device->index)

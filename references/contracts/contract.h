@@ -1,6 +1,6 @@
 /* A contract is what one API promises, with the clause that each promise comes from. Each API has
- * one file in this folder, and one line in registry.c. tables.h describes the rows that it fills
- * in. */
+ * one file in this folder, and one line in references/Makefile.am. tables.h describes the rows that
+ * it fills in. */
 #pragma once
 
 #include "base/operations.h"
@@ -154,6 +154,7 @@ struct Contract {
     bool subgroups_compare_infinities;
 };
 
+/* A contract needs a place here only if another file refers to it. */
 extern const Contract contract_opencl, contract_opencl_embedded, contract_vulkan, contract_cuda,
     contract_hip, contract_portable;
 

@@ -1,13 +1,14 @@
-/* The list of contracts. */
+/* The build lists every `const Contract contract_NAME` that the contracts' files define, except the
+ * forms for fast math, whose names end in _fast. So a new contract needs no edit here. */
 #include "references/contracts/contract.h"
 
+#define CONTRACT(name) extern const Contract name;
+#include "references/contracts/registry.inc"
+#undef CONTRACT
+
 const Contract *const contracts[] = {
-    &contract_opencl,
-    &contract_opencl_embedded,
-    &contract_vulkan,
-    &contract_cuda,
-    &contract_hip,
-    &contract_portable,
+#define CONTRACT(name) &name,
+#include "references/contracts/registry.inc"
     NULL,
 };
 

@@ -1,0 +1,44 @@
+#include "harness/repro/api.h"
+
+#include <glib.h>
+
+static const char opencl_text[] = {
+#include "backends/opencl/repro.template.inc"
+};
+static const char vulkan_text[] = {
+#include "backends/vulkan/repro.template.inc"
+};
+static const char rtc_text[] = {
+#include "backends/rtc/repro.template.inc"
+};
+static const char cuda_text[] = {
+#include "backends/cuda/repro.template.inc"
+};
+static const char hip_text[] = {
+#include "backends/hip/repro.template.inc"
+};
+
+static const char rtc_advice[] = "`make RTC=LIBRARY` chooses the compiler.";
+
+static const ReproApi apis[] = {
+    { "opencl", "OpenCL", .text = opencl_text, .libraries = "-lOpenCL", .driver_suffix = ".icd",
+      .driver_advice = "The path of an `.icd` file chooses the driver.",
+      .takes_options_as_one_line = true, .has_opencl_extensions = true,
+      .launch_has_dimensions = true },
+    { "vulkan", "Vulkan", .text = vulkan_text, .libraries = "-lvulkan", .driver_suffix = ".json",
+      .driver_advice = "The path of a `.json` manifest chooses the driver.", .takes_spirv = true,
+      .has_argument_block = true, .binds_memory = true, .has_host_samplers = true },
+    { "cuda", "CUDA", .text = rtc_text, .runtime = cuda_text, .driver_advice = rtc_advice,
+      .has_argument_block = true, .has_host_samplers = true },
+    { "hip", "HIP", .flag = "HIP", .text = rtc_text, .runtime = hip_text,
+      .driver_advice = rtc_advice, .has_argument_block = true, .has_host_samplers = true },
+};
+
+const ReproApi *repro_api(const char *backend)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(apis); i++) {
+        if (g_str_equal(apis[i].backend, backend))
+            return &apis[i];
+    }
+    return NULL;
+}
