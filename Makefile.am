@@ -45,6 +45,10 @@ embed = $(MKDIR_P) $(@D) && \
 %.template.inc: %.template
 	$(AM_V_GEN)($(embed)) <$<
 
+# Automake makes these first for `all` and `check`, but not for a program that is asked for by name.
+generated: $(BUILT_SOURCES)
+.PHONY: generated
+
 bundle: all
 	$(SHELL) $(srcdir)/build-aux/bundle.sh $(PACKAGE)-$(VERSION)-$(host_cpu) $(srcdir) \
 		gpuconform gpuconform-worker $(pkglib_LTLIBRARIES:%.la=.libs/%.so)

@@ -89,6 +89,7 @@ step_aarch64() {
     # shellcheck disable=SC2046
     enter aarch64 --host=aarch64-linux-gnu CC="aarch64-linux-gnu-gcc --sysroot=$root" CFLAGS=-O2 \
         $(only none)
+    make -s generated
     make -s tests/unit-tests
     UNIT_THINNING=${UNIT_THINNING:-16} CK_VERBOSITY=silent CK_TAP_LOG_FILE_NAME=- \
         qemu-aarch64 -L "$root" tests/unit-tests | sed 's/^ok/PASS:/; s/^not ok/FAIL:/'
