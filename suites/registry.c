@@ -7,7 +7,7 @@
 #undef SUITE
 
 const Suite *const suites[] = {
-#define SUITE(name) &name,
+#define SUITE(name) &(name),
 #include "suites/registry.inc"
     NULL,
 };

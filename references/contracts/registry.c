@@ -7,7 +7,7 @@
 #undef CONTRACT
 
 const Contract *const contracts[] = {
-#define CONTRACT(name) &name,
+#define CONTRACT(name) &(name),
 #include "references/contracts/registry.inc"
     NULL,
 };
