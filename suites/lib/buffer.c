@@ -78,14 +78,27 @@ static void check_guard(const Buffer *buffer, bool is_second)
     check_bytes(buffer, guard.offset, guard.bytes, guard.length);
 }
 
-static void buffer_destroy(void *data)
+static void check_for_stray_writes(const Buffer *buffer)
 {
-    Buffer *buffer = data;
     if (buffer->kind == BUFFER_INPUT && buffer->uploaded)
         check_bytes(buffer, 0, buffer->uploaded, contents_end(buffer));
     else
         check_guard(buffer, false);
     check_guard(buffer, true);
+}
+
+void buffer_check_reused(Buffer *buffer)
+{
+    buffer->is_reused = true;
+    if (!buffer->run->result.stray_bytes)
+        check_for_stray_writes(buffer);
+}
+
+static void buffer_destroy(void *data)
+{
+    Buffer *buffer = data;
+    if (!buffer->is_reused)
+        check_for_stray_writes(buffer);
     if (buffer->memory)
         device_free(buffer->run->device, buffer->memory);
     g_clear_pointer(&buffer->fetched, array_free);
@@ -207,7 +220,6 @@ void buffer_resize(Buffer *buffer, uint64_t count)
 {
     if (count == buffer->count)
         return;
-    check_guard(buffer, true);
     buffer->count = count;
     write_guard(buffer, true);
 }

@@ -20,6 +20,7 @@ struct Buffer {
     Array initial;     /* the contents within `uploaded` */
     Array *fetched;
     Buffer *twin; /* the buffer that took its place in the second run, if there was one */
+    bool is_reused;
 };
 
 /* The values are copied. Names are not. */
@@ -47,7 +48,10 @@ const Array *buffer_fetch(Buffer *buffer);
 bool buffer_read(const Buffer *buffer, uint64_t first, Array *values);
 /* Reports a stray write for each byte, from element `first` on, that differs from `values`. */
 void buffer_check_unchanged(const Buffer *buffer, uint64_t first, const Array *values);
-/* Moves the second guard of a device buffer. `count` is at most what it was made with. */
+/* Checks the guards of a sweep's buffer now, instead of when the part ends. Only the first damage
+ * in a case is counted, so that the count does not depend on how the inputs fall into launches. */
+void buffer_check_reused(Buffer *buffer);
+/* Moves the second guard of a reused buffer. `count` is at most what it was made with. */
 void buffer_resize(Buffer *buffer, uint64_t count);
 
 /* The site of an element as it was last fetched, for run_forbid. */

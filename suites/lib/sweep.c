@@ -173,8 +173,9 @@ static void readback_prepare(Readback *readback, CaseRun *run, size_t room, size
 
 static bool readback_fetch(Readback *readback)
 {
-    const Buffer *buffer = readback->buffer;
+    Buffer *buffer = readback->buffer;
     GError **error = &buffer->run->result.error;
+    buffer_check_reused(buffer);
     if (readback->copy) {
         Array words = array_wrap(DTYPE_U32, buffer->count, readback->copy);
         buffer_read(buffer, 0, &words);
@@ -297,6 +298,8 @@ static void take_down(Pipeline *pipeline)
                 device_free_host(pipeline->run->device, readback->copy);
         }
     }
+    for (unsigned i = 0; i < 1U + pipeline->sweep->in_pairs; i++)
+        buffer_check_reused(pipeline->operands[i]);
     g_thread_pool_free(pipeline->pool, false, true);
     g_cond_clear(&pipeline->finished);
     g_mutex_clear(&pipeline->lock);

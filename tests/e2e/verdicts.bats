@@ -90,6 +90,22 @@ swept=(--depth exhaustive --range 0x3f7ffff1:0x40100002)
     has out 'stray writes changed 4 bytes'
 }
 
+# bats test_tags=long
+@test "a sweep's stray write counts once, in whichever shards it happens" {
+    local inputs shard
+    for inputs in 'gid == 0' 'as_uint(x) == 0x3e000000' 'as_uint(x) == 0x40ffffff'; do
+        with_faults FAULT_FROM='results[gid] =' FAULT_TO="if ($inputs) results[count] = 1; results[gid] ="
+        for shard in 1 2; do
+            "$gpuconform" run --driver "$pocl" --depth exhaustive --range 0x3e000000:0x40ffffff \
+                -t '^math\.abs\.f32\.v1$' --shard "$shard/2" -o "part$shard" || true
+            has "part$shard/results.jsonl" '"part":'
+        done
+        exits 1 "$gpuconform" report part1 part2 -o results
+        assert_equal "$(records case '[.status, .stray_bytes, .forbidden // 0]')" '["fail",4,0]'
+        rm -r part1 part2 results
+    done
+}
+
 @test "a result that equals the poison is not taken for unwritten" {
     on_pocl 0 --depth exhaustive --range 0x5ad40000:0x5ad4ffff -t '^math\.abs\.f32\.v1$'
     assert_equal "$(records case .checked)" 65536
