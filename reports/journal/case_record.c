@@ -147,3 +147,14 @@ RunError *run_error_new(const char *reason, const char *name, ...)
     field_set(&error->result.reason, reason);
     return error;
 }
+
+void binades_set_bounds(BinadeErrors *binades, json_t *bounds)
+{
+    json_t *first = json_array_get(bounds, 0);
+    bool varies = false;
+    for (size_t i = 0; i < json_array_size(bounds); i++)
+        varies |= json_number_value(json_array_get(binades->ulp, i)) > 0 &&
+                  !json_equal(json_array_get(bounds, i), first);
+    json_decref(binades->bound);
+    binades->bound = json_incref(varies ? bounds : first);
+}

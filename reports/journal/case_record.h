@@ -27,6 +27,10 @@ typedef struct {
     json_t *bound; /* in ulps: one number for all, or an array with null where there is none */
 } BinadeErrors;
 
+/* `bounds` has an entry for each of `ulp`. If every binade with an error has the same bound, only
+ * that one is kept. */
+void binades_set_bounds(BinadeErrors *binades, json_t *bounds);
+
 /* How bad a failure was, so that a later one can be compared with it. An unknown figure is NaN. */
 typedef struct {
     Record record;

@@ -46,13 +46,13 @@ static json_t *binade_entry(const BinadeErrors *binades, const json_t *array, in
     return place < 0 ? NULL : json_array_get(array, (size_t)(place / MAX(binades->width, 1)));
 }
 
-static void append_entry(json_t *array, json_t *entry)
+static json_t *binade_bound(const BinadeErrors *binades, int64_t exponent)
 {
-    json_array_append_new(array, entry ? json_incref(entry) : json_real(0));
+    return json_is_array(binades->bound) ? binade_entry(binades, binades->bound, exponent)
+                                         : binades->bound;
 }
 
-/* Each binade takes its error, and the bound that goes with it, from the part where it is larger.
- */
+/* Each binade takes its error and its bound from the part where the error is larger. */
 static void join_binades(BinadeErrors *whole, const BinadeErrors *next)
 {
     enum { WIDEST_SPAN = 4096 };
@@ -63,16 +63,15 @@ static void join_binades(BinadeErrors *whole, const BinadeErrors *next)
         bool is_next_larger = json_number_value(binade_entry(next, next->ulp, at)) >
                               json_number_value(binade_entry(whole, whole->ulp, at));
         const BinadeErrors *larger = is_next_larger ? next : whole;
-        append_entry(errors, binade_entry(larger, larger->ulp, at));
-        append_entry(bounds, binade_entry(larger, larger->bound, at));
+        json_t *error = binade_entry(larger, larger->ulp, at);
+        json_t *bound = json_number_value(error) > 0 ? binade_bound(larger, at) : NULL;
+        json_array_append_new(errors, error ? json_incref(error) : json_real(0));
+        json_array_append(bounds, bound ? bound : json_null());
     }
     whole->exponent = first;
     json_decref(whole->ulp);
     whole->ulp = g_steal_pointer(&errors);
-    if (json_is_array(whole->bound)) {
-        json_decref(whole->bound);
-        whole->bound = g_steal_pointer(&bounds);
-    }
+    binades_set_bounds(whole, bounds);
 }
 
 static void join_figures(CaseRecord *whole, const CaseRecord *next)
@@ -82,7 +81,9 @@ static void join_figures(CaseRecord *whole, const CaseRecord *next)
     whole->undefined += next->undefined;
     whole->deviates += next->deviates;
     whole->unwritten += next->unwritten;
-    whole->stray_bytes += next->stray_bytes;
+    /* A sweep counts only its first stray write, wherever it happens to be cut into ranges. */
+    if (!whole->stray_bytes)
+        whole->stray_bytes = next->stray_bytes;
     whole->seconds += next->seconds;
     whole->attempt = MAX(whole->attempt, next->attempt);
     if (largest_error(next) > largest_error(whole)) {

@@ -1,5 +1,6 @@
 /* Journal records: what reading and writing keeps, and how older journals are read. */
 #include "reports/journal/journal.h"
+#include "reports/journal/ranges.h"
 #include "reports/journal/skip_cause.h"
 #include "reports/journal/writer.h"
 #include "tests/unit/unit.h"
@@ -81,6 +82,36 @@ START_TEST(a_known_failure_with_ten_digits_stays_known_in_the_journal)
 }
 END_TEST
 
+/* The first of two ranges has errors in binades 0 and 1, and the second in 3 and 4. */
+static const struct {
+    const char *first, *second, *joined;
+} bounds[] = {
+    { "3", "3", "3" },
+    { "3", "4", "[3,3,null,4,4]" },
+    { "3", "[4,5]", "[3,3,null,4,5]" },
+    { "[2,3]", "4", "[2,3,null,4,4]" },
+    { "[2,3]", "null", "[2,3,null,null,null]" },
+};
+
+static CaseRecord *range_with_bound(int exponent, const char *bound)
+{
+    g_autofree char *text = g_strdup_printf(
+        "{'status':'pass','binades':{'exponent':%d,'width':1,'ulp':[1,1],'bound':%s}}", exponent,
+        bound);
+    g_autoptr(json_t) json = parse(text);
+    return record_from_json(&case_record_type, json);
+}
+
+START_TEST(each_binade_keeps_its_bound_when_ranges_are_joined)
+{
+    g_autoptr(CaseRecord) whole = range_with_bound(0, bounds[_i].first);
+    g_autoptr(CaseRecord) next = range_with_bound(3, bounds[_i].second);
+    ranges_join(whole, next);
+    g_autofree char *joined = json_dumps(whole->binades->bound, JSON_COMPACT | JSON_ENCODE_ANY);
+    ck_assert_str_eq(joined, bounds[_i].joined);
+}
+END_TEST
+
 START_TEST(every_skip_cause_survives_the_journal)
 {
     ck_assert_ptr_nonnull(skip_cause_names[_i]);
@@ -142,6 +173,8 @@ Suite *unit_journal(void)
     tcase_add_loop_test(tests, an_unknown_or_missing_status_is_an_error, 0, 2);
     tcase_add_test(tests, a_cleared_field_is_left_out_and_a_changed_status_is_not);
     tcase_add_test(tests, a_known_failure_with_ten_digits_stays_known_in_the_journal);
+    tcase_add_loop_test(tests, each_binade_keeps_its_bound_when_ranges_are_joined, 0,
+                        G_N_ELEMENTS(bounds));
     tcase_add_loop_test(tests, every_skip_cause_survives_the_journal, 0, SKIP_CAUSE_COUNT);
     tcase_add_loop_test(tests, the_reader_derives_the_cause_of_an_old_skip, 0,
                         G_N_ELEMENTS(old_skips));

@@ -100,20 +100,6 @@ static json_t *three_digits(double number)
     return isfinite(number) ? json_real(g_ascii_strtod(digits, NULL)) : json_null();
 }
 
-/* One for each binade, or a single one if it holds for all. */
-static json_t *binade_bounds(const CaseResult *result, unsigned first, unsigned end)
-{
-    g_autoptr(json_t) bounds = json_array();
-    bool varies = false;
-    for (unsigned i = first; i < end; i++) {
-        bool is_known = result->binade_errors[i] > 0;
-        json_t *bound = three_digits(is_known ? result->binade_bounds[i] : NAN);
-        json_array_append_new(bounds, bound);
-        varies |= is_known && !json_equal(bound, json_array_get(bounds, 0));
-    }
-    return json_incref(varies ? bounds : json_array_get(bounds, 0));
-}
-
 /* NULL where there was no error to plot. */
 static BinadeErrors *binade_errors(const CaseResult *result)
 {
@@ -125,13 +111,17 @@ static BinadeErrors *binade_errors(const CaseResult *result)
     while (result->binade_errors[first] == 0)
         first++;
     json_t *errors = json_array();
-    for (unsigned i = first; i < end; i++)
-        json_array_append_new(errors, three_digits(result->binade_errors[i]));
+    g_autoptr(json_t) bounds = json_array();
+    for (unsigned i = first; i < end; i++) {
+        double error = result->binade_errors[i];
+        json_array_append_new(errors, three_digits(error));
+        json_array_append_new(bounds, three_digits(error > 0 ? result->binade_bounds[i] : NAN));
+    }
     BinadeErrors *binades = record_new(&binade_errors_type);
     binades->width = result->binade_type == DTYPE_F64 ? 8 : 1;
     binades->exponent = dtypes[result->binade_type].min_exponent - 1 + first * binades->width;
     binades->ulp = errors;
-    binades->bound = binade_bounds(result, first, end);
+    binades_set_bounds(binades, bounds);
     return binades;
 }
 
