@@ -142,6 +142,7 @@ step_style() {
     local status=0
     git ls-files -z '*.c' '*.h' | xargs -0 clang-format --dry-run --Werror || status=1
     git ls-files -z '*.sh' '*.bash' '*.bats' '*.sbatch' quickstart .ci/run | xargs -0 shellcheck -x || status=1
+    mypy --strict --cache-dir "$work/mypy" build-aux/*.py || status=1
     build-aux/layering.py . build || status=1
     npm run -s --prefix tests/browser lint || status=1
     return "$status"

@@ -9,13 +9,20 @@ import re
 import subprocess
 import sys
 from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 LAYERS = ["base", "kernel", "references", "backends", "suites", "reports", "harness"]
 COMPLETED_BY_EACH_BACKEND = {"Context", "Binary", "Memory"}
 
+Texts = dict[Path, str]
+Need = tuple[Path, Path, str]  # a file, the file that it needs, and how
+Step = tuple[Path, str]  # a file, and how it needs the next
+Graph = dict[Path, dict[Path, Step]]
+Tokens = tuple[str, ...]
 
-def includes(texts):
+
+def includes(texts: Texts) -> Iterator[Need]:
     """Yields (file, included file, how) for each include of one of the project's files."""
     for file, text in texts.items():
         for name in re.findall(r'^\s*#\s*include\s*"([^"]+)"', text, re.M):
@@ -25,17 +32,17 @@ def includes(texts):
                 yield file, included, f"includes {included}"
 
 
-def newest_object(build, file):
+def newest_object(build: Path, file: Path) -> Path | None:
     """Automake may put a target's name before an object's, and libtool puts its own in .libs."""
     patterns = [f"{folder}{prefix}{file.stem}.o" for folder in ("", ".libs/") for prefix in ("", "*-")]
     found = [path for pattern in patterns for path in (build / file.parent).glob(pattern)]
-    return max(found, key=os.path.getmtime, default=None)
+    return max(found, key=os.path.getmtime) if found else None
 
 
-def symbol_uses(files, build):
+def symbol_uses(files: Iterable[Path], build: Path) -> Iterator[Need]:
     """Yields (file, defining file, how) for each symbol that one object takes from another."""
-    objects = {newest_object(build, file): file for file in files if file.suffix == ".c"}
-    objects.pop(None, None)  # A backend may have been left out of the build.
+    # A backend may have been left out of the build.
+    objects = {obj: file for file in files if file.suffix == ".c" and (obj := newest_object(build, file))}
     if not objects:
         sys.exit(f"{build} holds no object files; build first")
     definers, uses = defaultdict(list), []
@@ -52,11 +59,11 @@ def symbol_uses(files, build):
             yield file, definer, f"uses {symbol} from {definer}"
 
 
-def subfolder(file, layer):
+def subfolder(file: Path, layer: str) -> str | None:
     return file.parts[1] if file.parts[0] == layer and len(file.parts) > 2 else None
 
 
-def broken_rule(file, needed):
+def broken_rule(file: Path, needed: Path) -> str | None:
     layer, needed_layer = file.parts[0], needed.parts[0]
     if needed_layer not in LAYERS[: LAYERS.index(layer) + 1]:
         return f"{layer}/ may not depend on {needed_layer}/"
@@ -70,7 +77,7 @@ def broken_rule(file, needed):
     return None
 
 
-def wrong_directions(needs):
+def wrong_directions(needs: list[Need]) -> Iterator[str]:
     reported = set()
     for file, needed, how in needs:
         rule = broken_rule(file, needed)
@@ -79,15 +86,15 @@ def wrong_directions(needs):
             yield f"{file} {how}, but {rule}"
 
 
-def circles(needs):
+def circles(needs: list[Need]) -> Iterator[str]:
     """Reports the shortest circle through each file that is in no circle reported so far."""
-    graph = defaultdict(dict)
+    graph: Graph = defaultdict(dict)
     for file, needed, how in needs:
         module, other = file.with_suffix(""), needed.with_suffix("")
         if module != other:
             graph[module].setdefault(other, (file, how))
     found = filter(None, (shortest_circle(graph, module) for module in sorted(graph)))
-    reported = set()
+    reported: set[Path] = set()
     for circle in sorted(found, key=len):
         modules = {file.with_suffix("") for file, _ in circle}
         if not modules & reported:
@@ -96,8 +103,9 @@ def circles(needs):
             yield f"these files need each other in a circle:{steps}"
 
 
-def shortest_circle(graph, start):
-    routes, queue = {start: []}, [start]
+def shortest_circle(graph: Graph, start: Path) -> list[Step] | None:
+    routes: dict[Path, list[Step]] = {start: []}
+    queue = [start]
     for module in queue:
         for other, step in graph[module].items():
             if other == start:
@@ -108,7 +116,7 @@ def shortest_circle(graph, start):
     return None
 
 
-def type_definitions(text):
+def type_definitions(text: str) -> Iterator[tuple[str, Tokens]]:
     """Yields (name, tokens) for each typedef, and each struct, union or enum with a tag and a body."""
     code = re.sub(r'/\*.*?\*/|//[^\n]*|"(\\.|[^"\\\n])*"|\'(\\.|[^\'\\\n])+\'', " ", text, flags=re.S)
     for start in re.finditer(r"\btypedef\b|\b(?:struct|union|enum)\s+(\w+)\s*\{", code):
@@ -126,12 +134,12 @@ def type_definitions(text):
                 yield start[1], tuple(tokens)
         # In `typedef struct Name Name`, it is the struct's body that gives the meaning.
         elif not re.fullmatch(r"typedef (struct|union|enum) (\w+) \2", declaration):
-            pointer, other = re.search(r"\( \* (\w+) \)|(\w+)(?: \( (?!\*)|$)", declaration).groups()
+            pointer, other = re.findall(r"\( \* (\w+) \)|(\w+)(?: \( (?!\*)|$)", declaration)[0]
             yield pointer or other, tuple(tokens)
 
 
-def reused_type_names(texts):
-    meanings = defaultdict(dict)
+def reused_type_names(texts: Texts) -> Iterator[str]:
+    meanings: dict[str, dict[Tokens, Path]] = defaultdict(dict)
     for file, text in texts.items():
         for name, tokens in type_definitions(text):
             meanings[name].setdefault(tokens, file)
@@ -140,7 +148,7 @@ def reused_type_names(texts):
             yield f"the type name {name} has different meanings in {', '.join(map(str, files.values()))}"
 
 
-def main(source, build):
+def main(source: Path, build: Path) -> int:
     paths = sorted(path for layer in LAYERS for path in (source / layer).rglob("*.[ch]"))
     texts = {path.relative_to(source): path.read_text(encoding="utf-8") for path in paths}
     needs = [*includes(texts), *symbol_uses(texts, build)]
