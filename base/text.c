@@ -53,20 +53,20 @@ json_t *text_json(const char *bytes)
     return json_string(clean);
 }
 
-const char *record_text(const json_t *record, const char *key)
+const char *member_text(const json_t *object, const char *key)
 {
-    const char *text = json_string_value(json_object_get(record, key));
+    const char *text = json_string_value(json_object_get(object, key));
     return text ? text : "";
 }
 
-json_int_t record_count(const json_t *record, const char *key)
+json_int_t member_integer(const json_t *object, const char *key)
 {
-    return json_integer_value(json_object_get(record, key));
+    return json_integer_value(json_object_get(object, key));
 }
 
-double record_number(const json_t *record, const char *key)
+double member_number(const json_t *object, const char *key)
 {
-    return json_number_value(json_object_get(record, key));
+    return json_number_value(json_object_get(object, key));
 }
 
 char *text_count(guint64 count)

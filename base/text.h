@@ -15,10 +15,10 @@ char *text_clean(const char *bytes, gssize length);
 /* The same as a JSON string. NULL gives NULL, which json_pack's "o*" leaves out. */
 json_t *text_json(const char *bytes);
 
-/* A record's string, or "" if it has none. */
-const char *record_text(const json_t *record, const char *key);
-json_int_t record_count(const json_t *record, const char *key);
-double record_number(const json_t *record, const char *key);
+/* A member of a JSON object. One that is missing or of another type gives "" or 0. */
+const char *member_text(const json_t *object, const char *key);
+json_int_t member_integer(const json_t *object, const char *key);
+double member_number(const json_t *object, const char *key);
 
 /* Orders the strings of a GPtrArray. */
 int text_compare(const void *a, const void *b);

@@ -10,7 +10,7 @@
 static json_t *plant_fault(WorkerState *worker, const json_t *request, GError **error)
 {
     g_clear_pointer(&worker->program, program_free);
-    return fault_plant(worker->device, record_text(request, "fault"), error) ? json_object() : NULL;
+    return fault_plant(worker->device, member_text(request, "fault"), error) ? json_object() : NULL;
 }
 
 static json_t *answer(WorkerState *worker, const json_t *request)
@@ -24,7 +24,7 @@ static json_t *answer(WorkerState *worker, const json_t *request)
         { "record", worker_record },
     };
     for (size_t i = 0; i < G_N_ELEMENTS(handlers); i++) {
-        if (strcmp(record_text(request, "do"), handlers[i].name) == 0) {
+        if (strcmp(member_text(request, "do"), handlers[i].name) == 0) {
             g_autoptr(GError) error = NULL;
             json_t *reply = handlers[i].handle(worker, request, &error);
             return reply ? reply : reply_with_result(record_of_error(error));

@@ -42,10 +42,11 @@ static void set_flags(ReproSource *repro)
     repro_set_flag(repro, "EXPECTS_FAILED_CALL", spec->status == STATUS_ERROR);
     const json_t *mismatch = repro->trace->mismatch;
     repro_set_flag(repro, "BUG_IS_IN_A_CALL",
-                   spec->status == STATUS_ERROR || (mismatch && !record_count(mismatch, "memory")));
+                   spec->status == STATUS_ERROR ||
+                       (mismatch && !member_integer(mismatch, "memory")));
     repro_set_flag(repro, "GUARDED",
                    !spec->is_minimal ||
-                       record_count(spec->failing->request, "symptom") == SYMPTOM_STRAY);
+                       member_integer(spec->failing->request, "symptom") == SYMPTOM_STRAY);
 }
 
 static char *settings_text(const ReproSource *repro)
@@ -75,7 +76,7 @@ static char *heading(const ReproSource *repro)
     const ReproSpec *spec = &repro->spec;
     g_autofree char *summary = repro_summary(spec);
     g_autofree char *seen =
-        g_strdup_printf("%s on %s, %s, driver %s", record_text(spec->failing->request, "name"),
+        g_strdup_printf("%s on %s, %s, driver %s", member_text(spec->failing->request, "name"),
                         repro->api->title, spec->device->name, spec->device->driver_version);
     g_autofree char *first = comment_text(seen), *second = comment_text(summary);
     const char *suffix = repro->api->driver_suffix;

@@ -40,10 +40,10 @@ static void define_type(ReproSource *repro, Dtype type)
 /* Whether a NaN was due, and the bug is in the bits of the one that came. */
 static bool is_wrong_nan(const json_t *mismatch)
 {
-    Dtype type = (Dtype)record_count(mismatch, "type");
+    Dtype type = (Dtype)member_integer(mismatch, "type");
     return dtype_is_float(type) &&
-           isnan(dtype_decode(type, (uint64_t)record_count(mismatch, "got_bits"))) &&
-           isnan(dtype_decode(type, (uint64_t)record_count(mismatch, "exact_bits")));
+           isnan(dtype_decode(type, (uint64_t)member_integer(mismatch, "got_bits"))) &&
+           isnan(dtype_decode(type, (uint64_t)member_integer(mismatch, "exact_bits")));
 }
 
 static char *check_all(ReproSource *repro, const char *memory)
@@ -60,11 +60,11 @@ static void define_allowed(ReproSource *repro, const json_t *runs, const char *t
     g_autofree char *allows_nan =
         !record_flag(mismatch, "has_nan") ? g_strdup("false")
         : is_wrong_nan(mismatch)          ? g_strdup_printf("(got == 0x%" PRIx64 "u)",
-                                                            (uint64_t)record_count(mismatch, "exact_bits"))
+                                                            (uint64_t)member_integer(mismatch, "exact_bits"))
                                           : g_strdup("true");
     g_string_append_printf(repro->data, "#define ALLOWS_NAN %s\n#define MODULUS %d\n", allows_nan,
-                           (int)record_count(mismatch, "modulus"));
-    repro_set_flag(repro, "HAS_MODULUS", record_count(mismatch, "modulus"));
+                           (int)member_integer(mismatch, "modulus"));
+    repro_set_flag(repro, "HAS_MODULUS", member_integer(mismatch, "modulus"));
     repro_set_flag(repro, "HAS_RUNS", json_array_size(runs));
     if (!json_array_size(runs))
         return;
@@ -81,8 +81,8 @@ static json_int_t last_pitch(const Trace *trace, json_int_t image)
     json_int_t pitch = 0;
     for (size_t i = 0; i < json_array_size(trace->steps); i++) {
         const json_t *step = json_array_get(trace->steps, i);
-        if (json_object_get(step, "place") && record_count(step, "memory") == image)
-            pitch = record_count(step, "place");
+        if (json_object_get(step, "place") && member_integer(step, "memory") == image)
+            pitch = member_integer(step, "place");
     }
     return pitch;
 }
@@ -90,15 +90,15 @@ static json_int_t last_pitch(const Trace *trace, json_int_t image)
 static char *check_texel(ReproSource *repro, const json_t *image, const char *name)
 {
     const json_t *mismatch = repro->trace->mismatch;
-    json_int_t pitch = last_pitch(repro->trace, record_count(mismatch, "memory")),
-               offset = record_count(mismatch, "offset");
+    json_int_t pitch = last_pitch(repro->trace, member_integer(mismatch, "memory")),
+               offset = member_integer(mismatch, "offset");
     json_int_t row =
-        record_count(image, "width") * texel_bytes((Texels)record_count(image, "texels"));
-    if (offset < 0 || offset >= pitch * record_count(image, "height") || offset % pitch >= row) {
+        member_integer(image, "width") * texel_bytes((Texels)member_integer(image, "texels"));
+    if (offset < 0 || offset >= pitch * member_integer(image, "height") || offset % pitch >= row) {
         g_autoptr(json_t) fill = json_pack("[[ii]]", HOST_FILL, HOST_FILL);
         define_allowed(repro, fill, "what it was before");
     } else {
-        define_allowed(repro, json_object_get(mismatch, "runs"), record_text(mismatch, "allowed"));
+        define_allowed(repro, json_object_get(mismatch, "runs"), member_text(mismatch, "allowed"));
     }
     return g_strdup_printf("check_value(download_image(%s, %d) + %d)", name, (int)pitch,
                            (int)offset);
@@ -109,18 +109,18 @@ static char *check_refusal(ReproSource *repro)
     const json_t *mismatch = repro->trace->mismatch;
     repro_set_flag(repro, "EXPECTS_REFUSAL", true);
     repro_set_flag(repro, "EXPECTS_LOG", json_object_get(mismatch, "logged") != NULL);
-    append_definition(repro->data, "LOGGED", record_text(mismatch, "logged"));
+    append_definition(repro->data, "LOGGED", member_text(mismatch, "logged"));
     return g_strdup("check_accepted()");
 }
 
 /* The poison in a result that was never written would look like any other wrong value. */
 static void define_subject(ReproSource *repro, const json_t *mismatch)
 {
-    g_autoptr(GString) what = g_string_new(record_text(mismatch, "what"));
-    if (strcmp(record_text(mismatch, "got"), "(unwritten)") == 0)
+    g_autoptr(GString) what = g_string_new(member_text(mismatch, "what"));
+    if (strcmp(member_text(mismatch, "got"), "(unwritten)") == 0)
         g_string_append_printf(what,
                                " (it was never written if it still has the bits 0x%" PRIx64 ")",
-                               (uint64_t)record_count(mismatch, "got_bits"));
+                               (uint64_t)member_integer(mismatch, "got_bits"));
     append_definition(repro->data, "WHAT", what->str);
 }
 
@@ -131,28 +131,28 @@ char *repro_check(ReproSource *repro)
         return g_strdup("true");
     g_string_append(repro->data, "\n");
     define_subject(repro, mismatch);
-    if (!record_count(mismatch, "memory"))
+    if (!member_integer(mismatch, "memory"))
         return check_refusal(repro);
 
-    const json_t *memory = trace_memory(repro->trace, record_count(mismatch, "memory"));
-    g_autofree char *name = repro_memory(repro, record_count(mismatch, "memory"));
-    json_int_t offset = record_count(mismatch, "offset");
+    const json_t *memory = trace_memory(repro->trace, member_integer(mismatch, "memory"));
+    g_autofree char *name = repro_memory(repro, member_integer(mismatch, "memory"));
+    json_int_t offset = member_integer(mismatch, "offset");
     bool is_image = json_object_get(memory, "width") != NULL;
     if (!is_image && (offset < 0 || (size_t)offset >= memory_payload_bytes(memory)))
         return g_strdup_printf("check_guards(%s)", name);
 
-    define_type(repro, (Dtype)record_count(mismatch, "type"));
+    define_type(repro, (Dtype)member_integer(mismatch, "type"));
     g_string_append_printf(repro->data, "#define SEEN_ELEMENT %" JSON_INTEGER_FORMAT "\n",
-                           record_count(mismatch, "index"));
+                           member_integer(mismatch, "index"));
     if (json_object_get(mismatch, "check")) {
-        g_string_append_printf(repro->declarations, "\n%s", record_text(mismatch, "check"));
+        g_string_append_printf(repro->declarations, "\n%s", member_text(mismatch, "check"));
         return g_strdup("check()");
     }
     if (json_object_get(mismatch, "expected"))
         return check_all(repro, name);
     if (is_image)
         return check_texel(repro, memory, name);
-    define_allowed(repro, json_object_get(mismatch, "runs"), record_text(mismatch, "allowed"));
+    define_allowed(repro, json_object_get(mismatch, "runs"), member_text(mismatch, "allowed"));
     return g_strdup_printf("check_value(download(%s, %" JSON_INTEGER_FORMAT ", sizeof(Bits)))",
                            name, offset);
 }

@@ -122,7 +122,7 @@ static bool may_be_same_bug(const FailureSearch *search)
     if (!mismatch)
         return search->session->status != STATUS_ERROR;
     const MismatchRecord *recorded = record_first_mismatch(search->record);
-    return strcmp(record_text(mismatch, "what"), recorded ? recorded->what : "") == 0;
+    return strcmp(member_text(mismatch, "what"), recorded ? recorded->what : "") == 0;
 }
 
 FailingRun *find_failure(ReproSession *session, const CaseRecord *record, const FailedBatch *built,

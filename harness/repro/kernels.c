@@ -121,9 +121,9 @@ static void append_from_source(EntryPoint *entry, const char *source)
                            record_flag(entry->record, "native") ? source : NULL);
     if (!entry->repro->api->has_argument_block)
         return;
-    append_number_field(entry, "shared_bytes", record_count(entry->record, "shared_bytes"));
+    append_number_field(entry, "shared_bytes", member_integer(entry->record, "shared_bytes"));
     if (record_flag(entry->record, "packed"))
-        append_number_field(entry, "packed_bytes", record_count(entry->record, "argument_bytes"));
+        append_number_field(entry, "packed_bytes", member_integer(entry->record, "argument_bytes"));
 }
 
 static void append_bindings(EntryPoint *entry)
@@ -138,16 +138,16 @@ static void append_bindings(EntryPoint *entry)
     const json_t *params = json_object_get(entry->record, "params");
     bool is_uniform = record_flag(entry->record, "uniform");
     g_autoptr(GString) list = g_string_new(NULL);
-    json_int_t count = 0, bytes = record_count(entry->record, "argument_bytes");
+    json_int_t count = 0, bytes = member_integer(entry->record, "argument_bytes");
     for (size_t i = 0; i < json_array_size(params) + is_uniform; i++) {
         const json_t *param = json_array_get(params, i);
-        const char *type = param ? types[record_count(param, "kind")] : "UNIFORM_BUFFER";
+        const char *type = param ? types[member_integer(param, "kind")] : "UNIFORM_BUFFER";
         count += type != NULL;
         if (type)
             g_string_append_printf(
                 list, "        { %d, VK_DESCRIPTOR_TYPE_%s, 1, VK_SHADER_STAGE_COMPUTE_BIT },\n",
-                (int)(param ? record_count(param, "binding")
-                            : record_count(entry->record, "uniform_binding")),
+                (int)(param ? member_integer(param, "binding")
+                            : member_integer(entry->record, "uniform_binding")),
                 type);
     }
     if (count)
@@ -168,8 +168,9 @@ static void append_constants(EntryPoint *entry)
     for (size_t i = 0; i < count; i++) {
         const json_t *constant = json_array_get(constants, i);
         g_string_append_printf(places, "{ %zu, %zu, %d }, ", i, 8 * i,
-                               (int)record_count(constant, "size"));
-        g_string_append_printf(values, "0x%" PRIx64 ", ", (uint64_t)record_count(constant, "bits"));
+                               (int)member_integer(constant, "size"));
+        g_string_append_printf(values, "0x%" PRIx64 ", ",
+                               (uint64_t)member_integer(constant, "bits"));
     }
     if (count)
         g_string_append_printf(entry->fields,
@@ -208,7 +209,7 @@ static void append_from_spirv(EntryPoint *entry, const char *source)
 {
     ReproSource *repro = entry->repro;
     size_t size = 0;
-    g_autofree void *spirv = g_base64_decode(record_text(entry->unit, "spirv"), &size);
+    g_autofree void *spirv = g_base64_decode(member_text(entry->unit, "spirv"), &size);
     const uint32_t *words = spirv;
     add_file(entry, "spv", spirv, (gssize)size);
     repro_spirv_needs(repro, words, size / 4);
@@ -245,7 +246,7 @@ const char *repro_kernel(ReproSource *repro, json_int_t program, json_int_t numb
                          fields };
     g_autofree char *source = source_of(&entry), *entry_name = text_of(entry.record, "entry");
     if (*source)
-        add_file(&entry, extensions[record_count(unit, "language")], source, -1);
+        add_file(&entry, extensions[member_integer(unit, "language")], source, -1);
     repro_set_flag(repro, "NATIVE", record_flag(entry.record, "native"));
     (repro->api->takes_spirv ? append_from_spirv : append_from_source)(&entry, source);
     append_text_field(&entry, "entry", entry_name);

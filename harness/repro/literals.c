@@ -169,5 +169,5 @@ const char *repro_expected(ReproSource *repro)
     const json_t *mismatch = repro->trace->mismatch;
     size_t size;
     const void *expected = trace_bytes(repro->trace, json_object_get(mismatch, "expected"), &size);
-    return repro_array(repro, "expected", (Dtype)record_count(mismatch, "type"), expected, size);
+    return repro_array(repro, "expected", (Dtype)member_integer(mismatch, "type"), expected, size);
 }

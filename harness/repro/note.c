@@ -25,7 +25,7 @@ static void append_bug(GString *note, const ReproSpec *spec, const CaseRecord *r
     const json_t *mismatch = spec->failing->trace->mismatch;
     bool deviates = spec->status == STATUS_PASS;
     g_autoptr(GString) rows = g_string_new(NULL);
-    if (!mismatch || record_count(spec->failing->request, "symptom") == SYMPTOM_STRAY) {
+    if (!mismatch || member_integer(spec->failing->request, "symptom") == SYMPTOM_STRAY) {
         g_autofree char *summary = repro_summary(spec);
         g_string_append_printf(rows, "%s\n", summary);
         append_row(
@@ -33,17 +33,17 @@ static void append_bug(GString *note, const ReproSpec *spec, const CaseRecord *r
             mismatch ? "a kernel changes only the memory that it stores to"
                      : "a valid program that uses only what the device claims must build and run");
     } else {
-        double ulp = record_number(mismatch, "ulp");
+        double ulp = member_number(mismatch, "ulp");
         g_autofree char *error = ulp > 0 ? g_strdup_printf("%.4g ulp", ulp) : g_strdup("");
-        append_row(rows, "Value", record_text(mismatch, "what"));
-        append_row(rows, "Got", record_text(mismatch, "got"));
-        append_row(rows, "Exact", record_text(mismatch, "exact"));
+        append_row(rows, "Value", member_text(mismatch, "what"));
+        append_row(rows, "Got", member_text(mismatch, "got"));
+        append_row(rows, "Exact", member_text(mismatch, "exact"));
         append_row(rows, "Error", error);
-        append_row(rows, deviates ? "Portable" : "Allowed", record_text(mismatch, "allowed"));
-        append_row(rows, "Bound", record_text(mismatch, "bound"));
+        append_row(rows, deviates ? "Portable" : "Allowed", member_text(mismatch, "allowed"));
+        append_row(rows, "Bound", member_text(mismatch, "bound"));
         append_row(rows, "Clause",
-                   *record_text(mismatch, "clause") ? record_text(mismatch, "clause")
-                   : !record_count(mismatch, "memory")
+                   *member_text(mismatch, "clause") ? member_text(mismatch, "clause")
+                   : !member_integer(mismatch, "memory")
                        ? "the API's rules for building programs"
                        : "the kernel's language, in which no step of this computation is inexact "
                          "or undefined");
@@ -123,7 +123,7 @@ char *note_text(const ReproSource *repro, const CaseRecord *record, const RunErr
     const ReproSpec *spec = &repro->spec;
     GString *note = g_string_new(NULL);
     g_string_printf(note, "# %s`%s` on `%s`\n\n", batch ? "The batch of " : "",
-                    record_text(spec->failing->request, "name"), spec->device->id);
+                    member_text(spec->failing->request, "name"), spec->device->id);
     append_bug(note, spec, record);
     append_device(note, spec->device);
     append_usage(note, repro, verification);

@@ -75,7 +75,7 @@ static void label(void *context, const Memory *memory, const char *name, Dtype t
     Recording *recording = context;
     const json_t *watched = json_object_get(recording->request, "watched");
     MemoryLabel known = { type, count,
-                          watched && strcmp(record_text(watched, "output"), name) == 0 };
+                          watched && strcmp(member_text(watched, "output"), name) == 0 };
     g_hash_table_insert(recording->labels, (void *)memory, g_memdup2(&known, sizeof known));
     call_log_write(recording->log,
                    json_pack("{ss sI so si sI}", "do", "label", "memory",
@@ -104,7 +104,7 @@ static bool agrees_with_request(const Recording *recording, const char *key, con
     if (!json_object_get(recording->request, key))
         return true;
     g_autofree char *clean = text_clean(text ? text : "", -1);
-    return strcmp(record_text(recording->request, key), clean) == 0;
+    return strcmp(member_text(recording->request, key), clean) == 0;
 }
 
 static void see(void *context, Symptom symptom, const Mismatch *mismatch, const MismatchSite *site)
@@ -163,15 +163,15 @@ static void look_at_watched(void *context, const Memory *memory, size_t offset, 
     Recording *recording = context;
     const json_t *watched = json_object_get(recording->request, "watched");
     const MemoryLabel *known = g_hash_table_lookup(recording->labels, memory);
-    size_t index = (size_t)record_count(watched, "index");
+    size_t index = (size_t)member_integer(watched, "index");
     if (!known || !known->is_watched || offset != BUFFER_GUARD ||
         index >= size / dtype_bytes(known->type))
         return;
     AgreedValues agreed = { known->type };
-    if (!value_parse(known->type, record_text(watched, "least"), &agreed.run.least, NULL))
+    if (!value_parse(known->type, member_text(watched, "least"), &agreed.run.least, NULL))
         return;
     agreed.run.greatest = agreed.run.least;
-    value_parse(known->type, record_text(watched, "greatest"), &agreed.run.greatest, NULL);
+    value_parse(known->type, member_text(watched, "greatest"), &agreed.run.greatest, NULL);
     MismatchSite site = { memory,
                           known->type,
                           index,
@@ -180,11 +180,11 @@ static void look_at_watched(void *context, const Memory *memory, size_t offset, 
                           agreed.run.least,
                           .accepts = is_in_run,
                           .context = &agreed };
-    Mismatch mismatch = { (char *)record_text(watched, "what"), .ulp = NAN };
+    Mismatch mismatch = { (char *)member_text(watched, "what"), .ulp = NAN };
     mismatch.bound = (char *)json_string_value(json_object_get(watched, "bound"));
     mismatch.clause = (char *)json_string_value(json_object_get(watched, "clause"));
     if (!is_in_run(site.got, &agreed))
-        see(recording, (Symptom)record_count(recording->request, "symptom"), &mismatch, &site);
+        see(recording, (Symptom)member_integer(recording->request, "symptom"), &mismatch, &site);
 }
 
 static const Case *case_at(const WorkerState *worker, json_int_t index)
@@ -235,7 +235,7 @@ static json_t *run_watched(WorkerState *worker, Recording *recording, GError **e
     const json_t *request = recording->request;
     json_int_t index = 0;
     while (case_at(worker, index) &&
-           strcmp(case_at(worker, index)->name, record_text(request, "name")) != 0)
+           strcmp(case_at(worker, index)->name, member_text(request, "name")) != 0)
         index++;
     const Case *test = case_at(worker, index);
     if (!test) {
@@ -256,7 +256,7 @@ static json_t *run_watched(WorkerState *worker, Recording *recording, GError **e
     run.repro_hooks = &repro_hooks;
     run.only_operands = operands;
     if (json_object_get(request, "to")) {
-        run.range = (SweepRange){ record_count(request, "from"), record_count(request, "to") };
+        run.range = (SweepRange){ member_integer(request, "from"), member_integer(request, "to") };
         run.starts_whole_sweep = false;
     }
     run.on_progress();

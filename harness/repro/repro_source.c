@@ -36,12 +36,12 @@ char *repro_summary(const ReproSpec *spec)
     const json_t *mismatch = spec->failing->trace->mismatch;
     if (!mismatch)
         return g_strdup_printf("%s: %s", status_names[spec->status], spec->failing->result->reason);
-    if (record_count(spec->failing->request, "symptom") == SYMPTOM_STRAY)
-        return g_strdup_printf("a stray write changes %s", record_text(mismatch, "what"));
+    if (member_integer(spec->failing->request, "symptom") == SYMPTOM_STRAY)
+        return g_strdup_printf("a stray write changes %s", member_text(mismatch, "what"));
     const char *right = json_object_get(mismatch, "allowed") ? "allowed" : "exact";
     return g_strdup_printf(
-        "%s: got %s; %s %s", record_text(mismatch, "what"), record_text(mismatch, "got"),
-        spec->status == STATUS_PASS ? "portable" : "allowed", record_text(mismatch, right));
+        "%s: got %s; %s %s", member_text(mismatch, "what"), member_text(mismatch, "got"),
+        spec->status == STATUS_PASS ? "portable" : "allowed", member_text(mismatch, right));
 }
 
 ReproSource *repro_source_new(ReproSpec spec)

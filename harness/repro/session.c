@@ -38,7 +38,7 @@ static Reply *attempt(ReproSession *session, json_t *request, const char *path)
     json_t *sent = json_copy(request);
     json_object_set_new(sent, "call_log", channel_from_path(path));
     g_autofree char *subject =
-        g_strconcat(record_text(request, "name"), " on ", session->device->id, NULL);
+        g_strconcat(member_text(request, "name"), " on ", session->device->id, NULL);
     worker_send(worker, STEP_RECORD, sent, subject, &session->kills);
     return worker_wait(worker, &session->error);
 }
@@ -46,7 +46,7 @@ static Reply *attempt(ReproSession *session, json_t *request, const char *path)
 static bool shows_failure(const ReproSession *session, const json_t *request, const Trace *trace)
 {
     const json_t *part = json_object_get(request, "part");
-    if (part && json_integer_value(part) != record_count(trace->part, "number"))
+    if (part && json_integer_value(part) != member_integer(trace->part, "number"))
         return false;
     if (session_seeks_value(session))
         return trace->mismatch != NULL;
@@ -66,7 +66,7 @@ FailingRun *session_try(ReproSession *session, json_t *request)
     }
     if (!reply)
         return NULL;
-    const char *failure = record_text(reply->message, "call_log_error");
+    const char *failure = member_text(reply->message, "call_log_error");
     if (*failure)
         g_set_error_literal(&session->error, G_FILE_ERROR, G_FILE_ERROR_FAILED, failure);
     record_free(session->last_result);

@@ -31,8 +31,8 @@ static bool try_with(Shrinker *shrinker, json_t *changes, bool keeps_inputs)
     if (failing_run_has_value(shrinker->best))
         json_object_update_new(
             request,
-            json_pack("{ss ss}", "what", record_text(shrinker->best->trace->mismatch, "what"),
-                      "got", record_text(shrinker->best->trace->mismatch, "got")));
+            json_pack("{ss ss}", "what", member_text(shrinker->best->trace->mismatch, "what"),
+                      "got", member_text(shrinker->best->trace->mismatch, "got")));
     /* Operands that are given take the place of all the case's parts. */
     if (json_object_get(request, "operands"))
         json_object_del(request, "part");
@@ -47,7 +47,7 @@ static bool try_with(Shrinker *shrinker, json_t *changes, bool keeps_inputs)
     /* At another width, another value could be wrong for another reason. */
     if (!found ||
         (json_object_get(request, "operands") &&
-         strcmp(record_text(found->trace->mismatch, "what"), record_text(request, "what")) != 0))
+         strcmp(member_text(found->trace->mismatch, "what"), member_text(request, "what")) != 0))
         return false;
     failing_run_unref(shrinker->best);
     shrinker->best = g_steal_pointer(&found);
@@ -153,15 +153,15 @@ static void shrink_part(Shrinker *shrinker)
 {
     g_autoptr(FailingRun) start = failing_run_ref(shrinker->best);
     const json_t *axes = json_object_get(start->trace->part, "axes");
-    PartWindow focus = { shrinker, record_count(start->trace->part, "number"),
+    PartWindow focus = { shrinker, member_integer(start->trace->part, "number"),
                          .rank = (unsigned)MIN(json_array_size(axes), MAX_SHRINK_AXES) };
     for (unsigned i = 0; i < focus.rank; i++)
-        focus.axes[i] = (ShrinkAxis){ (size_t)record_count(json_array_get(axes, i), "count"),
-                                      (size_t)record_count(json_array_get(axes, i), "stride") };
+        focus.axes[i] = (ShrinkAxis){ (size_t)member_integer(json_array_get(axes, i), "count"),
+                                      (size_t)member_integer(json_array_get(axes, i), "stride") };
     const PartWindow whole = focus;
     bool is_placed =
-        start->trace->mismatch && record_count(start->request, "symptom") != SYMPTOM_STRAY;
-    size_t index = (size_t)record_count(start->trace->mismatch, "index");
+        start->trace->mismatch && member_integer(start->request, "symptom") != SYMPTOM_STRAY;
+    size_t index = (size_t)member_integer(start->trace->mismatch, "index");
     for (unsigned i = 0; i < focus.rank; i++) {
         ShrinkAxis axis = whole.axes[i];
         if (!axis.stride)
@@ -183,7 +183,7 @@ static void shrink_part(Shrinker *shrinker)
 static json_t *vector_beside(const json_t *mismatch, size_t width, size_t other)
 {
     const json_t *vector = json_object_get(mismatch, "vector");
-    size_t lane = (size_t)record_count(mismatch, "lane");
+    size_t lane = (size_t)member_integer(mismatch, "lane");
     json_t *operands = json_array();
     for (size_t i = 0; i < width; i++)
         json_array_append(operands,
@@ -197,12 +197,12 @@ static void shrink_vector(Shrinker *shrinker)
     g_autoptr(FailingRun) start = failing_run_ref(shrinker->best);
     const json_t *mismatch = start->trace->mismatch;
     size_t lanes = json_array_size(json_object_get(mismatch, "vector"));
-    size_t lane = (size_t)record_count(mismatch, "lane");
+    size_t lane = (size_t)member_integer(mismatch, "lane");
     g_autofree char *own = g_strdup_printf(".v%zu", lanes);
-    if (!lanes || !strstr(record_text(start->request, "name"), own))
+    if (!lanes || !strstr(member_text(start->request, "name"), own))
         return;
     for (size_t width = 1; width <= lanes; width++) {
-        g_autoptr(GString) name = g_string_new(record_text(start->request, "name"));
+        g_autoptr(GString) name = g_string_new(member_text(start->request, "name"));
         g_autofree char *narrower = g_strdup_printf(".v%zu", width);
         g_string_replace(name, own, narrower, 1);
         for (size_t turn = 0; turn < (width == 1 ? 1 : lanes); turn++) {

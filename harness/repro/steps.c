@@ -43,9 +43,9 @@ static void write_allocate(const Step *step)
     g_string_append_printf(step->repro->declarations, "static Memory *%s;\n", step->name);
     if (is_image(memory))
         g_string_append_printf(steps, "    %s = new_image(%d, %d, %s);\n", step->name,
-                               (int)record_count(memory, "width"),
-                               (int)record_count(memory, "height"),
-                               formats[record_count(memory, "texels")]);
+                               (int)member_integer(memory, "width"),
+                               (int)member_integer(memory, "height"),
+                               formats[member_integer(memory, "texels")]);
     else
         g_string_append_printf(steps, "    %s = new_buffer(%zu * sizeof(%s));\n", step->name,
                                memory_payload_bytes(memory) / dtype_bytes(memory_type(memory)),
@@ -59,7 +59,7 @@ static bool invert_expected(const Step *step, const uint8_t *bytes, size_t size)
     size_t expected_size = 0;
     const uint8_t *expected =
         trace_bytes(step->repro->trace, json_object_get(mismatch, "expected"), &expected_size);
-    bool inverts = record_count(mismatch, "memory") == record_count(step->event, "memory") &&
+    bool inverts = member_integer(mismatch, "memory") == member_integer(step->event, "memory") &&
                    size == expected_size;
     for (size_t i = 0; inverts && i < size; i++)
         inverts = (bytes[i] ^ expected[i]) == 0xff;
@@ -69,11 +69,11 @@ static bool invert_expected(const Step *step, const uint8_t *bytes, size_t size)
 static void write_upload(const Step *step)
 {
     ReproSource *repro = step->repro;
-    size_t size, place = (size_t)record_count(step->event, "place"),
+    size_t size, place = (size_t)member_integer(step->event, "place"),
                  whole = memory_payload_bytes(step->memory);
     const uint8_t *bytes = trace_bytes(repro->trace, json_object_get(step->event, "data"), &size);
     g_autofree char *wish =
-        g_strconcat(stem_of(repro, record_count(step->event, "memory")), "_data", NULL);
+        g_strconcat(stem_of(repro, member_integer(step->event, "memory")), "_data", NULL);
     if (is_image(step->memory)) {
         const char *data = repro_array(repro, wish, memory_type(step->memory), bytes, size);
         g_string_append_printf(repro->steps, "    upload_image(%s, %zu, %s, sizeof %s);\n",
@@ -100,8 +100,8 @@ static void write_upload(const Step *step)
 
 static void write_download(const Step *step)
 {
-    size_t place = (size_t)record_count(step->event, "place"), start = MAX(place, BUFFER_GUARD);
-    size_t end = MIN(place + (size_t)record_count(step->event, "bytes"),
+    size_t place = (size_t)member_integer(step->event, "place"), start = MAX(place, BUFFER_GUARD);
+    size_t end = MIN(place + (size_t)member_integer(step->event, "bytes"),
                      BUFFER_GUARD + memory_payload_bytes(step->memory));
     if (is_image(step->memory))
         g_string_append_printf(step->repro->steps, "    download_image(%s, %zu);\n", step->name,
@@ -137,7 +137,7 @@ static const char *build_once(ReproSource *repro, json_int_t program, json_int_t
 /* Where a program does not build, a minimal reproducer builds each of its entry points alone. */
 static void write_build(const Step *step)
 {
-    json_int_t program = record_count(step->event, "program");
+    json_int_t program = member_integer(step->event, "program");
     const json_t *kernels = json_object_get(trace_unit(step->repro->trace, program), "kernels");
     for (size_t i = 0; i < (step->repro->spec.is_minimal ? json_array_size(kernels) : 1); i++)
         build_once(step->repro, program, (json_int_t)i);
@@ -145,11 +145,12 @@ static void write_build(const Step *step)
 
 static void append_value(ReproSource *repro, const json_t *param, const json_t *value)
 {
-    size_t stored, size = (size_t)record_count(param, "size");
+    size_t stored, size = (size_t)member_integer(param, "size");
     const void *bytes = trace_bytes(repro->trace, value, &stored);
-    Dtype type =
-        record_count(param, "kind") == PARAM_STRUCT ? DTYPE_U8 : (Dtype)record_count(param, "type");
-    if (record_count(param, "kind") != PARAM_SCALAR) {
+    Dtype type = member_integer(param, "kind") == PARAM_STRUCT
+                     ? DTYPE_U8
+                     : (Dtype)member_integer(param, "type");
+    if (member_integer(param, "kind") != PARAM_SCALAR) {
         g_autofree char *name = channel_to_path(json_object_get(param, "name"));
         g_autofree char *wish = g_strconcat(name, "_value", NULL);
         const char *array = repro_array(repro, wish, type, bytes, size);
@@ -170,7 +171,7 @@ static void append_value(ReproSource *repro, const json_t *param, const json_t *
 static void append_memory(ReproSource *repro, const json_t *param, const json_t *value)
 {
     static const char *const addresses[ADDRESS_COUNT] = { "BORDER", "EDGE", "REPEAT", "MIRROR" };
-    ParamKind kind = (ParamKind)record_count(param, "kind");
+    ParamKind kind = (ParamKind)member_integer(param, "kind");
     g_autofree char *name = repro_memory(repro, json_integer_value(value));
     g_string_append_printf(repro->steps, "%s, %s",
                            kind < PARAM_SAMPLED_IMAGE    ? "BUFFER"
@@ -180,10 +181,10 @@ static void append_memory(ReproSource *repro, const json_t *param, const json_t 
     repro_set_flag(repro, "SURFACES", kind > PARAM_SAMPLED_IMAGE);
     if (kind == PARAM_SAMPLED_IMAGE && repro->api->has_host_samplers)
         g_string_append_printf(repro->steps, ", .address = %s",
-                               addresses[record_count(param, "address")]);
+                               addresses[member_integer(param, "address")]);
     if (repro->api->binds_memory)
         g_string_append_printf(repro->steps, ", .binding = %d",
-                               (int)record_count(param, "binding"));
+                               (int)member_integer(param, "binding"));
 }
 
 static void write_launch(const Step *step)
@@ -192,26 +193,26 @@ static void write_launch(const Step *step)
     const json_t *groups = json_object_get(step->event, "groups"),
                  *record = trace_kernel(repro->trace, step->event);
     const json_t *params = json_object_get(record, "params");
-    const char *kernel =
-        build_once(repro, record_count(step->event, "program"), record_count(step->event, "entry"));
+    const char *kernel = build_once(repro, member_integer(step->event, "program"),
+                                    member_integer(step->event, "entry"));
     g_string_append_printf(repro->steps, "    launch(&%s, ", kernel);
     if (repro->api->launch_has_dimensions)
         g_string_append_printf(repro->steps, "/* dimensions */ %d, ",
-                               (int)record_count(step->event, "dimensions"));
+                               (int)member_integer(step->event, "dimensions"));
     g_string_append_printf(repro->steps, "%u, %u, %u, (Argument[]){\n",
                            (unsigned)integer_at(groups, 0), (unsigned)integer_at(groups, 1),
                            (unsigned)integer_at(groups, 2));
     for (size_t i = 0; i < json_array_size(params); i++) {
         const json_t *param = json_array_get(params, i);
         const json_t *value = json_array_get(json_object_get(step->event, "values"), i);
-        bool is_shared = record_count(param, "kind") == PARAM_SHARED,
+        bool is_shared = member_integer(param, "kind") == PARAM_SHARED,
              is_value = json_is_array(value);
         if (is_shared && (!record_flag(record, "native") || repro->api->has_argument_block))
             continue;
         g_string_append(repro->steps, "        { ");
         if (is_shared)
             g_string_append_printf(repro->steps, "SHARED, .size = %d",
-                                   (int)record_count(param, "size"));
+                                   (int)member_integer(param, "size"));
         else
             (is_value ? append_value : append_memory)(repro, param, value);
         if (json_is_true(json_array_get(json_object_get(step->event, "measured"), i))) {
@@ -222,8 +223,8 @@ static void write_launch(const Step *step)
         }
         if (repro->api->has_argument_block && (is_value || !repro->api->binds_memory))
             g_string_append_printf(repro->steps, ", .offset = %d",
-                                   (int)record_count(param, "offset"));
-        g_autofree char *name = comment_text(record_text(param, "name"));
+                                   (int)member_integer(param, "offset"));
+        g_autofree char *name = comment_text(member_text(param, "name"));
         g_string_append_printf(repro->steps, " }, /* %s */\n", name);
     }
     g_string_append(repro->steps, "        { END },\n    });\n");
@@ -262,7 +263,7 @@ void repro_steps(ReproSource *repro)
     size_t suspect = first_suspect(events);
     for (size_t i = 0, count = json_array_size(events); i < count; i++) {
         const json_t *event = json_array_get(events, i);
-        json_int_t number = record_count(event, "memory");
+        json_int_t number = member_integer(event, "memory");
         g_autofree char *name = number ? repro_memory(repro, number) : NULL;
         /* Any other build is made when its kernel is first launched. */
         bool is_due = !is_build(event) || i + 1 == count;

@@ -19,7 +19,7 @@ bool failing_run_has_value(const FailingRun *failing)
 
 static bool same_text(const json_t *a, const json_t *b, const char *key)
 {
-    return strcmp(record_text(a, key), record_text(b, key)) == 0;
+    return strcmp(member_text(a, key), member_text(b, key)) == 0;
 }
 
 /* A record's reason goes on after a semicolon to tell of other attempts. The numbers in an error
@@ -49,8 +49,8 @@ bool symptom_matches_record(const FailingRun *failing, const CaseRecord *record)
     if (!mismatch)
         return failing->at_open || same_cause(failing->result, record);
     return !failing_run_has_value(failing) ||
-           (recorded && strcmp(record_text(mismatch, "what"), recorded->what) == 0 &&
-            strcmp(record_text(mismatch, "got"), recorded->got) == 0);
+           (recorded && strcmp(member_text(mismatch, "what"), recorded->what) == 0 &&
+            strcmp(member_text(mismatch, "got"), recorded->got) == 0);
 }
 
 static bool ends_in_build(const FailingRun *failing)

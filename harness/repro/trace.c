@@ -6,7 +6,7 @@
 
 bool step_is(const json_t *step, const char *kind)
 {
-    return strcmp(record_text(step, "do"), kind) == 0;
+    return strcmp(member_text(step, "do"), kind) == 0;
 }
 
 static json_t *numbered(const json_t *table, json_int_t number)
@@ -40,14 +40,14 @@ static void settle(Trace *trace, const Episode *episode)
 
 static void read_event(Trace *trace, Episode *episode, json_t *event, bool ends_at_failure)
 {
-    json_int_t memory = record_count(event, "memory");
+    json_int_t memory = member_integer(event, "memory");
     if (step_is(event, "episode") || step_is(event, "batch"))
         json_array_clear(episode->steps);
     if (step_is(event, "build"))
-        set_numbered(trace->units, record_count(event, "program"),
+        set_numbered(trace->units, member_integer(event, "program"),
                      json_object_get(event, "listing"));
     if (step_is(event, "reload"))
-        json_object_set(numbered(trace->units, record_count(event, "program")), "reload", event);
+        json_object_set(numbered(trace->units, member_integer(event, "program")), "reload", event);
     if (step_is(event, "allocate"))
         set_numbered(trace->memories, memory, event);
 
@@ -117,14 +117,14 @@ const json_t *trace_memory(const Trace *trace, json_int_t number)
 
 Dtype memory_type(const json_t *memory)
 {
-    return json_object_get(memory, "type") ? (Dtype)record_count(memory, "type") : DTYPE_U8;
+    return json_object_get(memory, "type") ? (Dtype)member_integer(memory, "type") : DTYPE_U8;
 }
 
 size_t memory_payload_bytes(const json_t *memory)
 {
     if (json_object_get(memory, "count"))
-        return (size_t)record_count(memory, "count") * dtype_bytes(memory_type(memory));
-    return (size_t)MAX(record_count(memory, "bytes") - (json_int_t)2 * BUFFER_GUARD, 0);
+        return (size_t)member_integer(memory, "count") * dtype_bytes(memory_type(memory));
+    return (size_t)MAX(member_integer(memory, "bytes") - (json_int_t)2 * BUFFER_GUARD, 0);
 }
 
 const void *trace_bytes(const Trace *trace, const json_t *place, size_t *size)
@@ -137,8 +137,9 @@ const void *trace_bytes(const Trace *trace, const json_t *place, size_t *size)
 
 const json_t *trace_kernel(const Trace *trace, const json_t *launch)
 {
-    const json_t *unit = trace_unit(trace, record_count(launch, "program"));
-    return json_array_get(json_object_get(unit, "kernels"), (size_t)record_count(launch, "entry"));
+    const json_t *unit = trace_unit(trace, member_integer(launch, "program"));
+    return json_array_get(json_object_get(unit, "kernels"),
+                          (size_t)member_integer(launch, "entry"));
 }
 
 static bool is_needed(GHashTable *needed, json_int_t memory)
@@ -152,10 +153,10 @@ static bool may_change_needed(const Trace *trace, const json_t *launch, GHashTab
     const json_t *params = json_object_get(trace_kernel(trace, launch), "params");
     for (size_t i = 0; i < json_array_size(params); i++) {
         json_int_t memory = integer_at(json_object_get(launch, "values"), i);
-        ParamKind kind = (ParamKind)record_count(json_array_get(params, i), "kind");
+        ParamKind kind = (ParamKind)member_integer(json_array_get(params, i), "kind");
         if (memory && is_needed(needed, memory) &&
             (kind == PARAM_OUTPUT || kind == PARAM_STORED_IMAGE ||
-             memory == record_count(trace->mismatch, "memory")))
+             memory == member_integer(trace->mismatch, "memory")))
             return true;
     }
     return false;
@@ -164,19 +165,19 @@ static bool may_change_needed(const Trace *trace, const json_t *launch, GHashTab
 json_t *trace_slice(const Trace *trace)
 {
     g_autoptr(GHashTable) needed = g_hash_table_new(NULL, NULL);
-    g_hash_table_add(needed, GINT_TO_POINTER(record_count(trace->mismatch, "memory")));
+    g_hash_table_add(needed, GINT_TO_POINTER(member_integer(trace->mismatch, "memory")));
     json_t *slice = json_array();
     for (size_t count = json_array_size(trace->steps), i = count; i-- > 0;) {
         json_t *step = json_array_get(trace->steps, i);
-        bool is_kept = !record_count(trace->mismatch, "memory") && i + 1 == count;
+        bool is_kept = !member_integer(trace->mismatch, "memory") && i + 1 == count;
         if (step_is(step, "launch"))
             is_kept |= may_change_needed(trace, step, needed);
         if (step_is(step, "allocate") || step_is(step, "write"))
-            is_kept |= is_needed(needed, record_count(step, "memory"));
+            is_kept |= is_needed(needed, member_integer(step, "memory"));
         if (!is_kept)
             continue;
         json_array_insert(slice, 0, step);
-        g_hash_table_add(needed, GINT_TO_POINTER(record_count(step, "memory")));
+        g_hash_table_add(needed, GINT_TO_POINTER(member_integer(step, "memory")));
         const json_t *values = json_object_get(step, "values");
         for (size_t k = 0; k < json_array_size(values); k++)
             g_hash_table_add(needed, GINT_TO_POINTER(integer_at(values, k)));

@@ -45,12 +45,12 @@ static bool is_from_device(const ReproSource *repro, const char *output)
 static bool has_same_value(const ReproSource *repro, const char *output)
 {
     const json_t *mismatch = repro->trace->mismatch;
-    if (!failing_run_has_value(repro->spec.failing) || !record_count(mismatch, "memory") ||
+    if (!failing_run_has_value(repro->spec.failing) || !member_integer(mismatch, "memory") ||
         json_object_get(mismatch, "check") || repro->spec.value_varies)
         return true;
-    g_autofree char *what = g_regex_escape_string(record_text(mismatch, "what"), -1);
+    g_autofree char *what = g_regex_escape_string(member_text(mismatch, "what"), -1);
     g_autofree char *pattern = g_strdup_printf("%s.*\n +got .*\\(bits 0x%" G_GINT64_MODIFIER "x\\)",
-                                               what, (guint64)record_count(mismatch, "got_bits"));
+                                               what, (guint64)member_integer(mismatch, "got_bits"));
     return g_regex_match_simple(pattern, output, G_REGEX_RAW, 0);
 }
 

@@ -144,7 +144,7 @@ static void add_device(DeviceSearch *search, Probe *probe, const char *id, const
     field_set(&record->backend, probe->backend);
     field_set(&record->label, probe->label);
     field_set(&record->file, probe->driver);
-    field_set(&record->libraries, record_text(reply->message, "libraries"));
+    field_set(&record->libraries, member_text(reply->message, "libraries"));
     field_set(&record->target, probe->target);
     record->compile_only = probe->target != NULL;
     FoundDevice device = { record->id, record, json_incref(probe->request),
@@ -176,14 +176,14 @@ static void take_devices(DeviceSearch *search, Probe *probe)
         return;
     const json_t *devices = json_object_get(reply->message, "devices");
     /* A machine often names one driver twice, in a file and in a variable. */
-    const char *identity = record_text(json_array_get(devices, 0), "identity");
+    const char *identity = member_text(json_array_get(devices, 0), "identity");
     if (*identity && !search->settings->drivers->len &&
         !g_hash_table_add(search->identities, g_strconcat(probe->backend, identity, NULL)))
         return;
     unsigned known = search->discovery->devices->len;
     for (size_t i = 0; i < json_array_size(devices); i++) {
         const json_t *probed = json_array_get(devices, i);
-        g_autofree char *id = claim_id(search, probe, record_text(probed, "family"));
+        g_autofree char *id = claim_id(search, probe, member_text(probed, "family"));
         if (id)
             add_device(search, probe, id, reply, i);
     }

@@ -98,7 +98,7 @@ static Reply *reply_new(Worker *worker, const ProcessEvent *event)
     g_string_append(event->log, result->log);
     field_take(&result->log, text_clean(event->log->str, (gssize)event->log->len));
     if (!*result->kernel)
-        field_set(&result->kernel, record_text(event->message, "kernel"));
+        field_set(&result->kernel, member_text(event->message, "kernel"));
     if (runs_a_case(worker->step)) {
         double seconds = (double)(g_get_monotonic_time() - worker->sent_at) / G_USEC_PER_SEC;
         result->seconds = round(seconds * 1e4) / 1e4;

@@ -17,11 +17,11 @@ bool fault_is_legal(const Fault *fault, const DeviceRecord *device, const char *
     case LEGAL_IF_F32_LACKS_SPECIALS:
         return !json_is_true(json_object_get(f32, "specials"));
     case LEGAL_IF_F32_ROUNDS_FREELY:
-        return strcmp(record_text(f32, "rounding"), "nearest-even") != 0;
+        return strcmp(member_text(f32, "rounding"), "nearest-even") != 0;
     case LEGAL_ON_VULKAN_IF_F16_FLUSHES:
         return vulkan && !json_is_true(json_object_get(f16, "subnormals"));
     case LEGAL_ON_VULKAN_IF_F16_ROUNDS_FREELY:
-        return vulkan && strcmp(record_text(f16, "rounding"), "nearest-even") != 0;
+        return vulkan && strcmp(member_text(f16, "rounding"), "nearest-even") != 0;
     }
     return false;
 }

@@ -204,7 +204,7 @@ static void take_plan(Journal *journal, const json_t *json)
 
 static const char *take_record(Journal *journal, json_t *json, unsigned length)
 {
-    const char *name = record_text(json, "record");
+    const char *name = member_text(json, "record");
     RecordKind kind = 0;
     while (kind < RECORD_KIND_COUNT && strcmp(name, record_kind_names[kind]) != 0)
         kind++;

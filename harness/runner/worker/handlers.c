@@ -57,7 +57,7 @@ static const Backend *module_load(const char *name, GError **error)
 
 json_t *worker_list_drivers(WorkerState *worker, const json_t *request, GError **error)
 {
-    worker->backend = module_load(record_text(request, "backend"), error);
+    worker->backend = module_load(member_text(request, "backend"), error);
     if (!worker->backend)
         return NULL;
     const json_t *files = json_object_get(request, "files");
@@ -121,7 +121,7 @@ json_t *worker_probe(WorkerState *worker, const json_t *request, GError **error)
     g_autofree char *driver = channel_to_path(json_object_get(request, "driver"));
     g_autoptr(GPtrArray) own_libraries = loaded_libraries();
     if (!worker->infos) {
-        worker->backend = module_load(record_text(request, "backend"), error);
+        worker->backend = module_load(member_text(request, "backend"), error);
         worker->infos = g_ptr_array_new_with_free_func((GDestroyNotify)device_info_free);
         if (!worker->backend || !worker->backend->probe(driver, worker->infos, error))
             return NULL;
@@ -166,18 +166,18 @@ json_t *worker_open(WorkerState *worker, const json_t *request, GError **error)
     if (!probed)
         return NULL;
     /* After a reset, another card may have taken a lost one's place. */
-    size_t index = (size_t)record_count(request, "index");
+    size_t index = (size_t)member_integer(request, "index");
     const json_t *device = json_array_get(json_object_get(probed, "devices"), index);
-    if (!device || strcmp(record_text(json_object_get(device, "record"), "name"),
-                          record_text(request, "name")) != 0) {
+    if (!device || strcmp(member_text(json_object_get(device, "record"), "name"),
+                          member_text(request, "name")) != 0) {
         g_set_error(error, BACKEND_ERROR, BACKEND_ERROR_LOST, "the driver no longer lists it");
         return NULL;
     }
     worker->device = device_open(worker->backend, worker->infos->pdata[index], error);
-    worker->contract = contract_find(record_text(request, "contract"));
-    worker->depth = (Depth)record_count(request, "depth");
-    worker->seed = (uint64_t)record_count(request, "seed");
-    worker->range = (SweepRange){ record_count(request, "from"), record_count(request, "to") };
+    worker->contract = contract_find(member_text(request, "contract"));
+    worker->depth = (Depth)member_integer(request, "depth");
+    worker->seed = (uint64_t)member_integer(request, "seed");
+    worker->range = (SweepRange){ member_integer(request, "from"), member_integer(request, "to") };
     const json_t *operands = json_object_get(request, "operands");
     worker->operand_count = MIN(json_array_size(operands), ONLY_OPERANDS_MAX);
     for (size_t i = 0; i < worker->operand_count; i++)
@@ -266,17 +266,17 @@ json_t *worker_build(WorkerState *worker, const json_t *request, GError **error)
         return json_object();
 
     g_autoptr(GPtrArray) all = g_ptr_array_new_with_free_func((GDestroyNotify)kernel_free);
-    for (json_int_t i = record_count(request, "first"); i < record_count(request, "end"); i++) {
+    for (json_int_t i = member_integer(request, "first"); i < member_integer(request, "end"); i++) {
         GPtrArray *kernels = worker_kernels(worker, i, NULL);
         if (kernels)
             g_ptr_array_extend_and_steal(all, kernels);
     }
     if (!all->len)
         return json_object();
-    send_kernel_ahead(worker, request, record_count(request, "first"));
+    send_kernel_ahead(worker, request, member_integer(request, "first"));
     bool fuse = worker->depth == DEPTH_QUICK && json_is_true(json_object_get(request, "fuse"));
     worker->program = device_build(worker->device, all, fuse, error);
-    const Case *first = worker->cases->pdata[record_count(request, "first")];
+    const Case *first = worker->cases->pdata[member_integer(request, "first")];
     worker->gave_options |= gives_options(first, all);
     return worker->program ? json_object() : NULL;
 }
@@ -305,7 +305,7 @@ CaseRun worker_case_run(WorkerState *worker, json_int_t index, const GPtrArray *
 json_t *worker_run(WorkerState *worker, const json_t *request, GError **error)
 {
     g_assert(worker->device && worker->cases);
-    json_int_t index = record_count(request, "case");
+    json_int_t index = member_integer(request, "case");
     const Case *test = worker->cases->pdata[index];
     g_autoptr(GPtrArray) kernels = worker_kernels(worker, index, error);
     if (!kernels)
@@ -314,10 +314,10 @@ json_t *worker_run(WorkerState *worker, const json_t *request, GError **error)
     send_kernel_ahead(worker, request, index);
     CaseRun run = worker_case_run(worker, index, kernels);
     if (json_object_get(request, "to")) {
-        run.range = (SweepRange){ record_count(request, "from"), record_count(request, "to") };
+        run.range = (SweepRange){ member_integer(request, "from"), member_integer(request, "to") };
         run.starts_whole_sweep &= run.range.first == 0;
-        if (record_count(request, "pause_ms"))
-            run.pause_at = g_get_monotonic_time() + 1000 * record_count(request, "pause_ms");
+        if (member_integer(request, "pause_ms"))
+            run.pause_at = g_get_monotonic_time() + 1000 * member_integer(request, "pause_ms");
     }
     CaseRecord *record = worker_run_case(test, &run);
     case_result_clear(&run.result);
