@@ -7,13 +7,15 @@ load ../lib/null
 
 # as_test STATUS COMMANDS: runs the commands as the body of a test, in a copy of this folder.
 as_test() {
-    printf '%s\n' "load '$source_dir/tests/lib/common'" '@test "inner" {' "cp -r '$PWD'/. ." "$2" true '}' >inner.bats
+    printf "load '%s'\n" "$source_dir"/tests/lib/{common,null} >inner.bats
+    printf '%s\n' '@test "inner" {' "cp -r '$PWD'/. ." "$2" true '}' >>inner.bats
     run "-$1" bats --tap inner.bats
 }
 
 is_caught() {
     as_test 1 "$1"
     assert_line 'not ok 1 inner'
+    refute_output --partial 'command not found'
 }
 
 @test "a test whose assertions hold passes" {
