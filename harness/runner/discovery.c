@@ -373,7 +373,7 @@ bool discover(Discovery *discovery, const Settings *settings, GError **error)
     g_autoptr(GHashTable) identities = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autofree bool *claimed = g_new0(bool, settings->drivers->len + 1);
     g_autoptr(GString) unusable = g_string_new(NULL);
-    g_autoptr(GPtrArray) listings = g_ptr_array_new_with_free_func(probe_free);
+    g_autoptr(GPtrArray) queries = g_ptr_array_new_with_free_func(probe_free);
     g_autoptr(GPtrArray) probes = g_ptr_array_new_with_free_func(probe_free);
     g_autoptr(GArray) targets = g_array_new(false, false, sizeof(Target));
     if (!read_targets(targets, settings->targets, error))
@@ -382,12 +382,12 @@ bool discover(Discovery *discovery, const Settings *settings, GError **error)
         discovery, settings, targets, probes, ids, identities, claimed, unusable
     };
     for (const KnownBackend *backend = known_backends; backend->name; backend++)
-        ask_for_drivers(&search, listings, backend);
+        ask_for_drivers(&search, queries, backend);
     if (wants_null_backend(settings))
-        ask_for_drivers(&search, listings, &(KnownBackend){ "null", "" });
-    for (unsigned i = 0; i < listings->len; i++)
-        take_drivers(&search, listings->pdata[i]);
-    g_ptr_array_set_size(listings, 0);
+        ask_for_drivers(&search, queries, &(KnownBackend){ "null", "" });
+    for (unsigned i = 0; i < queries->len; i++)
+        take_drivers(&search, queries->pdata[i]);
+    g_ptr_array_set_size(queries, 0);
     for (unsigned i = 0; i < probes->len; i++)
         take_devices(&search, probes->pdata[i]);
     find_targets(&search);

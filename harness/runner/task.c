@@ -197,8 +197,8 @@ static void finish(Task *task, CaseRecord *last)
 
 static bool covers_its_range(const CaseRecord *result)
 {
-    bool has_no_promise = result->status == STATUS_SKIP && result->undefined;
-    return result->range.is_set && (status_is_judged(result->status) || has_no_promise);
+    bool is_all_undefined = result->status == STATUS_SKIP && result->undefined;
+    return result->range.is_set && (status_is_judged(result->status) || is_all_undefined);
 }
 
 /* The attempt that got to the end of its range, or NULL. */

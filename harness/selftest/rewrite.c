@@ -104,6 +104,6 @@ bool fault_rewrite_kernel(const Fault *fault, Device *device, Kernel *kernel)
 {
     if (kernel->native)
         return false;
-    g_autoptr(Kernel) trial = kernel_copy(kernel);
-    return plant(fault, trial) && device_supports(device, trial, NULL) && plant(fault, kernel);
+    g_autoptr(Kernel) copy = kernel_copy(kernel);
+    return plant(fault, copy) && device_supports(device, copy, NULL) && plant(fault, kernel);
 }

@@ -101,7 +101,7 @@ static void join_figures(CaseRecord *whole, const CaseRecord *next)
 
 /* The part with the highest priority gives the whole sweep its status. */
 typedef enum {
-    PRIORITY_NO_PROMISE, /* the contract promises nothing for these inputs */
+    PRIORITY_UNDEFINED, /* the contract promises nothing for these inputs */
     PRIORITY_PASS,
     PRIORITY_UNSUPPORTED,
     PRIORITY_FLAKE,
@@ -112,7 +112,7 @@ typedef enum {
 static RangePriority priority_of(const CaseRecord *record)
 {
     if (record->status == STATUS_SKIP)
-        return record->undefined ? PRIORITY_NO_PROMISE : PRIORITY_UNSUPPORTED;
+        return record->undefined ? PRIORITY_UNDEFINED : PRIORITY_UNSUPPORTED;
     if (!status_is_bad(record->status))
         return PRIORITY_PASS;
     if (case_record_is_flake(record))

@@ -1,6 +1,6 @@
 #include "reports/journal/weak_pass.h"
 
-/* More than a quarter of the inputs had no promise. */
+/* More than a quarter of the inputs had an undefined result. */
 static bool is_often_undefined(const CaseSummary *result)
 {
     return result->undefined > result->checked / 3;

@@ -132,7 +132,7 @@ void case_result_add_counts(CaseResult *result, const ErrorStats *stats, Describ
     add_mismatches(result->deviating, &stats->worst_deviating, describe, context);
 }
 
-/* A value that is excused or has no promise has no error, but it is still some ulps away. */
+/* A value that is excused or undefined has no error, but it is still some ulps away. */
 static void describe_judged(Mismatch *mismatch, const Sample *sample, const void *context)
 {
     const Judge *judge = context;

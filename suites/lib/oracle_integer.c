@@ -7,17 +7,17 @@ typedef struct {
     const Operation *op;
 } IntegerCall;
 
-static IntegerRule own_promise(const CaseRun *run, const Operation *op, Dtype type)
+static IntegerRule own_rule(const CaseRun *run, const Operation *op, Dtype type)
 {
     return integer_rule(contract_find(run->device->info->contract), op, type, run->only_operands);
 }
 
 bool single_integer_may_run(CaseRun *run, const Operation *op, Dtype type)
 {
-    IntegerRule promise = own_promise(run, op, type);
-    if (!promise.is_defined)
-        run_skip(run, "the result is undefined, so it is not run (%s)", promise.clause);
-    return promise.is_defined;
+    IntegerRule rule = own_rule(run, op, type);
+    if (!rule.is_defined)
+        run_skip(run, "the result is undefined, so it is not run (%s)", rule.clause);
+    return rule.is_defined;
 }
 
 static Explanation explain_call(const Oracle *oracle, const CaseRun *run, uint64_t got)
@@ -45,7 +45,7 @@ static void describe_call(const Oracle *oracle, size_t index G_GNUC_UNUSED, uint
 Oracle *single_integer_oracle(CaseRun *run, const Operation *op, Dtype type)
 {
     Array *expected = run_array(run, type, shape_flat(1));
-    array_set(expected, 0, own_promise(run, op, type).result);
+    array_set(expected, 0, own_rule(run, op, type).result);
     IntegerCall *call = run_own(run, g_memdup2(&(IntegerCall){ run, op }, sizeof *call), g_free);
     Oracle *oracle = oracle_new(run, expected, rule_on_call, call);
     oracle->describe = describe_call;

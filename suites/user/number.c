@@ -101,8 +101,8 @@ bool rational_fit(Dtype type, mpq_srcptr value, uint64_t *bits)
     return number_fit(type, odd, bits);
 }
 
-/* Takes YAML's spellings, such as -.inf, true and 1_000, to C's. NULL if it is too long. */
-static char *plain_spelling(const char *text)
+/* Rewrites a YAML number, such as -.inf, true or 1_000, as C writes it. NULL if it is too long. */
+static char *as_c_number(const char *text)
 {
     if (strlen(text) > CASE_MAX_NUMBER)
         return NULL;
@@ -135,7 +135,7 @@ static bool parse_limit(Dtype type, const char *plain, mpfr_ptr value)
 
 bool number_parse(Dtype type, const char *text, uint64_t *bits)
 {
-    g_autofree char *plain = plain_spelling(text);
+    g_autofree char *plain = as_c_number(text);
     if (!plain)
         return false;
     if (g_str_has_prefix(plain, "bits:"))
@@ -210,7 +210,7 @@ bool read_rational(CaseReader *reader, const YamlNode *node, const char *what, D
 {
     if (!node_is(reader, node, NODE_SCALAR, what))
         return false;
-    g_autofree char *plain = plain_spelling(node->text);
+    g_autofree char *plain = as_c_number(node->text);
     return (plain && parse_rational(type, plain, value)) ||
            refuse(reader, node->line, "%s must be a finite number, not '%.80s'", what, node->text);
 }

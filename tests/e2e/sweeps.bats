@@ -94,7 +94,7 @@ counts() {
 }
 
 # Past 88.72, exp(x) in tanh's formula overflows.
-@test "a sweep of an inherited bound ends its promise where the formula does" {
+@test "a sweep of an inherited bound is undefined where its formula overflows" {
     on_lavapipe 0 --depth exhaustive --range 0x42af0000:0x42efffff -t '^math\.tanh\.f32\.v1$'
     assert_equal "$(records case '[.checked + .undefined, .checked > 65536, .checked < 160000]')" '[4259840,true,true]'
 }
@@ -116,7 +116,7 @@ result += 0x1.01p-11f;
     has out 'Unsafe Math Optimizations'
 }
 
-@test "a native function has no promise but can deviate" {
+@test "a native function has no bound but can deviate" {
     local native=(-t '^math\.native_exp\.f32\.v1$' --no-batch)
     with_faults FAULT_FROM='native_exp(x)' FAULT_TO='(exp(x) * 1.001f)'
     on_pocl 77 "${native[@]}"

@@ -1,4 +1,4 @@
-/* Every backend must say, for every operation, how it is spelled or that the API has none. */
+/* Every backend must say, for every operation, how it is written or that the API has none. */
 #include "backends/opencl/builtins.h"
 #include "backends/rtc/builtins.h"
 #include "backends/vulkan/builtins.h"
@@ -19,17 +19,17 @@ START_TEST(has_every_operation)
     g_autoptr(GString) problems = g_string_new(NULL);
     for (OperationId id = 0; id < OPERATION_COUNT; id++) {
         const Operation *op = &operations[id];
-        bool is_spelled = false, is_denied = false;
+        bool has_pattern = false, is_denied = false;
         for (size_t i = 0; i < G_N_ELEMENTS(backends[_i].tables); i++) {
             for (const BuiltinMapping *row = backends[_i].tables[i]; row && row->ops; row++) {
-                is_spelled |=
+                has_pattern |=
                     operation_in(op, row->ops) && row->pattern && (row->types & op->types);
                 is_denied |= operation_in(op, row->ops) && !row->types;
             }
         }
-        if (is_spelled == is_denied)
+        if (has_pattern == is_denied)
             g_string_append_printf(problems, "\n    %s for %s",
-                                   is_spelled ? "both a pattern and a denial" : "no row", op->name);
+                                   has_pattern ? "both a pattern and a denial" : "no row", op->name);
     }
     ck_assert_msg(!problems->len, "%s's table of builtins has:%s", backends[_i].name,
                   problems->str);

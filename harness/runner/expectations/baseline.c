@@ -166,7 +166,7 @@ FailureFigures *figures_measured_in(FailureFigures *figures, const RunHeader *he
 static FailureFigures *figures_for(const BaselineSection *section, const BaselineEntry *entry,
                                    const FailureFigures *wanted)
 {
-    /* By what factor the share of wrong values may grow. The inputs of a deeper run crowd around
+    /* By what factor the share of wrong values may grow. The inputs of a deeper run gather around
      * other places, so an unchanged bug can spoil a far larger share of them. */
     enum { SAME_MIX = 2, OTHER_MIX = 16 };
     if (!entry->figures)

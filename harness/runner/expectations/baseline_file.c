@@ -312,8 +312,8 @@ static char *device_of_file(const char *name)
 
 static bool read_folder(Baseline *baseline, const char *folder, GError **error)
 {
-    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
-    if (!listing)
+    g_autoptr(GDir) dir = g_dir_open(folder, 0, NULL);
+    if (!dir)
         return usage_error(error, "cannot list the folder %s", folder);
     g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
     backend_list_files(paths, folder, "");
