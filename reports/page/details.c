@@ -84,7 +84,7 @@ static json_t *detail_of(TextPool *pool, const CaseSummary *result)
     const struct {
         const char *key, *text, *separator;
     } texts[] = {
-        { "standing", verdict, "\n" },
+        { "baselineVerdict", verdict, "\n" },
         { "weakness", weakness, "\n" },
         { "kernel", record->kernel, "\n" },
         { "log", record->log, "\n" },

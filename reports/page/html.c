@@ -88,7 +88,7 @@ static void pack_column(GString *json, const MatrixColumn *column, const unsigne
         const CaseSummary *result = column->cells[row];
         g_string_append_c(json, (char)((result && result->emulated ? 'A' : 'a') + mark_of(result)));
     }
-    g_string_append(json, "\",\"standings\":\"");
+    g_string_append(json, "\",\"baselineVerdicts\":\"");
     for (unsigned row = 0; row < height; row++)
         g_string_append_c(json, (char)('a' + (column->cells[row] ? column->cells[row]->verdict
                                                                  : BASELINE_CLEAN)));
@@ -149,7 +149,7 @@ static void pack_overview(GString *json, const ResultMatrix *matrix, const Gaps 
     pack_value(json, cleaned(header));
     pack_notices(json, journal);
     pack_texts(json, "marks", mark_names, MARK_COUNT);
-    pack_texts(json, "standings", baseline_verdict_names, BASELINE_VERDICT_COUNT);
+    pack_texts(json, "baselineVerdicts", baseline_verdict_names, BASELINE_VERDICT_COUNT);
     pack_texts(json, "names", (const char *const *)matrix->names->pdata, matrix->names->len);
     g_string_append(json, "\"columns\":[");
     for (unsigned i = 0; i < matrix->width; i++)
@@ -186,7 +186,7 @@ char *html_render(const Journal *journal)
         { "/* style */", style },
         { "<!-- gaps -->", plain },
         { "/* overview */", overview->str },
-        { "/* evidence */", details->str },
+        { "/* details */", details->str },
         { "/* script */", script },
     };
     GString *page = g_string_new(NULL);

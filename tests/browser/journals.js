@@ -1,4 +1,4 @@
-// Made-up journals, for what the software drivers do not give: every status and standing at once,
+// Made-up journals, for what the software drivers do not give: every status and baseline verdict,
 // hostile text, and size.
 import { closeSync, mkdirSync, openSync, writeSync } from "node:fs";
 

@@ -18,7 +18,7 @@
  * @typedef {object} Column
  * @property {About} about
  * @property {string} marks a letter for each row, from "a"; a capital if the case is emulated
- * @property {string} standings likewise
+ * @property {string} baselineVerdicts likewise
  * @property {number[]} gaps the id of each row's gap, or 0
  *
  * @typedef {object} Gap
@@ -42,7 +42,7 @@
  * @property {Notice[]} faults
  * @property {Notice[]} absent
  * @property {string[]} marks their names, the worst first
- * @property {string[]} standings their names
+ * @property {string[]} baselineVerdicts their names
  * @property {string[]} names of the rows
  * @property {Column[]} columns
  * @property {Gap[]} gaps
@@ -56,8 +56,9 @@
  *     bound: number, clause: number, ulp: number | null]} Example
  * @typedef {number[]} Pieces runs of pooled texts: first, count, first, count...
  *
- * @typedef {Partial<Record<"standing" | "reason" | "kernel" | "log" | "again" | "repro" | "range" |
- *     "contract" | "weakness", Pieces> & Record<"checked" | "undefined" | "deviates", number> &
+ * @typedef {Partial<Record<"baselineVerdict" | "reason" | "kernel" | "log" | "again" | "repro" |
+ *     "range" | "contract" | "weakness", Pieces> &
+ *     Record<"checked" | "undefined" | "deviates", number> &
  *     Record<"only_in_batch" | "partial", boolean> & Record<"worst" | "deviating", Example[]> &
  *     {largest: Example}>} Detail
  *
@@ -78,42 +79,42 @@ export const run = JSON.parse(blockText("overview"));
 export const everyColumn = run.columns.map((_, column) => column);
 
 /** By key: a line's JSON, and once it has been asked for, its value. @type {Map<string, any>} */
-const evidenceLines = new Map();
+const detailLines = new Map();
 
 /**
  * The details are most of the file, so each line is parsed only when it is needed.
  * @param {string} key
  */
-function evidence(key) {
-  for (const line of evidenceLines.size ? [] : blockText("evidence").split("\n")) {
+function detailLine(key) {
+  for (const line of detailLines.size ? [] : blockText("details").split("\n")) {
     const space = line.indexOf(" ");
-    evidenceLines.set(line.slice(0, space), line.slice(space + 1));
+    detailLines.set(line.slice(0, space), line.slice(space + 1));
   }
-  const found = evidenceLines.get(key);
-  if (typeof found === "string") evidenceLines.set(key, JSON.parse(found));
-  return evidenceLines.get(key);
+  const found = detailLines.get(key);
+  if (typeof found === "string") detailLines.set(key, JSON.parse(found));
+  return detailLines.get(key);
 }
 
 /** @type {(column: number, row: number) => Detail | undefined} */
-export const detailAt = (column, row) => evidence(`d${column}:${row}`);
+export const detailAt = (column, row) => detailLine(`d${column}:${row}`);
 
 /** @type {(column: number, row: number) => Plot | undefined} */
-export const plotAt = (column, row) => evidence(`p${column}:${row}`);
+export const plotAt = (column, row) => detailLine(`p${column}:${row}`);
 
 /**
  * The values judged if the case passed, and else its reason's place in the pool.
  * @type {(column: number, row: number) => number}
  */
-export const noteAt = (column, row) => evidence("notes")[column][row];
+export const noteAt = (column, row) => detailLine("notes")[column][row];
 
 /** @type {(place: number) => string} */
-export const pooled = (place) => evidence("texts")[place];
+export const pooled = (place) => detailLine("texts")[place];
 
 /** @param {Pieces | undefined} pieces */
 export function textOf(pieces = []) {
   let text = "";
   for (let i = 0; i < pieces.length; i += 2)
-    text += evidence("texts")
+    text += detailLine("texts")
       .slice(pieces[i], pieces[i] + pieces[i + 1])
       .join("");
   return text;
@@ -132,7 +133,8 @@ export const markAt = (column, row) => (run.columns[column].marks.charCodeAt(row
 export const isEmulatedAt = (column, row) => run.columns[column].marks[row] < "a";
 
 /** @type {(column: number, row: number) => number} */
-export const standingAt = (column, row) => (run.columns[column].standings.charCodeAt(row) & 31) - 1;
+export const baselineVerdictAt = (column, row) =>
+  (run.columns[column].baselineVerdicts.charCodeAt(row) & 31) - 1;
 
 /**
  * Rows that share a suite, an operator and a type.

@@ -158,7 +158,7 @@ function verdict(column, row, detail) {
     detail?.contract && `the ${textOf(detail.contract)} contract`,
   ];
   const remarks = [
-    textOf(detail?.standing),
+    textOf(detail?.baselineVerdict),
     detail?.weakness && `This is a ${textOf(detail.weakness)}.`,
     detail?.only_in_batch && "It went wrong in its batch, and not when built alone.",
     detail?.partial && "This is only a part of the sweep.",

@@ -1,5 +1,5 @@
 // What a cell can show, and the counts of it. Each mark has a sign as well as a colour.
-import { everyColumn, hasBaseline, isEmulatedAt, markAt, run, standingAt } from "./data.js";
+import { everyColumn, hasBaseline, isEmulatedAt, markAt, run, baselineVerdictAt } from "./data.js";
 import { h } from "./dom.js";
 
 /** By the names in matrix.c. @type {Record<string, [sign: string, label: string, meaning: string]>} */
@@ -75,7 +75,7 @@ export function differs(columns, row) {
 export function totalsOf(column, rows) {
   const totals = {
     marks: marks.map(() => 0),
-    standings: run.standings.map(() => 0),
+    baselineVerdicts: run.baselineVerdicts.map(() => 0),
     asked: 0,
     bad: 0,
     emulated: 0,
@@ -85,7 +85,7 @@ export function totalsOf(column, rows) {
   for (const row of rows) {
     const mark = markAt(column, row);
     totals.marks[mark]++;
-    totals.standings[standingAt(column, row)]++;
+    totals.baselineVerdicts[baselineVerdictAt(column, row)]++;
     if (mark !== NOT_RUN) totals.asked++;
     if (isBad(mark)) totals.bad++;
     if (!hasRun(mark)) continue;
@@ -106,7 +106,7 @@ export function onlyCompiles(column) {
 }
 
 /** By the names in baseline_verdict.c. @type {Record<string, [one: string, many: string, tag: string]>} */
-const STANDING_WORDS = {
+const BASELINE_VERDICT_WORDS = {
   "new failure": ["new failure", "new failures", "new"],
   worse: ["got worse", "got worse", "worse"],
   lost: ["no longer supported", "no longer supported", "lost"],
@@ -117,13 +117,15 @@ const STANDING_WORDS = {
 };
 
 /** How a result compares with the baseline. A verdict that has a tag is a change. */
-export const standings = Object.entries(STANDING_WORDS).map(([name, [one, many, tag]]) => ({
-  index: run.standings.indexOf(name),
-  key: name.replace(" ", "-"),
-  one,
-  many,
-  tag,
-}));
+export const baselineVerdicts = Object.entries(BASELINE_VERDICT_WORDS).map(
+  ([name, [one, many, tag]]) => ({
+    index: run.baselineVerdicts.indexOf(name),
+    key: name.replace(" ", "-"),
+    one,
+    many,
+    tag,
+  }),
+);
 
 /**
  * The tag for the most serious change among some rows.
@@ -131,8 +133,8 @@ export const standings = Object.entries(STANDING_WORDS).map(([name, [one, many, 
  * @param {number[]} rows
  */
 export function newsTag(column, rows) {
-  const news = standings.find(
-    ({ tag, index }) => tag && rows.some((row) => standingAt(column, row) === index),
+  const news = baselineVerdicts.find(
+    ({ tag, index }) => tag && rows.some((row) => baselineVerdictAt(column, row) === index),
   );
   if (!news || (news.tag === "new" && !hasBaseline(column))) return null;
   return h("span", { class: `tag ${news.key}` }, news.tag);

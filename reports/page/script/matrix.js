@@ -1,10 +1,27 @@
 // Operators and types against devices, with the filters.
 import { addressOf, choose, chosen, chosenList } from "./address.js";
 import { menu, menuOfAll, searchBox, searchTest, toggle } from "./controls.js";
-import { everyColumn, families, gapKey, idOf, markAt, run, standingAt, suites } from "./data.js";
+import {
+  everyColumn,
+  families,
+  gapKey,
+  idOf,
+  markAt,
+  run,
+  baselineVerdictAt,
+  suites,
+} from "./data.js";
 import { h, refill } from "./dom.js";
 import { grid } from "./grid.js";
-import { deviceTotals, differs, marks, marksInOrder, newsTag, sign, standings } from "./marks.js";
+import {
+  deviceTotals,
+  differs,
+  marks,
+  marksInOrder,
+  newsTag,
+  sign,
+  baselineVerdicts,
+} from "./marks.js";
 import { count, plural } from "./numbers.js";
 
 /** With no more cases than this, every variant is shown at once. */
@@ -22,14 +39,14 @@ function shownColumns() {
  * @param {number[]} columns
  */
 function select(columns) {
-  const [suite, type, standing, gap, differ] = ["suite", "type", "standing", "gap", "differ"].map(
+  const [suite, type, verdict, gap, differ] = ["suite", "type", "standing", "gap", "differ"].map(
     chosen,
   );
   const isFound = searchTest();
   const statuses = chosenList("status");
   const wantedMarks = marks.map(({ key }) => !statuses.length || statuses.includes(key));
-  const wantedStandings = standings
-    .filter(({ key, tag }) => key === standing || (standing === "news" && tag))
+  const wantedBaselineVerdicts = baselineVerdicts
+    .filter(({ key, tag }) => key === verdict || (verdict === "news" && tag))
     .map(({ index }) => index);
   const gapId = run.gaps.find((each) => gapKey(each) === gap)?.id;
   const counts = marks.map(() => 0);
@@ -39,7 +56,7 @@ function select(columns) {
     if (!isFound(run.names[row]) || (differ && !differs(columns, row))) return false;
     let present = 0;
     for (const column of columns) {
-      if (standing && !wantedStandings.includes(standingAt(column, row))) continue;
+      if (verdict && !wantedBaselineVerdicts.includes(baselineVerdictAt(column, row))) continue;
       if (!gap || run.columns[column].gaps[row] === gapId) present |= 1 << markAt(column, row);
     }
     for (const { index } of marks) counts[index] += (present >> index) & 1;
@@ -158,7 +175,7 @@ function* matrixRows(selected, columns, startsOpen) {
 /** @returns {import("./controls.js").Part} */
 export function matrixPage() {
   /** @type {[string, string][]} */
-  const standingOptions = standings.map(({ key, many }) => [key, many]);
+  const baselineVerdictOptions = baselineVerdicts.map(({ key, many }) => [key, many]);
   const filters = [
     searchBox("Search cases, such as: tanh f32"),
     menuOfAll("suite", "Suite", suites),
@@ -170,7 +187,7 @@ export function matrixPage() {
     menu("standing", "Against the baseline", [
       ["", "New or not"],
       ["news", "every change"],
-      ...standingOptions,
+      ...baselineVerdictOptions,
     ]),
     toggle("differ", "1", "Only where devices differ"),
   ];

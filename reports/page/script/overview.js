@@ -8,7 +8,7 @@ import {
   idOf,
   markAt,
   run,
-  standingAt,
+  baselineVerdictAt,
   suites,
   textOf,
 } from "./data.js";
@@ -21,7 +21,7 @@ import {
   marksInOrder,
   onlyCompiles,
   sign,
-  standings,
+  baselineVerdicts,
   totalsOf,
 } from "./marks.js";
 import { count, inDecimal, percent, plural, typesOf } from "./numbers.js";
@@ -34,14 +34,18 @@ const matrixAddress = (filters) => addressOf({ view: "matrix", ...filters });
 /** @param {(totals: ReturnType<typeof totalsOf>) => number} figure */
 const overDevices = (figure) => deviceTotals.reduce((sum, totals) => sum + figure(totals), 0);
 
-/** @type {(standing: (typeof standings)[number], number: number) => string} */
-const standingCount = ({ one, many }, number) => `${count(number)} ${number === 1 ? one : many}`;
+/** @type {(verdict: (typeof baselineVerdicts)[number], number: number) => string} */
+const baselineVerdictCount = ({ one, many }, number) =>
+  `${count(number)} ${number === 1 ? one : many}`;
 
 function headline() {
   const compared = everyColumn.filter(hasBaseline).map((column) => deviceTotals[column]);
-  const news = standings.flatMap((standing) => {
-    const number = compared.reduce((sum, totals) => sum + totals.standings[standing.index], 0);
-    return standing.tag && number ? [standingCount(standing, number)] : [];
+  const news = baselineVerdicts.flatMap((verdict) => {
+    const number = compared.reduce(
+      (sum, totals) => sum + totals.baselineVerdicts[verdict.index],
+      0,
+    );
+    return verdict.tag && number ? [baselineVerdictCount(verdict, number)] : [];
   });
   const bad = overDevices((totals) => totals.bad);
   const failing = deviceTotals.filter((totals) => totals.bad && !compared.includes(totals));
@@ -99,18 +103,18 @@ function figuresOf(column) {
 
 /** @param {number} column */
 function baselineLine(column) {
-  const numbers = deviceTotals[column].standings;
-  const present = standings.filter(
+  const numbers = deviceTotals[column].baselineVerdicts;
+  const present = baselineVerdicts.filter(
     ({ index, tag }) => numbers[index] && (hasBaseline(column) || tag !== "new"),
   );
-  const links = present.map((standing) =>
+  const links = present.map((verdict) =>
     h(
       "a",
       {
-        class: `tag ${standing.key}`,
-        href: matrixAddress({ devices: idOf(column), standing: standing.key }),
+        class: `tag ${verdict.key}`,
+        href: matrixAddress({ devices: idOf(column), standing: verdict.key }),
       },
-      standingCount(standing, numbers[standing.index]),
+      baselineVerdictCount(verdict, numbers[verdict.index]),
     ),
   );
   const lead = !hasBaseline(column)
@@ -177,19 +181,21 @@ function gist(column, row) {
 /** One line for each operator, type and device, so that one bug's variants do not fill the list. */
 function newsList() {
   const lines = [];
-  for (const standing of standings.filter(({ tag }) => tag)) {
-    const columns = everyColumn.filter((column) => deviceTotals[column].standings[standing.index]);
+  for (const verdict of baselineVerdicts.filter(({ tag }) => tag)) {
+    const columns = everyColumn.filter(
+      (column) => deviceTotals[column].baselineVerdicts[verdict.index],
+    );
     for (const family of families) {
       for (const column of columns) {
-        const rows = family.rows.filter((row) => standingAt(column, row) === standing.index);
-        if (rows.length) lines.push({ standing, column, rows });
+        const rows = family.rows.filter((row) => baselineVerdictAt(column, row) === verdict.index);
+        if (rows.length) lines.push({ verdict, column, rows });
       }
     }
   }
   if (!lines.length) return null;
-  const items = lines.slice(0, NEWS_SHOWN).map(({ standing, column, rows }) => {
+  const items = lines.slice(0, NEWS_SHOWN).map(({ verdict, column, rows }) => {
     const name = run.names[rows[0]];
-    const isNews = standing.tag !== "new" || hasBaseline(column);
+    const isNews = verdict.tag !== "new" || hasBaseline(column);
     return h(
       "li",
       {},
@@ -203,7 +209,7 @@ function newsList() {
           h("code", {}, name),
           rows.length > 1 && h("small", {}, ` and ${plural(rows.length - 1, "variant")}`),
           " ",
-          isNews && h("span", { class: `tag ${standing.key}` }, standing.tag),
+          isNews && h("span", { class: `tag ${verdict.key}` }, verdict.tag),
         ),
         gist(column, rows[0]),
         h("small", {}, idOf(column)),
