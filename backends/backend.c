@@ -1,5 +1,7 @@
 #include "backends/backend.h"
 
+#include "base/text.h"
+
 DeviceInfo *device_info_new(unsigned index, const char *api)
 {
     DeviceInfo *info = g_new0(DeviceInfo, 1);
@@ -94,11 +96,6 @@ bool backend_build_failed(GError **error, const char *what, const char *log)
     return false;
 }
 
-static int compare_paths(const void *a, const void *b)
-{
-    return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
 void backend_list_files(GPtrArray *paths, const char *folder, const char *suffix)
 {
     g_autoptr(GDir) dir = g_dir_open(folder, 0, NULL);
@@ -108,5 +105,5 @@ void backend_list_files(GPtrArray *paths, const char *folder, const char *suffix
             g_ptr_array_add(paths, g_build_filename(folder, name, NULL));
     }
     if (paths->len > first)
-        qsort(paths->pdata + first, paths->len - first, sizeof(char *), compare_paths);
+        qsort(paths->pdata + first, paths->len - first, sizeof(char *), text_compare);
 }

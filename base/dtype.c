@@ -94,6 +94,11 @@ double dtype_decode(Dtype type, uint64_t bits)
     return bits & sign ? -value : value;
 }
 
+bool dtype_is_nan(Dtype type, uint64_t bits)
+{
+    return dtype_is_float(type) && isnan(dtype_decode(type, bits));
+}
+
 static uint64_t nan_bits(Dtype type)
 {
     const DtypeInfo *info = &dtypes[type];

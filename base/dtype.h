@@ -175,6 +175,8 @@ int64_t dtype_extend(Dtype type, uint64_t bits);
 
 /* Exact for every floating-point type and for integers of up to 53 bits. */
 double dtype_decode(Dtype type, uint64_t bits);
+/* False for every value of an integer type. */
+bool dtype_is_nan(Dtype type, uint64_t bits);
 
 /* Rounds once, in integer arithmetic. Where there is no infinity, overflow gives NaN. */
 uint64_t dtype_encode(Dtype type, double value, Rounding rounding);

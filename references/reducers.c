@@ -15,17 +15,12 @@ static uint64_t row_at(const ReducedRow *row, size_t along)
     return dtype_load(row->type, row->elements, row->first + along * row->stride);
 }
 
-static bool is_nan(Dtype type, uint64_t bits)
-{
-    return dtype_is_float(type) && isnan(dtype_decode(type, bits));
-}
-
 static size_t find_winner(const ReducedRow *row, Fold fold)
 {
     size_t winner = 0;
     for (size_t i = 0; i < row->extent; i++) {
         uint64_t best = row_at(row, winner), bits = row_at(row, i);
-        if (is_nan(row->type, bits))
+        if (dtype_is_nan(row->type, bits))
             return i;
         if (fold == FOLD_MIN ? value_is_less(row->type, bits, best)
                              : value_is_less(row->type, best, bits))

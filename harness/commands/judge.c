@@ -39,8 +39,7 @@ int command_judge(char **argv)
     g_auto(Call) call = { 0 };
     g_autofree char *contract_name = NULL, *got_text = NULL;
     const GOptionEntry entries[] = {
-        { "contract", 0, 0, G_OPTION_ARG_FILENAME, &contract_name, "The rules to apply",
-          "NAME" },
+        { "contract", 0, 0, G_OPTION_ARG_FILENAME, &contract_name, "The rules to apply", "NAME" },
         CALL_OPTIONS(call),
         { "got", 0, 0, G_OPTION_ARG_FILENAME, &got_text, "The result to judge", "VALUE" },
         { 0 },

@@ -2,8 +2,6 @@
 
 #include "base/value_text.h"
 
-#include <math.h>
-
 typedef struct {
     Dtype type;
     Accepts *accepts;
@@ -25,11 +23,6 @@ static uint64_t bits_at(Dtype type, uint64_t rank)
     return dtype_in(type, TYPES_FLOAT | TYPES_SIGNED) ? rank ^ dtype_sign_bit(type) : rank;
 }
 
-static bool is_nan_pattern(Dtype type, uint64_t bits)
-{
-    return dtype_is_float(type) && isnan(dtype_decode(type, bits));
-}
-
 /* Strides double while they succeed and then halve. */
 static uint64_t run_end(const RunSearch *search, uint64_t seed, bool upward)
 {
@@ -38,7 +31,7 @@ static uint64_t run_end(const RunSearch *search, uint64_t seed, bool upward)
     bool growing = true;
     for (uint64_t stride = 1; stride > 0;) {
         uint64_t next = upward ? rank + stride : rank - stride, bits = bits_at(type, next);
-        if (stride <= (upward ? dtype_mask(type) - rank : rank) && !is_nan_pattern(type, bits) &&
+        if (stride <= (upward ? dtype_mask(type) - rank : rank) && !dtype_is_nan(type, bits) &&
             search->accepts(bits, search->context))
             rank = next;
         else
@@ -61,14 +54,14 @@ void value_set_clear(ValueSet *set)
 bool value_run_holds(Dtype type, ValueRun run, uint64_t bits)
 {
     uint64_t rank = rank_of(type, bits);
-    return !is_nan_pattern(type, bits) && rank_of(type, run.least) <= rank &&
+    return !dtype_is_nan(type, bits) && rank_of(type, run.least) <= rank &&
            rank <= rank_of(type, run.greatest);
 }
 
 void value_set_grow(ValueSet *set, uint64_t seed, Accepts *accepts, const void *context)
 {
     Dtype type = set->type;
-    if (is_nan_pattern(type, seed)) {
+    if (dtype_is_nan(type, seed)) {
         set->has_nan = set->has_nan || accepts(seed, context);
         return;
     }

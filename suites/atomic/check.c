@@ -10,16 +10,11 @@ static const char history_check_text[] = {
 #include "suites/atomic/history.template.inc"
 };
 
-static bool is_nan(Dtype type, uint64_t bits)
-{
-    return dtype_is_float(type) && isnan(dtype_decode(type, bits));
-}
-
 /* Maps all NaNs to one, and both zeros to one. No API prescribes a NaN's bits, and not all
  * prescribe the sign of a sum that is zero. */
 static uint64_t canonical(Dtype type, uint64_t bits)
 {
-    if (is_nan(type, bits))
+    if (dtype_is_nan(type, bits))
         return bits_of_number(type, NAN);
     return dtype_is_float(type) && bits == dtype_sign_bit(type) ? 0 : bits;
 }
@@ -109,7 +104,7 @@ static void check_cell(CaseRun *run, const AtomicRound *round, size_t cell, cons
         exact = atomic_result(update, exact, request->operand, request->wanted);
     }
     size_t values = 1 + (round->discards ? 0 : count);
-    if (count && is_nan(type, exact) &&
+    if (count && dtype_is_nan(type, exact) &&
         !atomic_traits(run->contract, update, run->device->info->traits[type]).keeps_specials) {
         run_count(run, 0, values);
         return;

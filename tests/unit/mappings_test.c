@@ -29,7 +29,8 @@ START_TEST(has_every_operation)
         }
         if (has_pattern == is_denied)
             g_string_append_printf(problems, "\n    %s for %s",
-                                   has_pattern ? "both a pattern and a denial" : "no row", op->name);
+                                   has_pattern ? "both a pattern and a denial" : "no row",
+                                   op->name);
     }
     ck_assert_msg(!problems->len, "%s's table of builtins has:%s", backends[_i].name,
                   problems->str);
