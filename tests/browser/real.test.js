@@ -22,7 +22,7 @@ test("a real bug opens to its values, clause, commands and kernel", () =>
     const [again, repro, ...rest] = await texts(drawer.locator("pre"));
     assert.match(again, /^gpuconform run -d '\^opencl-pocl-cpu\$' -t /);
     assert.match(repro, /^gpuconform repro /);
-    assert.match(rest.join(), /__kernel.*void math_tanh_f32_v1/);
+    assert.match(rest.join(), /__kernel.*void math_apply_tanh_f32_/);
 
     await drawer.getByRole("button", { name: "vulkan-llvmpipe" }).click();
     assert.match((await texts(drawer.locator(".verdict")))[0], /Legal but deviating/);

@@ -4,7 +4,8 @@ bats_load_library bats-support
 bats_load_library bats-assert
 
 source_dir=$(realpath "${BASH_SOURCE[0]%/*}/../..")
-build=${BUILD_DIR:-$source_dir/build}
+export BUILD_DIR=${BUILD_DIR:-$source_dir/build}
+build=$BUILD_DIR
 gpuconform=$build/gpuconform
 
 # The tests know these two drivers, whatever else the machine has.
