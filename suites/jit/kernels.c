@@ -38,7 +38,7 @@ void jit_tail(const JitCase *test, const DeviceInfo *device, GPtrArray *kernels)
 {
     Kernel *kernel = kernel_instantiate(&file, "tail", device_group_size(device, JIT_GROUP), NULL);
     kernel->features |= test->features;
-    kernel_extend_name(kernel, test->variant);
+    kernel_extend_name(kernel, "%s", test->variant);
     g_ptr_array_add(kernels, kernel);
 }
 
