@@ -68,6 +68,7 @@ void operation_fast(const Operation *op, Dtype type, double *results,
         return;
     }
     type = defining_type(type);
+    /* NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): there are `arity` operands. */
     const double *first = operands[0], *last = operands[op->arity - 1];
     for (size_t i = 0; i < count; i++)
         results[i] = op->typed->fast(type, (const double[]){ first[i], last[i] });

@@ -250,8 +250,7 @@ static void remove_statements(KernelReduction *reduction, Stmt **list)
 {
     for (unsigned run = UINT_MAX; run > 0; run /= 2) {
         g_autoptr(GPtrArray) links = g_ptr_array_new();
-        Stmt **link = list;
-        for (; *link; link = &(*link)->next)
+        for (Stmt **link = list; *link; link = &(*link)->next)
             g_ptr_array_add(links, link);
         run = MIN(run, links->len);
         Stmt *rest = NULL;
@@ -338,10 +337,11 @@ bool kernel_reduce(Kernel *kernel, bool (*still_fails)(const Kernel *kernel, voi
         before = reduction.accepted;
         reduce_statements(&reduction, &tree->body);
         for (Function **link = &tree->functions; *link;) {
-            if (try_link(&reduction, link, (*link)->next))
+            Function *function = *link;
+            if (try_link(&reduction, link, function->next))
                 continue;
-            reduce_statements(&reduction, &(*link)->body);
-            link = &(*link)->next;
+            reduce_statements(&reduction, &function->body);
+            link = &function->next;
         }
         remove_structs(&reduction, tree);
     } while (reduction.accepted > before);

@@ -100,6 +100,7 @@ static Type copy_type(const Copier *copier, Type type)
 
 static Variable *copy_variable(const Copier *copier, const Variable *variable)
 {
+    g_assert(variable);
     Variable *copy = copy_of(copier, variable);
     if (copy)
         return copy;

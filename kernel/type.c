@@ -55,13 +55,14 @@ const char *type_spelling(Type type)
 bool type_from_name(const char *name, Type *type)
 {
     static const char *const lane_counts[] = { "x2", "x3", "x4", "x8", "x16", NULL };
-    char format[16] = "";
+    char format[16];
     const char *lanes = strchr(name, 'x');
     size_t length = lanes ? (size_t)(lanes - name) : strlen(name);
     if (length >= sizeof format || (lanes && !g_strv_contains(lane_counts, lanes)))
         return false;
+    g_strlcpy(format, name, length + 1);
     Dtype dtype;
-    if (!dtype_from_name(memcpy(format, name, length), &dtype) || dtype == DTYPE_BOOL)
+    if (!dtype_from_name(format, &dtype) || dtype == DTYPE_BOOL)
         return false;
     *type = type_vector(dtype, lanes ? (unsigned)g_ascii_strtoull(lanes + 1, NULL, 10) : 1);
     return true;

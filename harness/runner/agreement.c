@@ -50,8 +50,9 @@ static void hold_vote(const Case *test, const GPtrArray *voters, const CaseRecor
     g_autofree DeviceVote *votes = g_new(DeviceVote, voters->len);
     for (unsigned i = 0; i < voters->len; i++) {
         const CaseRecord *voter = voters->pdata[i];
+        const char *text = repeated && voter == repeated ? outputs : voter->outputs;
         gsize size;
-        guchar *bytes = g_base64_decode(voter == repeated ? outputs : voter->outputs, &size);
+        guchar *bytes = g_base64_decode(text, &size);
         votes[i] = (DeviceVote){ voter->device, g_bytes_new_take(bytes, size) };
         case_result_init(&votes[i].result);
     }

@@ -466,6 +466,7 @@ static uint64_t *evaluate_image_access(Machine *machine, const Expr *expr, Threa
     g_auto(OperandValues) operands =
         evaluate_operands(machine, expr, threads, 1, expr->operand_count);
     const uint64_t *x = operands.values[1], *y = operands.values[2];
+    g_assert(x && y);
     uint64_t *texels = values_new(expr->type, threads);
     for (size_t i = 0; i < threads.count; i++) {
         if (expr->kind == EXPR_IMAGE_READ)

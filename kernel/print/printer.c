@@ -18,7 +18,7 @@ const char *print_list(Printer *printer, const GPtrArray *parts)
     size_t length = 0;
     for (unsigned i = 0; i < parts->len; i++)
         length += strlen(parts->pdata[i]) + strlen(", ");
-    bool is_long = length > LONGEST_LIST && length > 8 * parts->len;
+    bool is_long = length > LONGEST_LIST && length > (size_t)8 * parts->len;
     g_autoptr(GString) list = g_string_new(NULL);
     for (unsigned i = 0; i < parts->len; i++) {
         g_string_append(list, i == 0 ? "" : is_long ? "," : ", ");

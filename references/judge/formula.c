@@ -83,6 +83,7 @@ static Interval apply(Formula *formula, FormulaStep step, Interval *operands)
 {
     const AccuracyRule *rule = &formula->steps->of[step];
     for (unsigned i = 0; i < rule->op->arity; i++) {
+        /* NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): there are `arity` operands. */
         if (isnan(operands[i].low))
             return interval_anything();
         operands[i] = with_flush(rule, operands[i]);

@@ -22,6 +22,7 @@ char *range_text(RecordedRange range)
     return g_strdup_printf("0x%" PRIx64 ":0x%" PRIx64, range.first, range.last);
 }
 
+/* NOLINTNEXTLINE(readability-non-const-parameter): the field now owns the text, and frees it. */
 void field_take(const char **field, char *text)
 {
     if (*field != no_text)

@@ -78,11 +78,11 @@ struct RecordType {
 void *record_new(const RecordType *type);
 /* `json` may be NULL. A value of the wrong type is treated as an unknown key. */
 void *record_from_json(const RecordType *type, const json_t *json);
-json_t *record_to_json(const void *record);
+json_t *record_to_json(const void *any);
 
 /* These two take NULL too. */
 void *record_copy(const void *record);
-void record_free(void *record);
+void record_free(void *any);
 
 /* Gives the record every key that `other` has and that it lacks. */
 void record_fill(void *record, const void *other);

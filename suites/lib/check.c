@@ -152,6 +152,7 @@ static void check_element(CaseRun *run, const Oracle *oracle, const Results *res
 static bool is_plainly_right(const CaseRun *run, const Results *results, const Oracle *oracle)
 {
     const Array *values = &results->values;
+    g_assert(oracle->expected || !oracle->is_exact);
     return oracle->is_exact && !results->again && !run->only_operands && values->count &&
            memcmp(values->data, oracle->expected->data, array_bytes(values)) == 0;
 }

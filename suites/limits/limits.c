@@ -59,7 +59,7 @@ static const char *describe_call(CaseRun *run, const Operation *op, const Array 
     g_autoptr(GString) text = g_string_new(NULL);
     append_values(text, operands[0], operands[0]->count);
     g_string_append_c(text, ']');
-    for (unsigned k = 1; k < op->arity; k++)
+    for (unsigned k = 1; k < op->arity && k < MAX_OPERANDS; k++)
         append_values(g_string_append(text, ", "), operands[k], 1);
     return run_text(run, "%s([%s)", op->name, text->str);
 }

@@ -21,6 +21,7 @@ MathOutputs math_launch(CaseRun *run, const MathLaunch *launch, const MathInputs
 
     LaunchArg arguments[3 + MAX_OPERANDS] = { ARG("count", vectors.count) }, *next = arguments + 1;
     Array views[MAX_OPERANDS];
+    g_assert(judge->op->arity <= MAX_OPERANDS);
     for (unsigned k = 0; k < judge->op->arity; k++) {
         views[k] = array_view(inputs->operands[k], first, count);
         const Array *passed =

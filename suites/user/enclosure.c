@@ -275,6 +275,7 @@ static bool is_double(const Enclosure *operand)
 static bool corners_suffice(FormulaEvaluator *evaluator, const Operation *op, RangeRule rule,
                             const Enclosure *const *operands)
 {
+    /* NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): there are `arity` operands. */
     const Enclosure *first = operands[0], *last = operands[op->arity - 1];
     bool are_points = enclosure_is_point(first) && enclosure_is_point(last);
     switch (rule) {

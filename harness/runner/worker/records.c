@@ -160,7 +160,7 @@ CaseRecord *record_of_case_result(const CaseResult *result)
                                                      g_bytes_get_size(result->outputs)));
     if (result->largest)
         record->max_ulp = result->largest->ulp;
-    if (record->max_ulp > 0)
+    if (result->largest && record->max_ulp > 0)
         record->largest = ranked(result, result->largest);
     record->binades = binade_errors(result);
     if (result->value)
