@@ -18,14 +18,13 @@ DeviceInfo *device_info_new(unsigned index, const char *api)
         .memory = "the size of the memory",
     };
     for (Dtype type = 0; type < DTYPE_COUNT; type++) {
-        info->lacks_type[type] = g_strdup_printf("%s has no such type", api);
+        device_info_lack_types(info, DTYPE_BIT(type), SKIP_API, "%s has no such type", api);
         info->traits[type] = (FloatTraits){ true, true, ROUND_NEAREST_EVEN };
     }
     for (Feature feature = 0; feature < FEATURE_COUNT; feature++)
-        info->lacks_feature[feature] = g_strdup_printf("%s has no such feature", api);
-    device_info_set_types(
-        info, DTYPE_BIT(DTYPE_BOOL) | DTYPE_BIT(DTYPE_I32) | DTYPE_BIT(DTYPE_U32) | TYPES_F32,
-        NULL);
+        device_info_lack_feature(info, feature, SKIP_API, "%s has no such feature", api);
+    device_info_add_types(info, DTYPE_BIT(DTYPE_BOOL) | DTYPE_BIT(DTYPE_I32) |
+                                    DTYPE_BIT(DTYPE_U32) | TYPES_F32);
     return info;
 }
 
@@ -45,20 +44,54 @@ void device_info_free(DeviceInfo *info)
     g_free(info);
 }
 
-void device_info_set_types(DeviceInfo *info, unsigned types, const char *missing)
+void device_info_add_types(DeviceInfo *info, unsigned types)
 {
     for (Dtype type = 0; type < DTYPE_COUNT; type++) {
-        if (dtype_in(type, types)) {
-            g_free(info->lacks_type[type]);
-            info->lacks_type[type] = g_strdup(missing);
-        }
+        if (dtype_in(type, types))
+            g_clear_pointer(&info->lacks_type[type], g_free);
     }
 }
 
-void device_info_set_feature(DeviceInfo *info, Feature feature, const char *missing)
+void device_info_add_feature(DeviceInfo *info, Feature feature)
 {
-    g_free(info->lacks_feature[feature]);
-    info->lacks_feature[feature] = g_strdup(missing);
+    g_clear_pointer(&info->lacks_feature[feature], g_free);
+}
+
+static void set_lack(Lack **lack, SkipKind kind, const char *why)
+{
+    g_free(*lack);
+    *lack = g_memdup2(&(Lack){ kind, g_intern_string(why) }, sizeof(Lack));
+}
+
+void device_info_lack_types(DeviceInfo *info, unsigned types, SkipKind kind, const char *why, ...)
+{
+    va_list arguments;
+    va_start(arguments, why);
+    g_autofree char *text = g_strdup_vprintf(why, arguments);
+    va_end(arguments);
+    for (Dtype type = 0; type < DTYPE_COUNT; type++) {
+        if (dtype_in(type, types))
+            set_lack(&info->lacks_type[type], kind, text);
+    }
+}
+
+void device_info_lack_feature(DeviceInfo *info, Feature feature, SkipKind kind, const char *why,
+                              ...)
+{
+    va_list arguments;
+    va_start(arguments, why);
+    g_autofree char *text = g_strdup_vprintf(why, arguments);
+    va_end(arguments);
+    set_lack(&info->lacks_feature[feature], kind, text);
+}
+
+void dump_add(Dump *dump, const char *name, const void *bytes, size_t size)
+{
+    char *safe = g_strcanon(g_strdup(name), G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "._", '-');
+    if (size)
+        g_hash_table_insert(dump->files, safe, g_bytes_new(bytes, size));
+    else
+        g_free(safe);
 }
 
 void *dispatch_pack(const Dispatch *dispatch, size_t bytes,

@@ -6,7 +6,7 @@
 #include "base/skip.h"
 #include "kernel/print/target.h"
 
-enum { BACKEND_ABI = 4 };
+enum { BACKEND_ABI = 5 };
 
 /* A kernel sees a buffer from this offset on. The bytes before it, and as many after the payload,
  * are guards. */
@@ -36,6 +36,12 @@ typedef struct {
     const char *arguments, *uniforms, *shared, *group, *group_axis, *groups, *buffer, *memory;
 } LimitNames;
 
+/* Why a type or a feature cannot be tested on a device. */
+typedef struct {
+    SkipKind kind;
+    const char *why; /* a static or interned string */
+} Lack;
+
 typedef struct {
     unsigned index; /* its position among its driver's devices */
     char *family;   /* the driver family and model, without versions; the id is made from it */
@@ -51,8 +57,8 @@ typedef struct {
     bool compile_only; /* it builds programs, and has no memory and no launches */
 
     /* Each is NULL if the device has the type or feature, and otherwise says why it does not. */
-    char *lacks_type[DTYPE_COUNT];
-    char *lacks_feature[FEATURE_COUNT];
+    Lack *lacks_type[DTYPE_COUNT];
+    Lack *lacks_feature[FEATURE_COUNT];
     FloatTraits traits[DTYPE_COUNT];
     int vector_truth;       /* what each lane of a true vector predicate holds */
     bool shuffles_only;     /* the backend builds subgroup scans and reductions from shuffles */
@@ -122,6 +128,14 @@ typedef struct {
     uint32_t *length_strides;
 } CompileUnit;
 
+/* What a compiler made of a unit. */
+typedef struct {
+    GHashTable *files; /* maps a file's name, such as "kernel.ptx", to its GBytes */
+    /* Lines of "NAME: VALUE", such as registers and spills. If the unit has several entry points,
+     * each one's lines are indented under a line with its name. */
+    GString *statistics;
+} Dump;
+
 /* Says how the device's language spells a need whose types the device has. Fails with a skip if the
  * language or the device lacks it. `mapping` starts empty. */
 typedef bool MapNeed(Context *context, const Need *need, NeedMapping *mapping, GError **error);
@@ -154,6 +168,11 @@ typedef struct {
     /* The unit has no refusal, and outlives the binary. */
     Binary *(*build)(Context *context, const CompileUnit *unit, GError **error);
     void (*free_binary)(Context *context, Binary *binary);
+
+    /* Optional: adds what the API shows of a build, for --dump. It must not change `binary`, which
+     * is NULL if the build failed. The harness itself keeps the unit's source and SPIR-V. */
+    bool (*dump)(Context *context, const CompileUnit *unit, Binary *binary, Dump *dump,
+                 GError **error);
 
     /* The rest is for devices that are not compile_only. */
 
@@ -194,18 +213,28 @@ typedef struct {
 
 #define BACKEND_EXPORT __attribute__((visibility("default")))
 
-/* Starts with bool, i32, u32 and f32, IEEE traits, and no other type or feature. */
+/* Starts with bool, i32, u32 and f32, and IEEE traits. Every other type and feature starts as one
+ * that the API does not have. */
 DeviceInfo *device_info_new(unsigned index, const char *api);
 void device_info_free(DeviceInfo *info);
 
-/* `missing` is NULL if the device has the types, else the reason why not. */
-void device_info_set_types(DeviceInfo *info, unsigned types, const char *missing);
-void device_info_set_feature(DeviceInfo *info, Feature feature, const char *missing);
+/* The last of these calls that names a type or a feature decides. */
+void device_info_add_types(DeviceInfo *info, unsigned types);
+void device_info_add_feature(DeviceInfo *info, Feature feature);
+G_GNUC_PRINTF(4, 5)
+void device_info_lack_types(DeviceInfo *info, unsigned types, SkipKind kind, const char *why, ...);
+G_GNUC_PRINTF(4, 5)
+void device_info_lack_feature(DeviceInfo *info, Feature feature, SkipKind kind, const char *why,
+                              ...);
 
 /* Lays out the arguments as kernel_layout places them, in a block of at least `bytes`, and fills
  * the gaps with noise. Buffers and images take no room unless `address` is given. */
 void *dispatch_pack(const Dispatch *dispatch, size_t bytes,
                     uint64_t (*address)(const Memory *, const Param *));
+
+/* Copies a file into a dump. In its name, any character that a file's name should not have becomes
+ * '-'. A file that is empty is left out. */
+void dump_add(Dump *dump, const char *name, const void *bytes, size_t size);
 
 /* Sets a MISMATCH error and returns false. */
 G_GNUC_PRINTF(2, 3) bool backend_mismatch(GError **error, const char *reason, ...);

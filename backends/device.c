@@ -25,18 +25,19 @@ bool device_supports(Device *device, const Kernel *kernel, GError **error)
 {
     const DeviceInfo *info = device->info;
     if (kernel->native && !(info->languages & LANGUAGE_BIT(kernel->native->language)))
-        return skip_set(error, SKIP_LANGUAGE, NULL,
+        return skip_set(error, SKIP_API, SKIP_LANGUAGE, NULL,
                         "language: the kernel is in %s, which the device does not take",
                         language_names[kernel->native->language]);
     g_auto(Needs) needs = kernel_needs(kernel);
     for (Dtype type = 0; type < DTYPE_COUNT; type++) {
         if (dtype_in(type, needs.types) && info->lacks_type[type])
-            return skip_set(error, SKIP_TYPE, dtypes[type].name, "%s: %s", dtypes[type].name,
-                            info->lacks_type[type]);
+            return skip_set(error, info->lacks_type[type]->kind, SKIP_TYPE, dtypes[type].name,
+                            "%s: %s", dtypes[type].name, info->lacks_type[type]->why);
     }
     for (Feature feature = 0; feature < FEATURE_COUNT; feature++) {
         if ((needs.features & FEATURE_BIT(feature)) && info->lacks_feature[feature])
-            return skip_lacks(error, feature_names[feature], "%s", info->lacks_feature[feature]);
+            return skip_lacks(error, info->lacks_feature[feature]->kind, feature_names[feature],
+                              "%s", info->lacks_feature[feature]->why);
     }
     MapNeed *map_need = device->backend->map_need;
     for (unsigned i = 0; map_need && i < needs.list->len; i++) {

@@ -19,7 +19,7 @@ bool icd_check_library(const char *library, const char *entry_point, GError **er
                       (g_path_is_absolute(library) && g_str_has_prefix(problem, library) &&
                        strstr(problem, "No such file") && g_file_test(library, G_FILE_TEST_EXISTS));
     if (is_foreign)
-        return skip_because(error, "%s is built for another architecture", library);
+        return skip_because(error, SKIP_DEVICE, "%s is built for another architecture", library);
     g_set_error_literal(error, BACKEND_ERROR, BACKEND_ERROR_BROKEN, problem);
     return false;
 }

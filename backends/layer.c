@@ -35,6 +35,12 @@ static void pass_free_binary(Context *context, Binary *binary)
     NEXT(free_binary, binary);
 }
 
+static bool pass_dump(Context *context, const CompileUnit *unit, Binary *binary, Dump *dump,
+                      GError **error)
+{
+    return NEXT(dump, unit, binary, dump, error);
+}
+
 static GBytes *pass_save(Context *context, const CompileUnit *unit, Binary *binary, bool as_ptx,
                          GError **error)
 {
@@ -123,6 +129,7 @@ void layer_push(Device *device, Layer *layer, GDestroyNotify free_layer)
     PASS(list);
     PASS(build);
     PASS(free_binary);
+    PASS(dump);
     PASS(save);
     PASS(load);
     PASS(subgroup_size);

@@ -149,7 +149,8 @@ static bool plan_grid(const DeviceInfo *info, const CompileUnit *unit, uint64_t 
         left = rows;
     }
     return left == 1 ||
-           skip_because(error, "%" G_GUINT64_FORMAT " groups: more than one launch holds", groups);
+           skip_because(error, SKIP_DEVICE,
+                        "%" G_GUINT64_FORMAT " groups: more than one launch holds", groups);
 }
 
 static Binary *binary_of(const Program *program, const CompileUnit *unit)
@@ -177,7 +178,7 @@ static bool launch(Program *program, Placement placement, uint64_t groups,
         Argument argument = is_selector ? (Argument){ .bits = placement.section } : *arguments++;
         uint32_t stride = strides ? strides[i] : 0;
         if (stride == 1 && !argument.size)
-            return skip_lacks(error, "empty buffer",
+            return skip_lacks(error, SKIP_API, "empty buffer",
                               "the shader asks how many bytes '%s' has, and "
                               "Vulkan binds at least one",
                               param->name);

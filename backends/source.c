@@ -42,16 +42,16 @@ unsigned source_build_features(const CompileUnit *unit)
     return first->features & FEATURES_OF_BUILD;
 }
 
-bool source_lacks_function(const Need *need, const char *language, GError **error)
+bool source_lacks_function(const Need *need, SkipKind kind, const char *language, GError **error)
 {
     const char *type = dtypes[need->dtype].name;
-    return skip_set(error, SKIP_OPERATION, type, "%s: %s has no such function for %s",
+    return skip_set(error, kind, SKIP_OPERATION, type, "%s: %s has no such function for %s",
                     need->op->name, language, type);
 }
 
-bool source_lacks_limit(const Need *need, const char *language, GError **error)
+bool source_lacks_limit(const Need *need, SkipKind kind, const char *language, GError **error)
 {
-    return skip_set(error, SKIP_LIMIT_NAME, NULL, "%s: %s has no name for this limit of %s",
+    return skip_set(error, kind, SKIP_LIMIT_NAME, NULL, "%s: %s has no name for this limit of %s",
                     limit_names[need->limit], language, dtypes[need->dtype].name);
 }
 
@@ -62,7 +62,7 @@ bool source_lacks_lanes(const Need *need, GError **error, const char *why, ...)
     g_autofree char *text = g_strdup_vprintf(why, arguments);
     va_end(arguments);
     g_autofree char *lanes = g_strdup_printf("%u", need->lanes);
-    return skip_set(error, SKIP_LANES, lanes, "v%s: %s", lanes, text);
+    return skip_set(error, SKIP_API, SKIP_LANES, lanes, "v%s: %s", lanes, text);
 }
 
 const char *source_pattern(const char *format, ...)

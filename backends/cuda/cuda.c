@@ -67,7 +67,8 @@ char *runtime_start(const char *chosen_compiler, int *device_count, GError **err
     if (status == CUDA_ERROR_STUB_LIBRARY)
         cuda_lacks_real_driver(error);
     else if (status == CUDA_ERROR_NO_DEVICE)
-        skip_because(error, "the driver finds no device (%s)", runtime_status_name(status));
+        skip_because(error, SKIP_DEVICE, "the driver finds no device (%s)",
+                     runtime_status_name(status));
     else if (status != CUDA_SUCCESS)
         g_set_error(error, BACKEND_ERROR, BACKEND_ERROR_CALL, "starting the driver failed: %s",
                     runtime_status_name(status));

@@ -31,7 +31,7 @@ char *hip_compiler_file(const char *chosen_compiler, GError **error G_GNUC_UNUSE
 
 void hip_explain_no_device(GError **error)
 {
-    skip_because(error, "%s", no_device);
+    skip_because(error, SKIP_DEVICE, "%s", no_device);
 }
 
 hipError_t hip_describe_platform(int index, RuntimeDevice *device)
@@ -126,7 +126,7 @@ void hip_explain_no_device(GError **error)
 {
     int refusal = access("/dev/kfd", R_OK | W_OK) == 0 ? 0 : errno;
     if (refusal == ENOENT || user_hides_devices() || !kernel_lists_gpu())
-        skip_because(error, "%s", no_device);
+        skip_because(error, SKIP_DEVICE, "%s", no_device);
     else if (refusal)
         g_set_error(error, BACKEND_ERROR, BACKEND_ERROR_CALL,
                     "the machine has an AMD GPU, but /dev/kfd cannot be opened (%s); on most "

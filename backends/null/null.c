@@ -71,13 +71,13 @@ static DeviceInfo *describe(unsigned index, const char *line)
         if (dtype_from_name(fields[i], &type))
             types |= DTYPE_BIT(type);
     }
-    device_info_set_types(info, types, NULL);
+    device_info_add_types(info, types);
     const Feature features[] = { FEATURE_STATIC_ASSERT,    FEATURE_IMAGES,
                                  FEATURE_SUBGROUPS,        FEATURE_SPECIALIZATION,
                                  FEATURE_UNOPTIMIZED,      FEATURE_FAST_MATH,
                                  FEATURE_SIGNED_REMAINDER, FEATURE_WRAPPING_SHIFTS };
     for (size_t i = 0; i < G_N_ELEMENTS(features); i++)
-        device_info_set_feature(info, features[i], NULL);
+        device_info_add_feature(info, features[i]);
 
     info->subgroup_size = SUBGROUP_SIZE;
     info->max_group_size = 256;
@@ -118,8 +118,8 @@ static void close_context(Context *context)
 
 static bool check_support(Context *context G_GNUC_UNUSED, const Kernel *kernel, GError **error)
 {
-    return !kernel->native ||
-           skip_set(error, SKIP_LANGUAGE, NULL, "language: the null device runs no native code");
+    return !kernel->native || skip_set(error, SKIP_API, SKIP_LANGUAGE, NULL,
+                                       "language: the null device runs no native code");
 }
 
 /* The unit's kernels, with the sections in place of each fused entry point. */

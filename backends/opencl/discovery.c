@@ -78,7 +78,7 @@ bool opencl_find_drivers(GPtrArray *drivers, GError **error)
             g_ptr_array_add(drivers, g_strdup(*library));
     }
     return drivers->len ||
-           skip_because(error, "no driver is installed: no .icd file in %s", vendors);
+           skip_because(error, SKIP_DEVICE, "no driver is installed: no .icd file in %s", vendors);
 }
 
 static void check_query(cl_int status, const char *function, cl_uint name)
@@ -176,26 +176,31 @@ bool opencl_has(cl_device_id device, const char *what)
 static void require_extension(DeviceInfo *info, unsigned types, cl_device_id device,
                               const char *name)
 {
-    g_autofree char *reason = g_strdup_printf("%s is not supported", name);
-    device_info_set_types(info, types, opencl_has(device, name) ? NULL : reason);
+    device_info_add_types(info, types);
+    if (!opencl_has(device, name))
+        device_info_lack_types(info, types, SKIP_DEVICE, "%s is not supported", name);
+}
+
+static void require_feature(DeviceInfo *info, Feature feature, bool is_present, const char *why_not)
+{
+    device_info_add_feature(info, feature);
+    if (!is_present)
+        device_info_lack_feature(info, feature, SKIP_DEVICE, "%s", why_not);
 }
 
 static void describe_features(DeviceInfo *info, cl_device_id device)
 {
-    device_info_set_feature(info, FEATURE_STATIC_ASSERT, NULL);
-    device_info_set_feature(info, FEATURE_UNOPTIMIZED, NULL);
-    device_info_set_feature(info, FEATURE_FAST_MATH, NULL);
-    device_info_set_feature(info, FEATURE_HEADERS,
-                            opencl_has(device, "OpenCL 1.2") ? NULL : "they need OpenCL 1.2");
-    device_info_set_feature(info, FEATURE_SIGNED_REMAINDER, NULL);
-    device_info_set_feature(info, FEATURE_WRAPPING_SHIFTS, NULL);
-    device_info_set_feature(
-        info, FEATURE_IMAGES,
-        device_number(device, CL_DEVICE_IMAGE_SUPPORT) ? NULL : "CL_DEVICE_IMAGE_SUPPORT is false");
-    device_info_set_feature(info, FEATURE_SUBGROUPS,
-                            opencl_has(device, "subgroups")
-                                ? NULL
-                                : "neither cl_khr_subgroups nor __opencl_c_subgroups is supported");
+    device_info_add_feature(info, FEATURE_STATIC_ASSERT);
+    device_info_add_feature(info, FEATURE_UNOPTIMIZED);
+    device_info_add_feature(info, FEATURE_FAST_MATH);
+    require_feature(info, FEATURE_HEADERS, opencl_has(device, "OpenCL 1.2"),
+                    "they need OpenCL 1.2");
+    device_info_add_feature(info, FEATURE_SIGNED_REMAINDER);
+    device_info_add_feature(info, FEATURE_WRAPPING_SHIFTS);
+    require_feature(info, FEATURE_IMAGES, device_number(device, CL_DEVICE_IMAGE_SUPPORT),
+                    "CL_DEVICE_IMAGE_SUPPORT is false");
+    require_feature(info, FEATURE_SUBGROUPS, opencl_has(device, "subgroups"),
+                    "neither cl_khr_subgroups nor __opencl_c_subgroups is supported");
 }
 
 static void describe_types(DeviceInfo *info, cl_device_id device)
@@ -204,7 +209,7 @@ static void describe_types(DeviceInfo *info, cl_device_id device)
     bool embedded = strcmp(profile, "EMBEDDED_PROFILE") == 0;
 
     info->contract = embedded ? "opencl-embedded" : "opencl";
-    device_info_set_types(info, TYPES_INTEGER, NULL);
+    device_info_add_types(info, TYPES_INTEGER);
     if (embedded)
         require_extension(info, TYPES_INTEGER64, device, "cles_khr_int64");
     require_extension(info, TYPES_F16, device, "cl_khr_fp16");
@@ -306,7 +311,7 @@ bool opencl_probe(const char *driver, GPtrArray *devices, GError **error)
     cl_int status = clGetPlatformIDs(G_N_ELEMENTS(platforms), platforms, &count);
     if (status == CL_PLATFORM_NOT_FOUND_KHR || (status == CL_SUCCESS && count == 0))
         return icd_check_library(library, "clGetExtensionFunctionAddress", error) &&
-               skip_because(error, "%s offers no platform", library);
+               skip_because(error, SKIP_DEVICE, "%s offers no platform", library);
     if (!opencl_check(status, "clGetPlatformIDs", error))
         return false;
 
@@ -318,7 +323,7 @@ bool opencl_probe(const char *driver, GPtrArray *devices, GError **error)
     }
     for (unsigned i = 0; i < devices->len; i++)
         ((DeviceInfo *)devices->pdata[i])->identity = identity_of(library);
-    return devices->len || skip_because(error, "%s", passed_over);
+    return devices->len || skip_because(error, SKIP_DEVICE, "%s", passed_over);
 }
 
 cl_device_id opencl_probed_device(unsigned index)

@@ -115,7 +115,7 @@ static bool has_room_for_constants(Context *context, const GArray *parameters, G
     return opencl_check(clGetDeviceInfo(context->device, CL_DEVICE_MAX_CONSTANT_ARGS, sizeof most,
                                         &most, NULL),
                         "clGetDeviceInfo", error) &&
-           (count <= most || skip_because(error,
+           (count <= most || skip_because(error, SKIP_DEVICE,
                                           "%u buffers in __constant memory: the device takes %u "
                                           "(CL_DEVICE_MAX_CONSTANT_ARGS)",
                                           count, most));

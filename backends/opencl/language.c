@@ -21,10 +21,17 @@ static bool map_operation(const Context *context, const Need *need, NeedMapping 
                           GError **error)
 {
     const BuiltinMapping *row = mapping_find(opencl_mappings, need);
+    if (!row && dtype_is_float(need->dtype) &&
+        operation_in(need->op, OPS(ATOMIC(ADD), ATOMIC(MIN), ATOMIC(MAX), ATOMIC(XCHG)))) {
+        bool has = opencl_has(context->device, "cl_ext_float_atomics");
+        return skip_lacks(error, has ? SKIP_HARNESS : SKIP_DEVICE, "float atomics",
+                          has ? "the device has cl_ext_float_atomics, which gpuconform does not use"
+                              : "cl_ext_float_atomics is not supported");
+    }
     if (!row)
-        return source_lacks_function(need, "OpenCL C", error);
+        return source_lacks_function(need, SKIP_API, "OpenCL C", error);
     if (row->needs && !opencl_has(context->device, row->needs))
-        return skip_lacks(error, need->op->name, "%s is not supported", row->needs);
+        return skip_lacks(error, SKIP_DEVICE, need->op->name, "%s is not supported", row->needs);
     *mapping = mapping_for_lanes(row, need->lanes);
     /* In OpenCL 3.0, a device may have subgroups without the extension. */
     if (g_strcmp0(row->needs, "subgroups") == 0 && opencl_has(context->device, "cl_khr_subgroups"))
@@ -58,16 +65,16 @@ bool opencl_map_need(Context *context, const Need *need, NeedMapping *mapping, G
         return map_operation(context, need, mapping, error);
     case NEED_CONVERSION:
         if (need->conversion.saturates && dtype_is_float(need->conversion.to))
-            return skip_set(error, SKIP_SATURATION, NULL,
+            return skip_set(error, SKIP_API, SKIP_SATURATION, NULL,
                             "sat: OpenCL C saturates only conversions to integers");
         mapping->pattern = conversion_pattern(&need->conversion);
         return true;
     case NEED_LIMIT:
         mapping->pattern = limits[need->dtype][need->limit];
-        return mapping->pattern || source_lacks_limit(need, "OpenCL C", error);
+        return mapping->pattern || source_lacks_limit(need, SKIP_API, "OpenCL C", error);
     case NEED_STATIC_ASSERT:
         return !dtype_is_float(need->dtype) ||
-               skip_lacks(error, "static-assert",
+               skip_lacks(error, SKIP_API, "static-assert",
                           "OpenCL C has no compile-time test of floating-point values");
     default:
         return true;

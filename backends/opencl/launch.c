@@ -48,7 +48,7 @@ static bool fits_group(Context *context, cl_kernel handle, size_t group_size, GE
                                  &limit, NULL) != CL_SUCCESS ||
         group_size <= limit)
         return true;
-    return skip_set(error, SKIP_GROUP_SIZE, NULL,
+    return skip_set(error, SKIP_DEVICE, SKIP_GROUP_SIZE, NULL,
                     "groups of %zu: the device runs this kernel in groups of up to %zu "
                     "(CL_KERNEL_WORK_GROUP_SIZE)",
                     group_size, limit);
@@ -135,7 +135,7 @@ static bool limit_view(Context *context, const Binary *binary, const Dispatch *d
         return false;
     view->most_bytes = most;
     return bytes <= most ||
-           skip_set(error, SKIP_BUFFER_SIZE, NULL,
+           skip_set(error, SKIP_DEVICE, SKIP_BUFFER_SIZE, NULL,
                     "a buffer of %zu bytes in __constant memory: the device's limit is %zu "
                     "(CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE)",
                     bytes, view->most_bytes);
@@ -186,7 +186,8 @@ unsigned opencl_subgroup_size(Context *context, Binary *binary, const Kernel *ke
         query = clGetExtensionFunctionAddressForPlatform(platform, "clGetKernelSubGroupInfoKHR");
     }
     if (!query)
-        return skip_lacks(error, "subgroups", "the loader has no clGetKernelSubGroupInfo");
+        return skip_lacks(error, SKIP_HARNESS, "subgroups",
+                          "the loader has no clGetKernelSubGroupInfo");
     size_t local[3], size = 0;
     for (int axis = 0; axis < 3; axis++)
         local[axis] = kernel_group(kernel, axis);

@@ -54,7 +54,7 @@ static bool check_build(Context *context, const CompileUnit *unit, cl_program pr
         g_regex_match_simple(
             "uses too much shared data|local memory (\\(\\d+\\) exceeds limit|limit exceeded)", log,
             G_REGEX_RAW, 0))
-        return skip_lacks(error, "work-group memory",
+        return skip_lacks(error, SKIP_DEVICE, "work-group memory",
                           "the kernel needs more than the device's %zu bytes "
                           "(CL_DEVICE_LOCAL_MEM_SIZE)\n%s",
                           context->info->max_shared_bytes, log);
@@ -143,7 +143,8 @@ GBytes *opencl_save(Context *context G_GNUC_UNUSED, const CompileUnit *unit G_GN
     if (!opencl_check(status, "clGetProgramInfo", error))
         return NULL;
     if (!size) {
-        skip_lacks(error, "binaries", "the driver has none for this program, as OpenCL allows");
+        skip_lacks(error, SKIP_DEVICE, "binaries",
+                   "the driver has none for this program, as OpenCL allows");
         return NULL;
     }
     g_autofree unsigned char *bytes = g_malloc0(size);

@@ -22,7 +22,7 @@ static void name_exceeded_limit(GError **error)
 
 bool rtc_lacks_shared_memory(GError **error, uint64_t used, uint64_t limit)
 {
-    return skip_set(error, SKIP_ROOM, "work-group memory",
+    return skip_set(error, SKIP_DEVICE, SKIP_ROOM, "work-group memory",
                     "%" G_GUINT64_FORMAT
                     " bytes of work-group memory: the device has %" G_GUINT64_FORMAT,
                     used, limit);

@@ -87,22 +87,22 @@ static bool is_offered(const Context *context, const Conversion *conversion, GEr
     const char *language = rtc_language_name(context);
     const char *from = dtypes[conversion->from].name, *to = dtypes[conversion->to].name;
     if (conversion->in_storage)
-        return skip_lacks(error, "storage", "%s converts f16 only as a type", language);
+        return skip_lacks(error, SKIP_API, "storage", "%s converts f16 only as a type", language);
     unsigned both = DTYPE_BIT(conversion->from) | DTYPE_BIT(conversion->to);
     if (!(both & ~TYPES_FP8) || (both == TYPES_HALVES && context->vendor == VENDOR_AMD))
-        return skip_set(error, SKIP_CONVERSION, NULL, "conversion: %s has none from %s to %s",
-                        language, from, to);
+        return skip_set(error, SKIP_API, SKIP_CONVERSION, NULL,
+                        "conversion: %s has none from %s to %s", language, from, to);
     if (lists(recent, context, conversion) && !compiler_is_at_least(context->compiler, 12, 2))
-        return skip_set(error, SKIP_CONVERSION, NULL, "conversion: from %s to %s needs CUDA 12.2",
-                        from, to);
+        return skip_set(error, SKIP_DEVICE, SKIP_CONVERSION, NULL,
+                        "conversion: from %s to %s needs CUDA 12.2", from, to);
     if (conversion->saturates && !lists(clamped, context, conversion))
-        return skip_set(error, SKIP_SATURATION, NULL,
+        return skip_set(error, SKIP_API, SKIP_SATURATION, NULL,
                         "sat: %s promises no saturation from %s to %s", language, from, to);
     if (must_avoid_saturation(conversion) && !dtype_is_float(conversion->from))
-        return skip_set(error, SKIP_CONVERSION, NULL,
+        return skip_set(error, SKIP_API, SKIP_CONVERSION, NULL,
                         "conversion: %s always saturates from %s to %s", language, from, to);
     return rounds_as_cast(conversion) || lists(rounded, context, conversion) ||
-           skip_set(error, SKIP_ROUNDING, NULL,
+           skip_set(error, SKIP_API, SKIP_ROUNDING, NULL,
                     "rounding mode: %s has no _%s conversion from %s to %s", language,
                     modes[conversion->rounding], from, to);
 }

@@ -94,7 +94,8 @@ DeviceInfo *rtc_describe(unsigned index, const Context *context, CompilerSurvey 
     info->wavefronts = nvidia ? 0 : amd_wavefronts(device->architecture);
     rtc_describe_types(info, context, survey.optional_types);
     if (device->lacks_images || survey.lacks_images)
-        device_info_set_feature(info, FEATURE_IMAGES, "this GPU has no texture units");
+        device_info_lack_feature(info, FEATURE_IMAGES, SKIP_DEVICE,
+                                 "this GPU has no texture units");
     describe_limits(info, context);
     return info;
 }

@@ -33,34 +33,37 @@ static const char *nvidia_header(Dtype type)
 
 void rtc_describe_types(DeviceInfo *info, const Context *context, unsigned optional_types)
 {
-    device_info_set_types(info, TYPES_INTEGER | TYPES_F16 | TYPES_F64, NULL);
+    device_info_add_types(info, TYPES_INTEGER | TYPES_F16 | TYPES_F64);
     const Feature features[] = { FEATURE_STATIC_ASSERT, FEATURE_IMAGES,           FEATURE_SUBGROUPS,
                                  FEATURE_UNOPTIMIZED,   FEATURE_SIGNED_REMAINDER, FEATURE_FAST_MATH,
                                  FEATURE_HEADERS };
     for (size_t i = 0; i < G_N_ELEMENTS(features); i++)
-        device_info_set_feature(info, features[i], NULL);
-    device_info_set_feature(info, FEATURE_WRAPPING_SHIFTS,
-                            "C++ leaves a shift by the width or more undefined");
+        device_info_add_feature(info, features[i]);
+    device_info_lack_feature(info, FEATURE_WRAPPING_SHIFTS, SKIP_API,
+                             "C++ leaves a shift by the width or more undefined");
     if (context->vendor == VENDOR_AMD) {
-        device_info_set_types(info, TYPES_BF16, "this hiprtc has no built-in type for it");
-        device_info_set_types(info, TYPES_FP8,
-                              "hiprtc has no built-in type for it, and gpuconform does not use "
-                              "<hip/hip_fp8.h>");
-        device_info_set_types(info, optional_types, NULL);
+        device_info_lack_types(info, TYPES_BF16, SKIP_HARNESS,
+                               "this hiprtc has no built-in type for it, and gpuconform does not "
+                               "use <hip/hip_bf16.h>");
+        device_info_lack_types(info, TYPES_FP8, SKIP_HARNESS,
+                               "hiprtc has no built-in type for it, and gpuconform does not use "
+                               "<hip/hip_fp8.h>");
+        device_info_add_types(info, optional_types);
         /* Clang flushes for the GPUs before gfx9, whose names have three digits too. */
         const char *name = context->device.architecture;
         info->traits[DTYPE_F32].keeps_subnormals = strcspn(name, ":") > 6 || name[3] == '9';
         return;
     }
     for (Dtype type = 0; type < DTYPE_COUNT; type++) {
-        g_autofree char *reason = NULL;
         if (!nvidia_header(type))
             continue;
         if (dtype_in(type, TYPES_FP8) && !compiler_is_at_least(context->compiler, 11, 8))
-            reason = g_strdup("it needs CUDA 11.8");
+            device_info_lack_types(info, DTYPE_BIT(type), SKIP_DEVICE, "it needs CUDA 11.8");
         else if (context->device.capability < nvidia_capabilities[type])
-            reason = g_strdup_printf("it needs sm_%d", nvidia_capabilities[type]);
-        device_info_set_types(info, DTYPE_BIT(type), reason);
+            device_info_lack_types(info, DTYPE_BIT(type), SKIP_DEVICE, "it needs sm_%d",
+                                   nvidia_capabilities[type]);
+        else
+            device_info_add_types(info, DTYPE_BIT(type));
     }
 }
 
@@ -81,10 +84,11 @@ static bool map_operation(const Context *context, const Need *need, NeedMapping 
     bool is_too_new = dtype_in(need->dtype, TYPES_HALVES) && operation_id(need->op) == OP_TANH &&
                       !compiler_is_at_least(context->compiler, 12, 8);
     if (!row || is_too_new)
-        return source_lacks_function(need, rtc_language_name(context), error);
+        return source_lacks_function(need, row ? SKIP_DEVICE : SKIP_API, rtc_language_name(context),
+                                     error);
     if (nvidia && compiler_capability(context) < 60 && need->dtype == DTYPE_F64 &&
         operation_in(need->op, OPS(ATOMIC(ADD))))
-        return skip_lacks(error, need->op->name, "it needs sm_60 for f64");
+        return skip_lacks(error, SKIP_DEVICE, need->op->name, "it needs sm_60 for f64");
     *mapping = mapping_for_lanes(row, need->lanes);
     mapping->is_lane_by_lane = !row->vector_pattern;
     if (need->op->kind == OPERATION_SUBGROUP_COLLECTIVE)
@@ -99,14 +103,15 @@ static bool map_limit(const Context *context, const Need *need, NeedMapping *map
                                                         "epsilon" };
     if (context->vendor == VENDOR_AMD) {
         mapping->pattern = amd_limits[need->dtype][need->limit];
-        return mapping->pattern || source_lacks_limit(need, rtc_language_name(context), error);
+        return mapping->pattern ||
+               source_lacks_limit(need, SKIP_API, rtc_language_name(context), error);
     }
     mapping->extension = "cuda/std/limits";
     if (!compiler_require_header(context->compiler, mapping->extension, error))
         return false;
     /* Before CUDA 13, numeric_limits may answer 0 for NVIDIA's own types. */
     if (nvidia_header(need->dtype) && !compiler_is_at_least(context->compiler, 13, 0))
-        return source_lacks_limit(need, rtc_language_name(context), error);
+        return source_lacks_limit(need, SKIP_DEVICE, rtc_language_name(context), error);
     mapping->pattern =
         source_pattern("cuda::std::numeric_limits<%s>::%s()",
                        need->dtype == DTYPE_BOOL ? "bool" : "$T", functions[need->limit]);
@@ -128,8 +133,8 @@ bool rtc_map_need(Context *context, const Need *need, NeedMapping *mapping, GErr
         return map_limit(context, need, mapping, error);
     case NEED_STATIC_ASSERT:
         return context->vendor == VENDOR_AMD || !nvidia_header(need->dtype) ||
-               skip_lacks(error, "static-assert", "CUDA C++ cannot compare %s at compile time",
-                          type);
+               skip_lacks(error, SKIP_API, "static-assert",
+                          "CUDA C++ cannot compare %s at compile time", type);
     default:
         return true;
     }
@@ -149,12 +154,13 @@ bool rtc_check_support(Context *context, const Kernel *kernel, GError **error)
         if (!param_is_image(param) || param->kind == PARAM_SAMPLED_IMAGE)
             continue;
         if (!context->has_surfaces)
-            return skip_lacks(error, "images", "surface objects need ROCm 6 or later");
+            return skip_lacks(error, SKIP_DEVICE, "images", "surface objects need ROCm 6 or later");
         if (param->texels == TEXELS_UNORM8)
-            return skip_lacks(error, "unorm8", "%s's surfaces do not convert texels",
+            return skip_lacks(error, SKIP_API, "unorm8", "%s's surfaces do not convert texels",
                               rtc_language_name(context));
         if (param->texels == TEXELS_F16 && context->vendor == VENDOR_AMD)
-            return skip_lacks(error, "images", "HIP has no surface functions for f16 texels");
+            return skip_lacks(error, SKIP_API, "images",
+                              "HIP has no surface functions for f16 texels");
     }
     return true;
 }

@@ -19,7 +19,7 @@ void *library_open(const char *file, int flags, GError **error)
         return library;
     const char *message = dlerror();
     if (is_absent(file, message))
-        skip_because(error, "%s was not found", file);
+        skip_because(error, SKIP_DEVICE, "%s was not found", file);
     else
         g_set_error(error, BACKEND_ERROR, BACKEND_ERROR_CALL,
                     "%s is installed but does not load: %s", file, message);

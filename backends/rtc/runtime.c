@@ -77,7 +77,7 @@ static bool probe(const char *driver, GPtrArray *devices, GError **error)
     if (!compiler_file)
         return false;
     if (count == 0)
-        return skip_because(error, "the driver finds no device");
+        return skip_because(error, SKIP_DEVICE, "the driver finds no device");
     compiler = compiler_load(runtime_vendor, compiler_file, error);
     for (int i = 0; compiler && i < count; i++) {
         Context context;
@@ -112,8 +112,8 @@ static bool check_support(Context *context, const Kernel *kernel, GError **error
 {
     if (runtime_vendor == VENDOR_AMD && context->device.wavefront != 64 && kernel->native &&
         !is_users_native(kernel) && g_strv_contains(kernel->native->options, "-mwavefrontsize64"))
-        return skip_lacks(error, "wavefront size", "HIP's runtime supports only %d lanes here",
-                          context->device.wavefront);
+        return skip_lacks(error, SKIP_DEVICE, "wavefront size",
+                          "HIP's runtime supports only %d lanes here", context->device.wavefront);
     return rtc_check_support(context, kernel, error);
 }
 
@@ -137,7 +137,7 @@ static bool fits_device(const Context *context, const Kernel *kernel, void *func
     if (shared > (size_t)context->device.max_shared_bytes)
         return rtc_lacks_shared_memory(error, shared, (uint64_t)context->device.max_shared_bytes);
     return kernel->group_size <= (unsigned)limits.max_group_size ||
-           skip_set(error, SKIP_GROUP_SIZE, NULL,
+           skip_set(error, SKIP_DEVICE, SKIP_GROUP_SIZE, NULL,
                     "groups of %u: the limit for this kernel's registers and launch bounds "
                     "is %d",
                     kernel->group_size, limits.max_group_size);
@@ -180,7 +180,7 @@ static GBytes *save(Context *context, const CompileUnit *unit G_GNUC_UNUSED, Bin
 {
     /* A driver runs a newer compiler's cubins, but not its PTX. */
     if (as_ptx && context->device.driver_version < 1000 * compiler->major + 10 * compiler->minor) {
-        skip_lacks(error, "PTX", "the driver is older than %s", compiler->name);
+        skip_lacks(error, SKIP_DEVICE, "PTX", "the driver is older than %s", compiler->name);
         return NULL;
     }
     GBytes *code = as_ptx ? binary->ptx : binary->code;

@@ -74,7 +74,7 @@ static void *open_first(const GPtrArray *folders, const char *const *names, Open
             return library;
         }
     }
-    skip_because(error, "%s was not found", names[0]);
+    skip_because(error, SKIP_DEVICE, "%s was not found", names[0]);
     return NULL;
 }
 
@@ -169,5 +169,6 @@ char *cuda_find_headers(const char *library_folder)
 
 void cuda_lacks_real_driver(GError **error)
 {
-    skip_because(error, "libcuda.so.1 is a toolkit's stub for linking, and not NVIDIA's driver");
+    skip_because(error, SKIP_DEVICE,
+                 "libcuda.so.1 is a toolkit's stub for linking, and not NVIDIA's driver");
 }

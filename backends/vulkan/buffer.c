@@ -39,7 +39,7 @@ bool vulkan_allocate_for(Context *context, Memory *memory, VkMemoryRequirements 
     uint64_t heap =
         offered.memoryHeaps[offered.memoryTypes[allocation.memoryTypeIndex].heapIndex].size;
     if (needs.size > heap)
-        return skip_set(error, SKIP_BUFFER_SIZE, NULL,
+        return skip_set(error, SKIP_DEVICE, SKIP_BUFFER_SIZE, NULL,
                         "a buffer of %" G_GUINT64_FORMAT
                         " bytes: the device's heap has %" G_GUINT64_FORMAT " (VkMemoryHeap::size)",
                         needs.size, heap);

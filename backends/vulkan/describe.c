@@ -124,11 +124,11 @@ static void describe_types(DeviceInfo *info, const DeviceQuery *query)
         NEED(TYPES_F64, features.features, shaderFloat64),
     };
 #undef NEED
-    device_info_set_types(info, TYPES_INTEGER | TYPES_F16 | TYPES_F64, NULL);
+    device_info_add_types(info, TYPES_INTEGER | TYPES_F16 | TYPES_F64);
     for (size_t i = 0; i < G_N_ELEMENTS(needs); i++) {
-        g_autofree char *reason = g_strdup_printf("%s is not supported", needs[i].feature);
         if (!needs[i].present)
-            device_info_set_types(info, needs[i].types, reason);
+            device_info_lack_types(info, needs[i].types, SKIP_DEVICE, "%s is not supported",
+                                   needs[i].feature);
     }
 
     static const struct {
@@ -139,12 +139,11 @@ static void describe_types(DeviceInfo *info, const DeviceQuery *query)
         { DTYPE_BIT(DTYPE_F8E4M3FN) | DTYPE_BIT(DTYPE_F8E5M2), "VK_EXT_shader_float8" },
     };
     for (size_t i = 0; i < G_N_ELEMENTS(newer); i++) {
-        g_autofree char *reason =
-            g_strdup_printf(g_hash_table_contains(query->offered, newer[i].extension)
-                                ? "the device has %s, which gpuconform does not use"
-                                : "%s is not supported",
-                            newer[i].extension);
-        device_info_set_types(info, newer[i].types, reason);
+        bool has = g_hash_table_contains(query->offered, newer[i].extension);
+        device_info_lack_types(info, newer[i].types, has ? SKIP_HARNESS : SKIP_DEVICE,
+                               has ? "the device has %s, which gpuconform does not use"
+                                   : "%s is not supported",
+                               newer[i].extension);
     }
 }
 
@@ -166,19 +165,23 @@ bool vulkan_has(const Physical *physical, const char *feature)
 static void describe_features(DeviceInfo *info, const DeviceQuery *query)
 {
     bool has_subgroups = query->physical->subgroup_operations & VK_SUBGROUP_FEATURE_ARITHMETIC_BIT;
-    const char *const missing[FEATURE_COUNT] = {
-        [FEATURE_STATIC_ASSERT] = "it would test the GLSL compiler and never reach the driver",
-        [FEATURE_HEADERS] = "it would test the GLSL compiler and never reach the driver",
-        [FEATURE_SUBGROUPS] =
-            has_subgroups ? NULL : "VK_SUBGROUP_FEATURE_ARITHMETIC_BIT is not supported",
-        [FEATURE_SIGNED_REMAINDER] =
-            g_hash_table_contains(query->offered, "VK_KHR_maintenance8")
-                ? "the device has VK_KHR_maintenance8, which gpuconform does not use"
-                : "VK_KHR_maintenance8 is not supported",
-        [FEATURE_WRAPPING_SHIFTS] = "SPIR-V leaves a shift by the width or more undefined",
-    };
+    const char *not_compiled = "it would test the GLSL compiler and never reach the driver";
     for (Feature feature = 0; feature < FEATURE_COUNT; feature++)
-        device_info_set_feature(info, feature, missing[feature]);
+        device_info_add_feature(info, feature);
+    device_info_lack_feature(info, FEATURE_STATIC_ASSERT, SKIP_API, "%s", not_compiled);
+    device_info_lack_feature(info, FEATURE_HEADERS, SKIP_API, "%s", not_compiled);
+    device_info_lack_feature(info, FEATURE_WRAPPING_SHIFTS, SKIP_API,
+                             "SPIR-V leaves a shift by the width or more undefined");
+    if (!has_subgroups)
+        device_info_lack_feature(info, FEATURE_SUBGROUPS, SKIP_DEVICE,
+                                 "VK_SUBGROUP_FEATURE_ARITHMETIC_BIT is not supported");
+    if (g_hash_table_contains(query->offered, "VK_KHR_maintenance8"))
+        device_info_lack_feature(
+            info, FEATURE_SIGNED_REMAINDER, SKIP_HARNESS,
+            "the device has VK_KHR_maintenance8, which gpuconform does not use");
+    else
+        device_info_lack_feature(info, FEATURE_SIGNED_REMAINDER, SKIP_DEVICE,
+                                 "VK_KHR_maintenance8 is not supported");
 }
 
 /* A mode counts for a width only if every width that must share it has it too. */

@@ -48,7 +48,7 @@ bool vulkan_find_drivers(GPtrArray *drivers, GError **error)
         add_from_bases(drivers, g_get_system_data_dirs());
     }
     return drivers->len ||
-           skip_because(error, "no driver is installed: no manifest in vulkan/icd.d");
+           skip_because(error, SKIP_DEVICE, "no driver is installed: no manifest in vulkan/icd.d");
 }
 
 static bool find_instance_extension(const char *name, bool *found, GError **error)
@@ -85,7 +85,7 @@ static char *library_of(const char *manifest, GError **error)
         g_set_error(error, BACKEND_ERROR, BACKEND_ERROR_BROKEN,
                     "it is not the JSON manifest of a driver: %s", problem.text);
     } else if (bits && strtoul(bits, NULL, 10) != 8 * sizeof(void *)) {
-        skip_because(error, "it is for %s-bit programs", bits);
+        skip_because(error, SKIP_DEVICE, "it is for %s-bit programs", bits);
     } else {
         g_autofree char *folder = g_path_get_dirname(manifest);
         bool is_relative = strchr(path, '/') && !g_path_is_absolute(path);
@@ -143,7 +143,7 @@ static bool create_instance(const char *library, GError **error)
     }
     if (result == VK_ERROR_INCOMPATIBLE_DRIVER)
         return icd_check_library(library, "vk_icdGetInstanceProcAddr", error) &&
-               skip_because(error, "the loader cannot use it: %s",
+               skip_because(error, SKIP_DEVICE, "the loader cannot use it: %s",
                             loader_error ? loader_error : "VK_ERROR_INCOMPATIBLE_DRIVER");
     return vulkan_check(result, "vkCreateInstance", error);
 }
@@ -199,7 +199,7 @@ bool vulkan_probe(const char *driver, GPtrArray *devices, GError **error)
             g_ptr_array_add(probed_devices, g_steal_pointer(&physical));
         }
     }
-    return devices->len || skip_because(error, "%s", passed_over);
+    return devices->len || skip_because(error, SKIP_DEVICE, "%s", passed_over);
 }
 
 const Physical *vulkan_probed_device(unsigned index)

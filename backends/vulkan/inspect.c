@@ -56,7 +56,7 @@ static bool plan_launch(const Context *context, const Kernel *kernel, const Modu
     const Native *native = kernel->native;
     uint32_t size[3];
     if (!read_local_size(module, size))
-        return skip_lacks(error, "local size",
+        return skip_lacks(error, SKIP_HARNESS, "local size",
                           "LocalSizeId needs maintenance4, which gpuconform "
                           "does not use");
     bool is_given =
@@ -72,7 +72,7 @@ static bool plan_launch(const Context *context, const Kernel *kernel, const Modu
     }
     uint32_t most = context->physical->properties.limits.maxComputeWorkGroupInvocations;
     if ((double)size[0] * size[1] * size[2] > most)
-        return skip_because(error,
+        return skip_because(error, SKIP_DEVICE,
                             "groups of %u x %u x %u: the device's limit is %u threads "
                             "(maxComputeWorkGroupInvocations)",
                             size[0], size[1], size[2], most);

@@ -9,49 +9,53 @@ static bool map_operation(const Context *context, const Need *need, NeedMapping 
     const BuiltinMapping *row = mapping_find(vulkan_mappings, need);
     const char *name = need->op->name, *type = dtypes[need->dtype].name;
     if (!row && need->op->kind == OPERATION_SUBGROUP_COLLECTIVE)
-        return skip_lacks(error, name,
+        return skip_lacks(error, SKIP_HARNESS, name,
                           "%s needs shaderSubgroupExtendedTypes, which gpuconform does not use",
                           type);
     if (!row)
-        return skip_set(error, SKIP_OPERATION, type,
+        return skip_set(error, SKIP_API, SKIP_OPERATION, type,
                         "%s: SPIR-V for Vulkan has no such instruction for %s", name, type);
     if (row->needs && !vulkan_has(context->physical, row->needs))
-        return skip_lacks(error, name, "%s is not supported", row->needs);
+        return skip_lacks(error, SKIP_DEVICE, name, "%s is not supported", row->needs);
     *mapping = mapping_for_lanes(row, need->lanes);
     return true;
 }
 
-/* Why a conversion cannot have its rounding mode, or NULL if it can. */
-static const char *lacks_rounding(const DeviceInfo *info, const Conversion *conversion)
+/* Why a conversion cannot have its rounding mode, with no reason if it can. */
+static Lack lacks_rounding(const DeviceInfo *info, const Conversion *conversion)
 {
     Dtype to = conversion->to;
     if (conversion->rounding == ROUND_EITHER)
-        return NULL;
+        return (Lack){ 0 };
     if (conversion->in_storage)
-        return "PackHalf2x16 takes none";
+        return (Lack){ SKIP_API, "PackHalf2x16 takes none" };
     if (!dtype_is_float(to))
         return conversion->rounding == ROUND_TOWARD_ZERO && dtype_is_float(conversion->from)
-                   ? NULL
-                   : "Vulkan's conversions to integers truncate";
+                   ? (Lack){ 0 }
+                   : (Lack){ SKIP_API, "Vulkan's conversions to integers truncate" };
+    if (conversion->rounding == ROUND_TOWARD_ZERO)
+        return (Lack){ SKIP_HARNESS, "gpuconform does not use RoundingModeRTZ" };
     if (conversion->rounding != ROUND_NEAREST_EVEN)
-        return "GLSL cannot name one for a conversion, and shaders declare only RoundingModeRTE";
+        return (Lack){ SKIP_API, "Vulkan rounds only to nearest even or toward zero" };
     if (info->traits[to].rounding != ROUND_NEAREST_EVEN)
-        return source_pattern("RoundingModeRTE cannot be declared for %s", dtypes[to].name);
-    return NULL;
+        return (Lack){ SKIP_DEVICE, source_pattern("RoundingModeRTE cannot be declared for %s",
+                                                   dtypes[to].name) };
+    return (Lack){ 0 };
 }
 
 static bool map_conversion(const Context *context, const Conversion *conversion,
                            NeedMapping *mapping, GError **error)
 {
     if (conversion->saturates)
-        return skip_set(error, SKIP_SATURATION, NULL,
+        return skip_set(error, dtype_in(conversion->to, TYPES_FP8) ? SKIP_HARNESS : SKIP_API,
+                        SKIP_SATURATION, NULL,
                         "sat: SPIR-V for Vulkan has no saturating conversion to %s",
                         dtypes[conversion->to].name);
     if (conversion->in_storage && conversion->from == DTYPE_F64)
-        return skip_lacks(error, "storage", "PackHalf2x16 takes only f32");
-    const char *why = lacks_rounding(context->info, conversion);
-    if (why)
-        return skip_set(error, SKIP_ROUNDING, NULL, "rounding mode: %s", why);
+        return skip_lacks(error, SKIP_API, "storage", "PackHalf2x16 takes only f32");
+    Lack lack = lacks_rounding(context->info, conversion);
+    if (lack.why)
+        return skip_set(error, lack.kind, SKIP_ROUNDING, NULL, "rounding mode: %s", lack.why);
     if (conversion->in_storage)
         mapping->pattern = conversion->from == DTYPE_F16 ? "unpackHalf2x16(uint($a)).x"
                                                          : "$T(packHalf2x16(vec2($a, 0.0)))";
@@ -72,7 +76,7 @@ bool vulkan_map_need(Context *context, const Need *need, NeedMapping *mapping, G
     case NEED_CONVERSION:
         return map_conversion(context, &need->conversion, mapping, error);
     case NEED_LIMIT:
-        return skip_set(error, SKIP_LIMIT_NAME, NULL,
+        return skip_set(error, SKIP_API, SKIP_LIMIT_NAME, NULL,
                         "%s: GLSL has no names for the limits of types", limit_names[need->limit]);
     default:
         return true;
@@ -119,7 +123,7 @@ bool vulkan_check_support(Context *context, const Kernel *kernel, GError **error
         unsigned bytes = dtype_bytes(type);
         if (dtype_in(type, by_value) && bytes <= 2 && !by_bytes[uniform][bytes - 1].present) {
             g_autofree char *subject = g_strconcat(dtypes[type].name, " argument", NULL);
-            return skip_lacks(error, subject, "%s is not supported",
+            return skip_lacks(error, SKIP_DEVICE, subject, "%s is not supported",
                               by_bytes[uniform][bytes - 1].feature);
         }
     }

@@ -56,11 +56,11 @@ static bool has_capability(const Physical *physical, uint32_t capability, GError
         return true;
     for (size_t i = 0; i < G_N_ELEMENTS(needs); i++) {
         if (needs[i].capability == capability)
-            return needs[i].present ||
-                   skip_lacks(error, "capability", "%s is not supported", needs[i].feature);
+            return needs[i].present || skip_lacks(error, SKIP_DEVICE, "capability",
+                                                  "%s is not supported", needs[i].feature);
     }
-    return skip_lacks(error, "capability", "gpuconform does not enable SPIR-V's number %u",
-                      capability);
+    return skip_lacks(error, SKIP_HARNESS, "capability",
+                      "gpuconform does not enable SPIR-V's number %u", capability);
 }
 
 static bool has_float_control(const Physical *physical, uint32_t mode, uint32_t width,
@@ -85,7 +85,8 @@ static bool has_float_control(const Physical *physical, uint32_t mode, uint32_t 
 #undef BY_WIDTH
     uint32_t index = mode - FIRST_FLOAT_MODE;
     return index >= FLOAT_CONTROLS || modes[index].widths[MIN(width / 32, 2)] ||
-           skip_lacks(error, "capability", "%s%u is not supported", modes[index].name, width);
+           skip_lacks(error, SKIP_DEVICE, "capability", "%s%u is not supported", modes[index].name,
+                      width);
 }
 
 bool vulkan_check_capabilities(const Physical *physical, const Module *module, GError **error)
@@ -173,7 +174,7 @@ bool vulkan_check_buffer_count(const Context *context, const Kernel *kernel, GEr
     };
     for (size_t i = 0; i < G_N_ELEMENTS(counts); i++) {
         if (buffers > counts[i].most)
-            return skip_set(error, SKIP_BUFFER_COUNT, NULL,
+            return skip_set(error, SKIP_DEVICE, SKIP_BUFFER_COUNT, NULL,
                             "%u buffers: the device binds at most %u (%s)", buffers, counts[i].most,
                             counts[i].name);
     }

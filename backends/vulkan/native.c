@@ -82,7 +82,7 @@ static GBytes *compile_glsl(const char *source, GError **error)
         return spirv;
     const glslang_resource_t *most = glslang_default_resource();
     g_clear_error(error);
-    skip_lacks(error, "local size",
+    skip_lacks(error, SKIP_HARNESS, "local size",
                "glslang takes at most %d x %d x %d (gl_MaxComputeWorkGroupSize)",
                most->max_compute_work_group_size_x, most->max_compute_work_group_size_y,
                most->max_compute_work_group_size_z);
@@ -109,7 +109,7 @@ static GBytes *take_spirv(const Physical *physical, const Native *native, GError
     if (words[0] != 0x07230203)
         backend_build_failed(error, complaint, "its words are not in the host's byte order");
     else if (needed > VK_API_VERSION_MINOR(physical->api_version))
-        skip_because(error, "SPIR-V 1.%u: it needs Vulkan 1.%u", minor, needed);
+        skip_because(error, SKIP_DEVICE, "SPIR-V 1.%u: it needs Vulkan 1.%u", minor, needed);
     else
         return g_steal_pointer(&spirv);
     return NULL;

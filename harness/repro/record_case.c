@@ -55,7 +55,7 @@ static void narrow(void *context, CaseRun *run, ShrinkAxis *axes, unsigned rank)
     if ((has_focus && is_in_focus(recording)) || run->result.error)
         call_log_stop(recording->log);
     if (!call_log_is_running(recording->log)) {
-        run_skip(run, "nothing went wrong in the part that was asked for");
+        run_skip(run, SKIP_REQUESTED, "nothing went wrong in the part that was asked for");
         return;
     }
     recording->parts++;
@@ -239,7 +239,7 @@ static json_t *run_watched(WorkerState *worker, Recording *recording, GError **e
         index++;
     const Case *test = case_at(worker, index);
     if (!test) {
-        skip_because(error, "there is no longer such a case");
+        skip_because(error, SKIP_HARNESS, "there is no longer such a case");
         return NULL;
     }
     const json_t *batch = json_object_get(request, "batch");

@@ -32,7 +32,7 @@ static Binary *faulty_build(Context *context, const CompileUnit *unit, GError **
     FaultLayer *layer = (FaultLayer *)context;
     RealDevice *real = &layer->real;
     if (!g_hash_table_size(layer->fitted)) {
-        skip_set(error, SKIP_FAULT_DOES_NOT_FIT, NULL,
+        skip_set(error, SKIP_HARNESS, SKIP_FAULT_DOES_NOT_FIT, NULL,
                  "the planted fault fits none of its kernels");
         return NULL;
     }

@@ -181,8 +181,8 @@ static void run_only(CaseRun *run, const Conversion *conversion)
     if (conversion_exact(conversion, run->only_operands[0], &result))
         run_operands(run, conversion, operand);
     else
-        run_lacks(run, "undefined behaviour", "%s cannot hold the operand, so it is not run",
-                  dtypes[conversion->to].name);
+        run_lacks(run, SKIP_API, "undefined behaviour",
+                  "%s cannot hold the operand, so it is not run", dtypes[conversion->to].name);
 }
 
 static void run_case(const void *spec, CaseRun *run)

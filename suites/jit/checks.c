@@ -130,7 +130,7 @@ static bool expect_refusal(const JitCase *test, OwnProgram *own, const char *wha
         return false;
     g_autofree char *build = g_strconcat("the build of ", what, NULL);
     if (!refused && (test->unpromised & FRONTEND_BIT(run->device->info->frontend)))
-        run_lacks(run, "not promised", "%s was accepted, which the API allows", build);
+        run_lacks(run, SKIP_API, "not promised", "%s was accepted, which the API allows", build);
     else
         expect_that(run, refused, build, "accepted", "refused", NULL);
     return refused;
@@ -184,7 +184,7 @@ static bool builds_when_clean(const JitCase *test, CaseRun *run)
     clean.preface = NULL;
     g_auto(OwnProgram) own = run_build(run, jit_native(&clean, info, "affine", NULL));
     if (compiler_refused(&own) && (test->unpromised & FRONTEND_BIT(info->frontend)))
-        run_lacks(run, "not promised", "with %s, even a clean kernel is refused: %s",
+        run_lacks(run, SKIP_API, "not promised", "with %s, even a clean kernel is refused: %s",
                   test->options[info->frontend], own.refusal->message);
     return own_program_require(&own);
 }

@@ -111,7 +111,7 @@ static void run_case(const void *spec, CaseRun *run)
     if (applies_to(test, run->device->info))
         test->run(test, run);
     else
-        run_lacks(run, test->lacking, "%s", test->why);
+        run_lacks(run, SKIP_API, test->lacking, "%s", test->why);
 }
 
 const Suite suite_jit = { "jit", list_cases, add_kernels, run_case, .tests_compiler = true };

@@ -78,24 +78,24 @@ bool run_next_shape(CaseRun *run, const char **list, Shape *shape)
     return true;
 }
 
-void run_skip(CaseRun *run, const char *reason, ...)
+void run_skip(CaseRun *run, SkipKind kind, const char *reason, ...)
 {
     va_list arguments;
     va_start(arguments, reason);
     g_autofree char *text = g_strdup_vprintf(reason, arguments);
     va_end(arguments);
     if (!run->result.error)
-        skip_because(&run->result.error, "%s", text);
+        skip_because(&run->result.error, kind, "%s", text);
 }
 
-void run_lacks(CaseRun *run, const char *subject, const char *why, ...)
+void run_lacks(CaseRun *run, SkipKind kind, const char *subject, const char *why, ...)
 {
     va_list arguments;
     va_start(arguments, why);
     g_autofree char *text = g_strdup_vprintf(why, arguments);
     va_end(arguments);
     if (!run->result.error)
-        skip_lacks(&run->result.error, subject, "%s", text);
+        skip_lacks(&run->result.error, kind, subject, "%s", text);
 }
 
 bool run_sweep_goes_on(CaseRun *run, uint64_t next)

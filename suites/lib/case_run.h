@@ -60,9 +60,10 @@ Shape run_narrow_shape(CaseRun *run, Shape shape);
 bool run_next_shape(CaseRun *run, const char **list, Shape *shape);
 
 /* Ends the case as a skip. */
-G_GNUC_PRINTF(2, 3) void run_skip(CaseRun *run, const char *reason, ...);
+G_GNUC_PRINTF(3, 4) void run_skip(CaseRun *run, SkipKind kind, const char *reason, ...);
 /* The same with the reason "SUBJECT: WHY". Reports group such skips by their subject. */
-G_GNUC_PRINTF(3, 4) void run_lacks(CaseRun *run, const char *subject, const char *why, ...);
+G_GNUC_PRINTF(4, 5)
+void run_lacks(CaseRun *run, SkipKind kind, const char *subject, const char *why, ...);
 
 /* Whether a sweep should go on at the input `next`. A sweep pauses every few seconds, so that its
  * progress is kept. The range then ends before `next`, and a later run takes the rest. */

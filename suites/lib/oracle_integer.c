@@ -16,7 +16,7 @@ bool single_integer_may_run(CaseRun *run, const Operation *op, Dtype type)
 {
     IntegerRule rule = own_rule(run, op, type);
     if (!rule.is_defined)
-        run_skip(run, "the result is undefined, so it is not run (%s)", rule.clause);
+        run_skip(run, SKIP_API, "the result is undefined, so it is not run (%s)", rule.clause);
     return rule.is_defined;
 }
 

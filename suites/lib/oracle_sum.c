@@ -82,8 +82,8 @@ Oracle *oracle_sum(CaseRun *run, Dtype type, const ExactSum *sums, size_t count,
     AccuracyRule add =
         accuracy_rule(run->contract, &operations[OP_ADD], type, run->device->info->traits[type]);
     if (add.bound.kind == BOUND_NONE)
-        run_lacks(run, "add", "the %s contract promises nothing for %s", run->contract->name,
-                  dtypes[type].name);
+        run_lacks(run, SKIP_API, "add", "the %s contract promises nothing for %s",
+                  run->contract->name, dtypes[type].name);
     else
         run->result.loose_bits = loose_bits_of_ulps(type, add.ulp_scale);
 

@@ -341,7 +341,7 @@ bool sweep_begin(CaseRun *run, unsigned bits)
 {
     run->range.last = MIN(run->range.last, (UINT64_C(1) << bits) - 1);
     if (run->range.first > run->range.last)
-        run_skip(run, "--range holds no input of this case");
+        run_skip(run, SKIP_REQUESTED, "--range holds no input of this case");
     return run->range.first <= run->range.last;
 }
 

@@ -202,15 +202,16 @@ static void require_specials(CaseRun *run, const RowReduction *reduction)
     Dtype type = reduction->accumulator;
     FloatTraits traits = run->device->info->traits[type];
     if (!traits.keeps_specials)
-        run_lacks(run, dtypes[type].name, "the device does not promise to keep infinities and NaN");
+        run_lacks(run, SKIP_DEVICE, dtypes[type].name,
+                  "the device does not promise to keep infinities and NaN");
     /* What an API promises for operators does not reach its functions, of which min is one. */
     AccuracyRule min = accuracy_rule(run->contract, operation_find("min"), type, traits);
     bool is_promised =
         !(min.relaxations & RELAX_FINITE_OPERANDS) ||
         (reduction_compares(reduction) && run->contract->subgroups_compare_infinities);
     if (reduction->method->threads != SCAN_BY_GROUP && !is_promised)
-        run_lacks(run, "subgroups", "the %s contract promises nothing for infinite operands",
-                  run->contract->name);
+        run_lacks(run, SKIP_API, "subgroups",
+                  "the %s contract promises nothing for infinite operands", run->contract->name);
 }
 
 static void check(CaseRun *run, const RowReduction *reduction, Rows rows, const Array *values)

@@ -73,7 +73,7 @@ void huge_check(CaseRun *run, const Movement *movement, const SliceLayout *layou
     /* This comes first, since allocating what will not be used could only fail. */
     const char *lack = run->device->info->lacks_large_subscripts;
     if (lack)
-        run_skip(run, "more than 2^31 elements: %s", lack);
+        run_skip(run, SKIP_HARNESS, "more than 2^31 elements: %s", lack);
     HashedBuffer first = hashed_new(run, "first", layout->operand_counts[0], true);
     HashedBuffer second = hashed_new(run, "second", layout->operand_counts[1], true);
     HashedBuffer results = hashed_new(run, "results", layout->count, false);

@@ -216,7 +216,8 @@ static void run_case(const void *spec, CaseRun *run)
 {
     const BoxCase *test = spec;
     if (test->scenario->specials && !compares_specials(run, test->type))
-        run_skip(run, "the contract promises nothing for infinities and NaN in %s",
+        run_skip(run, run->device->info->traits[test->type].keeps_specials ? SKIP_API : SKIP_DEVICE,
+                 "the contract promises nothing for infinities and NaN in %s",
                  dtypes[test->type].name);
     for (const char *list = test->scenario->shapes; *list;) {
         Shape shape = shape_parse(list, &list);

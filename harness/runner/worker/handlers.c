@@ -31,13 +31,13 @@ static const Backend *module_load(const char *name, GError **error)
 {
     g_autofree char *path = module_path(name);
     if (!g_file_test(path, G_FILE_TEST_EXISTS)) {
-        skip_because(error, "its module, %s, is missing", path);
+        skip_because(error, SKIP_HARNESS, "its module, %s, is missing", path);
         return NULL;
     }
     GModule *module = g_module_open(path, G_MODULE_BIND_LOCAL);
     /* HIP on NVIDIA's platform is linked with that driver, which a host with no GPU lacks. */
     if (!module && g_str_has_prefix(g_module_error(), "libcuda.so.1: ")) {
-        skip_because(error, "NVIDIA's driver: libcuda.so.1 was not found");
+        skip_because(error, SKIP_DEVICE, "NVIDIA's driver: libcuda.so.1 was not found");
         return NULL;
     }
     void *symbol = NULL;
@@ -80,10 +80,10 @@ static void turn_off(DeviceInfo *info, const char *name)
     const char *reason = "turned off with --without";
     Dtype type;
     if (dtype_from_name(name, &type))
-        device_info_set_types(info, DTYPE_BIT(type), reason);
+        device_info_lack_types(info, DTYPE_BIT(type), SKIP_REQUESTED, "%s", reason);
     for (Feature feature = 0; feature < FEATURE_COUNT; feature++) {
         if (strcmp(name, feature_names[feature]) == 0)
-            device_info_set_feature(info, feature, reason);
+            device_info_lack_feature(info, feature, SKIP_REQUESTED, "%s", reason);
     }
 }
 

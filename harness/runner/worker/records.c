@@ -4,10 +4,10 @@
 
 #include <math.h>
 
-static void add_support(GPtrArray *has, json_t *lacks, const char *name, const char *missing)
+static void add_support(GPtrArray *has, json_t *lacks, const char *name, const Lack *lack)
 {
-    if (missing)
-        json_object_set_new(lacks, name, text_json(missing));
+    if (lack)
+        json_object_set_new(lacks, name, text_json(lack->why));
     else
         g_ptr_array_add(has, g_strdup(name));
 }

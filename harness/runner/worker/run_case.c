@@ -9,7 +9,7 @@ CaseRecord *worker_run_case(const Case *test, CaseRun *run)
     if (!info->compile_only || test->suite->tests_compiler)
         test->suite->run(test->spec, run);
     else if (!run->kernels->len)
-        run_skip(run, "it has no kernel to compile");
+        run_skip(run, SKIP_REQUESTED, "it has no kernel to compile");
     run_finish(run);
     for (unsigned i = 0; i < run->kernels->len; i++)
         result->emulated |= device_emulates(info, run->kernels->pdata[i]);
