@@ -103,6 +103,10 @@ typedef struct {
     bool keeps_subnormals;
     bool keeps_specials; /* infinities, NaN and the sign of zero */
     Rounding rounding;
+    /* The rest is Vulkan's. With float_controls2, modules name their own fast-math flags, so
+     * keeps_specials holds for every instruction and not only for the basic arithmetic. */
+    bool names_fast_math;
+    bool can_truncate; /* a module may declare RoundingModeRTZ in place of `rounding` */
 } FloatTraits;
 
 typedef enum {

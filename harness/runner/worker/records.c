@@ -22,11 +22,13 @@ static json_t *float_traits(const DeviceInfo *info)
     json_t *all = json_object();
     for (Dtype type = 0; type < DTYPE_COUNT; type++) {
         const FloatTraits *traits = &info->traits[type];
-        if (dtype_in(type, TYPES_ARITHMETIC_FLOAT) && !info->lacks_type[type])
-            json_object_set_new(all, dtypes[type].name,
-                                json_pack("{sb sb ss}", "subnormals", traits->keeps_subnormals,
-                                          "specials", traits->keeps_specials, "rounding",
-                                          roundings[traits->rounding]));
+        if (!dtype_in(type, TYPES_ARITHMETIC_FLOAT) || info->lacks_type[type])
+            continue;
+        json_t *one = json_pack("{sb sb ss}", "subnormals", traits->keeps_subnormals, "specials",
+                                traits->keeps_specials, "rounding", roundings[traits->rounding]);
+        if (traits->names_fast_math)
+            json_object_set_new(one, "float_controls2", json_true());
+        json_object_set_new(all, dtypes[type].name, one);
     }
     return all;
 }
