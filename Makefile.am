@@ -20,6 +20,7 @@ BUILT_SOURCES = $(kernel_files:=.inc) $(native_files:=.inc) $(template_files:=.i
 CLEANFILES = $(BUILT_SOURCES)
 EXTRA_DIST = autogen.sh quickstart LICENSE docs build-aux/bundle.sh \
 	$(kernel_files) $(native_files) $(template_files)
+dist_pkgdata_SCRIPTS = build-aux/adreno.sh
 
 include base/Makefile.am
 include kernel/Makefile.am
