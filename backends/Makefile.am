@@ -18,7 +18,9 @@ libbackend_la_SOURCES = \
 	backends/source.c \
 	backends/source.h \
 	backends/target.c \
-	backends/target.h
+	backends/target.h \
+	backends/target_driver.c \
+	backends/target_driver.h
 libbackend_la_LIBADD = libkernel.la libbase.la
 
 module_ldflags = -module -avoid-version -shared -Wl,--no-undefined -Wl,--exclude-libs,ALL

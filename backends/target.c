@@ -59,20 +59,39 @@ static bool read_amd_features(const char *text, char **features, Target *target,
     return refuse(error, text, why);
 }
 
+static bool read_family(const char *text, Target *target, GError **error)
+{
+    const TargetDriver *driver = target->driver;
+    target->backend = target->module = driver->backend;
+    g_autofree char *pattern = g_strconcat("^", driver->prefix, driver->families, "$", NULL);
+    g_autofree char *why = g_strdup_printf("does not end in a family such as %s", driver->examples);
+    return (strlen(text) < sizeof target->architecture && matches(pattern, text)) ||
+           refuse(error, text, why);
+}
+
 bool target_parse(const char *text, Target *target, GError **error)
 {
+    *target = (Target){ .driver = target_driver_of(text) };
+    g_strlcpy(target->architecture, text, sizeof target->architecture);
+    if (target->driver)
+        return read_family(text, target, error);
     bool nvidia = matches("^sm_[1-9][0-9]{1,2}[af]?$", text);
     if (!nvidia && !matches("^gfx([6-9]|1[0-9])([0-9][0-9a-f]|(-[0-9])?-generic)(:|$)", text))
-        return refuse(error, text, "is not an architecture such as gfx906, gfx1101 or sm_90");
+        return refuse(
+            error, text,
+            "is not a target such as gfx906, sm_90, radv-vega20, intel-tgllp or adreno-660");
     g_auto(GStrv) parts = g_strsplit(text, ":", -1);
-    *target = (Target){ nvidia ? VENDOR_NVIDIA : VENDOR_AMD, .wavefront = 32 };
+    *target = (Target){ nvidia ? "cuda" : "hip", TARGET_MODULE,
+                        .vendor = nvidia ? VENDOR_NVIDIA : VENDOR_AMD, .wavefront = 32 };
     g_strlcpy(target->architecture, parts[0], sizeof target->architecture);
     return nvidia || read_amd_features(text, parts + 1, target, error);
 }
 
-const char *target_backend(const Target *target)
+bool target_accepts(const Target *target, const char *file)
 {
-    return target->vendor == VENDOR_AMD ? "hip" : "cuda";
+    return target->driver
+               ? target_driver_accepts(target->driver, file)
+               : g_str_equal(target->module, TARGET_MODULE) && vendor_accepts(target->vendor, file);
 }
 
 char *target_family(const Target *target)

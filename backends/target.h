@@ -2,24 +2,29 @@
  */
 #pragma once
 
-#include <glib.h>
-#include <stdbool.h>
+#include "backends/target_driver.h"
 
 typedef enum { VENDOR_NVIDIA, VENDOR_AMD } Vendor;
 
 typedef struct {
+    const char *backend, *module;
+    /* As the compiler takes it, such as sm_90a or gfx90a:sramecc+:xnack-; or else as it was typed.
+     */
+    char architecture[64];
+    const TargetDriver *driver; /* NULL unless a Vulkan or OpenCL driver compiles for it */
+    /* These are only for TARGET_MODULE. */
     Vendor vendor;
-    char architecture[64]; /* as the compiler takes it: sm_90a, gfx90a:sramecc+:xnack- */
-    unsigned wavefront;    /* the lanes of a wavefront or warp */
+    unsigned wavefront; /* the lanes of a wavefront or warp */
 } Target;
 
-/* The module that turns a target into a device. The string that names its driver is the target's
- * text, a space, and then the compiler's library if one was chosen. */
+/* The module that turns a target of hiprtc or NVRTC into a device. The string that names its driver
+ * is the target's text, a space, and then the compiler's library if one was chosen. */
 #define TARGET_MODULE "target"
 
 /* Fails with a G_OPTION_ERROR. */
 bool target_parse(const char *text, Target *target, GError **error);
-const char *target_backend(const Target *target);
+/* Whether a --driver file can compile for the target. */
+bool target_accepts(const Target *target, const char *file);
 /* The words from which the device's id is made. They differ for any two different targets. */
 char *target_family(const Target *target);
 

@@ -89,6 +89,8 @@ libharness_a_SOURCES = \
 	harness/runner/supervisor.h \
 	harness/runner/task.c \
 	harness/runner/task.h \
+	harness/runner/worker/family_trial.c \
+	harness/runner/worker/family_trial.h \
 	harness/runner/worker/handlers.c \
 	harness/runner/worker/handlers.h \
 	harness/runner/worker/records.c \

@@ -74,7 +74,10 @@ static bool is_flake(const CaseSummary *result)
     return case_record_is_flake(record);
 }
 
-static void compare(Diff *diff, const CaseSummary *before, const CaseSummary *now, bool same_inputs)
+/* `stopped_running` says that the device launched kernels before, and now only compiles them. A
+ * crash that is gone may then have been in a launch. */
+static void compare(Diff *diff, const CaseSummary *before, const CaseSummary *now, bool same_inputs,
+                    bool stopped_running)
 {
     bool was_bad = status_is_bad(before->status), is_bad = status_is_bad(now->status);
     /* A listed flake is not tried again, so it has one attempt however it behaves. */
@@ -94,7 +97,8 @@ static void compare(Diff *diff, const CaseSummary *before, const CaseSummary *no
     else if (is_bad)
         note_statuses(diff, now->status == STATUS_FAIL ? CHANGE_MILDER : CHANGE_WORSE, before, now);
     else if (now->status == STATUS_SKIP ||
-             (now->status == STATUS_COMPILED && status_is_judged(before->status)))
+             (now->status == STATUS_COMPILED &&
+              (status_is_judged(before->status) || (was_bad && stopped_running))))
         note_statuses(diff, CHANGE_LOST, before, now);
     else
         note_statuses(diff, was_bad ? CHANGE_FIX : CHANGE_GAINED, before, now);
@@ -106,6 +110,9 @@ Diff diff_devices(DiffSide before, DiffSide now, bool same_inputs, CaseFilter *f
     Diff diff = { .cases = 0 };
     for (DiffChange change = 0; change < CHANGE_COUNT; change++)
         diff.lines[change] = g_ptr_array_new_with_free_func(g_free);
+    const DeviceRecord *earlier = journal_device(before.journal, before.device);
+    const DeviceRecord *later = journal_device(now.journal, now.device);
+    bool stopped_running = earlier && later && !earlier->compile_only && later->compile_only;
     unsigned old_count, new_count;
     const CaseSummary *old = journal_results_of(before.journal, before.device, &old_count);
     const CaseSummary *new = journal_results_of(now.journal, now.device, &new_count);
@@ -116,7 +123,7 @@ Diff diff_devices(DiffSide before, DiffSide now, bool same_inputs, CaseFilter *f
             continue;
         diff.cases++;
         if (was && is)
-            compare(&diff, was, is, same_inputs);
+            compare(&diff, was, is, same_inputs, stopped_running);
         else if (!is)
             note(&diff, CHANGE_VANISHED, was, "was %s", status_names[was->status]);
         else if (status_is_bad(is->status) && !is_flake(is))

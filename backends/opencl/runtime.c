@@ -23,6 +23,8 @@ static Context *open_context(const DeviceInfo *info, GError **error)
     cl_int status;
     context->context = clCreateContext(NULL, 1, &context->device, log_complaint, NULL, &status);
     if (opencl_check(status, "clCreateContext", error)) {
+        if (info->compile_only)
+            return context;
         context->queue = clCreateCommandQueue(context->context, context->device, 0, &status);
         if (opencl_check(status, "clCreateCommandQueue", error))
             return context;

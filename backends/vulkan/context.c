@@ -65,8 +65,11 @@ static Context *open_context(const DeviceInfo *info, GError **error)
     context->info = info;
     context->host_buffers = g_hash_table_new(NULL, NULL);
     context->physical = vulkan_probed_device(info->index);
-    if (create_device(context, error) && create_commands(context, error) &&
-        vulkan_create_samplers(context, error))
+    bool has_device = create_device(context, error);
+    /* A driver with no GPU can make no fence, and may have no memory. */
+    if (has_device && info->compile_only)
+        return context;
+    if (has_device && create_commands(context, error) && vulkan_create_samplers(context, error))
         context->staging = vulkan_allocate_mapped(
             context, VULKAN_STAGING_BYTES,
             VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT, error);

@@ -203,6 +203,8 @@ static bool update_file(const char *path, bool is_named, const Journal *journal,
                            first->device, device->id);
     g_autoptr(DeviceBaseline) accepted =
         baseline_for_device(baseline, device, journal_header_of(journal, device));
+    if (!device_baseline_check(accepted, path, error))
+        return false;
     g_autoptr(GString) additions = g_string_new(NULL);
     BaselineEdit edit = { g_strdupv(lines), g_strv_length(lines), journal, device, accepted,
                           additions };

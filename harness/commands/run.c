@@ -179,6 +179,17 @@ static bool prepare_folder(RunSetup *setup, GError **error)
     return true;
 }
 
+static bool apply_baseline(RunSetup *setup, GError **error)
+{
+    expectations_apply(&setup->expectations, &setup->discovery, setup->header);
+    const GPtrArray *accepted = setup->expectations.accepted;
+    for (unsigned i = 0; setup->settings->compile_only && i < accepted->len; i++) {
+        if (!device_baseline_check(accepted->pdata[i], setup->settings->baseline, error))
+            return false;
+    }
+    return true;
+}
+
 static int carry_out(RunSetup *setup)
 {
     const char *folder = setup->settings->output;
@@ -188,12 +199,11 @@ static int carry_out(RunSetup *setup)
     /* Discovery may not have finished, so nothing is written, and an earlier run stays in place. */
     if (signal_caught())
         return EXIT_UNEXPECTED;
-    if (!prepare_folder(setup, &error))
+    if (!apply_baseline(setup, &error) || !prepare_folder(setup, &error))
         return complain_of(error);
 
     /* Even if the journal could not be finished, what it holds is reported. */
     g_autofree char *path = g_build_filename(folder, JOURNAL_NAME, NULL);
-    expectations_apply(&setup->expectations, &setup->discovery, setup->header);
     write_journal(path, setup, &error);
     g_autoptr(Journal) journal = journal_read(path, error ? NULL : &error);
     if (journal)

@@ -1,6 +1,7 @@
 #include "harness/repro/assemble.h"
 
 #include "backends/backend.h"
+#include "backends/target_driver.h"
 #include "config.h"
 #include "harness/repro/prune.h"
 #include "suites/lib/repro_hooks.h"
@@ -39,6 +40,7 @@ static void set_flags(ReproSource *repro)
     repro_set_flag(repro, "NVIDIA", api->runtime && !g_str_has_prefix(architecture, "gfx"));
     repro_set_flag(repro, "PTX", g_str_has_prefix(architecture, "compute_"));
     repro_set_flag(repro, "COMPILES_ONLY", spec->device->compile_only);
+    repro_set_flag(repro, "STANDS_IN", target_driver_of(spec->device->target) != NULL);
     repro_set_flag(repro, "EXPECTS_FAILED_CALL", spec->status == STATUS_ERROR);
     const json_t *mismatch = repro->trace->mismatch;
     repro_set_flag(repro, "BUG_IS_IN_A_CALL",
@@ -58,6 +60,12 @@ static char *settings_text(const ReproSource *repro)
     append_definition(text, "SEEN_DEVICE", spec->device->name);
     append_definition(text, "SEEN_DRIVER", spec->device->file);
     append_definition(text, "SEEN_ARCHITECTURE", architecture);
+    g_auto(GStrv) variables = target_environment(spec->device->target, spec->device->file);
+    for (char **variable = variables; *variable; variable++) {
+        g_string_append(text, variable == variables ? "#define STAND_IN_VARIABLES " : ", ");
+        append_c_string(text, *variable, NULL);
+        g_string_append(text, variable[1] ? "" : "\n");
+    }
     g_string_append_printf(text, "#define AT_OPENING %s\n",
                            spec->failing->at_open ? "true" : "false");
     g_string_append_printf(
@@ -86,7 +94,8 @@ static char *heading(const ReproSource *repro)
         "/* " REPRO_MARK ", version " PACKAGE_VERSION ".\n *\n * %s\n * %s\n *\n"
         " *     make && ./repro %s\n *\n"
         " * It exits 1 while the bug is there, 0 once it is not, and 2 if it cannot run. */\n",
-        first, second, repro_has_flag(repro, "COMPILES_ONLY") ? "[ARCHITECTURE]" : arguments);
+        first, second,
+        repro_has_flag(repro, "COMPILES_ONLY") && !suffix ? "[ARCHITECTURE]" : arguments);
 }
 
 /* A mark is a line of its own. No text that a driver or a user wrote holds an @ by now. */

@@ -85,10 +85,18 @@ static void append_usage(GString *note, const ReproSource *repro, const Verifica
     g_string_append(
         note, "## To reproduce it\n\n    make && ./repro\n\n"
               "It exits 1 while the bug is there, 0 once it is not, and 2 if it cannot run. ");
-    g_string_append(
-        note, repro_has_flag(repro, "COMPILES_ONLY")
-                  ? "It only compiles, and needs no GPU. An argument names another architecture. "
-                  : "An argument chooses the device, by its number or a part of its name. ");
+    bool compiles_only = repro_has_flag(repro, "COMPILES_ONLY");
+    if (repro_has_flag(repro, "STANDS_IN"))
+        g_string_append(note, "It only compiles, and sets the driver up to do that with no GPU. On "
+                              "a real GPU, run it with `AS_IT_IS=1`. ");
+    else if (compiles_only && repro->api->runtime)
+        g_string_append(
+            note, "It only compiles, and needs no GPU. An argument names another architecture. ");
+    else if (compiles_only)
+        g_string_append(note, "It only compiles. ");
+    if (!compiles_only || repro->api->driver_suffix)
+        g_string_append(note,
+                        "An argument chooses the device, by its number or a part of its name. ");
     g_string_append_printf(note, "%s\n\n%s\n\n", repro->api->driver_advice,
                            outcomes[verification->kind]);
     append_block(note, verification->output ? verification->output : "");

@@ -37,7 +37,8 @@ static const char *verdict_for(Status status)
 static bool is_from_device(const ReproSource *repro, const char *output)
 {
     g_autofree char *clean = text_clean(output, -1);
-    return repro_has_flag(repro, "COMPILES_ONLY") || strstr(clean, repro->spec.device->name);
+    return (repro_has_flag(repro, "COMPILES_ONLY") && !repro->api->driver_suffix) ||
+           strstr(clean, repro->spec.device->name);
 }
 
 /* Whether the program printed the very bits that the case got. For a result that is never

@@ -34,6 +34,7 @@ typedef struct {
     json_t *request;
     const char *target; /* as typed; NULL for a real driver */
     char *id;           /* a target's */
+    GStrv variables;    /* a target's */
     WorkerStep step;
     Worker worker;
     unsigned kills;
@@ -44,6 +45,7 @@ static void probe_free(void *data)
     Probe *probe = data;
     g_free(probe->driver);
     g_free(probe->id);
+    g_strfreev(probe->variables);
     json_decref(probe->request);
     worker_stop(&probe->worker);
     g_free(probe);
@@ -53,7 +55,8 @@ static void send_probe(DeviceSearch *search, Probe *probe)
 {
     g_autofree char *subject =
         g_strjoin(" ", probe->backend, *probe->driver ? probe->driver : NULL, NULL);
-    if (worker_start(&probe->worker, NULL, search->settings->timeout, &search->error))
+    if (worker_start(&probe->worker, NULL, search->settings->timeout, probe->variables,
+                     &search->error))
         worker_send(&probe->worker, probe->step, json_incref(probe->request), subject,
                     &probe->kills);
 }
@@ -80,7 +83,7 @@ static Reply *wait_for_probe(DeviceSearch *search, Probe *probe)
 static bool compiles_for_target(const DeviceSearch *search, const char *file)
 {
     for (unsigned i = 0; i < search->targets->len; i++) {
-        if (vendor_accepts(g_array_index(search->targets, Target, i).vendor, file))
+        if (target_accepts(&g_array_index(search->targets, Target, i), file))
             return true;
     }
     return false;
@@ -146,25 +149,27 @@ static void add_device(DeviceSearch *search, Probe *probe, const char *id, const
     field_set(&record->file, probe->driver);
     field_set(&record->libraries, member_text(reply->message, "libraries"));
     field_set(&record->target, probe->target);
-    record->compile_only = probe->target != NULL;
+    record->compile_only = probe->target || search->settings->compile_only;
     FoundDevice device = { record->id, record, json_incref(probe->request),
-                           g_steal_pointer(&probe->worker.process) };
+                           g_strdupv(probe->variables), g_steal_pointer(&probe->worker.process) };
     g_ptr_array_add(search->discovery->devices, g_memdup2(&device, sizeof device));
 }
 
-static json_t *probe_request(const DeviceSearch *search, const char *module, const char *driver)
+static json_t *probe_request(const DeviceSearch *search, const char *module, const char *driver,
+                             const char *target)
 {
     json_t *without = json_array();
     for (char **name = search->settings->without; name && *name; name++)
         json_array_append_new(without, json_string(*name));
-    return json_pack("{ss so so}", "backend", module, "driver", channel_from_path(driver),
-                     "without", without);
+    return json_pack("{ss so so ss* sb}", "backend", module, "driver", channel_from_path(driver),
+                     "without", without, "target", target, "compile_only",
+                     target || search->settings->compile_only);
 }
 
 static void ask_for_devices(DeviceSearch *search, const char *backend, const char *driver,
                             const char *label)
 {
-    json_t *request = probe_request(search, backend, driver);
+    json_t *request = probe_request(search, backend, driver, NULL);
     start_probe(search, search->probes, STEP_PROBE,
                 (Probe){ backend, g_strdup(driver), label, request });
 }
@@ -271,7 +276,7 @@ static char *family_beside_cards(GHashTable *cards, const Target *target, const 
 {
     g_autofree char *family = target_family(target);
     g_autoptr(GHashTable) none = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_autofree char *id = device_id_new(none, target_backend(target), family, label);
+    g_autofree char *id = device_id_new(none, target->backend, family, label);
     return g_strconcat(family, g_hash_table_contains(cards, id) ? " target" : "", NULL);
 }
 
@@ -279,15 +284,26 @@ static void ask_for_target(DeviceSearch *search, GHashTable *cards, unsigned ind
                            const DriverChoice *compiler)
 {
     const Target *target = &g_array_index(search->targets, Target, index);
-    Probe probe = { target_backend(target), .label = compiler->label,
+    Probe probe = { target->backend, .label = compiler->label,
                     .target = search->settings->targets[index] };
     g_autofree char *family = family_beside_cards(cards, target, compiler->label);
     probe.id = claim_id(search, &probe, family);
     if (!probe.id)
         return;
-    g_autofree char *driver = g_strconcat(probe.target, " ", compiler->file, NULL);
-    probe.driver = g_strdup(compiler->file);
-    probe.request = probe_request(search, TARGET_MODULE, driver);
+    g_autoptr(GError) missing = NULL;
+    probe.driver = target->driver ? target_driver_file(target->driver, compiler->file, &missing)
+                                  : g_strdup(compiler->file);
+    if (missing) {
+        g_autoptr(CaseRecord) result = case_record_new(STATUS_ERROR, missing->message);
+        note_failure(search, &(Probe){ probe.backend, compiler->file, .target = probe.target },
+                     result);
+        g_free(probe.id);
+        return;
+    }
+    g_autofree char *driver = target->driver ? g_strdup(probe.driver)
+                                             : g_strconcat(probe.target, " ", probe.driver, NULL);
+    probe.variables = target_environment(probe.target, probe.driver);
+    probe.request = probe_request(search, target->module, driver, probe.target);
     start_probe(search, search->probes, STEP_PROBE, probe);
 }
 
@@ -306,7 +322,7 @@ static void find_targets(DeviceSearch *search)
         bool is_asked = is_repeated(search->targets, i);
         for (unsigned k = 0; !is_repeated(search->targets, i) && k < chosen->len; k++) {
             const DriverChoice *choice = &g_array_index(chosen, DriverChoice, k);
-            if (vendor_accepts(g_array_index(search->targets, Target, i).vendor, choice->file)) {
+            if (target_accepts(&g_array_index(search->targets, Target, i), choice->file)) {
                 search->claimed[k] = is_asked = true;
                 ask_for_target(search, cards, i, choice);
             }

@@ -6,6 +6,7 @@ void found_device_free(FoundDevice *device)
 {
     record_free(device->record);
     json_decref(device->probe_request);
+    g_strfreev(device->variables);
     g_clear_pointer(&device->prober, process_free);
     g_free(device);
 }
@@ -36,7 +37,7 @@ static json_t *open_request(const Settings *settings, const FoundDevice *device)
 bool worker_open_device(Worker *worker, FoundDevice *device, const Settings *settings,
                         unsigned *kills, GError **error)
 {
-    if (!worker_start(worker, &device->prober, settings->timeout, error))
+    if (!worker_start(worker, &device->prober, settings->timeout, device->variables, error))
         return false;
     worker_send(worker, STEP_OPEN, open_request(settings, device), device->id, kills);
     return true;

@@ -9,6 +9,7 @@ typedef struct {
     const char *id; /* in `record` */
     DeviceRecord *record;
     json_t *probe_request; /* that found it */
+    GStrv variables;       /* that set its driver up for a target */
     Process *prober;       /* has the driver loaded, and can become the first worker; or NULL */
 } FoundDevice;
 

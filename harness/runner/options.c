@@ -13,7 +13,7 @@ typedef struct {
     GStrv include, exclude, devices, required, drivers, without, targets, cases, skips, flakes,
         baselines;
     char *depth, *contract, *seed, *timeout, *jobs, *output, *range, *shard, *repeat, *max_fails;
-    gboolean no_batch, no_baseline, resume;
+    gboolean no_batch, no_baseline, resume, compile_only;
 } OptionTexts;
 
 static void typed_clear(OptionTexts *typed)
@@ -201,8 +201,9 @@ static bool read_expectations(Settings *settings, OptionTexts *typed, GError **e
 
 static bool interpret(Settings *settings, OptionTexts *typed, GError **error)
 {
-    /* A compile-only target needs nothing but cores. */
-    guint64 jobs = MIN(parallel_threads(), typed->targets ? MOST_JOBS : MOST_DEFAULT_JOBS);
+    /* A compile-only device needs nothing but cores. */
+    guint64 jobs = MIN(parallel_threads(),
+                       typed->targets || typed->compile_only ? MOST_JOBS : MOST_DEFAULT_JOBS);
     settings->jobs_per_card = typed->jobs ? MOST_JOBS : MOST_DEFAULT_JOBS;
     settings->seed = DEFAULT_SEED;
     settings->batch = !typed->no_batch;
@@ -216,6 +217,7 @@ static bool interpret(Settings *settings, OptionTexts *typed, GError **error)
     }
     settings->shard = (Shard){ 1, 1 };
     settings->resume = typed->resume;
+    settings->compile_only = typed->compile_only;
     if (!user_load(settings->case_paths, error))
         return false;
     settings->drivers = g_array_new(false, false, sizeof(DriverChoice));
@@ -262,7 +264,10 @@ bool settings_parse(Settings *settings, char **argv, unsigned sets, const char *
           { "cases", 0, MANY, &typed.cases, "Add a case file, or a folder of them", "PATH" } },
         { OPTIONS_TARGETS | OPTIONS_RUN,
           { "target", 0, MANY, &typed.targets,
-            "Also compile for this GPU architecture, without running", "ARCH" } },
+            "Also compile for a GPU such as gfx906 or radv-vega20, without running", "TARGET" } },
+        { OPTIONS_RUN,
+          { "compile-only", 0, 0, G_OPTION_ARG_NONE, &typed.compile_only,
+            "Build each case on every device, and launch nothing" } },
         { OPTIONS_DEVICES,
           { "device", 'd', MANY, &typed.devices, "Select only devices whose ids match", "RE" } },
         { OPTIONS_DEVICES,
@@ -286,7 +291,7 @@ bool settings_parse(Settings *settings, char **argv, unsigned sets, const char *
           { "seed", 0, ONE, &typed.seed, "Seed of the random inputs (default: 1)", "N" } },
         { OPTIONS_RUN | OPTIONS_SEED_AND_JOBS,
           { "jobs", 'j', ONE, &typed.jobs,
-            "Workers at a time (default: one for each core, at most 8 without --target)", "N" } },
+            "Workers at a time (default: one for each core, at most 8 that launch)", "N" } },
         { OPTIONS_RUN,
           { "no-batch", 0, 0, G_OPTION_ARG_NONE, &typed.no_batch,
             "Build each case as a program of its own" } },

@@ -40,7 +40,7 @@ typedef struct {
     unsigned repeat, max_fails; /* `max_fails` is 0 for no limit */
     char *baseline;             /* or NULL */
     GStrv skips, flakes;
-    bool batch, resume;
+    bool batch, resume, compile_only;
     char *output;
     /* `eval` runs one case on one input, and owns these. */
     const char *only_case;

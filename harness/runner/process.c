@@ -33,7 +33,17 @@ static void prepare_child(void *parent)
         _exit(1);
 }
 
-Process *process_start(double timeout, GError **error)
+static GStrv environment_with(GStrv variables)
+{
+    GStrv environment = g_get_environ();
+    for (; variables && *variables; variables++) {
+        g_auto(GStrv) parts = g_strsplit(*variables, "=", 2);
+        environment = g_environ_setenv(environment, parts[0], parts[1], true);
+    }
+    return environment;
+}
+
+Process *process_start(double timeout, GStrv variables, GError **error)
 {
     int sockets[2], output[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets) != 0) {
@@ -49,11 +59,13 @@ Process *process_start(double timeout, GError **error)
     pid_t parent = getpid(), pid = 0;
     g_autofree char *program = worker_path();
     const char *const argv[] = { program, NULL };
+    g_auto(GStrv) environment = environment_with(variables);
     bool piped = g_unix_open_pipe(output, FD_CLOEXEC, error);
-    bool started = piped && g_spawn_async_with_pipes_and_fds(
-                                NULL, argv, NULL, G_SPAWN_DO_NOT_REAP_CHILD, prepare_child, &parent,
-                                -1, output[1], output[1], &sockets[1], (int[]){ CHANNEL_FD }, 1,
-                                &pid, NULL, NULL, NULL, error);
+    bool started =
+        piped && g_spawn_async_with_pipes_and_fds(
+                     NULL, argv, (const char *const *)environment, G_SPAWN_DO_NOT_REAP_CHILD,
+                     prepare_child, &parent, -1, output[1], output[1], &sockets[1],
+                     (int[]){ CHANNEL_FD }, 1, &pid, NULL, NULL, NULL, error);
     close(sockets[1]);
     if (piped)
         close(output[1]);

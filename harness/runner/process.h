@@ -27,8 +27,9 @@ typedef struct {
 void process_event_clear(ProcessEvent *event);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ProcessEvent, process_event_clear)
 
-/* `timeout` limits the time from a request, or from a sign of progress, to the next message. */
-Process *process_start(double timeout, GError **error);
+/* `timeout` limits the time from a request, or from a sign of progress, to the next message.
+ * `variables`, as NAME=VALUE, are added to its environment. */
+Process *process_start(double timeout, GStrv variables, GError **error);
 /* If the process cannot be reached, a later event says that it has ended. */
 void process_send(Process *process, const json_t *request);
 /* Asks the process to close its device and exit. */

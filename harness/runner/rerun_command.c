@@ -41,6 +41,8 @@ char *command_again(const Settings *settings, const FoundDevice *device, const C
     if (settings->range.first || settings->range.last != UINT32_MAX)
         g_string_append_printf(command, " --range 0x%x:0x%x", (unsigned)settings->range.first,
                                (unsigned)settings->range.last);
+    if (settings->compile_only)
+        g_string_append(command, " --compile-only");
     if (!settings->batch)
         g_string_append(command, " --no-batch");
     if (record->status == STATUS_TIMEOUT)

@@ -35,6 +35,7 @@ static void set_options(RunOptions *options, const Settings *settings)
     if (range.first || range.last != UINT32_MAX)
         field_take(&options->range, range_text(range));
     options->no_batch = !settings->batch;
+    options->compile_only = settings->compile_only;
     options->repeat = settings->repeat;
     field_printf(&options->timeout, "%g", settings->timeout);
 }
@@ -77,6 +78,8 @@ bool settings_from_header(Settings *settings, const RunHeader *header, GError **
                            "the folder merges runs with different inputs; name one of those");
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
     g_strv_builder_add_many(words, PACKAGE, "run", options->no_batch ? "--no-batch" : NULL, NULL);
+    if (options->compile_only)
+        g_strv_builder_add(words, "--compile-only");
     add_option(words, "--seed", header->seed);
     add_option(words, "--depth", header->depth);
     add_each(words, "--driver", options->driver);

@@ -38,12 +38,12 @@ void reply_free(Reply *reply)
     g_free(reply);
 }
 
-bool worker_start(Worker *worker, Process **prober, double timeout, GError **error)
+bool worker_start(Worker *worker, Process **prober, double timeout, GStrv variables, GError **error)
 {
     worker_stop(worker);
     if (!*error)
         worker->process =
-            prober && *prober ? g_steal_pointer(prober) : process_start(timeout, error);
+            prober && *prober ? g_steal_pointer(prober) : process_start(timeout, variables, error);
     return worker->process != NULL;
 }
 

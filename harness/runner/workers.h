@@ -46,8 +46,10 @@ void reply_free(Reply *reply);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Reply, reply_free)
 
 /* Starts a process in place of any earlier one. If `prober` points to a process, which has the
- * driver loaded already, that one is taken instead. Does nothing if `*error` is set. */
-bool worker_start(Worker *worker, Process **prober, double timeout, GError **error);
+ * driver loaded already, that one is taken instead. `variables` is as for process_start. Does
+ * nothing if `*error` is set. */
+bool worker_start(Worker *worker, Process **prober, double timeout, GStrv variables,
+                  GError **error);
 void worker_stop(Worker *worker);
 
 /* Takes the request, which is NULL for STEP_CLOSE. `subject` is for messages, as in "CASE on

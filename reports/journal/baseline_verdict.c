@@ -101,7 +101,7 @@ static BaselineVerdict verdict_unless_listed(const CaseRecord *record)
         return BASELINE_CLEAN;
     if (status == STATUS_SKIP)
         return expected == STATUS_SKIP ? BASELINE_CLEAN : BASELINE_LOST;
-    if (status == STATUS_COMPILED && expected == STATUS_PASS)
+    if (status == STATUS_COMPILED && status_is_judged(expected))
         return BASELINE_LOST;
     return status_is_bad(expected) ? BASELINE_FIXED : BASELINE_CLEAN;
 }

@@ -19,6 +19,7 @@ static const RecordField option_fields[] = {
     { FIELD(RunOptions, contract) },
     { FIELD(RunOptions, range) },
     { FIELD_AS(RunOptions, no_batch, "no-batch"), .always = true },
+    { FIELD_AS(RunOptions, compile_only, "compile-only") },
     { FIELD(RunOptions, repeat) },
     { FIELD(RunOptions, timeout) },
 };

@@ -30,7 +30,7 @@ typedef struct {
     Record record;
     GPtrArray *include, *exclude, *device, *require, *driver, *target, *without, *cases;
     const char *contract, *range, *timeout;
-    bool no_batch;
+    bool no_batch, compile_only;
     int64_t repeat;
 } RunOptions;
 

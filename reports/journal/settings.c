@@ -39,6 +39,7 @@ static void compare_plans(GString *text, const RunHeader *before, const RunHeade
     compare(text, "version", before->version, now->version);
     compare_lists(text, "without", before->options->without, now->options->without);
     compare_flags(text, "no-batch", before->options->no_batch, now->options->no_batch);
+    compare_flags(text, "compile-only", before->options->compile_only, now->options->compile_only);
     compare(text, "repeat", was_repeated, is_repeated);
     compare_digests(text, "the selection of cases (--include, --exclude, --cases)",
                     before->digests->plan, now->digests->plan);

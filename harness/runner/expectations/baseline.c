@@ -229,6 +229,23 @@ DeviceBaseline *baseline_for_device(const Baseline *baseline, const DeviceRecord
     return accepted;
 }
 
+bool device_baseline_check(const DeviceBaseline *accepted, const char *path, GError **error)
+{
+    bool has_run = false, has_compiled = false;
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, accepted->entries);
+    for (void *value; g_hash_table_iter_next(&each, NULL, &value);) {
+        const BaselineEntry *entry = value;
+        has_run |= entry->must_exist && status_is_judged(entry->status);
+        has_compiled |= entry->status == STATUS_COMPILED;
+    }
+    return !accepted->device->compile_only || !has_run || has_compiled ||
+           usage_error(error,
+                       "%s holds results of cases that ran on %s, and here that device only "
+                       "compiles; keep a separate baseline for that",
+                       path, accepted->device->id);
+}
+
 void device_baseline_free(DeviceBaseline *accepted)
 {
     record_free(accepted->device);

@@ -85,6 +85,8 @@ typedef struct {
  * run's are marked as approximate. */
 DeviceBaseline *baseline_for_device(const Baseline *baseline, const DeviceRecord *device,
                                     const RunHeader *header);
+/* Fails if the device only compiles, and the baseline at `path` lists cases that ran on it. */
+bool device_baseline_check(const DeviceBaseline *accepted, const char *path, GError **error);
 void device_baseline_free(DeviceBaseline *accepted);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(DeviceBaseline, device_baseline_free)
 

@@ -1,6 +1,7 @@
 #include "harness/runner/worker/handlers.h"
 
 #include "harness/runner/install_paths.h"
+#include "harness/runner/worker/family_trial.h"
 #include "harness/runner/worker/records.h"
 #include "harness/runner/worker/run_case.h"
 #include "suites/user/user.h"
@@ -123,7 +124,9 @@ json_t *worker_probe(WorkerState *worker, const json_t *request, GError **error)
     if (!worker->infos) {
         worker->backend = module_load(member_text(request, "backend"), error);
         worker->infos = g_ptr_array_new_with_free_func((GDestroyNotify)device_info_free);
-        if (!worker->backend || !worker->backend->probe(driver, worker->infos, error))
+        if (!worker->backend ||
+            !family_trial(worker->backend, driver, member_text(request, "target"), error) ||
+            !worker->backend->probe(driver, worker->infos, error))
             return NULL;
     }
 
@@ -131,6 +134,7 @@ json_t *worker_probe(WorkerState *worker, const json_t *request, GError **error)
     json_t *devices = json_array();
     for (unsigned i = 0; i < worker->infos->len; i++) {
         DeviceInfo *info = worker->infos->pdata[i];
+        info->compile_only |= json_is_true(json_object_get(request, "compile_only"));
         for (size_t k = 0; k < json_array_size(without); k++)
             turn_off(info, json_string_value(json_array_get(without, k)));
         /* The family becomes part of the device's id, where escaped bytes would be noise. */

@@ -17,7 +17,7 @@ CaseRecord *worker_run_case(const Case *test, CaseRun *run)
     CaseRecord *record = record_of_case_result(result);
     if (info->compile_only && !result->error && !result->forbidden) {
         g_autoptr(CaseRecord) compiled = case_record_new(STATUS_COMPILED, NULL);
-        field_printf(&compiled->reason, "built for %s; nothing ran", info->api_version);
+        field_printf(&compiled->reason, "built for %s; nothing ran", info->name);
         case_record_set_status(record, compiled);
         record->checked = 0;
     }

@@ -19,7 +19,7 @@ const LOOKS = {
     "Correct, but gpuconform built it from other operations.",
   ],
   right: ["✓", "correct", "Every judged value is allowed."],
-  compiled: ["c", "compiled only", "It was built for a target with no device, and nothing ran."],
+  compiled: ["c", "compiled only", "It was built, and nothing ran."],
   unsupported: ["–", "unsupported", "The device lacks a type, feature or builtin that it needs."],
   "not run": ["·", "not run", "The run has no result for this case on this device."],
 };
