@@ -328,7 +328,7 @@ static Expr *as_exactly(TreeBuilder *builder, Type type, Expr *value)
 
 static Type conversion_type(Conversion conversion, Dtype dtype)
 {
-    return type_scalar(conversion.in_storage && dtype == DTYPE_F16 ? DTYPE_U16 : dtype);
+    return type_scalar(conversion.in_storage && dtype == DTYPE_F16 ? DTYPE_U32 : dtype);
 }
 
 Expr *build_convert(TreeBuilder *builder, Conversion conversion, Expr *value)

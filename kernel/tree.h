@@ -129,7 +129,7 @@ typedef enum {
      * over the lanes of a vector. */
     EXPR_CAST,
     /* A scalar. This is the API's conversion with a rounding and saturation. In the storage form
-     * the f16 operand or result is the u16 that holds its bits. A DTYPE_BOOL one is a u8. */
+     * the f16 operand or result is a u32 whose value is its bits. A DTYPE_BOOL one is a u8. */
     EXPR_CONVERT,
 
     /* The operation's own, with its lanes; those of splat and scalar have one lane. If there is one

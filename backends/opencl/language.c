@@ -49,7 +49,7 @@ static const char *conversion_pattern(const Conversion *conversion)
     if (conversion->in_storage && conversion->from == DTYPE_F16)
         return "$X = $a, vload_half(0, (const half *)&$X)";
     if (conversion->in_storage)
-        return source_pattern("vstore_half%s($a, 0, (half *)&$Y), $Y", mode);
+        return source_pattern("vstore_half%s($a, 0, (half *)&$Y), ($T)$Y", mode);
     if (*mode || conversion->saturates)
         return source_pattern("convert_$T%s%s($a)", conversion->saturates ? "_sat" : "", mode);
     return conversion->from == DTYPE_BOOL || conversion->to == DTYPE_BOOL ? "($T)(bool)$a"

@@ -438,6 +438,8 @@ static Code print_conversion(Printer *printer, const Expr *expr)
     Need need = { NEED_CONVERSION, expr->conversion.to, 1, .conversion = expr->conversion };
     PatternValues values = { expr->type, .operands = { print_exact(printer, operand) },
                              .second_type = operand->type, .result_type = expr->type };
+    if (expr->conversion.in_storage)
+        values.second_type = values.result_type = type_scalar(DTYPE_U16);
     return print_pattern(printer, printer_map(printer, &need).pattern, &values);
 }
 

@@ -17,7 +17,7 @@ enum { MAX_HELPERS = 6 };
  *   $N $G        the number of lanes, which is left out for a scalar; and the group's size
  *   $F $K $O     the operation's name, the last word of that name, and its operator in C
  *   $X           a variable for the second result, or one of the type that is converted
- *   $Y           a variable of the result's type
+ *   $Y           a variable of the result's type. In a storage conversion, $X and $Y are u16
  */
 typedef struct {
     const char *pattern;

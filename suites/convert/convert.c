@@ -102,10 +102,8 @@ static void list_cases(CaseList *list)
 }
 
 /* The type in which the kernel holds one side of the conversion. */
-static Dtype held_type(const Conversion *conversion, Dtype type)
+static Dtype held_type(Dtype type)
 {
-    if (conversion->in_storage && type == DTYPE_F16)
-        return DTYPE_U16;
     return type == DTYPE_BOOL ? DTYPE_U8 : type;
 }
 
@@ -114,19 +112,35 @@ static Dtype buffer_type(Dtype held)
     return dtype_in(held, TYPES_SIGNED) ? dtype_integer(dtype_bytes(held), false) : held;
 }
 
-static void add_kernels(const void *spec, const DeviceInfo *device, GPtrArray *kernels)
+static Kernel *storage_kernel(const ConvertCase *test, unsigned group_size)
 {
-    const ConvertCase *test = spec;
     const Conversion *conversion = &test->conversion;
-    Dtype from = held_type(conversion, conversion->from),
-          to = held_type(conversion, conversion->to);
-    Kernel *kernel = kernel_instantiate(
-        &file, "convert", device_group_size(device, test->is_swept ? SWEEP_GROUP_SIZE : 64),
+    bool loads = conversion->from == DTYPE_F16;
+    return kernel_instantiate(
+        &file, loads ? "load_half" : "store_half", group_size,
+        TEMPLATE_ARGS(arg_conversion("CONVERT", *conversion),
+                      loads ? arg_type("TO", conversion->to) : arg_type("FROM", conversion->from)));
+}
+
+static Kernel *typed_kernel(const ConvertCase *test, unsigned group_size)
+{
+    const Conversion *conversion = &test->conversion;
+    Dtype from = held_type(conversion->from), to = held_type(conversion->to);
+    return kernel_instantiate(
+        &file, "convert", group_size,
         TEMPLATE_ARGS(
             arg_conversion("CONVERT", *conversion), arg_type("FROM", from), arg_type("TO", to),
             arg_type("LOADED", buffer_type(from)), arg_type("STORED", buffer_type(to)),
             arg_if(buffer_type(from) != from, arg_operation("UNPACK", OP_FROM_BITS, from, 1)),
             arg_truth("PACKS", buffer_type(to) != to), arg_truth("SWEPT", test->is_swept)));
+}
+
+static void add_kernels(const void *spec, const DeviceInfo *device, GPtrArray *kernels)
+{
+    const ConvertCase *test = spec;
+    const Conversion *conversion = &test->conversion;
+    Kernel *kernel = (conversion->in_storage ? storage_kernel : typed_kernel)(
+        test, device_group_size(device, test->is_swept ? SWEEP_GROUP_SIZE : 64));
     kernel->fusable = true;
     g_ptr_array_add(kernels, kernel);
     if (test->is_swept)
@@ -142,8 +156,10 @@ static void run_operands(CaseRun *run, const Conversion *conversion, const Array
     const Oracle *oracle = oracle_conversion(run, conversion, &operands);
     Buffer *first = run_input(run, "first", &operands);
     Buffer *results = run_output_unlike(run, "results", oracle->expected);
-    run_launch(run, 0, kept.count, ARG("results", results), ARG("count", kept.count),
-               ARG("first", first));
+    LaunchArg (*pass)(const char *, Buffer *) =
+        conversion->in_storage ? pass_in_words : pass_buffer;
+    run_launch(run, 0, kept.count, pass("results", results), ARG("count", kept.count),
+               pass("first", first));
     run_check(run, results, oracle);
 }
 

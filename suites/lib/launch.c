@@ -61,7 +61,7 @@ static Argument device_argument(const Param *param, const LaunchArg *given)
         .memory = given->image,
         .bits = given->kind == LAUNCH_REAL ? bits_of_number(param->type, given->real) : given->bits,
         .bytes = g_memdup2(given->bytes, given->size),
-        .size = buffer ? dtype_array_bytes(buffer->type, buffer->count) : 0,
+        .size = buffer ? MAX(given->size, dtype_array_bytes(buffer->type, buffer->count)) : 0,
     };
 }
 

@@ -75,6 +75,15 @@ static inline LaunchArg pass_untyped(const char *name, Buffer *buffer)
     return (LaunchArg){ name, LAUNCH_BUFFER, .buffer = buffer, .is_untyped = true };
 }
 
+/* A buffer that the kernel may take as 32-bit words. The last may reach into the padding, which the
+ * kernel must leave as it is. */
+static inline LaunchArg pass_in_words(const char *name, Buffer *buffer)
+{
+    LaunchArg argument = pass_untyped(name, buffer);
+    argument.size = (dtype_array_bytes(buffer->type, buffer->count) + 3) / 4 * 4;
+    return argument;
+}
+
 static inline LaunchArg pass_image(const char *name, Memory *image)
 {
     return (LaunchArg){ name, LAUNCH_IMAGE, .image = image };

@@ -16,11 +16,11 @@ static const char via_source[] = {
 };
 static const KernelFile via_file = { "suites/math/via.kernel", via_source };
 
-/* The kernel of a `.viaf32` case sees a narrow float as its bits. */
+/* The kernel of a `.viaf32` case sees narrow floats as the bits of words. */
 static TemplateArg buffer_type(const MathCase *test, const char *name, Dtype type)
 {
     bool as_bits = test->variant == VARIANT_VIA_F32 && dtype_is_float(type);
-    return arg_vector(name, as_bits ? dtype_integer(dtype_bytes(type), false) : type, test->lanes);
+    return arg_vector(name, as_bits ? DTYPE_U32 : type, test->lanes);
 }
 
 /* Every template starts with the arguments OP, T, SECOND, THIRD and R. `more` has the rest. */
@@ -31,7 +31,7 @@ static Kernel *instantiate(const MathCase *test, const DeviceInfo *device, const
     const Operation *op = test->function;
     bool via = test->variant == VARIANT_VIA_F32;
     Dtype computed = math_computed_type(test);
-    TemplateArg args[16] = { arg_operation("OP", operation_id(called), computed, test->lanes) };
+    TemplateArg args[20] = { arg_operation("OP", operation_id(called), computed, test->lanes) };
     size_t count = 1;
     for (unsigned k = 0; k < MAX_OPERANDS; k++) {
         Dtype type = operation_operand_type(op, test->type, k);
@@ -59,7 +59,7 @@ static Kernel *via_kernel(const MathCase *test, const DeviceInfo *device)
     const TemplateArg *format = TEMPLATE_ARGS(
         arg_integer("FLOATS", op->arity - !!(op->flags & OPERATION_INTEGER_LAST)),
         arg_truth("NARROWS", operation_result_type(op, test->type) == test->type),
-        arg_integer("DROPPED", 24 - info->precision),
+        arg_integer("BITS", dtype_width(test->type)), arg_integer("DROPPED", 24 - info->precision),
         arg_integer("LOWEST_FIELD", 127 + info->min_exponent),
         arg_integer("SIGN", dtype_sign_bit(test->type)), arg_integer("LARGEST", info->max_bits),
         arg_integer("NAN_BITS", bits_of_number(test->type, NAN)),

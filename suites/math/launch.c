@@ -20,20 +20,22 @@ MathOutputs math_launch(CaseRun *run, const MathLaunch *launch, const MathInputs
     count = vectors.count * test->lanes;
 
     LaunchArg arguments[3 + MAX_OPERANDS] = { ARG("count", vectors.count) }, *next = arguments + 1;
+    LaunchArg (*pass)(const char *, Buffer *) =
+        test->variant == VARIANT_VIA_F32 ? pass_in_words : pass_buffer;
     Array views[MAX_OPERANDS];
     g_assert(judge->op->arity <= MAX_OPERANDS);
     for (unsigned k = 0; k < judge->op->arity; k++) {
         views[k] = array_view(inputs->operands[k], first, count);
         const Array *passed =
             test->variant == VARIANT_INTEGERS ? as_integers(run, test->type, &views[k]) : &views[k];
-        *next++ = pass_buffer(names[k], run_input(run, names[k], passed));
+        *next++ = pass(names[k], run_input(run, names[k], passed));
     }
     MathOutputs outputs = {
         run_output(run, "results", operation_result_type(judge->op, judge->type),
                    shape_flat(count)),
         .oracle = oracle_judge(run, judge, (const Array *[]){ views, views + 1, views + 2 }, stats),
     };
-    *next++ = pass_buffer("results", outputs.results);
+    *next++ = pass("results", outputs.results);
     if (launch->other) {
         outputs.others = run_output(
             run, "others", operation_result_type(launch->other, judge->type), shape_flat(count));

@@ -21,27 +21,35 @@ static Dtype subscript_type(const Movement *movement, const DeviceInfo *device)
     return movement->is_huge && !fits ? DTYPE_U64 : DTYPE_U32;
 }
 
+/* The type of a strided slice's begins, ends and strides. Only a case that has 64-bit elements or
+ * offsets asks for 64 bits here. */
+static Dtype index_type(const Movement *movement)
+{
+    return movement->is_huge || dtype_in(movement->type, TYPES_INTEGER64) ? DTYPE_I64 : DTYPE_I32;
+}
+
 void move_add_kernels(const Movement *movement, const DeviceInfo *device, GPtrArray *kernels)
 {
     MoveKind move = movement->op->move;
-    Dtype type = movement->type;
+    Dtype type = movement->type, index = index_type(movement);
     TemplateArg subscript = arg_type("SUBSCRIPT", subscript_type(movement, device));
     unsigned group_size = device_group_size(device, GROUP_SIZE);
     Kernel *kernel = kernel_instantiate(
         &kernel_file, "move", group_size,
-        TEMPLATE_ARGS(
-            arg_type("T", type), arg_type("SECOND", move == MOVE_STRIDED ? DTYPE_I64 : type),
-            arg_type("OFFSET", movement->is_huge ? DTYPE_U64 : DTYPE_U32), subscript,
-            arg_truth("WIDE", movement->is_huge),
-            arg_truth("SUBSCRIPTS", movement->subscripts_arguments),
-            arg_truth("STRIDED", move == MOVE_STRIDED), arg_truth("CONCAT", move == MOVE_CONCAT),
-            arg_truth("PAD", move == MOVE_PAD), arg_truth("TRANSPOSE", move == MOVE_TRANSPOSE),
-            arg_if(move == MOVE_BROADCAST,
-                   arg_operation("COMBINE", movement->op->combine, type, 1))));
+        TEMPLATE_ARGS(arg_type("T", type), arg_type("SECOND", move == MOVE_STRIDED ? index : type),
+                      arg_type("OFFSET", movement->is_huge ? DTYPE_U64 : DTYPE_U32), subscript,
+                      arg_truth("WIDE", movement->is_huge),
+                      arg_truth("SUBSCRIPTS", movement->subscripts_arguments),
+                      arg_truth("STRIDED", move == MOVE_STRIDED),
+                      arg_truth("CONCAT", move == MOVE_CONCAT), arg_truth("PAD", move == MOVE_PAD),
+                      arg_truth("TRANSPOSE", move == MOVE_TRANSPOSE),
+                      arg_if(move == MOVE_BROADCAST,
+                             arg_operation("COMBINE", movement->op->combine, type, 1))));
     kernel->fusable = true;
     g_ptr_array_add(kernels, kernel);
     if (move == MOVE_STRIDED)
-        g_ptr_array_add(kernels, kernel_instantiate(&kernel_file, "find_window", group_size, NULL));
+        g_ptr_array_add(kernels, kernel_instantiate(&kernel_file, "find_window", group_size,
+                                                    TEMPLATE_ARGS(arg_type("INDEX", index))));
     if (movement->is_huge)
         g_ptr_array_add(kernels,
                         kernel_instantiate(&kernel_file, "fill", device_group_size(device, 256),
@@ -62,28 +70,39 @@ static LaunchArg pass_list(CaseRun *run, const char *name, const AxisList *list)
     return pass_bytes(name, words->data, array_bytes(words));
 }
 
-static LaunchArg upload_list(CaseRun *run, const char *name, const AxisList *list, size_t rank)
+/* An index that the type cannot hold becomes the nearest that it can, which gives the same slice.
+ */
+static Array *as_indices(CaseRun *run, Dtype type, const int64_t *numbers, size_t count)
 {
-    Array values = array_wrap(DTYPE_I64, rank, list->at);
-    return ARG(name, run_input(run, name, &values));
+    Array *indices = run_array(run, type, shape_flat(count));
+    int64_t highest = (int64_t)dtype_limit(type, LIMIT_MAX);
+    for (size_t i = 0; i < count; i++)
+        array_set(indices, i, (uint64_t)CLAMP(numbers[i], -highest - 1, highest));
+    return indices;
+}
+
+static LaunchArg upload_list(CaseRun *run, const char *name, Dtype type, const AxisList *list,
+                             size_t rank)
+{
+    return ARG(name, run_input(run, name, as_indices(run, type, list->at, rank)));
 }
 
 /* Has the device work out a strided slice's window. Returns NULL if that is wrong, since a slice
  * through it could leave its operand. */
-static Buffer *find_window(CaseRun *run, const SliceLayout *layout, const char *where)
+static Buffer *find_window(CaseRun *run, Dtype type, const SliceLayout *layout, const char *where)
 {
     const AxisList *lists = layout->problem.lists;
     size_t rank = layout->shape.rank;
-    LaunchArg begins = upload_list(run, "begins", &lists[1], rank);
-    LaunchArg ends = upload_list(run, "ends", &lists[2], rank);
-    LaunchArg strides = upload_list(run, "strides", &lists[3], rank);
-    Array expected = array_wrap(DTYPE_I64, 3 * rank, layout->window);
-    Buffer *window = run_output_unlike(run, "window", &expected);
+    LaunchArg begins = upload_list(run, "begins", type, &lists[1], rank);
+    LaunchArg ends = upload_list(run, "ends", type, &lists[2], rank);
+    LaunchArg strides = upload_list(run, "strides", type, &lists[3], rank);
+    const Array *expected = as_indices(run, type, (const int64_t *)layout->window, 3 * rank);
+    Buffer *window = run_output_unlike(run, "window", expected);
     run_launch(run, KERNEL_WINDOW, rank, ARG("rank", rank), pass_list(run, "sizes", &lists[0]),
                begins, ends, strides, ARG("window", window));
 
     uint64_t forbidden = run->result.forbidden;
-    run_check(run, window, oracle_exact(run, &expected, run_text(run, "the window of %s", where)));
+    run_check(run, window, oracle_exact(run, expected, run_text(run, "the window of %s", where)));
     return run->result.forbidden == forbidden ? window : NULL;
 }
 
@@ -91,7 +110,7 @@ bool move_run(CaseRun *run, const Movement *movement, const SliceLayout *layout,
               Buffer *second, Buffer *results, const char *where)
 {
     if (movement->op->move == MOVE_STRIDED)
-        second = find_window(run, layout, where);
+        second = find_window(run, index_type(movement), layout, where);
     if (!second)
         return false;
 

@@ -43,7 +43,7 @@ static const SliceScenario scenarios[] = {
     { MOVE_STRIDED, "negative",
       "10/-3/-1/1 10/9/0/-1 10/-1/-11/-1 1021/-2/3/-7 5,67/-1,-60/0,-1/-2,3 "
       "3,4,3/1,-1,0/2,-5,3/1,-1,1 3,5,7,11/2,-1,6,-2/-4,0,1,0/-1,-2,-3,-4" },
-    /* Some of these are other slices if cut to 32 bits. */
+    /* Some of these are other slices if 64-bit indices are cut to 32 bits. */
     { MOVE_STRIDED, "out_of_range",
       "10/-100/100/1 10/100/-100/-3 10/min/max/1 10/max/min/-1 10/3/max/max 10/7/min/min "
       "10/0/4294967298/1 10/-4294967294/9/2 10/1/9/4294967297 10/8/0/-4294967297 10/0/2147483648/1 "

@@ -1,5 +1,6 @@
 #include "tests/unit/builtin_kernels.h"
 
+#include "kernel/needs.h"
 #include "kernel/walk.h"
 #include "suites/lib/suite.h"
 
@@ -44,10 +45,40 @@ static unsigned hash_kernel(const Kernel *kernel)
     return hash;
 }
 
-/* A program builds only the first kernel of each name, so a second would be judged by its code. */
-static void check_names(const Case *test, const DeviceInfo *device, GHashTable *hashes)
+/* The sizes in bytes, as a mask, of the types that a case tests. Every device has those of 4. */
+static unsigned tested_sizes(const char *name)
 {
-    g_autoptr(GPtrArray) kernels = case_kernels(test, device);
+    /* These hold their narrow types in 32-bit words or in images, for devices that lack them. */
+    if (strstr(name, ".storage") || strstr(name, ".viaf32") ||
+        (g_str_has_prefix(name, "texture.") && !strstr(name, "pack.")))
+        return 4 | (strstr(name, "64") ? 8 : 0);
+    /* These test offsets that 32 bits cannot hold. */
+    unsigned sizes = 4 | (strstr(name, ".past_2_") ? 8 : 0);
+    g_auto(GStrv) words = g_strsplit(name, ".", -1);
+    for (char **word = words; *word; word++) {
+        for (Dtype type = 0; type < DTYPE_COUNT; type++)
+            sizes |= g_str_has_suffix(*word, dtypes[type].name) ? dtype_bytes(type) : 0;
+    }
+    return sizes;
+}
+
+static void check_types(const Case *test, const GPtrArray *kernels)
+{
+    unsigned types = 0, sizes = tested_sizes(test->name);
+    for (unsigned i = 0; i < kernels->len; i++) {
+        g_auto(Needs) needs = kernel_needs(kernels->pdata[i]);
+        types |= needs.types;
+    }
+    for (Dtype type = 0; type < DTYPE_COUNT; type++) {
+        if (dtype_in(type, types) && !(sizes & dtype_bytes(type)))
+            g_error("%s needs %s, whose width it does not test", test->name, dtypes[type].name);
+    }
+}
+
+/* A program builds only the first kernel of each name, so a second would be judged by its code. */
+static void check_names(const Case *test, const GPtrArray *kernels, const DeviceInfo *device,
+                        GHashTable *hashes)
+{
     for (unsigned i = 0; i < kernels->len; i++) {
         const Kernel *kernel = kernels->pdata[i];
         if (kernel->native)
@@ -65,8 +96,12 @@ unsigned parse_builtin_kernels(void)
     g_autoptr(GHashTable) hashes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (Depth depth = 0; depth < DEPTH_COUNT; depth++) {
         g_autoptr(GPtrArray) cases = cases_at_depth(depth);
-        for (unsigned i = 0; i < cases->len; i++)
-            check_names(cases->pdata[i], &devices[depth == DEPTH_EXHAUSTIVE], hashes);
+        const DeviceInfo *device = &devices[depth == DEPTH_EXHAUSTIVE];
+        for (unsigned i = 0; i < cases->len; i++) {
+            g_autoptr(GPtrArray) kernels = case_kernels(cases->pdata[i], device);
+            check_names(cases->pdata[i], kernels, device, hashes);
+            check_types(cases->pdata[i], kernels);
+        }
     }
     return g_hash_table_size(hashes);
 }
