@@ -56,7 +56,7 @@ bool device_emulates(const DeviceInfo *info, const Kernel *kernel)
     g_auto(Needs) needs = kernel_needs(kernel);
     for (unsigned i = 0; i < needs.list->len; i++) {
         const Need *need = needs_at(&needs, i);
-        if (need->kind == NEED_OPERATION && need->op->kind == OPERATION_SUBGROUP_COLLECTIVE)
+        if (need->kind == NEED_OPERATION && operation_spans_subgroup(need->op))
             return true;
     }
     return false;

@@ -170,6 +170,26 @@ unsigned operation_hazards(const Operation *op, Dtype type, const uint64_t *oper
     return op->hazards(type, x);
 }
 
+bool operation_dot(const Operation *op, Dtype type, unsigned lanes, const uint64_t *a,
+                   const uint64_t *b, uint64_t accumulator, uint64_t *result)
+{
+    Dtype wide = operation_result_type(op, type);
+    /* The order of the additions is free, so the products of each sign must fit together. */
+    uint64_t sums[2] = { 0 };
+    bool overflows = false;
+    for (unsigned lane = 0; lane < lanes; lane++) {
+        const uint64_t x[] = { dtype_extend(type, a[lane]),
+                               dtype_extend(operation_operand_type(op, type, 1), b[lane]) };
+        /* An unsigned lane may not fit a signed result even before it is multiplied. */
+        overflows |= dtype_in(wide, TYPES_SIGNED) && operation_operand_type(op, type, 1) != type &&
+                     x[1] > dtype_limit(wide, LIMIT_MAX);
+        overflows |= !integer_add_product(wide, x, sums);
+    }
+    const uint64_t last[] = { sums[0] + sums[1], dtype_extend(wide, accumulator) };
+    *result = (op->arity == 3 ? integer_add_sat(wide, last) : last[0]) & dtype_mask(wide);
+    return op->arity == 2 || !overflows;
+}
+
 static bool evaluate_arithmetic(const Operation *op, Dtype type, const uint64_t *operands,
                                 uint64_t *result)
 {

@@ -23,6 +23,9 @@ enum {
 typedef enum {
     /* A function of its operands alone. */
     OPERATION_ARITHMETIC,
+    /* The first two operands are vectors. The result and any third operand are scalars that have
+     * the sign of the operation's type, and at least 32 bits. */
+    OPERATION_DOT_PRODUCT,
     /* as_bits and from_bits convert to and from the unsigned integer type of the same width. */
     OPERATION_BIT_CAST,
     /* It returns its operand, and only affects how a backend spells the code. Case files cannot
@@ -36,6 +39,8 @@ typedef enum {
     OPERATION_SUBGROUP_QUERY,
     /* A reduction or scan over the threads of a subgroup. */
     OPERATION_SUBGROUP_COLLECTIVE,
+    /* It returns another thread's first operand. The other operands are u32 scalars. */
+    OPERATION_SUBGROUP_SHUFFLE,
 } OperationKind;
 
 /* These describe an operation on floating-point types. */
@@ -173,19 +178,40 @@ static inline bool operation_is_atomic(const Operation *op)
     return op->kind == OPERATION_ATOMIC || op->kind == OPERATION_LOCAL_ATOMIC;
 }
 
-/* `type` is the type that the operation works on, as in the name erf_f32. */
-static inline Dtype operation_operand_type(const Operation *op, Dtype type, unsigned index)
+/* True if the threads of a subgroup exchange values in it. */
+static inline bool operation_spans_subgroup(const Operation *op)
 {
-    if (op->id == OP_FROM_BITS)
-        return dtype_integer(dtype_bytes(type), false);
-    return (op->flags & OPERATION_INTEGER_LAST) && index + 1 == op->arity ? DTYPE_I32 : type;
+    return op->kind == OPERATION_SUBGROUP_COLLECTIVE || op->kind == OPERATION_SUBGROUP_SHUFFLE;
 }
 
+/* `type` is the type that the operation works on, as in the name erf_f32. */
 static inline Dtype operation_result_type(const Operation *op, Dtype type)
 {
     if (op->id == OP_AS_BITS)
         return dtype_integer(dtype_bytes(type), false);
+    if (op->kind == OPERATION_DOT_PRODUCT && dtype_bytes(type) < 4)
+        return dtype_integer(4, dtype_in(type, TYPES_SIGNED));
     return op->flags & (OPERATION_PREDICATE | OPERATION_INTEGER_RESULT) ? DTYPE_I32 : type;
+}
+
+static inline Dtype operation_operand_type(const Operation *op, Dtype type, unsigned index)
+{
+    if (op->id == OP_FROM_BITS ||
+        (index == 1 && (op->id == OP_DOT_SU || op->id == OP_DOT_ACC_SAT_SU)))
+        return dtype_integer(dtype_bytes(type), false);
+    if (op->kind == OPERATION_DOT_PRODUCT && index == 2)
+        return operation_result_type(op, type);
+    if (op->kind == OPERATION_SUBGROUP_SHUFFLE && index > 0)
+        return DTYPE_U32;
+    return (op->flags & OPERATION_INTEGER_LAST) && index + 1 == op->arity ? DTYPE_I32 : type;
+}
+
+/* True for an operand that is a scalar even if the operation works on vectors. */
+static inline bool operation_takes_scalar(const Operation *op, unsigned index)
+{
+    return op->id == OP_SPLAT || op->id == OP_SCALAR ||
+           (op->kind == OPERATION_DOT_PRODUCT && index == 2) ||
+           (op->kind == OPERATION_SUBGROUP_SHUFFLE && index > 0);
 }
 
 /* Computes one lane. Operands and the result are bit patterns. A floating-point result is rounded
@@ -194,9 +220,15 @@ static inline Dtype operation_result_type(const Operation *op, Dtype type)
  * is its new one; cmpxchg's second operand is the value to compare with.
  *
  * Returns false if there is no result: for an integer's zero divisor, a bit field outside its word,
- * a type on which the operation is not defined, and the subgroup operations. */
+ * a type on which the operation is not defined, the dot products of vectors, and the subgroup
+ * operations. */
 bool operation_evaluate(const Operation *op, Dtype type, const uint64_t *operands,
                         uint64_t *result);
+
+/* Computes an OPERATION_DOT_PRODUCT of the bit patterns in `a` and `b`. A plain one wraps. One that
+ * accumulates has no result, and returns false, if a product or a sum of products can overflow. */
+bool operation_dot(const Operation *op, Dtype type, unsigned lanes, const uint64_t *a,
+                   const uint64_t *b, uint64_t accumulator, uint64_t *result);
 
 /* The hazards that these operands meet, as a mask. It is 0 for floating-point types. */
 unsigned operation_hazards(const Operation *op, Dtype type, const uint64_t *operands);

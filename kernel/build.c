@@ -1,5 +1,7 @@
 #include "kernel/build.h"
 
+#include "kernel/constant.h"
+
 /* These bound the stack and the memory that any code which walks a tree can need. */
 enum {
     MAX_HEIGHT = 2048,
@@ -505,12 +507,22 @@ bool operation_takes_count(const Operation *op, unsigned index)
     return index == 1 && operation_in(op, OPS(OP_SHL, OP_SHR, OP_ROTATE));
 }
 
+/* Every language wants a constant, so this is the one expression that is folded. */
+static Expr *as_cluster_size(TreeBuilder *builder, const Expr *value)
+{
+    uint64_t size;
+    if (!expr_constant(value, &size) || !size || size & (size - 1) || size > UINT16_MAX)
+        return build_error(builder, "the size of a cluster must be a constant power of two");
+    return build_integer(builder, DTYPE_U32, (uint32_t)size);
+}
+
 static Expr *as_operand(TreeBuilder *builder, TypedOperation typed, unsigned index, Expr *value)
 {
     const Operation *op = typed.op;
-    bool spreads = operation_in(op, OPS(OP_SPLAT, OP_SCALAR));
-    Type type =
-        type_vector(operation_operand_type(op, typed.dtype, index), spreads ? 1 : typed.lanes);
+    Type type = type_vector(operation_operand_type(op, typed.dtype, index),
+                            operation_takes_scalar(op, index) ? 1 : typed.lanes);
+    if (operation_id(op) == OP_SUB_GROUP_CLUSTERED_ROTATE && index == 2)
+        return as_cluster_size(builder, value);
     /* Any value that is not zero selects, even one that would convert to 0. */
     if (operation_id(op) == OP_SELECT && index == 2 && type_is_scalar(value->type) &&
         value->type.dtype != type.dtype)
@@ -530,8 +542,13 @@ Expr *build_operation(TreeBuilder *builder, TypedOperation operation, Expr *cons
         return build_truth(builder, false);
     if (operation_is_atomic(op))
         return build_atomic(builder, op, operands);
+    bool is_dot = op->kind == OPERATION_DOT_PRODUCT;
+    if (is_dot && (operation.lanes == 1 || !dtype_in(operation.dtype, op->types)))
+        return build_error(builder, "'%s' needs vectors of integers%s", op->name,
+                           op->types == TYPES_SIGNED ? ", of which the first is signed" : "");
 
-    Type type = type_vector(operation_result_type(op, operation.dtype), operation.lanes);
+    Type type =
+        type_vector(operation_result_type(op, operation.dtype), is_dot ? 1 : operation.lanes);
     Expr *expr = build_node(builder, EXPR_OPERATION, type, operands, count);
     expr->operation = operation;
     for (unsigned i = 0; i < op->arity; i++)

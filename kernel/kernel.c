@@ -13,6 +13,9 @@ const char *const feature_names[FEATURE_COUNT] = {
     [FEATURE_WRAPPING_SHIFTS] = "wrapping-shifts",
     [FEATURE_FAST_MATH] = "fast-math",
     [FEATURE_HEADERS] = "headers",
+    [FEATURE_SUBGROUP_SIZES] = "subgroup-sizes",
+    [FEATURE_MEMORY_MODEL] = "memory-model",
+    [FEATURE_BUFFER_ADDRESSES] = "buffer-addresses",
 };
 
 const char *const language_names[LANGUAGE_COUNT] = {
@@ -170,6 +173,8 @@ size_t param_size(const Param *param)
 
 size_t kernel_layout(const Kernel *kernel, size_t pointer_bytes, size_t *offsets)
 {
+    if (kernel->features & FEATURE_BIT(FEATURE_BUFFER_ADDRESSES))
+        pointer_bytes = sizeof(uint64_t);
     size_t end = 0;
     for (unsigned i = 0; i < kernel->params->len; i++) {
         const Param *param = kernel_param(kernel, i);
@@ -232,7 +237,7 @@ bool kernel_same_build(const Kernel *a, const Kernel *b)
 bool kernel_same_entry(const Kernel *a, const Kernel *b)
 {
     if (!kernel_same_build(a, b) || a->group_size != b->group_size ||
-        a->params->len != b->params->len ||
+        a->subgroup_size != b->subgroup_size || a->params->len != b->params->len ||
         memcmp(&a->arg_layout, &b->arg_layout, sizeof a->arg_layout) != 0)
         return false;
     for (unsigned i = 0; i < a->params->len; i++) {
@@ -250,6 +255,7 @@ Kernel *kernel_new_fused(const Kernel *first)
     Kernel *fused = kernel_new(first->group_size, "%s_and_others", first->name);
     g_array_append_vals(fused->params, first->params->data, first->params->len);
     kernel_scalar(fused, "gc_section", DTYPE_U32);
+    fused->subgroup_size = first->subgroup_size;
     fused->arg_layout = first->arg_layout;
     fused->features = first->features & FEATURES_OF_BUILD;
     fused->sections = g_ptr_array_new();

@@ -19,13 +19,21 @@ typedef enum {
     FEATURE_WRAPPING_SHIFTS,  /* 32- and 64-bit shifts take their count modulo the width */
     FEATURE_FAST_MATH,        /* the kernel is built with the API's fast-math option */
     FEATURE_HEADERS,          /* the compiler takes headers from memory */
+    FEATURE_SUBGROUP_SIZES,   /* a kernel may require a size of subgroup */
+    FEATURE_MEMORY_MODEL,     /* the kernel is built under the Vulkan memory model */
+    FEATURE_BUFFER_ADDRESSES, /* buffers are not bound, but passed by address with the scalars */
     FEATURE_COUNT
 } Feature;
 
 #define FEATURE_BIT(feature) (1U << (feature))
 
-/* Kernels that differ in these are never compiled together. */
-enum { FEATURES_OF_BUILD = FEATURE_BIT(FEATURE_UNOPTIMIZED) | FEATURE_BIT(FEATURE_FAST_MATH) };
+enum {
+    /* These give the compiler an option. */
+    FEATURES_OF_OPTIONS = FEATURE_BIT(FEATURE_UNOPTIMIZED) | FEATURE_BIT(FEATURE_FAST_MATH),
+    /* Kernels that differ in these are never compiled together. */
+    FEATURES_OF_BUILD = FEATURES_OF_OPTIONS | FEATURE_BIT(FEATURE_MEMORY_MODEL) |
+                        FEATURE_BIT(FEATURE_BUFFER_ADDRESSES),
+};
 
 extern const char *const feature_names[FEATURE_COUNT];
 
@@ -119,6 +127,9 @@ typedef struct Kernel {
     Native *native;        /* NULL unless the code is native */
     SourceLocation origin; /* where the code starts in a user's file */
     unsigned group_size;
+    /* The size that its subgroups must have, or 0 for the device's choice. It is one of the
+     * device's subgroup_sizes, and divides group_size. Every subgroup must then be full. */
+    unsigned subgroup_size;
     ArgLayout arg_layout;
     /* Native code's Vulkan bindings, if they do not count up from 0: one unsigned for each buffer,
      * and then the uniform block's. Owned; or NULL. */
@@ -192,7 +203,8 @@ size_t param_member_offset(const Param *param, unsigned member);
 size_t param_size(const Param *param);
 
 /* Places the arguments one after another, and returns the total size. Buffers and images take
- * `pointer_bytes`, which may be 0. `offsets` has one entry for each parameter, or is NULL. */
+ * `pointer_bytes`, which may be 0, but 8 with FEATURE_BUFFER_ADDRESSES, which is not for a kernel
+ * with images. `offsets` has one entry for each parameter, or is NULL. */
 size_t kernel_layout(const Kernel *kernel, size_t pointer_bytes, size_t *offsets);
 
 /* The threads of a group along an axis. */

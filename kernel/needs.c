@@ -26,8 +26,7 @@ static void add_need(Needs *needs, Need need)
         needs->features |= FEATURE_BIT(FEATURE_SPECIALIZATION);
     if (need.kind == NEED_STATIC_ASSERT)
         needs->features |= FEATURE_BIT(FEATURE_STATIC_ASSERT);
-    if (need.op && (need.op->kind == OPERATION_SUBGROUP_QUERY ||
-                    need.op->kind == OPERATION_SUBGROUP_COLLECTIVE))
+    if (need.op && (need.op->kind == OPERATION_SUBGROUP_QUERY || operation_spans_subgroup(need.op)))
         needs->features |= FEATURE_BIT(FEATURE_SUBGROUPS);
 }
 
@@ -116,6 +115,8 @@ static void add_kernel(Needs *needs, const Kernel *kernel)
     needs->features |= kernel->features;
     if (kernel->native && kernel->native->header)
         needs->features |= FEATURE_BIT(FEATURE_HEADERS);
+    if (kernel->subgroup_size)
+        needs->features |= FEATURE_BIT(FEATURE_SUBGROUP_SIZES);
     if (kernel->arg_layout.uniform)
         needs->features |= FEATURE_BIT(FEATURE_UNIFORM_ARGUMENTS);
     for (unsigned i = 0; i < kernel->params->len; i++) {

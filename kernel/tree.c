@@ -236,7 +236,7 @@ bool expr_has_effects(const Expr *expr)
         return true;
     case EXPR_OPERATION:
         if (expr->operand_count > expr->operation.op->arity ||
-            expr->operation.op->kind == OPERATION_SUBGROUP_COLLECTIVE)
+            operation_spans_subgroup(expr->operation.op))
             return true;
         break;
     default:

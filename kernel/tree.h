@@ -132,8 +132,8 @@ typedef enum {
      * the f16 operand or result is a u32 whose value is its bits. A DTYPE_BOOL one is a u8. */
     EXPR_CONVERT,
 
-    /* The operation's own, with its lanes; those of splat and scalar have one lane. If there is one
-     * more than the arity, it is a place that takes the second result. */
+    /* The operation's own, with its lanes, except where operation_takes_scalar holds. If there is
+     * one more than the arity, it is a place that takes the second result. */
     EXPR_OPERATION,
     EXPR_ATOMIC,  /* an element of a buffer or of a shared array; the operation's other operands */
     EXPR_CALL,    /* one for each of the function's parameters */

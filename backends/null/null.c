@@ -75,11 +75,14 @@ static DeviceInfo *describe(unsigned index, const char *line)
     const Feature features[] = { FEATURE_STATIC_ASSERT,    FEATURE_IMAGES,
                                  FEATURE_SUBGROUPS,        FEATURE_SPECIALIZATION,
                                  FEATURE_UNOPTIMIZED,      FEATURE_FAST_MATH,
-                                 FEATURE_SIGNED_REMAINDER, FEATURE_WRAPPING_SHIFTS };
+                                 FEATURE_SIGNED_REMAINDER, FEATURE_WRAPPING_SHIFTS,
+                                 FEATURE_SUBGROUP_SIZES,   FEATURE_MEMORY_MODEL,
+                                 FEATURE_BUFFER_ADDRESSES };
     for (size_t i = 0; i < G_N_ELEMENTS(features); i++)
         device_info_add_feature(info, features[i]);
 
     info->subgroup_size = SUBGROUP_SIZE;
+    info->subgroup_sizes = SUBGROUP_SIZE / 2 | SUBGROUP_SIZE * 2;
     info->max_group_size = 256;
     for (int axis = 0; axis < 3; axis++) {
         info->max_group_axes[axis] = info->max_group_size;

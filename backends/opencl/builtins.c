@@ -2,6 +2,7 @@
 #include "backends/opencl/builtins.h"
 
 enum {
+    BYTES = DTYPE_BIT(DTYPE_I8) | DTYPE_BIT(DTYPE_U8),
     WORDS = TYPES_INTEGER32,
     LONGS = TYPES_INTEGER64,
     NUMBERS = TYPES_INTEGER | TYPES_FLOAT,
@@ -12,6 +13,8 @@ enum {
 
 #define EXTENSION(name) .needs = (name), .extension = (name)
 #define BIT_OPS .needs = "cl_khr_extended_bit_ops", .takes_scalars = true
+#define PACKED_DOT .needs = "cl_khr_integer_dot_product", .takes_scalars = true
+#define ROTATION .needs = "cl_khr_subgroup_rotate", .takes_scalars = true
 #define SUBGROUPS .needs = "subgroups", .takes_scalars = true
 
 const BuiltinMapping opencl_mappings[] = {
@@ -79,6 +82,18 @@ const BuiltinMapping opencl_mappings[] = {
     { OPS(OP_BIT_REVERSE, OP_BITFIELD_INSERT), TYPES_INTEGER, "$F($A)", BIT_OPS },
     { OPS(OP_BITFIELD_EXTRACT), TYPES_SIGNED, "$F_signed($A)", BIT_OPS },
     { OPS(OP_BITFIELD_EXTRACT), TYPES_UNSIGNED, "$F_unsigned($A)", BIT_OPS },
+    { OPS(OP_DOT_4X8PACKED, OP_DOT_ACC_SAT_4X8PACKED), DTYPE_BIT(DTYPE_U32), "$F_uu_uint($A)",
+      PACKED_DOT },
+    { OPS(OP_DOT_4X8PACKED), WORDS, "$F_ss_int(as_uint($a), as_uint($b))", PACKED_DOT },
+    { OPS(OP_DOT_ACC_SAT_4X8PACKED), WORDS, "$F_ss_int(as_uint($a), as_uint($b), $c)", PACKED_DOT },
+    { OPS(OP_DOT_4X8PACKED_SU), DTYPE_BIT(DTYPE_I32), "$F_int(as_uint($a), as_uint($b))",
+      PACKED_DOT },
+    { OPS(OP_DOT_ACC_SAT_4X8PACKED_SU), DTYPE_BIT(DTYPE_I32),
+      "$F_int(as_uint($a), as_uint($b), $c)", PACKED_DOT },
+    /* These take only vectors of four lanes. */
+    { OPS(OP_DOT, OP_DOT_SU), BYTES, "dot($A)", "__opencl_c_integer_dot_product_input_4x8bit" },
+    { OPS(OP_DOT_ACC_SAT, OP_DOT_ACC_SAT_SU), BYTES, "dot_acc_sat($A)",
+      "__opencl_c_integer_dot_product_input_4x8bit" },
 
     { OPS(ATOMIC(ADD), ATOMIC(MIN), ATOMIC(MAX), ATOMIC(AND), ATOMIC(OR), ATOMIC(XOR),
           ATOMIC(CMPXCHG)),
@@ -95,5 +110,7 @@ const BuiltinMapping opencl_mappings[] = {
     { OPS(OP_SUB_GROUP_REDUCE_ADD, OP_SUB_GROUP_REDUCE_MIN, OP_SUB_GROUP_REDUCE_MAX,
           OP_SUB_GROUP_SCAN_INCLUSIVE_ADD, OP_SUB_GROUP_SCAN_EXCLUSIVE_ADD),
       WIDE | TYPES_FLOAT, "$F($a)", SUBGROUPS },
+    { OPS(OP_SUB_GROUP_ROTATE), NUMBERS, "$F($a, as_int($b))", ROTATION },
+    { OPS(OP_SUB_GROUP_CLUSTERED_ROTATE), NUMBERS, "$F($a, as_int($b), $c)", ROTATION },
     { 0 },
 };

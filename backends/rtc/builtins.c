@@ -108,6 +108,8 @@ const BuiltinMapping rtc_mappings[] = {
     { OPS(OP_SUB_GROUP_REDUCE_ADD, OP_SUB_GROUP_REDUCE_MIN, OP_SUB_GROUP_REDUCE_MAX,
           OP_SUB_GROUP_SCAN_INCLUSIVE_ADD, OP_SUB_GROUP_SCAN_EXCLUSIVE_ADD),
       WIDE | WIDE_FLOATS, "gc_$F($a)" },
+    { OPS(OP_SUB_GROUP_ROTATE), TYPES_INTEGER | WIDE_FLOATS, "gc_rotate($A, (unsigned)warpSize)" },
+    { OPS(OP_SUB_GROUP_CLUSTERED_ROTATE), TYPES_INTEGER | WIDE_FLOATS, "gc_rotate($A)" },
 
     /* Neither language has these. */
     { OPS(OP_ACOSPI, OP_ASINPI, OP_ATAN2PI, OP_ATANPI, OP_FRACT, OP_FRACT_FLOOR, OP_LGAMMA_R,
@@ -119,6 +121,8 @@ const BuiltinMapping rtc_mappings[] = {
           OP_HALF_SQRT, OP_HALF_TAN) },
     { OPS(OP_NATIVE_EXP2, OP_NATIVE_RECIP, OP_NATIVE_RSQRT, OP_NATIVE_SQRT) },
     { OPS(OP_ABS_DIFF, OP_ADD_SAT, OP_SUB_SAT, OP_BITFIELD_EXTRACT, OP_BITFIELD_INSERT) },
+    { OPS(OP_DOT_4X8PACKED_SU, OP_DOT_ACC_SAT_4X8PACKED, OP_DOT_ACC_SAT_4X8PACKED_SU, OP_DOT_SU,
+          OP_DOT_ACC_SAT, OP_DOT_ACC_SAT_SU) },
     { 0 },
 };
 
@@ -136,6 +140,9 @@ const BuiltinMapping nvidia_mappings[] = {
     { OPS(OP_FROM_BITS), TYPES_F16, "__ushort_as_half($a)" },
     { OPS(OP_FROM_BITS), TYPES_BF16, "__ushort_as_bfloat16($a)" },
     { OPS(OP_ROTATE), WORDS, "($T)__funnelshift_l(($U)$a, ($U)$a, ($U)$b)" },
+    { OPS(OP_DOT_4X8PACKED), WORDS, "__dp4a($A, ($T)0)" },
+    { OPS(OP_DOT), DTYPE_BIT(DTYPE_I8), "__dp4a($A, 0)" },
+    { OPS(OP_DOT), DTYPE_BIT(DTYPE_U8), "__dp4a($A, 0u)" },
     { OPS(ATOMIC(MIN)), LONGS, "atomicMin(&$A)" },
     { OPS(ATOMIC(MAX)), LONGS, "atomicMax(&$A)" },
     { 0 },
@@ -152,6 +159,6 @@ const BuiltinMapping amd_mappings[] = {
     { OPS(OP_AS_BITS), TYPES_HALVES, "__builtin_bit_cast($U, $a)" },
     { OPS(OP_FROM_BITS), TYPES_HALVES, "__builtin_bit_cast($T, $a)" },
     /* HIP has no rotation. */
-    { OPS(OP_ROTATE) },
+    { OPS(OP_ROTATE, OP_DOT_4X8PACKED, OP_DOT) },
     { 0 },
 };

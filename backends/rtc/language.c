@@ -91,7 +91,7 @@ static bool map_operation(const Context *context, const Need *need, NeedMapping 
         return skip_lacks(error, SKIP_DEVICE, need->op->name, "it needs sm_60 for f64");
     *mapping = mapping_for_lanes(row, need->lanes);
     mapping->is_lane_by_lane = !row->vector_pattern;
-    if (need->op->kind == OPERATION_SUBGROUP_COLLECTIVE)
+    if (operation_spans_subgroup(need->op))
         rtc_add_subgroup_helpers(context, need, mapping);
     return true;
 }

@@ -51,6 +51,12 @@ static const char exclusive_scan[] =
     "    return gc_lane() ? before : ($T)0;\n"
     "}";
 
+static const char rotation[] =
+    "__device__ inline $T gc_rotate($T own, unsigned delta, unsigned cluster)\n"
+    "{\n"
+    "    return ($T)__shfl@(own, (int)((gc_lane() + delta) % cluster), (int)cluster);\n"
+    "}";
+
 /* An @ marks a shuffle. NVIDIA's have another name, and take a mask of the lanes that are present.
  */
 static const char *for_vendor(const Context *context, const char *function, bool adds)
@@ -65,10 +71,14 @@ static const char *for_vendor(const Context *context, const char *function, bool
 void rtc_add_subgroup_helpers(const Context *context, const Need *need, NeedMapping *mapping)
 {
     OperationId id = operation_id(need->op);
-    bool adds = operation_id(need->op->combines) == OP_ADD;
     bool scans = id == OP_SUB_GROUP_SCAN_INCLUSIVE_ADD || id == OP_SUB_GROUP_SCAN_EXCLUSIVE_ADD;
     const char **next = mapping->helpers;
     *next++ = lanes;
+    if (need->op->kind == OPERATION_SUBGROUP_SHUFFLE) {
+        *next = for_vendor(context, rotation, false);
+        return;
+    }
+    bool adds = operation_id(need->op->combines) == OP_ADD;
     if (adds)
         *next++ = dtype_in(need->dtype, TYPES_SIGNED) ? integer_sum : plain_sum;
     *next++ = for_vendor(context, scans ? inclusive_scan : reduction, adds);

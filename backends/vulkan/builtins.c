@@ -34,6 +34,8 @@ enum {
       "GL_EXT_shader_atomic_float" },                                                              \
     { OPS(OP_LOCAL_ATOMIC_##name), TYPES_F##width, function "($A)",                                \
       "shaderSharedFloat" #width feature, "GL_EXT_shader_atomic_float" }
+#define DOT(op, types, pattern)                                                                    \
+    { OPS(op), types, pattern, "shaderIntegerDotProduct", "GL_EXT_integer_dot_product" }
 #define SUBGROUP_QUERY(op, variable)                                                               \
     { OPS(op), WORDS, variable, .extension = "GL_KHR_shader_subgroup_basic" }
 #define SUBGROUP_FUNCTION(op, function)                                                            \
@@ -93,6 +95,14 @@ const BuiltinMapping vulkan_mappings[] = {
       .takes_scalars = true },
     { OPS(OP_BITFIELD_INSERT), WORDS, "bitfieldInsert($a, $b, int($c), int($d))",
       .takes_scalars = true },
+    DOT(OP_DOT_4X8PACKED, WORDS, "dotPacked4x8EXT($A)"),
+    DOT(OP_DOT_4X8PACKED_SU, WORDS, "dotPacked4x8EXT($a, uint($b))"),
+    DOT(OP_DOT_ACC_SAT_4X8PACKED, WORDS, "dotPacked4x8AccSatEXT($A)"),
+    DOT(OP_DOT_ACC_SAT_4X8PACKED_SU, WORDS, "dotPacked4x8AccSatEXT($a, uint($b), $c)"),
+    DOT(OP_DOT, TYPES_INTEGER, "dotEXT($A)"),
+    DOT(OP_DOT_SU, TYPES_SIGNED, "dotEXT($A)"),
+    DOT(OP_DOT_ACC_SAT, TYPES_INTEGER, "dotAccSatEXT($A)"),
+    DOT(OP_DOT_ACC_SAT_SU, TYPES_SIGNED, "dotAccSatEXT($A)"),
 
     INTEGER_ATOMIC(ADD, "atomicAdd"),
     INTEGER_ATOMIC(MIN, "atomicMin"),
@@ -116,6 +126,10 @@ const BuiltinMapping vulkan_mappings[] = {
     SUBGROUP_FUNCTION(OP_SUB_GROUP_REDUCE_MAX, "subgroupMax"),
     SUBGROUP_FUNCTION(OP_SUB_GROUP_SCAN_INCLUSIVE_ADD, "subgroupInclusiveAdd"),
     SUBGROUP_FUNCTION(OP_SUB_GROUP_SCAN_EXCLUSIVE_ADD, "subgroupExclusiveAdd"),
+    { OPS(OP_SUB_GROUP_ROTATE), NUMBERS, "subgroupRotate($A)", "shaderSubgroupRotate",
+      "GL_KHR_shader_subgroup_rotate" },
+    { OPS(OP_SUB_GROUP_CLUSTERED_ROTATE), NUMBERS, "subgroupClusteredRotate($A)",
+      "shaderSubgroupRotateClustered", "GL_KHR_shader_subgroup_rotate" },
 
     /* SPIR-V for Vulkan has no instruction for these. */
     { OPS(OP_ACOSPI, OP_ASINPI, OP_ATAN2PI, OP_ATANPI, OP_CBRT, OP_COPYSIGN, OP_COSPI, OP_ERF,

@@ -114,10 +114,11 @@ static bool is_float_arithmetic(uint32_t opcode)
         OP_F_MUL = 133,
         OP_F_DIV = 136,
         OP_F_REM = 140, /* OpFMod and the products of vectors and matrices follow it. */
-        OP_DOT = 148
+        OP_FLOAT_DOT = 148
     };
     return opcode == OP_F_NEGATE || opcode == OP_F_ADD || opcode == OP_F_SUB ||
-           opcode == OP_F_MUL || opcode == OP_F_DIV || (opcode >= OP_F_REM && opcode <= OP_DOT);
+           opcode == OP_F_MUL || opcode == OP_F_DIV ||
+           (opcode >= OP_F_REM && opcode <= OP_FLOAT_DOT);
 }
 
 /* Without NoContraction a driver may rearrange operations by the rules of exact arithmetic, and so

@@ -58,6 +58,27 @@ static uint64_t inserted(uint64_t base, uint64_t field, uint64_t offset, uint64_
     return size ? (base & ~(ones(size) << offset)) | (field & ones(size)) << offset : base;
 }
 
+/* The bytes of the first word have the sign of `type`. */
+static Wide dot_of_bytes(Dtype type, const uint64_t *x, bool is_mixed)
+{
+    Dtype first = dtype_integer(1, dtype_in(type, TYPES_SIGNED));
+    Dtype second = is_mixed ? DTYPE_U8 : first;
+    int64_t sum = 0;
+    for (unsigned shift = 0; shift < 32; shift += 8)
+        sum +=
+            dtype_extend(first, x[0] >> shift & 0xff) * dtype_extend(second, x[1] >> shift & 0xff);
+    return sum;
+}
+
+bool integer_add_product(Dtype type, const uint64_t *x, uint64_t sums[2])
+{
+    WideBits product = (WideBits)widen(type, x[0]) * (WideBits)widen(type, x[1]);
+    bool is_negative = dtype_in(type, TYPES_SIGNED) && (Wide)product < 0;
+    Wide sum = (Wide)(product + (WideBits)widen(type, sums[is_negative]));
+    sums[is_negative] = (uint64_t)sum;
+    return saturate(type, sum) == sum;
+}
+
 #define A widen(type, x[0])
 #define B widen(type, x[1])
 #define C widen(type, x[2])
@@ -100,6 +121,10 @@ DEFINE(popcount, __builtin_popcountll(x[0] & dtype_mask(type)))
 DEFINE(bit_reverse, reversed(type, x[0]))
 DEFINE(extract, extracted(type, x[0], x[1], x[2]))
 DEFINE(insert, inserted(x[0], x[1], x[2], x[3]))
+DEFINE(dot_packed, dot_of_bytes(type, x, false))
+DEFINE(dot_packed_su, dot_of_bytes(type, x, true))
+DEFINE(dot_acc_sat_packed, saturate(type, dot_of_bytes(type, x, false) + C))
+DEFINE(dot_acc_sat_packed_su, saturate(type, dot_of_bytes(type, x, true) + C))
 /* clang-format on */
 
 static unsigned overflow(Dtype type, Wide value)

@@ -25,7 +25,12 @@ ExactInteger integer_abs, integer_abs_diff, integer_min, integer_max, integer_cl
 ExactInteger integer_select, integer_not, integer_and, integer_or, integer_xor, integer_shl;
 ExactInteger integer_shr, integer_rotate, integer_mul_hi, integer_add_sat, integer_sub_sat;
 ExactInteger integer_hadd, integer_rhadd, integer_clz, integer_ctz, integer_popcount;
-ExactInteger integer_bit_reverse, integer_extract, integer_insert;
+ExactInteger integer_bit_reverse, integer_extract, integer_insert, integer_dot_packed;
+ExactInteger integer_dot_packed_su, integer_dot_acc_sat_packed, integer_dot_acc_sat_packed_su;
+
+/* Adds the product of two operands to sums[0], or to sums[1] if it is negative. Returns false if
+ * that sum then does not fit the type. It still has the right low bits. */
+bool integer_add_product(Dtype type, const uint64_t *x, uint64_t sums[2]);
 
 HazardTest hazards_division, hazards_shift, hazards_add, hazards_sub, hazards_mul, hazards_rem;
 HazardTest hazards_neg, hazards_abs, hazards_clamp, hazards_shl, hazards_extract, hazards_insert;

@@ -56,6 +56,21 @@ uint64_t apply_operation(Machine *machine, const Expr *expr, const Operation *op
                  machine->launch->allows_undefined_calls ? 0 : ~wrapping);
 }
 
+uint64_t *apply_dot_product(Machine *machine, const Expr *expr, Threads threads,
+                            uint64_t *const *operands)
+{
+    const TypedOperation *call = &expr->operation;
+    uint64_t *results = values_new(expr->type, threads);
+    for (size_t i = 0; i < threads.count; i++) {
+        if (!operation_dot(call->op, call->dtype, call->lanes, operands[0] + i * call->lanes,
+                           operands[1] + i * call->lanes, operands[2] ? operands[2][i] : 0,
+                           &results[i]))
+            machine_fail(machine, UNDEFINED_OPERANDS, expr->where,
+                         "%s can overflow before it adds its accumulator", call->op->name);
+    }
+    return results;
+}
+
 bool apply_comparison(BinaryOperator op, Type type, uint64_t a, uint64_t b)
 {
     bool is_float = type_is_float(type);

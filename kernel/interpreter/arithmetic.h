@@ -9,6 +9,9 @@ uint64_t apply_operator(Machine *machine, const Expr *expr, OperationId id, Dtyp
 /* A call of an operation by its name. */
 uint64_t apply_operation(Machine *machine, const Expr *expr, const Operation *op, Dtype type,
                          const uint64_t *operands);
+/* Takes the values of the operands for all the threads, and returns those of the results. */
+uint64_t *apply_dot_product(Machine *machine, const Expr *expr, Threads threads,
+                            uint64_t *const *operands);
 bool apply_comparison(BinaryOperator op, Type type, uint64_t a, uint64_t b);
 
 /* The types are conditions or numbers, and their lanes are ignored. */

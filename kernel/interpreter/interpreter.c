@@ -429,6 +429,10 @@ static uint64_t *evaluate_operation(Machine *machine, const Expr *expr, Threads 
 {
     const Operation *op = expr->operation.op;
     g_auto(OperandValues) operands = evaluate_operands(machine, expr, threads, 0, op->arity);
+    if (op->kind == OPERATION_DOT_PRODUCT)
+        return apply_dot_product(machine, expr, threads, operands.values);
+    if (op->kind == OPERATION_SUBGROUP_SHUFFLE)
+        return subgroup_rotate(machine, expr, threads, operands.values);
     uint64_t *values = apply_to_lanes(machine, &operands, threads, op);
     if (op->kind == OPERATION_SUBGROUP_COLLECTIVE)
         subgroup_combine(machine, expr, threads, values);
@@ -752,8 +756,9 @@ bool kernel_interpret(const Kernel *kernel, const HostLaunch *launch, GError **e
     for (unsigned i = 0; i < size; i++)
         all.ids[i] = i;
 
+    unsigned lanes = kernel->subgroup_size ? kernel->subgroup_size : launch->subgroup_size;
     Machine machine = { kernel, launch, variables, .jumps = jumps,
-                        .subgroup_size = launch->subgroup_size ? launch->subgroup_size : size };
+                        .subgroup_size = lanes ? lanes : size };
     for (; machine.group < launch->groups && !machine.error; machine.group++) {
         storage_begin_group(&machine);
         jump(&machine, all, JUMP_NONE);

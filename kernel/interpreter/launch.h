@@ -35,7 +35,7 @@ typedef struct {
      * name the same memory is not found. */
     const HostArgument *arguments;
     uint64_t groups;
-    unsigned subgroup_size; /* 0 makes the whole group one subgroup */
+    unsigned subgroup_size; /* unless the kernel requires one; 0 makes the group one subgroup */
     uint64_t step_limit;    /* of the statements that all threads run together; 0 for none */
     /* Calls of operations and conversions may be given operands for which they have no result, as
      * the suites do on purpose. Operators and casts are still checked. */

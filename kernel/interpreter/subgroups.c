@@ -51,3 +51,32 @@ void subgroup_combine(Machine *machine, const Expr *expr, Threads threads, uint6
             combine_lane(machine, expr, values + (size_t)i * lanes + lane, lanes, members);
     }
 }
+
+uint64_t *subgroup_rotate(Machine *machine, const Expr *expr, Threads threads,
+                          uint64_t *const *operands)
+{
+    const char *name = expr->operation.op->name;
+    unsigned size = machine->subgroup_size, lanes = expr->type.lanes;
+    uint64_t *results = values_new(expr->type, threads);
+    for (size_t i = 0; i < threads.count; i++) {
+        unsigned thread = threads.ids[i];
+        uint64_t delta = operands[1][i], cluster = operands[2] ? operands[2][i] : size;
+        if (cluster > size)
+            machine_fail(machine, UNDEFINED_OPERANDS, expr->where,
+                         "the clusters of %s are larger than a subgroup", name);
+        if (i && threads.ids[i - 1] / size == thread / size && operands[1][i - 1] != delta)
+            machine_fail(machine, UNDEFINED_DIVERGENCE, expr->where,
+                         "the threads of subgroup %u give %s different distances", thread / size,
+                         name);
+        uint64_t source = thread - thread % cluster + (thread + delta) % cluster;
+        size_t at = i > size ? i - size : 0;
+        while (at < threads.count && threads.ids[at] < source)
+            at++;
+        if (at < threads.count && threads.ids[at] == source)
+            memcpy(results + i * lanes, operands[0] + at * lanes, lanes * sizeof *results);
+        else if (!machine->launch->allows_undefined_calls)
+            machine_fail(machine, UNDEFINED_DIVERGENCE, expr->where,
+                         "%s reads from a thread that does not reach it", name);
+    }
+    return results;
+}

@@ -96,6 +96,8 @@ Expr *resolve_length(KernelParser *parser, const Expr *array, Dtype dtype)
 static Type shared_operand_type(const KernelParser *parser, const Operation *op,
                                 Expr *const *operands, unsigned count)
 {
+    if (op->kind == OPERATION_DOT_PRODUCT && count)
+        return operands[0]->type;
     Type shared[2] = { VOID_TYPE, VOID_TYPE };
     for (unsigned i = 0; i < MIN(count, op->arity); i++) {
         const Expr *operand = operands[i];
@@ -118,7 +120,7 @@ static Type shared_operand_type(const KernelParser *parser, const Operation *op,
  * a type on which it is not defined. Integers keep their own type, as in min(GID, n). */
 static Dtype case_operation_type(const Operation *op, Dtype own, Type operands)
 {
-    if (operands.kind == TYPE_VOID || !dtype_in(operands.dtype, op->types))
+    if (operands.kind != TYPE_NUMBER || !dtype_in(operands.dtype, op->types))
         return own;
     bool widens = dtype_is_float(own) && type_is_float(operands) &&
                   dtype_width(own) > dtype_width(operands.dtype);

@@ -391,14 +391,18 @@ static Code print_call_for_each_lane(Printer *printer, const Expr *expr, const c
     if (spreads_a_scalar(expr))
         return print_lane_by_lane(printer, expr);
     Code operands[MAX_ARITY][MAX_LANES], results[MAX_LANES], seconds[MAX_LANES];
-    for (unsigned k = 0; k < whole.op->arity; k++)
-        print_lanes(printer, expr->operands[k], operands[k]);
+    for (unsigned k = 0; k < whole.op->arity; k++) {
+        if (operation_takes_scalar(whole.op, k))
+            operands[k][0] = print_repeatable(printer, expr->operands[k]);
+        else
+            print_lanes(printer, expr->operands[k], operands[k]);
+    }
     for (unsigned lane = 0; lane < whole.type.lanes; lane++) {
         PatternValues values = { type_scalar(whole.type.dtype), whole.op,
                                  .second_type = type_scalar(whole.second_type.dtype),
                                  .result_type = type_scalar(whole.result_type.dtype) };
         for (unsigned k = 0; k < whole.op->arity; k++)
-            values.operands[k] = operands[k][lane];
+            values.operands[k] = operands[k][operation_takes_scalar(whole.op, k) ? 0 : lane];
         results[lane] = print_pattern(printer, pattern, &values);
         seconds[lane] = values.second;
     }
@@ -419,7 +423,7 @@ static Code print_operation(Printer *printer, const Expr *expr)
         .second_type = type_vector(operation_result_type(stored, typed->dtype), typed->lanes),
         .result_type = expr->type,
     };
-    bool by_lanes = mapping.is_lane_by_lane && typed->lanes > 1;
+    bool by_lanes = mapping.is_lane_by_lane && type_is_vector(expr->type);
     const Expr *place = expr->operand_count > op->arity ? expr->operands[op->arity] : NULL;
     bool stores_directly = place && place->kind == EXPR_VARIABLE && !by_lanes;
     Code second = stores_directly ? print_expr(printer, place) : (Code){ NULL };

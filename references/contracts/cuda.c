@@ -181,7 +181,8 @@ static const ConversionRow conversions[] = {
  * gives the upper limit if the limits are reversed. */
 const IntegerContract cuda_integers = {
     .promoted = OPS(OP_ADD, OP_SUB, OP_MUL, OP_DIV, OP_REM, OP_NEG, OP_ABS, OP_SHL, OP_SHR),
-    .absent = { OPS(OP_ABS_DIFF, OP_ADD_SAT, OP_SUB_SAT, OP_BITFIELD_EXTRACT, OP_BITFIELD_INSERT),
+    .absent = { OPS(OP_ABS_DIFF, OP_ADD_SAT, OP_SUB_SAT, OP_BITFIELD_EXTRACT, OP_BITFIELD_INSERT,
+                    OP_DOT_4X8PACKED_SU, OP_DOT_ACC_SAT_4X8PACKED, OP_DOT_ACC_SAT_4X8PACKED_SU),
                 "gpuconform calls no function for this operator in CUDA or HIP" },
     .defined = {
         { OPS(OP_SELECT), "C++17, Conditional operator [expr.cond]" },
@@ -190,7 +191,7 @@ const IntegerContract cuda_integers = {
           "C++17, Expressions [expr]" },
         { OPS(OP_COPY), "C++17, Fundamental types [basic.fundamental]" },
         { OPS(OP_ABS, OP_MIN, OP_MAX, OP_CLAMP, OP_ROTATE, OP_MUL_HI, OP_HADD, OP_RHADD, OP_CLZ,
-              OP_CTZ, OP_POPCOUNT, OP_BIT_REVERSE),
+              OP_CTZ, OP_POPCOUNT, OP_BIT_REVERSE, OP_DOT_4X8PACKED),
           "CUDA Math API, Integer Mathematical Functions and Integer Intrinsics, which "
           "HIP follows" },
     },

@@ -411,7 +411,8 @@ static const IntegerContract integers = {
           "OpenCL C, Extended Bit Operations" },
         { OPS(OP_COPY), "OpenCL C, Built-in Scalar Data Types" },
         { OPS(OP_ABS, OP_ABS_DIFF, OP_MIN, OP_MAX, OP_CLAMP, OP_ROTATE, OP_MUL_HI, OP_ADD_SAT,
-              OP_SUB_SAT, OP_HADD, OP_RHADD, OP_CLZ, OP_CTZ, OP_POPCOUNT),
+              OP_SUB_SAT, OP_HADD, OP_RHADD, OP_CLZ, OP_CTZ, OP_POPCOUNT, OP_DOT_4X8PACKED,
+              OP_DOT_4X8PACKED_SU, OP_DOT_ACC_SAT_4X8PACKED, OP_DOT_ACC_SAT_4X8PACKED_SU),
           "OpenCL C, Integer Functions" },
     },
     .undefined = {

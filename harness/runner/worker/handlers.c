@@ -254,7 +254,7 @@ static bool gives_options(const Case *test, const GPtrArray *kernels)
     bool gives = test->suite->tests_compiler;
     for (unsigned i = 0; i < kernels->len; i++) {
         const Kernel *kernel = kernels->pdata[i];
-        gives |= (kernel->features & FEATURES_OF_BUILD) ||
+        gives |= (kernel->features & FEATURES_OF_OPTIONS) ||
                  (kernel->native && kernel->native->options && *kernel->native->options);
     }
     return gives;
