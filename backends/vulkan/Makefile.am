@@ -1,5 +1,15 @@
 template_files += backends/vulkan/repro.template
 builtin_tables += backends/vulkan/builtins.c
+# These need no Vulkan header, and the writer of reproducers uses them too.
+libbackend_la_SOURCES += \
+	backends/vulkan/capabilities.c \
+	backends/vulkan/capabilities.h \
+	backends/vulkan/features.c \
+	backends/vulkan/features.h \
+	backends/vulkan/module.c \
+	backends/vulkan/module.h \
+	backends/vulkan/module_needs.c \
+	backends/vulkan/module_needs.h
 
 if HAVE_VULKAN
 pkglib_LTLIBRARIES += vulkan.la
@@ -12,17 +22,18 @@ vulkan_la_SOURCES = \
 	backends/vulkan/describe.c \
 	backends/vulkan/descriptors.c \
 	backends/vulkan/discovery.c \
+	backends/vulkan/glsl.c \
 	backends/vulkan/image.c \
 	backends/vulkan/inspect.c \
 	backends/vulkan/language.c \
 	backends/vulkan/limits.c \
-	backends/vulkan/module.c \
-	backends/vulkan/module.h \
 	backends/vulkan/module_checks.h \
 	backends/vulkan/native.c \
 	backends/vulkan/pipeline.c \
+	backends/vulkan/query.c \
 	backends/vulkan/scalars.c \
 	backends/vulkan/spirv.c \
+	backends/vulkan/validate.c \
 	backends/vulkan/vulkan.h
 vulkan_la_CPPFLAGS = $(AM_CPPFLAGS) $(VULKAN_CFLAGS) $(WORKER_CFLAGS)
 vulkan_la_LDFLAGS = $(module_ldflags)

@@ -3,9 +3,9 @@
 
 static bool is_storage_buffer(const Module *module, Instruction variable)
 {
-    return variable[3] == SPV_CLASS_STORAGE_BUFFER ||
+    return variable[3] == SpvStorageClassStorageBuffer ||
            module_decoration(module, module_variable_type(module, variable)[1],
-                             SPV_DECORATION_BUFFER_BLOCK);
+                             SpvDecorationBufferBlock);
 }
 
 static uint32_t decoration_or_zero(const Module *module, uint32_t id, uint32_t decoration)
@@ -17,8 +17,8 @@ static uint32_t decoration_or_zero(const Module *module, uint32_t id, uint32_t d
 /* The index of the buffer at a variable's binding, or the number of parameters if there is none. */
 static unsigned buffer_at(const Kernel *kernel, const Module *module, Instruction variable)
 {
-    const uint32_t *binding = module_decoration(module, variable[2], SPV_DECORATION_BINDING);
-    bool is_bound = binding && !decoration_or_zero(module, variable[2], SPV_DECORATION_SET);
+    const uint32_t *binding = module_decoration(module, variable[2], SpvDecorationBinding);
+    bool is_bound = binding && !decoration_or_zero(module, variable[2], SpvDecorationDescriptorSet);
     for (unsigned i = 0; is_bound && i < kernel->params->len; i++) {
         if (param_is_buffer(kernel_param(kernel, i)) && kernel_descriptor(kernel, i) == *binding)
             return i;
@@ -43,16 +43,16 @@ static char *describe_given(const Kernel *kernel)
 static bool check_variable(const Kernel *kernel, const Module *module, Instruction variable,
                            GError **error)
 {
-    if (variable[3] == SPV_CLASS_PUSH_CONSTANT)
+    if (variable[3] == SpvStorageClassPushConstant)
         return vulkan_check_scalars(kernel, module, variable, error);
-    const uint32_t *binding = module_decoration(module, variable[2], SPV_DECORATION_BINDING);
+    const uint32_t *binding = module_decoration(module, variable[2], SpvDecorationBinding);
     if (!binding)
         return true;
-    uint32_t set = decoration_or_zero(module, variable[2], SPV_DECORATION_SET);
+    uint32_t set = decoration_or_zero(module, variable[2], SpvDecorationDescriptorSet);
     Instruction type = module_variable_type(module, variable);
     bool is_array =
-        instruction_opcode(type) == SPV_OP_TYPE_RUNTIME_ARRAY ||
-        (instruction_opcode(type) == SPV_OP_TYPE_ARRAY && module_array_length(module, type) > 1);
+        instruction_opcode(type) == SpvOpTypeRuntimeArray ||
+        (instruction_opcode(type) == SpvOpTypeArray && module_array_length(module, type) > 1);
     const char *kind = "an image or a sampler";
     if (is_array) {
         kind = "an array of descriptors";
@@ -60,7 +60,7 @@ static bool check_variable(const Kernel *kernel, const Module *module, Instructi
         kind = "a buffer";
         if (buffer_at(kernel, module, variable) < kernel->params->len)
             return true;
-    } else if (variable[3] == SPV_CLASS_UNIFORM) {
+    } else if (variable[3] == SpvStorageClassUniform) {
         kind = "a uniform block";
         if (kernel->arg_layout.uniform && !set &&
             *binding == kernel_descriptor(kernel, kernel->params->len))
@@ -74,12 +74,11 @@ static bool check_variable(const Kernel *kernel, const Module *module, Instructi
 static bool is_read_only(const Module *module, Instruction variable)
 {
     Instruction block = module_variable_type(module, variable);
-    bool has_writable_member = instruction_opcode(block) != SPV_OP_TYPE_STRUCT;
+    bool has_writable_member = instruction_opcode(block) != SpvOpTypeStruct;
     for (uint32_t member = 0; member + 2 < instruction_words(block); member++)
         has_writable_member |=
-            !module_member_decoration(module, block[1], member, SPV_DECORATION_NON_WRITABLE);
-    return !has_writable_member ||
-           module_decoration(module, variable[2], SPV_DECORATION_NON_WRITABLE);
+            !module_member_decoration(module, block[1], member, SpvDecorationNonWritable);
+    return !has_writable_member || module_decoration(module, variable[2], SpvDecorationNonWritable);
 }
 
 /* An array may be passed twice, and a binding may be declared twice. One of them must be writable.
@@ -118,14 +117,18 @@ uint32_t *vulkan_length_strides(const Kernel *kernel, const Module *module)
     uint32_t *strides = g_new0(uint32_t, kernel->params->len);
     for (unsigned k = 0; k < module->lengths->len; k++) {
         Instruction length = module->lengths->pdata[k];
-        Instruction pointer = module_definition(module, length[3]);
-        uint32_t array = module_variable_type(module, pointer)[2 + length[4]];
+        bool is_untyped = instruction_opcode(length) == OP_UNTYPED_ARRAY_LENGTH;
+        Instruction pointer = module_definition(module, length[3 + is_untyped]);
+        Instruction block = is_untyped ? module_definition(module, length[3])
+                                       : module_variable_type(module, pointer);
+        /* Only the last member of a block can be an array of unknown length. */
+        uint32_t array = block[MAX(instruction_words(block), 1) - 1];
         /* A pointer that was computed or passed to a function may lead to any buffer. */
-        bool is_known = instruction_opcode(pointer) == SPV_OP_VARIABLE;
+        bool is_known = g_ptr_array_find(module->variables, pointer, NULL);
         for (unsigned i = 0; i < kernel->params->len; i++) {
             if (is_known ? i == buffer_at(kernel, module, pointer)
                          : param_is_buffer(kernel_param(kernel, i)))
-                strides[i] = decoration_or_zero(module, array, SPV_DECORATION_ARRAY_STRIDE);
+                strides[i] = decoration_or_zero(module, array, SpvDecorationArrayStride);
         }
     }
     return strides;

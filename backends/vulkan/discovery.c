@@ -95,7 +95,7 @@ static char *library_of(const char *manifest, GError **error)
     return library;
 }
 
-static const uint32_t newest_api = VK_API_VERSION_1_3;
+static const uint32_t newest_api = VK_MAKE_API_VERSION(0, 1, 4, 0);
 
 static VkBool32 keep_first_error(VkDebugUtilsMessageSeverityFlagBitsEXT severity G_GNUC_UNUSED,
                                  VkDebugUtilsMessageTypeFlagsEXT types G_GNUC_UNUSED,
@@ -191,11 +191,10 @@ bool vulkan_probe(const char *driver, GPtrArray *devices, GError **error)
         } else if (!find_compute_queue(physical)) {
             passed_over = "its device has no compute queue";
         } else {
-            uint32_t usable = MIN(physical->properties.apiVersion, newest_api);
-            DeviceInfo *info = vulkan_describe(physical, probed_devices->len, usable, error);
-            if (!info)
+            physical->api_version = MIN(physical->properties.apiVersion, newest_api);
+            if (!vulkan_query(physical, error))
                 return false;
-            g_ptr_array_add(devices, info);
+            g_ptr_array_add(devices, vulkan_describe(physical, probed_devices->len));
             g_ptr_array_add(probed_devices, g_steal_pointer(&physical));
         }
     }

@@ -3,26 +3,27 @@
 
 #include "backends/limits.h"
 
-enum { MODE_LOCAL_SIZE = 17, BUILTIN_GROUP_SIZE = 25 };
-
 /* A constant that is decorated as WorkgroupSize outranks the execution mode. */
 static bool read_local_size(const Module *module, uint32_t size[3])
 {
     Instruction mode =
-        module_find(module, NULL, SPV_OP_EXECUTION_MODE, module->entry, MODE_LOCAL_SIZE);
+        module_find(module, NULL, SpvOpExecutionMode, module->entry, SpvExecutionModeLocalSize);
+    Instruction by_id =
+        module_find(module, NULL, SpvOpExecutionModeId, module->entry, SpvExecutionModeLocalSizeId);
     Instruction axes = NULL;
     for (Instruction at = NULL;
-         (at = module_find(module, at, SPV_OP_DECORATE, ANY_OPERAND, SPV_DECORATION_BUILTIN));) {
-        if (at[3] == BUILTIN_GROUP_SIZE)
+         (at = module_find(module, at, SpvOpDecorate, ANY_OPERAND, SpvDecorationBuiltIn));) {
+        if (at[3] == SpvBuiltInWorkgroupSize)
             axes = module_definition(module, at[1]);
     }
     for (int axis = 0; axis < 3; axis++) {
         if (axes && instruction_words(axes) == 6 &&
             module_constant(module, axes[3 + axis], &size[axis]))
             continue;
-        if (!mode)
+        if (mode)
+            size[axis] = mode[3 + axis];
+        else if (!by_id || !module_constant(module, by_id[3 + axis], &size[axis]))
             return false;
-        size[axis] = mode[3 + axis];
     }
     return true;
 }
@@ -31,11 +32,10 @@ static bool read_local_size(const Module *module, uint32_t size[3])
 static bool check_constants(const Module *module, GError **error)
 {
     Instruction first = NULL;
-    while ((first =
-                module_find(module, first, SPV_OP_DECORATE, ANY_OPERAND, SPV_DECORATION_SPEC_ID))) {
+    while ((first = module_find(module, first, SpvOpDecorate, ANY_OPERAND, SpvDecorationSpecId))) {
         Instruction second = first;
-        while ((second = module_find(module, second, SPV_OP_DECORATE, ANY_OPERAND,
-                                     SPV_DECORATION_SPEC_ID))) {
+        while ((second =
+                    module_find(module, second, SpvOpDecorate, ANY_OPERAND, SpvDecorationSpecId))) {
             uint32_t a, b;
             if (first[3] == second[3] && module_constant(module, first[1], &a) &&
                 module_constant(module, second[1], &b) && a != b)
@@ -57,8 +57,7 @@ static bool plan_launch(const Context *context, const Kernel *kernel, const Modu
     uint32_t size[3];
     if (!read_local_size(module, size))
         return skip_lacks(error, SKIP_HARNESS, "local size",
-                          "LocalSizeId needs maintenance4, which gpuconform "
-                          "does not use");
+                          "gpuconform cannot work out the constants that give it");
     bool is_given =
         !native->threads[0] && (native->group[0] || native->group[1] || native->group[2]);
     for (int axis = 0; axis < 3; axis++) {
@@ -82,12 +81,11 @@ static bool plan_launch(const Context *context, const Kernel *kernel, const Modu
 bool vulkan_inspect(const Context *context, const Kernel *kernel, CompileUnit *unit)
 {
     GError **error = &unit->refusal;
-    g_autoptr(Module) module = module_read(unit->spirv, kernel->native->entry);
-    if (!module)
+    g_autoptr(Module) module = module_read(unit->spirv);
+    if (!module_choose_entry(module, kernel->native->entry))
         return backend_mismatch(error, "the SPIR-V has no compute entry point '%s'",
                                 kernel->native->entry);
     if (!vulkan_check_descriptors(kernel, module, error) || !check_constants(module, error) ||
-        !vulkan_check_capabilities(context->physical, module, error) ||
         !plan_launch(context, kernel, module, unit->grid, error) ||
         !vulkan_check_shared_memory(context, module, error))
         return false;

@@ -102,16 +102,9 @@ bool vulkan_check_support(Context *context, const Kernel *kernel, GError **error
 {
     const Physical *physical = context->physical;
     bool uniform = kernel->arg_layout.uniform;
-    const struct {
-        bool present;
-        const char *feature;
-    } by_bytes[2][2] = {
-        { { physical->storage8.storagePushConstant8, "storagePushConstant8" },
-          { physical->storage16.storagePushConstant16, "storagePushConstant16" } },
-        { { physical->storage8.uniformAndStorageBuffer8BitAccess,
-            "uniformAndStorageBuffer8BitAccess" },
-          { physical->storage16.uniformAndStorageBuffer16BitAccess,
-            "uniformAndStorageBuffer16BitAccess" } },
+    static const char *const by_bytes[2][2] = {
+        { "storagePushConstant8", "storagePushConstant16" },
+        { "uniformAndStorageBuffer8BitAccess", "uniformAndStorageBuffer16BitAccess" },
     };
 
     unsigned by_value = 0;
@@ -121,11 +114,11 @@ bool vulkan_check_support(Context *context, const Kernel *kernel, GError **error
     }
     for (Dtype type = 0; type < DTYPE_COUNT; type++) {
         unsigned bytes = dtype_bytes(type);
-        if (dtype_in(type, by_value) && bytes <= 2 && !by_bytes[uniform][bytes - 1].present) {
-            g_autofree char *subject = g_strconcat(dtypes[type].name, " argument", NULL);
-            return skip_lacks(error, SKIP_DEVICE, subject, "%s is not supported",
-                              by_bytes[uniform][bytes - 1].feature);
-        }
+        if (!dtype_in(type, by_value) || bytes > 2)
+            continue;
+        g_autofree char *subject = g_strconcat(dtypes[type].name, " argument", NULL);
+        if (!vulkan_require(physical, subject, by_bytes[uniform][bytes - 1], error))
+            return false;
     }
     return vulkan_check_buffer_count(context, kernel, error) &&
            (!kernel->native || check_native_support(context, kernel, error));
@@ -157,6 +150,6 @@ void vulkan_list(Context *context, CompileUnit *unit)
     /* Vulkan has no fast-math option: it is what a module without float controls gets. Such a
      * module keeps NoContraction, because it is still judged by the bounds of single operations. */
     bool is_fast = source_build_features(unit) & FEATURE_BIT(FEATURE_FAST_MATH);
-    unit->spirv =
-        vulkan_compile_printed(is_fast ? NULL : context->info, unit->source, &unit->refusal);
+    unit->spirv = vulkan_compile_printed(context->physical, is_fast ? NULL : context->info,
+                                         unit->source, &unit->refusal);
 }

@@ -1,55 +1,175 @@
 #include "backends/vulkan/module.h"
 
-/* Some versions of this header define a global variable, which spirv.c then has too. */
-#define kDefaultMaxIdBound module_default_max_id_bound
-#include <spirv-tools/libspirv.h>
+/* Zeros follow the module, so that an instruction or a string that is cut short can be read. */
+enum { HEADER_WORDS = 5, PADDING_WORDS = 16 };
 
-enum {
-    HEADER_WORDS = 5,
-    MODEL_COMPUTE = 5,
-    CLASS_FUNCTION = 7,
+static const uint32_t nothing[PADDING_WORDS];
 
-    OP_I_ADD = 128,
-    OP_I_SUB = 130,
-    OP_I_MUL = 132,
-    OP_U_DIV = 134,
-    OP_S_DIV = 135,
-    OP_SHIFT_RIGHT_LOGICAL = 194,
-    OP_SHIFT_RIGHT_ARITHMETIC = 195,
-    OP_SHIFT_LEFT_LOGICAL = 196,
-};
-
-typedef struct {
-    Instruction user;
-    uint32_t id;
-} Reference;
-
-typedef struct {
-    Module *module;
-    Instruction next;
-    GHashTable *functions; /* a GArray of References, by the function's id */
-    GArray *references;    /* of the function that is being read, or NULL */
-} Parse;
-
-static spv_result_t take_instruction(void *data, const spv_parsed_instruction_t *parsed)
+static bool is_in(uint32_t opcode, uint32_t first, uint32_t last)
 {
-    Parse *parse = data;
-    Instruction instruction = parse->next;
-    parse->next += parsed->num_words;
-    if (parsed->result_id)
-        g_hash_table_insert(parse->module->definitions, GUINT_TO_POINTER(parsed->result_id),
-                            (void *)instruction);
-    if (parsed->opcode == SPV_OP_FUNCTION) {
-        parse->references = g_array_new(false, false, sizeof(Reference));
-        g_hash_table_insert(parse->functions, GUINT_TO_POINTER(parsed->result_id),
-                            parse->references);
+    return opcode >= first && opcode <= last;
+}
+
+/* Whether the instruction only describes the module or other instructions. */
+static bool is_annotation(uint32_t opcode)
+{
+    return (opcode <= SpvOpCapability && opcode != SpvOpUndef && opcode != SpvOpExtInst) ||
+           is_in(opcode, SpvOpDecorate, SpvOpGroupMemberDecorate) ||
+           is_in(opcode, SpvOpModuleProcessed, SpvOpDecorateId) ||
+           is_in(opcode, SpvOpDecorateString, SpvOpMemberDecorateString) || opcode == SpvOpNoLine;
+}
+
+/* A type has its own id first. Whatever else has a result starts with its type's. */
+static bool is_type(const Module *module, uint32_t id)
+{
+    Instruction definition = module_definition(module, id);
+    return definition != nothing && definition[1] == id;
+}
+
+static bool is_sound_type(const Module *module, Instruction type)
+{
+    uint32_t opcode = instruction_opcode(type);
+    if (opcode == SpvOpTypeInt || opcode == SpvOpTypeFloat)
+        return type[2] != 0;
+    uint32_t end = opcode == SpvOpTypeStruct ? instruction_words(type)
+                   : is_in(opcode, SpvOpTypeVector, SpvOpTypeMatrix) ||
+                           is_in(opcode, SpvOpTypeArray, SpvOpTypeRuntimeArray)
+                       ? 3
+                       : 0;
+    for (uint32_t i = 2; i < end; i++) {
+        if (!is_type(module, type[i]))
+            return false;
     }
-    for (unsigned i = 0; parse->references && i < parsed->num_operands; i++) {
-        Reference reference = { instruction, instruction[parsed->operands[i].offset] };
-        if (parsed->operands[i].type == SPV_OPERAND_TYPE_ID)
-            g_array_append_val(parse->references, reference);
+    return true;
+}
+
+/* Only a pointer may be declared twice: ahead, and then in full. */
+static bool define(Module *module, uint32_t id, Instruction instruction)
+{
+    Instruction earlier = module_definition(module, id);
+    g_hash_table_insert(module->definitions, GUINT_TO_POINTER(id), (void *)instruction);
+    return earlier == nothing ||
+           (instruction_opcode(earlier) == SpvOpTypeForwardPointer &&
+            !is_in(instruction_opcode(instruction), SpvOpTypeVoid, SpvOpTypeStruct));
+}
+
+static bool read_definitions(Module *module)
+{
+    bool in_functions = false;
+    for (Instruction at = module->first; at < module->end; at += instruction_words(at)) {
+        uint32_t opcode = instruction_opcode(at), words = instruction_words(at);
+        if (!words || words > module->end - at)
+            return false;
+        in_functions |= opcode == SpvOpFunction;
+        if (is_annotation(opcode) || words < 2)
+            continue;
+        if (is_type(module, at[1]) && opcode != SpvOpTypePointer) {
+            if (!define(module, at[2], at))
+                return false;
+        } else if (!in_functions && !(is_sound_type(module, at) && define(module, at[1], at))) {
+            return false;
+        }
     }
-    return SPV_SUCCESS;
+    return true;
+}
+
+Module *module_read(GBytes *spirv)
+{
+    size_t bytes = g_bytes_get_size(spirv), count = bytes / 4;
+    if (bytes % 4 || count < HEADER_WORDS)
+        return NULL;
+    g_autoptr(Module) module = g_new0(Module, 1);
+    module->words =
+        memcpy(g_new0(uint32_t, count + PADDING_WORDS), g_bytes_get_data(spirv, NULL), bytes);
+    module->version = module->words[1] >> 8 & 0xff;
+    module->first = module->words + HEADER_WORDS;
+    module->end = module->words + count;
+    module->definitions = g_hash_table_new(NULL, NULL);
+    module->variables = g_ptr_array_new();
+    module->users = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
+    module->lengths = g_ptr_array_new();
+    return module->words[0] == SpvMagicNumber && read_definitions(module) ? g_steal_pointer(&module)
+                                                                          : NULL;
+}
+
+/* Whether a word of an instruction in a function is a number, which may look like an id. */
+static bool is_literal(uint32_t opcode, uint32_t word)
+{
+    switch (opcode) {
+    case SpvOpLine:
+    case SpvOpSelectionMerge:
+    case SpvOpLoopMerge:
+    case SpvOpSwitch:
+        return word >= 2;
+    case SpvOpFunction:
+    case SpvOpVariable:
+    case OP_UNTYPED_VARIABLE:
+        return word == 3;
+    case SpvOpStore:
+    case SpvOpCopyMemory:
+        return word >= 3;
+    case SpvOpExtInst:
+    case SpvOpGroupNonUniformBallotBitCount:
+        return word == 4;
+    case SpvOpLoad:
+    case SpvOpArrayLength:
+    case SpvOpCompositeExtract:
+    case SpvOpBranchConditional:
+        return word >= 4;
+    case SpvOpVectorShuffle:
+    case SpvOpCompositeInsert:
+    case SpvOpCooperativeMatrixStoreNV:
+    case OP_COOPERATIVE_MATRIX_STORE:
+    case OP_UNTYPED_ARRAY_LENGTH:
+        return word >= 5;
+    case SpvOpCooperativeMatrixLoadNV:
+    case OP_COOPERATIVE_MATRIX_LOAD:
+    case OP_COOPERATIVE_MATRIX_MUL_ADD:
+        return word >= 6;
+    default:
+        return word == 4 && is_in(opcode, SpvOpGroupNonUniformIAdd, SpvOpGroupNonUniformLogicalXor);
+    }
+}
+
+static bool is_global_variable(Instruction instruction)
+{
+    uint32_t opcode = instruction_opcode(instruction);
+    return (opcode == SpvOpVariable || opcode == OP_UNTYPED_VARIABLE) &&
+           instruction[3] != SpvStorageClassFunction;
+}
+
+static void visit_function(Module *module, Instruction function);
+
+static void add_use(Module *module, Instruction user, Instruction used)
+{
+    GPtrArray *users = g_hash_table_lookup(module->users, used);
+    bool is_first = !users;
+    if (is_first) {
+        users = g_ptr_array_new();
+        g_hash_table_insert(module->users, (void *)used, users);
+    }
+    g_ptr_array_add(users, (void *)user);
+    if (is_first && is_global_variable(used))
+        g_ptr_array_add(module->variables, (void *)used);
+    if (is_first && instruction_opcode(used) == SpvOpFunction)
+        visit_function(module, used);
+}
+
+static void visit_function(Module *module, Instruction function)
+{
+    for (Instruction at = function; at < module->end && instruction_opcode(at) != SpvOpFunctionEnd;
+         at += instruction_words(at)) {
+        uint32_t opcode = instruction_opcode(at);
+        if (opcode == SpvOpArrayLength || opcode == OP_UNTYPED_ARRAY_LENGTH)
+            g_ptr_array_add(module->lengths, (void *)at);
+        bool may_look_ahead = opcode == SpvOpFunctionCall || opcode == SpvOpPhi;
+        for (uint32_t word = 1; word < instruction_words(at); word++) {
+            Instruction used = module_definition(module, at[word]);
+            if (used != nothing && used != at && (used < at || may_look_ahead) &&
+                !is_literal(opcode, word))
+                add_use(module, at, used);
+        }
+    }
 }
 
 static int compare_addresses(const void *a, const void *b)
@@ -58,57 +178,19 @@ static int compare_addresses(const void *a, const void *b)
     return (first > second) - (first < second);
 }
 
-/* Adds what a function uses. Each function is taken out of the table, so it is visited once. */
-static void visit_function(Module *module, GHashTable *functions, uint32_t id)
+bool module_choose_entry(Module *module, const char *entry)
 {
-    g_autoptr(GArray) references = NULL;
-    if (!g_hash_table_steal_extended(functions, GUINT_TO_POINTER(id), NULL, (void **)&references))
-        return;
-    for (unsigned i = 0; i < references->len; i++) {
-        Reference reference = g_array_index(references, Reference, i);
-        Instruction named = module_definition(module, reference.id);
-        if (instruction_opcode(reference.user) == SPV_OP_ARRAY_LENGTH)
-            g_ptr_array_add(module->lengths, (void *)reference.user);
-        if (instruction_opcode(named) == SPV_OP_FUNCTION)
-            visit_function(module, functions, reference.id);
-        GPtrArray *users = g_hash_table_lookup(module->users, named);
-        if (!users) {
-            users = g_ptr_array_new();
-            g_hash_table_insert(module->users, (void *)named, users);
-            if (instruction_opcode(named) == SPV_OP_VARIABLE && named[3] != CLASS_FUNCTION)
-                g_ptr_array_add(module->variables, (void *)named);
-        }
-        g_ptr_array_add(users, (void *)reference.user);
-    }
-}
-
-Module *module_read(GBytes *spirv, const char *entry)
-{
-    size_t bytes;
-    const uint32_t *words = g_bytes_get_data(spirv, &bytes);
-    Module found = { words + HEADER_WORDS, words + bytes / 4 };
-    for (Instruction at = NULL;
-         (at = module_find(&found, at, SPV_OP_ENTRY_POINT, MODEL_COMPUTE, ANY_OPERAND));) {
+    for (Instruction at = NULL; (at = module_find(module, at, SpvOpEntryPoint,
+                                                  SpvExecutionModelGLCompute, ANY_OPERAND));) {
         if (strcmp((const char *)&at[3], entry) == 0)
-            found.entry = at[2];
+            module->entry = at[2];
     }
-    if (!found.entry)
-        return NULL;
-
-    Module *module = g_memdup2(&found, sizeof found);
-    module->definitions = g_hash_table_new(NULL, NULL);
-    module->variables = g_ptr_array_new();
-    module->users = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
-    module->lengths = g_ptr_array_new();
-    g_autoptr(GHashTable) functions =
-        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
-    spv_context parser = spvContextCreate(SPV_ENV_VULKAN_1_3);
-    spvBinaryParse(parser, &(Parse){ module, module->first, functions }, words, bytes / 4, NULL,
-                   take_instruction, NULL);
-    spvContextDestroy(parser);
-    visit_function(module, functions, module->entry);
+    Instruction function = module_definition(module, module->entry);
+    if (instruction_opcode(function) != SpvOpFunction)
+        return false;
+    visit_function(module, function);
     g_ptr_array_sort(module->variables, compare_addresses);
-    return module;
+    return true;
 }
 
 void module_free(Module *module)
@@ -117,6 +199,7 @@ void module_free(Module *module)
     g_ptr_array_unref(module->variables);
     g_hash_table_unref(module->users);
     g_ptr_array_unref(module->lengths);
+    g_free(module->words);
     g_free(module);
 }
 
@@ -124,8 +207,7 @@ Instruction module_find(const Module *module, Instruction after, uint32_t opcode
                         int64_t second)
 {
     for (Instruction at = after ? after + instruction_words(after) : module->first;
-         at < module->end && instruction_opcode(at) != SPV_OP_FUNCTION;
-         at += instruction_words(at)) {
+         at < module->end && instruction_opcode(at) != SpvOpFunction; at += instruction_words(at)) {
         if (instruction_opcode(at) == opcode && (first == ANY_OPERAND || at[1] == first) &&
             (second == ANY_OPERAND || at[2] == second))
             return at;
@@ -135,7 +217,25 @@ Instruction module_find(const Module *module, Instruction after, uint32_t opcode
 
 Instruction module_definition(const Module *module, uint32_t id)
 {
-    return g_hash_table_lookup(module->definitions, GUINT_TO_POINTER(id));
+    Instruction found = g_hash_table_lookup(module->definitions, GUINT_TO_POINTER(id));
+    return found ? found : nothing;
+}
+
+Instruction module_type_of(const Module *module, uint32_t value)
+{
+    return module_definition(module, module_definition(module, value)[1]);
+}
+
+Dtype module_dtype(Instruction type)
+{
+    uint32_t width = type[2];
+    if (instruction_opcode(type) == SpvOpTypeInt)
+        return dtype_integer(width <= 8 ? 1 : width <= 16 ? 2 : width <= 32 ? 4 : 8, type[3]);
+    if (instruction_words(type) < 4)
+        return width <= 16 ? DTYPE_F16 : width <= 32 ? DTYPE_F32 : DTYPE_F64;
+    return type[3] == ENCODING_BF16   ? DTYPE_BF16
+           : type[3] == ENCODING_E4M3 ? DTYPE_F8E4M3FN
+                                      : DTYPE_F8E5M2;
 }
 
 const GPtrArray *module_users(const Module *module, Instruction used)
@@ -145,12 +245,14 @@ const GPtrArray *module_users(const Module *module, Instruction used)
 
 Instruction module_variable_type(const Module *module, Instruction variable)
 {
+    if (instruction_opcode(variable) == OP_UNTYPED_VARIABLE)
+        return instruction_words(variable) > 4 ? module_definition(module, variable[4]) : nothing;
     return module_definition(module, module_definition(module, variable[1])[3]);
 }
 
 const uint32_t *module_decoration(const Module *module, uint32_t id, uint32_t decoration)
 {
-    Instruction found = module_find(module, NULL, SPV_OP_DECORATE, id, decoration);
+    Instruction found = module_find(module, NULL, SpvOpDecorate, id, decoration);
     return found ? &found[3] : NULL;
 }
 
@@ -158,11 +260,18 @@ const uint32_t *module_member_decoration(const Module *module, uint32_t structur
                                          uint32_t decoration)
 {
     for (Instruction at = NULL;
-         (at = module_find(module, at, SPV_OP_MEMBER_DECORATE, structure, member));) {
+         (at = module_find(module, at, SpvOpMemberDecorate, structure, member));) {
         if (at[3] == decoration)
             return &at[4];
     }
     return NULL;
+}
+
+/* The operands of a constant come before it, so that none can depend on itself. */
+static bool constant_operand(const Module *module, Instruction user, uint32_t id, uint32_t *value)
+{
+    Instruction operand = module_definition(module, id);
+    return operand != nothing && operand < user && module_constant(module, id, value);
 }
 
 static bool compute_constant(const Module *module, Instruction constant, uint32_t *value)
@@ -170,34 +279,35 @@ static bool compute_constant(const Module *module, Instruction constant, uint32_
     uint32_t operation = constant[3], a, b;
     if (instruction_words(constant) != 6)
         return false;
-    if (operation == SPV_OP_COMPOSITE_EXTRACT) {
+    if (operation == SpvOpCompositeExtract) {
         Instruction whole = module_definition(module, constant[4]);
-        return (instruction_opcode(whole) == SPV_OP_CONSTANT_COMPOSITE ||
-                instruction_opcode(whole) == SPV_OP_SPEC_CONSTANT_COMPOSITE) &&
-               constant[5] < instruction_words(whole) - 3 &&
-               module_constant(module, whole[3 + constant[5]], value);
+        return (instruction_opcode(whole) == SpvOpConstantComposite ||
+                instruction_opcode(whole) == SpvOpSpecConstantComposite) &&
+               (uint64_t)constant[5] + 3 < instruction_words(whole) &&
+               constant_operand(module, constant, whole[3 + constant[5]], value);
     }
-    if (!module_constant(module, constant[4], &a) || !module_constant(module, constant[5], &b))
+    if (!constant_operand(module, constant, constant[4], &a) ||
+        !constant_operand(module, constant, constant[5], &b))
         return false;
     switch (operation) {
-    case OP_I_ADD:
+    case SpvOpIAdd:
         *value = a + b;
         return true;
-    case OP_I_SUB:
+    case SpvOpISub:
         *value = a - b;
         return true;
-    case OP_I_MUL:
+    case SpvOpIMul:
         *value = a * b;
         return true;
-    case OP_U_DIV:
-    case OP_S_DIV:
+    case SpvOpUDiv:
+    case SpvOpSDiv:
         *value = b ? a / b : 0;
         return b && (a | b) <= INT32_MAX;
-    case OP_SHIFT_RIGHT_LOGICAL:
-    case OP_SHIFT_RIGHT_ARITHMETIC:
+    case SpvOpShiftRightLogical:
+    case SpvOpShiftRightArithmetic:
         *value = a >> b % 32;
         return a <= INT32_MAX;
-    case OP_SHIFT_LEFT_LOGICAL:
+    case SpvOpShiftLeftLogical:
         *value = a << b % 32;
         return true;
     default:
@@ -208,9 +318,9 @@ static bool compute_constant(const Module *module, Instruction constant, uint32_
 bool module_constant(const Module *module, uint32_t id, uint32_t *value)
 {
     Instruction constant = module_definition(module, id);
-    uint32_t opcode = constant ? instruction_opcode(constant) : 0;
-    if (opcode != SPV_OP_CONSTANT && opcode != SPV_OP_SPEC_CONSTANT)
-        return opcode == SPV_OP_SPEC_CONSTANT_OP && compute_constant(module, constant, value);
+    uint32_t opcode = instruction_opcode(constant);
+    if (opcode != SpvOpConstant && opcode != SpvOpSpecConstant)
+        return opcode == SpvOpSpecConstantOp && compute_constant(module, constant, value);
     *value = constant[3];
     return true;
 }

@@ -1,54 +1,26 @@
-/* Reads a valid SPIR-V module: its types, its constants and what one entry point uses. */
+/* Reads a SPIR-V module: its types, its constants and what one entry point uses. It needs no
+ * grammar, so it also reads modules that are newer than the linked SPIRV-Tools. */
 #pragma once
 
+#include "base/dtype.h"
+
 #include <glib.h>
+#include <spirv/unified1/spirv.h>
 #include <stdbool.h>
 #include <stdint.h>
 
+/* What SPIR-V has gained since the oldest headers that gpuconform builds with. */
 enum {
-    SPV_OP_MEMBER_NAME = 6,
-    SPV_OP_ENTRY_POINT = 15,
-    SPV_OP_EXECUTION_MODE = 16,
-    SPV_OP_CAPABILITY = 17,
-    SPV_OP_TYPE_INT = 21,
-    SPV_OP_TYPE_FLOAT = 22,
-    SPV_OP_TYPE_VECTOR = 23,
-    SPV_OP_TYPE_MATRIX = 24,
-    SPV_OP_TYPE_ARRAY = 28,
-    SPV_OP_TYPE_RUNTIME_ARRAY = 29,
-    SPV_OP_TYPE_STRUCT = 30,
-    SPV_OP_CONSTANT = 43,
-    SPV_OP_CONSTANT_COMPOSITE = 44,
-    SPV_OP_SPEC_CONSTANT = 50,
-    SPV_OP_SPEC_CONSTANT_COMPOSITE = 51,
-    SPV_OP_SPEC_CONSTANT_OP = 52,
-    SPV_OP_FUNCTION = 54,
-    SPV_OP_FUNCTION_END = 56,
-    SPV_OP_VARIABLE = 59,
-    SPV_OP_LOAD = 61,
-    SPV_OP_ACCESS_CHAIN = 65,
-    SPV_OP_IN_BOUNDS_ACCESS_CHAIN = 66,
-    SPV_OP_ARRAY_LENGTH = 68,
-    SPV_OP_DECORATE = 71,
-    SPV_OP_MEMBER_DECORATE = 72,
-    SPV_OP_VECTOR_SHUFFLE = 79,
-    SPV_OP_COMPOSITE_EXTRACT = 81,
-
-    SPV_CLASS_UNIFORM = 2,
-    SPV_CLASS_WORKGROUP = 4,
-    SPV_CLASS_PUSH_CONSTANT = 9,
-    SPV_CLASS_STORAGE_BUFFER = 12,
-
-    SPV_DECORATION_SPEC_ID = 1,
-    SPV_DECORATION_BUFFER_BLOCK = 3,
-    SPV_DECORATION_ROW_MAJOR = 4,
-    SPV_DECORATION_ARRAY_STRIDE = 6,
-    SPV_DECORATION_MATRIX_STRIDE = 7,
-    SPV_DECORATION_BUILTIN = 11,
-    SPV_DECORATION_NON_WRITABLE = 24,
-    SPV_DECORATION_BINDING = 33,
-    SPV_DECORATION_SET = 34,
-    SPV_DECORATION_OFFSET = 35,
+    OP_UNTYPED_VARIABLE = 4418,
+    OP_UNTYPED_ARRAY_LENGTH = 4425,
+    OP_FMA_KHR = 4427,
+    OP_TYPE_COOPERATIVE_MATRIX = 4456,
+    OP_COOPERATIVE_MATRIX_LOAD = 4457,
+    OP_COOPERATIVE_MATRIX_STORE = 4458,
+    OP_COOPERATIVE_MATRIX_MUL_ADD = 4459,
+    MODE_FAST_MATH_DEFAULT = 6028,
+    ENCODING_BF16 = 0,
+    ENCODING_E4M3 = 4214,
 };
 
 /* An instruction's words. The first holds its opcode and its length. */
@@ -65,17 +37,22 @@ static inline uint32_t instruction_words(Instruction instruction)
 }
 
 typedef struct {
+    uint32_t *words;
+    unsigned version; /* the minor version of SPIR-V */
     Instruction first, end;
-    uint32_t entry;          /* the id of the entry point's function */
-    GHashTable *definitions; /* Instructions, by the id of their result */
-    /* These cover the entry point and the functions that it calls. */
+    GHashTable *definitions; /* types, values and functions, by their ids */
+    /* These are set by module_choose_entry, and cover the functions that the entry point calls. */
+    uint32_t entry;       /* the id of the entry point's function */
     GPtrArray *variables; /* the global ones that are used, in the order of their declarations */
     GHashTable *users;    /* for module_users */
-    GPtrArray *lengths;   /* each OpArrayLength */
+    GPtrArray *lengths;   /* each instruction that asks for the length of an array */
 } Module;
 
-/* NULL if there is no compute entry point of that name. `spirv` must outlive the module. */
-Module *module_read(GBytes *spirv, const char *entry);
+/* NULL if the bytes are not a module in the host's byte order, or if a type is made of what is no
+ * earlier type. Any other fault leads to wrong answers below, but to no crash. */
+Module *module_read(GBytes *spirv);
+/* False if there is no compute entry point of that name. */
+bool module_choose_entry(Module *module, const char *entry);
 void module_free(Module *module);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Module, module_free)
 
@@ -85,7 +62,11 @@ enum { ANY_OPERAND = -1 };
  * starts at the top. It ends at the first function. */
 Instruction module_find(const Module *module, Instruction after, uint32_t opcode, int64_t first,
                         int64_t second);
+/* An OpNop if nothing has the id. */
 Instruction module_definition(const Module *module, uint32_t id);
+Instruction module_type_of(const Module *module, uint32_t value);
+/* The format of a type that is an integer or a float. */
+Dtype module_dtype(Instruction type);
 /* The Instructions that take an instruction's result as an operand, or NULL if there are none. */
 const GPtrArray *module_users(const Module *module, Instruction used);
 /* The type of what a variable holds. */

@@ -17,6 +17,5 @@ uint32_t *vulkan_length_strides(const Kernel *kernel, const Module *module);
 bool vulkan_check_scalars(const Kernel *kernel, const Module *module, Instruction variable,
                           GError **error);
 
-/* limits.c: these say whether the device can run the module. */
-bool vulkan_check_capabilities(const Physical *physical, const Module *module, GError **error);
+/* limits.c: whether the device has room for the work-group memory. */
 bool vulkan_check_shared_memory(const Context *context, const Module *module, GError **error);

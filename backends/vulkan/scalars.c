@@ -20,20 +20,19 @@ typedef struct {
 
 static bool is_number(Instruction type)
 {
-    return instruction_opcode(type) == SPV_OP_TYPE_INT ||
-           instruction_opcode(type) == SPV_OP_TYPE_FLOAT;
+    return instruction_opcode(type) == SpvOpTypeInt || instruction_opcode(type) == SpvOpTypeFloat;
 }
 
 /* The number of members, elements, columns or components. */
 static uint32_t count_parts(const Module *module, Instruction type)
 {
     switch (instruction_opcode(type)) {
-    case SPV_OP_TYPE_STRUCT:
+    case SpvOpTypeStruct:
         return instruction_words(type) - 2;
-    case SPV_OP_TYPE_ARRAY:
+    case SpvOpTypeArray:
         return module_array_length(module, type);
-    case SPV_OP_TYPE_VECTOR:
-    case SPV_OP_TYPE_MATRIX:
+    case SpvOpTypeVector:
+    case SpvOpTypeMatrix:
         return type[3];
     default:
         return 0;
@@ -43,14 +42,14 @@ static uint32_t count_parts(const Module *module, Instruction type)
 static BlockPart member_of(const Module *module, BlockPart whole, uint32_t member)
 {
     uint32_t id = whole.type[1];
-    const uint32_t *offset = module_member_decoration(module, id, member, SPV_DECORATION_OFFSET);
+    const uint32_t *offset = module_member_decoration(module, id, member, SpvDecorationOffset);
     const uint32_t *stride =
-        module_member_decoration(module, id, member, SPV_DECORATION_MATRIX_STRIDE);
+        module_member_decoration(module, id, member, SpvDecorationMatrixStride);
     BlockPart part = { module_definition(module, whole.type[2 + member]),
                        whole.offset + (offset ? *offset : 0) };
-    Instruction name = module_find(module, NULL, SPV_OP_MEMBER_NAME, id, member);
+    Instruction name = module_find(module, NULL, SpvOpMemberName, id, member);
     part.name = whole.name ? whole.name : name ? (const char *)&name[3] : NULL;
-    if (stride && module_member_decoration(module, id, member, SPV_DECORATION_ROW_MAJOR))
+    if (stride && module_member_decoration(module, id, member, SpvDecorationRowMajor))
         part.row_stride = *stride;
     else if (stride)
         part.column_stride = *stride;
@@ -60,14 +59,13 @@ static BlockPart member_of(const Module *module, BlockPart whole, uint32_t membe
 static BlockPart part_of(const Module *module, BlockPart whole, uint32_t index)
 {
     uint32_t opcode = instruction_opcode(whole.type);
-    if (opcode == SPV_OP_TYPE_STRUCT)
+    if (opcode == SpvOpTypeStruct)
         return member_of(module, whole, index);
     BlockPart part = whole;
     part.type = module_definition(module, whole.type[2]);
-    uint64_t stride = opcode == SPV_OP_TYPE_MATRIX ? whole.column_stride : whole.row_stride;
-    if (opcode == SPV_OP_TYPE_ARRAY) {
-        const uint32_t *given =
-            module_decoration(module, whole.type[1], SPV_DECORATION_ARRAY_STRIDE);
+    uint64_t stride = opcode == SpvOpTypeMatrix ? whole.column_stride : whole.row_stride;
+    if (opcode == SpvOpTypeArray) {
+        const uint32_t *given = module_decoration(module, whole.type[1], SpvDecorationArrayStride);
         stride = given ? *given : 0;
     } else if (!stride) {
         stride =
@@ -82,7 +80,7 @@ static uint64_t end_of(const Module *module, BlockPart place)
     uint64_t end = place.offset + (is_number(place.type) ? place.type[2] / 8 : 0);
     uint32_t count = count_parts(module, place.type);
     /* Only the members of a structure may be out of order. */
-    bool is_ordered = count && instruction_opcode(place.type) != SPV_OP_TYPE_STRUCT;
+    bool is_ordered = count && instruction_opcode(place.type) != SpvOpTypeStruct;
     for (uint32_t i = is_ordered ? count - 1 : 0; i < count; i++) {
         uint64_t part_end = end_of(module, part_of(module, place, i));
         end = MAX(end, part_end);
@@ -106,12 +104,9 @@ static unsigned scalar_at(const Check *check, uint64_t byte)
  * from narrow floats, which shaders often unpack by hand. */
 static bool check_number(const Check *check, BlockPart place)
 {
-    bool is_float = instruction_opcode(place.type) == SPV_OP_TYPE_FLOAT;
-    unsigned bytes = place.type[2] / 8;
-    Dtype type = !is_float    ? dtype_integer(bytes, place.type[3])
-                 : bytes == 2 ? DTYPE_F16
-                 : bytes == 4 ? DTYPE_F32
-                              : DTYPE_F64;
+    bool is_float = instruction_opcode(place.type) == SpvOpTypeFloat;
+    Dtype type = module_dtype(place.type);
+    unsigned bytes = dtype_bytes(type);
     g_autofree char *read = g_strdup_printf(
         "the shader reads %s%s%s as %s at byte %" G_GUINT64_FORMAT " of its arguments",
         place.name ? "'" : "a value", place.name ? place.name : "", place.name ? "'" : "",
@@ -148,9 +143,9 @@ static bool check_whole(const Check *check, BlockPart place)
  * past the end as it may be in dead code, only the first element is sure to be meant. */
 static BlockPart follow_indices(const Module *module, BlockPart place, Instruction user)
 {
-    for (uint32_t i = 4; i < instruction_words(user); i++) {
+    for (uint32_t i = 4; i < instruction_words(user) && count_parts(module, place.type); i++) {
         uint32_t index = user[i];
-        if (instruction_opcode(user) != SPV_OP_COMPOSITE_EXTRACT &&
+        if (instruction_opcode(user) != SpvOpCompositeExtract &&
             !module_constant(module, user[i], &index))
             index = 0;
         place = part_of(module, place, index < count_parts(module, place.type) ? index : 0);
@@ -162,8 +157,7 @@ static BlockPart follow_indices(const Module *module, BlockPart place, Instructi
 static bool check_shuffle(const Check *check, BlockPart place, Instruction vector,
                           Instruction shuffle)
 {
-    Instruction first = module_definition(check->module, shuffle[3]);
-    uint32_t in_first = count_parts(check->module, module_definition(check->module, first[1]));
+    uint32_t in_first = count_parts(check->module, module_type_of(check->module, shuffle[3]));
     for (uint32_t i = 5; i < instruction_words(shuffle); i++) {
         bool is_first = shuffle[i] < in_first;
         uint32_t component = is_first ? shuffle[i] : shuffle[i] - in_first;
@@ -186,15 +180,15 @@ static bool check_uses(const Check *check, BlockPart place, Instruction source)
     for (unsigned i = 0; fits && users && i < users->len; i++) {
         Instruction user = users->pdata[i];
         switch (instruction_opcode(user)) {
-        case SPV_OP_LOAD:
+        case SpvOpLoad:
             fits = check_uses(check, place, user);
             break;
-        case SPV_OP_ACCESS_CHAIN:
-        case SPV_OP_IN_BOUNDS_ACCESS_CHAIN:
-        case SPV_OP_COMPOSITE_EXTRACT:
+        case SpvOpAccessChain:
+        case SpvOpInBoundsAccessChain:
+        case SpvOpCompositeExtract:
             fits = check_uses(check, follow_indices(check->module, place, user), user);
             break;
-        case SPV_OP_VECTOR_SHUFFLE:
+        case SpvOpVectorShuffle:
             fits = check_shuffle(check, place, source, user);
             break;
         default:
@@ -211,11 +205,11 @@ bool vulkan_check_scalars(const Kernel *kernel, const Module *module, Instructio
     size_t given = kernel_layout(kernel, 0, offsets);
     BlockPart block = { module_variable_type(module, variable) };
     uint64_t declared = end_of(module, block);
-    if (variable[3] == SPV_CLASS_PUSH_CONSTANT && kernel->arg_layout.uniform)
+    if (variable[3] == SpvStorageClassPushConstant && kernel->arg_layout.uniform)
         return backend_mismatch(error, "the shader has push constants, but 'passing: uniform' puts "
                                        "the scalars in a uniform block");
     /* The range of push constants is a whole number of words, and must hold all of the block. */
-    if (variable[3] == SPV_CLASS_PUSH_CONSTANT && declared > (given + 3) / 4 * 4)
+    if (variable[3] == SpvStorageClassPushConstant && declared > (given + 3) / 4 * 4)
         return backend_mismatch(
             error,
             "the shader has %" G_GUINT64_FORMAT

@@ -1,47 +1,5 @@
-/* GLSL to SPIR-V. Nothing is optimised here, so that the driver gets each instruction. */
+/* Adds float controls to the module of a printed kernel. */
 #include "backends/vulkan/vulkan.h"
-
-#include <glslang/Include/glslang_c_interface.h>
-#include <glslang/Public/resource_limits_c.h>
-#include <spirv-tools/libspirv.h>
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(glslang_shader_t, glslang_shader_delete)
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(glslang_program_t, glslang_program_delete)
-
-/* A driver may do anything with invalid SPIR-V, and would then be blamed for it. */
-bool vulkan_validate(GBytes *spirv, unsigned minor, const char *complaint, GError **error)
-{
-    static const spv_target_env environments[] = { SPV_ENV_VULKAN_1_1, SPV_ENV_VULKAN_1_2,
-                                                   SPV_ENV_VULKAN_1_3 };
-    size_t bytes;
-    const uint32_t *words = g_bytes_get_data(spirv, &bytes);
-    if (bytes % 4)
-        return backend_build_failed(error, complaint, "its size is no multiple of 4 bytes");
-    spv_context validator = spvContextCreate(environments[minor - 1]);
-    spv_diagnostic diagnostic = NULL;
-    bool valid = spvValidateBinary(validator, words, bytes / 4, &diagnostic) == SPV_SUCCESS ||
-                 backend_build_failed(error, complaint, diagnostic ? diagnostic->error : NULL);
-    spvDiagnosticDestroy(diagnostic);
-    spvContextDestroy(validator);
-    return valid;
-}
-
-GBytes *vulkan_assemble(const char *text, GError **error)
-{
-    spv_context assembler = spvContextCreate(SPV_ENV_VULKAN_1_1);
-    spv_binary binary = NULL;
-    spv_diagnostic diagnostic = NULL;
-    GBytes *spirv = NULL;
-    if (spvTextToBinary(assembler, text, strlen(text), &binary, &diagnostic) == SPV_SUCCESS)
-        spirv = g_bytes_new(binary->code, binary->wordCount * sizeof *binary->code);
-    else
-        backend_build_failed(error, "the SPIR-V does not assemble; the driver never saw it",
-                             diagnostic ? diagnostic->error : NULL);
-    spvBinaryDestroy(binary);
-    spvDiagnosticDestroy(diagnostic);
-    spvContextDestroy(assembler);
-    return spirv;
-}
 
 enum {
     HEADER_WORDS = 5,
@@ -140,66 +98,20 @@ static void forbid_contraction(GArray *module)
                             decorations->len);
 }
 
-/* Returns the module's words. */
-static GArray *compile_glsl(const char *source, GError **error)
+GBytes *vulkan_compile_printed(const Physical *physical, const DeviceInfo *controlled,
+                               const char *source, GError **error)
 {
-    static bool initialised;
-    if (!initialised)
-        initialised = glslang_initialize_process();
-
-    const glslang_input_t input = {
-        .language = GLSLANG_SOURCE_GLSL,
-        .stage = GLSLANG_STAGE_COMPUTE,
-        .client = GLSLANG_CLIENT_VULKAN,
-        .client_version = GLSLANG_TARGET_VULKAN_1_1,
-        .target_language = GLSLANG_TARGET_SPV,
-        .target_language_version = GLSLANG_TARGET_SPV_1_3,
-        .code = source,
-        .default_version = 450,
-        .default_profile = GLSLANG_NO_PROFILE,
-        .messages = GLSLANG_MSG_SPV_RULES_BIT | GLSLANG_MSG_VULKAN_RULES_BIT,
-        .resource = glslang_default_resource(),
-    };
-    const char *refusal = "glslang refused the kernel; the driver never saw it";
-    g_autoptr(glslang_shader_t) shader = glslang_shader_create(&input);
-    if (!glslang_shader_preprocess(shader, &input) || !glslang_shader_parse(shader, &input)) {
-        backend_build_failed(error, refusal, glslang_shader_get_info_log(shader));
+    g_autoptr(GBytes) plain = vulkan_compile_glsl(source, 3, error);
+    if (!plain)
         return NULL;
-    }
-    g_autoptr(glslang_program_t) program = glslang_program_create();
-    glslang_program_add_shader(program, shader);
-    if (!glslang_program_link(program, input.messages)) {
-        backend_build_failed(error, refusal, glslang_program_get_info_log(program));
-        return NULL;
-    }
-    glslang_program_SPIRV_generate_with_options(
-        program, input.stage, &(glslang_spv_options_t){ .disable_optimizer = true });
-    return g_array_append_vals(g_array_new(false, false, sizeof(uint32_t)),
-                               glslang_program_SPIRV_get_ptr(program),
-                               glslang_program_SPIRV_get_size(program));
-}
-
-static GBytes *validated_bytes(const GArray *module, GError **error)
-{
-    g_autoptr(GBytes) spirv = g_bytes_new(module->data, module->len * sizeof(uint32_t));
-    return vulkan_validate(spirv, 1, "glslang made invalid SPIR-V; the driver never saw it", error)
-               ? g_steal_pointer(&spirv)
-               : NULL;
-}
-
-GBytes *vulkan_compile_native(const char *source, GError **error)
-{
-    g_autoptr(GArray) module = compile_glsl(source, error);
-    return module ? validated_bytes(module, error) : NULL;
-}
-
-GBytes *vulkan_compile_printed(const DeviceInfo *controlled, const char *source, GError **error)
-{
-    g_autoptr(GArray) module = compile_glsl(source, error);
-    if (!module)
-        return NULL;
+    g_autoptr(GArray) module = g_array_new(false, false, sizeof(uint32_t));
+    g_array_append_vals(module, g_bytes_get_data(plain, NULL), g_bytes_get_size(plain) / 4);
     forbid_contraction(module);
     if (controlled)
         declare_float_controls(module, controlled);
-    return validated_bytes(module, error);
+    g_autoptr(GBytes) spirv = g_bytes_new(module->data, module->len * sizeof(uint32_t));
+    return vulkan_accept_module(physical, spirv,
+                                "glslang made invalid SPIR-V; the driver never saw it", error)
+               ? g_steal_pointer(&spirv)
+               : NULL;
 }

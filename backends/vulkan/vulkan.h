@@ -2,24 +2,31 @@
 #pragma once
 
 #include "backends/backend.h"
+#include "backends/vulkan/features.h"
 
 #include <vulkan/vulkan.h>
 
-/* The features that a device has and that kernels may use, chained for vkCreateDevice. */
+/* Any structure of features. */
+typedef struct {
+    VkStructureType sType;
+    void *pNext;
+    VkBool32 on[MAX_FEATURES];
+} FeatureValues;
+
+/* What a device has, and what is to be enabled on it. */
 typedef struct {
     VkPhysicalDevice handle;
     VkPhysicalDeviceProperties properties;
-    VkPhysicalDeviceFeatures2 features;
-    VkPhysicalDevice16BitStorageFeatures storage16;
-    VkPhysicalDevice8BitStorageFeatures storage8;
-    VkPhysicalDeviceShaderFloat16Int8Features narrow_arithmetic;
-    VkPhysicalDeviceShaderAtomicInt64Features atomic64;
-    VkPhysicalDeviceShaderAtomicFloatFeaturesEXT atomic_float;
-    VkPhysicalDeviceVariablePointersFeatures pointers;
-    VkSubgroupFeatureFlags subgroup_operations; /* those that compute shaders may use */
+    VkPhysicalDeviceDriverProperties driver;
+    VkPhysicalDeviceMaintenance3Properties maintenance3;
+    VkPhysicalDeviceSubgroupProperties subgroups;
+    VkPhysicalDeviceSubgroupSizeControlProperties subgroup_sizes;
     VkPhysicalDeviceFloatControlsProperties controls;
     uint32_t api_version;
-    GPtrArray *extensions; /* those to enable */
+    GHashTable *has;         /* for vulkan_has */
+    FeatureValues *features; /* chained for vkCreateDevice */
+    GPtrArray *extensions;   /* those to enable */
+    GPtrArray *enabled;      /* the names of those features and extensions */
     uint32_t queue_family;
 } Physical;
 
@@ -53,11 +60,16 @@ bool vulkan_accepts_driver(const char *file);
 bool vulkan_find_drivers(GPtrArray *drivers, GError **error);
 bool vulkan_probe(const char *driver, GPtrArray *devices, GError **error);
 const Physical *vulkan_probed_device(unsigned index);
-/* Fills in `physical`, whose handle and properties are set. */
-DeviceInfo *vulkan_describe(Physical *physical, unsigned index, uint32_t api_version,
-                            GError **error);
-/* Whether the device has the atomic feature of that name. */
-bool vulkan_has(const Physical *physical, const char *feature);
+/* Fills in `physical`, whose handle, properties and api_version are set. */
+bool vulkan_query(Physical *physical, GError **error);
+/* Whether the device has a feature or an extension of features.c, a version such as "Vulkan 1.2",
+ * a property of the float controls, or a VK_SUBGROUP_FEATURE bit for compute shaders. Several names
+ * may have " or " between them. Any other name is a mistake in the caller. */
+bool vulkan_has(const Physical *physical, const char *names);
+/* The same, but it fails with a skip. */
+bool vulkan_require(const Physical *physical, const char *subject, const char *names,
+                    GError **error);
+DeviceInfo *vulkan_describe(const Physical *physical, unsigned index);
 
 /* Commands recorded between these two run after all earlier ones, and are done on return. */
 bool vulkan_begin(Context *context, GError **error);
@@ -87,14 +99,31 @@ MapNeed vulkan_map_need;
 bool vulkan_check_support(Context *context, const Kernel *kernel, GError **error);
 void vulkan_list(Context *context, CompileUnit *unit);
 
-/* Compiles GLSL to validated SPIR-V, and adds nothing to it. */
-GBytes *vulkan_compile_native(const char *source, GError **error);
-/* The same, but every floating-point arithmetic instruction is decorated with NoContraction. The
- * module declares the float controls that `controlled` has, or none if that is NULL. */
-GBytes *vulkan_compile_printed(const DeviceInfo *controlled, const char *source, GError **error);
-GBytes *vulkan_assemble(const char *text, GError **error);
-/* Validates for Vulkan 1.`minor`, where `minor` is from 1 to 3. */
-bool vulkan_validate(GBytes *spirv, unsigned minor, const char *complaint, GError **error);
+/* Modules are made for SPIR-V 1.3, which every device takes, unless they need a later one. */
+enum { OLDEST_SPIRV = 3, NEWEST_SPIRV = 6 };
+
+/* Makes a module of SPIR-V 1.`minor`, and does not validate it. */
+typedef GBytes *TranslateText(const char *text, unsigned minor, GError **error);
+/* Translates for the oldest version that gives a valid module, which has then passed
+ * vulkan_accept_module. If none does, the error is the oldest version's. */
+GBytes *vulkan_translate(const Physical *physical, TranslateText *translate, const char *text,
+                         const char *complaint, GError **error);
+/* Translates a user's GLSL in that way, and adds nothing to it. */
+GBytes *vulkan_compile_native(const Physical *physical, const char *source, GError **error);
+/* Whether GLSL has a layout that gives the local size. */
+bool vulkan_declares_local_size(const char *source);
+TranslateText vulkan_compile_glsl;
+/* Every floating-point arithmetic instruction is decorated with NoContraction. The module declares
+ * the float controls that `controlled` has, or none if that is NULL. */
+GBytes *vulkan_compile_printed(const Physical *physical, const DeviceInfo *controlled,
+                               const char *source, GError **error);
+/* Like vulkan_compile_native, for SPIR-V as text. */
+GBytes *vulkan_assemble(const Physical *physical, const char *text, GError **error);
+#define VULKAN_INVALID_MODULE "the SPIR-V is not valid for Vulkan; the driver never saw it"
+/* Whether the driver may be given the module. Fails with `complaint` if it is invalid, and with a
+ * skip if the device lacks something that it declares or uses. */
+bool vulkan_accept_module(const Physical *physical, GBytes *spirv, const char *complaint,
+                          GError **error);
 
 /* Sets the source, and the module or the refusal. The refusal is a skip where the module
  * needs what the device lacks. */
