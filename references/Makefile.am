@@ -29,6 +29,8 @@ libreferences_a_SOURCES = \
 	references/contracts/opencl.h \
 	references/contracts/registry.c \
 	references/contracts/tables.h \
+	references/contracts/vulkan_specials.c \
+	references/contracts/vulkan_specials.h \
 	references/interval.h \
 	references/judge/alternatives.c \
 	references/judge/alternatives.h \

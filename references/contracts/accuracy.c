@@ -45,10 +45,8 @@ AccuracyRule accuracy_rule(const Contract *contract, const Operation *op, Dtype 
     };
     const BoundRow *row;
     find_row(contract, op, &row);
-    /* No API has arithmetic in the storage formats. */
-    bool covered = dtype_in(type, contract->types) &&
-                   (!dtype_in(type, TYPES_STORAGE_FLOAT) || (op->flags & OPERATION_MOVES));
-    if (!row || !covered)
+    unsigned types = op->flags & OPERATION_MOVES ? contract->types : contract_math_types(contract);
+    if (!row || !dtype_in(type, types))
         return rule;
 
     rule.bound = type == DTYPE_F64 ? row->f64 : type == DTYPE_F32 ? row->f32 : row->f16;

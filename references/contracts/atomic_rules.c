@@ -5,7 +5,11 @@
 
 uint64_t atomic_result(const Update *update, uint64_t old, uint64_t operand, uint64_t wanted)
 {
-    /* Unlike fmin and fmax, these keep the cell's value where the two are equal or unordered. */
+    /* The instructions for a minimum and a maximum pass over a NaN in the cell. */
+    bool picks = update->op == OP_ATOMIC_MIN || update->op == OP_ATOMIC_MAX;
+    if (picks && !update->via_cas && dtype_is_nan(update->type, old))
+        return operand;
+    /* Otherwise they keep the cell's value where the two are equal or unordered. */
     if (update->op == OP_ATOMIC_MIN)
         return value_is_less(update->type, operand, old) ? operand : old;
     if (update->op == OP_ATOMIC_MAX)
@@ -17,15 +21,17 @@ uint64_t atomic_result(const Update *update, uint64_t old, uint64_t operand, uin
     return result;
 }
 
-/* A device's modes and traits describe its arithmetic instructions. Only Vulkan's bind an atomic
- * addition, and its published text leaves out infinities and NaN. */
+/* A device's modes and traits describe its arithmetic instructions. Only Vulkan's bind its atomics
+ * too, and its published text leaves out their infinities and NaN unless a module names its
+ * fast-math flags. */
 FloatTraits atomic_traits(const Contract *contract, const Update *update, FloatTraits device)
 {
     if (update->via_cas)
         return device;
-    if (update->op == OP_ATOMIC_ADD && contract->atomic_add_follows_traits)
-        return (FloatTraits){ device.keeps_subnormals, false, device.rounding };
-    return contract->most_lenient(update->type);
+    if (!contract->atomics_follow_traits)
+        return contract->most_lenient(update->type);
+    device.keeps_specials &= device.names_fast_math;
+    return device;
 }
 
 void atomic_init_judge(Judge *judge, const Contract *contract, const Update *update,
@@ -34,10 +40,18 @@ void atomic_init_judge(Judge *judge, const Contract *contract, const Update *upd
     const Operation *op =
         update->op == OP_ATOMIC_XCHG ? &operations[OP_COPY] : operations[update->op].combines;
     judge_init(judge, contract, op, update->type, atomic_traits(contract, update, device), 1);
+    /* An atomic minimum or maximum may give either of two zeros. The instruction, unlike a loop
+     * around a comparison, passes over a quiet NaN. */
+    judge->own.relaxations &= ~STRICT_ORDERED_ZEROS;
+    if (!update->via_cas && judge->own.specials) {
+        judge->own.relaxations &= ~RELAX_EITHER_NAN;
+        judge->own.specials = NULL;
+        judge->own.clause = contract->atomics_clause;
+    }
     /* CUDA's atomic sum flushes subnormals regardless of the compiler's flags, and only Vulkan
      * promises more. */
     if (update->op == OP_ATOMIC_ADD && update->type == DTYPE_F32 && !update->local &&
-        !update->via_cas && !contract->atomic_add_follows_traits)
+        !update->via_cas && !contract->atomics_follow_traits)
         judge->own.relaxations |= RELAX_MAY_FLUSH;
 }
 

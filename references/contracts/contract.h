@@ -83,9 +83,11 @@ typedef enum {
     RELAX_SEVEN_BITS = 1 << 21,          /* only so many bits of remquo's quotient count */
     RELAX_THREE_BITS = 1 << 22,
     RELAX_EITHER_EQUAL = 1 << 23, /* nextafter may return either of two equal operands */
-    /* These two tighten a rule, whereas the others loosen it. */
-    STRICT_ORDERED_ZEROS = 1 << 24, /* min and max take -0 to be less than +0 */
-    STRICT_SIGNED_NAN = 1 << 25,    /* signbit reads the sign of a NaN too */
+    RELAX_INNER_NAN = 1 << 24,    /* clamp's maximum may give a NaN that its minimum passes over */
+    /* These tighten a rule, whereas the others loosen it. */
+    STRICT_ORDERED_ZEROS = 1 << 25, /* min and max take -0 to be less than +0 */
+    STRICT_SIGNED_NAN = 1 << 26,    /* signbit reads the sign of a NaN too */
+    STRICT_PLAIN_FRACT = 1 << 27,   /* fract is x - floor(x) for zeros and infinities too */
 } Relaxations;
 
 /* What applies where the compiler may ignore IEEE 754's special cases. */
@@ -95,6 +97,16 @@ enum {
 };
 
 typedef struct Contract Contract;
+
+/* The special values of some functions, in a contract that states them apart from the bounds. */
+typedef struct {
+    const OperationId *ids;
+    unsigned relaxations;
+    const char *clause;
+    /* Optional: true for operands that must give the exact result, whatever the bound and the
+     * relaxations say. */
+    bool (*prescribes)(Dtype type, const double *operands);
+} SpecialsRow;
 
 /* What a contract promises of one floating-point operation, in one type, on one device. */
 typedef struct {
@@ -107,7 +119,14 @@ typedef struct {
     double ulp_scale; /* above 1 where a type is only held to a narrower type's precision */
     unsigned relaxations;
     const char *clause;
+    const SpecialsRow *specials; /* optional; `relaxations` includes its own */
 } AccuracyRule;
+
+static inline bool rule_prescribes(const AccuracyRule *rule, const double *operands)
+{
+    return rule->specials && rule->specials->prescribes &&
+           rule->specials->prescribes(rule->type, operands);
+}
 
 typedef struct BoundRow BoundRow;
 typedef struct InheritedRow InheritedRow;
@@ -126,10 +145,18 @@ typedef struct {
     double unorm_write_codes; /* an error of a whole code is never allowed */
 } ImageRules;
 
+/* An extension of the API, which raises what the most lenient device must do. */
+typedef struct {
+    const char *name;
+    FloatTraits (*most_lenient)(Dtype type); /* optional */
+    unsigned defined_hazards;
+} ContractExtension;
+
 struct Contract {
     const char *name;
-    const char *clause; /* for the rows of `accuracy` that name none */
-    unsigned types;     /* the floating-point types that it says anything about */
+    const char *clause;     /* for the rows of `accuracy` that name none */
+    unsigned types;         /* the floating-point types that it says anything about */
+    unsigned storage_types; /* those besides fp8 that it converts and moves, but has no math for */
     /* Returns the traits of the most lenient device that the contract permits. */
     FloatTraits (*most_lenient)(Dtype type);
 
@@ -146,10 +173,12 @@ struct Contract {
 
     const ConversionRow *conversions;
     const IntegerContract *integers;
+    unsigned defined_hazards; /* those of `integers` that an extension has given a result */
+    const ContractExtension *extensions; /* optional; the list ends with an empty row */
     const ImageRules *images;
     const char *atomics_clause;
-    /* An atomic addition rounds, and keeps subnormals, as the device's own addition does. */
-    bool atomic_add_follows_traits;
+    /* A floating-point atomic rounds, and keeps subnormals, as the device's arithmetic does. */
+    bool atomics_follow_traits;
     /* The minimum and maximum over a subgroup accept infinities wherever comparisons do. */
     bool subgroups_compare_infinities;
 };
@@ -166,6 +195,12 @@ const Contract *contract_find(const char *name);
 
 /* The contract that holds in a fast-math build. */
 const Contract *contract_fast(const Contract *contract);
+
+/* The floating-point types that the contract has math functions for. */
+static inline unsigned contract_math_types(const Contract *contract)
+{
+    return contract->types & ~(contract->storage_types | TYPES_STORAGE_FLOAT);
+}
 
 /* True if the contract has a row for a math function, or says that it promises nothing of it. */
 bool contract_mentions(const Contract *contract, const Operation *op);

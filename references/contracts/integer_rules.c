@@ -11,16 +11,17 @@ static const char *defining_clause(const IntegerContract *integers, const Operat
     return row->clause;
 }
 
-static IntegerRule rule_of(const IntegerContract *integers, const Operation *op, Dtype type,
+static IntegerRule rule_of(const Contract *contract, const Operation *op, Dtype type,
                            const uint64_t *operands)
 {
+    const IntegerContract *integers = contract->integers;
     bool is_promoted = dtype_width(type) < 32 && operation_in(op, integers->promoted);
     Dtype computed = is_promoted ? DTYPE_I32 : type;
     uint64_t x[MAX_ARITY] = { 0 };
     for (unsigned k = 0; k < op->arity; k++)
         x[k] = (uint64_t)dtype_extend(type, operands[k]) & dtype_mask(computed);
 
-    unsigned hazards = operation_hazards(op, computed, x);
+    unsigned hazards = operation_hazards(op, computed, x) & ~contract->defined_hazards;
     for (const HazardClause *row = integers->undefined; row->hazard; row++) {
         if (hazards & row->hazard)
             return (IntegerRule){ .clause = row->clause };
@@ -38,7 +39,7 @@ static IntegerRule consensus(const char *clause, const Operation *op, Dtype type
     for (const Contract *const *contract = contracts; *contract; contract++) {
         if ((*contract)->integers->consensus_clause)
             continue;
-        rule = rule_of((*contract)->integers, op, type, operands);
+        rule = rule_of(*contract, op, type, operands);
         if (!rule.is_defined)
             return rule;
     }
@@ -54,7 +55,7 @@ IntegerRule integer_rule(const Contract *contract, const Operation *op, Dtype ty
         return consensus(integers->consensus_clause, op, type, operands);
     if (operation_in(op, integers->absent.ids))
         return (IntegerRule){ .clause = integers->absent.clause };
-    return rule_of(integers, op, type, operands);
+    return rule_of(contract, op, type, operands);
 }
 
 Explanation explain_integer(const Contract *contract, const Operation *op, Dtype type,

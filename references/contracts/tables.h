@@ -78,6 +78,12 @@ enum {
     CONVERT_F32_SPECIALS = 1 << 11,
     /* Subnormals of either type are kept only if the device keeps those of both. */
     CONVERT_JOINT_FLUSHING = 1 << 12,
+    /* CONVERT_FINITE_ONLY holds unless the device's modules name their fast-math flags. */
+    CONVERT_SPECIALS_BY_FLAGS = 1 << 13,
+    /* No subnormal is flushed, whatever the device's arithmetic does. */
+    CONVERT_KEEPS_SUBNORMALS = 1 << 14,
+    /* An operand that is a whole gap past the range overflows, whichever way it is rounded. */
+    CONVERT_MUST_OVERFLOW = 1 << 15,
 };
 
 /* The forms of a conversion, as bits. */

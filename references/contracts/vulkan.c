@@ -1,9 +1,10 @@
 /* Vulkan, for shaders that declare the float controls of VK_KHR_shader_float_controls which the
- * device has, and carry no fast-math flags. They do not use VK_KHR_shader_float_controls2, so an
- * infinite or NaN operand or result of a GLSL.std.450 instruction is undefined, and its zeros may
- * have either sign. */
+ * device has. Those do not reach GLSL.std.450, so an infinite or NaN operand or result of its
+ * instructions is undefined, and their zeros may have either sign. vulkan_specials.c has what
+ * VK_KHR_shader_float_controls2 adds. */
 #include "references/contracts/derivations.h"
 #include "references/contracts/tables.h"
+#include "references/contracts/vulkan_specials.h"
 
 #include <float.h>
 #include <math.h>
@@ -44,7 +45,8 @@ static Bound sin_bound(Dtype type, const double *x)
 
 static Bound atan2_bound(Dtype type, const double *x)
 {
-    if (x[0] == 0 && x[1] == 0)
+    /* The angle is the one "whose tangent is y / x", and these quotients have no value. */
+    if ((x[0] == 0 && x[1] == 0) || (isinf(x[0]) && isinf(x[1])))
         return (Bound)NO_BOUND;
     return (Bound)ULP(type == DTYPE_F16 ? 5 : 4096);
 }
@@ -67,8 +69,8 @@ static Bound ldexp_bound(Dtype type, const double *x)
  *
  * - The formula may be contracted and rearranged, in the ways that derivations.c tries.
  * - Each step's result is a value of the type.
- * - If a step can give an infinity or NaN, or has no bound, the input is undefined. That includes
- *   sqrt(0), asin(1) and pow(0, y).
+ * - If a step can give an infinity or NaN, or has no bound, the input is undefined. Without
+ *   float_controls2, that includes sqrt(0), asin(1) and pow(0, y).
  * - A step may flush subnormals if its instruction may do so on its own. One sentence of the
  *   specification has DenormPreserve hold throughout a formula, but its list of the instructions
  *   that the mode binds leaves out nearly all that have a formula. The lenient reading wins.
@@ -91,6 +93,7 @@ static const BoundRow rules[] = {
       ROUNDED, ROUNDED, ROUNDED },
     { OPS(OP_FABS, OP_FREXP, OP_FREXP_EXP, OP_MODF, OP_MODF_TRUNC, OP_ISINF, FLOAT_COMPARISONS),
       ROUNDED, ROUNDED, ROUNDED },
+    { OPS(OP_FMAX, OP_FMIN, OP_ISLESSGREATER), ROUNDED, ROUNDED, ROUNDED },
     /* Fract is a plain x - floor(x), so it may round up to 1. Under RoundingModeRTE, an f16 or f32
      * result must be 1 exactly where that difference rounds to 1. */
     { OPS(OP_FRACT), ROUNDED, ROUNDED, ULP(1), RELAX_MAY_REACH_ONE },
@@ -123,29 +126,31 @@ static const BoundRow rules[] = {
 
 /* The Vulkan backend has no instruction to call for these. */
 static const OperationId unspecified[] = {
-    OP_ACOSPI,       OP_ASINPI,       OP_ATAN2PI,       OP_ATANPI,        OP_CBRT,
-    OP_COPYSIGN,     OP_COSPI,        OP_ERF,           OP_ERFC,          OP_EXP10,
-    OP_EXPM1,        OP_FDIM,         OP_FMAX,          OP_FMIN,          OP_FRACT_FLOOR,
-    OP_HALF_COS,     OP_HALF_DIVIDE,  OP_HALF_EXP,      OP_HALF_EXP10,    OP_HALF_EXP2,
-    OP_HALF_LOG,     OP_HALF_LOG10,   OP_HALF_LOG2,     OP_HALF_POWR,     OP_HALF_RECIP,
-    OP_HALF_RSQRT,   OP_HALF_SIN,     OP_HALF_SQRT,     OP_HALF_TAN,      OP_HYPOT,
-    OP_ILOGB,        OP_ISFINITE,     OP_ISLESSGREATER, OP_ISNORMAL,      OP_ISORDERED,
-    OP_ISUNORDERED,  OP_LGAMMA,       OP_LGAMMA_R,      OP_LGAMMA_R_SIGN, OP_LOG10,
-    OP_LOG1P,        OP_LOGB,         OP_MAD,           OP_MAXMAG,        OP_MINMAG,
-    OP_NAN,          OP_NATIVE_COS,   OP_NATIVE_DIVIDE, OP_NATIVE_EXP,    OP_NATIVE_EXP10,
-    OP_NATIVE_EXP2,  OP_NATIVE_LOG,   OP_NATIVE_LOG10,  OP_NATIVE_LOG2,   OP_NATIVE_POWR,
-    OP_NATIVE_RECIP, OP_NATIVE_RSQRT, OP_NATIVE_SIN,    OP_NATIVE_SQRT,   OP_NATIVE_TAN,
-    OP_NEXTAFTER,    OP_POWN,         OP_POWR,          OP_REMAINDER,     OP_REMQUO,
-    OP_REMQUO_QUO,   OP_ROOTN,        OP_SIGNBIT,       OP_SINCOS,        OP_SINCOS_COS,
-    OP_SINPI,        OP_TANPI,        OP_TGAMMA,        OPERATION_COUNT,
+    OP_ACOSPI,        OP_ASINPI,       OP_ATAN2PI,      OP_ATANPI,       OP_CBRT,
+    OP_COPYSIGN,      OP_COSPI,        OP_ERF,          OP_ERFC,         OP_EXP10,
+    OP_EXPM1,         OP_FDIM,         OP_FRACT_FLOOR,  OP_HALF_COS,     OP_HALF_DIVIDE,
+    OP_HALF_EXP,      OP_HALF_EXP10,   OP_HALF_EXP2,    OP_HALF_LOG,     OP_HALF_LOG10,
+    OP_HALF_LOG2,     OP_HALF_POWR,    OP_HALF_RECIP,   OP_HALF_RSQRT,   OP_HALF_SIN,
+    OP_HALF_SQRT,     OP_HALF_TAN,     OP_HYPOT,        OP_ILOGB,        OP_ISFINITE,
+    OP_ISNORMAL,      OP_ISORDERED,    OP_ISUNORDERED,  OP_LGAMMA,       OP_LGAMMA_R,
+    OP_LGAMMA_R_SIGN, OP_LOG10,        OP_LOG1P,        OP_LOGB,         OP_MAD,
+    OP_MAXMAG,        OP_MINMAG,       OP_NAN,          OP_NATIVE_COS,   OP_NATIVE_DIVIDE,
+    OP_NATIVE_EXP,    OP_NATIVE_EXP10, OP_NATIVE_EXP2,  OP_NATIVE_LOG,   OP_NATIVE_LOG10,
+    OP_NATIVE_LOG2,   OP_NATIVE_POWR,  OP_NATIVE_RECIP, OP_NATIVE_RSQRT, OP_NATIVE_SIN,
+    OP_NATIVE_SQRT,   OP_NATIVE_TAN,   OP_NEXTAFTER,    OP_POWN,         OP_POWR,
+    OP_REMAINDER,     OP_REMQUO,       OP_REMQUO_QUO,   OP_ROOTN,        OP_SIGNBIT,
+    OP_SINCOS,        OP_SINCOS_COS,   OP_SINPI,        OP_TANPI,        OP_TGAMMA,
+    OPERATION_COUNT,
 };
 
 /* Each float control binds only the instructions that the specification lists for it. */
 static const OperationId *const never_flushed = OPS(OP_SELECT, OP_COPY);
-static const OperationId *const bound_by_denorm_preserve = OPS(
-    OP_ADD, OP_SUB, OP_MUL, OP_FMA, OP_ABS, OP_FABS, OP_MAX, OP_MIN, OP_CLAMP, FLOAT_COMPARISONS);
+static const OperationId *const bound_by_denorm_preserve =
+    OPS(OP_ADD, OP_SUB, OP_MUL, OP_FMA, OP_ABS, OP_FABS, OP_MAX, OP_MIN, OP_FMAX, OP_FMIN, OP_CLAMP,
+        OP_ISLESSGREATER, FLOAT_COMPARISONS);
 static const OperationId *const bound_by_special_preserve =
-    OPS(OP_ADD, OP_SUB, OP_MUL, OP_DIV, OP_ISNAN, OP_ISINF, OP_SELECT, OP_COPY, FLOAT_COMPARISONS);
+    OPS(OP_ADD, OP_SUB, OP_MUL, OP_DIV, OP_ISNAN, OP_ISINF, OP_SELECT, OP_COPY, OP_ISLESSGREATER,
+        FLOAT_COMPARISONS);
 
 static void adapt(AccuracyRule *rule)
 {
@@ -153,7 +158,11 @@ static void adapt(AccuracyRule *rule)
     if (!operation_in(rule->op, never_flushed) &&
         !(traits->keeps_subnormals && operation_in(rule->op, bound_by_denorm_preserve)))
         rule->relaxations |= RELAX_MAY_FLUSH;
-    if (!(traits->keeps_specials && operation_in(rule->op, bound_by_special_preserve)))
+    if (traits->keeps_specials && traits->names_fast_math)
+        rule->specials = vulkan_specials_find(rule->op);
+    if (rule->specials)
+        rule->relaxations |= rule->specials->relaxations;
+    else if (!(traits->keeps_specials && operation_in(rule->op, bound_by_special_preserve)))
         rule->relaxations |= RELAX_FINITE_OPERANDS | RELAX_FINITE_RESULT | RELAX_UNSIGNED_ZERO;
     rule->relaxations |= RELAX_NOTHING_PRESCRIBED | RELAX_ANY_OVERFLOW;
     rule->rounding = traits->rounding;
@@ -167,6 +176,20 @@ static FloatTraits most_lenient(Dtype type G_GNUC_UNUSED)
 {
     return (FloatTraits){ false, false, ROUND_EITHER };
 }
+
+/* A module may clear its fast-math flags only where shaderSignedZeroInfNanPreserve holds too. */
+static FloatTraits with_float_controls2(Dtype type G_GNUC_UNUSED)
+{
+    return (FloatTraits){ false, true, ROUND_EITHER, .names_fast_math = true };
+}
+
+/* maintenance9 needs no row. It admits the bit instructions on more widths, and changes no result.
+ */
+static const ContractExtension extensions[] = {
+    { "float_controls2", with_float_controls2 },
+    { "maintenance8", .defined_hazards = HAZARD_NEGATIVE_REMAINDER },
+    { 0 },
+};
 
 /* A fast shader declares no float controls, so it gains nothing from a device that has them. */
 static void adapt_fast(AccuracyRule *rule)
@@ -196,6 +219,7 @@ static const InheritedRow inherited_limits[] = {
     { OPS(OP_ASINH, OP_ACOSH), SIGN_POSITIVE, 0x1.001p64, FLT_MAX, ULPS_UNDEFINED },
     { OPS(OP_TAN), SIGNS_BOTH, 3.1416, FLT_MAX, ULPS_UNDEFINED },
     { OPS(OP_SINH, OP_COSH, OP_TANH), SIGNS_BOTH, 88.75, FLT_MAX, ULPS_UNDEFINED },
+    { OPS(OP_SQRT), SIGNS_BOTH, 0, FLT_MIN, ULPS_UNDEFINED },
     /* The absolute errors of the sine and the cosine. */
     { OPS(OP_TAN), SIGNS_BOTH, 0, 1.57, 0, 0x1p-12, slope_of_tan },
     { OPS(OP_TAN), SIGNS_BOTH, 1.5716, 3.1415, 0, 0x1p-12, slope_of_tan },
@@ -216,16 +240,33 @@ static const InheritedRow inherited_limits[] = {
     { 0 },
 };
 
+enum {
+    FP8 = DTYPE_BIT(DTYPE_F8E4M3FN) | DTYPE_BIT(DTYPE_F8E5M2),
+    OTHER_ENCODINGS = TYPES_BF16 | FP8,
+};
+
 static const ConversionRow conversions[] = {
     { TYPES_ANY, TYPES_ANY, AS_ANY_FORM, CONVERT_LOOSE_ZERO | CONVERT_COARSE_F64,
       "Vulkan, Precision and Operation of SPIR-V Instructions" },
     /* SignedZeroInfNanPreserve does not bind the conversions from integers. */
-    { TYPES_INTEGER, TYPES_FLOAT, AS_ANY_FORM, CONVERT_FINITE_ONLY },
+    { TYPES_INTEGER, TYPES_FLOAT, AS_ANY_FORM, CONVERT_SPECIALS_BY_FLAGS },
     /* Of the float controls, only DenormPreserve binds PackHalf2x16 and UnpackHalf2x16. The
      * specification does not say which width's mode counts. */
     { TYPES_ANY, TYPES_ANY, AS_STORAGE,
-      CONVERT_JOINT_FLUSHING | CONVERT_FINITE_ONLY | CONVERT_EITHER_NEIGHBOUR },
+      CONVERT_JOINT_FLUSHING | CONVERT_SPECIALS_BY_FLAGS | CONVERT_EITHER_NEIGHBOUR },
     { TYPES_ANY, TYPES_F16, AS_STORAGE, CONVERT_PACKED_RESULT },
+    /* The rounding modes "do not affect operations on" these encodings, which is read to include
+     * the conversions from them. Going through f32, as bf16 does, reaches the same neighbours. */
+    { OTHER_ENCODINGS, TYPES_FLOAT, AS_ANY_FORM, CONVERT_EITHER_NEIGHBOUR },
+    { TYPES_ANY, TYPES_BF16, AS_ANY_FORM, CONVERT_EITHER_NEIGHBOUR,
+      "Vulkan, Precision of Individual Operations: a bf16 result is correctly rounded with "
+      "implementation-defined rounding mode" },
+    { TYPES_ANY, FP8, AS_ANY_FORM, CONVERT_EITHER_NEIGHBOUR | CONVERT_MUST_OVERFLOW,
+      "SPV_EXT_float8: a value that is out of range gives the largest finite value if the "
+      "conversion saturates, and otherwise NaN in E4M3 and an infinity in E5M2" },
+    { FP8, TYPES_F16, AS_ANY_FORM, CONVERT_KEEPS_SUBNORMALS,
+      "Vulkan, Precision and Operation of SPIR-V Instructions: fp8 subnormals must be preserved "
+      "during conversions to f16" },
     { 0 },
 };
 
@@ -288,17 +329,19 @@ static const Contract contract_vulkan_fast = {
 const Contract contract_vulkan = {
     .name = "vulkan",
     .clause = "Vulkan, Precision and Operation of SPIR-V Instructions",
-    .types = TYPES_F16 | TYPES_F32 | TYPES_F64,
+    .types = TYPES_F16 | TYPES_F32 | TYPES_F64 | OTHER_ENCODINGS,
+    .storage_types = TYPES_BF16,
     .accuracy = rules,
     .unspecified = unspecified,
     .inherited_limits = inherited_limits,
     .fast = &contract_vulkan_fast,
     .subgroups_compare_infinities = true,
-    .atomic_add_follows_traits = true,
+    .atomics_follow_traits = true,
     .adapt = adapt,
     .most_lenient = most_lenient,
     .conversions = conversions,
     .integers = &integers,
+    .extensions = extensions,
     .images = &images,
     .atomics_clause = "SPIR-V, Atomic Instructions",
 };

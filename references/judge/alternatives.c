@@ -24,16 +24,26 @@ static bool rounds_fraction_to_nearest(const AccuracyRule *rule)
     return rule->rounding == ROUND_NEAREST_EVEN && rule->bound.kind == BOUND_ROUNDED;
 }
 
-bool alternatives_require_one(const AccuracyRule *rule, double x)
+static bool must_reach_one(const AccuracyRule *rule, double x)
 {
     return (rule->relaxations & RELAX_MAY_REACH_ONE) && rounds_fraction_to_nearest(rule) && x < 0 &&
            x >= -dtype_gap(rule->type, 0.5) / 2;
 }
 
+static bool is_special_fract(const AccuracyRule *rule, double x)
+{
+    return (rule->relaxations & STRICT_PLAIN_FRACT) && (x == 0 || isinf(x));
+}
+
+bool alternatives_replace_exact(const AccuracyRule *rule, double x)
+{
+    return must_reach_one(rule, x) || is_special_fract(rule, x);
+}
+
 static bool may_reach_one(const AccuracyRule *rule, double x)
 {
     if (rounds_fraction_to_nearest(rule))
-        return alternatives_require_one(rule, x);
+        return must_reach_one(rule, x);
     return x < 0 && x > -dtype_gap(rule->type, 0.5);
 }
 
@@ -54,6 +64,10 @@ unsigned alternatives_list(const AccuracyRule *rule, const double *x, double *va
         values[0] = 1;
     else if ((relaxations & RELAX_SMALL_POWER_FLUSHES) && x[1] < info->min_exponent)
         values[0] = 0;
+    else if (is_special_fract(rule, x[0]))
+        values[0] = x[0] == 0 ? 0 : NAN;
+    else if ((relaxations & RELAX_INNER_NAN) && isunordered(x[0], x[1]))
+        values[0] = x[2];
     else
         return 0;
     return 1;
@@ -71,7 +85,7 @@ bool alternatives_admit(const AccuracyRule *rule, const double *x, double exact,
     if (rule->relaxations & (RELAX_SEVEN_BITS | RELAX_THREE_BITS))
         return is_same_quotient(x, exact, got, rule->relaxations & RELAX_SEVEN_BITS ? 128 : 8);
     double values[MAX_ALTERNATIVES];
-    bool any_zero = rule->relaxations & RELAX_MAY_FLUSH;
+    bool any_zero = (rule->relaxations & RELAX_MAY_FLUSH) && !is_special_fract(rule, x[0]);
     for (unsigned i = alternatives_list(rule, x, values); i-- > 0;) {
         if (isnan(got) ? isnan(values[i])
                        : got == values[i] && (any_zero || !signbit(got) == !signbit(values[i])))

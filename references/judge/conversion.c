@@ -25,6 +25,7 @@ static FloatTraits required_traits(const Contract *contract, Dtype type, const F
         floor.keeps_subnormals || traits[type].keeps_subnormals,
         floor.keeps_specials || traits[type].keeps_specials,
         floor.rounding == ROUND_NEAREST_EVEN ? floor.rounding : traits[type].rounding,
+        traits[type].names_fast_math,
     };
 }
 
@@ -58,6 +59,11 @@ ConversionRule conversion_rule(const Contract *contract, const Conversion *conve
     }
     if ((rule.relaxations & CONVERT_JOINT_FLUSHING) && from.keeps_subnormals != to.keeps_subnormals)
         from.keeps_subnormals = to.keeps_subnormals = false;
+    if (rule.relaxations & CONVERT_KEEPS_SUBNORMALS)
+        from.keeps_subnormals = to.keeps_subnormals = true;
+    if ((rule.relaxations & CONVERT_SPECIALS_BY_FLAGS) && !from.names_fast_math &&
+        !to.names_fast_math)
+        rule.relaxations |= CONVERT_FINITE_ONLY;
     rule.relaxations |= (from.keeps_subnormals ? 0 : CONVERT_FLUSHES_OPERAND) |
                         (to.keeps_subnormals ? 0 : CONVERT_FLUSHES_RESULT) |
                         (from.keeps_specials && to.keeps_specials ? 0 : CONVERT_FINITE_ONLY);
@@ -65,6 +71,13 @@ ConversionRule conversion_rule(const Contract *contract, const Conversion *conve
         rule.conversion.rounding =
             rule.relaxations & CONVERT_EITHER_NEIGHBOUR ? ROUND_EITHER : to.rounding;
     return rule;
+}
+
+static bool is_past_last_gap(Unpacked x, Dtype type)
+{
+    double max = dtypes[type].max;
+    return x.kind == UNPACKED_FINITE &&
+           ldexp((double)x.significand, x.exponent) >= max + dtype_gap(type, max);
 }
 
 static void allow_floats(const ConversionRule *rule, Unpacked x, ConversionResults *results)
@@ -84,6 +97,8 @@ static void allow_floats(const ConversionRule *rule, Unpacked x, ConversionResul
         results->inner = MIN(results->inner, inner);
         results->outer = MAX(results->outer, outer);
     }
+    if ((relaxations & CONVERT_MUST_OVERFLOW) && either && is_past_last_gap(x, to))
+        results->inner = results->outer;
 
     uint64_t sign = results->outer & dtype_sign_bit(to);
     bool overflows = x.kind == UNPACKED_FINITE && results->outer - sign > dtypes[to].max_bits;

@@ -54,6 +54,29 @@ static char *describe_allowed(const Judge *judge, const uint64_t *operands, cons
     return value_set_format(&allowed);
 }
 
+static bool is_prescribed(const AccuracyRule *rule, const double *x, const Exact *exact)
+{
+    return (exact->prescribed && !(rule->relaxations & RELAX_NOTHING_PRESCRIBED)) ||
+           rule_prescribes(rule, x) || (rule->specials && !isfinite(exact->base));
+}
+
+/* A function's clause for special values decides where an operand or the result is one. Where it
+ * promises nothing, the reason lies in the function's usual clause. */
+static const char *find_clause(const Judge *judge, const double *x, Verdict verdict)
+{
+    const AccuracyRule *rule = &judge->own;
+    if (!rule->specials || (verdict == VERDICT_UNDEFINED && rule->bound.kind != BOUND_ROUNDED))
+        return rule->clause;
+    const Stage stage = { .kind = STAGE_MPFR };
+    Exact exact = exact_evaluate(&stage, judge->op, rule->type, x);
+    bool is_special = is_prescribed(rule, x, &exact);
+    for (unsigned i = 0; i < judge->op->arity; i++)
+        is_special |= !isfinite(x[i]);
+    bool is_signed_zero =
+        exact.prescribed && exact.base == 0 && !(rule->relaxations & RELAX_UNSIGNED_ZERO);
+    return is_special || is_signed_zero ? rule->specials->clause : rule->clause;
+}
+
 static char *describe_bound(const Judge *judge, const double *x)
 {
     if (judge->wide) {
@@ -63,7 +86,7 @@ static char *describe_bound(const Judge *judge, const double *x)
     const Stage stage = { .kind = STAGE_MPFR };
     Exact exact = exact_evaluate(&stage, judge->op, judge->type, x);
     Bound bound = rule_bound(&judge->own, x);
-    if (exact.prescribed && !(judge->own.relaxations & RELAX_NOTHING_PRESCRIBED))
+    if (is_prescribed(&judge->own, x, &exact))
         return g_strdup("a prescribed result");
     switch (bound.kind) {
     case BOUND_ULP:
@@ -105,7 +128,7 @@ static Explanation describe(const Judge *judge, const uint64_t *operands, uint64
         .exact = exact_format(judge->op, judge_computed_type(judge), x),
         .allowed = undefined ? g_strdup("any value") : describe_allowed(judge, operands, x),
         .bound = undefined ? g_strdup("no promise") : describe_bound(judge, x),
-        .clause = judge->own.clause,
+        .clause = find_clause(judge, x, ruling.verdict),
     };
 }
 
@@ -124,9 +147,11 @@ static double bound_in_ulps_at(const Judge *judge, Stage *stage, const double *x
     Formula formula = { stage, &judge->steps };
     ResolvedBound resolved;
     Exact exact = exact_evaluate(stage, judge->op, judge->type, x);
+    if (rule_prescribes(&judge->own, x))
+        return 0;
     if (!bound_resolve(&formula, &judge->own, rule_bound(&judge->own, x), x, &resolved))
         return NAN;
-    if (exact.prescribed && !(judge->own.relaxations & RELAX_NOTHING_PRESCRIBED))
+    if (is_prescribed(&judge->own, x, &exact))
         return 0;
     return bound_in_ulps(stage, &resolved, &exact);
 }

@@ -90,6 +90,10 @@ static Interval apply(Formula *formula, FormulaStep step, Interval *operands)
     }
     if (step == STEP_DIV && operands[1].low <= 0 && operands[1].high >= 0)
         return interval_anything();
+    /* Of the results that are prescribed for a step, only the square root of a zero is finite. */
+    if (step == STEP_SQRT && operands[0].low == 0 && operands[0].high == 0 &&
+        rule_prescribes(rule, (const double[MAX_OPERANDS]){ 0 }))
+        return operands[0];
     return over_corners(formula, rule, operands);
 }
 

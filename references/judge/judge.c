@@ -46,6 +46,9 @@ static bool is_outside_domain(Stage *stage, const AccuracyRule *rule, const doub
     }
     if ((rule->relaxations & RELAX_ORDERED_LIMITS) && x[1] > x[2])
         return true;
+    if ((rule->relaxations & RELAX_ORDERED_LIMITS) && (rule->relaxations & STRICT_ORDERED_ZEROS) &&
+        x[1] == x[2] && !signbit(x[1]) && signbit(x[2]))
+        return true;
     if (operation_tests_nan_sign(rule->op, x[0]) && !(rule->relaxations & STRICT_SIGNED_NAN))
         return true;
     if (!(rule->relaxations & RELAX_FINITE_RESULT))
@@ -85,8 +88,10 @@ static Fit fit_bound(const Judge *judge, Stage *stage, const AccuracyRule *rule,
 {
     Formula formula = { stage, &judge->steps };
     ResolvedBound resolved;
-    if (is_outside_domain(stage, rule, x, exact) ||
-        !bound_resolve(&formula, rule, rule_bound(rule, x), x, &resolved))
+    bool is_exact = rule_prescribes(rule, x);
+    if ((!is_exact && is_outside_domain(stage, rule, x, exact)) ||
+        !bound_resolve(&formula, rule, is_exact ? (Bound)ROUNDED : rule_bound(rule, x), x,
+                       &resolved))
         return FIT_UNBOUNDED;
 
     if (judge->op->flags & OPERATION_PREDICATE)
@@ -132,8 +137,8 @@ static Fit fit_bound(const Judge *judge, Stage *stage, const AccuracyRule *rule,
 static Fit fit_operands(const Judge *judge, Stage *stage, const AccuracyRule *rule, const double *x,
                         const Exact *exact, double got)
 {
-    Fit fit = alternatives_require_one(rule, x[0]) ? FIT_OUTSIDE
-                                                   : fit_bound(judge, stage, rule, x, exact, got);
+    Fit fit = alternatives_replace_exact(rule, x[0]) ? FIT_OUTSIDE
+                                                     : fit_bound(judge, stage, rule, x, exact, got);
     return fit == FIT_OUTSIDE && alternatives_admit(rule, x, exact->base, got) ? FIT_EXCUSED : fit;
 }
 
@@ -190,7 +195,7 @@ static Fit fit_rule(const Judge *judge, Stage *stage, const AccuracyRule *rule, 
 {
     Fit fit = fit_operands(judge, stage, rule, x, exact, got);
     /* Flushing an operand can also lead to an input for which nothing is promised. */
-    bool may_become_undefined = rule->relaxations & RELAX_FINITE_RESULT;
+    bool may_become_undefined = (rule->relaxations & RELAX_FINITE_RESULT) || rule->specials;
     if ((rule->relaxations & RELAX_MAY_FLUSH) &&
         (fit == FIT_OUTSIDE || (may_become_undefined && fit != FIT_UNBOUNDED))) {
         Fit flushed = fit_flushed(judge, stage, rule, x, got);

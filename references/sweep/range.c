@@ -95,7 +95,7 @@ static bool find_ulp_limits(const AccuracyRule *rule, const double ends[2], UlpL
                                 RELAX_UNSIGNED_ZERO | RELAX_NOTHING_PRESCRIBED | RELAX_EITHER_TIE |
                                 RELAX_UNSIGNED_POLE | RELAX_ADVISORY | RELAX_ANY_OVERFLOW |
                                 RELAX_NEAREST_OR_ZERO | RELAX_POSITIVE_ZERO | RELAX_MAY_REACH_ONE |
-                                RELAX_UNSIGNED_ROOT | STRICT_SIGNED_NAN;
+                                RELAX_UNSIGNED_ROOT | STRICT_SIGNED_NAN | STRICT_PLAIN_FRACT;
     Bound a = rule_bound(rule, (const double[MAX_OPERANDS]){ ends[0] });
     Bound b = rule_bound(rule, (const double[MAX_OPERANDS]){ ends[1] });
     double least = fmin(a.amount, b.amount), most = fmax(a.amount, b.amount);
@@ -139,7 +139,7 @@ static bool find_ulp_limits(const AccuracyRule *rule, const double ends[2], UlpL
         ((rule->relaxations & RELAX_MAY_FLUSH) && fabs(ends[0]) < dtypes[DTYPE_F32].min_normal))
         limits->outer = INFINITY;
     return a.kind == b.kind && !(rule->relaxations & ~understood) &&
-           !alternatives_require_one(rule, ends[0]);
+           !alternatives_replace_exact(rule, ends[0]);
 }
 
 static bool find_rule(const Judge *judge, uint32_t first, StripRule *rule)

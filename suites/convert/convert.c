@@ -141,7 +141,9 @@ static void add_kernels(const void *spec, const DeviceInfo *device, GPtrArray *k
     const Conversion *conversion = &test->conversion;
     Kernel *kernel = (conversion->in_storage ? storage_kernel : typed_kernel)(
         test, device_group_size(device, test->is_swept ? SWEEP_GROUP_SIZE : 64));
-    kernel->fusable = true;
+    /* Some devices truncate by a mode of the whole entry point, which no other case may share. */
+    kernel->fusable =
+        conversion->rounding != ROUND_TOWARD_ZERO || !device->traits[conversion->to].can_truncate;
     g_ptr_array_add(kernels, kernel);
     if (test->is_swept)
         g_ptr_array_add(kernels, sweep_kernel(device, false, conversion->to));

@@ -7,9 +7,20 @@ typedef struct {
     const Operation *op;
 } IntegerCall;
 
+/* The contract, with the operands that this device defines beyond it. */
+static Contract on_device(const Contract *contract, const DeviceInfo *info)
+{
+    Contract extended = *contract;
+    if (!info->lacks_feature[FEATURE_SIGNED_REMAINDER])
+        extended.defined_hazards |= HAZARD_NEGATIVE_REMAINDER;
+    return extended;
+}
+
 static IntegerRule own_rule(const CaseRun *run, const Operation *op, Dtype type)
 {
-    return integer_rule(contract_find(run->device->info->contract), op, type, run->only_operands);
+    const DeviceInfo *info = run->device->info;
+    const Contract contract = on_device(contract_find(info->contract), info);
+    return integer_rule(&contract, op, type, run->only_operands);
 }
 
 bool single_integer_may_run(CaseRun *run, const Operation *op, Dtype type)
@@ -23,8 +34,8 @@ bool single_integer_may_run(CaseRun *run, const Operation *op, Dtype type)
 static Explanation explain_call(const Oracle *oracle, const CaseRun *run, uint64_t got)
 {
     const IntegerCall *call = oracle->context;
-    return explain_integer(run->contract, call->op, oracle->expected->type, run->only_operands,
-                           got);
+    const Contract contract = on_device(run->contract, run->device->info);
+    return explain_integer(&contract, call->op, oracle->expected->type, run->only_operands, got);
 }
 
 static Ruling rule_on_call(const Oracle *oracle, size_t index G_GNUC_UNUSED, uint64_t got)

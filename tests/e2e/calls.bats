@@ -58,6 +58,23 @@ rules() {
     has out 'clause .*maintenance8'
 }
 
+@test "judge assumes the extensions that it is given" {
+    local vulkan=("$gpuconform" judge --contract vulkan)
+    rules undefined vulkan exp f32 -inf 1
+    exits 1 "${vulkan[@]}" --extension float_controls2 --op exp --dtype f32 --in -inf --got 1
+    has out 'allowed +0 \(a prescribed result\)'
+    has out 'clause +GLSL.std.450, with float_controls2: .*exp\(-Inf\) = \+0'
+    has out 'permits with float_controls2: f32 subnormals flushed, infinities and NaN kept'
+    exits 1 "${vulkan[@]}" --extension float_controls2 --op tof16 --dtype i32 --in 70000 --got 0
+    exits 1 "${vulkan[@]}" --extension float_controls2 --op atomic.add --dtype f32 --in inf,1 --got 1
+    exits 1 "${vulkan[@]}" --extension maintenance8 --op rem --dtype i32 --in -7,2 --got 1
+    has out 'allowed +-1'
+    exits 64 "${vulkan[@]}" --extension fp8 --op rem --dtype i32 --in -7,2 --got 1
+    has err "'fp8' is not one of float_controls2, maintenance8"
+    exits 64 "$gpuconform" judge --contract cuda --extension maintenance8 --op abs --dtype i32 --in 1 --got 1
+    has err 'the cuda contract has none'
+}
+
 @test "judge takes atomics texels reductions and limits" {
     rules allowed opencl atomic.add i32 2147483647,1 -2147483648
     rules forbidden vulkan atomic.min i64 -1,1 1 local

@@ -76,7 +76,9 @@ START_TEST(stages_agree)
                  i++) {
                 Judge judge;
                 uint64_t operands[MAX_OPERANDS];
-                judge_init(&judge, *contract, op, type, traits[i % 3], 1);
+                FloatTraits device = traits[i % 3];
+                device.names_fast_math = *contract == &contract_vulkan && i % 2;
+                judge_init(&judge, *contract, op, type, device, 1);
                 draw_operands(&random, op, type, operands);
                 compare_around(&judge, operands, &random);
             }

@@ -123,6 +123,7 @@ enum { ALLOWED = VERDICT_ALLOWED, FORBIDDEN, UNDEFINED, DEVIATES = 4 };
 static const FloatTraits ieee = { true, true, ROUND_NEAREST_EVEN };
 static const FloatTraits lenient = { false, false, ROUND_EITHER };
 static const FloatTraits any_rounding = { true, true, ROUND_EITHER };
+static const FloatTraits controls2 = { true, true, ROUND_NEAREST_EVEN, .names_fast_math = true };
 
 static const struct {
     const char *contract;
@@ -191,6 +192,24 @@ static const struct {
     { "vulkan", &lenient, { STORAGE(F32, F16) }, "-1e9", "-65504", ALLOWED | DEVIATES },
     { "vulkan", &lenient, { STORAGE(F32, F16) }, "1e9", "nan", FORBIDDEN },
     { "vulkan", &ieee, { STORAGE(F32, F16) }, "inf", "0", UNDEFINED | DEVIATES },
+    { "vulkan", &controls2, { STORAGE(F32, F16) }, "inf", "65504", FORBIDDEN },
+    { "vulkan", &controls2, { STORAGE(F16, F32) }, "-0", "0", FORBIDDEN },
+    { "vulkan", &controls2, { CAST(I32, F16) }, "70000", "65504", FORBIDDEN },
+    { "vulkan", &ieee, { MODE(F32, F16, TOWARD_ZERO) }, "2051", "2052", FORBIDDEN },
+    { "vulkan", &ieee, { CAST(F32, BF16) }, "259", "258", ALLOWED | DEVIATES },
+    { "vulkan", &ieee, { CAST(F32, BF16) }, "258", "260", FORBIDDEN },
+    { "vulkan", &ieee, { CAST(BF16, F16) }, "0x3p-25", "0x1p-24", ALLOWED | DEVIATES },
+    { "vulkan", &lenient, { CAST(BF16, F32) }, "258", "256", FORBIDDEN },
+    { "vulkan", &lenient, { CAST(F8E5M2, F16) }, "0x1p-16", "0", FORBIDDEN },
+    { "vulkan", &lenient, { CAST(F8E5M2, F32) }, "0x1p-16", "0", ALLOWED | DEVIATES },
+    { "vulkan", &controls2, { CAST(F32, F8E4M3FN) }, "479", "448", ALLOWED | DEVIATES },
+    { "vulkan", &controls2, { CAST(F32, F8E4M3FN) }, "480", "448", FORBIDDEN },
+    { "vulkan", &controls2, { CAST(F32, F8E4M3FN) }, "-480", "nan", ALLOWED },
+    { "vulkan", &controls2, { CAST(I32, F8E5M2) }, "-65536", "-57344", FORBIDDEN },
+    { "vulkan", &controls2, { CAST(F32, F8E5M2), true }, "inf", "inf", FORBIDDEN },
+    { "vulkan", &lenient, { CAST(F32, F8E4M3FN), true }, "1e9", "nan", FORBIDDEN },
+    { "vulkan", &lenient, { CAST(F32, F8E4M3FN) }, "1e9", "nan", UNDEFINED },
+    { "vulkan", &controls2, { CAST(F32, F8E4M3FNUZ) }, "1", "1", UNDEFINED },
 
     { "cuda", &lenient, { CAST(F32, BF16) }, "bits:0x3f80c000", "1", FORBIDDEN },
     { "cuda", &ieee, { CAST(F16, I32), true }, "nan", "0", ALLOWED },

@@ -44,7 +44,9 @@ FloatTraits draw_traits(Random *random, const Contract *contract, Dtype type)
                                    contract->most_lenient(type),
                                    contract->most_lenient(type),
                                    { false, true, ROUND_TOWARD_ZERO } };
-    return traits[random_below(random, G_N_ELEMENTS(traits))];
+    FloatTraits drawn = traits[random_below(random, G_N_ELEMENTS(traits))];
+    drawn.names_fast_math = contract == &contract_vulkan && random_below(random, 3);
+    return drawn;
 }
 
 unsigned range_rounds(unsigned usual)
@@ -202,6 +204,7 @@ void prepare_call(const Contract *contract, DeviceKind device, const char *call,
     FloatTraits traits = device == LENIENT ? contract->most_lenient(type) : ieee_traits(type);
     if (device == TRUNCATING)
         traits.rounding = ROUND_TOWARD_ZERO;
+    traits.names_fast_math = device == CONTROLS2;
     judge_init(judge, contract, op, type, traits, 1);
     for (unsigned i = 0; i < MAX_OPERANDS; i++)
         operands[i] = i < op->arity ? parsed(operation_operand_type(op, type, i), words[2 + i]) : 0;

@@ -58,6 +58,7 @@ typedef enum {
     LENIENT,    /* the most lenient device that the contract permits */
     IEEE,       /* keeps everything and rounds to nearest */
     TRUNCATING, /* keeps everything and rounds toward zero */
+    CONTROLS2,  /* IEEE, with Vulkan's float_controls2 */
 } DeviceKind;
 
 /* `call` is "type operator operand...", as in "f32 pow -1 0.5". */
