@@ -1,5 +1,6 @@
 /* JUnit XML in the form that the strictest consumer, Jenkins's xunit plugin, accepts. */
 #include "reports/journal/explain.h"
+#include "reports/journal/skip_cause.h"
 #include "reports/journal/weak_pass.h"
 #include "reports/views.h"
 
@@ -137,8 +138,12 @@ static void write_case(XmlFragment *suite, const CaseSummary *result, const char
 
     g_autofree char *verdict = record ? baseline_verdict_text(record) : NULL;
     g_autofree char *details = record ? explain_result(record) : NULL;
-    const char *separator = verdict && *result->reason ? ": " : "";
-    g_autofree char *message = g_strconcat(verdict ? verdict : "", separator, result->reason, NULL);
+    g_autofree char *reason =
+        result->status == STATUS_SKIP
+            ? g_strdup_printf("%s (%s)", result->reason, skip_kind_texts[result->skip_kind])
+            : g_strdup(result->reason);
+    const char *separator = verdict && *reason ? ": " : "";
+    g_autofree char *message = g_strconcat(verdict ? verdict : "", separator, reason, NULL);
     g_autofree char *weakness = weak_pass_text(result);
     g_autofree char *body =
         g_strconcat(verdict ? verdict : "", verdict ? "\n" : "", weakness ? weakness : "",

@@ -1,3 +1,4 @@
+#include "reports/journal/skip_cause.h"
 #include "reports/journal/weak_pass.h"
 #include "reports/views.h"
 
@@ -36,6 +37,29 @@ static unsigned count_weak_passes(const SuiteSummary *group)
     for (unsigned i = 0; i < group->count; i++)
         count += is_weak_pass(&group->results[i]);
     return count;
+}
+
+static void append_skips(GString *text, const Journal *journal)
+{
+    for (unsigned i = 0; i < journal->devices->len; i++) {
+        const char *id = journal_device_at(journal, i)->id;
+        unsigned count, kinds[SKIP_KIND_COUNT + 1] = { 0 };
+        const CaseSummary *results = journal_results_of(journal, id, &count);
+        for (unsigned k = 0; k < count; k++)
+            kinds[results[k].skip_kind]++;
+        if (kinds[SKIP_KIND_COUNT] == count)
+            continue;
+        g_string_append_printf(text, "Skipped on %s", id);
+        const char *separator = ": ";
+        for (SkipKind kind = 0; kind < SKIP_KIND_COUNT; kind++) {
+            if (kinds[kind]) {
+                g_string_append_printf(text, "%s%u %s", separator, kinds[kind],
+                                       skip_kind_texts[kind]);
+                separator = ", ";
+            }
+        }
+        g_string_append_c(text, '\n');
+    }
 }
 
 char *summary_render(const Journal *journal)
@@ -83,6 +107,7 @@ char *summary_render(const Journal *journal)
         }
     }
     g_string_append_c(text, '\n');
+    append_skips(text, journal);
     append_verdicts(text, journal);
     for (unsigned i = 0; i < journal->run_errors->len; i++) {
         const RunError *error = journal->run_errors->pdata[i];

@@ -16,7 +16,7 @@ static void leave_unjudged(CaseRecord *record, bool is_only_voter)
 {
     g_autoptr(CaseRecord) verdict =
         is_only_voter
-            ? case_record_new_skip(SKIP_FEATURE, "agreement",
+            ? case_record_new_skip(SKIP_HARNESS, SKIP_FEATURE, "agreement",
                                    "agreement: no other device has results to compare with")
             : case_record_new(STATUS_ERROR, "a device's results did not arrive whole");
     case_record_set_status(record, verdict);

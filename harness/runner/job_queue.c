@@ -56,7 +56,8 @@ static void add_task(Job *job, const SelectedCase *selected)
     g_autofree char *reason = recorder->expectations ? expectations_skip(recorder->expectations,
                                                                          device->record, test->name)
                                                      : NULL;
-    g_autoptr(CaseRecord) skip = reason ? case_record_new_skip(SKIP_LISTED, NULL, reason) : NULL;
+    g_autoptr(CaseRecord) skip =
+        reason ? case_record_new_skip(SKIP_REQUESTED, SKIP_LISTED, NULL, reason) : NULL;
     if (skip || task_is_swept(task)) {
         task_close(task, skip);
         return;

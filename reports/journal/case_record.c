@@ -50,6 +50,7 @@ static const RecordField case_fields[] = {
     { FIELD(CaseRecord, attempt), .fallback = 1 },
     { FIELD(CaseRecord, checked) },
     { FIELD(CaseRecord, seconds) },
+    { FIELD(CaseRecord, skip_kind), SKIP_KIND_COUNT, skip_kind_names, SKIP_KIND_COUNT },
     { FIELD(CaseRecord, skip_cause), SKIP_CAUSE_COUNT, skip_cause_names, SKIP_CAUSE_COUNT },
     { FIELD(CaseRecord, skip_subject) },
     { FIELD(CaseRecord, bad_case) },
@@ -111,9 +112,11 @@ CaseRecord *case_record_new(Status status, const char *reason)
     return record;
 }
 
-CaseRecord *case_record_new_skip(SkipCause cause, const char *subject, const char *reason)
+CaseRecord *case_record_new_skip(SkipKind kind, SkipCause cause, const char *subject,
+                                 const char *reason)
 {
     CaseRecord *record = case_record_new(STATUS_SKIP, reason);
+    record->skip_kind = kind;
     record->skip_cause = cause;
     field_set(&record->skip_subject, subject);
     return record;
@@ -122,6 +125,7 @@ CaseRecord *case_record_new_skip(SkipCause cause, const char *subject, const cha
 void case_record_set_status(CaseRecord *record, const CaseRecord *other)
 {
     record->status = other->status;
+    record->skip_kind = other->skip_kind;
     record->skip_cause = other->skip_cause;
     field_set(&record->reason, other->reason);
     field_set(&record->skip_subject, other->skip_subject);

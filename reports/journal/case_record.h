@@ -51,6 +51,7 @@ typedef struct {
     double seconds;
     const char *log;
 
+    SkipKind skip_kind;   /* SKIP_KIND_COUNT if the record has none */
     SkipCause skip_cause; /* SKIP_CAUSE_COUNT if the record has none */
     const char *skip_subject;
     bool bad_case; /* the error is a mistake in a case file */
@@ -107,8 +108,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(RunError, record_free)
 
 CaseRecord *case_record_new(Status status, const char *reason);
 /* `subject` may be NULL. */
-CaseRecord *case_record_new_skip(SkipCause cause, const char *subject, const char *reason);
-/* Replaces the status, the reason and the cause of a skip with those of `other`. */
+CaseRecord *case_record_new_skip(SkipKind kind, SkipCause cause, const char *subject,
+                                 const char *reason);
+/* Replaces the status, the reason and the kind and cause of a skip with those of `other`. */
 void case_record_set_status(CaseRecord *record, const CaseRecord *other);
 /* Appends a semicolon and the text to the reason. */
 G_GNUC_PRINTF(2, 3) void case_record_extend_reason(CaseRecord *record, const char *format, ...);

@@ -66,11 +66,12 @@ static const char *intern(Journal *journal, const char *text)
 }
 
 typedef struct {
+    SkipKind kind;
     SkipCause cause;
     const char *subject;
 } DerivedCause;
 
-/* `reason` is interned. Many skips share one, so its cause is derived only once. */
+/* `reason` is interned. Many skips share one, so it is read only once. */
 static DerivedCause cause_of_old_skip(Journal *journal, const char *reason)
 {
     DerivedCause *derived = g_hash_table_lookup(journal->old_skips, reason);
@@ -78,10 +79,19 @@ static DerivedCause cause_of_old_skip(Journal *journal, const char *reason)
         g_autofree char *subject = NULL;
         derived = g_new(DerivedCause, 1);
         derived->cause = skip_cause_from_reason(reason, &subject);
+        derived->kind = skip_kind_from_reason(derived->cause, reason);
         derived->subject = intern(journal, subject);
         g_hash_table_insert(journal->old_skips, (char *)reason, derived);
     }
     return *derived;
+}
+
+static SkipKind kind_of_old_skip(Journal *journal, const CaseSummary *skip)
+{
+    /* One reason stood for three rounding modes, and Vulkan has one of them. */
+    if (strstr(skip->reason, "declare only RoundingModeRTE") && strstr(skip->name, "rtz"))
+        return SKIP_HARNESS;
+    return cause_of_old_skip(journal, skip->reason).kind;
 }
 
 CaseSummary journal_summarize(Journal *journal, const CaseRecord *record)
@@ -92,6 +102,7 @@ CaseSummary journal_summarize(Journal *journal, const CaseRecord *record)
         .reason = intern(journal, record->reason),
         .status = record->status,
         .verdict = baseline_verdict(record),
+        .skip_kind = SKIP_KIND_COUNT,
         .skip_subject = "",
         .emulated = record->emulated,
         .bad_case = record->bad_case,
@@ -117,6 +128,10 @@ CaseSummary journal_summarize(Journal *journal, const CaseRecord *record)
         result.skip_cause = record->skip_cause;
         result.skip_subject = intern(journal, record->skip_subject);
     }
+    if (record->status == STATUS_SKIP)
+        result.skip_kind = record->skip_kind != SKIP_KIND_COUNT
+                               ? record->skip_kind
+                               : kind_of_old_skip(journal, &result);
     return result;
 }
 

@@ -17,6 +17,7 @@ typedef struct {
     const char *reason;
     Status status;
     BaselineVerdict verdict;
+    SkipKind skip_kind;   /* SKIP_KIND_COUNT unless the status is a skip */
     SkipCause skip_cause; /* SKIP_OTHER unless the status is a skip */
     unsigned loose_bits;  /* see weak_pass.h */
     const char *skip_subject;
@@ -51,7 +52,7 @@ typedef struct {
 
     JournalFile *file; /* NULL for a merged journal */
     GStringChunk *strings;
-    GHashTable *old_skips; /* the cause that was derived from each reason of an old journal */
+    GHashTable *old_skips; /* what was derived from each reason of an old journal */
 } Journal;
 
 /* `path` is a journal or its folder. A last line that was cut short is ignored. Any other bad line

@@ -2,6 +2,20 @@
 
 #include "base/dtype.h"
 
+const char *const skip_kind_names[SKIP_KIND_COUNT] = {
+    [SKIP_API] = "api",
+    [SKIP_DEVICE] = "device",
+    [SKIP_HARNESS] = "harness",
+    [SKIP_REQUESTED] = "requested",
+};
+
+const char *const skip_kind_texts[SKIP_KIND_COUNT] = {
+    [SKIP_API] = "not in the API",
+    [SKIP_DEVICE] = "not on this device",
+    [SKIP_HARNESS] = "not testable by gpuconform",
+    [SKIP_REQUESTED] = "left out by the user",
+};
+
 const char *const skip_cause_names[SKIP_CAUSE_COUNT] = {
     [SKIP_OTHER] = "other",
     [SKIP_TYPE] = "type",
@@ -58,4 +72,30 @@ SkipCause skip_cause_from_reason(const char *reason, char **subject)
     }
     *subject = g_strdup("");
     return SKIP_OTHER;
+}
+
+/* The first row that matches gives the kind. */
+static const struct {
+    const char *pattern;
+    SkipKind kind;
+} old_kinds[] = {
+    { "turned off with --without$|^--range holds|^it has no kernel to compile", SKIP_REQUESTED },
+    { "gpuconform does not|glslang takes|the loader has no|hiprtc has no built-in|^agreement: |"
+      "^more than 2\\^31 elements|^f(max|min): SPIR-V",
+      SKIP_HARNESS },
+    { "needs CUDA|cannot be declared", SKIP_DEVICE },
+    { "has no such|promises nothing|undefined|never reach the driver|binds at least one|"
+      "^(not promised|static-assert|storage|unorm8): |only (NVRTC|AMD's compiler)|no surface func",
+      SKIP_API },
+};
+
+SkipKind skip_kind_from_reason(SkipCause cause, const char *reason)
+{
+    if (cause == SKIP_LISTED)
+        return SKIP_REQUESTED;
+    for (size_t i = 0; i < G_N_ELEMENTS(old_kinds); i++) {
+        if (g_regex_match_simple(old_kinds[i].pattern, reason, 0, 0))
+            return old_kinds[i].kind;
+    }
+    return cause >= SKIP_OPERATION && cause <= SKIP_ROUNDING ? SKIP_API : SKIP_DEVICE;
 }

@@ -31,9 +31,9 @@ page_scripts = \
 	reports/page/script/marks.js \
 	reports/page/script/controls.js \
 	reports/page/script/grid.js \
+	reports/page/script/gaps.js \
 	reports/page/script/overview.js \
 	reports/page/script/matrix.js \
-	reports/page/script/gaps.js \
 	reports/page/script/plot.js \
 	reports/page/script/accuracy.js \
 	reports/page/script/drawer.js \

@@ -1,6 +1,7 @@
 /* matrix.csv and errors.csv, for spreadsheets. */
 #include "reports/page/page.h"
 
+#include "reports/journal/skip_cause.h"
 #include "reports/journal/weak_pass.h"
 #include "reports/page/accuracy.h"
 
@@ -47,6 +48,19 @@ static void reason_field(GString *csv, const CaseSummary *result)
     field(csv, weakness ? weakness : result ? result->reason : "");
 }
 
+static void skip_field(GString *csv, const CaseSummary *result)
+{
+    field(csv, result && result->status == STATUS_SKIP ? skip_kind_texts[result->skip_kind] : "");
+}
+
+static void titles(GString *csv, const ResultMatrix *matrix, const char *suffix)
+{
+    for (unsigned i = 0; i < matrix->width; i++) {
+        g_autofree char *title = g_strconcat(matrix->columns[i].id, suffix, NULL);
+        field(csv, title);
+    }
+}
+
 static void end_row(GString *csv)
 {
     csv->str[csv->len - 1] = '\n';
@@ -56,12 +70,9 @@ char *matrix_render(const Journal *journal)
 {
     g_auto(ResultMatrix) matrix = matrix_of(journal);
     GString *csv = g_string_new("case,suite,operator,type,");
-    for (unsigned i = 0; i < matrix.width; i++)
-        field(csv, matrix.columns[i].id);
-    for (unsigned i = 0; i < matrix.width; i++) {
-        g_autofree char *title = g_strconcat(matrix.columns[i].id, " reason", NULL);
-        field(csv, title);
-    }
+    titles(csv, &matrix, "");
+    titles(csv, &matrix, " reason");
+    titles(csv, &matrix, " skip");
     end_row(csv);
     for (unsigned row = 0; row < matrix.names->len; row++) {
         field(csv, matrix.names->pdata[row]);
@@ -70,6 +81,8 @@ char *matrix_render(const Journal *journal)
             field(csv, mark_word(matrix.columns[i].cells[row]));
         for (unsigned i = 0; i < matrix.width; i++)
             reason_field(csv, matrix.columns[i].cells[row]);
+        for (unsigned i = 0; i < matrix.width; i++)
+            skip_field(csv, matrix.columns[i].cells[row]);
         end_row(csv);
     }
     return g_string_free(csv, false);

@@ -5,6 +5,9 @@
 #define BIT(mark) (1U << (mark))
 enum { LEGAL = BIT(MARK_RIGHT) | BIT(MARK_EMULATED) | BIT(MARK_WEAK) | BIT(MARK_DEVIATING) };
 
+/* A device with a wrong result still has the type or the builtin. */
+enum { PRESENT = LEGAL | BIT(MARK_COMPILED) | BIT(MARK_WRONG) };
+
 enum { FEW_OPERATORS = 8 };
 
 /* The marks that can be gaps, and for each the marks with which another device does better. */
@@ -18,8 +21,9 @@ static const struct {
     [MARK_DEVIATING] = { LEGAL & ~BIT(MARK_DEVIATING), "legal but deviating in" },
     [MARK_WEAK] = { BIT(MARK_RIGHT) | BIT(MARK_EMULATED), "weak passes in" },
     [MARK_EMULATED] = { BIT(MARK_RIGHT), "only emulated in" },
-    /* A device with a wrong result still has the type or the builtin. */
-    [MARK_UNSUPPORTED] = { LEGAL | BIT(MARK_COMPILED) | BIT(MARK_WRONG) },
+    [MARK_UNSUPPORTED] = { PRESENT },
+    [MARK_NOT_IN_API] = { PRESENT },
+    [MARK_TURNED_OFF] = { PRESENT },
 };
 
 /* The name of the gap that a skip belongs to. The skip's subject goes between the two parts. */
@@ -58,7 +62,7 @@ static void append_skip_cause(GString *key, const CaseSummary *result)
 {
     const char *start = skip_gaps[result->skip_cause].start,
                *end = skip_gaps[result->skip_cause].end;
-    if (!start) {
+    if (!start || result->skip_kind == SKIP_HARNESS) {
         append_clean(key, *result->reason ? result->reason : "unsupported, with no reason given");
         return;
     }
@@ -76,7 +80,7 @@ static void append_skip_cause(GString *key, const CaseSummary *result)
 
 static void append_cause(GString *key, const CaseSummary *result, Mark mark)
 {
-    if (mark == MARK_UNSUPPORTED) {
+    if (result->status == STATUS_SKIP) {
         append_skip_cause(key, result);
         return;
     }
@@ -113,6 +117,7 @@ static Gap *gap_for(GapFinder *finder, const MatrixColumn *column, const CaseSum
     Mark mark = mark_of(result);
     g_string_assign(finder->key, column->backend);
     g_string_append_c(finder->key, everywhere ? '\1' : '\2');
+    g_string_append_c(finder->key, (char)('a' + mark));
     size_t cause_start = finder->key->len;
     append_cause(finder->key, result, mark);
     Gap *gap = g_hash_table_lookup(finder->by_key, finder->key->str);
@@ -156,7 +161,8 @@ static void find_in_row(GapFinder *finder, unsigned row, GPtrArray *counted)
         bool everywhere = !(present & kinds[mark].better);
         /* Most emulated cases are so by design, and no device could do better. A mistake in a case
          * file is no gap of any device. */
-        if (!kinds[mark].better || (mark == MARK_EMULATED && everywhere) || result->bad_case)
+        if ((!kinds[mark].better && mark != MARK_UNTESTABLE) ||
+            (mark == MARK_EMULATED && everywhere) || result->bad_case)
             continue;
         Gap *gap = gap_for(finder, &matrix->columns[i], result, everywhere);
         finder->gaps.ids[i][row] = gap->id;
@@ -186,7 +192,7 @@ static void sort_places(Gap *gap)
     }
     /* A missing type affects nearly every operator, so its suites are listed instead. For missing
      * builtins the operators are what the reader wants to know. */
-    bool is_broad = gap->mark == MARK_UNSUPPORTED && gap->places->len > FEW_OPERATORS &&
+    bool is_broad = gap->mark >= MARK_UNSUPPORTED && gap->places->len > FEW_OPERATORS &&
                     gap->skip_cause != SKIP_OPERATION;
     g_array_unref(is_broad ? gap->places : suites);
     if (is_broad)
@@ -200,8 +206,9 @@ static int compare_gaps(const void *a, const void *b)
     int order = strcmp(first->backend, second->backend);
     if (order || first->everywhere != second->everywhere)
         return order ? order : first->everywhere - second->everywhere;
-    return compare_places(&(GapPlace){ first->cause, first->cases },
-                          &(GapPlace){ second->cause, second->cases });
+    order = compare_places(&(GapPlace){ first->cause, first->cases },
+                           &(GapPlace){ second->cause, second->cases });
+    return order ? order : (int)first->mark - (int)second->mark;
 }
 
 static void gap_free(void *data)

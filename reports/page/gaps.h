@@ -1,7 +1,10 @@
 /* What each backend lacks, grouped by cause. A gap is a set of cases that one backend skips for the
  * same cause, or in which it does badly in the same way within one suite. A case counts once for a
  * backend, however many of its devices lack it. Gaps where another device of the run does better
- * are kept apart from those that every device has. */
+ * are kept apart from those that every device has.
+ *
+ * What gpuconform cannot test is grouped in the same way, under MARK_UNTESTABLE. It is no gap of
+ * the backend, so every report shows it apart. */
 #pragma once
 
 #include "reports/page/matrix.h"

@@ -1,6 +1,7 @@
 /* gaps.md. It holds no time, host or path, so two runs that agree give the same file. */
 #include "reports/page/page.h"
 
+#include "reports/journal/skip_cause.h"
 #include "reports/journal/weak_pass.h"
 #include "reports/page/gaps.h"
 
@@ -61,7 +62,7 @@ static DeviceTotals totals_of(const MatrixColumn *column, unsigned first, unsign
         if (mark == MARK_NOT_RUN)
             continue;
         totals.verdicts[result->verdict]++;
-        totals.asked++;
+        totals.asked += mark != MARK_UNTESTABLE;
         totals.bad += mark_is_bad(mark);
         totals.weak += is_weak_pass(result);
         if (mark > MARK_RIGHT)
@@ -75,7 +76,7 @@ static DeviceTotals totals_of(const MatrixColumn *column, unsigned first, unsign
 static void append_support(GString *page, const MatrixColumn *column, const DeviceTotals *totals)
 {
     if (!totals->asked) {
-        g_string_append(page, " | not run");
+        g_string_append(page, totals->marks[MARK_UNTESTABLE] ? " | not testable" : " | not run");
         return;
     }
     bool compiles = column->device->compile_only || totals->marks[MARK_COMPILED];
@@ -108,7 +109,10 @@ static void append_device(GString *page, const ResultMatrix *matrix, const Matri
     }
     if (page->len == start)
         g_string_append(page, column->has_baseline ? " nothing new" : " no baseline");
-    count(page, " | ", totals.weak, " |\n");
+    count(page, " | ", totals.weak, "");
+    count(page, " | ", totals.marks[MARK_NOT_IN_API], "");
+    count(page, " | ", totals.marks[MARK_UNSUPPORTED], "");
+    count(page, " | ", totals.marks[MARK_UNTESTABLE], " |\n");
 }
 
 static void append_rest(GString *page, unsigned total, unsigned shown)
@@ -243,12 +247,31 @@ static void append_gap(GString *page, const ResultMatrix *matrix, const Gap *gap
     }
     append_more(page, gap->places->len);
     /* A failure's reason has counts, which change with the seed and the depth. */
-    if (gap->mark == MARK_UNSUPPORTED && *reason && strcmp(reason, gap->cause) != 0) {
+    if (mark_is_lack(gap->mark) && *reason && strcmp(reason, gap->cause) != 0) {
         g_string_append(page, " (");
         text(page, reason);
         g_string_append_c(page, ')');
     }
+    if (gap->mark == MARK_NOT_IN_API || gap->mark == MARK_UNSUPPORTED)
+        g_string_append_printf(
+            page, "; %s", skip_kind_texts[gap->mark == MARK_NOT_IN_API ? SKIP_API : SKIP_DEVICE]);
     g_string_append(page, ".\n");
+}
+
+static void append_untestable(GString *page, const ResultMatrix *matrix, const Gaps *gaps,
+                              unsigned most)
+{
+    unsigned total = 0;
+    for (unsigned i = 0; i < gaps->all->len; i++) {
+        const Gap *gap = gaps->all->pdata[i];
+        if (gap->mark != MARK_UNTESTABLE || total++ >= most)
+            continue;
+        if (total == 1)
+            g_string_append(page, "\n## What gpuconform cannot test\n\nThese are limits of "
+                                  "gpuconform. They count neither for nor against a device.\n\n");
+        append_gap(page, matrix, gap);
+    }
+    append_rest(page, total, most);
 }
 
 static void append_gaps(GString *page, const ResultMatrix *matrix, const Gaps *gaps,
@@ -257,7 +280,8 @@ static void append_gaps(GString *page, const ResultMatrix *matrix, const Gaps *g
     unsigned total = 0;
     for (unsigned i = 0; i < gaps->all->len; i++) {
         const Gap *gap = gaps->all->pdata[i];
-        if (gap->everywhere != everywhere || strcmp(gap->backend, backend) != 0 || total++ >= most)
+        if (gap->mark == MARK_UNTESTABLE || gap->everywhere != everywhere ||
+            strcmp(gap->backend, backend) != 0 || total++ >= most)
             continue;
         if (total == 1)
             g_string_append(page, everywhere ? "\nWhere no other device does better:\n\n"
@@ -272,12 +296,13 @@ static void append_gaps(GString *page, const ResultMatrix *matrix, const Gaps *g
 static GString *write_page(const ResultMatrix *matrix, const Gaps *gaps, unsigned most)
 {
     GString *page = g_string_new("# Gaps\n\n");
-    g_string_append(page,
-                    matrix->width
-                        ? "| Device | Name and driver | Natively supported | Correct | Emulated "
-                          "| Deviating | Failed | Against the baseline | Weak passes |\n"
-                          "|---|---|--:|--:|--:|--:|--:|---|--:|\n"
-                        : "No device was found.\n");
+    g_string_append(
+        page, matrix->width
+                  ? "| Device | Name and driver | Natively supported | Correct | Emulated "
+                    "| Deviating | Failed | Against the baseline | Weak passes | Not in the API "
+                    "| Not on this device | Not testable by gpuconform |\n"
+                    "|---|---|--:|--:|--:|--:|--:|---|--:|--:|--:|--:|\n"
+                  : "No device was found.\n");
     for (unsigned i = 0; i < matrix->width; i++)
         append_device(page, matrix, &matrix->columns[i]);
     append_run_errors(page, matrix->journal, most);
@@ -293,6 +318,7 @@ static GString *write_page(const ResultMatrix *matrix, const Gaps *gaps, unsigne
         append_gaps(page, matrix, gaps, backend, false, most);
         append_gaps(page, matrix, gaps, backend, true, matrix->width > 1 ? most / 2 : most);
     }
+    append_untestable(page, matrix, gaps, most);
     if (matrix->names->len)
         append_suites(page, matrix);
     return page;

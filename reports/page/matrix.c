@@ -3,9 +3,24 @@
 #include "reports/journal/weak_pass.h"
 
 const char *const mark_names[MARK_COUNT] = {
-    "crashed",  "wrong", "error",    "deviating",   "weak",
-    "emulated", "right", "compiled", "unsupported", "not run",
+    "crashed",  "wrong",       "error",      "deviating",  "weak",       "emulated", "right",
+    "compiled", "unsupported", "not in api", "turned off", "untestable", "not run",
 };
+
+static Mark mark_of_skip(const CaseSummary *skip)
+{
+    switch (skip->skip_kind) {
+    case SKIP_API:
+        return MARK_NOT_IN_API;
+    case SKIP_DEVICE:
+        return MARK_UNSUPPORTED;
+    case SKIP_HARNESS:
+        return MARK_UNTESTABLE;
+    default:
+        return skip->skip_cause == SKIP_TYPE || skip->skip_cause == SKIP_FEATURE ? MARK_TURNED_OFF
+                                                                                 : MARK_NOT_RUN;
+    }
+}
 
 Mark mark_of(const CaseSummary *result)
 {
@@ -19,8 +34,7 @@ Mark mark_of(const CaseSummary *result)
     case STATUS_FAIL:
         return MARK_WRONG;
     case STATUS_SKIP:
-        /* The user left it out, which says nothing of the device. */
-        return result->skip_cause == SKIP_LISTED ? MARK_NOT_RUN : MARK_UNSUPPORTED;
+        return mark_of_skip(result);
     case STATUS_COMPILED:
         return MARK_COMPILED;
     case STATUS_CRASH:
@@ -33,6 +47,8 @@ Mark mark_of(const CaseSummary *result)
 
 const char *mark_word(const CaseSummary *result)
 {
+    if (result && result->status == STATUS_SKIP && result->skip_cause != SKIP_LISTED)
+        return mark_names[MARK_UNSUPPORTED];
     Mark mark = mark_of(result);
     return mark_names[mark != MARK_WEAK ? mark : result->emulated ? MARK_EMULATED : MARK_RIGHT];
 }

@@ -13,7 +13,10 @@ typedef enum {
     MARK_EMULATED,
     MARK_RIGHT,
     MARK_COMPILED,
-    MARK_UNSUPPORTED,
+    MARK_UNSUPPORTED, /* by this device */
+    MARK_NOT_IN_API,
+    MARK_TURNED_OFF, /* --without has the device count as lacking it */
+    MARK_UNTESTABLE, /* by gpuconform */
     MARK_NOT_RUN,
     MARK_COUNT
 } Mark;
@@ -24,12 +27,18 @@ extern const char *const mark_names[MARK_COUNT];
 Mark mark_of(const CaseSummary *result);
 
 /* The mark's name for the files that scripts read. In those, a weak pass has the name that it would
- * have if it were not weak, and weak_pass_text goes beside it. */
+ * have if it were not weak, and weak_pass_text goes beside it. A skip is "unsupported" unless a
+ * skips file listed it, and its kind goes beside it. */
 const char *mark_word(const CaseSummary *result);
 
 static inline bool mark_is_bad(Mark mark)
 {
     return mark <= MARK_ERROR;
+}
+
+static inline bool mark_is_lack(Mark mark)
+{
+    return mark >= MARK_UNSUPPORTED && mark <= MARK_TURNED_OFF;
 }
 
 typedef struct {

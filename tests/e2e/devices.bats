@@ -155,7 +155,7 @@ on_installed() {
 
 @test "skips name what is missing and all skipped gives 77" {
     on_pocl 77 -t '^math\.sin\.f16\.v1'
-    assert_equal "$(xpath 'string(//skipped/@message)')" "f16: cl_khr_fp16 is not supported"
+    assert_equal "$(xpath 'string(//skipped/@message)')" "f16: cl_khr_fp16 is not supported (not on this device)"
     on_lavapipe 77 -t '^math\.erf\.f32\.v1'
     has results/results.jsonl 'erf: SPIR-V for Vulkan has no such instruction'
 }

@@ -28,6 +28,8 @@ holds() {
     holds results/gaps.md '| math | 3 of 9 | 4 of 9 |'
     has results/matrix.csv '^case,suite,operator,type,opencl-pocl-cpu,vulkan-llvmpipe,'
     has results/matrix.csv '^math.erf.f32.v1,math,erf,f32,right,unsupported,,erf: SPIR-V'
+    has out '^Skipped on opencl-pocl-cpu: 3 not on this device, 3 left out by the user$'
+    has out '^Skipped on vulkan-llvmpipe: 2 not in the API, 3 left out by the user$'
     assert_equal "$(wc -l <results/matrix.csv)" 10
     local error
     error=$(records case 'select(.case == "math.erf.f32.v1") | .max_ulp // empty')
@@ -52,6 +54,24 @@ holds() {
     holds results/gaps.md '| math | 6 of 6 | 6 of 6 compiled | 1 of 5, **1 failed** |'
     has results/gaps.md '^\| hip-c .*compiled \| 0 \|'
     has results/matrix.csv '^math.f1.f64,math,f1,f64,right,compiled,not run,'
+}
+
+@test "what gpuconform cannot test is no gap, and every report tells the kinds of skip apart" {
+    report_of 0 'device("cuda-a"), device("vulkan-b"),
+        (("api", "device", "harness") as $kind | result("cuda-a"; "math.\($kind).f64"; "pass"),
+            result("vulkan-b"; "math.\($kind).f64"; "skip") +
+            {reason: "f64: \($kind)", skip_kind: $kind, skip_cause: "type", skip_subject: "f64"})'
+    has out '^Skipped on vulkan-b: 1 not in the API, 1 not on this device, 1 not testable by gpuconform$'
+    has results/gaps.md '^\| vulkan-b .*\| 0 of 2 \|.*\| 1 \| 1 \| 1 \|$'
+    assert_equal "$(sed -n '/^## vulkan/,/^## Native/p' results/gaps.md | grep '^[-#]')" '## vulkan
+- **no f64: 1 case** on vulkan-b; in math.device (f64: device); not on this device.
+- **no f64: 1 case** on vulkan-b; in math.api (f64: api); not in the API.
+## What gpuconform cannot test
+- **f64: harness: 1 case** on vulkan-b; in math.harness.
+## Native support by suite'
+    has results/matrix.csv ',cuda-a,vulkan-b,cuda-a reason,vulkan-b reason,cuda-a skip,vulkan-b skip$'
+    has results/matrix.csv ',right,unsupported,,f64: harness,,not testable by gpuconform$'
+    assert_equal "$(xpath 'string(//testcase[@name="math.api.f64"]/skipped/@message)')" 'f64: api (not in the API)'
 }
 
 @test "a kernel for another api and a missing result are named" {
@@ -91,10 +111,10 @@ holds() {
     has out '^vulkan-llvmpipe +convert +2 .* 2$'
     has out '^vulkan-llvmpipe +math +2 .* 1$'
     has out '^4 cases: 4 pass$'
-    has results/matrix.csv '^math.add.f32.v1,math,add,f32,right,$'
-    has results/matrix.csv "^math.add.f64.v1,math,add,f64,right,$loose$"
-    has results/matrix.csv "^convert.tof64.i32,convert,tof64,i32,right,$loose$"
-    has results/matrix.csv "^convert.tof16.u64,convert,tof16,u64,right,$silent$"
+    has results/matrix.csv '^math.add.f32.v1,math,add,f32,right,,$'
+    has results/matrix.csv "^math.add.f64.v1,math,add,f64,right,$loose,$"
+    has results/matrix.csv "^convert.tof64.i32,convert,tof64,i32,right,$loose,$"
+    has results/matrix.csv "^convert.tof16.u64,convert,tof16,u64,right,$silent,$"
     has results/errors.csv "^add,f64,.*,right,.*,$loose$"
     holds results/gaps.md '| no baseline | 3 |'
     holds results/gaps.md '- **weak passes in math: 1 case** on vulkan-llvmpipe; in math.add.'

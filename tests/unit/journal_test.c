@@ -115,10 +115,12 @@ END_TEST
 START_TEST(every_skip_cause_survives_the_journal)
 {
     ck_assert_ptr_nonnull(skip_cause_names[_i]);
-    g_autoptr(CaseRecord) record = case_record_new_skip(_i, "subject", "v3: a misleading reason");
+    g_autoptr(CaseRecord) record =
+        case_record_new_skip(_i % SKIP_KIND_COUNT, _i, "subject", "v3: a misleading reason");
     g_autoptr(CaseRecord) read = record_copy(record);
     g_autoptr(Journal) journal = journal_new();
     CaseSummary summary = journal_summarize(journal, read);
+    ck_assert_int_eq(summary.skip_kind, _i % SKIP_KIND_COUNT);
     ck_assert_int_eq(summary.skip_cause, _i);
     ck_assert_str_eq(summary.skip_subject, "subject");
 }
@@ -128,24 +130,33 @@ static const struct {
     const char *reason;
     SkipCause cause;
     const char *subject;
+    SkipKind kind;
 } old_skips[] = {
-    { "f16: cl_khr_fp16 is not supported", SKIP_TYPE, "f16" },
-    { "static-assert: it would test the GLSL compiler", SKIP_FEATURE, "static-assert" },
-    { "erf: SPIR-V has no such instruction for f32", SKIP_OPERATION, "f32" },
-    { "hadd: CUDA has no such function for u8", SKIP_OPERATION, "u8" },
-    { "max: GLSL has no name for this limit", SKIP_LIMIT_NAME, "" },
-    { "v8: GLSL's vectors have up to 4 lanes", SKIP_LANES, "8" },
-    { "language: the kernel is in CUDA C++", SKIP_LANGUAGE, "" },
-    { "conversion: there is none", SKIP_CONVERSION, "" },
-    { "sat: there is none", SKIP_SATURATION, "" },
-    { "rounding mode: there is none", SKIP_ROUNDING, "" },
-    { "65536 bytes of work-group memory: the device has 32768", SKIP_ROOM, "work-group memory" },
-    { "40 buffers: the device binds 32", SKIP_BUFFER_COUNT, "" },
-    { "a buffer of 4294967296 bytes: too large", SKIP_BUFFER_SIZE, "" },
-    { "groups of 2048: the device allows 1024", SKIP_GROUP_SIZE, "" },
-    { "skips file: has no name for the limit", SKIP_LISTED, "" },
-    { "the contract promises nothing for any input", SKIP_OTHER, "" },
-    { "", SKIP_OTHER, "" },
+    { "f16: cl_khr_fp16 is not supported", SKIP_TYPE, "f16", SKIP_DEVICE },
+    { "static-assert: it would test the GLSL compiler", SKIP_FEATURE, "static-assert", SKIP_API },
+    { "erf: SPIR-V has no such instruction for f32", SKIP_OPERATION, "f32", SKIP_API },
+    { "hadd: CUDA has no such function for u8", SKIP_OPERATION, "u8", SKIP_API },
+    { "max: GLSL has no name for this limit", SKIP_LIMIT_NAME, "", SKIP_API },
+    { "v8: GLSL's vectors have up to 4 lanes", SKIP_LANES, "8", SKIP_API },
+    { "language: the kernel is in CUDA C++", SKIP_LANGUAGE, "", SKIP_API },
+    { "conversion: there is none", SKIP_CONVERSION, "", SKIP_API },
+    { "sat: there is none", SKIP_SATURATION, "", SKIP_API },
+    { "rounding mode: there is none", SKIP_ROUNDING, "", SKIP_API },
+    { "65536 bytes of work-group memory: the device has 32768", SKIP_ROOM, "work-group memory",
+      SKIP_DEVICE },
+    { "40 buffers: the device binds 32", SKIP_BUFFER_COUNT, "", SKIP_DEVICE },
+    { "a buffer of 4294967296 bytes: too large", SKIP_BUFFER_SIZE, "", SKIP_DEVICE },
+    { "groups of 2048: the device allows 1024", SKIP_GROUP_SIZE, "", SKIP_DEVICE },
+    { "skips file: has no name for the limit", SKIP_LISTED, "", SKIP_REQUESTED },
+    { "the contract promises nothing for any input", SKIP_OTHER, "", SKIP_API },
+    { "", SKIP_OTHER, "", SKIP_DEVICE },
+    { "bf16: the device has VK_KHR_shader_bfloat16, which gpuconform does not use", SKIP_TYPE,
+      "bf16", SKIP_HARNESS },
+    { "bf16: OpenCL has no such type", SKIP_TYPE, "bf16", SKIP_API },
+    { "fmax: SPIR-V for Vulkan has no such instruction for f32", SKIP_OPERATION, "f32",
+      SKIP_HARNESS },
+    { "conversion: from f16 to i8 needs CUDA 12.2", SKIP_CONVERSION, "", SKIP_DEVICE },
+    { "f64: turned off with --without", SKIP_TYPE, "f64", SKIP_REQUESTED },
 };
 
 START_TEST(the_reader_derives_the_cause_of_an_old_skip)
@@ -163,6 +174,7 @@ START_TEST(the_reader_derives_the_cause_of_an_old_skip)
     ck_assert_ptr_nonnull(journal);
     ck_assert_int_eq(journal_result(journal, 0)->skip_cause, old_skips[_i].cause);
     ck_assert_str_eq(journal_result(journal, 0)->skip_subject, old_skips[_i].subject);
+    ck_assert_int_eq(journal_result(journal, 0)->skip_kind, old_skips[_i].kind);
 }
 END_TEST
 

@@ -61,10 +61,11 @@ CaseRecord *record_of_error(const GError *error)
     size_t length = strcspn(error->message, "\n");
     g_autofree char *reason = g_strndup(error->message, length);
     bool broken = g_error_matches(error, BACKEND_ERROR, BACKEND_ERROR_BROKEN);
-    CaseRecord *record = error_is_skip(error)
-                             ? case_record_new_skip(skip_cause(error), skip_subject(error), reason)
-                         : broken ? case_record_new_skip(SKIP_OTHER, NULL, reason)
-                                  : case_record_new(STATUS_ERROR, reason);
+    CaseRecord *record =
+        error_is_skip(error)
+            ? case_record_new_skip(skip_kind(error), skip_cause(error), skip_subject(error), reason)
+        : broken ? case_record_new_skip(SKIP_DEVICE, SKIP_OTHER, NULL, reason)
+                 : case_record_new(STATUS_ERROR, reason);
     record->broken = broken;
     record->bad_case = g_error_matches(error, BACKEND_ERROR, BACKEND_ERROR_MISMATCH);
     if (error->message[length])
@@ -136,7 +137,7 @@ static CaseRecord *record_with_status(const CaseResult *result)
     if (wrong || result->checked)
         return case_record_new(wrong ? STATUS_FAIL : STATUS_PASS, NULL);
     if (result->undefined)
-        return case_record_new_skip(SKIP_OTHER, NULL,
+        return case_record_new_skip(SKIP_API, SKIP_OTHER, NULL,
                                     "the contract promises nothing for any input");
     return case_record_new(STATUS_ERROR, "the case judged no value");
 }

@@ -161,5 +161,7 @@ export const backends = distinct(run.columns.map((column) => column.about.backen
 
 /** The same in every report, which an id is not. @param {Gap} gap */
 export function gapKey(gap) {
-  return `${gap.backend}${gap.everywhere ? " and the rest" : ""}: ${gap.cause}`;
+  // The API and a device may each lack a part of the same thing.
+  const whose = run.marks[gap.mark] === "not in api" ? ", not in the API" : "";
+  return `${gap.backend}${gap.everywhere ? " and the rest" : ""}: ${gap.cause}${whose}`;
 }

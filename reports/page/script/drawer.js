@@ -159,6 +159,7 @@ function verdict(column, row, detail) {
   ];
   const remarks = [
     textOf(detail?.baselineVerdict),
+    mark === MARK.UNTESTABLE && marks[mark].meaning,
     detail?.weakness && `This is a ${textOf(detail.weakness)}.`,
     detail?.only_in_batch && "It went wrong in its batch, and not when built alone.",
     detail?.partial && "This is only a part of the sweep.",

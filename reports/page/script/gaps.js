@@ -2,7 +2,7 @@
 import { addressOf } from "./address.js";
 import { everyColumn, gapKey, idOf, run } from "./data.js";
 import { facts, h, section } from "./dom.js";
-import { MARK, deviceTotals, marks, onlyCompiles, sign } from "./marks.js";
+import { MARK, deviceTotals, isLack, marks, onlyCompiles, sign } from "./marks.js";
 import { count, plural } from "./numbers.js";
 
 const MOST_GAPS = 200;
@@ -54,10 +54,11 @@ function gapItem(gap, largest) {
       ),
     ),
     facts([
+      ["because", isLack(gap.mark) && marks[gap.mark].label],
       ["on", lacking.map(({ column, lacks }) => share(column, lacks)).join(" · ")],
-      ["for example", gap.mark === MARK.UNSUPPORTED && [...reasons].join(" · ")],
+      ["for example", isLack(gap.mark) && [...reasons].join(" · ")],
       ["in", placesText(gap)],
-      [gap.mark === MARK.UNSUPPORTED ? "supported on" : "better on", having.join(" · ")],
+      [isLack(gap.mark) ? "supported on" : "better on", having.join(" · ")],
     ]),
   );
 }
@@ -76,10 +77,24 @@ function gapList(gaps, largest) {
   );
 }
 
+/** The limits of gpuconform itself, which are on no backend's page. */
+export function untestableSection() {
+  const limits = run.gaps.filter((gap) => gap.mark === MARK.UNTESTABLE);
+  const largest = limits.reduce((most, gap) => Math.max(most, gap.cases), 0);
+  return (
+    limits.length > 0 &&
+    section(
+      "What gpuconform cannot test",
+      h("p", {}, "These are limits of gpuconform. They count neither for nor against a device."),
+      gapList(limits, largest),
+    )
+  );
+}
+
 /** @param {string} backend */
 export function gapsPage(backend) {
   const columns = everyColumn.filter((column) => run.columns[column].about.backend === backend);
-  const gaps = run.gaps.filter((gap) => gap.backend === backend);
+  const gaps = run.gaps.filter((gap) => gap.backend === backend && gap.mark !== MARK.UNTESTABLE);
   const largest = gaps.reduce((most, gap) => Math.max(most, gap.cases), 0);
   const own = gaps.filter((gap) => !gap.everywhere);
   const shared = gaps.filter((gap) => gap.everywhere);

@@ -20,24 +20,36 @@ const LOOKS = {
   ],
   right: ["✓", "correct", "Every judged value is allowed."],
   compiled: ["c", "compiled only", "It was built, and nothing ran."],
-  unsupported: ["–", "unsupported", "The device lacks a type, feature or builtin that it needs."],
+  unsupported: ["–", "not on this device", "The API has what it needs, but this device does not."],
+  "not in api": [
+    "∅",
+    "not in the API",
+    "The API has no such operation, or promises nothing for it.",
+  ],
+  "turned off": ["○", "left out by the user", "The run was told to do without what it needs."],
+  untestable: [
+    "□",
+    "not testable by gpuconform",
+    "This is a limit of gpuconform. It counts neither for nor against the device.",
+  ],
   "not run": ["·", "not run", "The run has no result for this case on this device."],
 };
 
 export const marks = run.marks.map((name, index) => {
   const [sign, label, meaning] = LOOKS[name];
-  return { index, name, key: name.replace(" ", "-"), sign, label, meaning };
+  return { index, name, key: name.replaceAll(" ", "-"), sign, label, meaning };
 });
 
-const [ERROR, WEAK, RIGHT, COMPILED, UNSUPPORTED, NOT_RUN] = [
+const [ERROR, WEAK, RIGHT, COMPILED, NOT_IN_API, UNTESTABLE, NOT_RUN] = [
   "error",
   "weak",
   "right",
   "compiled",
-  "unsupported",
+  "not in api",
+  "untestable",
   "not run",
 ].map((name) => run.marks.indexOf(name));
-export const MARK = { ERROR, WEAK, RIGHT, COMPILED, UNSUPPORTED, NOT_RUN };
+export const MARK = { ERROR, WEAK, RIGHT, COMPILED, NOT_IN_API, UNTESTABLE, NOT_RUN };
 
 /** For bars and legends: from correct to crashed, and then what did not run. */
 export const marksInOrder = [...marks.slice(0, RIGHT + 1).reverse(), ...marks.slice(RIGHT + 1)];
@@ -48,6 +60,8 @@ export const isBad = (mark) => mark <= ERROR;
 export const isFinding = (mark) => isBad(mark) || marks[mark].name === "deviating";
 /** @param {number} mark */
 export const hasRun = (mark) => mark <= RIGHT;
+/** Whether the device or its API lacks what the case needs. @param {number} mark */
+export const isLack = (mark) => mark > COMPILED && mark < UNTESTABLE;
 
 /** @param {number} mark */
 export function sign(mark) {
@@ -57,14 +71,14 @@ export function sign(mark) {
 
 /**
  * Devices that did not run a case are left out, and one that only compiled it agrees with any that
- * built it.
+ * built it. Devices that lack it agree, whatever the reason.
  * @param {number[]} columns
  * @param {number} row
  */
 export function differs(columns, row) {
-  const seen = new Set(columns.map((column) => markAt(column, row)));
-  seen.delete(NOT_RUN);
-  if (!seen.has(UNSUPPORTED) && !seen.has(ERROR)) seen.delete(COMPILED);
+  const present = columns.map((column) => markAt(column, row)).filter((mark) => mark < UNTESTABLE);
+  const seen = new Set(present.map((mark) => (isLack(mark) ? NOT_IN_API : mark)));
+  if (!seen.has(NOT_IN_API) && !seen.has(ERROR)) seen.delete(COMPILED);
   return seen.size > 1;
 }
 
@@ -86,7 +100,7 @@ export function totalsOf(column, rows) {
     const mark = markAt(column, row);
     totals.marks[mark]++;
     totals.baselineVerdicts[baselineVerdictAt(column, row)]++;
-    if (mark !== NOT_RUN) totals.asked++;
+    if (mark < UNTESTABLE) totals.asked++;
     if (isBad(mark)) totals.bad++;
     if (!hasRun(mark)) continue;
     const isEmulated = isEmulatedAt(column, row);

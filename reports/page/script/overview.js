@@ -13,6 +13,7 @@ import {
   textOf,
 } from "./data.js";
 import { codeBlock, facts, h, section } from "./dom.js";
+import { untestableSection } from "./gaps.js";
 import { deviceHeading } from "./grid.js";
 import {
   MARK,
@@ -247,7 +248,7 @@ function suiteTable() {
           h(
             "span",
             {},
-            totals.asked ? share : "not run",
+            totals.asked ? share : totals.marks[MARK.UNTESTABLE] ? "not testable" : "not run",
             isCompiler && h("small", {}, " compiled"),
           ),
           totals.bad > 0 && h("b", {}, `${count(totals.bad)} failed`),
@@ -339,6 +340,7 @@ export function overviewPage() {
     notices("Run errors", run.faults, run.faultCount),
     newsList(),
     suiteTable(),
+    untestableSection(),
     notices("Backends and drivers with no device", run.absent),
     runFacts(),
   );
