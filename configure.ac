@@ -65,19 +65,25 @@ AC_DEFUN([GC_BACKEND], [
   $1: ${missing:+not built: }${missing:-built}"
 ])
 
+dnl A shared C++ runtime would keep out a driver that brings a newer one.
+cxx_runtime=-lstdc++
+AS_IF([test -f "$($CC -print-file-name=libstdc++.a)"], [cxx_runtime=-l:libstdc++.a])
+
 GC_BACKEND([vulkan], [VULKAN], [AS_HELP_STRING([--without-vulkan], [leave out the Vulkan backend])], [
     PKG_CHECK_MODULES([VULKAN], [vulkan >= 1.3.216 glslang spirv SPIRV-Tools], [
         dnl glslang's archives depend on each other in a circle, and libtool reorders a link group.
         glslang_libs=$(echo $VULKAN_LIBS -lglslang-default-resource-limits | tr ' ' ,)
-        dnl A shared C++ runtime would keep out a driver that brings a newer one.
-        cxx_runtime=-lstdc++
-        AS_IF([test -f "$($CC -print-file-name=libstdc++.a)"], [cxx_runtime=-l:libstdc++.a])
         VULKAN_LIBS="-Wl,--start-group,$glslang_libs,$cxx_runtime,-lm,--end-group"
     ], [missing="the headers of Vulkan, glslang or SPIRV-Tools were not found"])
 ])
 
 GC_BACKEND([opencl], [OPENCL], [AS_HELP_STRING([--without-opencl], [leave out the OpenCL backend])], [
     PKG_CHECK_MODULES([OPENCL], [OpenCL], [], [missing="the OpenCL headers and loader were not found"])
+    dnl Without SPIRV-Tools, a user's module reaches the driver unvalidated.
+    PKG_CHECK_MODULES([SPIRV_TOOLS], [SPIRV-Tools], [
+        OPENCL_CFLAGS="$OPENCL_CFLAGS $SPIRV_TOOLS_CFLAGS -DHAVE_SPIRV_TOOLS=1"
+        OPENCL_LIBS="$OPENCL_LIBS -Wl,$(echo $SPIRV_TOOLS_LIBS | tr ' ' ,),$cxx_runtime,-lm"
+    ], [:])
 ])
 
 case $with_cuda in

@@ -16,11 +16,13 @@ const char *const feature_names[FEATURE_COUNT] = {
     [FEATURE_SUBGROUP_SIZES] = "subgroup-sizes",
     [FEATURE_MEMORY_MODEL] = "memory-model",
     [FEATURE_BUFFER_ADDRESSES] = "buffer-addresses",
+    [FEATURE_IL_PROGRAM] = "il-program",
 };
 
 const char *const language_names[LANGUAGE_COUNT] = {
-    [LANGUAGE_OPENCL_C] = "OpenCL C", [LANGUAGE_GLSL] = "GLSL", [LANGUAGE_SPIRV] = "SPIR-V",
-    [LANGUAGE_CUDA] = "CUDA C++",     [LANGUAGE_HIP] = "HIP",
+    [LANGUAGE_OPENCL_C] = "OpenCL C", [LANGUAGE_GLSL] = "GLSL",
+    [LANGUAGE_SPIRV] = "SPIR-V",      [LANGUAGE_CUDA] = "CUDA C++",
+    [LANGUAGE_HIP] = "HIP",           [LANGUAGE_OPENCL_SPIRV] = "SPIR-V for OpenCL",
 };
 
 Kernel *kernel_new(unsigned group_size, const char *name, ...)

@@ -22,6 +22,7 @@ typedef enum {
     FEATURE_SUBGROUP_SIZES,   /* a kernel may require a size of subgroup */
     FEATURE_MEMORY_MODEL,     /* the kernel is built under the Vulkan memory model */
     FEATURE_BUFFER_ADDRESSES, /* buffers are not bound, but passed by address with the scalars */
+    FEATURE_IL_PROGRAM,       /* the kernel reaches an OpenCL driver as SPIR-V, and not as source */
     FEATURE_COUNT
 } Feature;
 
@@ -32,7 +33,7 @@ enum {
     FEATURES_OF_OPTIONS = FEATURE_BIT(FEATURE_UNOPTIMIZED) | FEATURE_BIT(FEATURE_FAST_MATH),
     /* Kernels that differ in these are never compiled together. */
     FEATURES_OF_BUILD = FEATURES_OF_OPTIONS | FEATURE_BIT(FEATURE_MEMORY_MODEL) |
-                        FEATURE_BIT(FEATURE_BUFFER_ADDRESSES),
+                        FEATURE_BIT(FEATURE_BUFFER_ADDRESSES) | FEATURE_BIT(FEATURE_IL_PROGRAM),
 };
 
 extern const char *const feature_names[FEATURE_COUNT];
@@ -90,9 +91,10 @@ typedef struct {
 typedef enum {
     LANGUAGE_OPENCL_C,
     LANGUAGE_GLSL,
-    LANGUAGE_SPIRV,
+    LANGUAGE_SPIRV, /* for Vulkan */
     LANGUAGE_CUDA,
     LANGUAGE_HIP,
+    LANGUAGE_OPENCL_SPIRV,
     LANGUAGE_COUNT
 } Language;
 

@@ -117,6 +117,8 @@ static void add_kernel(Needs *needs, const Kernel *kernel)
         needs->features |= FEATURE_BIT(FEATURE_HEADERS);
     if (kernel->subgroup_size)
         needs->features |= FEATURE_BIT(FEATURE_SUBGROUP_SIZES);
+    if (kernel->native && kernel->native->language == LANGUAGE_OPENCL_SPIRV)
+        needs->features |= FEATURE_BIT(FEATURE_IL_PROGRAM);
     if (kernel->arg_layout.uniform)
         needs->features |= FEATURE_BIT(FEATURE_UNIFORM_ARGUMENTS);
     for (unsigned i = 0; i < kernel->params->len; i++) {

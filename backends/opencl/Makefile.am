@@ -4,6 +4,7 @@ builtin_tables += backends/opencl/builtins.c
 if HAVE_OPENCL
 pkglib_LTLIBRARIES += opencl.la
 opencl_la_SOURCES = \
+	backends/opencl/accept.c \
 	backends/opencl/builtins.c \
 	backends/opencl/builtins.h \
 	backends/opencl/compile.c \
@@ -11,6 +12,8 @@ opencl_la_SOURCES = \
 	backends/opencl/interface.c \
 	backends/opencl/language.c \
 	backends/opencl/launch.c \
+	backends/opencl/module.c \
+	backends/opencl/module.h \
 	backends/opencl/opencl.h \
 	backends/opencl/parameters.c \
 	backends/opencl/program.c \

@@ -151,6 +151,12 @@ static FloatTraits traits_of(cl_device_id device, cl_device_info name)
     };
 }
 
+static bool lists_word(cl_device_id device, cl_device_info name, const char *word)
+{
+    g_auto(GStrv) words = g_strsplit(device_answer(device, name), " ", -1);
+    return g_strv_contains((const char *const *)words, word);
+}
+
 bool opencl_has(cl_device_id device, const char *what)
 {
     /* Since OpenCL 3.0 a device has the functions without the extension if its subgroups make no
@@ -158,6 +164,9 @@ bool opencl_has(cl_device_id device, const char *what)
     if (g_str_equal(what, "subgroups"))
         return opencl_has(device, "cl_khr_subgroups") ||
                (opencl_has(device, "OpenCL 3.0") && device_number(device, 0x105C) > 0);
+    if (g_str_has_prefix(what, "SPIR-V_"))
+        return (opencl_has(device, "OpenCL 2.1") || opencl_has(device, "cl_khr_il_program")) &&
+               lists_word(device, CL_DEVICE_IL_VERSION_KHR, what);
     if (g_str_has_prefix(what, "OpenCL ")) {
         g_autofree char *version = device_text(device, CL_DEVICE_VERSION);
         g_autofree char *language = strcmp(version, "OpenCL 1.1") < 0
@@ -168,9 +177,26 @@ bool opencl_has(cl_device_id device, const char *what)
                    ? strcmp(language, what) >= 0 || strcmp(version, "OpenCL 3.0") >= 0
                    : strcmp(version, what) >= 0;
     }
-    g_autofree char *list = device_text(device, CL_DEVICE_EXTENSIONS);
-    g_auto(GStrv) extensions = g_strsplit(list, " ", -1);
-    return g_strv_contains((const char *const *)extensions, what);
+    return lists_word(device, CL_DEVICE_EXTENSIONS, what);
+}
+
+/* The query is CL_DEVICE_SPIRV_EXTENSIONS_KHR. Its answer is an array of strings. */
+static const char *const *spirv_extensions(cl_device_id device)
+{
+    return opencl_has(device, "cl_khr_spirv_queries") ? device_answer(device, 0x12BA) : NULL;
+}
+
+bool opencl_denies_spirv_extension(cl_device_id device, const char *name)
+{
+    const char *const *names = spirv_extensions(device);
+    return names && !g_strv_contains(names, name);
+}
+
+void *opencl_extension_function(const Context *context, const char *name)
+{
+    cl_platform_id platform = NULL;
+    clGetDeviceInfo(context->device, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &platform, NULL);
+    return clGetExtensionFunctionAddressForPlatform(platform, name);
 }
 
 static void require_extension(DeviceInfo *info, unsigned types, cl_device_id device,
@@ -201,6 +227,18 @@ static void describe_features(DeviceInfo *info, cl_device_id device)
                     "CL_DEVICE_IMAGE_SUPPORT is false");
     require_feature(info, FEATURE_SUBGROUPS, opencl_has(device, "subgroups"),
                     "neither cl_khr_subgroups nor __opencl_c_subgroups is supported");
+}
+
+/* Every later version of the environment takes SPIR-V 1.0 too. */
+static void describe_il(DeviceInfo *info, cl_device_id device)
+{
+    if (opencl_has(device, "SPIR-V_1.0"))
+        device_info_add_feature(info, FEATURE_IL_PROGRAM);
+    else
+        device_info_lack_feature(info, FEATURE_IL_PROGRAM, SKIP_DEVICE,
+                                 "the device takes no SPIR-V (CL_DEVICE_IL_VERSION)");
+    /* Asked now, so that a failure is the probe's. */
+    spirv_extensions(device);
 }
 
 static void describe_types(DeviceInfo *info, cl_device_id device)
@@ -243,7 +281,7 @@ static void describe_compiler(DeviceInfo *info)
 {
     char *end = info->api_version + strcspn(info->api_version, G_CSET_DIGITS);
     unsigned long major = strtoul(end, &end, 10), minor = *end ? strtoul(end + 1, NULL, 10) : 0;
-    info->languages = LANGUAGE_BIT(LANGUAGE_OPENCL_C);
+    info->languages = LANGUAGE_BIT(LANGUAGE_OPENCL_C) | LANGUAGE_BIT(LANGUAGE_OPENCL_SPIRV);
     info->frontend = FRONTEND_OPENCL;
     info->own_macros = g_strdup_printf("__OPENCL_VERSION__ == %lu", 100 * major + 10 * minor);
 }
@@ -266,6 +304,7 @@ static DeviceInfo *describe(cl_platform_id platform, cl_device_id device)
     describe_compiler(info);
     describe_types(info, device);
     describe_features(info, device);
+    describe_il(info, device);
     describe_limits(info, device);
     return info;
 }

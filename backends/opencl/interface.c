@@ -2,6 +2,18 @@
  * kernel may view a buffer as any type, so only the kind of pointer is checked. */
 #include "backends/opencl/opencl.h"
 
+static void parameter_clear(void *parameter)
+{
+    g_free(((KernelParameter *)parameter)->declaration);
+}
+
+GArray *opencl_new_parameters(unsigned count)
+{
+    GArray *parameters = g_array_set_size(g_array_new(false, true, sizeof(KernelParameter)), count);
+    g_array_set_clear_func(parameters, parameter_clear);
+    return parameters;
+}
+
 static bool takes_scalar(const KernelParameter *parameter, Dtype type)
 {
     if (parameter->bytes && parameter->bytes != dtype_bytes(type))

@@ -81,6 +81,12 @@ bool opencl_map_need(Context *context, const Need *need, NeedMapping *mapping, G
     }
 }
 
+bool opencl_check_support(Context *context G_GNUC_UNUSED, const Kernel *kernel, GError **error)
+{
+    return kernel->native || !(kernel->features & FEATURE_BIT(FEATURE_IL_PROGRAM)) ||
+           skip_lacks(error, SKIP_HARNESS, "il-program", "gpuconform prints no SPIR-V for OpenCL");
+}
+
 static bool needs_version_2(const Kernel *kernel)
 {
     g_auto(Needs) needs = kernel_needs(kernel);
@@ -94,21 +100,36 @@ static bool needs_version_2(const Kernel *kernel)
     return false;
 }
 
+static void list_users_module(const Context *context, const Native *native, CompileUnit *unit)
+{
+    unit->language = LANGUAGE_OPENCL_SPIRV;
+    unit->spirv = g_bytes_new(native->code, native->bytes);
+    g_ptr_array_add(unit->entries, g_strdup(native->entry));
+    for (const char *const *option = native->options; *option; option++)
+        g_ptr_array_add(unit->options, g_strdup(*option));
+    opencl_accept_module(context, unit->spirv, native->entry, &unit->refusal);
+}
+
 void opencl_list(Context *context, CompileUnit *unit)
 {
     /* Without a version, compilers take OpenCL C 1.x. */
-    bool names_version = false;
-    for (unsigned i = 0; i < unit->kernels->len && !names_version; i++)
+    unsigned features = source_build_features(unit);
+    bool is_il = features & FEATURE_BIT(FEATURE_IL_PROGRAM), names_version = false;
+    for (unsigned i = 0; i < unit->kernels->len && !names_version && !is_il; i++)
         names_version = needs_version_2(unit->kernels->pdata[i]);
     if (names_version)
         g_ptr_array_add(unit->options,
                         g_strdup(opencl_has(context->device, "OpenCL 3.0") ? "-cl-std=CL3.0"
                                                                            : "-cl-std=CL2.0"));
-    unsigned features = source_build_features(unit);
     if (features & FEATURE_BIT(FEATURE_UNOPTIMIZED))
         g_ptr_array_add(unit->options, g_strdup("-cl-opt-disable"));
     if (features & FEATURE_BIT(FEATURE_FAST_MATH))
         g_ptr_array_add(unit->options, g_strdup("-cl-fast-relaxed-math"));
+    const Native *native = ((const Kernel *)unit->kernels->pdata[0])->native;
+    if (native && native->language == LANGUAGE_OPENCL_SPIRV) {
+        list_users_module(context, native, unit);
+        return;
+    }
     unit->language = LANGUAGE_OPENCL_C;
     source_print(unit, &opencl_syntax, context, opencl_map_need);
 }

@@ -179,12 +179,8 @@ unsigned opencl_subgroup_size(Context *context, Binary *binary, const Kernel *ke
                               unsigned entry, GError **error)
 {
     __typeof__(clGetKernelSubGroupInfoKHR) *query = clGetKernelSubGroupInfo;
-    if (!query || !opencl_has(context->device, "OpenCL 2.1")) {
-        cl_platform_id platform = NULL;
-        clGetDeviceInfo(context->device, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &platform,
-                        NULL);
-        query = clGetExtensionFunctionAddressForPlatform(platform, "clGetKernelSubGroupInfoKHR");
-    }
+    if (!query || !opencl_has(context->device, "OpenCL 2.1"))
+        query = opencl_extension_function(context, "clGetKernelSubGroupInfoKHR");
     if (!query)
         return skip_lacks(error, SKIP_HARNESS, "subgroups",
                           "the loader has no clGetKernelSubGroupInfo");

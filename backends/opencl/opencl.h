@@ -50,19 +50,32 @@ bool opencl_accepts_driver(const char *file);
 bool opencl_find_drivers(GPtrArray *drivers, GError **error);
 bool opencl_probe(const char *driver, GPtrArray *devices, GError **error);
 cl_device_id opencl_probed_device(unsigned index);
-/* `what` is an extension, "subgroups", or a lowest version such as "OpenCL 1.2" or "OpenCL C 2.0".
- */
+/* `what` is an extension, "subgroups", a lowest version such as "OpenCL 1.2" or "OpenCL C 2.0", or
+ * an intermediate language such as "SPIR-V_1.0". */
 bool opencl_has(cl_device_id device, const char *what);
+/* True if the device lists the SPIR-V extensions that it has, and this is not among them. */
+bool opencl_denies_spirv_extension(cl_device_id device, const char *name);
+
+/* NULL if the driver does not have it. */
+void *opencl_extension_function(const Context *context, const char *name);
 
 MapNeed opencl_map_need;
+bool opencl_check_support(Context *context, const Kernel *kernel, GError **error);
 void opencl_list(Context *context, CompileUnit *unit);
+
+/* Fails with a skip if the device lacks what a user's module declares, and with another error if
+ * the module is invalid or has no such kernel. */
+bool opencl_accept_module(const Context *context, GBytes *spirv, const char *entry, GError **error);
 
 Binary *opencl_build(Context *context, const CompileUnit *unit, GError **error);
 char *opencl_joined_options(const CompileUnit *unit);
 cl_program opencl_create_program(Context *context, const char *source, GError **error);
+cl_program opencl_create_il_program(Context *context, GBytes *spirv, GError **error);
 /* Builds `source` with a unit's options and one more. Returns NULL if that fails. */
 cl_program opencl_build_variant(Context *context, const CompileUnit *unit, const char *source,
                                 const char *option);
+/* An array of so many KernelParameters, which say nothing yet. */
+GArray *opencl_new_parameters(unsigned count);
 /* Returns a KernelParameter for each parameter of a unit's entry point, which was built as
  * `kernel`. */
 GArray *opencl_parameters(Context *context, const CompileUnit *unit, cl_kernel kernel,

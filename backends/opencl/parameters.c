@@ -1,6 +1,6 @@
 /* Asks a driver what parameters a kernel has. The program that is judged must keep the user's own
  * source and options, so any question that needs others is put to a second build. */
-#include "backends/opencl/opencl.h"
+#include "backends/opencl/module.h"
 
 static char *argument_text(cl_kernel kernel, cl_uint index, cl_kernel_arg_info name)
 {
@@ -106,20 +106,18 @@ static void describe_parameters(Context *context, const CompileUnit *unit, cl_ke
                            &g_array_index(parameters, KernelParameter, i));
 }
 
-static void parameter_clear(void *parameter)
-{
-    g_free(((KernelParameter *)parameter)->declaration);
-}
-
 GArray *opencl_parameters(Context *context, const CompileUnit *unit, cl_kernel kernel,
                           GError **error)
 {
+    if (unit->spirv) {
+        g_autoptr(KernelModule) module = kernel_module_read(unit->spirv, unit->entries->pdata[0]);
+        return g_array_ref(module->parameters);
+    }
     cl_uint count = 0;
     if (!opencl_check(clGetKernelInfo(kernel, CL_KERNEL_NUM_ARGS, sizeof count, &count, NULL),
                       "clGetKernelInfo", error))
         return NULL;
-    GArray *parameters = g_array_set_size(g_array_new(false, true, sizeof(KernelParameter)), count);
-    g_array_set_clear_func(parameters, parameter_clear);
+    GArray *parameters = opencl_new_parameters(count);
     if (!count || !opencl_has(context->device, "OpenCL 1.2"))
         return parameters;
     if (describes_arguments(kernel)) {

@@ -58,7 +58,7 @@ static bool check_build(Context *context, const CompileUnit *unit, cl_program pr
                           "the kernel needs more than the device's %zu bytes "
                           "(CL_DEVICE_LOCAL_MEM_SIZE)\n%s",
                           context->info->max_shared_bytes, log);
-    g_autofree char *relocated = relocate_log(log, unit->source);
+    g_autofree char *relocated = unit->spirv ? g_strdup(log) : relocate_log(log, unit->source);
     return backend_build_failed(error, failure->message, relocated);
 }
 
@@ -108,7 +108,7 @@ static Binary *binary_of(Context *context, cl_program program, bool built, const
         cl_int status;
         cl_kernel kernel = clCreateKernel(program, entry, &status);
         built =
-            is_users && status == CL_INVALID_KERNEL_NAME
+            is_users && !unit->spirv && status == CL_INVALID_KERNEL_NAME
                 ? backend_mismatch(error, "the program has no kernel '%s'. Check 'entry'", entry)
                 : opencl_check(status, call, error);
         if (built)
@@ -127,7 +127,8 @@ static Binary *binary_of(Context *context, cl_program program, bool built, const
 Binary *opencl_build(Context *context, const CompileUnit *unit, GError **error)
 {
     const Native *native = ((const Kernel *)unit->kernels->pdata[0])->native;
-    cl_program program = opencl_create_program(context, unit->source, error);
+    cl_program program = unit->spirv ? opencl_create_il_program(context, unit->spirv, error)
+                                     : opencl_create_program(context, unit->source, error);
     bool built = program && (native && native->header
                                  ? compile_and_link(context, &program, unit, native, error)
                                  : build_whole(context, program, unit, error));

@@ -133,6 +133,7 @@ BACKEND_EXPORT const Backend gpuconform_backend = {
     .open = open_context,
     .close = close_context,
     .map_need = opencl_map_need,
+    .check_support = opencl_check_support,
     .list = opencl_list,
     .build = opencl_build,
     .free_binary = opencl_free_binary,

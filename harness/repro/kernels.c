@@ -97,14 +97,67 @@ static void append_options(EntryPoint *entry)
     g_string_append(entry->fields, is_line ? ",\n" : "NULL },\n");
 }
 
+static void append_commented(const EntryPoint *entry, const char *source)
+{
+    GString *code = entry->repro->code;
+    g_string_append_printf(code, "/* %s_spirv, near the end, is %s.spv%s\n", entry->name,
+                           entry->name, *source ? ", made from this:\n *" : ".");
+    g_auto(GStrv) lines = g_strsplit(source, "\n", -1);
+    for (char **line = lines; *line && (line[1] || **line); line++) {
+        g_autofree char *safe = comment_text(*line);
+        g_string_append_printf(code, " *%s%s\n", **line ? "   " : "", safe);
+    }
+    g_string_append(code, " */\n\n");
+}
+
+static void append_words(const EntryPoint *entry, const uint32_t *words, size_t count)
+{
+    GString *text = entry->repro->declarations;
+    g_string_append_printf(text, "\nstatic const uint32_t %s_spirv[] = {", entry->name);
+    for (size_t i = 0, line_start = 0; i < count; i++) {
+        if (i == 0 || text->len - line_start > 104)
+            line_start = g_string_append(text, "\n   ")->len;
+        g_string_append_printf(text, words[i] < 1000 ? " %u," : " 0x%x,", words[i]);
+    }
+    g_string_append(text, "\n};\n");
+}
+
+/* Returns the module's words, of which there are `count`. */
+static uint32_t *append_module(EntryPoint *entry, const char *source, size_t *count)
+{
+    size_t size = 0;
+    void *spirv = g_base64_decode(member_text(entry->unit, "spirv"), &size);
+    *count = size / 4;
+    add_file(entry, "spv", spirv, (gssize)size);
+    append_commented(entry, source);
+    append_words(entry, spirv, *count);
+    g_string_append_printf(entry->fields,
+                           "    .spirv = %s_spirv,\n    .spirv_bytes = sizeof %s_spirv,\n",
+                           entry->name, entry->name);
+    return spirv;
+}
+
+/* The source, or the module that OpenCL took in its place. */
+static void append_program(EntryPoint *entry, const char *source)
+{
+    ReproSource *repro = entry->repro;
+    if (json_object_get(entry->unit, "spirv")) {
+        g_free(append_module(entry, source, &(size_t){ 0 }));
+        repro_set_flag(repro, "IL", true);
+        /* A printed module steps over the first guard itself. */
+        repro_set_flag(repro, "GUARDED", !record_flag(entry->record, "native"));
+        return;
+    }
+    g_string_append_printf(repro->code, "static const char %s_source[] =\n    ", entry->name);
+    append_c_string(repro->code, source, "    ");
+    g_string_append(repro->code, ";\n\n");
+    g_string_append_printf(entry->fields, "    .source = %s_source,\n", entry->name);
+}
+
 static void append_from_source(EntryPoint *entry, const char *source)
 {
     const json_t *group = json_object_get(entry->record, "group");
-    GString *code = entry->repro->code;
-    g_string_append_printf(code, "static const char %s_source[] =\n    ", entry->name);
-    append_c_string(code, source, "    ");
-    g_string_append(code, ";\n\n");
-    g_string_append_printf(entry->fields, "    .source = %s_source,\n", entry->name);
+    append_program(entry, source);
     append_options(entry);
     g_string_append_printf(entry->fields, "    .group = { %d, %d, %d },\n",
                            (int)integer_at(group, 0), (int)integer_at(group, 1),
@@ -180,44 +233,11 @@ static void append_constants(EntryPoint *entry)
                                count, places->str, 8 * count, values->str);
 }
 
-static void append_commented(const EntryPoint *entry, const char *source)
-{
-    GString *code = entry->repro->code;
-    g_string_append_printf(code, "/* %s_spirv, near the end, is %s.spv%s\n", entry->name,
-                           entry->name, *source ? ", made from this:\n *" : ".");
-    g_auto(GStrv) lines = g_strsplit(source, "\n", -1);
-    for (char **line = lines; *line && (line[1] || **line); line++) {
-        g_autofree char *safe = comment_text(*line);
-        g_string_append_printf(code, " *%s%s\n", **line ? "   " : "", safe);
-    }
-    g_string_append(code, " */\n\n");
-}
-
-static void append_words(const EntryPoint *entry, const uint32_t *words, size_t count)
-{
-    GString *text = entry->repro->declarations;
-    g_string_append_printf(text, "\nstatic const uint32_t %s_spirv[] = {", entry->name);
-    for (size_t i = 0, line_start = 0; i < count; i++) {
-        if (i == 0 || text->len - line_start > 104)
-            line_start = g_string_append(text, "\n   ")->len;
-        g_string_append_printf(text, words[i] < 1000 ? " %u," : " 0x%x,", words[i]);
-    }
-    g_string_append(text, "\n};\n");
-}
-
 static void append_from_spirv(EntryPoint *entry, const char *source)
 {
-    ReproSource *repro = entry->repro;
-    size_t size = 0;
-    g_autofree void *spirv = g_base64_decode(member_text(entry->unit, "spirv"), &size);
-    const uint32_t *words = spirv;
-    add_file(entry, "spv", spirv, (gssize)size);
-    repro_spirv_needs(repro, words, size / 4);
-    append_commented(entry, source);
-    append_words(entry, words, size / 4);
-    g_string_append_printf(entry->fields,
-                           "    .spirv = %s_spirv,\n    .spirv_bytes = sizeof %s_spirv,\n",
-                           entry->name, entry->name);
+    size_t count;
+    g_autofree uint32_t *words = append_module(entry, source, &count);
+    repro_spirv_needs(entry->repro, words, count);
     if (record_flag(entry->record, "unoptimized"))
         g_string_append(entry->fields,
                         "    .flags = VK_PIPELINE_CREATE_DISABLE_OPTIMIZATION_BIT,\n");
@@ -229,7 +249,7 @@ const char *repro_kernel(ReproSource *repro, json_int_t program, json_int_t numb
 {
     static const char *const extensions[LANGUAGE_COUNT] = {
         [LANGUAGE_OPENCL_C] = "cl", [LANGUAGE_GLSL] = "comp", [LANGUAGE_SPIRV] = "spvasm",
-        [LANGUAGE_CUDA] = "cu",     [LANGUAGE_HIP] = "hip",
+        [LANGUAGE_CUDA] = "cu",     [LANGUAGE_HIP] = "hip",   [LANGUAGE_OPENCL_SPIRV] = "spvasm",
     };
     g_autofree char *key = g_strdup_printf("%d %d", (int)program, (int)number);
     const char *name = g_hash_table_lookup(repro->kernels, key);

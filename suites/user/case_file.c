@@ -66,14 +66,13 @@ static bool read_requirement(CaseReader *reader, const YamlNode *node, UserCase 
 
 static bool read_kernels(CaseReader *reader, const YamlNode *root, UserCase *test)
 {
-    const YamlNode *natives = node_get(root, "native"), *ignored;
+    const YamlNode *natives = node_get(root, "native");
     if (natives && !node_has_only(reader, natives, "'native'", LANGUAGE_KEYS))
         return false;
     if (!node_get(root, "kernel") && !node_length(natives))
         return refuse(reader, root->line, "the case has no 'kernel' and nothing under 'native'");
-    node_which(reader, natives, "glsl spirv", &ignored);
     g_auto(GStrv) keys = g_strsplit(LANGUAGE_KEYS, " ", -1);
-    for (Language language = 0; language < LANGUAGE_COUNT && !reader->error; language++) {
+    for (Language language = 0; keys[language] && !reader->error; language++) {
         if (node_get(natives, keys[language]))
             read_native(reader, root, node_get(natives, keys[language]), language, test);
     }

@@ -3,7 +3,30 @@
 #include "suites/user/array_reader.h"
 #include "suites/user/broadcast.h"
 
-enum { SPIRV_MAGIC = 0x07230203, SPIRV_HEADER_WORDS = 5 };
+#include <spirv/unified1/spirv.h>
+
+enum { SPIRV_HEADER_WORDS = 5 };
+
+static bool is_spirv(const GString *code)
+{
+    return code->len >= 4 && *(const uint32_t *)code->str == SpvMagicNumber;
+}
+
+Language module_language(const GString *code)
+{
+    if (!is_spirv(code))
+        return LANGUAGE_COUNT;
+    const uint32_t *words = (const uint32_t *)code->str;
+    for (size_t at = SPIRV_HEADER_WORDS; at + 1 < code->len / 4 && words[at] >> SpvWordCountShift;
+         at += words[at] >> SpvWordCountShift) {
+        if ((words[at] & SpvOpCodeMask) == SpvOpCapability && words[at + 1] == SpvCapabilityKernel)
+            return LANGUAGE_OPENCL_SPIRV;
+        if ((words[at] & SpvOpCodeMask) == SpvOpMemoryModel && at + 2 < code->len / 4 &&
+            words[at + 2] == SpvMemoryModelOpenCL)
+            return LANGUAGE_OPENCL_SPIRV;
+    }
+    return LANGUAGE_SPIRV;
+}
 
 static bool read_axes(CaseReader *reader, const YamlNode *launch, const char *key, uint32_t axes[3])
 {
@@ -82,9 +105,8 @@ GString *read_kernel_code(CaseReader *reader, const YamlNode *node, const UserCa
     size_t size;
     const char *bytes = g_bytes_get_data(file, &size);
     g_autoptr(GString) code = g_string_new_len(bytes, (gssize)size);
-    if (is_binary) {
-        if (size % 4 || size / 4 < SPIRV_HEADER_WORDS ||
-            *(const uint32_t *)code->str != SPIRV_MAGIC)
+    if (is_binary || is_spirv(code)) {
+        if (size % 4 || size / 4 < SPIRV_HEADER_WORDS || !is_spirv(code))
             refuse(reader, source->line, "%s is not a little-endian SPIR-V binary", kernel->file);
     } else if (!size || strlen(code->str) != size) {
         refuse(reader, source->line, "%s is %s", kernel->file, size ? "not UTF-8 text" : "empty");

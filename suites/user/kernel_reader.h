@@ -14,3 +14,6 @@ GString *read_kernel_code(CaseReader *reader, const YamlNode *node, const UserCa
 
 /* Gives the kernel a parameter for the argument. */
 void add_param_for(Kernel *kernel, const CaseArgument *argument);
+
+/* The API that a SPIR-V module is for, as its language; or LANGUAGE_COUNT if the code is text. */
+Language module_language(const GString *code);

@@ -113,8 +113,31 @@ static bool mentions_type(const YamlNode *node)
     return false;
 }
 
-bool read_native(CaseReader *reader, const YamlNode *root, const YamlNode *node, Language language,
-                 UserCase *test)
+/* A module says itself which API it is for. It stands under `spirv`, or under `opencl` if it is for
+ * OpenCL. */
+static bool settle_language(CaseReader *reader, const YamlNode *node, const GString *code,
+                            const UserCase *test, Language *language)
+{
+    Language own = module_language(code);
+    if (own != LANGUAGE_COUNT && *language != LANGUAGE_SPIRV &&
+        (*language != LANGUAGE_OPENCL_C || own != LANGUAGE_OPENCL_SPIRV))
+        return refuse(reader, node->line,
+                      "the file is a SPIR-V module for %s; give it under 'spirv'",
+                      own == LANGUAGE_SPIRV ? "Vulkan" : "OpenCL");
+    *language = own == LANGUAGE_COUNT ? *language : own;
+    if (own == LANGUAGE_SPIRV && test->natives[LANGUAGE_GLSL].kernel)
+        return refuse(reader, node->line, "give 'glsl' or 'spirv', not both");
+    if (own == LANGUAGE_OPENCL_SPIRV &&
+        (test->natives[LANGUAGE_OPENCL_C].kernel || test->natives[own].kernel))
+        return refuse(reader, node->line,
+                      "the module is for OpenCL, and so is the kernel under 'opencl'; give each a "
+                      "case of its own");
+    return true;
+}
+
+/* Returns the code, and says where it is in `place`. */
+static GString *read_code(CaseReader *reader, const YamlNode *node, const UserCase *test,
+                          Language *language, UserKernel *place, unsigned *line)
 {
     static const char *const keys[LANGUAGE_COUNT] = {
         [LANGUAGE_OPENCL_C] = "source file entry arguments launch options",
@@ -122,8 +145,31 @@ bool read_native(CaseReader *reader, const YamlNode *root, const YamlNode *node,
         [LANGUAGE_SPIRV] = "file entry arguments launch passing bindings",
         [LANGUAGE_CUDA] = "source file entry arguments launch options",
         [LANGUAGE_HIP] = "source file entry arguments launch options",
+        [LANGUAGE_OPENCL_SPIRV] = "file entry arguments launch options",
     };
-    if (!node_has_only(reader, node, "a native kernel", keys[language]))
+    bool is_module = *language == LANGUAGE_SPIRV;
+    if (!node_has_only(reader, node, "a native kernel",
+                       is_module ? "file entry arguments launch options passing bindings"
+                                 : keys[*language]))
+        return NULL;
+    g_autoptr(GString) code = read_kernel_code(reader, node, test, is_module, place, line);
+    return code && settle_language(reader, node, code, test, language) &&
+                   node_has_only(reader, node,
+                                 *language == LANGUAGE_SPIRV ? "a module for Vulkan"
+                                                             : "a module for OpenCL",
+                                 keys[*language])
+               ? g_steal_pointer(&code)
+               : NULL;
+}
+
+bool read_native(CaseReader *reader, const YamlNode *root, const YamlNode *node, Language language,
+                 UserCase *test)
+{
+    UserKernel place = { 0 };
+    unsigned line;
+    g_autoptr(GString) code = read_code(reader, node, test, &language, &place, &line);
+    g_autofree char *file = place.file;
+    if (!code)
         return false;
     const YamlNode *entry = is_for_vulkan(language)
                                 ? node_get(node, "entry")
@@ -144,11 +190,9 @@ bool read_native(CaseReader *reader, const YamlNode *root, const YamlNode *node,
     const YamlNode *given = node_get(node_get(node, "launch") ? node : root, "launch");
     const YamlNode *arg_layout = node_get(node, "passing");
     LaunchSize launch;
-    unsigned line;
-    g_autoptr(GString) code =
-        read_kernel_code(reader, node, test, language == LANGUAGE_SPIRV, kernel, &line);
+    kernel->file = g_steal_pointer(&file);
     g_auto(GStrv) options = read_options(reader, node_get(node, "options"), language, test->type);
-    if (!code || !options || !read_launch(reader, given, test, &launch))
+    if (!options || !read_launch(reader, given, test, &launch))
         return false;
     g_autofree char *entry_name = expand_type(entry ? entry->text : "main", test->type);
     Native native = { language, code->str, code->len, entry_name, (const char *const *)options };

@@ -115,7 +115,11 @@ bool read_portable(CaseReader *reader, const YamlNode *root, UserCase *test)
     GString *code = read_kernel_code(reader, node, test, false, portable, &line);
     if (!code)
         return false;
+    bool is_module = module_language(code) != LANGUAGE_COUNT;
     portable->body = g_string_free(code, false);
+    if (is_module)
+        return refuse(reader, node->line,
+                      "the file is a SPIR-V module; give it under 'native', as 'spirv'");
 
     unsigned group_size =
         launch->group_size[0] ? (unsigned)axes_product(launch->group_size) : DEFAULT_GROUP_SIZE;
