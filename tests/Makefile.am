@@ -57,6 +57,7 @@ bats_tests = \
 	tests/e2e/null.bats \
 	tests/e2e/devices.bats \
 	tests/e2e/native.bats \
+	tests/e2e/il.bats \
 	tests/e2e/page.bats \
 	tests/e2e/slurm.bats \
 	tests/e2e/host.bats \

@@ -40,7 +40,7 @@ static void record_start(Recorder *recorder, const RunSetup *setup)
 {
     const Discovery *discovery = &setup->discovery;
     const Settings *settings = setup->settings;
-    g_autoptr(GPtrArray) names = plan_names(setup->plan);
+    unsigned fewest = UINT_MAX, most = 0;
     if (settings->baseline)
         printf("Baseline: %s\n", settings->baseline);
     if (settings->baseline && baseline_has_plain_entries(setup->expectations.baseline))
@@ -51,6 +51,11 @@ static void record_start(Recorder *recorder, const RunSetup *setup)
         const FoundDevice *device = discovery->devices->pdata[i];
         printf("%s: %s (%s)\n", device->id, device->record->name, device->record->driver_version);
         expectations_announce(&setup->expectations, device->record);
+        const char *backend = device->record->backend;
+        g_autoptr(GPtrArray) names = plan_names_for(setup->plan, backend);
+        fewest = MIN(fewest, names->len);
+        most = MAX(most, names->len);
+        device->record->left_out = backend_has_il_variants(backend) ? 0 : setup->plan->selected_il;
         if (!recorder->earlier) {
             recorder_write(recorder, RECORD_DEVICE, device->record);
             if (!recorder->error)
@@ -70,8 +75,12 @@ static void record_start(Recorder *recorder, const RunSetup *setup)
     if (discovery->devices->len && settings->shard.count > 1)
         printf("Shard %u of %u. ", settings->shard.number, settings->shard.count);
     if (discovery->devices->len)
-        printf("Running %u case%s on each, at depth %s.\n", names->len, names->len == 1 ? "" : "s",
+        printf("Running %u case%s on each, at depth %s.\n", fewest, fewest == 1 ? "" : "s",
                depth_names[settings->depth]);
+    if (most > fewest)
+        printf("OpenCL devices also run %u as SPIR-V.\n", most - fewest);
+    else if (!most && discovery->devices->len && setup->plan->selected == setup->plan->selected_il)
+        puts("Only OpenCL devices have the .spirv variants.");
     if (recorder->earlier)
         printf("Resuming: %u results are kept.\n", recorder->earlier->results->len);
     fflush(stdout);

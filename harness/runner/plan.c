@@ -105,6 +105,7 @@ Plan plan_make(const Settings *settings)
                 continue;
             SelectedCase selected = select_case(settings, test, i);
             g_array_append_val(batch.selected, selected);
+            plan.selected_il += test->is_il;
             g_string_append_c(g_string_append(names, test->name), '\n');
         }
         plan.selected += batch.selected->len;
@@ -128,17 +129,34 @@ void plan_clear(Plan *plan)
     g_free(plan->digest);
 }
 
-GPtrArray *plan_names(const Plan *plan)
+bool backend_has_il_variants(const char *backend)
+{
+    return strcmp(backend, "opencl") == 0;
+}
+
+static GPtrArray *sorted_names(const Plan *plan, bool with_il)
 {
     GPtrArray *names = g_ptr_array_new();
     for (unsigned i = 0; i < plan->batches->len; i++) {
         const GArray *selected = g_array_index(plan->batches, Batch, i).selected;
-        for (unsigned k = 0; k < selected->len; k++)
-            g_ptr_array_add(names,
-                            plan_case(plan, g_array_index(selected, SelectedCase, k).index)->name);
+        for (unsigned k = 0; k < selected->len; k++) {
+            const Case *test = plan_case(plan, g_array_index(selected, SelectedCase, k).index);
+            if (with_il || !test->is_il)
+                g_ptr_array_add(names, test->name);
+        }
     }
     g_ptr_array_sort(names, text_compare);
     return names;
+}
+
+GPtrArray *plan_names(const Plan *plan)
+{
+    return sorted_names(plan, true);
+}
+
+GPtrArray *plan_names_for(const Plan *plan, const char *backend)
+{
+    return sorted_names(plan, backend_has_il_variants(backend));
 }
 
 GPtrArray *case_names(const GPtrArray *cases)

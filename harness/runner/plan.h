@@ -16,10 +16,11 @@ typedef struct {
 } Batch;
 
 typedef struct {
-    GPtrArray *cases;  /* all of this depth; a worker makes the same list */
-    GArray *batches;   /* those with a selected case */
-    unsigned selected; /* over all shards */
-    char *digest;      /* of the selected cases, over all shards */
+    GPtrArray *cases;     /* all of this depth; a worker makes the same list */
+    GArray *batches;      /* those with a selected case */
+    unsigned selected;    /* over all shards */
+    unsigned selected_il; /* the `.spirv` variants among them */
+    char *digest;         /* of the selected cases, over all shards */
 } Plan;
 
 Plan plan_make(const Settings *settings);
@@ -31,8 +32,14 @@ static inline const Case *plan_case(const Plan *plan, unsigned index)
     return plan->cases->pdata[index];
 }
 
+/* Only OpenCL takes a kernel both as source and as SPIR-V. The devices of other backends leave the
+ * `.spirv` variants out, since a skip would say nothing about them. */
+bool backend_has_il_variants(const char *backend);
+
 /* The names of this shard's cases, sorted. The plan owns them. */
 GPtrArray *plan_names(const Plan *plan);
+/* The same for the cases that a device of this backend runs. */
+GPtrArray *plan_names_for(const Plan *plan, const char *backend);
 
 /* The names of a list of cases. The cases own them. */
 GPtrArray *case_names(const GPtrArray *cases);

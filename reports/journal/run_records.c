@@ -76,6 +76,7 @@ static const RecordField device_fields[] = {
     { FIELD(DeviceRecord, limits) },
     { FIELD(DeviceRecord, libraries) },
     { FIELD(DeviceRecord, compile_only) },
+    { FIELD(DeviceRecord, left_out) },
     { FIELD(DeviceRecord, target) },
     { FIELD(DeviceRecord, log) },
     { FIELD(DeviceRecord, run), .type = &run_header_type },

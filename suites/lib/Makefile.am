@@ -4,6 +4,8 @@ suite_sources += \
 	suites/lib/case_run.c suites/lib/case_run.h \
 	suites/lib/check.c suites/lib/check.h \
 	suites/lib/draw.c suites/lib/draw.h \
+	suites/lib/il_variants.c \
+	suites/lib/il_variants.h \
 	suites/lib/image.c suites/lib/image.h \
 	suites/lib/launch.c suites/lib/launch.h \
 	suites/lib/oracle_conversion.c suites/lib/oracle_conversion.h \

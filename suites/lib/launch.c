@@ -145,6 +145,8 @@ OwnProgram run_build(CaseRun *run, Kernel *kernel)
 {
     g_autoptr(GPtrArray) kernels = g_ptr_array_new_with_free_func((GDestroyNotify)kernel_free);
     g_ptr_array_add(kernels, kernel);
+    if (run->kernels->len)
+        kernel->features |= listed_kernel(run, 0)->features & FEATURE_BIT(FEATURE_IL_PROGRAM);
     OwnProgram own = { run, .earlier_program = run->program, .earlier_kernels = run->kernels };
     own.program = device_build(run->device, kernels, false, &own.refusal);
     if (own.program) {

@@ -14,7 +14,7 @@ void case_list_add(CaseList *list, const void *spec, size_t spec_size, const cha
         .suite = list->suite,
         .name = g_strjoin(".", list->suite->name, tail, NULL),
         .batch = g_strjoin(".", list->suite->name, batch, NULL),
-        .spec = g_memdup2(spec, spec_size),
+        .spec = memcpy(g_rc_box_alloc(spec_size), spec, spec_size),
     };
     g_ptr_array_add(list->cases, g_memdup2(&test, sizeof test));
 }
@@ -34,5 +34,7 @@ GPtrArray *case_kernels(const Case *test, const DeviceInfo *device)
 {
     GPtrArray *kernels = g_ptr_array_new_with_free_func((GDestroyNotify)kernel_free);
     test->suite->kernels(test->spec, device, kernels);
+    for (unsigned i = 0; test->is_il && i < kernels->len; i++)
+        ((Kernel *)kernels->pdata[i])->features |= FEATURE_BIT(FEATURE_IL_PROGRAM);
     return kernels;
 }

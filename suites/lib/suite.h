@@ -23,9 +23,10 @@ typedef struct {
     char *name;
     /* Cases of one batch are built into one program, whichever of them are selected. */
     char *batch;
-    void *spec;            /* the suite's own description */
+    void *spec;            /* the suite's own description, in a GRcBox */
     uint64_t sweep_inputs; /* how many bit patterns it sweeps; 0 if it is no sweep */
     bool compares_devices; /* it is judged once every device has run it */
+    bool is_il;            /* it is a `.spirv` variant, whose kernels have FEATURE_IL_PROGRAM */
 } Case;
 
 typedef struct {

@@ -98,6 +98,9 @@ unsigned parse_builtin_kernels(void)
         g_autoptr(GPtrArray) cases = cases_at_depth(depth);
         const DeviceInfo *device = &devices[depth == DEPTH_EXHAUSTIVE];
         for (unsigned i = 0; i < cases->len; i++) {
+            /* A variant has the kernels of its case, in a batch that is a part of that case's. */
+            if (((const Case *)cases->pdata[i])->is_il)
+                continue;
             g_autoptr(GPtrArray) kernels = case_kernels(cases->pdata[i], device);
             check_names(cases->pdata[i], kernels, device, hashes);
             check_types(cases->pdata[i], kernels);
