@@ -77,6 +77,17 @@ GC_BACKEND([vulkan], [VULKAN], [AS_HELP_STRING([--without-vulkan], [leave out th
     ], [missing="the headers of Vulkan, glslang or SPIRV-Tools were not found"])
 ])
 
+dnl Metal is only a target, so it is not among the backends that look for devices.
+AC_ARG_WITH([metal], [AS_HELP_STRING([--without-metal], [leave out --target metal])])
+AS_IF([test "$with_metal" = no], [no_metal="configure was given --without-metal"],
+      [test -n "$missing"], [no_metal="it needs the Vulkan backend"],
+      [PKG_CHECK_MODULES([METAL], [spirv-cross-c-shared >= 0.54], [no_metal=],
+          [no_metal="SPIRV-Cross was not found; Debian has it in libspirv-cross-c-shared-dev"])])
+AS_IF([test -n "$no_metal" && test "$with_metal" = yes],
+      [AC_MSG_ERROR([--with-metal was given, but $no_metal])])
+AM_CONDITIONAL([HAVE_METAL], [test -z "$no_metal"])
+AC_DEFINE_UNQUOTED([METAL_NOT_BUILT], ["$no_metal"], [Why --target metal was not built, or "".])
+
 GC_BACKEND([opencl], [OPENCL], [AS_HELP_STRING([--without-opencl], [leave out the OpenCL backend])], [
     PKG_CHECK_MODULES([OPENCL], [OpenCL], [], [missing="the OpenCL headers and loader were not found"])
     dnl Without SPIRV-Tools, a user's module reaches the driver unvalidated.
@@ -137,4 +148,5 @@ GC_BACKEND([hip], [HIP], [AS_HELP_STRING([--with-hip=DIR], [where ROCm is])], [
 AC_DEFINE_UNQUOTED([BACKEND_TABLE], [$backend_table], [Each backend, and why it was not built.])
 AC_CONFIG_FILES([Makefile])
 AC_OUTPUT
-AC_MSG_NOTICE([backends:$backend_summary])
+AC_MSG_NOTICE([backends:$backend_summary
+  --target metal: ${no_metal:+left out: }${no_metal:-included}])

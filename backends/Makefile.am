@@ -56,6 +56,7 @@ target_la_LDFLAGS = $(module_ldflags)
 target_la_LIBADD = librtc.la libbackend.la
 
 include backends/vulkan/Makefile.am
+include backends/metal/Makefile.am
 include backends/opencl/Makefile.am
 include backends/hip/Makefile.am
 include backends/cuda/Makefile.am

@@ -75,11 +75,15 @@ bool target_parse(const char *text, Target *target, GError **error)
     g_strlcpy(target->architecture, text, sizeof target->architecture);
     if (target->driver)
         return read_family(text, target, error);
+    if (g_str_equal(text, METAL_MODULE)) {
+        target->backend = target->module = METAL_MODULE;
+        return true;
+    }
     bool nvidia = matches("^sm_[1-9][0-9]{1,2}[af]?$", text);
     if (!nvidia && !matches("^gfx([6-9]|1[0-9])([0-9][0-9a-f]|(-[0-9])?-generic)(:|$)", text))
         return refuse(
             error, text,
-            "is not a target such as gfx906, sm_90, radv-vega20, intel-tgllp or adreno-660");
+            "is not a target such as gfx906, sm_90, radv-vega20, intel-tgllp, adreno-660 or metal");
     g_auto(GStrv) parts = g_strsplit(text, ":", -1);
     *target = (Target){ nvidia ? "cuda" : "hip", TARGET_MODULE,
                         .vendor = nvidia ? VENDOR_NVIDIA : VENDOR_AMD, .wavefront = 32 };
@@ -96,6 +100,8 @@ bool target_accepts(const Target *target, const char *file)
 
 char *target_family(const Target *target)
 {
+    if (g_str_equal(target->module, METAL_MODULE))
+        return g_strdup("spirv cross");
     GString *family = g_string_new(NULL);
     for (const char *at = target->architecture; *at; at++) {
         bool ends_feature = at[1] == ':' || !at[1];

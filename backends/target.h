@@ -20,6 +20,8 @@ typedef struct {
 /* The module that turns a target of hiprtc or NVRTC into a device. The string that names its driver
  * is the target's text, a space, and then the compiler's library if one was chosen. */
 #define TARGET_MODULE "target"
+/* The name of the target "metal", of its backend and of its module. */
+#define METAL_MODULE "metal"
 
 /* Fails with a G_OPTION_ERROR. */
 bool target_parse(const char *text, Target *target, GError **error);

@@ -85,6 +85,13 @@ char *target_driver_file(const TargetDriver *driver, const char *chosen, GError 
     return NULL;
 }
 
+char *target_driver_complaint(const char *target, const char *sign)
+{
+    const TargetDriver *driver = target_driver_of(target);
+    return g_strdup_printf("%s does not know the family '%s': it %s; families are named like %s",
+                           driver->title, target + strlen(driver->prefix), sign, driver->examples);
+}
+
 GStrv target_environment(const char *target, const char *file)
 {
     const TargetDriver *driver = target ? target_driver_of(target) : NULL;

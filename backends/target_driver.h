@@ -26,6 +26,8 @@ bool target_driver_accepts(const TargetDriver *driver, const char *file);
 /* Returns `chosen`, or the installed driver's file if that is empty. Fails with advice if the
  * driver or its shim is missing. */
 char *target_driver_file(const TargetDriver *driver, const char *chosen, GError **error);
+/* Says that the driver does not know the target's family. `sign` completes "it ...". */
+char *target_driver_complaint(const char *target, const char *sign);
 /* The variables, as NAME=VALUE, with which the driver in `file` compiles for the target. There are
  * none for a target that needs no such driver. */
 GStrv target_environment(const char *target, const char *file);

@@ -12,13 +12,13 @@ libbackend_la_SOURCES += \
 	backends/vulkan/module_needs.h
 
 if HAVE_VULKAN
-pkglib_LTLIBRARIES += vulkan.la
-vulkan_la_SOURCES = \
+# Metal's module is built on this too.
+noinst_LTLIBRARIES += libvulkanbackend.la
+libvulkanbackend_la_SOURCES = \
 	backends/vulkan/buffer.c \
 	backends/vulkan/builtins.c \
 	backends/vulkan/builtins.h \
 	backends/vulkan/commands.c \
-	backends/vulkan/context.c \
 	backends/vulkan/describe.c \
 	backends/vulkan/descriptors.c \
 	backends/vulkan/discovery.c \
@@ -33,9 +33,14 @@ vulkan_la_SOURCES = \
 	backends/vulkan/query.c \
 	backends/vulkan/scalars.c \
 	backends/vulkan/spirv.c \
+	backends/vulkan/statistics.c \
 	backends/vulkan/validate.c \
 	backends/vulkan/vulkan.h
-vulkan_la_CPPFLAGS = $(AM_CPPFLAGS) $(VULKAN_CFLAGS) $(WORKER_CFLAGS)
+libvulkanbackend_la_CPPFLAGS = $(AM_CPPFLAGS) $(VULKAN_CFLAGS) $(WORKER_CFLAGS)
+
+pkglib_LTLIBRARIES += vulkan.la
+vulkan_la_SOURCES = backends/vulkan/context.c
+vulkan_la_CPPFLAGS = $(libvulkanbackend_la_CPPFLAGS)
 vulkan_la_LDFLAGS = $(module_ldflags)
-vulkan_la_LIBADD = libbackend.la $(VULKAN_LIBS) $(WORKER_LIBS)
+vulkan_la_LIBADD = libvulkanbackend.la libbackend.la $(VULKAN_LIBS) $(WORKER_LIBS)
 endif

@@ -94,6 +94,7 @@ BACKEND_EXPORT const Backend gpuconform_backend = {
     .list = vulkan_list,
     .build = vulkan_build,
     .free_binary = vulkan_free_binary,
+    .dump = vulkan_dump,
     .save = vulkan_save,
     .load = vulkan_load,
     .allocate = vulkan_allocate,

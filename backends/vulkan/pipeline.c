@@ -8,6 +8,7 @@ struct Binary {
     VkDescriptorSet set;
     VkPipelineLayout layout;
     VkPipeline pipeline;
+    VkPipelineCreateFlags capture; /* what the driver is asked to keep for --dump */
 };
 
 static uint32_t argument_bytes(const Kernel *kernel)
@@ -94,7 +95,7 @@ static bool create_pipeline(Context *context, const CompileUnit *unit, VkPipelin
                                             constants->len * sizeof *values, values };
     bool unoptimized = source_build_features(unit) & FEATURE_BIT(FEATURE_UNOPTIMIZED);
     VkComputePipelineCreateInfo info = {
-        .flags = unoptimized ? VK_PIPELINE_CREATE_DISABLE_OPTIMIZATION_BIT : 0,
+        .flags = binary->capture | (unoptimized ? VK_PIPELINE_CREATE_DISABLE_OPTIMIZATION_BIT : 0),
         .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
         .stage = { VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
                    .stage = VK_SHADER_STAGE_COMPUTE_BIT, .module = module,
@@ -120,6 +121,20 @@ static Binary *build_through(Context *context, const CompileUnit *unit, VkPipeli
 Binary *vulkan_build(Context *context, const CompileUnit *unit, GError **error)
 {
     return build_through(context, unit, VK_NULL_HANDLE, error);
+}
+
+Binary *vulkan_build_capturing(Context *context, const CompileUnit *unit, VkPipeline *pipeline,
+                               GError **error)
+{
+    Binary *binary = g_new0(Binary, 1);
+    binary->capture = VK_PIPELINE_CREATE_CAPTURE_STATISTICS_BIT_KHR |
+                      VK_PIPELINE_CREATE_CAPTURE_INTERNAL_REPRESENTATIONS_BIT_KHR;
+    if (!create_pipeline(context, unit, VK_NULL_HANDLE, binary, error)) {
+        vulkan_free_binary(context, binary);
+        return NULL;
+    }
+    *pipeline = binary->pipeline;
+    return binary;
 }
 
 /* Applications compare this header with their device before they trust a saved cache. */

@@ -148,3 +148,20 @@ bool vulkan_query(Physical *physical, GError **error)
     note_properties(physical);
     return true;
 }
+
+void vulkan_assume(Physical *physical, const char *const *features)
+{
+    physical->has = g_hash_table_new(g_str_hash, g_str_equal);
+    physical->enabled = g_ptr_array_new();
+    for (size_t i = 0; i < vulkan_feature_set_count; i++) {
+        const FeatureSet *set = &vulkan_feature_sets[i];
+        if (set->extension)
+            note(physical, set->extension,
+                 set->core && set->core <= VK_API_VERSION_MINOR(physical->api_version));
+        for (size_t k = 0; k < MAX_FEATURES; k++) {
+            if (set->features[k])
+                note(physical, set->features[k], g_strv_contains(features, set->features[k]));
+        }
+    }
+    note_properties(physical);
+}

@@ -76,6 +76,21 @@ static GBytes *assemble(const char *text, unsigned minor, GError **error)
     return NULL;
 }
 
+/* The linked disassembler cannot read a module whose instructions are newer than it is. */
+void vulkan_dump_module(const CompileUnit *unit, Dump *dump)
+{
+    if (!unit->spirv)
+        return;
+    g_autoptr(SpirvTools) tools = spvContextCreate(SPV_ENV_UNIVERSAL_1_6);
+    spv_text text = NULL;
+    if (spvBinaryToText(tools, g_bytes_get_data(unit->spirv, NULL),
+                        g_bytes_get_size(unit->spirv) / 4,
+                        SPV_BINARY_TO_TEXT_OPTION_INDENT | SPV_BINARY_TO_TEXT_OPTION_FRIENDLY_NAMES,
+                        &text, NULL) == SPV_SUCCESS)
+        dump_add(dump, "module.spvasm", text->str, text->length);
+    spvTextDestroy(text);
+}
+
 /* Whether the linked SPIRV-Tools can assemble an instruction, whose last operand is `name`. */
 static bool tools_know(const char *start, const char *name)
 {

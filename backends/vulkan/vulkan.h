@@ -62,6 +62,9 @@ bool vulkan_probe(const char *driver, GPtrArray *devices, GError **error);
 const Physical *vulkan_probed_device(unsigned index);
 /* Fills in `physical`, whose handle, properties and api_version are set. */
 bool vulkan_query(Physical *physical, GError **error);
+/* The same with no driver, for a device that is imagined to have these features, which end with
+ * NULL. Its structures of properties are set too. */
+void vulkan_assume(Physical *physical, const char *const *features);
 /* Whether the device has a feature or an extension of features.c, a version such as "Vulkan 1.2",
  * a property of the float controls, or a VK_SUBGROUP_FEATURE bit for compute shaders. Several names
  * may have " or " between them. Any other name is a mistake in the caller. */
@@ -135,6 +138,13 @@ bool vulkan_inspect(const Context *context, const Kernel *kernel, CompileUnit *u
 bool vulkan_check_buffer_count(const Context *context, const Kernel *kernel, GError **error);
 
 Binary *vulkan_build(Context *context, const CompileUnit *unit, GError **error);
+/* The same, but the driver keeps statistics and code for `pipeline`, which the binary owns. */
+Binary *vulkan_build_capturing(Context *context, const CompileUnit *unit, VkPipeline *pipeline,
+                               GError **error);
+bool vulkan_dump(Context *context, const CompileUnit *unit, Binary *binary, Dump *dump,
+                 GError **error);
+/* Adds the disassembly of the unit's module. */
+void vulkan_dump_module(const CompileUnit *unit, Dump *dump);
 GBytes *vulkan_save(Context *context, const CompileUnit *unit, Binary *binary, bool as_ptx,
                     GError **error);
 Binary *vulkan_load(Context *context, const CompileUnit *unit, GBytes *saved, GError **error);

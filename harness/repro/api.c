@@ -8,6 +8,9 @@ static const char opencl_text[] = {
 static const char vulkan_text[] = {
 #include "backends/vulkan/repro.template.inc"
 };
+static const char metal_text[] = {
+#include "backends/metal/repro.template.inc"
+};
 static const char rtc_text[] = {
 #include "backends/rtc/repro.template.inc"
 };
@@ -28,6 +31,10 @@ static const ReproApi apis[] = {
     { "vulkan", "Vulkan", .text = vulkan_text, .libraries = "-lvulkan", .driver_suffix = ".json",
       .driver_advice = "The path of a `.json` manifest chooses the driver.", .takes_spirv = true,
       .has_argument_block = true, .binds_memory = true, .has_host_samplers = true },
+    { "metal", "SPIRV-Cross for Metal", .text = metal_text, .libraries = "-lspirv-cross-c-shared",
+      .driver_advice = "No Apple compiler has seen the translation. `LD_LIBRARY_PATH` chooses "
+                       "another SPIRV-Cross.",
+      .takes_spirv = true },
     { "cuda", "CUDA", .text = rtc_text, .runtime = cuda_text, .driver_advice = rtc_advice,
       .has_argument_block = true, .has_host_samplers = true },
     { "hip", "HIP", .flag = "HIP", .text = rtc_text, .runtime = hip_text,

@@ -95,7 +95,9 @@ static char *heading(const ReproSource *repro)
         " *     make && ./repro %s\n *\n"
         " * It exits 1 while the bug is there, 0 once it is not, and 2 if it cannot run. */\n",
         first, second,
-        repro_has_flag(repro, "COMPILES_ONLY") && !suffix ? "[ARCHITECTURE]" : arguments);
+        !repro_has_flag(repro, "COMPILES_ONLY") || suffix ? arguments
+        : repro->api->runtime                             ? "[ARCHITECTURE]"
+                                                          : "");
 }
 
 /* A mark is a line of its own. No text that a driver or a user wrote holds an @ by now. */

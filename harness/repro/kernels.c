@@ -238,6 +238,8 @@ static void append_from_spirv(EntryPoint *entry, const char *source)
     size_t count;
     g_autofree uint32_t *words = append_module(entry, source, &count);
     repro_spirv_needs(entry->repro, words, count);
+    if (!entry->repro->api->binds_memory)
+        return;
     if (record_flag(entry->record, "unoptimized"))
         g_string_append(entry->fields,
                         "    .flags = VK_PIPELINE_CREATE_DISABLE_OPTIMIZATION_BIT,\n");

@@ -115,10 +115,15 @@ static bool note_failure(DeviceSearch *search, const Probe *probe, const CaseRec
         absence->broken = result->broken && (*driver || !search->settings->drivers->len);
         return true;
     }
-    RunError *error =
-        run_error_new(result->reason, "%s %s%s%s", probe->target ? "target" : "probe",
-                      probe->target ? probe->target : probe->backend, *driver ? " " : "", driver);
-    if (result->status != STATUS_SKIP)
+    /* A preloaded shim that does not know the family aborts before the worker can try it. */
+    const TargetDriver *stand_in = probe->target ? target_driver_of(probe->target) : NULL;
+    g_autofree char *unknown = stand_in && stand_in->shim && result->status == STATUS_CRASH
+                                   ? target_driver_complaint(probe->target, "crashes as it starts")
+                                   : NULL;
+    RunError *error = run_error_new(
+        unknown ? unknown : result->reason, "%s %s%s%s", probe->target ? "target" : "probe",
+        probe->target ? probe->target : probe->backend, *driver ? " " : "", driver);
+    if (result->status != STATUS_SKIP && !unknown)
         error->result.status = result->status;
     field_set(&error->backend, probe->backend);
     field_set(&error->file, driver);
@@ -293,6 +298,10 @@ static void ask_for_target(DeviceSearch *search, GHashTable *cards, unsigned ind
     g_autoptr(GError) missing = NULL;
     probe.driver = target->driver ? target_driver_file(target->driver, compiler->file, &missing)
                                   : g_strdup(compiler->file);
+    if (g_str_equal(target->module, METAL_MODULE) && *METAL_NOT_BUILT) {
+        g_clear_pointer(&probe.driver, g_free);
+        missing = g_error_new(G_FILE_ERROR, G_FILE_ERROR_NOENT, "not built: %s", METAL_NOT_BUILT);
+    }
     if (missing) {
         g_autoptr(CaseRecord) result = case_record_new(STATUS_ERROR, missing->message);
         note_failure(search, &(Probe){ probe.backend, compiler->file, .target = probe.target },

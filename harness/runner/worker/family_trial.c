@@ -54,19 +54,15 @@ bool family_trial(const Backend *backend, const char *file, const char *target, 
         probe_in(folder, backend, file);
     int status = 0, failure = child < 0 || waitpid(child, &status, 0) < 0 ? errno : 0;
     g_autofree char *taken = take_captured_family(folder);
-    const char *family = target + strlen(driver->prefix);
-    if (failure)
-        g_set_error(error, BACKEND_ERROR, BACKEND_ERROR_CALL, "%s could not be tried: %s",
-                    driver->title, g_strerror(failure));
-    else if (status || (taken && strcmp(taken, family) != 0))
-        g_set_error(error, BACKEND_ERROR, BACKEND_ERROR_CALL,
-                    "%s does not know the family '%s': it %s%s; families are named like %s",
-                    driver->title, family,
-                    !status               ? "would compile for "
-                    : WIFSIGNALED(status) ? "crashes as it starts"
-                                          : "offers no device for it",
-                    status ? "" : taken, driver->examples);
-    else
+    if (!failure && !status && (!taken || g_str_equal(taken, target + strlen(driver->prefix))))
         return true;
+    g_autofree char *sign = g_strconcat(!status               ? "would compile for "
+                                        : WIFSIGNALED(status) ? "crashes as it starts"
+                                                              : "offers no device for it",
+                                        status ? NULL : taken, NULL);
+    g_autofree char *why =
+        failure ? g_strdup_printf("%s could not be tried: %s", driver->title, g_strerror(failure))
+                : target_driver_complaint(target, sign);
+    g_set_error_literal(error, BACKEND_ERROR, BACKEND_ERROR_CALL, why);
     return false;
 }
