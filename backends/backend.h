@@ -53,8 +53,9 @@ typedef struct {
     const char *contract;
     unsigned languages; /* a mask of the languages in which it takes native code */
     Frontend frontend;
-    char *own_macros;  /* an #if condition that holds only when compiling for this device */
-    bool compile_only; /* it builds programs, and has no memory and no launches */
+    char *own_macros;         /* an #if condition that holds only when compiling for this device */
+    const GPtrArray *enabled; /* on Vulkan, the names of the features and extensions in use */
+    bool compile_only;        /* it builds programs, and has no memory and no launches */
 
     /* Each is NULL if the device has the type or feature, and otherwise says why it does not. */
     Lack *lacks_type[DTYPE_COUNT];

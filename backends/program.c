@@ -281,15 +281,15 @@ bool program_reload(Program *program, bool as_ptx, GError **error)
 unsigned program_subgroup_size(Program *program, const char *kernel, GError **error)
 {
     Device *device = program->device;
+    Placement placement = program_find(program, kernel);
+    const Kernel *entry = placement.unit->kernels->pdata[placement.entry];
     if (!device->backend->subgroup_size)
-        return device->info->subgroup_size;
+        return entry->subgroup_size ? entry->subgroup_size : device->info->subgroup_size;
     if (!before_call(device->lost, error))
         return 0;
-    Placement placement = program_find(program, kernel);
     GError *failure = NULL;
     unsigned size = device->backend->subgroup_size(
-        device->context, binary_of(program, placement.unit),
-        placement.unit->kernels->pdata[placement.entry], placement.entry, &failure);
+        device->context, binary_of(program, placement.unit), entry, placement.entry, &failure);
     after_call(&device->lost, failure, error);
     return size;
 }

@@ -214,7 +214,7 @@ unsigned kernel_group(const Kernel *kernel, int axis);
 /* The bytes of its PARAM_SHARED arrays. */
 size_t kernel_shared_bytes(const Kernel *kernel);
 /* A parameter's Vulkan binding. It is the parameter's index, except that native code counts only
- * buffers. The index after the last parameter gives the binding of the uniform block. */
+ * bound buffers. The index after the last parameter gives the binding of the uniform block. */
 unsigned kernel_descriptor(const Kernel *kernel, unsigned index);
 
 /* Whether one call of the compiler can build both. */

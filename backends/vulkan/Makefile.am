@@ -27,6 +27,7 @@ libvulkanbackend_la_SOURCES = \
 	backends/vulkan/inspect.c \
 	backends/vulkan/language.c \
 	backends/vulkan/limits.c \
+	backends/vulkan/matrices.c \
 	backends/vulkan/module_checks.h \
 	backends/vulkan/native.c \
 	backends/vulkan/pipeline.c \

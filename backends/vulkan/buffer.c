@@ -21,8 +21,11 @@ static uint32_t choose_memory_type(const Context *context, uint32_t permitted,
 bool vulkan_allocate_for(Context *context, Memory *memory, VkMemoryRequirements needs, bool mapped,
                          GError **error)
 {
+    VkMemoryAllocateFlagsInfo addressed = { VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO,
+                                            .flags = VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT };
     VkMemoryAllocateInfo allocation = {
         .sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
+        .pNext = memory->buffer && !mapped && context->get_address ? &addressed : NULL,
         .allocationSize = needs.size,
         .memoryTypeIndex = choose_memory_type(
             context, needs.memoryTypeBits,
@@ -80,12 +83,20 @@ Memory *vulkan_allocate_mapped(Context *context, size_t bytes, VkBufferUsageFlag
     return allocate(context, bytes, usage, true, error);
 }
 
+/* Any buffer may later be passed by its address. */
 Memory *vulkan_allocate(Context *context, size_t bytes, GError **error)
 {
-    return allocate(context, bytes,
-                    VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_TRANSFER_SRC_BIT |
-                        VK_BUFFER_USAGE_TRANSFER_DST_BIT,
-                    false, error);
+    VkBufferUsageFlags usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
+                               VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT;
+    if (context->get_address)
+        usage |= VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT;
+    Memory *memory = allocate(context, bytes, usage, false, error);
+    if (memory && context->get_address) {
+        VkBufferDeviceAddressInfo info = { VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO,
+                                           .buffer = memory->buffer };
+        memory->address = context->get_address(context->device, &info);
+    }
+    return memory;
 }
 
 void vulkan_free_memory(Context *context, Memory *memory)

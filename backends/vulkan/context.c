@@ -34,6 +34,10 @@ static bool create_device(Context *context, GError **error)
     if (!VULKAN_CALL(error, vkCreateDevice, physical->handle, &info, NULL, &device))
         return false;
     context->device = device;
+    if (vulkan_has(physical, "bufferDeviceAddress"))
+        context->get_address = (PFN_vkGetBufferDeviceAddress)vkGetDeviceProcAddr(
+            device, vulkan_has(physical, "Vulkan 1.2") ? "vkGetBufferDeviceAddress"
+                                                       : "vkGetBufferDeviceAddressKHR");
     vkGetDeviceQueue(device, physical->queue_family, 0, &context->queue);
     return true;
 }

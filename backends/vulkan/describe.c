@@ -63,6 +63,10 @@ static void describe_features(DeviceInfo *info, const Physical *physical)
         { FEATURE_SUBGROUPS, "VK_SUBGROUP_FEATURE_ARITHMETIC_BIT" },
         { FEATURE_SIGNED_REMAINDER, "maintenance8" },
         { FEATURE_SIGNED_REMAINDER, "VK_KHR_maintenance8" },
+        { FEATURE_SUBGROUP_SIZES, "computeFullSubgroups" },
+        { FEATURE_SUBGROUP_SIZES, "subgroupSizeControl" },
+        { FEATURE_MEMORY_MODEL, "vulkanMemoryModelDeviceScope" },
+        { FEATURE_BUFFER_ADDRESSES, "bufferDeviceAddress" },
     };
     for (size_t i = 0; i < G_N_ELEMENTS(features); i++)
         device_info_add_feature(info, features[i].feature);
@@ -71,11 +75,31 @@ static void describe_features(DeviceInfo *info, const Physical *physical)
             device_info_lack_feature(info, features[i].feature, SKIP_DEVICE, "%s is not supported",
                                      features[i].needs);
     }
+    if (!PRINTS_SPIRV)
+        device_info_lack_feature(info, FEATURE_MEMORY_MODEL, SKIP_HARNESS,
+                                 "gpuconform does not use it");
+    if (!PRINTS_SPIRV)
+        device_info_lack_feature(info, FEATURE_BUFFER_ADDRESSES, SKIP_HARNESS,
+                                 "gpuconform does not use it");
     const char *not_compiled = "it would test the GLSL compiler and never reach the driver";
     device_info_lack_feature(info, FEATURE_STATIC_ASSERT, SKIP_API, "%s", not_compiled);
     device_info_lack_feature(info, FEATURE_HEADERS, SKIP_API, "%s", not_compiled);
     device_info_lack_feature(info, FEATURE_WRAPPING_SHIFTS, SKIP_API,
                              "SPIR-V leaves a shift by the width or more undefined");
+}
+
+static void describe_subgroups(DeviceInfo *info, const Physical *physical)
+{
+    const VkPhysicalDeviceSubgroupSizeControlProperties *sizes = &physical->subgroup_sizes;
+    info->subgroup_size = physical->subgroups.subgroupSize;
+    if (info->lacks_feature[FEATURE_SUBGROUP_SIZES])
+        return;
+    /* Both limits are powers of two, so this has each such power from one to the other. */
+    if (sizes->requiredSubgroupSizeStages & VK_SHADER_STAGE_COMPUTE_BIT)
+        info->subgroup_sizes = 2 * sizes->maxSubgroupSize - sizes->minSubgroupSize;
+    else
+        device_info_lack_feature(info, FEATURE_SUBGROUP_SIZES, SKIP_DEVICE,
+                                 "requiredSubgroupSizeStages does not include compute shaders");
 }
 
 /* A mode counts for a width only if every width that must share it has it too. */
@@ -132,6 +156,8 @@ static void describe_limits(DeviceInfo *info, const Physical *physical)
     }
     info->max_buffer_bytes = MIN((uint64_t)limits->maxStorageBufferRange + BUFFER_GUARD,
                                  physical->maintenance3.maxMemoryAllocationSize);
+    if (vulkan_has(physical, "VK_KHR_maintenance4"))
+        info->max_buffer_bytes = MIN(info->max_buffer_bytes, physical->maintenance4.maxBufferSize);
     info->lacks_large_subscripts = "SPIR-V takes a 32-bit subscript as signed";
     info->max_shared_bytes = limits->maxComputeSharedMemorySize;
     info->max_argument_bytes = limits->maxPushConstantsSize;
@@ -171,11 +197,12 @@ DeviceInfo *vulkan_describe(const Physical *physical, unsigned index)
     info->contract = "vulkan";
     info->languages = LANGUAGE_BIT(LANGUAGE_GLSL) | LANGUAGE_BIT(LANGUAGE_SPIRV);
     info->frontend = FRONTEND_GLSLANG;
-    info->subgroup_size = physical->subgroups.subgroupSize;
+    info->enabled = physical->enabled;
     describe_names(info, physical);
     describe_types(info, physical);
     describe_float_controls(info, physical);
     describe_limits(info, physical);
     describe_features(info, physical);
+    describe_subgroups(info, physical);
     return info;
 }

@@ -20,7 +20,7 @@ static unsigned buffer_at(const Kernel *kernel, const Module *module, Instructio
     const uint32_t *binding = module_decoration(module, variable[2], SpvDecorationBinding);
     bool is_bound = binding && !decoration_or_zero(module, variable[2], SpvDecorationDescriptorSet);
     for (unsigned i = 0; is_bound && i < kernel->params->len; i++) {
-        if (param_is_buffer(kernel_param(kernel, i)) && kernel_descriptor(kernel, i) == *binding)
+        if (vulkan_binds_buffer(kernel, i) && kernel_descriptor(kernel, i) == *binding)
             return i;
     }
     return kernel->params->len;
@@ -30,12 +30,12 @@ static char *describe_given(const Kernel *kernel)
 {
     GString *text = g_string_new(NULL);
     for (unsigned i = 0; i < kernel->params->len; i++) {
-        if (param_is_buffer(kernel_param(kernel, i)))
+        if (vulkan_binds_buffer(kernel, i))
             g_string_append_printf(text, "%sthe buffer '%s' at binding %u", text->len ? ", " : "",
                                    kernel_param(kernel, i)->name, kernel_descriptor(kernel, i));
     }
     if (kernel->arg_layout.uniform)
-        g_string_append_printf(text, ", the uniform block at binding %u",
+        g_string_append_printf(text, "%sthe uniform block at binding %u", text->len ? ", " : "",
                                kernel_descriptor(kernel, kernel->params->len));
     return g_string_free(text, false);
 }
@@ -67,8 +67,8 @@ static bool check_variable(const Kernel *kernel, const Module *module, Instructi
             return vulkan_check_scalars(kernel, module, variable, error);
     }
     g_autofree char *given = describe_given(kernel);
-    return backend_mismatch(error, "the shader has %s at set %u, binding %u, but set 0 has only %s",
-                            kind, set, *binding, given);
+    return backend_mismatch(error, "the shader has %s at set %u, binding %u, but set 0 has %s%s",
+                            kind, set, *binding, *given ? "only " : "nothing", given);
 }
 
 static bool is_read_only(const Module *module, Instruction variable)
@@ -95,15 +95,29 @@ static bool can_write(const Kernel *kernel, const Module *module, const Param *o
     return false;
 }
 
+static bool uses_addresses(const Module *module)
+{
+    for (Instruction type = NULL; (type = module_find(module, type, SpvOpTypePointer, ANY_OPERAND,
+                                                      SpvStorageClassPhysicalStorageBuffer));) {
+        if (module_users(module, type))
+            return true;
+    }
+    return false;
+}
+
 bool vulkan_check_descriptors(const Kernel *kernel, const Module *module, GError **error)
 {
+    if (uses_addresses(module) && !vulkan_takes_addresses(kernel))
+        return backend_mismatch(error, "the shader uses device addresses, but is given none. "
+                                       "'passing: addresses' passes the buffers in that way");
     for (unsigned i = 0; i < module->variables->len; i++) {
         if (!check_variable(kernel, module, module->variables->pdata[i], error))
             return false;
     }
     for (unsigned i = 0; i < kernel->params->len; i++) {
         const Param *param = kernel_param(kernel, i);
-        if (param->must_be_written && !can_write(kernel, module, param))
+        if (param->must_be_written && vulkan_binds_buffer(kernel, i) &&
+            !can_write(kernel, module, param))
             return backend_mismatch(error,
                                     "the output '%s' is at binding %u, which the shader does not "
                                     "use or declares readonly. Check 'arguments' and 'bindings'",

@@ -184,6 +184,7 @@ bool vulkan_probe(const char *driver, GPtrArray *devices, GError **error)
     const char *passed_over = "it has no device here";
     for (uint32_t i = 0; i < count; i++) {
         g_autofree Physical *physical = g_new0(Physical, 1);
+        physical->instance = instance;
         physical->handle = handles[i];
         vkGetPhysicalDeviceProperties(handles[i], &physical->properties);
         if (physical->properties.apiVersion < VK_API_VERSION_1_1) {

@@ -75,7 +75,8 @@ static bool plan_launch(const Context *context, const Kernel *kernel, const Modu
                             "groups of %u x %u x %u: the device's limit is %u threads "
                             "(maxComputeWorkGroupInvocations)",
                             size[0], size[1], size[2], most);
-    return limits_allow_launch(context->info, size, grid, error);
+    return limits_allow_launch(context->info, size, grid, error) &&
+           vulkan_check_matrices(context->physical, module, size[0], error);
 }
 
 bool vulkan_inspect(const Context *context, const Kernel *kernel, CompileUnit *unit)

@@ -120,7 +120,7 @@ bool vulkan_check_support(Context *context, const Kernel *kernel, GError **error
         if (!vulkan_require(physical, subject, by_bytes[uniform][bytes - 1], error))
             return false;
     }
-    return vulkan_check_buffer_count(context, kernel, error) &&
+    return vulkan_check_limits(context, kernel, error) &&
            (!kernel->native || check_native_support(context, kernel, error));
 }
 

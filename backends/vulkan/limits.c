@@ -67,12 +67,12 @@ bool vulkan_check_shared_memory(const Context *context, const Module *module, GE
     return limits_allow_shared(context->info, all.bytes, error);
 }
 
-bool vulkan_check_buffer_count(const Context *context, const Kernel *kernel, GError **error)
+static bool check_buffer_count(const Context *context, const Kernel *kernel, GError **error)
 {
     const VkPhysicalDeviceLimits *limits = &context->physical->properties.limits;
     unsigned buffers = 0;
     for (unsigned i = 0; i < kernel->params->len; i++)
-        buffers += param_is_buffer(kernel_param(kernel, i));
+        buffers += vulkan_binds_buffer(kernel, i);
     const struct {
         uint32_t most;
         const char *name;
@@ -88,4 +88,16 @@ bool vulkan_check_buffer_count(const Context *context, const Kernel *kernel, GEr
                             counts[i].name);
     }
     return true;
+}
+
+bool vulkan_check_limits(const Context *context, const Kernel *kernel, GError **error)
+{
+    uint32_t size = kernel->subgroup_size;
+    uint32_t most = context->physical->subgroup_sizes.maxComputeWorkgroupSubgroups;
+    if (size && kernel->group_size / size > most)
+        return skip_set(error, SKIP_DEVICE, SKIP_GROUP_SIZE, NULL,
+                        "groups of %u subgroups: the device's limit is %u "
+                        "(maxComputeWorkgroupSubgroups)",
+                        kernel->group_size / size, most);
+    return check_buffer_count(context, kernel, error);
 }

@@ -19,3 +19,8 @@ bool vulkan_check_scalars(const Kernel *kernel, const Module *module, Instructio
 
 /* limits.c: whether the device has room for the work-group memory. */
 bool vulkan_check_shared_memory(const Context *context, const Module *module, GError **error);
+
+/* matrices.c: whether the device has the module's cooperative matrices, for that local size along
+ * x. */
+bool vulkan_check_matrices(const Physical *physical, const Module *module, uint32_t group_width,
+                           GError **error);

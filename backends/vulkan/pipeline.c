@@ -1,5 +1,6 @@
 /* Vulkan has no program of several kernels, so a binary is one pipeline. */
 #include "backends/source.h"
+#include "backends/vulkan/module_needs.h"
 #include "backends/vulkan/vulkan.h"
 
 struct Binary {
@@ -26,7 +27,8 @@ static VkDescriptorType descriptor_type(const Kernel *kernel, unsigned index)
     if (param_is_image(param))
         return param->kind == PARAM_SAMPLED_IMAGE ? VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER
                                                   : VK_DESCRIPTOR_TYPE_STORAGE_IMAGE;
-    return param_is_buffer(param) ? VK_DESCRIPTOR_TYPE_STORAGE_BUFFER : VK_DESCRIPTOR_TYPE_MAX_ENUM;
+    return vulkan_binds_buffer(kernel, index) ? VK_DESCRIPTOR_TYPE_STORAGE_BUFFER
+                                              : VK_DESCRIPTOR_TYPE_MAX_ENUM;
 }
 
 static bool create_descriptors(VkDevice device, const Kernel *kernel, Binary *binary,
@@ -48,13 +50,25 @@ static bool create_descriptors(VkDevice device, const Kernel *kernel, Binary *bi
     VkDescriptorPoolCreateInfo pool = { VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO, .maxSets = 1,
                                         .poolSizeCount = count, .pPoolSizes = sizes };
     if (!VULKAN_CALL(error, vkCreateDescriptorSetLayout, device, &layout, NULL,
-                     &binary->set_layout) ||
-        !VULKAN_CALL(error, vkCreateDescriptorPool, device, &pool, NULL, &binary->pool))
+                     &binary->set_layout))
+        return false;
+    /* A kernel that takes its buffers by address may have no descriptors. */
+    if (!count)
+        return true;
+    if (!VULKAN_CALL(error, vkCreateDescriptorPool, device, &pool, NULL, &binary->pool))
         return false;
     VkDescriptorSetAllocateInfo set = { VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
                                         .descriptorPool = binary->pool, .descriptorSetCount = 1,
                                         .pSetLayouts = &binary->set_layout };
     return VULKAN_CALL(error, vkAllocateDescriptorSets, device, &set, &binary->set);
+}
+
+static VkPipelineShaderStageCreateFlags stage_flags(const Kernel *kernel, GBytes *spirv)
+{
+    g_autoptr(Module) module = kernel->native ? module_read(spirv) : NULL;
+    return kernel->subgroup_size || (module && module_needs_full_subgroups(module))
+               ? VK_PIPELINE_SHADER_STAGE_CREATE_REQUIRE_FULL_SUBGROUPS_BIT
+               : 0;
 }
 
 static bool create_pipeline(Context *context, const CompileUnit *unit, VkPipelineCache cache,
@@ -94,12 +108,18 @@ static bool create_pipeline(Context *context, const CompileUnit *unit, VkPipelin
     VkSpecializationInfo specialization = { constants->len, entries,
                                             constants->len * sizeof *values, values };
     bool unoptimized = source_build_features(unit) & FEATURE_BIT(FEATURE_UNOPTIMIZED);
+    VkPipelineShaderStageRequiredSubgroupSizeCreateInfo required = {
+        VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO,
+        .requiredSubgroupSize = kernel->subgroup_size,
+    };
     VkComputePipelineCreateInfo info = {
         .flags = binary->capture | (unoptimized ? VK_PIPELINE_CREATE_DISABLE_OPTIMIZATION_BIT : 0),
         .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
         .stage = { VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
-                   .stage = VK_SHADER_STAGE_COMPUTE_BIT, .module = module,
-                   .pName = unit->entries->pdata[0], .pSpecializationInfo = &specialization },
+                   .pNext = kernel->subgroup_size ? &required : NULL,
+                   .flags = stage_flags(kernel, spirv), .stage = VK_SHADER_STAGE_COMPUTE_BIT,
+                   .module = module, .pName = unit->entries->pdata[0],
+                   .pSpecializationInfo = &specialization },
         .layout = binary->layout,
     };
     bool created = VULKAN_CALL(error, vkCreateComputePipelines, device, cache, 1, &info, NULL,
@@ -239,19 +259,26 @@ static void bind_buffers(Context *context, const Binary *binary, const Dispatch 
     }
 }
 
+static uint64_t address_of(const Memory *memory, const Param *param G_GNUC_UNUSED)
+{
+    return memory->address + BUFFER_GUARD;
+}
+
 bool vulkan_dispatch(Context *context, Binary *binary, const Dispatch *dispatch, GError **error)
 {
     const Kernel *kernel = dispatch->kernel;
     size_t bytes = argument_bytes(kernel);
-    g_autofree void *arguments = dispatch_pack(dispatch, bytes, NULL);
+    g_autofree void *arguments =
+        dispatch_pack(dispatch, bytes, vulkan_takes_addresses(kernel) ? address_of : NULL);
     bind_buffers(context, binary, dispatch);
     if (!vulkan_begin(context, error))
         return false;
 
     VkCommandBuffer commands = context->commands;
     vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, binary->pipeline);
-    vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, binary->layout, 0, 1,
-                            &binary->set, 0, NULL);
+    if (binary->set)
+        vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, binary->layout, 0, 1,
+                                &binary->set, 0, NULL);
     if (kernel->arg_layout.uniform)
         memcpy(context->uniforms->mapped, arguments, bytes);
     else if (bytes)

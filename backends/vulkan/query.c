@@ -98,6 +98,8 @@ static void query_properties(Physical *physical)
         chain(&all, &physical->driver, TYPE(DRIVER));
     if (vulkan_has(physical, "VK_KHR_shader_float_controls"))
         chain(&all, &physical->controls, TYPE(FLOAT_CONTROLS));
+    if (vulkan_has(physical, "VK_KHR_maintenance4"))
+        chain(&all, &physical->maintenance4, TYPE(MAINTENANCE_4));
     if (vulkan_has(physical, "VK_EXT_subgroup_size_control"))
         chain(&all, &physical->subgroup_sizes, TYPE(SUBGROUP_SIZE_CONTROL));
     vkGetPhysicalDeviceProperties2(physical->handle, &all);

@@ -18,6 +18,11 @@ typedef struct {
     const char *name; /* of the block's member that holds it, or NULL if that has none */
 } BlockPart;
 
+static bool is_pointer(Instruction type)
+{
+    return instruction_opcode(type) == SpvOpTypePointer;
+}
+
 static bool is_number(Instruction type)
 {
     return instruction_opcode(type) == SpvOpTypeInt || instruction_opcode(type) == SpvOpTypeFloat;
@@ -77,7 +82,9 @@ static BlockPart part_of(const Module *module, BlockPart whole, uint32_t index)
 
 static uint64_t end_of(const Module *module, BlockPart place)
 {
-    uint64_t end = place.offset + (is_number(place.type) ? place.type[2] / 8 : 0);
+    uint64_t end = place.offset + (is_number(place.type)    ? place.type[2] / 8
+                                   : is_pointer(place.type) ? 8
+                                                            : 0);
     uint32_t count = count_parts(module, place.type);
     /* Only the members of a structure may be out of order. */
     bool is_ordered = count && instruction_opcode(place.type) != SpvOpTypeStruct;
@@ -88,13 +95,16 @@ static uint64_t end_of(const Module *module, BlockPart place)
     return end;
 }
 
-/* The index of the scalar that holds a byte, or the number of parameters if none does. */
+/* The index of the scalar or address that holds a byte, or the number of parameters if none does.
+ */
 static unsigned scalar_at(const Check *check, uint64_t byte)
 {
     unsigned i = 0;
     for (; i < check->kernel->params->len; i++) {
         const Param *param = kernel_param(check->kernel, i);
-        if (param_is_value(param) && byte - check->offsets[i] < param_size(param))
+        bool is_address = param_is_buffer(param) && vulkan_takes_addresses(check->kernel);
+        size_t size = is_address ? sizeof(uint64_t) : param_is_value(param) ? param_size(param) : 0;
+        if (byte - check->offsets[i] < size)
             break;
     }
     return i;
@@ -120,8 +130,11 @@ static bool check_number(const Check *check, BlockPart place)
                 ". Check 'passing' and each scalar's 'dtype', or add a scalar to fill the gap",
                 read, byte);
         const Param *param = kernel_param(check->kernel, index);
+        if (is_float && param_is_buffer(param))
+            return backend_mismatch(check->error, "%s, but the address of '%s' lies there", read,
+                                    param->name);
         if (is_float ? param->type != type || check->offsets[index] != place.offset
-                     : !dtype_passes_as_integer(param->type))
+                     : !param_is_buffer(param) && !dtype_passes_as_integer(param->type))
             return backend_mismatch(check->error,
                                     "%s, but the scalar there is '%s', which is %s. Give it "
                                     "'dtype: %s', or check the order of the arguments",
@@ -130,8 +143,26 @@ static bool check_number(const Check *check, BlockPart place)
     return true;
 }
 
+/* A pointer must be a buffer's address, or null. */
+static bool check_pointer(const Check *check, BlockPart place)
+{
+    unsigned index = scalar_at(check, place.offset);
+    if (index < check->kernel->params->len && check->offsets[index] == place.offset) {
+        const Param *param = kernel_param(check->kernel, index);
+        if (param_is_buffer(param) || (param->is_zero && param_size(param) == sizeof(uint64_t)))
+            return true;
+    }
+    return backend_mismatch(check->error,
+                            "the shader reads an address at byte %" G_GUINT64_FORMAT
+                            " of its arguments, but no buffer's address lies there. Check the "
+                            "order of the arguments",
+                            place.offset);
+}
+
 static bool check_whole(const Check *check, BlockPart place)
 {
+    if (is_pointer(place.type))
+        return check_pointer(check, place);
     for (uint32_t i = 0; i < count_parts(check->module, place.type); i++) {
         if (!check_whole(check, part_of(check->module, place, i)))
             return false;

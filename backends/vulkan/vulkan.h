@@ -15,10 +15,12 @@ typedef struct {
 
 /* What a device has, and what is to be enabled on it. */
 typedef struct {
+    VkInstance instance;
     VkPhysicalDevice handle;
     VkPhysicalDeviceProperties properties;
     VkPhysicalDeviceDriverProperties driver;
     VkPhysicalDeviceMaintenance3Properties maintenance3;
+    VkPhysicalDeviceMaintenance4Properties maintenance4;
     VkPhysicalDeviceSubgroupProperties subgroups;
     VkPhysicalDeviceSubgroupSizeControlProperties subgroup_sizes;
     VkPhysicalDeviceFloatControlsProperties controls;
@@ -35,13 +37,15 @@ struct Memory {
     VkImage image;
     VkImageView view;
     VkDeviceMemory memory;
-    void *mapped; /* NULL for device-local memory */
+    void *mapped;            /* NULL for device-local memory */
+    VkDeviceAddress address; /* of a storage buffer, on a device that has addresses */
 };
 
 struct Context {
     const DeviceInfo *info;
     const Physical *physical;
     VkDevice device;
+    PFN_vkGetBufferDeviceAddress get_address; /* NULL without bufferDeviceAddress */
     VkQueue queue;
     VkCommandPool command_pool;
     VkCommandBuffer commands;
@@ -98,6 +102,17 @@ Memory *vulkan_allocate_image(Context *context, ImageShape shape, GError **error
 bool vulkan_transfer_image(Context *context, Memory *image, ImageShape shape, void *host,
                            size_t pitch, bool to_device, GError **error);
 
+static inline bool vulkan_takes_addresses(const Kernel *kernel)
+{
+    return kernel->features & FEATURE_BIT(FEATURE_BUFFER_ADDRESSES);
+}
+
+/* Whether a parameter is a buffer that has a descriptor. */
+static inline bool vulkan_binds_buffer(const Kernel *kernel, unsigned index)
+{
+    return param_is_buffer(kernel_param(kernel, index)) && !vulkan_takes_addresses(kernel);
+}
+
 MapNeed vulkan_map_need;
 bool vulkan_check_support(Context *context, const Kernel *kernel, GError **error);
 void vulkan_list(Context *context, CompileUnit *unit);
@@ -134,8 +149,9 @@ void vulkan_list_native(const Context *context, const Kernel *kernel, CompileUni
 /* Checks that the unit's valid module fits its kernel's declaration and the device. If it does,
  * sets the grid and the strides. If not, sets the refusal. */
 bool vulkan_inspect(const Context *context, const Kernel *kernel, CompileUnit *unit);
-/* Fails with a skip if the device cannot bind all of the kernel's buffers. */
-bool vulkan_check_buffer_count(const Context *context, const Kernel *kernel, GError **error);
+/* Fails with a skip if the device cannot bind all of the kernel's buffers, or cannot divide its
+ * groups into the subgroups that it requires. */
+bool vulkan_check_limits(const Context *context, const Kernel *kernel, GError **error);
 
 Binary *vulkan_build(Context *context, const CompileUnit *unit, GError **error);
 /* The same, but the driver keeps statistics and code for `pipeline`, which the binary owns. */

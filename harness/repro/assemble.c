@@ -115,6 +115,8 @@ static char *api_text(const ReproSource *repro)
     g_autofree char *needs = g_strconcat(repro->needs->str, "\n", NULL);
     fill(text, "RUNTIME", runtime);
     fill(text, "NEEDS", needs);
+    g_autofree char *features = repro_vulkan_features(repro);
+    fill(text, "FEATURES", features);
     /* The two run-time compilers have one interface. */
     if (!repro_has_flag(repro, "NVIDIA"))
         g_string_replace(text, "nvrtc", "hiprtc", 0);

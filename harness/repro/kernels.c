@@ -192,7 +192,8 @@ static void append_bindings(EntryPoint *entry)
     bool is_uniform = record_flag(entry->record, "uniform");
     g_autoptr(GString) list = g_string_new(NULL);
     json_int_t count = 0, bytes = member_integer(entry->record, "argument_bytes");
-    for (size_t i = 0; i < json_array_size(params) + is_uniform; i++) {
+    size_t first = record_flag(entry->record, "addresses") ? json_array_size(params) : 0;
+    for (size_t i = first; i < json_array_size(params) + is_uniform; i++) {
         const json_t *param = json_array_get(params, i);
         const char *type = param ? types[member_integer(param, "kind")] : "UNIFORM_BUFFER";
         count += type != NULL;
@@ -211,6 +212,22 @@ static void append_bindings(EntryPoint *entry)
     append_number_field(entry, is_uniform ? "uniform_bytes" : "push_bytes",
                         is_uniform ? (bytes + 15) / 16 * 16 : (bytes + 3) / 4 * 4);
     repro_set_flag(entry->repro, "UNIFORM", is_uniform);
+}
+
+/* Says how a Vulkan kernel's subgroups are formed and its buffers passed, and what it needs. */
+static void append_stage(EntryPoint *entry, const void *spirv, size_t size)
+{
+    g_autoptr(GBytes) bytes = g_bytes_new_static(spirv, size);
+    g_autoptr(Module) module = module_read(bytes);
+    repro_vulkan_needs(entry->repro, module, entry->record);
+    json_int_t subgroup_size = member_integer(entry->record, "subgroup_size");
+    bool is_full = subgroup_size || module_needs_full_subgroups(module);
+    bool takes_addresses = record_flag(entry->record, "addresses");
+    append_number_field(entry, "full_subgroups", is_full);
+    append_number_field(entry, "subgroup_size", subgroup_size);
+    append_number_field(entry, "takes_addresses", takes_addresses);
+    repro_set_flag(entry->repro, "FULL_SUBGROUPS", is_full);
+    repro_set_flag(entry->repro, "ADDRESSES", takes_addresses);
 }
 
 static void append_constants(EntryPoint *entry)
@@ -237,12 +254,12 @@ static void append_from_spirv(EntryPoint *entry, const char *source)
 {
     size_t count;
     g_autofree uint32_t *words = append_module(entry, source, &count);
-    repro_spirv_needs(entry->repro, words, count);
     if (!entry->repro->api->binds_memory)
         return;
     if (record_flag(entry->record, "unoptimized"))
         g_string_append(entry->fields,
                         "    .flags = VK_PIPELINE_CREATE_DISABLE_OPTIMIZATION_BIT,\n");
+    append_stage(entry, words, count * sizeof *words);
     append_bindings(entry);
     append_constants(entry);
 }

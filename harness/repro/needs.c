@@ -1,3 +1,4 @@
+#include "backends/vulkan/features.h"
 #include "harness/repro/repro_source.h"
 
 G_GNUC_PRINTF(3, 4)
@@ -33,76 +34,81 @@ void repro_opencl_needs(ReproSource *repro, const json_t *extensions, const char
     }
 }
 
-enum {
-    HEADER_WORDS = 5,
-    SPIRV_OP_EXECUTION_MODE = 16,
-    SPIRV_OP_CAPABILITY = 17,
-    SPIRV_OP_ATOMIC_LOAD = 227,
-    SPIRV_OP_ATOMIC_XOR = 242
-};
-
-/* The structures are those of vulkan.template. */
-static const struct {
-    uint32_t capability;
-    const char *structure, *member;
-    const char *alternative; /* another member that gives the capability, or NULL */
-} features[] = {
-    { 9, "narrow", "shaderFloat16" },
-    { 10, "core.features", "shaderFloat64" },
-    { 11, "core.features", "shaderInt64" },
-    { 12, "atomic64", "shaderBufferInt64Atomics", "shaderSharedInt64Atomics" },
-    { 22, "core.features", "shaderInt16" },
-    { 39, "narrow", "shaderInt8" },
-    { 63, "subgroups", "supportedOperations & VK_SUBGROUP_FEATURE_ARITHMETIC_BIT" },
-    { 4433, "storage16", "storageBuffer16BitAccess" },
-    { 4435, "storage16", "storagePushConstant16" },
-    { 4448, "storage8", "storageBuffer8BitAccess" },
-    { 4450, "storage8", "storagePushConstant8" },
-    { 6033, "atomics", "shaderBufferFloat32AtomicAdd", "shaderSharedFloat32AtomicAdd" },
-    { 6034, "atomics", "shaderBufferFloat64AtomicAdd", "shaderSharedFloat64AtomicAdd" },
-};
-
-static const struct {
-    uint32_t mode;
-    const char *name;
-} modes[] = { { 4459, "DenormPreserve" },
-              { 4461, "SignedZeroInfNanPreserve" },
-              { 4462, "RoundingModeRTE" } };
-
-static void need_capability(ReproSource *repro, uint32_t capability)
+/* The variables and `has` are those of Vulkan's template. */
+static char *vulkan_condition(const char *name)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(features); i++) {
-        const char *structure = features[i].structure, *member = features[i].member;
-        if (features[i].capability != capability)
+    if (g_str_has_prefix(name, "Vulkan 1."))
+        return g_strdup_printf("minor >= %s", name + strlen("Vulkan 1."));
+    if (g_str_has_prefix(name, "VK_SUBGROUP_FEATURE_"))
+        return g_strdup_printf("(subgroups.supportedOperations & %s)", name);
+    if (g_regex_match_simple("^shader(Denorm|SignedZero|RoundingMode)", name, 0, 0))
+        return g_strdup_printf("controls.%s", name);
+    return g_strdup_printf("has(\"%s\")", name);
+}
+
+static void need_vulkan(ReproSource *repro, const char *names)
+{
+    g_auto(GStrv) parts = g_strsplit(names, " or ", -1);
+    for (char **part = parts; *part; part++) {
+        g_autofree char *name = *part;
+        *part = vulkan_condition(name);
+    }
+    g_autofree char *condition = g_strjoinv(" || ", parts);
+    need(repro, names, "%s", condition);
+}
+
+void repro_vulkan_needs(ReproSource *repro, const Module *module, const json_t *kernel)
+{
+    g_autoptr(GArray) needs = module_needs(module);
+    for (unsigned i = 0; i < needs->len; i++)
+        need_vulkan(repro, g_array_index(needs, ModuleNeed, i).needs);
+    if (record_flag(kernel, "addresses"))
+        need_vulkan(repro, "bufferDeviceAddress");
+    int size = (int)member_integer(kernel, "subgroup_size");
+    if (!size)
+        return;
+    need_vulkan(repro, "subgroupSizeControl");
+    need_vulkan(repro, "computeFullSubgroups");
+    need(repro, "the kernel's subgroup size",
+         "(sizes.requiredSubgroupSizeStages & VK_SHADER_STAGE_COMPUTE_BIT) &&\n"
+         "            sizes.minSubgroupSize <= %d && %d <= sizes.maxSubgroupSize",
+         size, size);
+}
+
+static bool was_enabled(const ReproSource *repro, const char *name)
+{
+    return name &&
+           g_ptr_array_find_with_equal_func(repro->spec.device->enabled, name, g_str_equal, NULL);
+}
+
+char *repro_vulkan_features(const ReproSource *repro)
+{
+    GString *rows = g_string_new(NULL);
+    for (size_t i = 0; i < vulkan_feature_set_count; i++) {
+        const FeatureSet *set = &vulkan_feature_sets[i];
+        g_autoptr(GString) names = g_string_new(NULL);
+        for (int k = 0, count = 0, next = 0; k < MAX_FEATURES; k++) {
+            if (!was_enabled(repro, set->features[k]))
+                continue;
+            g_string_append(names, !count ? "" : count % 3 ? ", " : ",\n        ");
+            if (k != next)
+                g_string_append_printf(names, "[%d] = ", k);
+            g_string_append_printf(names, "\"%s\"", set->features[k]);
+            next = k + 1;
+            count++;
+        }
+        /* On an older device, an extension stands in for what was core in the run. */
+        bool is_plain_core = set->core && !set->structure;
+        if (i && !names->len && !is_plain_core && !was_enabled(repro, set->extension))
             continue;
-        if (features[i].alternative)
-            need(repro, member, "%s.%s || %s.%s", structure, member, structure,
-                 features[i].alternative);
-        else
-            need(repro, member, "%s.%s", structure, member);
-        repro_set_flag(repro, "ATOMICS", g_str_has_prefix(structure, "atomic"));
+        g_string_append_printf(rows, "    { \"%s\", %u", set->extension ? set->extension : "",
+                               set->core);
+        if (!i || names->len)
+            g_string_append_printf(rows, ", %u", set->type);
+        if (names->len)
+            g_string_append_printf(rows, ",%s{ %s }", names->len > 50 ? "\n      " : " ",
+                                   names->str);
+        g_string_append(rows, " },\n");
     }
-}
-
-static void need_mode(ReproSource *repro, uint32_t mode, uint32_t width)
-{
-    for (size_t i = 0; i < G_N_ELEMENTS(modes); i++) {
-        g_autofree char *member = g_strdup_printf("shader%sFloat%u", modes[i].name, width);
-        if (modes[i].mode == mode)
-            need(repro, member, "controls.%s", member);
-    }
-}
-
-void repro_spirv_needs(ReproSource *repro, const uint32_t *words, size_t count)
-{
-    for (size_t at = HEADER_WORDS, length;
-         at < count && (length = words[at] >> 16) && at + length <= count; at += length) {
-        uint32_t opcode = words[at] & 0xffff;
-        if (opcode == SPIRV_OP_CAPABILITY && length == 2)
-            need_capability(repro, words[at + 1]);
-        if (opcode == SPIRV_OP_EXECUTION_MODE && length == 4)
-            need_mode(repro, words[at + 2], words[at + 3]);
-        repro_set_flag(repro, "ATOMICS",
-                       opcode >= SPIRV_OP_ATOMIC_LOAD && opcode <= SPIRV_OP_ATOMIC_XOR);
-    }
+    return g_string_free(rows, false);
 }

@@ -1,6 +1,7 @@
 /* The files of a reproducer, made from a failing run. */
 #pragma once
 
+#include "backends/vulkan/module_needs.h"
 #include "harness/repro/api.h"
 #include "harness/repro/session.h"
 
@@ -78,7 +79,9 @@ const char *repro_kernel(ReproSource *repro, json_int_t program, json_int_t numb
 /* needs.c: makes the program refuse a device that lacks what a kernel uses. */
 
 void repro_opencl_needs(ReproSource *repro, const json_t *extensions, const char *native_code);
-void repro_spirv_needs(ReproSource *repro, const uint32_t *words, size_t count);
+void repro_vulkan_needs(ReproSource *repro, const Module *module, const json_t *kernel);
+/* The rows of the program's table of what the run enabled on its Vulkan device. */
+char *repro_vulkan_features(const ReproSource *repro);
 
 /* steps.c */
 

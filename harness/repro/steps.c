@@ -182,9 +182,6 @@ static void append_memory(ReproSource *repro, const json_t *param, const json_t 
     if (kind == PARAM_SAMPLED_IMAGE && repro->api->has_host_samplers)
         g_string_append_printf(repro->steps, ", .address = %s",
                                addresses[member_integer(param, "address")]);
-    if (repro->api->binds_memory)
-        g_string_append_printf(repro->steps, ", .binding = %d",
-                               (int)member_integer(param, "binding"));
 }
 
 static void write_launch(const Step *step)
@@ -215,13 +212,17 @@ static void write_launch(const Step *step)
                                    (int)member_integer(param, "size"));
         else
             (is_value ? append_value : append_memory)(repro, param, value);
+        bool is_bound = !is_value && repro->api->binds_memory && !record_flag(record, "addresses");
+        if (is_bound)
+            g_string_append_printf(repro->steps, ", .binding = %d",
+                                   (int)member_integer(param, "binding"));
         if (json_is_true(json_array_get(json_object_get(step->event, "measured"), i))) {
             /* As in the run, the range ends with the buffer's last byte, and is never empty. */
             size_t bytes =
                 memory_payload_bytes(trace_memory(repro->trace, json_integer_value(value)));
             g_string_append_printf(repro->steps, ", .size = %zu", MAX(bytes, 1));
         }
-        if (repro->api->has_argument_block && (is_value || !repro->api->binds_memory))
+        if (repro->api->has_argument_block && !is_bound)
             g_string_append_printf(repro->steps, ", .offset = %d",
                                    (int)member_integer(param, "offset"));
         g_autofree char *name = comment_text(member_text(param, "name"));

@@ -54,16 +54,19 @@ static json_t *kernel_record(Device *device, const CompileUnit *unit, unsigned e
     size_t pointer_bytes = unit->spirv ? 0 : sizeof(uint64_t);
     /* SPIR-V has one entry point already, and its buffers are bound past their guards. */
     bool can_be_simpler = !unit->spirv && !kernel->native;
-    return json_pack(
-        "{so so* s[iii] so sI sI si sb sb sb sb}", "entry", bytes_json(unit->entries->pdata[entry]),
-        "alone", can_be_simpler ? alone_record(device, kernel) : NULL, "group",
-        kernel_group(kernel, 0), kernel_group(kernel, 1), kernel_group(kernel, 2), "params",
-        params_record(kernel, pointer_bytes), "argument_bytes",
-        (json_int_t)kernel_layout(kernel, pointer_bytes, NULL), "shared_bytes",
-        (json_int_t)(kernel->native ? kernel_shared_bytes(kernel) : 0), "uniform_binding",
-        kernel_descriptor(kernel, kernel->params->len), "uniform", kernel->arg_layout.uniform,
-        "packed", kernel->arg_layout.packed, "native", kernel->native != NULL, "unoptimized",
-        (source_build_features(unit) & FEATURE_BIT(FEATURE_UNOPTIMIZED)) != 0);
+    return json_pack("{so so* s[iii] so sI sI si sb sb sb sb sb si}", "entry",
+                     bytes_json(unit->entries->pdata[entry]), "alone",
+                     can_be_simpler ? alone_record(device, kernel) : NULL, "group",
+                     kernel_group(kernel, 0), kernel_group(kernel, 1), kernel_group(kernel, 2),
+                     "params", params_record(kernel, pointer_bytes), "argument_bytes",
+                     (json_int_t)kernel_layout(kernel, pointer_bytes, NULL), "shared_bytes",
+                     (json_int_t)(kernel->native ? kernel_shared_bytes(kernel) : 0),
+                     "uniform_binding", kernel_descriptor(kernel, kernel->params->len), "uniform",
+                     kernel->arg_layout.uniform, "packed", kernel->arg_layout.packed, "native",
+                     kernel->native != NULL, "unoptimized",
+                     (source_build_features(unit) & FEATURE_BIT(FEATURE_UNOPTIMIZED)) != 0,
+                     "addresses", (kernel->features & FEATURE_BIT(FEATURE_BUFFER_ADDRESSES)) != 0,
+                     "subgroup_size", kernel->subgroup_size);
 }
 
 static GPtrArray *include_folders(const Native *native)

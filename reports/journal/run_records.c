@@ -71,6 +71,7 @@ static const RecordField device_fields[] = {
     { FIELD(DeviceRecord, contract) },
     { FIELD(DeviceRecord, types), .always = true },
     { FIELD(DeviceRecord, features), .always = true },
+    { FIELD(DeviceRecord, enabled) },
     { FIELD(DeviceRecord, lacks) },
     { FIELD_AS(DeviceRecord, floats, "float") },
     { FIELD(DeviceRecord, limits) },

@@ -68,8 +68,9 @@ typedef struct {
     int64_t index;
     const char *contract;
     GPtrArray *types, *features;
-    json_t *lacks;  /* maps each missing type or feature to the reason */
-    json_t *floats; /* maps each floating-point type to its traits */
+    GPtrArray *enabled; /* Vulkan's own names for the features and extensions in use */
+    json_t *lacks;      /* maps each missing type or feature to the reason */
+    json_t *floats;     /* maps each floating-point type to its traits */
     json_t *limits;
     const char *libraries; /* a checksum of the driver's files */
     bool compile_only;

@@ -201,10 +201,11 @@ bool read_native(CaseReader *reader, const YamlNode *root, const YamlNode *node,
     kernel->kernel = kernel_new_native(&native, "user_%s", test->name);
     kernel->kernel->origin = (SourceLocation){ kernel->file, line };
     for (unsigned i = 0; i < node_many(arg_layout); i++) {
-        int way =
-            node_choose(reader, node_one_of_many(arg_layout, i), "way of passing", "slots uniform");
+        int way = node_choose(reader, node_one_of_many(arg_layout, i), "way of passing",
+                              "slots uniform addresses");
         kernel->kernel->arg_layout.slots |= way == 0;
         kernel->kernel->arg_layout.uniform |= way == 1;
+        kernel->kernel->features |= way == 2 ? FEATURE_BIT(FEATURE_BUFFER_ADDRESSES) : 0;
     }
     const YamlNode *bindings = node_get(node, "bindings");
     return !reader->error &&

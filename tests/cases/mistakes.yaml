@@ -242,7 +242,7 @@ native:
       void main() { ivec2 s = size.xw; y = s.x + s.y; }
 ---
 name: buffer_reference
-description: "^skip: capability"
+description: "^mistake: the shader uses device addresses, but is given none"
 dtype: i32
 scalars: {address: {dtype: u64, value: 0}}
 outputs: {y: {expect: [1]}}

@@ -48,6 +48,8 @@ DeviceRecord *record_of_device(const DeviceInfo *info)
     for (Feature feature = 0; feature < FEATURE_COUNT; feature++)
         add_support(record->features, record->lacks, feature_names[feature],
                     info->lacks_feature[feature]);
+    for (unsigned i = 0; info->enabled && i < info->enabled->len; i++)
+        g_ptr_array_add(record->enabled, g_strdup(info->enabled->pdata[i]));
     record->floats = float_traits(info);
     record->limits = json_pack("{sI sI sI sI}", "group_size", (json_int_t)info->max_group_size,
                                "buffer_bytes", (json_int_t)MIN(info->max_buffer_bytes, INT64_MAX),
