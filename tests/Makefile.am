@@ -58,6 +58,7 @@ bats_tests = \
 	tests/e2e/devices.bats \
 	tests/e2e/native.bats \
 	tests/e2e/il.bats \
+	tests/e2e/capabilities.bats \
 	tests/e2e/page.bats \
 	tests/e2e/slurm.bats \
 	tests/e2e/host.bats \
@@ -95,7 +96,7 @@ AM_BATS_LOG_DRIVER_FLAGS = --comments --ignore-exit
 BATS_LOG_COMPILER = bats --tap $(BATS_FLAGS)
 AM_TESTS_ENVIRONMENT = export BUILD_DIR='$(abs_builddir)' UNIT_THINNING='$(UNIT_THINNING)' \
 	WHOLE_RUN_SHARD='$(WHOLE_RUN_SHARD)';
-EXTRA_DIST += $(bats_tests) tests/unit.sh tests/lib \
+EXTRA_DIST += $(bats_tests) tests/unit.sh tests/lib tests/soundness/vulkan_tables.c \
 	tests/bench/batching.sh tests/bench/sweep.sh tests/bench/merge.sh tests/bench/parse_lines.c \
 	tests/bench/tables.sh tests/bench/tables.jq tests/bench/skips.sh
 

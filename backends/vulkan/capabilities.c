@@ -104,7 +104,6 @@ const Declaration vulkan_capabilities[] = {
     { "TensorAddressingNV", "cooperativeMatrixTensorAddressing", 5439 },
     { "CooperativeVectorNV", "cooperativeVector", 5394 },
     { "CooperativeVectorTrainingNV", "cooperativeVectorTraining", 5435 },
-    { "CooperativeMatrixConversionQCOM", "cooperativeMatrixConversion", 4496 },
 
     { "ShaderClockKHR", "VK_KHR_shader_clock", 5055 },
     { "ExpectAssumeKHR", "shaderExpectAssume", 5629 },
@@ -173,7 +172,6 @@ const Declaration vulkan_spirv_extensions[] = {
     { "SPV_NV_shader_subgroup_partitioned",
       "VK_NV_shader_subgroup_partitioned or VK_EXT_shader_subgroup_partitioned" },
     { "SPV_NV_tensor_addressing", "VK_NV_cooperative_matrix2" },
-    { "SPV_QCOM_cooperative_matrix_conversion", "VK_QCOM_cooperative_matrix_conversion" },
     { 0 },
 };
 

@@ -110,9 +110,6 @@ const FeatureSet vulkan_feature_sets[] = {
         "cooperativeMatrixBlockLoads" } },
     { "VK_NV_cooperative_vector", 0, "CooperativeVectorFeaturesNV", 1000491000,
       { "cooperativeVector", "cooperativeVectorTraining" } },
-    { "VK_QCOM_cooperative_matrix_conversion", 0, "CooperativeMatrixConversionFeaturesQCOM",
-      1000172000,
-      { "cooperativeMatrixConversion" } },
 
     /* Whatever else a compute shader can declare */
     { "VK_KHR_spirv_1_4", 2 },

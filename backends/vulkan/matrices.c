@@ -148,3 +148,17 @@ bool vulkan_check_matrices(const Physical *physical, const Module *module, uint3
     }
     return fits;
 }
+
+#ifdef VK_NV_cooperative_matrix2
+typedef VkCooperativeMatrixPropertiesKHR FixedForm;
+typedef VkCooperativeMatrixFlexibleDimensionsPropertiesNV FlexibleForm;
+G_STATIC_ASSERT(sizeof(FixedForm) == sizeof(MatrixForm) &&
+                sizeof(FlexibleForm) == sizeof(MatrixForm));
+G_STATIC_ASSERT(offsetof(FixedForm, AType) == offsetof(MatrixForm, types) &&
+                offsetof(FlexibleForm, AType) == offsetof(MatrixForm, types));
+G_STATIC_ASSERT(offsetof(FixedForm, scope) == offsetof(MatrixForm, scope) &&
+                offsetof(FlexibleForm, scope) == offsetof(MatrixForm, scope));
+G_STATIC_ASSERT((int)TYPE_FIXED_FORM == VK_STRUCTURE_TYPE_COOPERATIVE_MATRIX_PROPERTIES_KHR);
+G_STATIC_ASSERT((int)TYPE_FLEXIBLE_FORM ==
+                VK_STRUCTURE_TYPE_COOPERATIVE_MATRIX_FLEXIBLE_DIMENSIONS_PROPERTIES_NV);
+#endif

@@ -19,7 +19,7 @@ Kernel *user_kernel_instantiate(const UserCase *test, const DeviceInfo *device)
 {
     const Kernel *given = user_kernel_for(test, device)->kernel;
     Kernel *kernel = given->native ? kernel_copy(given) : portable_instantiate(test, device);
-    kernel->features = test->features;
+    kernel->features |= test->features;
     kernel->required_types = test->types;
     return kernel;
 }

@@ -44,7 +44,7 @@ outcome() {
     on_lavapipe 0 --cases cases -t '^user\.'
     with_shim FAULT=minimal
     on_lavapipe 77 --cases cases -t '^user\.'
-    assert_equal "$(outcome wide)" "skip: capability: shaderFloat64 is not supported"
+    assert_equal "$(outcome wide)" "skip: capability: shaderFloat64 is not supported (needed for Float64)"
 }
 
 @test "an OpenCL kernel gets the buffer between its guards" {
