@@ -156,7 +156,7 @@ static void describe_limits(DeviceInfo *info, const Physical *physical)
     }
     info->max_buffer_bytes = MIN((uint64_t)limits->maxStorageBufferRange + BUFFER_GUARD,
                                  physical->maintenance3.maxMemoryAllocationSize);
-    if (vulkan_has(physical, "VK_KHR_maintenance4"))
+    if (physical->maintenance4.maxBufferSize)
         info->max_buffer_bytes = MIN(info->max_buffer_bytes, physical->maintenance4.maxBufferSize);
     info->lacks_large_subscripts = "SPIR-V takes a 32-bit subscript as signed";
     info->max_shared_bytes = limits->maxComputeSharedMemorySize;
