@@ -33,6 +33,7 @@ librtc_la_SOURCES = \
 	backends/rtc/compiler.c \
 	backends/rtc/conversions.c \
 	backends/rtc/describe.c \
+	backends/rtc/dump.c \
 	backends/rtc/language.c \
 	backends/rtc/library.c \
 	backends/rtc/library.h \

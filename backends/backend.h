@@ -118,6 +118,7 @@ typedef struct {
     char *source;          /* NULL for native SPIR-V */
     GPtrArray *options;    /* strings, which OpenCL takes joined by spaces */
     GPtrArray *extensions; /* static strings: those that printed source enables */
+    bool source_only;      /* it is only shown and never built, so it needs no module */
     bool has_no_guards;    /* the source is for a program whose buffers have no guards */
     /* Only Vulkan has these: the module, or else the reason why there is none; and a Need for each
      * specialisation constant, in the order of their ids. */

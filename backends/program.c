@@ -116,6 +116,7 @@ char *device_print(Device *device, Kernel *kernel, bool has_guards, GPtrArray *e
 {
     CompileUnit *unit = unit_new();
     g_ptr_array_add(unit->kernels, kernel);
+    unit->source_only = true;
     unit->has_no_guards = !has_guards;
     device->backend->list(device->context, unit);
     if (extensions)

@@ -20,6 +20,8 @@ libharness_a_SOURCES = \
 	harness/commands/commands.h \
 	harness/commands/devices.c \
 	harness/commands/diff.c \
+	harness/commands/dump_folder.c \
+	harness/commands/dump_folder.h \
 	harness/commands/eval.c \
 	harness/commands/judge.c \
 	harness/commands/list.c \
@@ -29,6 +31,7 @@ libharness_a_SOURCES = \
 	harness/commands/repro.c \
 	harness/commands/run.c \
 	harness/commands/selftest.c \
+	harness/commands/show.c \
 	harness/runner/agreement.c \
 	harness/runner/agreement.h \
 	harness/runner/channel.c \
@@ -91,8 +94,12 @@ libharness_a_SOURCES = \
 	harness/runner/task.h \
 	harness/runner/worker/family_trial.c \
 	harness/runner/worker/family_trial.h \
+	harness/runner/worker/dump.c \
+	harness/runner/worker/dump.h \
 	harness/runner/worker/handlers.c \
 	harness/runner/worker/handlers.h \
+	harness/runner/worker/kernels_text.c \
+	harness/runner/worker/kernels_text.h \
 	harness/runner/worker/records.c \
 	harness/runner/worker/records.h \
 	harness/runner/worker/run_case.c \

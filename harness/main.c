@@ -14,6 +14,7 @@ static const struct {
 } commands[] = {
     { "run", command_run, "run the suites on every device, and write the reports" },
     { "report", command_report, "merge runs or shards, and write their reports" },
+    { "show", command_show, "print a result in full, with its values, kernel and log" },
     { "diff", command_diff, "list what changed between two runs" },
     { "repro", command_repro,
       "make a stand-alone C program that shows the bug behind a failed case" },

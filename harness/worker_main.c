@@ -21,7 +21,7 @@ static json_t *answer(WorkerState *worker, const json_t *request)
     } handlers[] = {
         { "drivers", worker_list_drivers }, { "probe", worker_probe }, { "open", worker_open },
         { "build", worker_build },          { "run", worker_run },     { "plant", plant_fault },
-        { "record", worker_record },
+        { "record", worker_record },        { "dump", worker_dump },
     };
     for (size_t i = 0; i < G_N_ELEMENTS(handlers); i++) {
         if (strcmp(member_text(request, "do"), handlers[i].name) == 0) {
@@ -50,6 +50,8 @@ int main(void)
         g_autoptr(json_t) request = json_loads(line, 0, NULL);
         g_autoptr(json_t) reply = answer(&worker, request);
         json_object_set_new(reply, "gave_options", json_boolean(worker.gave_options));
+        if (worker.dump)
+            json_object_set_new(reply, "dump_error", text_json(dump_failure(worker.dump)));
         channel_send(CHANNEL_FD, reply);
     }
     g_clear_pointer(&worker.program, program_free);

@@ -4,6 +4,8 @@ libreports_a_SOURCES = \
 	reports/deqp.h \
 	reports/diff.c \
 	reports/diff.h \
+	reports/journal/background.c \
+	reports/journal/background.h \
 	reports/journal/baseline_verdict.c \
 	reports/journal/baseline_verdict.h \
 	reports/journal/case_record.c \
@@ -33,6 +35,8 @@ libreports_a_SOURCES = \
 	reports/journal/writer.c \
 	reports/journal/writer.h \
 	reports/junit.c \
+	reports/show.c \
+	reports/show.h \
 	reports/summary.c \
 	reports/views.h
 

@@ -54,6 +54,7 @@ bats_tests = \
 	tests/e2e/baselines.bats \
 	tests/e2e/flakes.bats \
 	tests/e2e/shards.bats \
+	tests/e2e/inside.bats \
 	tests/e2e/null.bats \
 	tests/e2e/devices.bats \
 	tests/e2e/native.bats \

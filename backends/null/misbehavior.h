@@ -1,9 +1,9 @@
 /* Misbehaviour for tests, which environment variables choose. The null backend and the OpenCL layer
  * in tests/faults/ share it.
  *
- *   FAULT        crash-, hang-, fail-, kill- or starve-, followed by probe, open, build, launch or
- *                close; or drop-launch, slow-launch, lose-device, change-modes, scribble-read,
- *                no-f64 or hostile
+ *   FAULT        crash-, hang-, fail-, kill- or starve-, followed by probe, open, build, dump,
+ *                launch or close; or drop-launch, slow-launch, lose-device, change-modes,
+ *                scribble-read, no-f64 or hostile
  *   FAULT_IN, FAULT_BESIDE
  *                limit any fault to programs whose text holds both of these
  *   FAULT_ONCE   a file. The first process that builds such a program removes it, and no other

@@ -305,6 +305,15 @@ static bool dispatch_kernel(Context *context G_GNUC_UNUSED, Binary *binary,
            (!misbehave_after_launch() || fail(error, BACKEND_ERROR_LOST, "device"));
 }
 
+static bool dump_binary(Context *context G_GNUC_UNUSED, const CompileUnit *unit G_GNUC_UNUSED,
+                        Binary *binary, Dump *dump G_GNUC_UNUSED, GError **error)
+{
+    bool fails = binary && misbehave_at("dump");
+    if (fails)
+        g_set_error(error, BACKEND_ERROR, BACKEND_ERROR_CALL, "the dump failed on purpose");
+    return !fails;
+}
+
 BACKEND_EXPORT const Backend gpuconform_backend = {
     .abi = BACKEND_ABI,
     .accepts_driver = accepts_driver,
@@ -315,6 +324,7 @@ BACKEND_EXPORT const Backend gpuconform_backend = {
     .list = list,
     .build = build,
     .free_binary = free_binary,
+    .dump = dump_binary,
     .save = save,
     .load = load,
     .allocate = allocate,

@@ -85,6 +85,8 @@ bool opencl_check_interface(Context *context, const Kernel *kernel, const Binary
                             GError **error);
 /* Fails with MISMATCH if a pointer is given a scalar other than 0, which is a null pointer. */
 bool opencl_check_null_pointers(const GArray *parameters, const Dispatch *dispatch, GError **error);
+bool opencl_dump(Context *context, const CompileUnit *unit, Binary *binary, Dump *dump,
+                 GError **error);
 GBytes *opencl_save(Context *context, const CompileUnit *unit, Binary *binary, bool as_ptx,
                     GError **error);
 Binary *opencl_load(Context *context, const CompileUnit *unit, GBytes *saved, GError **error);

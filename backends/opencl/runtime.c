@@ -137,6 +137,7 @@ BACKEND_EXPORT const Backend gpuconform_backend = {
     .list = opencl_list,
     .build = opencl_build,
     .free_binary = opencl_free_binary,
+    .dump = opencl_dump,
     .save = opencl_save,
     .load = opencl_load,
     .subgroup_size = opencl_subgroup_size,

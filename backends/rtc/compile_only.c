@@ -9,6 +9,7 @@
 
 struct Binary {
     GBytes *code;
+    GBytes *ptx; /* or NULL */
 };
 
 static Context probed;
@@ -101,14 +102,22 @@ static void close_context(Context *context G_GNUC_UNUSED)
 
 static Binary *build(Context *context, const CompileUnit *unit, GError **error)
 {
-    Binary binary = { rtc_build(context, unit, NULL, error) };
-    return binary.code ? g_memdup2(&binary, sizeof binary) : NULL;
+    g_autoptr(GBytes) ptx = NULL;
+    GBytes *code = rtc_build(context, unit, &ptx, error);
+    return code ? g_memdup2(&(Binary){ code, g_steal_pointer(&ptx) }, sizeof(Binary)) : NULL;
 }
 
 static void free_binary(Context *context G_GNUC_UNUSED, Binary *binary)
 {
     g_bytes_unref(binary->code);
+    g_bytes_unref(binary->ptx);
     g_free(binary);
+}
+
+static bool dump_binary(Context *context, const CompileUnit *unit, Binary *binary, Dump *dump,
+                        GError **error)
+{
+    return !binary || rtc_dump(context, unit, binary->code, binary->ptx, dump, error);
 }
 
 BACKEND_EXPORT const Backend gpuconform_backend = {
@@ -121,4 +130,5 @@ BACKEND_EXPORT const Backend gpuconform_backend = {
     .list = rtc_list,
     .build = build,
     .free_binary = free_binary,
+    .dump = dump_binary,
 };

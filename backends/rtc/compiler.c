@@ -246,8 +246,9 @@ void compiler_add_options(const Context *context, unsigned features, GPtrArray *
         g_ptr_array_add(options, g_strdup(nvidia ? "--use_fast_math" : "-ffast-math"));
 }
 
-GBytes *compiler_run(const Context *context, const char *source, const GPtrArray *options,
-                     const Native *native, GBytes **ptx, GError **error)
+/* Returns the compiled program, which the caller destroys, or NULL. */
+static void *compile(const char *source, const GPtrArray *options, const Native *native,
+                     GError **error)
 {
     const char *header = native ? native->header : NULL;
     const char *header_name = native ? native->header_name : NULL;
@@ -256,16 +257,38 @@ GBytes *compiler_run(const Context *context, const char *source, const GPtrArray
                             header ? &header : NULL, header ? &header_name : NULL);
     if (status == 0)
         status = api.compile(program, (int)options->len, (const char **)options->pdata);
-    GBytes *code = NULL;
-    if (status == 0) {
-        code = fetch_code(context, program, ptx, error);
-    } else {
-        g_autoptr(GBytes) log = program ? fetch(program, api.log_size, api.log, NULL) : NULL;
-        g_autofree char *what = g_strdup_printf("%sCompileProgram failed: %s", prefixes[api.vendor],
-                                                api.status_name(status));
-        backend_build_failed(error, what, log ? g_bytes_get_data(log, NULL) : NULL);
-    }
+    if (status == 0)
+        return program;
+    g_autoptr(GBytes) log = program ? fetch(program, api.log_size, api.log, NULL) : NULL;
+    g_autofree char *what = g_strdup_printf("%sCompileProgram failed: %s", prefixes[api.vendor],
+                                            api.status_name(status));
+    backend_build_failed(error, what, log ? g_bytes_get_data(log, NULL) : NULL);
     if (program)
         api.destroy(&program);
+    return NULL;
+}
+
+GBytes *compiler_run(const Context *context, const char *source, const GPtrArray *options,
+                     const Native *native, GBytes **ptx, GError **error)
+{
+    void *program = compile(source, options, native, error);
+    if (!program)
+        return NULL;
+    GBytes *code = fetch_code(context, program, ptx, error);
+    api.destroy(&program);
     return code;
+}
+
+char *compiler_log(const CompileUnit *unit, const char *option, GError **error)
+{
+    g_autoptr(GPtrArray) options = g_ptr_array_new();
+    g_ptr_array_extend(options, unit->options, NULL, NULL);
+    g_ptr_array_add(options, (char *)option);
+    const Kernel *first = unit->kernels->pdata[0];
+    void *program = compile(unit->source, options, first->native, error);
+    if (!program)
+        return NULL;
+    g_autoptr(GBytes) log = fetch(program, api.log_size, api.log, error);
+    api.destroy(&program);
+    return log ? g_strdup(g_bytes_get_data(log, NULL)) : NULL;
 }

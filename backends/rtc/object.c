@@ -228,3 +228,32 @@ bool object_check(const Context *context, const CompileUnit *unit, GBytes *code,
                         amd ? "an AMD code object" : "a cubin");
     return (amd ? check_code_object : check_cubin)(context, unit, file, &header, error);
 }
+
+void code_object_statistics(GBytes *code, GString *statistics)
+{
+    static const char *const figures[][2] = {
+        { "vector registers", ".vgpr_count" },
+        { "scalar registers", ".sgpr_count" },
+        { "spilled vector registers", ".vgpr_spill_count" },
+        { "spilled scalar registers", ".sgpr_spill_count" },
+        { "scratch memory in bytes", ".private_segment_fixed_size" },
+        { "shared memory in bytes", ".group_segment_fixed_size" },
+        { "wavefront size", ".wavefront_size" },
+    };
+    ByteSpan file = { g_bytes_get_data(code, NULL), g_bytes_get_size(code) };
+    Elf64_Ehdr header;
+    if (!read_at(file, 0, &header, sizeof header))
+        return;
+    Packed metadata = amd_metadata(find_section(file, &header, ".note")), kernel;
+    for (size_t left = packed_elements(packed_member(metadata, "amdhsa.kernels"), &kernel); left;
+         left--, kernel = packed_next(kernel)) {
+        g_autofree char *name = packed_text(packed_member(kernel, ".name"));
+        g_string_append_printf(statistics, "%s\n", name);
+        for (size_t i = 0; i < G_N_ELEMENTS(figures); i++) {
+            Packed value = packed_member(kernel, figures[i][1]);
+            if (value.at)
+                g_string_append_printf(statistics, "  %s: %" G_GUINT64_FORMAT "\n", figures[i][0],
+                                       packed_number(value));
+        }
+    }
+}

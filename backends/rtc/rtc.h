@@ -108,7 +108,11 @@ void compiler_add_options(const Context *context, unsigned features, GPtrArray *
 GBytes *compiler_run(const Context *context, const char *source, const GPtrArray *options,
                      const Native *native, GBytes **ptx, GError **error);
 
-/* The same for a unit. The object is also checked if the code is native or will not be run. */
+/* Compiles a unit with one more option, and returns only the log. */
+char *compiler_log(const CompileUnit *unit, const char *option, GError **error);
+
+/* The same as compiler_run, for a unit. The object is also checked if the code is native or will
+ * not be run. */
 GBytes *rtc_build(const Context *context, const CompileUnit *unit, GBytes **ptx, GError **error);
 /* Sets a skip and returns false. */
 bool rtc_lacks_shared_memory(GError **error, uint64_t used, uint64_t limit);
@@ -126,6 +130,13 @@ bool signature_check(const Context *context, const CompileUnit *unit, GError **e
 /* Whether a code object or cubin is for the device, has the wavefront size that was asked for, and
  * has each entry point with its arguments where the harness puts them. */
 bool object_check(const Context *context, const CompileUnit *unit, GBytes *code, GError **error);
+
+/* Appends each kernel's registers, spills and memory, as an AMD code object records them. */
+void code_object_statistics(GBytes *code, GString *statistics);
+
+/* Backend.dump for what rtc_build gave. */
+bool rtc_dump(const Context *context, const CompileUnit *unit, GBytes *code, GBytes *ptx,
+              Dump *dump, GError **error);
 
 /* What only hiprtc can tell about an architecture. */
 typedef struct {

@@ -175,6 +175,12 @@ static Binary *build(Context *context, const CompileUnit *unit, GError **error)
     return binary;
 }
 
+static bool dump_binary(Context *context, const CompileUnit *unit, Binary *binary, Dump *dump,
+                        GError **error)
+{
+    return !binary || rtc_dump(context, unit, binary->code, binary->ptx, dump, error);
+}
+
 static GBytes *save(Context *context, const CompileUnit *unit G_GNUC_UNUSED, Binary *binary,
                     bool as_ptx, GError **error)
 {
@@ -296,6 +302,7 @@ BACKEND_EXPORT const Backend gpuconform_backend = {
     .list = rtc_list,
     .build = build,
     .free_binary = free_binary,
+    .dump = dump_binary,
     .save = save,
     .load = load,
     .allocate = allocate,

@@ -147,6 +147,8 @@ void vulkan_list(Context *context, CompileUnit *unit)
     source_print(unit, &glsl_syntax, context, vulkan_map_need);
     g_ptr_array_set_size(unit->entries, 0);
     g_ptr_array_add(unit->entries, g_strdup("main"));
+    if (unit->source_only)
+        return;
     /* Vulkan has no fast-math option: it is what a module without float controls gets. Such a
      * module keeps NoContraction, because it is still judged by the bounds of single operations. */
     bool is_fast = source_build_features(unit) & FEATURE_BIT(FEATURE_FAST_MATH);

@@ -15,3 +15,4 @@ int command_report(char **argv);
 int command_repro(char **argv);
 int command_run(char **argv);
 int command_selftest(char **argv);
+int command_show(char **argv);

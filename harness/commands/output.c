@@ -22,7 +22,7 @@ static const struct {
     { ERRORS_NAME, errors_render },
 };
 
-bool output_claim(const char *folder, GError **error)
+bool output_claim(const char *folder, const char *option, GError **error)
 {
     if (g_mkdir_with_parents(folder, 0777) != 0)
         return file_failed(error, "create the output folder", folder);
@@ -33,10 +33,11 @@ bool output_claim(const char *folder, GError **error)
         return file_failed(error, "write to the output folder", folder);
     /* Some network file systems have no locks; the run goes ahead there. */
     return flock(fd, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK ||
-           usage_error(error, "another run is writing to %s; choose a folder with -o", folder);
+           usage_error(error, "another run is writing to %s; choose a folder with %s", folder,
+                       option);
 }
 
-static char *make_archive(const char *folder, GError **error)
+char *output_make_archive(const char *folder, GError **error)
 {
     for (unsigned number = 1;; number++) {
         g_autofree char *path = g_strdup_printf("%s/earlier/%u", folder, number);
@@ -94,7 +95,7 @@ static bool move_if_ours(const char *folder, const char *name, char **archive, G
     g_autofree char *from = g_build_filename(folder, name, NULL);
     if (file_author(from) != AUTHOR_GPUCONFORM)
         return true;
-    if (!*archive && !(*archive = make_archive(folder, error)))
+    if (!*archive && !(*archive = output_make_archive(folder, error)))
         return false;
     g_autofree char *to = g_build_filename(*archive, name, NULL);
     g_autofree char *old_folder = g_path_get_dirname(from), *new_folder = g_path_get_dirname(to);

@@ -5,7 +5,7 @@
 
 /* Creates and locks the folder for the life of the process. A G_OPTION_ERROR means that another
  * run has it. */
-bool output_claim(const char *folder, GError **error);
+bool output_claim(const char *folder, const char *option, GError **error);
 
 /* Fails with a usage error if a file that gpuconform did not write has a name that a run on these
  * `devices` needs. The array holds DeviceRecord. */
@@ -27,3 +27,6 @@ char *output_part(const char *folder, const char *path);
 
 /* The exit status that a run's results give. If every case was skipped, it also prints why. */
 int output_exit_status(const Journal *journal);
+
+/* Creates earlier/N in the folder, with the lowest N that is free, and returns its path. */
+char *output_make_archive(const char *folder, GError **error);

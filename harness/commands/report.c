@@ -78,7 +78,7 @@ static int report(GStrv paths, const char *folder)
                         folder);
     g_autoptr(GPtrArray) journals = g_ptr_array_new_with_free_func((GDestroyNotify)journal_free);
     g_autoptr(GPtrArray) empty = g_ptr_array_new();
-    if (!read_runs(journals, empty, paths, &error) || !output_claim(folder, &error))
+    if (!read_runs(journals, empty, paths, &error) || !output_claim(folder, "-o", &error))
         return complain_of(error);
 
     g_autoptr(Journal) merged = in_place ? NULL : merge(journals, empty);

@@ -1,4 +1,5 @@
 #include "harness/commands/commands.h"
+#include "harness/commands/dump_folder.h"
 #include "harness/commands/output.h"
 #include "harness/runner/expectations/baseline_file.h"
 #include "harness/runner/expectations/baseline_run.h"
@@ -14,6 +15,7 @@ static const char examples[] =
     "  gpuconform run\n"
     "  gpuconform run -d '^vulkan' -t '^math\\..*\\.f32' --depth full\n"
     "  gpuconform run --driver old=old.icd --driver new=new.icd\n"
+    "  gpuconform run -t '^math\\.sin\\.f32\\.v1$' --no-batch --dump code\n"
     "  gpuconform run --baseline baselines --shard 2/4 --resume -o tonight/2\n";
 
 /* What a run starts from. */
@@ -132,7 +134,7 @@ static bool write_journal(const char *path, const RunSetup *setup, GError **erro
 static bool read_files(RunSetup *setup, GError **error)
 {
     Settings *settings = setup->settings;
-    if (settings->resume && (!output_claim(settings->output, error) ||
+    if (settings->resume && (!output_claim(settings->output, "-o", error) ||
                              !resume_read(settings->output, &setup->earlier, error)))
         return false;
     /* A finished run leaves nothing to resume. Its results cannot speak for the driver that is
@@ -172,12 +174,15 @@ static bool prepare_folder(RunSetup *setup, GError **error)
         g_ptr_array_add(devices, ((FoundDevice *)setup->discovery.devices->pdata[i])->record);
     if (!output_check_names(settings->output, devices, error))
         return false;
-    if (setup->earlier && journal_has_results(setup->earlier))
+    bool is_resumed = setup->earlier && journal_has_results(setup->earlier);
+    if (settings->dump && !dump_folder_prepare(settings, devices, is_resumed, error))
+        return false;
+    if (is_resumed)
         return true;
     g_clear_pointer(&setup->earlier, journal_free);
     g_autofree char *moved_to = NULL;
     g_autofree char *part = output_part(settings->output, settings->baseline);
-    if (!(settings->resume || output_claim(settings->output, error)) ||
+    if (!(settings->resume || output_claim(settings->output, "-o", error)) ||
         !output_move_aside(settings->output, devices, &moved_to, error))
         return false;
     g_autofree char *moved = part && moved_to ? g_build_filename(moved_to, part, NULL) : NULL;

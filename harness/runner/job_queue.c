@@ -14,6 +14,8 @@ struct Job {
     double work_per_case;
     FailedBuild *split;
     CaseRecord *failure; /* of its build, until a second attempt confirms it */
+    char *build_log;
+    bool dump_failed;
     bool is_half;
     bool is_retry;
     unsigned worker; /* that has the job, or whose result the job retries */
@@ -40,6 +42,7 @@ static void job_free(Job *job)
 {
     leave_split(job);
     record_free(job->failure);
+    g_free(job->build_log);
     g_queue_clear_full(&job->tasks, (GDestroyNotify)task_free);
     g_free(job);
 }
@@ -117,12 +120,13 @@ void job_queue_abandon(JobQueue *queue, const CaseRecord *result)
 json_t *job_build_request(const Job *job)
 {
     /* A half is built even if it has nothing to run, to learn whether it causes the failure. */
-    json_t *selected = job->split ? NULL : json_array();
-    for (const GList *link = job->tasks.head; selected && link; link = link->next)
+    json_t *selected = json_array();
+    for (const GList *link = job->tasks.head; link; link = link->next)
         json_array_append_new(selected, json_integer(task_case(link->data)));
-    return json_pack("{si si sb sb so*}", "first", job->build.first, "end", job->build.end, "fuse",
-                     job->build.fused, "send_kernel",
-                     job->is_retry && job->build.end - job->build.first == 1, "for", selected);
+    return json_pack("{si si sb sb so sb}", "first", job->build.first, "end", job->build.end,
+                     "fuse", job->build.fused, "send_kernel",
+                     job->build.end - job->build.first == 1, "for", selected, "always",
+                     job->split != NULL);
 }
 
 static unsigned middle_of(BuildRange build)
@@ -168,14 +172,26 @@ static void record_flaky_build(const Job *job)
     recorder_run_error(recorder, flake);
 }
 
-void job_built(Job *job)
+void job_built(Job *job, const char *log)
 {
+    g_free(job->build_log);
+    job->build_log = g_strdup(log);
     if (job->failure)
         record_flaky_build(job);
     g_clear_pointer(&job->failure, record_free);
     if (job->split && ++job->split->halves_built == 2 && status_is_bad(job->split->failure->status))
         record_failed_batch(job);
     leave_split(job);
+}
+
+bool job_wants_dump(const Job *job)
+{
+    return job->queue->recorder->settings->dump && job->tasks.length && !job->dump_failed;
+}
+
+void job_dump_failed(Job *job)
+{
+    job->dump_failed = true;
 }
 
 static void put_back(Job *job)
@@ -238,6 +254,7 @@ void job_case_ended(Job *job, CaseRecord *result)
     Task *task = g_queue_pop_head(&job->tasks);
     BuildRange build = job->build;
     job->kills = 0;
+    field_set(&result->build_log, job->build_log);
     switch (task_ended(task, result, &build)) {
     case TASK_DONE:
         /* A skip takes no time, so it is left out of the estimate. */

@@ -32,7 +32,11 @@ Job *job_queue_take(JobQueue *queue, unsigned worker);
 Job *job_queue_take_retry(JobQueue *queue, unsigned worker);
 
 json_t *job_build_request(const Job *job);
-void job_built(Job *job);
+void job_built(Job *job, const char *log);
+/* Whether STEP_DUMP comes after the job's build. Once that has failed, the job is built again and
+ * goes on without it, so that no verdict depends on it. */
+bool job_wants_dump(const Job *job);
+void job_dump_failed(Job *job);
 void job_build_failed(Job *job, const CaseRecord *failure);
 
 /* NULL once every case has a result. */

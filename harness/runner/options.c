@@ -12,7 +12,8 @@ enum { DEFAULT_SEED = 1, DEFAULT_TIMEOUT = 120, MOST_DEFAULT_JOBS = 8, MOST_JOBS
 typedef struct {
     GStrv include, exclude, devices, required, drivers, without, targets, cases, skips, flakes,
         baselines;
-    char *depth, *contract, *seed, *timeout, *jobs, *output, *range, *shard, *repeat, *max_fails;
+    char *depth, *contract, *seed, *timeout, *jobs, *output, *range, *shard, *repeat, *max_fails,
+        *dump;
     gboolean no_batch, no_baseline, resume, compile_only;
 } OptionTexts;
 
@@ -21,10 +22,9 @@ static void typed_clear(OptionTexts *typed)
     GStrv lists[] = { typed->include, typed->exclude, typed->devices,  typed->required,
                       typed->drivers, typed->without, typed->targets,  typed->cases,
                       typed->skips,   typed->flakes,  typed->baselines };
-    char *texts[] = {
-        typed->depth,  typed->contract, typed->seed,  typed->timeout, typed->jobs,
-        typed->output, typed->range,    typed->shard, typed->repeat,  typed->max_fails
-    };
+    char *texts[] = { typed->depth,  typed->contract,  typed->seed,  typed->timeout,
+                      typed->jobs,   typed->output,    typed->range, typed->shard,
+                      typed->repeat, typed->max_fails, typed->dump };
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
         g_strfreev(lists[i]);
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
@@ -227,6 +227,9 @@ static bool interpret(Settings *settings, OptionTexts *typed, GError **error)
     }
     if (!*settings->output)
         return usage_error(error, "--output: the folder's name is empty");
+    if (typed->dump && !*typed->dump)
+        return usage_error(error, "--dump: the folder's name is empty");
+    settings->dump = typed->dump ? g_canonicalize_filename(typed->dump, NULL) : NULL;
 
     bool valid =
         patterns_compile(&settings->include, "--include", typed->include, error) &&
@@ -309,6 +312,9 @@ bool settings_parse(Settings *settings, char **argv, unsigned sets, const char *
           { "repeat", 0, ONE, &typed.repeat, "Run each case N times, to find races", "N" } },
         { OPTIONS_RUN,
           { "max-fails", 0, ONE, &typed.max_fails, "Stop after N unexpected results", "N" } },
+        { OPTIONS_RUN,
+          { "dump", 0, ONE, &typed.dump,
+            "Keep each case's source, IR, machine code and statistics here", "DIR" } },
         { OPTIONS_SHARD,
           { "shard", 0, ONE, &typed.shard, "Take only part K of N; auto asks Slurm or GitLab",
             "K/N|auto" } },
@@ -351,6 +357,7 @@ void settings_clear(Settings *settings)
     g_strfreev(settings->flakes);
     g_free(settings->baseline);
     g_free(settings->output);
+    g_free(settings->dump);
 }
 
 bool settings_select(const Settings *settings, const Case *test)

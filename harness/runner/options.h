@@ -42,6 +42,7 @@ typedef struct {
     GStrv skips, flakes;
     bool batch, resume, compile_only;
     char *output;
+    char *dump; /* an absolute path, or NULL */
     /* `eval` runs one case on one input, and owns these. */
     const char *only_case;
     const uint64_t *only_operands;

@@ -16,6 +16,7 @@ Recorder recorder_new(JournalWriter *writer, const Settings *settings)
         .writer = writer,
         .results = writer ? NULL : record_list_new(),
         .settings = settings,
+        .backgrounds = backgrounds_new(),
         .held = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref),
         .run_error_names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
         .judged_devices = g_hash_table_new(g_str_hash, g_str_equal),
@@ -38,6 +39,7 @@ void recorder_clear(Recorder *recorder)
     g_hash_table_unref(recorder->judged_devices);
     g_clear_pointer(&recorder->results, g_ptr_array_unref);
     g_hash_table_unref(recorder->held);
+    backgrounds_free(recorder->backgrounds);
     g_clear_error(&recorder->error);
 }
 
@@ -45,6 +47,18 @@ void recorder_write(Recorder *recorder, RecordKind kind, const void *record)
 {
     if (recorder->writer && !recorder->error)
         writer_append(recorder->writer, kind, record, &recorder->error);
+}
+
+static void write_backgrounds(Recorder *recorder, bool all)
+{
+    g_autoptr(GPtrArray) records = backgrounds_pack(recorder->backgrounds, all);
+    for (unsigned i = 0; i < records->len; i++)
+        recorder_write(recorder, RECORD_BACKGROUND, records->pdata[i]);
+}
+
+void recorder_flush(Recorder *recorder)
+{
+    write_backgrounds(recorder, true);
 }
 
 static void print_indented(const char *text, unsigned most_lines)
@@ -123,7 +137,9 @@ void recorder_progress(Recorder *recorder, const FoundDevice *device, const Case
                        CaseRecord *range)
 {
     set_subject(recorder, device, test, range);
-    recorder_write(recorder, RECORD_PROGRESS, range);
+    g_autoptr(CaseRecord) bare = record_copy(range);
+    background_remove(bare);
+    recorder_write(recorder, RECORD_PROGRESS, bare);
 }
 
 static void print_case(const Recorder *recorder, const CaseRecord *record)
@@ -159,9 +175,8 @@ static void write_case(Recorder *recorder, const FoundDevice *device, const Case
         g_autofree char *repro = command_for_repro(recorder->settings, device->id, test->name);
         field_set(&record->again, again);
         field_set(&record->repro, repro);
-    } else {
-        field_set(&record->kernel, NULL);
     }
+    backgrounds_take(recorder->backgrounds, record);
     recorder->unexpected += case_is_unexpected(record);
     print_case(recorder, record);
     recorder_write(recorder, RECORD_CASE, record);
@@ -242,6 +257,7 @@ bool recorder_must_stop(const Recorder *recorder)
 
 void recorder_tick(Recorder *recorder)
 {
+    write_backgrounds(recorder, false);
     if (recorder->writer && !recorder->error)
         writer_sync(recorder->writer, &recorder->error);
     gint64 now = g_get_monotonic_time();

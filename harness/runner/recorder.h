@@ -2,6 +2,7 @@
 #pragma once
 
 #include "harness/runner/expectations/expectations.h"
+#include "reports/journal/background.h"
 #include "reports/journal/writer.h"
 
 typedef struct {
@@ -15,6 +16,7 @@ typedef struct {
     GError *error;    /* the first failure of the host, which stops the run */
     unsigned planned, done, unexpected;
     double work_planned, work_done; /* counted in batches, since building takes most of the time */
+    Backgrounds *backgrounds;
     GHashTable *run_error_names;
     GHashTable *judged_devices; /* ids */
     gint64 started, last_shown;
@@ -44,6 +46,8 @@ void recorder_progress(Recorder *recorder, const FoundDevice *device, const Case
 /* Takes the result. */
 void recorder_case(Recorder *recorder, const FoundDevice *device, const Case *test,
                    CaseRecord *result);
+/* Writes what is still held back of the results. */
+void recorder_flush(Recorder *recorder);
 /* If an earlier run error has the same name, a number is added to this one's. */
 void recorder_run_error(Recorder *recorder, RunError *error);
 /* Notes in the journal why the run ends early. */

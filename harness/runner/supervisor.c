@@ -190,7 +190,7 @@ static void handle(Recorder *recorder, DeviceWorker *own, Reply *reply)
         if (reply->step == STEP_OPEN)
             queue->failed_opens = queue->kills = 0;
         if (reply->step == STEP_BUILD)
-            job_built(own->job);
+            job_built(own->job, reply->result->log);
         end_opening(own);
         keep_log(recorder, queue, reply);
     } else if (reply->step == STEP_OPEN) {
@@ -198,6 +198,8 @@ static void handle(Recorder *recorder, DeviceWorker *own, Reply *reply)
     } else if (reply->step == STEP_BUILD) {
         job_build_failed(g_steal_pointer(&own->job), reply->result);
     } else {
+        if (reply->step == STEP_DUMP)
+            job_dump_failed(own->job);
         record_failed_step(recorder, queue, reply);
     }
 }
@@ -223,10 +225,12 @@ static void advance(Supervisor *supervisor)
         return;
     DeviceWorker *own = (DeviceWorker *)reply->worker;
     handle(supervisor->recorder, own, reply);
-    if (own->worker.process)
-        send_next(own);
-    else
+    if (!own->worker.process)
         g_ptr_array_remove(supervisor->workers, own);
+    else if (reply->step == STEP_BUILD && own->job && job_wants_dump(own->job))
+        send_for_job(own, STEP_DUMP, json_object());
+    else
+        send_next(own);
 }
 
 void supervise(const GPtrArray *devices, const Plan *plan, Recorder *recorder)
@@ -248,4 +252,5 @@ void supervise(const GPtrArray *devices, const Plan *plan, Recorder *recorder)
         g_clear_pointer(&queues[i].device->prober, process_free);
         job_queue_abandon(&queues[i].jobs, NULL);
     }
+    recorder_flush(recorder);
 }

@@ -64,7 +64,7 @@ json_t *task_request(const Task *task)
 {
     const CaseRecord *first = result_at(task, 0);
     json_t *request = json_pack("{si sb}", "case", task->selected.index, "send_kernel",
-                                first && status_is_bad(first->status));
+                                task->recorder->writer != NULL);
     if (!task->selected.sweeps)
         return request;
     /* Attempts can be compared only if they cover the same inputs. */
@@ -147,15 +147,11 @@ static CaseRecord *varying_result(const Task *task)
     return record;
 }
 
-/* The next run compares its first attempt with this record, so the worse of the two is kept. Only
- * the second attempt asked for the kernel's source. */
+/* The next run compares its first attempt with this record, so the worse of the two is kept. */
 static CaseRecord *confirmed_result(const CaseRecord *first, const CaseRecord *second)
 {
     g_autofree char *worse = failure_worsening(second, first);
-    CaseRecord *record = record_copy(worse && first->status == STATUS_FAIL ? first : second);
-    if (*second->kernel)
-        field_set(&record->kernel, second->kernel);
-    return record;
+    return record_copy(worse && first->status == STATUS_FAIL ? first : second);
 }
 
 static CaseRecord *batch_only_result(const CaseRecord *alone, const CaseRecord *in_batch)

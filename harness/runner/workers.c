@@ -16,6 +16,7 @@ static const struct {
     [STEP_OPEN] = { "open", "opening" },
     [STEP_PLANT] = { "plant", "planting a fault for" },
     [STEP_BUILD] = { "build", "building for" },
+    [STEP_DUMP] = { "dump", "dumping" },
     [STEP_RUN] = { "run", "running" },
     [STEP_RECORD] = { "record", "recording" },
     [STEP_CLOSE] = { "close", "closing" },
@@ -113,6 +114,8 @@ static char *host_failure(const ProcessEvent *event, const CaseRecord *result)
     if (event->kind == PROCESS_KILLED)
         return g_strdup(
             "the worker was killed again and again, as the system does when memory runs out");
+    if (*member_text(event->message, "dump_error"))
+        return g_strdup(member_text(event->message, "dump_error"));
     return event->kind == PROCESS_EXITED ? NULL : shortage_behind(result, &event->headroom);
 }
 
@@ -123,8 +126,9 @@ static Reply *take_event(Worker *worker, const ProcessEvent *event, GError **err
                         (worker->step == STEP_CLOSE || ++*worker->kills <= KILLS_EXCUSED);
     g_autofree char *failure = reply->was_killed ? NULL : host_failure(event, reply->result);
     if (failure) {
-        g_set_error(error, G_SPAWN_ERROR, G_SPAWN_ERROR_NOMEM, "%s. This happened while %s %s: %s",
-                    failure, steps[worker->step].activity, worker->subject, reply->result->reason);
+        g_set_error(error, G_SPAWN_ERROR, G_SPAWN_ERROR_NOMEM, "%s. This happened while %s %s%s%s",
+                    failure, steps[worker->step].activity, worker->subject,
+                    *reply->result->reason ? ": " : "", reply->result->reason);
         worker_stop(worker);
         return NULL;
     }

@@ -11,6 +11,7 @@ typedef enum {
     STEP_OPEN,
     STEP_PLANT, /* a fault of the self-test */
     STEP_BUILD,
+    STEP_DUMP, /* keep what the driver made of the last build */
     STEP_RUN,
     STEP_RECORD, /* build and run a case for a reproducer */
     STEP_CLOSE,
@@ -68,8 +69,9 @@ static inline bool worker_may_build(const Worker *worker)
 bool worker_must_restart(WorkerStep step, const CaseRecord *result);
 
 /* Waits a moment for any of the workers, which must all have a request in flight. Returns NULL if
- * none has replied, after a signal, and if the host is out of memory or disk space, which sets the
- * error. A worker that has ended or must restart is stopped before its reply is returned. */
+ * none has replied, after a signal, and if the host is out of memory or disk space or cannot write
+ * a dump, which sets the error. A worker that has ended or must restart is stopped before its reply
+ * is returned. */
 Reply *workers_wait(const GPtrArray *workers, GError **error);
 /* The same for one worker, but it waits until there is a reply, a signal or an error. */
 Reply *worker_wait(Worker *worker, GError **error);

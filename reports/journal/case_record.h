@@ -76,6 +76,10 @@ typedef struct {
 
     const char *kernel, *again, *repro;
 
+    /* The journal holds these apart, as background.h describes. */
+    MismatchRecord *sample; /* one of the values that were allowed, or NULL */
+    const char *build_log;  /* what the driver printed while it built the case's batch */
+
     /* These go from the worker to the runner, and never into a journal. */
     MismatchRecord *value; /* the one result that `eval` asked for, or NULL */
     const char *outputs;   /* in base 64, for a case on which devices must agree */

@@ -17,7 +17,7 @@ void explain_failure(CaseRecord *record)
     field_set(&record->reason, reason->str);
 }
 
-static void append_mismatch(GString *text, const MismatchRecord *mismatch)
+void explain_mismatch(GString *text, const MismatchRecord *mismatch)
 {
     g_string_append_printf(text, "%s = %s, exact %s", mismatch->what, mismatch->got,
                            mismatch->exact);
@@ -33,7 +33,7 @@ static void append_mismatch(GString *text, const MismatchRecord *mismatch)
 static void append_mismatches(GString *text, const GPtrArray *mismatches)
 {
     for (unsigned i = 0; i < mismatches->len; i++)
-        append_mismatch(text, mismatches->pdata[i]);
+        explain_mismatch(text, mismatches->pdata[i]);
     const MismatchRecord *first = first_mismatch(mismatches);
     if (first && *first->clause)
         g_string_append_printf(text, "clause: %s\n", first->clause);

@@ -35,6 +35,7 @@ Journal *journal_new(void)
         .accepted = record_list_new(),
         .results = g_array_new(false, false, sizeof(CaseSummary)),
         .missing = g_array_new(false, false, sizeof(CaseKey)),
+        .backgrounds = g_array_new(false, false, sizeof(CaseSummary)),
         .progress = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, record_free),
         .strings = g_string_chunk_new(1 << 16),
         .old_skips = g_hash_table_new_full(NULL, NULL, NULL, g_free),
@@ -52,6 +53,7 @@ void journal_free(Journal *journal)
     g_ptr_array_unref(journal->accepted);
     g_array_unref(journal->results);
     g_array_unref(journal->missing);
+    g_array_unref(journal->backgrounds);
     g_hash_table_unref(journal->progress);
     g_clear_pointer(&journal->file, file_free);
     g_string_chunk_free(journal->strings);
@@ -246,6 +248,12 @@ static const char *take_record(Journal *journal, json_t *json, unsigned length)
     case RECORD_PROGRESS:
         take_progress(journal, json);
         return NULL;
+    case RECORD_BACKGROUND: {
+        CaseSummary place = { intern(journal, member_text(json, "device")), .length = length,
+                              .offset = journal->length, .file = journal->file };
+        g_array_append_val(journal->backgrounds, place);
+        return NULL;
+    }
     case RECORD_END:
         journal->complete = true;
         return NULL;
@@ -392,6 +400,16 @@ CaseRecord *summary_record(const CaseSummary *result)
     /* A merge may have given the device another id. */
     field_set(&record->device, result->device);
     field_set(&record->name, result->name);
+    return record;
+}
+
+BackgroundRecord *summary_background(const CaseSummary *place)
+{
+    g_autofree char *line = read_line(place);
+    g_autoptr(json_t) json = json_loads(line, 0, NULL);
+    BackgroundRecord *record = record_new(&background_record_type);
+    field_set(&record->device, place->device);
+    field_take(&record->zlib, g_strdup(member_text(json, "zlib")));
     return record;
 }
 

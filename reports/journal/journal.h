@@ -45,6 +45,7 @@ typedef struct {
     GPtrArray *accepted;   /* of AcceptedRecord */
     GArray *results;       /* of CaseSummary, sorted by device and name */
     GArray *missing;       /* of CaseKey: planned cases that have no result, sorted likewise */
+    GArray *backgrounds;   /* of CaseSummary, with only a device and a place in a file */
     GHashTable *progress;  /* for "DEVICE CASE", the joined ranges of an unfinished sweep */
     bool complete;
     const char *stopped; /* why the run gave up, or NULL */
@@ -79,6 +80,9 @@ static inline const DeviceRecord *journal_device_at(const Journal *journal, unsi
 CaseRecord *summary_record(const CaseSummary *result);
 /* The same as a line of the journal, without its newline. */
 char *summary_line(const CaseSummary *result);
+
+/* Reads one of a journal's `backgrounds`, which the caller owns. */
+BackgroundRecord *summary_background(const CaseSummary *place);
 
 /* Returns a summary that has no place in a file. */
 CaseSummary journal_summarize(Journal *journal, const CaseRecord *record);

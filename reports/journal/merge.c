@@ -229,6 +229,13 @@ static void add_shard_set(Journal *merged, const ShardSet *set)
     g_array_append_vals(merged->results, results->data, results->len);
     for (unsigned i = 0; i < set->shards; i++) {
         const Journal *journal = set->journals->pdata[i];
+        for (unsigned k = 0; journal && k < journal->backgrounds->len; k++) {
+            CaseSummary place = g_array_index(journal->backgrounds, CaseSummary, k);
+            if (strcmp(place.device, own_id) == 0) {
+                place.device = id;
+                g_array_append_val(merged->backgrounds, place);
+            }
+        }
         for (unsigned k = 0; journal && k < journal->missing->len; k++) {
             const CaseKey *planned = &g_array_index(journal->missing, CaseKey, k);
             if (strcmp(planned->device, own_id) == 0)

@@ -1,10 +1,19 @@
 #include "reports/journal/run_records.h"
 
 const char *const record_kind_names[RECORD_KIND_COUNT] = {
-    [RECORD_RUN] = "run",       [RECORD_RESUME] = "resume",     [RECORD_DEVICE] = "device",
-    [RECORD_ABSENT] = "absent", [RECORD_ACCEPTED] = "accepted", [RECORD_PLAN] = "plan",
-    [RECORD_CASE] = "case",     [RECORD_PROGRESS] = "progress", [RECORD_RUN_ERROR] = "fault",
-    [RECORD_LOG] = "log",       [RECORD_STOP] = "stop",         [RECORD_END] = "end",
+    [RECORD_RUN] = "run",
+    [RECORD_RESUME] = "resume",
+    [RECORD_DEVICE] = "device",
+    [RECORD_ABSENT] = "absent",
+    [RECORD_ACCEPTED] = "accepted",
+    [RECORD_PLAN] = "plan",
+    [RECORD_CASE] = "case",
+    [RECORD_PROGRESS] = "progress",
+    [RECORD_RUN_ERROR] = "fault",
+    [RECORD_LOG] = "log",
+    [RECORD_STOP] = "stop",
+    [RECORD_END] = "end",
+    [RECORD_BACKGROUND] = "background",
 };
 
 static const RecordField option_fields[] = {
@@ -105,6 +114,12 @@ static const RecordField plan_fields[] = {
     { FIELD(PlanRecord, cases) },
 };
 const RecordType plan_record_type = RECORD_TYPE(PlanRecord, plan_fields, NULL);
+
+static const RecordField background_fields[] = {
+    { FIELD(BackgroundRecord, device) },
+    { FIELD(BackgroundRecord, zlib) },
+};
+const RecordType background_record_type = RECORD_TYPE(BackgroundRecord, background_fields, NULL);
 
 static const RecordField log_fields[] = {
     { FIELD(LogRecord, device) },

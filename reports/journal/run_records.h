@@ -8,18 +8,19 @@ enum { JOURNAL_FORMAT = 1, JOURNAL_LONGEST_LINE = 1000 * 1000, MOST_SHARDS = 100
 
 /* What the "record" key of a line says. */
 typedef enum {
-    RECORD_RUN,       /* RunHeader */
-    RECORD_RESUME,    /* RunHeader */
-    RECORD_DEVICE,    /* DeviceRecord */
-    RECORD_ABSENT,    /* AbsentRecord */
-    RECORD_ACCEPTED,  /* AcceptedRecord */
-    RECORD_PLAN,      /* PlanRecord */
-    RECORD_CASE,      /* CaseRecord */
-    RECORD_PROGRESS,  /* CaseRecord */
-    RECORD_RUN_ERROR, /* RunError */
-    RECORD_LOG,       /* LogRecord */
-    RECORD_STOP,      /* EndRecord */
-    RECORD_END,       /* EndRecord */
+    RECORD_RUN,        /* RunHeader */
+    RECORD_RESUME,     /* RunHeader */
+    RECORD_DEVICE,     /* DeviceRecord */
+    RECORD_ABSENT,     /* AbsentRecord */
+    RECORD_ACCEPTED,   /* AcceptedRecord */
+    RECORD_PLAN,       /* PlanRecord */
+    RECORD_CASE,       /* CaseRecord */
+    RECORD_PROGRESS,   /* CaseRecord */
+    RECORD_BACKGROUND, /* BackgroundRecord */
+    RECORD_RUN_ERROR,  /* RunError */
+    RECORD_LOG,        /* LogRecord */
+    RECORD_STOP,       /* EndRecord */
+    RECORD_END,        /* EndRecord */
     RECORD_KIND_COUNT
 } RecordKind;
 
@@ -100,6 +101,13 @@ typedef struct {
     GPtrArray *cases;
 } PlanRecord;
 
+/* See background.h. */
+typedef struct {
+    Record record;
+    const char *device;
+    const char *zlib; /* in base 64 */
+} BackgroundRecord;
+
 /* What a driver printed outside any case. */
 typedef struct {
     Record record;
@@ -114,7 +122,8 @@ typedef struct {
 } EndRecord;
 
 extern const RecordType merged_run_type, run_header_type, device_record_type, absent_record_type,
-    accepted_record_type, plan_record_type, log_record_type, end_record_type;
+    accepted_record_type, plan_record_type, background_record_type, log_record_type,
+    end_record_type;
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RunHeader, record_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(DeviceRecord, record_free)

@@ -50,6 +50,12 @@ static bool append_journal(JournalWriter *writer, const Journal *journal, GError
             g_string_truncate(lines, 0);
         }
     }
+    for (unsigned i = 0; written && i < journal->backgrounds->len; i++) {
+        BackgroundRecord *record =
+            summary_background(&g_array_index(journal->backgrounds, CaseSummary, i));
+        written = writer_append(writer, RECORD_BACKGROUND, record, error);
+        record_free(record);
+    }
     g_autoptr(EndRecord) end = record_new(&end_record_type);
     return written && (!journal->complete || writer_append(writer, RECORD_END, end, error));
 }

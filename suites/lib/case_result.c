@@ -32,6 +32,7 @@ void case_result_clear(CaseResult *result)
     g_ptr_array_unref(result->worst);
     g_ptr_array_unref(result->deviating);
     g_clear_pointer(&result->largest, mismatch_free);
+    g_clear_pointer(&result->sample, mismatch_free);
     g_clear_pointer(&result->value, mismatch_free);
     g_free(result->range);
     g_free(result->stray_place);

@@ -31,6 +31,7 @@ typedef struct {
     GPtrArray *worst;     /* of Mismatch: the worst forbidden values */
     GPtrArray *deviating; /* of Mismatch */
     Mismatch *largest;    /* the largest finite error, or NULL */
+    Mismatch *sample;     /* one of the allowed values, or NULL */
     Mismatch *value;      /* the result for the one input of `eval` */
     Dtype binade_type;
     float binade_errors[STATS_BINADES]; /* as in ErrorStats */

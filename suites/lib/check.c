@@ -157,6 +157,18 @@ static bool is_plainly_right(const CaseRun *run, const Results *results, const O
            memcmp(values->data, oracle->expected->data, array_bytes(values)) == 0;
 }
 
+/* The inputs start with edge values, so the sample comes from their middle. */
+static void keep_sample(CaseRun *run, const Results *results, const Oracle *oracle)
+{
+    for (size_t i = results->values.count / 2; !run->result.sample && i < results->values.count;
+         i++) {
+        if (oracle->rule(oracle, i, array_get(&results->values, i)).verdict != VERDICT_ALLOWED)
+            continue;
+        run->result.sample = g_memdup2(&(Mismatch){ .ulp = NAN, .rank = NAN }, sizeof(Mismatch));
+        describe(run->result.sample, oracle, results, i, false);
+    }
+}
+
 void run_check_results(CaseRun *run, const Results *results, const Oracle *oracle)
 {
     g_assert(!oracle->expected || oracle->expected->count == results->values.count);
@@ -168,6 +180,8 @@ void run_check_results(CaseRun *run, const Results *results, const Oracle *oracl
         for (size_t i = 0; i < results->values.count; i++)
             check_element(run, oracle, results, i);
     }
+    if (!oracle->check && !run->result.forbidden)
+        keep_sample(run, results, oracle);
     run->on_progress();
 }
 

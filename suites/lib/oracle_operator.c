@@ -103,6 +103,14 @@ static void judge_results(CaseRun *run, ErrorStats *stats, const Judge *judge,
     show_worst(run, SYMPTOM_DEVIATING, &own.worst_deviating, site, results, end, places);
 }
 
+static void keep_sample(CaseRun *run, const Oracle *oracle, const Array *values, size_t index)
+{
+    Sample sample = { .got = array_get(values, index) };
+    operands_at(oracle->judge, oracle->operands, index, sample.operands);
+    if (judge_exactly(oracle->judge, sample.operands, sample.got).verdict == VERDICT_ALLOWED)
+        run->result.sample = mismatch_explain(oracle->judge, &sample);
+}
+
 static void check_operator(CaseRun *run, const Oracle *oracle, const Results *results)
 {
     const Judge *judge = oracle->judge;
@@ -128,6 +136,8 @@ static void check_operator(CaseRun *run, const Oracle *oracle, const Results *re
     }
     judge_results(run, oracle->stats, judge, oracle->operands, values.data, start, end,
                   results->memory, oracle->places);
+    if (end && !run->result.sample)
+        keep_sample(run, oracle, &values, end / 2);
     if (run->only_operands && !run->result.unwritten && !run->result.value)
         case_result_set_value(&run->result, judge, run->only_operands, array_get(&values, 0));
 }

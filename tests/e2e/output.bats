@@ -8,7 +8,7 @@ one=(-t '^args\.scalar\.u32\.natural$' --no-batch)
 
 @test "the journal has its records in order" {
     on_driver 0 "${one[@]}" --seed 18446744073709551615
-    assert_equal "$(jq -r .record results/results.jsonl | uniq | paste -sd ' ')" "run device plan absent case end"
+    assert_equal "$(jq -r .record results/results.jsonl | uniq | paste -sd ' ')" "run device plan absent case background end"
     assert_equal "$(records run '[.format, .seed, .depth]')" '[1,"18446744073709551615","quick"]'
     assert_equal "$(records case '[.device, .contract, .attempt, .checked > 0, .seconds >= 0]')" \
         '["null-one","opencl",1,true,true]'

@@ -2,6 +2,7 @@
 
 #include "harness/runner/install_paths.h"
 #include "harness/runner/worker/family_trial.h"
+#include "harness/runner/worker/kernels_text.h"
 #include "harness/runner/worker/records.h"
 #include "harness/runner/worker/run_case.h"
 #include "suites/user/user.h"
@@ -189,6 +190,10 @@ json_t *worker_open(WorkerState *worker, const json_t *request, GError **error)
     if (!worker->device || !load_case_files(request, error))
         return NULL;
     worker->cases = cases_at_depth(worker->depth);
+    if (json_object_get(request, "dump")) {
+        g_autofree char *folder = channel_to_path(json_object_get(request, "dump"));
+        worker->dump = dump_attach(worker->device, folder);
+    }
     return json_object();
 }
 
@@ -213,38 +218,28 @@ static bool supports_any(WorkerState *worker, const json_t *indices)
     return false;
 }
 
-/* The case's kernels on their own, as the API gets them. */
-static char *kernel_source(WorkerState *worker, GPtrArray *kernels)
+/* The source is sent ahead of the reply, since the case may crash the process. */
+static void send_kernel_ahead(WorkerState *worker, const json_t *request, json_int_t index,
+                              bool is_supported)
 {
-    enum { MOST_KERNELS = 4 };
-    g_autoptr(GPtrArray) shown = g_ptr_array_new();
-    for (unsigned i = 0; i < MIN(kernels->len, MOST_KERNELS); i++)
-        g_ptr_array_add(shown, kernels->pdata[i]);
-    g_autoptr(Program) program = device_list(worker->device, shown, false);
-    const GPtrArray *units = program_units(program);
-    g_autoptr(GString) text = g_string_new(NULL);
-    for (unsigned i = 0; i < units->len; i++) {
-        const char *source = ((const CompileUnit *)units->pdata[i])->source;
-        g_string_append_printf(text, "%s%s", i ? "\n" : "", source ? source : "// SPIR-V binary\n");
-    }
-    if (shown->len < kernels->len)
-        g_string_append_printf(text, "\n// and %u more kernels\n", kernels->len - shown->len);
-    return text_clean(text->str, -1);
-}
-
-/* A request with "send_kernel" is for a case that went wrong before, and that may crash the
- * process. So its source is sent ahead of the reply. */
-static void send_kernel_ahead(WorkerState *worker, const json_t *request, json_int_t index)
-{
-    g_autoptr(GPtrArray) kernels = json_is_true(json_object_get(request, "send_kernel"))
-                                       ? worker_kernels(worker, index, NULL)
-                                       : NULL;
-    if (!kernels)
+    if (!json_is_true(json_object_get(request, "send_kernel")))
         return;
-    g_autofree char *source = kernel_source(worker, kernels);
+    g_autoptr(GPtrArray) kernels = case_kernels(worker->cases->pdata[index], worker->device->info);
+    g_autofree char *source = kernels_text(is_supported ? worker->device : NULL, kernels);
     g_autoptr(json_t) message =
         json_pack("{sb s{ss}}", "progress", true, "ahead", "kernel", source);
     channel_send(CHANNEL_FD, message);
+}
+
+static void begin_dump(WorkerState *worker, const json_t *indices)
+{
+    dump_begin(worker->dump);
+    for (size_t i = 0; i < json_array_size(indices); i++) {
+        json_int_t index = json_integer_value(json_array_get(indices, i));
+        GPtrArray *kernels = worker_kernels(worker, index, NULL);
+        if (kernels)
+            dump_add_case(worker->dump, ((const Case *)worker->cases->pdata[index])->name, kernels);
+    }
 }
 
 /* NVIDIA's OpenCL compiler keeps options such as -Werror for the process's later builds, so a
@@ -260,13 +255,17 @@ static bool gives_options(const Case *test, const GPtrArray *kernels)
     return gives;
 }
 
-/* Builds the cases from "first" to "end", unless "for" lists only cases that will be skipped. */
+/* Builds the cases from "first" to "end", unless "for" lists only cases that will be skipped and
+ * "always" is not set. */
 json_t *worker_build(WorkerState *worker, const json_t *request, GError **error)
 {
     g_assert(worker->device && worker->cases);
     g_clear_pointer(&worker->program, program_free);
     const json_t *wanted = json_object_get(request, "for");
-    if (wanted && !supports_any(worker, wanted))
+    if (worker->dump)
+        begin_dump(worker, wanted);
+    if (wanted && !json_is_true(json_object_get(request, "always")) &&
+        !supports_any(worker, wanted))
         return json_object();
 
     g_autoptr(GPtrArray) all = g_ptr_array_new_with_free_func((GDestroyNotify)kernel_free);
@@ -277,12 +276,17 @@ json_t *worker_build(WorkerState *worker, const json_t *request, GError **error)
     }
     if (!all->len)
         return json_object();
-    send_kernel_ahead(worker, request, member_integer(request, "first"));
+    send_kernel_ahead(worker, request, member_integer(request, "first"), true);
     bool fuse = worker->depth == DEPTH_QUICK && json_is_true(json_object_get(request, "fuse"));
     worker->program = device_build(worker->device, all, fuse, error);
     const Case *first = worker->cases->pdata[member_integer(request, "first")];
     worker->gave_options |= gives_options(first, all);
     return worker->program ? json_object() : NULL;
+}
+
+json_t *worker_dump(WorkerState *worker, const json_t *request G_GNUC_UNUSED, GError **error)
+{
+    return dump_binaries(worker->dump, error) ? json_object() : NULL;
 }
 
 CaseRun worker_case_run(WorkerState *worker, json_int_t index, const GPtrArray *kernels)
@@ -312,10 +316,12 @@ json_t *worker_run(WorkerState *worker, const json_t *request, GError **error)
     json_int_t index = member_integer(request, "case");
     const Case *test = worker->cases->pdata[index];
     g_autoptr(GPtrArray) kernels = worker_kernels(worker, index, error);
+    send_kernel_ahead(worker, request, index, kernels != NULL);
     if (!kernels)
         return NULL;
 
-    send_kernel_ahead(worker, request, index);
+    if (worker->dump)
+        dump_enter_case(worker->dump, test->name);
     CaseRun run = worker_case_run(worker, index, kernels);
     if (json_object_get(request, "to")) {
         run.range = (SweepRange){ member_integer(request, "from"), member_integer(request, "to") };
@@ -325,7 +331,5 @@ json_t *worker_run(WorkerState *worker, const json_t *request, GError **error)
     }
     CaseRecord *record = worker_run_case(test, &run);
     case_result_clear(&run.result);
-    if (status_is_bad(record->status) || record->deviates)
-        field_take(&record->kernel, kernel_source(worker, kernels));
     return reply_with_result(record);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "harness/runner/channel.h"
+#include "harness/runner/worker/dump.h"
 #include "reports/journal/case_record.h"
 #include "suites/lib/case_run.h"
 
@@ -9,6 +10,7 @@ typedef struct {
     const Backend *backend;
     GPtrArray *infos;
     Device *device;
+    DumpLayer *dump; /* or NULL */
     Program *program;
     json_t *recorded_build; /* the request by which `repro` last built the program, or NULL */
     bool gave_options;      /* to the compiler; every reply says so */
@@ -24,7 +26,8 @@ typedef struct {
 /* Returns the reply, or NULL with an error. */
 typedef json_t *RequestHandler(WorkerState *worker, const json_t *request, GError **error);
 
-RequestHandler worker_list_drivers, worker_probe, worker_open, worker_build, worker_run;
+RequestHandler worker_list_drivers, worker_probe, worker_open, worker_build, worker_dump,
+    worker_run;
 
 /* Takes the result of a case, or of a step that failed. */
 json_t *reply_with_result(CaseRecord *result);

@@ -168,6 +168,9 @@ CaseRecord *record_of_case_result(const CaseResult *result)
     if (result->largest && record->max_ulp > 0)
         record->largest = ranked(result, result->largest);
     record->binades = binade_errors(result);
+    const Mismatch *sample = result->sample || record->largest ? result->sample : result->largest;
+    if (sample && record->status == STATUS_PASS)
+        record->sample = record_of_mismatch(sample);
     if (result->value)
         record->value = ranked(result, result->value);
     for (unsigned i = 0; i < result->worst->len; i++)

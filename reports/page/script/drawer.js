@@ -230,6 +230,13 @@ function caseContents(column, row) {
             .join(" "),
           "command",
         )),
+    markAt(column, row) !== MARK.NOT_RUN &&
+      !detail?.kernel &&
+      block(
+        "See its values and kernel, in this report's folder",
+        ["gpuconform", "show", ".", ...selection(idOf(column), name)].map(shellWord).join(" "),
+        "command",
+      ),
     block("Log", textOf(detail?.log), "log"),
     block(`Kernel, as ${backend} saw it`, textOf(detail?.kernel), "kernel"),
     family.rows.length > 1 &&

@@ -1,0 +1,131 @@
+#include "reports/journal/background.h"
+
+#include <zlib.h>
+
+/* A block is packed once it is full, or once it has waited so long, since a run may be killed. Even
+ * text that does not compress then fits in a line of the journal. */
+enum { FULL_BLOCK = 256 << 10, LARGEST_BLOCK = 2 * FULL_BLOCK, LONGEST_WAIT = 5 * G_USEC_PER_SEC };
+
+typedef struct {
+    GString *lines; /* a JSON object for each case */
+    gint64 started;
+} OpenBlock;
+
+struct Backgrounds {
+    GHashTable *blocks; /* by device */
+    GPtrArray *packed;
+};
+
+static void block_free(void *block)
+{
+    g_string_free(((OpenBlock *)block)->lines, true);
+    g_free(block);
+}
+
+Backgrounds *backgrounds_new(void)
+{
+    Backgrounds backgrounds = { g_hash_table_new_full(g_str_hash, g_str_equal, g_free, block_free),
+                                record_list_new() };
+    return g_memdup2(&backgrounds, sizeof backgrounds);
+}
+
+void backgrounds_free(Backgrounds *backgrounds)
+{
+    g_hash_table_unref(backgrounds->blocks);
+    g_ptr_array_unref(backgrounds->packed);
+    g_free(backgrounds);
+}
+
+static void pack(Backgrounds *backgrounds, const char *device, const GString *lines)
+{
+    uLongf size = compressBound(lines->len);
+    g_autofree Bytef *bytes = g_malloc(size);
+    if (compress(bytes, &size, (const Bytef *)lines->str, lines->len) != Z_OK)
+        g_error("there is no memory to compress %zu bytes", lines->len);
+    BackgroundRecord *record = record_new(&background_record_type);
+    field_set(&record->device, device);
+    field_take(&record->zlib, g_base64_encode(bytes, size));
+    g_ptr_array_add(backgrounds->packed, record);
+}
+
+static bool keeps_kernel(const CaseRecord *record)
+{
+    return status_is_bad(record->status) || record->deviates;
+}
+
+void background_remove(CaseRecord *record)
+{
+    if (!keeps_kernel(record))
+        field_set(&record->kernel, NULL);
+    field_set(&record->build_log, NULL);
+    g_clear_pointer(&record->sample, record_free);
+}
+
+void backgrounds_take(Backgrounds *backgrounds, CaseRecord *record)
+{
+    const char *kernel = keeps_kernel(record) ? "" : record->kernel;
+    g_autoptr(json_t) json =
+        json_pack("{ss ss* ss* so*}", "case", record->name, "kernel", *kernel ? kernel : NULL,
+                  "build_log", *record->build_log ? record->build_log : NULL, "sample",
+                  record->sample ? record_to_json(record->sample) : NULL);
+    background_remove(record);
+    if (json_object_size(json) <= 1)
+        return;
+    OpenBlock *block = g_hash_table_lookup(backgrounds->blocks, record->device);
+    if (!block) {
+        block =
+            g_memdup2(&(OpenBlock){ g_string_new(NULL), g_get_monotonic_time() }, sizeof *block);
+        g_hash_table_insert(backgrounds->blocks, g_strdup(record->device), block);
+    }
+    g_autofree char *line = json_dumps(json, JSON_COMPACT);
+    g_string_append_c(g_string_append(block->lines, line), '\n');
+    if (block->lines->len >= FULL_BLOCK) {
+        pack(backgrounds, record->device, block->lines);
+        g_hash_table_remove(backgrounds->blocks, record->device);
+    }
+}
+
+GPtrArray *backgrounds_pack(Backgrounds *backgrounds, bool all)
+{
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, backgrounds->blocks);
+    for (void *device, *value; g_hash_table_iter_next(&each, &device, &value);) {
+        const OpenBlock *block = value;
+        if (all || g_get_monotonic_time() - block->started > LONGEST_WAIT) {
+            pack(backgrounds, device, block->lines);
+            g_hash_table_iter_remove(&each);
+        }
+    }
+    GPtrArray *packed = backgrounds->packed;
+    backgrounds->packed = record_list_new();
+    return packed;
+}
+
+static void unpack(json_t *all, const BackgroundRecord *record)
+{
+    size_t packed_size;
+    g_autofree Bytef *packed = g_base64_decode(record->zlib, &packed_size);
+    g_autofree char *text = g_malloc0(LARGEST_BLOCK + 1);
+    uLongf size = LARGEST_BLOCK;
+    if (uncompress((Bytef *)text, &size, packed, packed_size) != Z_OK)
+        return;
+    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
+    for (char **line = lines; *line; line++) {
+        json_t *json = json_loads(*line, 0, NULL);
+        json_object_set_new(all, member_text(json, "case"), json);
+    }
+}
+
+json_t *journal_backgrounds(const Journal *journal, const char *device)
+{
+    json_t *all = json_object();
+    for (unsigned i = 0; i < journal->backgrounds->len; i++) {
+        const CaseSummary *place = &g_array_index(journal->backgrounds, CaseSummary, i);
+        if (strcmp(place->device, device) == 0) {
+            BackgroundRecord *record = summary_background(place);
+            unpack(all, record);
+            record_free(record);
+        }
+    }
+    return all;
+}
