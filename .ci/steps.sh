@@ -40,7 +40,7 @@ each_alone() {
 
 # These spend their time in the drivers' compilers and other programs, which ASan makes twice as slow.
 optimised_only=(
-    tests/e2e/{repro,survival,verdicts,calls,every_kernel,resume,page,targets,jit,slurm,sweeps,output,host}.bats
+    tests/e2e/{repro,survival,verdicts,calls,every_kernel,resume,page,targets,compile_only,jit,slurm,sweeps,output,host}.bats
     tests/soundness/flat.bats
 )
 
@@ -132,6 +132,12 @@ step_release() {
     works_from "$scratch/prefix"
     rm -rf "${scratch:?}"/{prefix,lib64}
     works_from "$scratch/bundle here"
+}
+
+step_adreno() {
+    export GPUCONFORM_ADRENO=$work/adreno
+    [[ -e $GPUCONFORM_ADRENO/freedreno_icd.json ]] || build-aux/adreno.sh
+    make -s -C build check TESTS=tests/e2e/compile_only.bats
 }
 
 step_tidy() {

@@ -46,6 +46,7 @@ bats_tests = \
 	tests/e2e/sweeps.bats \
 	tests/e2e/survival.bats \
 	tests/e2e/targets.bats \
+	tests/e2e/compile_only.bats \
 	tests/e2e/jit.bats \
 	tests/e2e/resume.bats \
 	tests/e2e/runtimes.bats \

@@ -5,7 +5,7 @@
 static const char examples[] = "Examples:\n"
                                "  gpuconform devices\n"
                                "  gpuconform devices --json --driver new=lvp_icd.json\n"
-                               "  gpuconform devices --target gfx906 --target sm_90\n";
+                               "  gpuconform devices --target gfx906 --target radv-vega20\n";
 
 static void print_names(const char *title, const GPtrArray *names)
 {

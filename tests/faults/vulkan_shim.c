@@ -1,5 +1,6 @@
 /* Preloaded between the Vulkan backend and the real loader, as environment variables say:
  *   FAULT=lose-device  the device is lost once it runs a shader that holds OpFRem
+ *   FAULT=crash-build  the process aborts when it is given a shader
  *   FAULT=drop-launch  no shader runs
  *   FAULT=minimal      it has Vulkan 1.1, no 16- or 64-bit integers, no f64, and small limits
  *   FAULT=fail-query   its extensions cannot be listed
@@ -26,6 +27,8 @@ EXPORT VkResult vkCreateShaderModule(VkDevice device, const VkShaderModuleCreate
                                      VkShaderModule *pShaderModule)
 {
     const uint32_t *words = pCreateInfo->pCode;
+    if (is_fault("crash-build"))
+        abort();
     has_remainder = false;
     for (size_t i = SPIRV_HEADER_WORDS; i < pCreateInfo->codeSize / 4; i += words[i] >> 16)
         has_remainder |= (words[i] & 0xffff) == OP_FREM;
