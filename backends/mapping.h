@@ -1,6 +1,7 @@
 /* The tables in which backends say how their languages spell each operation. */
 #pragma once
 
+#include "kernel/print/spirv/instruction.h"
 #include "kernel/print/target.h"
 
 /* kernel/print/target.h describes the patterns. A table has at least one row for every operation,
@@ -15,6 +16,7 @@ typedef struct {
     const char *vector_pattern; /* if vectors need another one */
     bool takes_scalars;         /* `pattern` must be applied to each lane of a vector */
     const char *helpers[MAX_HELPERS];
+    SpirvInstruction instruction; /* for an API that takes SPIR-V */
 } BuiltinMapping;
 
 /* The ids of an atomic operation on a buffer and in work-group memory. */

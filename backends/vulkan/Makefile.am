@@ -33,7 +33,6 @@ libvulkanbackend_la_SOURCES = \
 	backends/vulkan/pipeline.c \
 	backends/vulkan/query.c \
 	backends/vulkan/scalars.c \
-	backends/vulkan/spirv.c \
 	backends/vulkan/statistics.c \
 	backends/vulkan/validate.c \
 	backends/vulkan/vulkan.h

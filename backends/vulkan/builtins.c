@@ -1,143 +1,236 @@
-/* How GLSL spells each operation. */
+/* The SPIR-V instruction of each operation, and how GLSL spells it for those who read the kernel.
+ */
 #include "backends/vulkan/builtins.h"
+
+#include "kernel/print/spirv/enumerants.h"
+
+#include <spirv/unified1/GLSL.std.450.h>
 
 enum {
     NARROW_FLOATS = TYPES_F16 | TYPES_F32,
     FLOATS = NARROW_FLOATS | TYPES_F64,
     NUMBERS = FLOATS | TYPES_INTEGER,
+    /* These can be moved and converted, but SPIR-V has no arithmetic for some of them. */
+    VALUES = NUMBERS | TYPES_BF16 | TYPES_FP8,
     WORDS = TYPES_INTEGER32,
-    SUBGROUP_TYPES = WORDS | TYPES_F32 | TYPES_F64,
 };
 
 /* clang-format off */
-#define COMPARISON(op, symbol, function)                                                           \
-    { OPS(op), FLOATS, "int($a " symbol " $b)", .vector_pattern = "$I(" function "($A))" }
-#define INSTRUCTION(op, types, name, id)                                                           \
-    { OPS(op), types, name "($A)", .extension = "GL_EXT_spirv_intrinsics",                         \
-      .helpers = { "spirv_instruction(id = " #id ") $T " name "($T x, $T y);" } }
-#define HIGH_PRODUCT(type, function)                                                               \
-    { OPS(OP_MUL_HI), DTYPE_BIT(type), "gc_mul_hi($A)",                                            \
+/* The opcodes are for floats, signed and unsigned integers, as in SpirvOpcodes. */
+#define AS(form, ...) .instruction = { spirv_form_##form, { __VA_ARGS__ } }
+#define FUNCTION(op, types, name, ...) { OPS(op), types, name "($A)", AS(extended, __VA_ARGS__) }
+#define OPERATOR(op, types, ...) { OPS(op), types, "$a $O $b", AS(core, __VA_ARGS__) }
+#define COMPARISON(op, symbol, function, opcode)                                                   \
+    { OPS(op), FLOATS, "int($a " symbol " $b)", .vector_pattern = "$I(" function "($A))",          \
+      AS(predicate, opcode) }
+#define PAIR(op, pattern, opcode, member)                                                          \
+    { OPS(op), FLOATS, pattern,                                                                    \
+      .instruction = { spirv_form_extended_pair, { opcode }, .operand = (member) } }
+#define BIT_CAST(type, to_bits, from_bits)                                                         \
+    { OPS(OP_AS_BITS), type, to_bits "($a)", AS(bitcast, 0) },                                     \
+    { OPS(OP_FROM_BITS), type, from_bits "($a)", AS(bitcast, 0) }
+/* GLSL has no function for the instruction, so it declares one. */
+#define DECLARED(qualifier, result, name)                                                          \
+    .extension = "GL_EXT_spirv_intrinsics",                                                        \
+    .helpers = { "spirv_instruction(" qualifier ") " result " " name "($T x, $T y);" }
+#define HIGH_PRODUCT(types, function)                                                              \
+    { OPS(OP_MUL_HI), types, "gc_mul_hi($A)",                                                      \
       .helpers = { "$T gc_mul_hi($T a, $T b)\n"                                                    \
                    "{\n"                                                                           \
                    "    $T high, low;\n"                                                           \
                    "    " function "(a, b, high, low);\n"                                          \
                    "    return high;\n"                                                            \
-                   "}" } }
-#define INTEGER_ATOMIC(name, function)                                                             \
-    { OPS(ATOMIC(name)), WORDS, function "($A)" },                                                 \
-    { OPS(OP_ATOMIC_##name), TYPES_INTEGER64, function "($A)", "shaderBufferInt64Atomics",         \
-      "GL_EXT_shader_atomic_int64" },                                                              \
-    { OPS(OP_LOCAL_ATOMIC_##name), TYPES_INTEGER64, function "($A)", "shaderSharedInt64Atomics",   \
-      "GL_EXT_shader_atomic_int64" }
-#define FLOAT_ATOMIC(name, function, width, feature)                                               \
-    { OPS(OP_ATOMIC_##name), TYPES_F##width, function "($A)", "shaderBufferFloat" #width feature,  \
-      "GL_EXT_shader_atomic_float" },                                                              \
-    { OPS(OP_LOCAL_ATOMIC_##name), TYPES_F##width, function "($A)",                                \
-      "shaderSharedFloat" #width feature, "GL_EXT_shader_atomic_float" }
-#define DOT(op, types, pattern)                                                                    \
-    { OPS(op), types, pattern, "shaderIntegerDotProduct", "GL_EXT_integer_dot_product" }
-#define SUBGROUP_QUERY(op, variable)                                                               \
-    { OPS(op), WORDS, variable, .extension = "GL_KHR_shader_subgroup_basic" }
-#define SUBGROUP_FUNCTION(op, function)                                                            \
-    { OPS(op), SUBGROUP_TYPES, function "($a)", .extension = "GL_KHR_shader_subgroup_arithmetic" }
+                   "}" },                                                                          \
+      AS(high_half, SpvOpSMulExtended, .of_unsigned = SpvOpUMulExtended) }
+#define BITS(op, glsl, ...)                                                                        \
+    { OPS(op), WORDS, glsl, __VA_ARGS__ },                                                         \
+    { OPS(op), TYPES_INTEGER, glsl, "maintenance9", __VA_ARGS__ }
+#define BY_LANES(form, ...)                                                                        \
+    .takes_scalars = true,                                                                         \
+    .instruction = { spirv_form_##form, { __VA_ARGS__ }, .is_lane_by_lane = true }
+#define DOT(op, types, pattern, ...)                                                               \
+    { OPS(op), types, pattern, "shaderIntegerDotProduct", "GL_EXT_integer_dot_product", __VA_ARGS__ }
+#define OPTIONAL_ATOMIC(name, types, function, feature, glsl, capability, ...)                     \
+    { OPS(OP_ATOMIC_##name), types, function "($A)", "shaderBuffer" feature, glsl,                 \
+      .instruction = { spirv_form_atomic, { __VA_ARGS__ }, capability } },                         \
+    { OPS(OP_LOCAL_ATOMIC_##name), types, function "($A)", "shaderShared" feature, glsl,           \
+      .instruction = { spirv_form_atomic, { __VA_ARGS__ }, capability } }
+#define INTEGER_ATOMIC(name, function, ...)                                                        \
+    { OPS(ATOMIC(name)), WORDS, function "($A)", AS(atomic, __VA_ARGS__) },                        \
+    OPTIONAL_ATOMIC(name, TYPES_INTEGER64, function, "Int64Atomics", "GL_EXT_shader_atomic_int64", \
+                    SpvCapabilityInt64Atomics, __VA_ARGS__)
+#define FLOAT_ATOMICS(width, glsl)                                                                 \
+    OPTIONAL_ATOMIC(XCHG, TYPES_F##width, "atomicExchange", "Float" #width "Atomics", glsl, 0,     \
+                    SpvOpAtomicExchange),                                                          \
+    OPTIONAL_ATOMIC(ADD, TYPES_F##width, "atomicAdd", "Float" #width "AtomicAdd", glsl,            \
+                    SpvCapabilityAtomicFloat##width##AddEXT, SpvOpAtomicFAddEXT),                  \
+    OPTIONAL_ATOMIC(MIN, TYPES_F##width, "atomicMin", "Float" #width "AtomicMinMax",               \
+                    "GL_EXT_shader_atomic_float2", SpvCapabilityAtomicFloat##width##MinMaxEXT,     \
+                    SpvOpAtomicFMinEXT),                                                           \
+    OPTIONAL_ATOMIC(MAX, TYPES_F##width, "atomicMax", "Float" #width "AtomicMinMax",               \
+                    "GL_EXT_shader_atomic_float2", SpvCapabilityAtomicFloat##width##MinMaxEXT,     \
+                    SpvOpAtomicFMaxEXT)
+#define SUBGROUP_QUERY(op, variable, builtin)                                                      \
+    { OPS(op), WORDS, variable, .extension = "GL_KHR_shader_subgroup_basic",                       \
+      .instruction = { spirv_form_builtin, { 0 }, SpvCapabilityGroupNonUniform, builtin } }
+#define SUBGROUP_FUNCTION(op, function, operation, ...)                                            \
+    { OPS(op), NUMBERS, function "($a)", .extension = "GL_KHR_shader_subgroup_arithmetic",         \
+      .instruction = { spirv_form_subgroup, { __VA_ARGS__ },                                       \
+                       SpvCapabilityGroupNonUniformArithmetic, SpvGroupOperation##operation } }
+#define SUBGROUP_ROTATE(op, function, feature)                                                     \
+    { OPS(op), NUMBERS, function "($A)", feature, "GL_KHR_shader_subgroup_rotate",                 \
+      .instruction = { spirv_form_shuffle, { SpvOpGroupNonUniformRotateKHR },                      \
+                       SpvCapabilityGroupNonUniformRotateKHR } }
 /* clang-format on */
 
 const BuiltinMapping vulkan_mappings[] = {
-    { OPS(OP_ACOS, OP_ACOSH, OP_ASIN, OP_ASINH, OP_ATAN, OP_ATANH, OP_COS, OP_COSH, OP_EXP, OP_EXP2,
-          OP_LOG, OP_LOG2, OP_POW, OP_SIN, OP_SINH, OP_TAN, OP_TANH),
-      NARROW_FLOATS, "$F($A)" },
-    { OPS(OP_ATAN2), NARROW_FLOATS, "atan($A)" },
-    { OPS(OP_CEIL, OP_FLOOR, OP_FMA, OP_LDEXP, OP_ROUND, OP_SQRT, OP_TRUNC, OP_FRACT), FLOATS,
-      "$F($A)" },
-    { OPS(OP_ABS, OP_FABS), FLOATS | TYPES_SIGNED, "abs($a)" },
-    { OPS(OP_FREXP, OP_MODF), FLOATS, "$F($a, $X)" },
-    { OPS(OP_FREXP_EXP), FLOATS, "frexp($a, $X), $X" },
-    { OPS(OP_MODF_TRUNC), FLOATS, "modf($a, $X), $X" },
-    COMPARISON(OP_ISEQUAL, "==", "equal"),
-    COMPARISON(OP_ISNOTEQUAL, "!=", "notEqual"),
-    COMPARISON(OP_ISGREATER, ">", "greaterThan"),
-    COMPARISON(OP_ISGREATEREQUAL, ">=", "greaterThanEqual"),
-    COMPARISON(OP_ISLESS, "<", "lessThan"),
-    COMPARISON(OP_ISLESSEQUAL, "<=", "lessThanEqual"),
-    { OPS(OP_CLAMP, OP_MAX, OP_MIN), NUMBERS, "$F($A)" },
-    { OPS(OP_ADD, OP_SUB, OP_MUL, OP_DIV), NUMBERS, "$a $O $b" },
-    { OPS(OP_NEG), NUMBERS, "-$a" },
-    { OPS(OP_RINT), FLOATS, "roundEven($a)" },
-    { OPS(OP_RSQRT), FLOATS, "inversesqrt($a)" },
+    FUNCTION(OP_ACOS, NARROW_FLOATS, "acos", GLSLstd450Acos),
+    FUNCTION(OP_ACOSH, NARROW_FLOATS, "acosh", GLSLstd450Acosh),
+    FUNCTION(OP_ASIN, NARROW_FLOATS, "asin", GLSLstd450Asin),
+    FUNCTION(OP_ASINH, NARROW_FLOATS, "asinh", GLSLstd450Asinh),
+    FUNCTION(OP_ATAN, NARROW_FLOATS, "atan", GLSLstd450Atan),
+    FUNCTION(OP_ATAN2, NARROW_FLOATS, "atan", GLSLstd450Atan2),
+    FUNCTION(OP_ATANH, NARROW_FLOATS, "atanh", GLSLstd450Atanh),
+    FUNCTION(OP_COS, NARROW_FLOATS, "cos", GLSLstd450Cos),
+    FUNCTION(OP_COSH, NARROW_FLOATS, "cosh", GLSLstd450Cosh),
+    FUNCTION(OP_EXP, NARROW_FLOATS, "exp", GLSLstd450Exp),
+    FUNCTION(OP_EXP2, NARROW_FLOATS, "exp2", GLSLstd450Exp2),
+    FUNCTION(OP_LOG, NARROW_FLOATS, "log", GLSLstd450Log),
+    FUNCTION(OP_LOG2, NARROW_FLOATS, "log2", GLSLstd450Log2),
+    FUNCTION(OP_POW, NARROW_FLOATS, "pow", GLSLstd450Pow),
+    FUNCTION(OP_SIN, NARROW_FLOATS, "sin", GLSLstd450Sin),
+    FUNCTION(OP_SINH, NARROW_FLOATS, "sinh", GLSLstd450Sinh),
+    FUNCTION(OP_TAN, NARROW_FLOATS, "tan", GLSLstd450Tan),
+    FUNCTION(OP_TANH, NARROW_FLOATS, "tanh", GLSLstd450Tanh),
+    FUNCTION(OP_CEIL, FLOATS, "ceil", GLSLstd450Ceil),
+    FUNCTION(OP_FLOOR, FLOATS, "floor", GLSLstd450Floor),
+    FUNCTION(OP_FMA, FLOATS, "fma", GLSLstd450Fma),
+    FUNCTION(OP_FRACT, FLOATS, "fract", GLSLstd450Fract),
+    FUNCTION(OP_LDEXP, FLOATS, "ldexp", GLSLstd450Ldexp),
+    FUNCTION(OP_ROUND, FLOATS, "round", GLSLstd450Round),
+    FUNCTION(OP_SQRT, FLOATS, "sqrt", GLSLstd450Sqrt),
+    FUNCTION(OP_TRUNC, FLOATS, "trunc", GLSLstd450Trunc),
+    FUNCTION(OP_RINT, FLOATS, "roundEven", GLSLstd450RoundEven),
+    FUNCTION(OP_RSQRT, FLOATS, "inversesqrt", GLSLstd450InverseSqrt),
+    FUNCTION(OP_FABS, FLOATS, "abs", GLSLstd450FAbs),
+    FUNCTION(OP_ABS, FLOATS | TYPES_SIGNED, "abs", GLSLstd450FAbs, GLSLstd450SAbs),
+    FUNCTION(OP_MIN, NUMBERS, "min", GLSLstd450FMin, GLSLstd450SMin, GLSLstd450UMin),
+    FUNCTION(OP_MAX, NUMBERS, "max", GLSLstd450FMax, GLSLstd450SMax, GLSLstd450UMax),
+    FUNCTION(OP_CLAMP, NUMBERS, "clamp", GLSLstd450FClamp, GLSLstd450SClamp, GLSLstd450UClamp),
+    { OPS(OP_FMIN), FLOATS, "NMin($T($a), $T($b))",
+      DECLARED("set = \"GLSL.std.450\", id = 79", "$T", "NMin"), AS(extended, GLSLstd450NMin) },
+    { OPS(OP_FMAX), FLOATS, "NMax($T($a), $T($b))",
+      DECLARED("set = \"GLSL.std.450\", id = 80", "$T", "NMax"), AS(extended, GLSLstd450NMax) },
+    PAIR(OP_FREXP, "frexp($a, $X)", GLSLstd450FrexpStruct, 0),
+    PAIR(OP_FREXP_EXP, "frexp($a, $X), $X", GLSLstd450FrexpStruct, 1),
+    PAIR(OP_MODF, "modf($a, $X)", GLSLstd450ModfStruct, 0),
+    PAIR(OP_MODF_TRUNC, "modf($a, $X), $X", GLSLstd450ModfStruct, 1),
+
+    COMPARISON(OP_ISEQUAL, "==", "equal", SpvOpFOrdEqual),
+    COMPARISON(OP_ISNOTEQUAL, "!=", "notEqual", SpvOpFUnordNotEqual),
+    COMPARISON(OP_ISGREATER, ">", "greaterThan", SpvOpFOrdGreaterThan),
+    COMPARISON(OP_ISGREATEREQUAL, ">=", "greaterThanEqual", SpvOpFOrdGreaterThanEqual),
+    COMPARISON(OP_ISLESS, "<", "lessThan", SpvOpFOrdLessThan),
+    COMPARISON(OP_ISLESSEQUAL, "<=", "lessThanEqual", SpvOpFOrdLessThanEqual),
+    { OPS(OP_ISLESSGREATER), FLOATS, "$I(OpFOrdNotEqual($A))",
+      DECLARED("id = 182", "$B", "OpFOrdNotEqual"), AS(predicate, SpvOpFOrdNotEqual) },
+    { OPS(OP_ISINF), FLOATS, "$I(isinf($a))", AS(predicate, SpvOpIsInf) },
+    { OPS(OP_ISNAN), FLOATS, "$I(isnan($a))", AS(predicate, SpvOpIsNan) },
+
+    OPERATOR(OP_ADD, NUMBERS, SpvOpFAdd, SpvOpIAdd),
+    OPERATOR(OP_SUB, NUMBERS, SpvOpFSub, SpvOpISub),
+    OPERATOR(OP_DIV, NUMBERS, SpvOpFDiv, SpvOpSDiv, SpvOpUDiv),
+    { OPS(OP_MUL), NUMBERS, "$a * $b", AS(product, SpvOpFMul, SpvOpIMul) },
+    { OPS(OP_NEG), NUMBERS, "-$a", AS(core, SpvOpFNegate, SpvOpSNegate) },
     /* GLSL's mod and % take the divisor's sign. */
-    INSTRUCTION(OP_FMOD, FLOATS, "OpFRem", 140),
-    INSTRUCTION(OP_REM, TYPES_SIGNED, "OpSRem", 138),
-    { OPS(OP_REM), TYPES_UNSIGNED, "$a % $b" },
-    { OPS(OP_ISINF, OP_ISNAN), FLOATS, "$I($F($a))" },
-    { OPS(OP_SELECT), FLOATS | WORDS, "mix($a, $b, bool($c))",
-      .vector_pattern = "mix($a, $b, bvec$N($c))" },
-    { OPS(OP_SCALAR, OP_RELAXED_MATH), FLOATS, "$a" },
-    { OPS(OP_SPLAT, OP_SCALAR), NUMBERS, "$a", .vector_pattern = "$T($a)" },
-    { OPS(OP_COPY), NUMBERS, "$a" },
-    { OPS(OP_AS_BITS), TYPES_INTEGER, "$U($a)" },
-    { OPS(OP_AS_BITS), TYPES_F16, "float16BitsToUint16($a)" },
-    { OPS(OP_AS_BITS), TYPES_F32, "floatBitsToUint($a)" },
-    { OPS(OP_AS_BITS), TYPES_F64, "doubleBitsToUint64($a)" },
-    { OPS(OP_FROM_BITS), TYPES_INTEGER, "$T($a)" },
-    { OPS(OP_FROM_BITS), TYPES_F16, "uint16BitsToFloat16($a)" },
-    { OPS(OP_FROM_BITS), TYPES_F32, "uintBitsToFloat($a)" },
-    { OPS(OP_FROM_BITS), TYPES_F64, "uint64BitsToDouble($a)" },
+    { OPS(OP_FMOD), FLOATS, "OpFRem($A)", DECLARED("id = 140", "$T", "OpFRem"),
+      AS(core, SpvOpFRem) },
+    { OPS(OP_REM), TYPES_SIGNED, "OpSRem($A)", DECLARED("id = 138", "$T", "OpSRem"),
+      AS(core, SpvOpSRem) },
+    OPERATOR(OP_REM, TYPES_UNSIGNED, SpvOpUMod),
 
-    { OPS(OP_SHL, OP_SHR, OP_AND, OP_OR, OP_XOR), TYPES_INTEGER, "$a $O $b" },
-    { OPS(OP_NOT), TYPES_INTEGER, "~$a" },
-    HIGH_PRODUCT(DTYPE_I32, "imulExtended"),
-    HIGH_PRODUCT(DTYPE_U32, "umulExtended"),
-    { OPS(OP_CLZ), WORDS, "$T(31 - findMSB($U($a)))" },
-    { OPS(OP_CTZ), WORDS, "$T(min($U(findLSB($a)), 32u))" },
-    { OPS(OP_POPCOUNT), WORDS, "$T(bitCount($a))" },
-    { OPS(OP_BIT_REVERSE), WORDS, "bitfieldReverse($a)" },
-    { OPS(OP_BITFIELD_EXTRACT), WORDS, "bitfieldExtract($a, int($b), int($c))",
-      .takes_scalars = true },
-    { OPS(OP_BITFIELD_INSERT), WORDS, "bitfieldInsert($a, $b, int($c), int($d))",
-      .takes_scalars = true },
-    DOT(OP_DOT_4X8PACKED, WORDS, "dotPacked4x8EXT($A)"),
-    DOT(OP_DOT_4X8PACKED_SU, WORDS, "dotPacked4x8EXT($a, uint($b))"),
-    DOT(OP_DOT_ACC_SAT_4X8PACKED, WORDS, "dotPacked4x8AccSatEXT($A)"),
-    DOT(OP_DOT_ACC_SAT_4X8PACKED_SU, WORDS, "dotPacked4x8AccSatEXT($a, uint($b), $c)"),
-    DOT(OP_DOT, TYPES_INTEGER, "dotEXT($A)"),
-    DOT(OP_DOT_SU, TYPES_SIGNED, "dotEXT($A)"),
-    DOT(OP_DOT_ACC_SAT, TYPES_INTEGER, "dotAccSatEXT($A)"),
-    DOT(OP_DOT_ACC_SAT_SU, TYPES_SIGNED, "dotAccSatEXT($A)"),
+    { OPS(OP_SELECT), VALUES, "mix($a, $b, $B($c))", AS(select, 0) },
+    { OPS(OP_SCALAR, OP_RELAXED_MATH), FLOATS, "$a", AS(copy, 0) },
+    { OPS(OP_SPLAT, OP_SCALAR), VALUES, "$a", .vector_pattern = "$T($a)", AS(copy, 0) },
+    { OPS(OP_COPY), VALUES, "$a", AS(copy, 0) },
+    BIT_CAST(TYPES_INTEGER, "$U", "$T"),
+    BIT_CAST(TYPES_F16, "float16BitsToUint16", "uint16BitsToFloat16"),
+    BIT_CAST(TYPES_BF16, "bfloat16BitsToUintEXT", "uintBitsToBFloat16EXT"),
+    BIT_CAST(TYPES_F32, "floatBitsToUint", "uintBitsToFloat"),
+    BIT_CAST(TYPES_F64, "doubleBitsToUint64", "uint64BitsToDouble"),
+    BIT_CAST(DTYPE_BIT(DTYPE_F8E4M3FN), "floate4m3BitsToUintEXT", "uintBitsToFloate4m3EXT"),
+    BIT_CAST(DTYPE_BIT(DTYPE_F8E5M2), "floate5m2BitsToUintEXT", "uintBitsToFloate5m2EXT"),
 
-    INTEGER_ATOMIC(ADD, "atomicAdd"),
-    INTEGER_ATOMIC(MIN, "atomicMin"),
-    INTEGER_ATOMIC(MAX, "atomicMax"),
-    INTEGER_ATOMIC(AND, "atomicAnd"),
-    INTEGER_ATOMIC(OR, "atomicOr"),
-    INTEGER_ATOMIC(XOR, "atomicXor"),
-    INTEGER_ATOMIC(XCHG, "atomicExchange"),
-    INTEGER_ATOMIC(CMPXCHG, "atomicCompSwap"),
-    FLOAT_ATOMIC(ADD, "atomicAdd", 32, "AtomicAdd"),
-    FLOAT_ATOMIC(ADD, "atomicAdd", 64, "AtomicAdd"),
-    FLOAT_ATOMIC(XCHG, "atomicExchange", 32, "Atomics"),
-    FLOAT_ATOMIC(XCHG, "atomicExchange", 64, "Atomics"),
+    OPERATOR(OP_SHL, TYPES_INTEGER, SpvOpShiftLeftLogical),
+    OPERATOR(OP_SHR, TYPES_SIGNED, SpvOpShiftRightArithmetic),
+    OPERATOR(OP_SHR, TYPES_UNSIGNED, SpvOpShiftRightLogical),
+    OPERATOR(OP_AND, TYPES_INTEGER, SpvOpBitwiseAnd),
+    OPERATOR(OP_OR, TYPES_INTEGER, SpvOpBitwiseOr),
+    OPERATOR(OP_XOR, TYPES_INTEGER, SpvOpBitwiseXor),
+    { OPS(OP_NOT), TYPES_INTEGER, "~$a", AS(core, SpvOpNot) },
+    /* Here and for maintenance9, GLSL's own functions stand for all widths, but have only 32 bits.
+     */
+    HIGH_PRODUCT(TYPES_SIGNED, "imulExtended"),
+    HIGH_PRODUCT(TYPES_UNSIGNED, "umulExtended"),
+    { OPS(OP_CLZ), WORDS, "$T(31 - findMSB($U($a)))", AS(leading_zeros, GLSLstd450FindUMsb) },
+    { OPS(OP_CTZ), WORDS, "$T(min($U(findLSB($a)), 32u))", AS(trailing_zeros, GLSLstd450FindILsb) },
+    BITS(OP_POPCOUNT, "$T(bitCount($a))", AS(core, SpvOpBitCount)),
+    BITS(OP_BIT_REVERSE, "bitfieldReverse($a)", AS(core, SpvOpBitReverse)),
+    BITS(OP_BITFIELD_EXTRACT, "bitfieldExtract($a, int($b), int($c))",
+         BY_LANES(bit_field, SpvOpBitFieldSExtract, .of_unsigned = SpvOpBitFieldUExtract)),
+    BITS(OP_BITFIELD_INSERT, "bitfieldInsert($a, $b, int($c), int($d))",
+         BY_LANES(bit_field, SpvOpBitFieldInsert)),
+    DOT(OP_DOT_4X8PACKED, WORDS, "dotPacked4x8EXT($A)",
+        BY_LANES(dot, SpvOpSDot, .of_unsigned = SpvOpUDot)),
+    DOT(OP_DOT_4X8PACKED_SU, WORDS, "dotPacked4x8EXT($a, uint($b))", BY_LANES(dot, SpvOpSUDot)),
+    DOT(OP_DOT_ACC_SAT_4X8PACKED, WORDS, "dotPacked4x8AccSatEXT($A)",
+        BY_LANES(dot, SpvOpSDotAccSat, .of_unsigned = SpvOpUDotAccSat)),
+    DOT(OP_DOT_ACC_SAT_4X8PACKED_SU, WORDS, "dotPacked4x8AccSatEXT($a, uint($b), $c)",
+        BY_LANES(dot, SpvOpSUDotAccSat)),
+    DOT(OP_DOT, TYPES_INTEGER, "dotEXT($A)", AS(dot, SpvOpSDot, .of_unsigned = SpvOpUDot)),
+    DOT(OP_DOT_SU, TYPES_SIGNED, "dotEXT($A)", AS(dot, SpvOpSUDot)),
+    DOT(OP_DOT_ACC_SAT, TYPES_INTEGER, "dotAccSatEXT($A)",
+        AS(dot, SpvOpSDotAccSat, .of_unsigned = SpvOpUDotAccSat)),
+    DOT(OP_DOT_ACC_SAT_SU, TYPES_SIGNED, "dotAccSatEXT($A)", AS(dot, SpvOpSUDotAccSat)),
 
-    SUBGROUP_QUERY(OP_GET_SUB_GROUP_ID, "gl_SubgroupID"),
-    SUBGROUP_QUERY(OP_GET_SUB_GROUP_LOCAL_ID, "gl_SubgroupInvocationID"),
-    SUBGROUP_QUERY(OP_GET_NUM_SUB_GROUPS, "gl_NumSubgroups"),
-    SUBGROUP_QUERY(OP_GET_MAX_SUB_GROUP_SIZE, "gl_SubgroupSize"),
-    SUBGROUP_FUNCTION(OP_SUB_GROUP_REDUCE_ADD, "subgroupAdd"),
-    SUBGROUP_FUNCTION(OP_SUB_GROUP_REDUCE_MIN, "subgroupMin"),
-    SUBGROUP_FUNCTION(OP_SUB_GROUP_REDUCE_MAX, "subgroupMax"),
-    SUBGROUP_FUNCTION(OP_SUB_GROUP_SCAN_INCLUSIVE_ADD, "subgroupInclusiveAdd"),
-    SUBGROUP_FUNCTION(OP_SUB_GROUP_SCAN_EXCLUSIVE_ADD, "subgroupExclusiveAdd"),
-    { OPS(OP_SUB_GROUP_ROTATE), NUMBERS, "subgroupRotate($A)", "shaderSubgroupRotate",
-      "GL_KHR_shader_subgroup_rotate" },
-    { OPS(OP_SUB_GROUP_CLUSTERED_ROTATE), NUMBERS, "subgroupClusteredRotate($A)",
-      "shaderSubgroupRotateClustered", "GL_KHR_shader_subgroup_rotate" },
+    INTEGER_ATOMIC(ADD, "atomicAdd", SpvOpAtomicIAdd),
+    INTEGER_ATOMIC(MIN, "atomicMin", SpvOpAtomicSMin, .of_unsigned = SpvOpAtomicUMin),
+    INTEGER_ATOMIC(MAX, "atomicMax", SpvOpAtomicSMax, .of_unsigned = SpvOpAtomicUMax),
+    INTEGER_ATOMIC(AND, "atomicAnd", SpvOpAtomicAnd),
+    INTEGER_ATOMIC(OR, "atomicOr", SpvOpAtomicOr),
+    INTEGER_ATOMIC(XOR, "atomicXor", SpvOpAtomicXor),
+    INTEGER_ATOMIC(XCHG, "atomicExchange", SpvOpAtomicExchange),
+    INTEGER_ATOMIC(CMPXCHG, "atomicCompSwap", SpvOpAtomicCompareExchange),
+    FLOAT_ATOMICS(16, "GL_EXT_shader_atomic_float2"),
+    FLOAT_ATOMICS(32, "GL_EXT_shader_atomic_float"),
+    FLOAT_ATOMICS(64, "GL_EXT_shader_atomic_float"),
+
+    SUBGROUP_QUERY(OP_GET_SUB_GROUP_ID, "gl_SubgroupID", SpvBuiltInSubgroupId),
+    SUBGROUP_QUERY(OP_GET_SUB_GROUP_LOCAL_ID, "gl_SubgroupInvocationID",
+                   SpvBuiltInSubgroupLocalInvocationId),
+    SUBGROUP_QUERY(OP_GET_NUM_SUB_GROUPS, "gl_NumSubgroups", SpvBuiltInNumSubgroups),
+    SUBGROUP_QUERY(OP_GET_MAX_SUB_GROUP_SIZE, "gl_SubgroupSize", SpvBuiltInSubgroupSize),
+    SUBGROUP_FUNCTION(OP_SUB_GROUP_REDUCE_ADD, "subgroupAdd", Reduce, SpvOpGroupNonUniformFAdd,
+                      SpvOpGroupNonUniformIAdd),
+    SUBGROUP_FUNCTION(OP_SUB_GROUP_REDUCE_MIN, "subgroupMin", Reduce, SpvOpGroupNonUniformFMin,
+                      SpvOpGroupNonUniformSMin, SpvOpGroupNonUniformUMin),
+    SUBGROUP_FUNCTION(OP_SUB_GROUP_REDUCE_MAX, "subgroupMax", Reduce, SpvOpGroupNonUniformFMax,
+                      SpvOpGroupNonUniformSMax, SpvOpGroupNonUniformUMax),
+    SUBGROUP_FUNCTION(OP_SUB_GROUP_SCAN_INCLUSIVE_ADD, "subgroupInclusiveAdd", InclusiveScan,
+                      SpvOpGroupNonUniformFAdd, SpvOpGroupNonUniformIAdd),
+    SUBGROUP_FUNCTION(OP_SUB_GROUP_SCAN_EXCLUSIVE_ADD, "subgroupExclusiveAdd", ExclusiveScan,
+                      SpvOpGroupNonUniformFAdd, SpvOpGroupNonUniformIAdd),
+    SUBGROUP_ROTATE(OP_SUB_GROUP_ROTATE, "subgroupRotate", "shaderSubgroupRotate"),
+    SUBGROUP_ROTATE(OP_SUB_GROUP_CLUSTERED_ROTATE, "subgroupClusteredRotate",
+                    "shaderSubgroupRotateClustered"),
 
     /* SPIR-V for Vulkan has no instruction for these. */
     { OPS(OP_ACOSPI, OP_ASINPI, OP_ATAN2PI, OP_ATANPI, OP_CBRT, OP_COPYSIGN, OP_COSPI, OP_ERF,
-          OP_ERFC, OP_EXP10, OP_EXPM1, OP_FDIM, OP_FMAX, OP_FMIN, OP_FRACT_FLOOR, OP_HYPOT,
-          OP_ILOGB, OP_LGAMMA, OP_LGAMMA_R, OP_LGAMMA_R_SIGN, OP_LOG10, OP_LOG1P, OP_LOGB, OP_MAD,
-          OP_MAXMAG, OP_MINMAG, OP_NAN, OP_NEXTAFTER, OP_POWN, OP_POWR, OP_REMAINDER, OP_REMQUO,
-          OP_REMQUO_QUO, OP_ROOTN, OP_SINCOS, OP_SINCOS_COS, OP_SINPI, OP_TANPI, OP_TGAMMA) },
-    { OPS(OP_ISFINITE, OP_ISLESSGREATER, OP_ISNORMAL, OP_ISORDERED, OP_ISUNORDERED, OP_SIGNBIT) },
+          OP_ERFC, OP_EXP10, OP_EXPM1, OP_FDIM, OP_FRACT_FLOOR, OP_HYPOT, OP_ILOGB, OP_LGAMMA,
+          OP_LGAMMA_R, OP_LGAMMA_R_SIGN, OP_LOG10, OP_LOG1P, OP_LOGB, OP_MAD, OP_MAXMAG, OP_MINMAG,
+          OP_NAN, OP_NEXTAFTER, OP_POWN, OP_POWR, OP_REMAINDER, OP_REMQUO, OP_REMQUO_QUO, OP_ROOTN,
+          OP_SINCOS, OP_SINCOS_COS, OP_SINPI, OP_TANPI, OP_TGAMMA) },
+    { OPS(OP_ISFINITE, OP_ISNORMAL, OP_ISORDERED, OP_ISUNORDERED, OP_SIGNBIT) },
     { OPS(OP_HALF_COS, OP_HALF_DIVIDE, OP_HALF_EXP, OP_HALF_EXP10, OP_HALF_EXP2, OP_HALF_LOG,
           OP_HALF_LOG10, OP_HALF_LOG2, OP_HALF_POWR, OP_HALF_RECIP, OP_HALF_RSQRT, OP_HALF_SIN,
           OP_HALF_SQRT, OP_HALF_TAN) },

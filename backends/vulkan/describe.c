@@ -1,9 +1,6 @@
 /* Fills in the DeviceInfo of a physical device. */
 #include "backends/vulkan/vulkan.h"
 
-/* GLSL cannot express bf16, fp8, fast-math flags, the memory model or device addresses. */
-enum { PRINTS_SPIRV = false };
-
 static const LimitNames api_limit_names = {
     .arguments = "maxPushConstantsSize",
     .uniforms = "maxUniformBufferRange",
@@ -40,8 +37,6 @@ static void describe_types(DeviceInfo *info, const Physical *physical)
         { FP8, "VK_EXT_shader_float8" },
     };
     device_info_add_types(info, TYPES_INTEGER | TYPES_F16 | TYPES_F64 | TYPES_BF16 | FP8);
-    if (!PRINTS_SPIRV)
-        device_info_lack_types(info, TYPES_BF16 | FP8, SKIP_HARNESS, "gpuconform does not use it");
     for (size_t i = 0; i < G_N_ELEMENTS(needs); i++) {
         if (!vulkan_has(physical, needs[i].feature))
             device_info_lack_types(info, needs[i].types, SKIP_DEVICE, "%s is not supported",
@@ -75,12 +70,6 @@ static void describe_features(DeviceInfo *info, const Physical *physical)
             device_info_lack_feature(info, features[i].feature, SKIP_DEVICE, "%s is not supported",
                                      features[i].needs);
     }
-    if (!PRINTS_SPIRV)
-        device_info_lack_feature(info, FEATURE_MEMORY_MODEL, SKIP_HARNESS,
-                                 "gpuconform does not use it");
-    if (!PRINTS_SPIRV)
-        device_info_lack_feature(info, FEATURE_BUFFER_ADDRESSES, SKIP_HARNESS,
-                                 "gpuconform does not use it");
     const char *not_compiled = "it would test the GLSL compiler and never reach the driver";
     device_info_lack_feature(info, FEATURE_STATIC_ASSERT, SKIP_API, "%s", not_compiled);
     device_info_lack_feature(info, FEATURE_HEADERS, SKIP_API, "%s", not_compiled);
@@ -124,7 +113,7 @@ static void describe_float_controls(DeviceInfo *info, const Physical *physical)
     const VkBool32 nearest[] = BY_WIDTH(shaderRoundingModeRTEFloat);
     const VkBool32 truncating[] = BY_WIDTH(shaderRoundingModeRTZFloat);
 #undef BY_WIDTH
-    bool names_flags = PRINTS_SPIRV && vulkan_has(physical, "shaderFloatControls2");
+    bool names_flags = vulkan_has(physical, "shaderFloatControls2");
     const Dtype types[] = { DTYPE_F16, DTYPE_F32, DTYPE_F64 };
     for (int width = 0; width < 3; width++)
         info->traits[types[width]] = (FloatTraits){
@@ -134,8 +123,7 @@ static void describe_float_controls(DeviceInfo *info, const Physical *physical)
                             ? ROUND_NEAREST_EVEN
                             : ROUND_EITHER,
             .names_fast_math = names_flags,
-            .can_truncate =
-                PRINTS_SPIRV && has_mode(truncating, width, controls->roundingModeIndependence),
+            .can_truncate = has_mode(truncating, width, controls->roundingModeIndependence),
         };
     /* The older float controls apply only to IEEE's formats. */
     info->traits[DTYPE_BF16] =

@@ -1,68 +1,93 @@
-/* Which operations, conversions and arguments GLSL has on a device, and how it is compiled. */
+/* Which operations, conversions and arguments SPIR-V has on a device, and how a kernel is printed.
+ */
 #include "backends/source.h"
 #include "backends/vulkan/builtins.h"
 #include "backends/vulkan/vulkan.h"
+#include "kernel/print/spirv/print.h"
+#include "kernel/walk.h"
+
+/* SPIR-V can move these and convert them, and do nothing else. */
+enum { WITHOUT_ARITHMETIC = TYPES_BF16 | TYPES_FP8 };
+
+/* GLSL has an extension for each type that subgroup operations take only with a feature. */
+static const char *extended_subgroup_type(Dtype type)
+{
+    if (dtype_in(type, TYPES_INTEGER32 | TYPES_F32 | TYPES_F64))
+        return NULL;
+    return source_pattern("#extension GL_EXT_shader_subgroup_extended_types_%s%u : require",
+                          dtype_is_float(type) ? "float" : "int", dtype_width(type));
+}
 
 static bool map_operation(const Context *context, const Need *need, NeedMapping *mapping,
                           GError **error)
 {
     const BuiltinMapping *row = mapping_find(vulkan_mappings, need);
     const char *name = need->op->name, *type = dtypes[need->dtype].name;
-    if (!row && need->op->kind == OPERATION_SUBGROUP_COLLECTIVE)
-        return skip_lacks(error, SKIP_HARNESS, name,
-                          "%s needs shaderSubgroupExtendedTypes, which gpuconform does not use",
-                          type);
     if (!row)
         return skip_set(error, SKIP_API, SKIP_OPERATION, type,
                         "%s: SPIR-V for Vulkan has no such instruction for %s", name, type);
-    if (row->needs && !vulkan_has(context->physical, row->needs))
-        return skip_lacks(error, SKIP_DEVICE, name, "%s is not supported", row->needs);
+    if (row->needs && !vulkan_require(context->physical, name, row->needs, error))
+        return false;
     *mapping = mapping_for_lanes(row, need->lanes);
-    return true;
+    if (!operation_spans_subgroup(need->op))
+        return true;
+    mapping->helpers[0] = extended_subgroup_type(need->dtype);
+    return !mapping->helpers[0] ||
+           vulkan_require(context->physical, name, "shaderSubgroupExtendedTypes", error);
 }
 
 /* Why a conversion cannot have its rounding mode, with no reason if it can. */
 static Lack lacks_rounding(const DeviceInfo *info, const Conversion *conversion)
 {
     Dtype to = conversion->to;
+    bool truncates = conversion->rounding == ROUND_TOWARD_ZERO;
     if (conversion->rounding == ROUND_EITHER)
         return (Lack){ 0 };
     if (conversion->in_storage)
         return (Lack){ SKIP_API, "PackHalf2x16 takes none" };
     if (!dtype_is_float(to))
-        return conversion->rounding == ROUND_TOWARD_ZERO && dtype_is_float(conversion->from)
+        return truncates && dtype_is_float(conversion->from)
                    ? (Lack){ 0 }
                    : (Lack){ SKIP_API, "Vulkan's conversions to integers truncate" };
-    if (conversion->rounding == ROUND_TOWARD_ZERO)
-        return (Lack){ SKIP_HARNESS, "gpuconform does not use RoundingModeRTZ" };
-    if (conversion->rounding != ROUND_NEAREST_EVEN)
+    if (!truncates && conversion->rounding != ROUND_NEAREST_EVEN)
         return (Lack){ SKIP_API, "Vulkan rounds only to nearest even or toward zero" };
-    if (info->traits[to].rounding != ROUND_NEAREST_EVEN)
-        return (Lack){ SKIP_DEVICE, source_pattern("RoundingModeRTE cannot be declared for %s",
-                                                   dtypes[to].name) };
-    return (Lack){ 0 };
+    if ((DTYPE_BIT(to) | DTYPE_BIT(conversion->from)) & WITHOUT_ARITHMETIC)
+        return (Lack){ SKIP_API, "Vulkan's rounding modes do not affect bf16 or fp8" };
+    if (truncates ? info->traits[to].can_truncate : info->traits[to].rounding == ROUND_NEAREST_EVEN)
+        return (Lack){ 0 };
+    return (Lack){ SKIP_DEVICE, source_pattern("RoundingMode%s cannot be declared for %s",
+                                               truncates ? "RTZ" : "RTE", dtypes[to].name) };
+}
+
+static bool lacks_operators(Dtype type, GError **error)
+{
+    return skip_set(error, SKIP_API, SKIP_OPERATION, dtypes[type].name,
+                    "operators: SPIR-V for Vulkan cannot compute with %s or compare it",
+                    dtypes[type].name);
 }
 
 static bool map_conversion(const Context *context, const Conversion *conversion,
                            NeedMapping *mapping, GError **error)
 {
-    if (conversion->saturates)
-        return skip_set(error, dtype_in(conversion->to, TYPES_FP8) ? SKIP_HARNESS : SKIP_API,
-                        SKIP_SATURATION, NULL,
+    Dtype from = conversion->from, to = conversion->to;
+    if (conversion->saturates && (!dtype_in(to, TYPES_FP8) || from == to || from == DTYPE_BOOL))
+        return skip_set(error, SKIP_API, SKIP_SATURATION, NULL,
                         "sat: SPIR-V for Vulkan has no saturating conversion to %s",
-                        dtypes[conversion->to].name);
-    if (conversion->in_storage && conversion->from == DTYPE_F64)
+                        dtypes[to].name);
+    if (conversion->in_storage && from == DTYPE_F64)
         return skip_lacks(error, SKIP_API, "storage", "PackHalf2x16 takes only f32");
+    if (to == DTYPE_BOOL && dtype_in(from, WITHOUT_ARITHMETIC))
+        return lacks_operators(from, error);
     Lack lack = lacks_rounding(context->info, conversion);
     if (lack.why)
         return skip_set(error, lack.kind, SKIP_ROUNDING, NULL, "rounding mode: %s", lack.why);
     if (conversion->in_storage)
-        mapping->pattern = conversion->from == DTYPE_F16 ? "unpackHalf2x16(uint($a)).x"
-                                                         : "$T(packHalf2x16(vec2($a, 0.0)))";
-    else if (conversion->from == DTYPE_BOOL || conversion->to == DTYPE_BOOL)
-        mapping->pattern = "$T(bool($a))";
+        mapping->pattern =
+            from == DTYPE_F16 ? "unpackHalf2x16($a).x" : "packHalf2x16(vec2($a, 0.0))";
+    else if (conversion->saturates)
+        mapping->pattern = "saturatedConvertEXT($Y, $a), $Y";
     else
-        mapping->pattern = "$T($a)";
+        mapping->pattern = from == DTYPE_BOOL || to == DTYPE_BOOL ? "$T(bool($a))" : "$T($a)";
     return true;
 }
 
@@ -98,6 +123,40 @@ static bool check_native_support(const Context *context, const Kernel *kernel, G
     return false;
 }
 
+/* What a tree does with floats, beyond what its needs say. */
+typedef struct {
+    unsigned operand_types; /* of operators, and of casts to a condition */
+    bool may_round;         /* in something other than a conversion toward zero */
+} FloatUse;
+
+static void note_float_use(Expr **link, void *data)
+{
+    FloatUse *use = data;
+    const Expr *expr = *link;
+    ExprKind kind = expr->kind;
+    bool is_operator = kind == EXPR_UNARY || kind == EXPR_BINARY || kind == EXPR_COMPOUND ||
+                       kind == EXPR_INCREMENT ||
+                       (kind == EXPR_CAST && expr->type.kind == TYPE_BOOL);
+    if (is_operator && type_is_float(expr->operands[0]->type))
+        use->operand_types |= DTYPE_BIT(expr->operands[0]->type.dtype);
+    bool computes = is_operator || kind == EXPR_CAST || kind == EXPR_ATOMIC ||
+                    (kind == EXPR_OPERATION && expr->operation.op->kind != OPERATION_BIT_CAST) ||
+                    (kind == EXPR_CONVERT && expr->conversion.rounding != ROUND_TOWARD_ZERO);
+    use->may_round |= computes && type_is_float(expr->type);
+}
+
+static bool check_float_use(const Kernel *kernel, GError **error)
+{
+    FloatUse use = { 0 };
+    walk_tree(kernel->tree, &(TreeVisitor){ note_float_use, .data = &use });
+    if (use.operand_types & WITHOUT_ARITHMETIC)
+        return lacks_operators(g_bit_nth_lsf(use.operand_types & WITHOUT_ARITHMETIC, -1), error);
+    g_auto(Needs) needs = kernel_needs(kernel);
+    return !use.may_round || !spirv_vulkan_truncates(&needs) ||
+           skip_set(error, SKIP_API, SKIP_ROUNDING, NULL,
+                    "rounding mode: a Vulkan shader that rounds toward zero does so everywhere");
+}
+
 bool vulkan_check_support(Context *context, const Kernel *kernel, GError **error)
 {
     const Physical *physical = context->physical;
@@ -121,7 +180,8 @@ bool vulkan_check_support(Context *context, const Kernel *kernel, GError **error
             return false;
     }
     return vulkan_check_limits(context, kernel, error) &&
-           (!kernel->native || check_native_support(context, kernel, error));
+           (kernel->native ? check_native_support(context, kernel, error)
+                           : check_float_use(kernel, error));
 }
 
 /* A constant's id is its place in the list, as in the printed source. */
@@ -132,6 +192,11 @@ static void list_constants(const Kernel *kernel, GArray *constants)
         if (needs_at(&needs, i)->kind == NEED_SPECIALIZED)
             g_array_append_vals(constants, needs_at(&needs, i), 1);
     }
+}
+
+static const SpirvInstruction *find_instruction(const Need *need)
+{
+    return &mapping_find(vulkan_mappings, need)->instruction;
 }
 
 void vulkan_list(Context *context, CompileUnit *unit)
@@ -152,6 +217,11 @@ void vulkan_list(Context *context, CompileUnit *unit)
     /* Vulkan has no fast-math option: it is what a module without float controls gets. Such a
      * module keeps NoContraction, because it is still judged by the bounds of single operations. */
     bool is_fast = source_build_features(unit) & FEATURE_BIT(FEATURE_FAST_MATH);
-    unit->spirv = vulkan_compile_printed(context->physical, is_fast ? NULL : context->info,
-                                         unit->source, &unit->refusal);
+    SpirvTarget target = { &spirv_for_vulkan, find_instruction,
+                           is_fast ? NULL : context->info->traits };
+    unit->spirv = print_spirv(&target, unit->kernels);
+    if (!vulkan_accept_module(context->physical, unit->spirv,
+                              "gpuconform printed invalid SPIR-V; the driver never saw it",
+                              &unit->refusal))
+        g_clear_pointer(&unit->spirv, g_bytes_unref);
 }

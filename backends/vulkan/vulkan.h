@@ -131,10 +131,6 @@ GBytes *vulkan_compile_native(const Physical *physical, const char *source, GErr
 /* Whether GLSL has a layout that gives the local size. */
 bool vulkan_declares_local_size(const char *source);
 TranslateText vulkan_compile_glsl;
-/* Every floating-point arithmetic instruction is decorated with NoContraction. The module declares
- * the float controls that `controlled` has, or none if that is NULL. */
-GBytes *vulkan_compile_printed(const Physical *physical, const DeviceInfo *controlled,
-                               const char *source, GError **error);
 /* Like vulkan_compile_native, for SPIR-V as text. */
 GBytes *vulkan_assemble(const Physical *physical, const char *text, GError **error);
 #define VULKAN_INVALID_MODULE "the SPIR-V is not valid for Vulkan; the driver never saw it"

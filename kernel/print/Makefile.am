@@ -14,6 +14,26 @@ libkernel_la_SOURCES += \
 	kernel/print/print.h \
 	kernel/print/printer.c \
 	kernel/print/printer.h \
+	kernel/print/spirv/enumerants.h \
+	kernel/print/spirv/expression.c \
+	kernel/print/spirv/expression.h \
+	kernel/print/spirv/forms.c \
+	kernel/print/spirv/instruction.h \
+	kernel/print/spirv/module.c \
+	kernel/print/spirv/module.h \
+	kernel/print/spirv/place.c \
+	kernel/print/spirv/place.h \
+	kernel/print/spirv/print.c \
+	kernel/print/spirv/print.h \
+	kernel/print/spirv/printer.c \
+	kernel/print/spirv/printer.h \
+	kernel/print/spirv/statement.c \
+	kernel/print/spirv/statement.h \
+	kernel/print/spirv/types.c \
+	kernel/print/spirv/types.h \
+	kernel/print/spirv/vulkan.c \
+	kernel/print/spirv/vulkan_params.c \
+	kernel/print/spirv/vulkan_params.h \
 	kernel/print/statement.c \
 	kernel/print/statement.h \
 	kernel/print/target.c \

@@ -1,5 +1,7 @@
-/* GLSL for Vulkan. A kernel's parameters are global variables there. */
+/* GLSL for Vulkan, which is the readable form of what kernel/print/spirv/ gives the driver. A
+ * kernel's parameters are global variables there. */
 #include "kernel/print/expression.h"
+#include "kernel/print/pattern.h"
 #include "kernel/print/statement.h"
 #include "kernel/print/types.h"
 
@@ -20,6 +22,28 @@ static const char *constant_name(Printer *printer, Dtype dtype, uint64_t bits)
 {
     return printer_own_words(printer, print_text(printer, "constant_%s_%" G_GINT64_MODIFIER "x",
                                                  type_spelling(type_scalar(dtype)), bits));
+}
+
+static bool is_passed_by_address(const Printer *printer, const Param *param)
+{
+    return param && param_is_buffer(param) &&
+           (printer->kernel->features & FEATURE_BIT(FEATURE_BUFFER_ADDRESSES));
+}
+
+/* GLSL's % takes the divisor's sign, so a signed one is printed as the operation rem. */
+static Code signed_remainder(Printer *printer, const Expr *expr)
+{
+    if (expr->binary != BINARY_REM || !dtype_in(expr->type.dtype, TYPES_SIGNED))
+        return (Code){ NULL };
+    printer_map(printer,
+                &(Need){ NEED_OPERATION, expr->type.dtype, expr->type.lanes, &operations[OP_REM] });
+    if (expr->kind == EXPR_BINARY)
+        return print_with_operands(printer, "OpSRem($a, $b)", expr);
+    printer_add_helper(printer,
+                       print_text(printer,
+                                  "%1$s gc_rem(inout %1$s a, %1$s b) { return a = OpSRem(a, b); }",
+                                  print_type(printer, expr->type)));
+    return print_with_operands(printer, "gc_rem($a, $b)", expr);
 }
 
 static Code element(Printer *printer, const Expr *expr)
@@ -59,6 +83,14 @@ static Code expression(Printer *printer, const Expr *expr)
     case EXPR_SPECIALIZED:
         return (Code){ constant_name(printer, expr->type.dtype, expr->bits), PRECEDENCE_POSTFIX,
                        expr->type.dtype };
+    case EXPR_VARIABLE:
+        if (!is_passed_by_address(printer, printer_param_of(printer, expr)))
+            return (Code){ NULL };
+        return (Code){ print_text(printer, "%s.at", printer->param_names[expr->variable->param]),
+                       PRECEDENCE_POSTFIX };
+    case EXPR_BINARY:
+    case EXPR_COMPOUND:
+        return signed_remainder(printer, expr);
     case EXPR_INDEX:
         return element(printer, expr);
     case EXPR_IMAGE_READ:
@@ -71,6 +103,21 @@ static Code expression(Printer *printer, const Expr *expr)
     }
 }
 
+/* Declares the type of a buffer that is passed by its address, and returns the type's name. */
+static const char *declare_reference(Printer *printer, unsigned index)
+{
+    const Param *param = kernel_param(printer->kernel, index);
+    const char *name =
+        printer_global_name(printer, print_text(printer, "%s_block", printer->param_names[index]));
+    printer_add_extension(printer, "GL_EXT_buffer_reference");
+    g_string_append_printf(printer->source,
+                           "layout(std430, buffer_reference, buffer_reference_align = %u)\n"
+                           "%sbuffer %s { %s at[]; };\n",
+                           dtype_bytes(param->type), param->kind == PARAM_INPUT ? "readonly " : "",
+                           name, print_dtype(printer, param->type));
+    return name;
+}
+
 static const char *declare_value(Printer *printer, unsigned index)
 {
     const Param *param = kernel_param(printer->kernel, index);
@@ -79,6 +126,8 @@ static const char *declare_value(Printer *printer, unsigned index)
         return print_text(printer, "uvec4 %s[%u]", name, (param->count + 3) / 4);
     if (param->kind == PARAM_WORDS)
         return print_text(printer, "uint %s[%u]", name, param->count);
+    if (param_is_buffer(param))
+        return print_text(printer, "%s %s", declare_reference(printer, index), name);
     return print_declaration(printer,
                              param->kind == PARAM_STRUCT ? printer_param_type(printer, index)
                                                          : type_scalar(param->type),
@@ -122,7 +171,7 @@ static void declare_params(Printer *printer)
     g_autoptr(GString) members = g_string_new(NULL);
     for (unsigned i = 0; i < kernel->params->len; i++) {
         const Param *param = kernel_param(kernel, i);
-        if (param_is_value(param))
+        if (param_is_value(param) || is_passed_by_address(printer, param))
             g_string_append_printf(members, "    layout(offset = %zu) %s;\n", offsets[i],
                                    declare_value(printer, i));
         else
@@ -158,6 +207,10 @@ static void declare_constants(Printer *printer)
 
 static void entry_point(Printer *printer)
 {
+    if (printer->kernel->features & FEATURE_BIT(FEATURE_MEMORY_MODEL)) {
+        printer_add_extension(printer, "GL_KHR_memory_scope_semantics");
+        g_string_append(printer->source, "#pragma use_vulkan_memory_model\n");
+    }
     g_string_append_printf(printer->source, "layout(local_size_x = %u) in;\n",
                            printer->kernel->group_size);
     declare_params(printer);
@@ -193,8 +246,11 @@ const Syntax glsl_syntax = {
         [DTYPE_U32] = { "uint", "uvec", "u" },
         [DTYPE_U64] = { "uint64_t", "u64vec", "ul", ARITHMETIC_TYPES },
         [DTYPE_F16] = { "float16_t", "f16vec", "hf", ARITHMETIC_TYPES },
+        [DTYPE_BF16] = { "bfloat16_t", "bf16vec", NULL, "GL_EXT_bfloat16" },
         [DTYPE_F32] = { "float", "vec", "f" },
         [DTYPE_F64] = { "double", "dvec", "lf" },
+        [DTYPE_F8E4M3FN] = { "floate4m3_t", "fe4m3vec", NULL, "GL_EXT_float_e4m3" },
+        [DTYPE_F8E5M2] = { "floate5m2_t", "fe5m2vec", NULL, "GL_EXT_float_e5m2" },
     },
     .has_only_32_bit_switch = true,
     .local_id = "gl_LocalInvocationID.x",

@@ -28,6 +28,8 @@ static const char *replacement(Printer *printer, char letter, PatternValues *val
         return integer_type(printer, type, 4, true);
     case 'W':
         return integer_type(printer, type, MAX(dtype_bytes(type.dtype), 4), false);
+    case 'B':
+        return type.lanes > 1 ? print_text(printer, "bvec%u", type.lanes) : "bool";
     case 'N':
         return type.lanes > 1 ? print_text(printer, "%u", type.lanes) : "";
     case 'G':

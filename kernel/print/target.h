@@ -14,6 +14,7 @@ enum { MAX_HELPERS = 6 };
  *   $T           the type that the operation works on, or the result of a conversion
  *   $S $U $I     the signed and the unsigned integer type of that width, and i32, with its lanes
  *   $W           an unsigned type that is at least as wide, and that C does not promote
+ *   $B           in GLSL, the type that has a condition for each lane
  *   $N $G        the number of lanes, which is left out for a scalar; and the group's size
  *   $F $K $O     the operation's name, the last word of that name, and its operator in C
  *   $X           a variable for the second result, or one of the type that is converted

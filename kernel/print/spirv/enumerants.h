@@ -1,0 +1,14 @@
+/* SPIR-V's numbers: Khronos's header, and those that are newer than Debian 12's copy of it. They
+ * are macros, so that they also work beside a header that has them. */
+#pragma once
+
+#include <spirv/unified1/spirv.h>
+
+#define SpvCapabilityFloat8EXT 4212
+#define SpvCapabilityBFloat16TypeKHR 5116
+#define SpvCapabilityFloatControls2 6029
+#define SpvDecorationSaturatedToLargestFloat8NormalConversionEXT 4216
+#define SpvExecutionModeFPFastMathDefault 6028
+#define SpvFPEncodingBFloat16KHR 0
+#define SpvFPEncodingFloat8E4M3EXT 4214
+#define SpvFPEncodingFloat8E5M2EXT 4215
