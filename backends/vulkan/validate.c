@@ -166,15 +166,17 @@ GBytes *vulkan_translate(const Physical *physical, TranslateText *translate, con
                          const char *complaint, GError **error)
 {
     g_autoptr(GError) fault = NULL;
+    bool had_module = false;
     for (unsigned minor = OLDEST_SPIRV; minor <= NEWEST_SPIRV && !error_is_skip(fault); minor++) {
         g_autoptr(GError) latest = NULL;
         g_autoptr(GBytes) spirv = translate(text, minor, &latest);
         if (spirv && vulkan_accept_module(physical, spirv, complaint, &latest))
             return g_steal_pointer(&spirv);
-        if (!fault || error_is_skip(latest)) {
+        if (!had_module || error_is_skip(latest)) {
             g_clear_error(&fault);
             fault = g_steal_pointer(&latest);
         }
+        had_module |= spirv != NULL;
     }
     g_propagate_error(error, g_steal_pointer(&fault));
     return NULL;

@@ -123,7 +123,8 @@ enum { OLDEST_SPIRV = 3, NEWEST_SPIRV = 6 };
 /* Makes a module of SPIR-V 1.`minor`, and does not validate it. */
 typedef GBytes *TranslateText(const char *text, unsigned minor, GError **error);
 /* Translates for the oldest version that gives a valid module, which has then passed
- * vulkan_accept_module. If none does, the error is the oldest version's. */
+ * vulkan_accept_module. If none does, the error is about the first module that was made, or
+ * else about the newest version. */
 GBytes *vulkan_translate(const Physical *physical, TranslateText *translate, const char *text,
                          const char *complaint, GError **error);
 /* Translates a user's GLSL in that way, and adds nothing to it. */
