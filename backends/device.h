@@ -38,8 +38,6 @@ unsigned device_group_size(const DeviceInfo *info, unsigned wanted);
  * `fuse`, fusable kernels that have the same parameters share one entry point, whose last argument
  * selects one of them. */
 Program *device_build(Device *device, GPtrArray *kernels, bool fuse, GError **error);
-/* The same program, printed but not compiled, so it cannot be launched. */
-Program *device_list(Device *device, GPtrArray *kernels, bool fuse);
 /* The source of a program that has only this kernel. The extensions that it enables are added to
  * `extensions`, unless that is NULL. */
 char *device_print(Device *device, Kernel *kernel, bool has_guards, GPtrArray *extensions);

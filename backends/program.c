@@ -89,7 +89,8 @@ static Placement add_section(Program *program, Kernel *kernel)
     return add_entry(program, fused);
 }
 
-Program *device_list(Device *device, GPtrArray *kernels, bool fuse)
+/* The program is printed but not yet compiled. */
+static Program *list_program(Device *device, GPtrArray *kernels, bool fuse)
 {
     Program *program = g_new0(Program, 1);
     program->device = device;
@@ -249,7 +250,7 @@ Program *device_build(Device *device, GPtrArray *kernels, bool fuse, GError **er
 {
     if (!before_call(device->lost, error))
         return NULL;
-    g_autoptr(Program) program = device_list(device, kernels, fuse);
+    g_autoptr(Program) program = list_program(device, kernels, fuse);
     for (unsigned i = 0; i < program->units->len; i++) {
         if (!compile(program, program->units->pdata[i], error))
             return NULL;

@@ -55,14 +55,14 @@ bool source_lacks_limit(const Need *need, SkipKind kind, const char *language, G
                     limit_names[need->limit], language, dtypes[need->dtype].name);
 }
 
-bool source_lacks_lanes(const Need *need, GError **error, const char *why, ...)
+bool source_lacks_lanes(const Need *need, SkipKind kind, GError **error, const char *why, ...)
 {
     va_list arguments;
     va_start(arguments, why);
     g_autofree char *text = g_strdup_vprintf(why, arguments);
     va_end(arguments);
     g_autofree char *lanes = g_strdup_printf("%u", need->lanes);
-    return skip_set(error, SKIP_API, SKIP_LANES, lanes, "v%s: %s", lanes, text);
+    return skip_set(error, kind, SKIP_LANES, lanes, "v%s: %s", lanes, text);
 }
 
 const char *source_pattern(const char *format, ...)

@@ -13,7 +13,8 @@ unsigned source_build_features(const CompileUnit *unit);
 /* Each of these sets a skip and returns false. `language` is the name that the reason gives. */
 bool source_lacks_function(const Need *need, SkipKind kind, const char *language, GError **error);
 bool source_lacks_limit(const Need *need, SkipKind kind, const char *language, GError **error);
-G_GNUC_PRINTF(3, 4) bool source_lacks_lanes(const Need *need, GError **error, const char *why, ...);
+G_GNUC_PRINTF(4, 5)
+bool source_lacks_lanes(const Need *need, SkipKind kind, GError **error, const char *why, ...);
 
 /* Formats a pattern, which is never freed. */
 G_GNUC_PRINTF(1, 2) const char *source_pattern(const char *format, ...);

@@ -59,7 +59,8 @@ static const char *conversion_pattern(const Conversion *conversion)
 bool opencl_map_need(Context *context, const Need *need, NeedMapping *mapping, GError **error)
 {
     if (need->lanes > 4 && need->lanes != 8 && need->lanes != 16)
-        return source_lacks_lanes(need, error, "OpenCL C has no vectors of %u lanes", need->lanes);
+        return source_lacks_lanes(need, SKIP_API, error, "OpenCL C has no vectors of %u lanes",
+                                  need->lanes);
     switch (need->kind) {
     case NEED_OPERATION:
         return map_operation(context, need, mapping, error);

@@ -122,8 +122,8 @@ bool rtc_map_need(Context *context, const Need *need, NeedMapping *mapping, GErr
 {
     const char *type = dtypes[need->dtype].name;
     if (need->lanes > most_lanes(context, need->dtype))
-        return source_lacks_lanes(need, error, "CUDA C++ has no vectors of %u lanes of %s",
-                                  need->lanes, type);
+        return source_lacks_lanes(need, SKIP_API, error,
+                                  "CUDA C++ has no vectors of %u lanes of %s", need->lanes, type);
     switch (need->kind) {
     case NEED_OPERATION:
         return map_operation(context, need, mapping, error);

@@ -94,7 +94,12 @@ static bool map_conversion(const Context *context, const Conversion *conversion,
 bool vulkan_map_need(Context *context, const Need *need, NeedMapping *mapping, GError **error)
 {
     if (need->lanes > 4)
-        return source_lacks_lanes(need, error, "Vulkan's vectors have at most 4 lanes");
+        return vulkan_has(context->physical, "VK_EXT_shader_long_vector")
+                   ? source_lacks_lanes(
+                         need, SKIP_HARNESS, error,
+                         "the device has VK_EXT_shader_long_vector, which gpuconform does not use")
+                   : source_lacks_lanes(need, SKIP_DEVICE, error,
+                                        "VK_EXT_shader_long_vector is not supported");
     switch (need->kind) {
     case NEED_OPERATION:
         return map_operation(context, need, mapping, error);

@@ -72,7 +72,11 @@ void huge_check(CaseRun *run, const Movement *movement, const SliceLayout *layou
     g_assert(!adds || movement->op->combine == OP_ADD);
     /* This comes first, since allocating what will not be used could only fail. */
     const char *lack = run->device->info->lacks_large_subscripts;
-    if (lack)
+    if (lack && run->device->info->max_buffer_bytes <= UINT64_C(1) << 31)
+        run_skip(run, SKIP_DEVICE,
+                 "more than 2^31 elements: no buffer of the device is so large (%s)",
+                 run->device->info->limit_names.buffer);
+    else if (lack)
         run_skip(run, SKIP_HARNESS, "more than 2^31 elements: %s", lack);
     HashedBuffer first = hashed_new(run, "first", layout->operand_counts[0], true);
     HashedBuffer second = hashed_new(run, "second", layout->operand_counts[1], true);

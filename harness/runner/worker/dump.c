@@ -30,7 +30,7 @@ struct DumpLayer {
 static const char *const source_names[LANGUAGE_COUNT] = {
     [LANGUAGE_OPENCL_C] = "source.cl", [LANGUAGE_GLSL] = "source.comp",
     [LANGUAGE_SPIRV] = "source.txt",   [LANGUAGE_CUDA] = "source.cu",
-    [LANGUAGE_HIP] = "source.hip",
+    [LANGUAGE_HIP] = "source.hip",     [LANGUAGE_OPENCL_SPIRV] = "source.txt",
 };
 
 static void dumped_case_free(void *data)

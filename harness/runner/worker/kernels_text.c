@@ -8,7 +8,7 @@ enum { MOST_KERNELS = 4 };
 static char *portable_text(const Kernel *kernel)
 {
     if (kernel->native)
-        return kernel->native->language == LANGUAGE_SPIRV ? NULL : g_strdup(kernel->native->code);
+        return kernel->native->bytes ? NULL : g_strdup(kernel->native->code);
     g_autoptr(GArray) args = g_array_new(true, true, sizeof(TemplateArg));
     g_autofree char *text = print_kernel_language(kernel, args);
     return g_strconcat("// In gpuconform's kernel language, since the device cannot run it.\n",
