@@ -219,6 +219,10 @@ bool operation_evaluate(const Operation *op, Dtype type, const uint64_t *operand
         return true;
     case OPERATION_ATOMIC:
     case OPERATION_LOCAL_ATOMIC:
+        /* An atomic minimum or maximum passes over a NaN. */
+        if (dtype_is_float(type) && op->combines && operation_in(op->combines, OPS(OP_MIN, OP_MAX)))
+            return evaluate_arithmetic(&operations[op->combines->id == OP_MIN ? OP_FMIN : OP_FMAX],
+                                       type, operands, result);
         if (op->combines)
             return evaluate_arithmetic(op->combines, type, operands, result);
         if (op->arity == 2)

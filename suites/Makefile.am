@@ -12,6 +12,7 @@ include suites/limits/Makefile.am
 include suites/math/Makefile.am
 include suites/reduce/Makefile.am
 include suites/slice/Makefile.am
+include suites/subgroup/Makefile.am
 include suites/texture/Makefile.am
 include suites/user/Makefile.am
 include suites/vision/Makefile.am

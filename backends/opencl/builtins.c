@@ -16,6 +16,21 @@ enum {
 #define PACKED_DOT .needs = "cl_khr_integer_dot_product", .takes_scalars = true
 #define ROTATION .needs = "cl_khr_subgroup_rotate", .takes_scalars = true
 #define SUBGROUPS .needs = "subgroups", .takes_scalars = true
+/* clang-format off */
+#define EXPLICIT(function, space, scope)                                                           \
+    function "_explicit((volatile __" space " atomic_$T *)&$A, memory_order_relaxed, "             \
+    "memory_scope_" scope ")"
+/* cl_ext_float_atomics has a feature for each width, kind of memory and kind of update. */
+#define FLOAT_ATOMIC(name, function, width, feature)                                               \
+    { OPS(OP_ATOMIC_##name), TYPES_F##width, EXPLICIT(function, "global", "device"),               \
+      "__opencl_c_ext_fp" #width "_global_atomic_" feature },                                      \
+    { OPS(OP_LOCAL_ATOMIC_##name), TYPES_F##width, EXPLICIT(function, "local", "work_group"),      \
+      "__opencl_c_ext_fp" #width "_local_atomic_" feature }
+#define FLOAT_ATOMICS(width)                                                                       \
+    FLOAT_ATOMIC(ADD, "atomic_fetch_add", width, "add"),                                           \
+    FLOAT_ATOMIC(MIN, "atomic_fetch_min", width, "min_max"),                                       \
+    FLOAT_ATOMIC(MAX, "atomic_fetch_max", width, "min_max")
+/* clang-format on */
 
 const BuiltinMapping opencl_mappings[] = {
     { OPS(OP_ACOS, OP_ACOSH, OP_ASIN, OP_ASINH, OP_ATAN, OP_ATANH, OP_CEIL, OP_COS, OP_COSH, OP_ERF,
@@ -103,6 +118,14 @@ const BuiltinMapping opencl_mappings[] = {
       EXTENSION("cl_khr_int64_base_atomics") },
     { OPS(ATOMIC(MIN), ATOMIC(MAX), ATOMIC(AND), ATOMIC(OR), ATOMIC(XOR)), LONGS, "atom_$K(&$A)",
       EXTENSION("cl_khr_int64_extended_atomics") },
+    FLOAT_ATOMICS(16),
+    FLOAT_ATOMICS(32),
+    FLOAT_ATOMICS(64),
+    FLOAT_ATOMIC(XCHG, "atomic_exchange", 16, "load_store"),
+    { OPS(OP_ATOMIC_XCHG), TYPES_F64, EXPLICIT("atomic_exchange", "global", "device"),
+      "__opencl_c_atomic_scope_device", "cl_khr_int64_extended_atomics" },
+    { OPS(OP_LOCAL_ATOMIC_XCHG), TYPES_F64, EXPLICIT("atomic_exchange", "local", "work_group"),
+      "OpenCL C 2.0", "cl_khr_int64_extended_atomics" },
 
     { OPS(OP_GET_SUB_GROUP_ID, OP_GET_SUB_GROUP_LOCAL_ID, OP_GET_NUM_SUB_GROUPS,
           OP_GET_MAX_SUB_GROUP_SIZE),
@@ -110,6 +133,9 @@ const BuiltinMapping opencl_mappings[] = {
     { OPS(OP_SUB_GROUP_REDUCE_ADD, OP_SUB_GROUP_REDUCE_MIN, OP_SUB_GROUP_REDUCE_MAX,
           OP_SUB_GROUP_SCAN_INCLUSIVE_ADD, OP_SUB_GROUP_SCAN_EXCLUSIVE_ADD),
       WIDE | TYPES_FLOAT, "$F($a)", SUBGROUPS },
+    { OPS(OP_SUB_GROUP_REDUCE_ADD, OP_SUB_GROUP_REDUCE_MIN, OP_SUB_GROUP_REDUCE_MAX,
+          OP_SUB_GROUP_SCAN_INCLUSIVE_ADD, OP_SUB_GROUP_SCAN_EXCLUSIVE_ADD),
+      TYPES_INTEGER, "$F($a)", "cl_khr_subgroup_extended_types", .takes_scalars = true },
     { OPS(OP_SUB_GROUP_ROTATE), NUMBERS, "$F($a, as_int($b))", ROTATION },
     { OPS(OP_SUB_GROUP_CLUSTERED_ROTATE), NUMBERS, "$F($a, as_int($b), $c)", ROTATION },
     { 0 },

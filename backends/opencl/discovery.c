@@ -157,8 +157,38 @@ static bool lists_word(cl_device_id device, cl_device_info name, const char *wor
     return g_strv_contains((const char *const *)words, word);
 }
 
+/* Some drivers leave the features of cl_ext_float_atomics out of their list, so its own queries
+ * are asked. `name` is like "32_global_atomic_add". */
+static bool has_float_atomic(cl_device_id device, const char *name)
+{
+    cl_device_info query = *name == '3' ? 0x4231 : *name == '6' ? 0x4232 : 0x4233;
+    unsigned bit = g_str_has_suffix(name, "_add") ? 1 : g_str_has_suffix(name, "_min_max") ? 2 : 0;
+    return opencl_has(device, "cl_ext_float_atomics") &&
+           device_number(device, query) >> (bit + (strstr(name, "local") ? 16 : 0)) & 1;
+}
+
+/* The query is CL_DEVICE_OPENCL_C_FEATURES, from OpenCL 3.0. Before that, the core features of
+ * OpenCL C 2.0 were not optional. */
+static bool has_language_feature(cl_device_id device, const char *name)
+{
+    if (!opencl_has(device, "OpenCL 3.0"))
+        return g_str_equal(name, "__opencl_c_atomic_scope_device") &&
+               opencl_has(device, "OpenCL C 2.0");
+    const struct {
+        cl_uint version;
+        char name[64];
+    } *feature = device_answer(device, 0x106F);
+    while (*feature->name && !g_str_equal(feature->name, name))
+        feature++;
+    return *feature->name;
+}
+
 bool opencl_has(cl_device_id device, const char *what)
 {
+    if (g_str_has_prefix(what, "__opencl_c_ext_fp"))
+        return has_float_atomic(device, what + strlen("__opencl_c_ext_fp"));
+    if (g_str_has_prefix(what, "__opencl_c_"))
+        return has_language_feature(device, what);
     /* Since OpenCL 3.0 a device has the functions without the extension if its subgroups make no
      * independent progress. The query is CL_DEVICE_MAX_NUM_SUB_GROUPS. */
     if (g_str_equal(what, "subgroups"))
@@ -214,6 +244,20 @@ static void require_feature(DeviceInfo *info, Feature feature, bool is_present, 
         device_info_lack_feature(info, feature, SKIP_DEVICE, "%s", why_not);
 }
 
+/* The query is CL_DEVICE_SUB_GROUP_SIZES_INTEL. PoCL 7 has the extension and refuses the query.
+ * That leaves no size, which is an error only for the cases that require one. */
+static void describe_subgroup_sizes(DeviceInfo *info, cl_device_id device)
+{
+    bool has = opencl_has(device, "cl_intel_required_subgroup_size");
+    require_feature(info, FEATURE_SUBGROUP_SIZES, has,
+                    "cl_intel_required_subgroup_size is not supported");
+    size_t sizes[64] = { 0 };
+    if (!has || clGetDeviceInfo(device, 0x4108, sizeof sizes, sizes, NULL) != CL_SUCCESS)
+        return;
+    for (size_t i = 0; i < G_N_ELEMENTS(sizes); i++)
+        info->subgroup_sizes |= sizes[i] & (sizes[i] - 1) ? 0 : (unsigned)sizes[i];
+}
+
 static void describe_features(DeviceInfo *info, cl_device_id device)
 {
     device_info_add_feature(info, FEATURE_STATIC_ASSERT);
@@ -227,6 +271,12 @@ static void describe_features(DeviceInfo *info, cl_device_id device)
                     "CL_DEVICE_IMAGE_SUPPORT is false");
     require_feature(info, FEATURE_SUBGROUPS, opencl_has(device, "subgroups"),
                     "neither cl_khr_subgroups nor __opencl_c_subgroups is supported");
+    describe_subgroup_sizes(info, device);
+    /* These are asked now, so that a failure is the probe's. */
+    has_float_atomic(device, "16");
+    has_float_atomic(device, "32");
+    has_float_atomic(device, "64");
+    has_language_feature(device, "");
 }
 
 /* Every later version of the environment takes SPIR-V 1.0 too. */

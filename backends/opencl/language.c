@@ -21,17 +21,19 @@ static bool map_operation(const Context *context, const Need *need, NeedMapping 
                           GError **error)
 {
     const BuiltinMapping *row = mapping_find(opencl_mappings, need);
-    if (!row && dtype_is_float(need->dtype) &&
-        operation_in(need->op, OPS(ATOMIC(ADD), ATOMIC(MIN), ATOMIC(MAX), ATOMIC(XCHG)))) {
-        bool has = opencl_has(context->device, "cl_ext_float_atomics");
-        return skip_lacks(error, has ? SKIP_HARNESS : SKIP_DEVICE, "float atomics",
-                          has ? "the device has cl_ext_float_atomics, which gpuconform does not use"
-                              : "cl_ext_float_atomics is not supported");
-    }
     if (!row)
         return source_lacks_function(need, SKIP_API, "OpenCL C", error);
-    if (row->needs && !opencl_has(context->device, row->needs))
-        return skip_lacks(error, SKIP_DEVICE, need->op->name, "%s is not supported", row->needs);
+    if (need->op->kind == OPERATION_DOT_PRODUCT && need->lanes != 4)
+        return source_lacks_lanes(need, error, "OpenCL C's integer dot products take 4 lanes");
+    const char *const needs[] = {
+        row->needs,
+        operation_is_atomic(need->op) ? row->extension : NULL,
+        strstr(row->pattern, "memory_scope_device") ? "__opencl_c_atomic_scope_device" : NULL,
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(needs); i++) {
+        if (needs[i] && !opencl_has(context->device, needs[i]))
+            return skip_lacks(error, SKIP_DEVICE, need->op->name, "%s is not supported", needs[i]);
+    }
     *mapping = mapping_for_lanes(row, need->lanes);
     /* In OpenCL 3.0, a device may have subgroups without the extension. */
     if (g_strcmp0(row->needs, "subgroups") == 0 && opencl_has(context->device, "cl_khr_subgroups"))
@@ -95,7 +97,8 @@ static bool needs_version_2(const Kernel *kernel)
         const Need *need = needs_at(&needs, i);
         const char *what =
             need->kind == NEED_OPERATION ? mapping_find(opencl_mappings, need)->needs : NULL;
-        if (g_strcmp0(what, "OpenCL C 2.0") == 0 || g_strcmp0(what, "subgroups") == 0)
+        if (what &&
+            g_regex_match_simple("^(OpenCL C 2|__opencl_c_)|subgroup|dot_product", what, 0, 0))
             return true;
     }
     return false;

@@ -107,7 +107,7 @@ const BuiltinMapping rtc_mappings[] = {
     /* subgroups.c defines these functions. */
     { OPS(OP_SUB_GROUP_REDUCE_ADD, OP_SUB_GROUP_REDUCE_MIN, OP_SUB_GROUP_REDUCE_MAX,
           OP_SUB_GROUP_SCAN_INCLUSIVE_ADD, OP_SUB_GROUP_SCAN_EXCLUSIVE_ADD),
-      WIDE | WIDE_FLOATS, "gc_$F($a)" },
+      TYPES_INTEGER | WIDE_FLOATS, "gc_$F($a)" },
     { OPS(OP_SUB_GROUP_ROTATE), TYPES_INTEGER | WIDE_FLOATS, "gc_rotate($A, (unsigned)warpSize)" },
     { OPS(OP_SUB_GROUP_CLUSTERED_ROTATE), TYPES_INTEGER | WIDE_FLOATS, "gc_rotate($A)" },
 
@@ -143,6 +143,7 @@ const BuiltinMapping nvidia_mappings[] = {
     { OPS(OP_DOT_4X8PACKED), WORDS, "__dp4a($A, ($T)0)" },
     { OPS(OP_DOT), DTYPE_BIT(DTYPE_I8), "__dp4a($A, 0)" },
     { OPS(OP_DOT), DTYPE_BIT(DTYPE_U8), "__dp4a($A, 0u)" },
+    { OPS(ATOMIC(ADD)), TYPES_F16, "atomicAdd(&$A)" },
     { OPS(ATOMIC(MIN)), LONGS, "atomicMin(&$A)" },
     { OPS(ATOMIC(MAX)), LONGS, "atomicMax(&$A)" },
     { 0 },
@@ -158,7 +159,7 @@ const BuiltinMapping amd_mappings[] = {
     { OPS(OP_CLAMP), TYPES_F16, "($T)__builtin_fminf16(__builtin_fmaxf16($a, $b), $c)" },
     { OPS(OP_AS_BITS), TYPES_HALVES, "__builtin_bit_cast($U, $a)" },
     { OPS(OP_FROM_BITS), TYPES_HALVES, "__builtin_bit_cast($T, $a)" },
-    /* HIP has no rotation. */
+    /* HIP has no rotation of bits, and documents no dot product. */
     { OPS(OP_ROTATE, OP_DOT_4X8PACKED, OP_DOT) },
     { 0 },
 };

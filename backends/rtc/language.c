@@ -74,6 +74,13 @@ static unsigned most_lanes(const Context *context, Dtype type)
     return dtype_in(type, TYPES_FP8) ? 1 : dtype_in(type, TYPES_HALVES) ? 2 : 4;
 }
 
+static int least_capability(const Need *need)
+{
+    if (operation_in(need->op, OPS(ATOMIC(ADD))))
+        return need->dtype == DTYPE_F16 ? 70 : need->dtype == DTYPE_F64 ? 60 : 0;
+    return operation_in(need->op, OPS(OP_DOT, OP_DOT_4X8PACKED)) ? 61 : 0;
+}
+
 static bool map_operation(const Context *context, const Need *need, NeedMapping *mapping,
                           GError **error)
 {
@@ -83,12 +90,19 @@ static bool map_operation(const Context *context, const Need *need, NeedMapping 
         row = mapping_find(nvidia ? nvidia_mappings : amd_mappings, need);
     bool is_too_new = dtype_in(need->dtype, TYPES_HALVES) && operation_id(need->op) == OP_TANH &&
                       !compiler_is_at_least(context->compiler, 12, 8);
+    if (!row && !nvidia && dtype_in(need->dtype, TYPES_F32 | TYPES_F64) &&
+        operation_in(need->op, OPS(ATOMIC(MIN), ATOMIC(MAX), ATOMIC(XCHG))))
+        return skip_lacks(error, SKIP_HARNESS, need->op->name,
+                          "newer versions of HIP have it for %s, which gpuconform does not use",
+                          dtypes[need->dtype].name);
+    if (row && need->op->kind == OPERATION_DOT_PRODUCT && need->lanes != 4)
+        return source_lacks_lanes(need, error, "__dp4a takes 4 lanes");
     if (!row || is_too_new)
         return source_lacks_function(need, row ? SKIP_DEVICE : SKIP_API, rtc_language_name(context),
                                      error);
-    if (nvidia && compiler_capability(context) < 60 && need->dtype == DTYPE_F64 &&
-        operation_in(need->op, OPS(ATOMIC(ADD))))
-        return skip_lacks(error, SKIP_DEVICE, need->op->name, "it needs sm_60 for f64");
+    if (nvidia && compiler_capability(context) < least_capability(need))
+        return skip_lacks(error, SKIP_DEVICE, need->op->name, "it needs sm_%d for %s",
+                          least_capability(need), dtypes[need->dtype].name);
     *mapping = mapping_for_lanes(row, need->lanes);
     mapping->is_lane_by_lane = !row->vector_pattern;
     if (operation_spans_subgroup(need->op))

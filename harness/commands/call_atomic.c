@@ -28,16 +28,21 @@ static unsigned types_of(const Call *call)
     return types;
 }
 
-/* The first form that the suite has for the type is the default. */
+/* The first form that the suite has for the type is the default, except that the retry loop
+ * comes first where few devices have an instruction. */
 static bool read_call(Call *call, GError **error)
 {
     static const char *const forms[] = { "global", "local", "global.viacas", "local.viacas" };
+    OperationId op = operation_of(call);
+    bool prefers_loop = call->type == DTYPE_F16 || (dtype_is_float(call->type) &&
+                                                    (op == OP_ATOMIC_MIN || op == OP_ATOMIC_MAX));
     Update updates[G_N_ELEMENTS(forms)];
     const char *names[G_N_ELEMENTS(forms) + 1] = { 0 };
     for (unsigned i = 0, count = 0; i < G_N_ELEMENTS(forms); i++) {
-        updates[count] = (Update){ operation_of(call), call->type, i % 2, i / 2 };
+        unsigned form = prefers_loop ? i ^ 2 : i;
+        updates[count] = (Update){ op, call->type, form % 2, form / 2 };
         if (atomic_has_update(&updates[count]))
-            names[count++] = forms[i];
+            names[count++] = forms[form];
     }
     unsigned index;
     if (!call_read_variant(call, names, &index, error))

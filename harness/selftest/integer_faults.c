@@ -96,6 +96,13 @@ const Fault integer_faults[] = {
     { "clamp-by-difference", KIND_RANGE, "clamp compares by a subtraction, which wraps",
       "^limits\\.clamp\\.i32", CALL(OP_CLAMP, I32),
       .with = "sub(a, b) < 0 ? b : sub(c, a) < 0 ? c : a" },
+    { "packed-bytes-unsigned", KIND_RANGE, "a signed dot product takes its bytes as unsigned",
+      "^integer\\.dot_4x8packed\\.i32", CALL(OP_DOT_4X8PACKED, I32),
+      .with = "T(dot_4x8packed(U(a), U(b)))" },
+    { "accumulator-wraps", KIND_RANGE, "a dot product's accumulator wraps and does not saturate",
+      "^integer\\.dot_acc_sat\\.i8",
+      .target = { EXPR_OPERATION, DTYPE_BIT(DTYPE_I8), &operations[OP_DOT_ACC_SAT], .lanes = 4 },
+      .with = "add(dot(a, b), c)" },
 
     { "negation-moved-into-division", KIND_REWRITES, "unsigned -(t / 4) becomes -t / 4",
       "^integer\\.\\w+\\.u32.*\\.literals$", CALL(OP_NEG, TYPES_UNSIGNED),

@@ -11,6 +11,21 @@ static bool writes_bytes(const Kernel *kernel)
     return false;
 }
 
+static bool requires_subgroup_size(const Kernel *kernel)
+{
+    return kernel->subgroup_size;
+}
+
+static bool has_memory_model(const Kernel *kernel)
+{
+    return kernel->features & FEATURE_BIT(FEATURE_MEMORY_MODEL);
+}
+
+static bool takes_addresses(const Kernel *kernel)
+{
+    return kernel->features & FEATURE_BIT(FEATURE_BUFFER_ADDRESSES);
+}
+
 static bool clamp_to_edge(Param *param)
 {
     if (param->kind != PARAM_SAMPLED_IMAGE || param->address != ADDRESS_BORDER)
@@ -60,6 +75,16 @@ const Fault parallel_faults[] = {
       "^reduce\\.max\\.[fi]32\\.subgroups",
       CALL(OP_SUB_GROUP_REDUCE_MAX, TYPES_F32 | DTYPE_BIT(DTYPE_I32)),
       .with = "max(REAL(a), T(0))" },
+    { "required-size-ignored", KIND_GEOMETRY, "subgroups report twice the size that is required",
+      "^subgroup\\.size\\.u32\\.each_size", .fits = requires_subgroup_size,
+      CALL(OP_GET_MAX_SUB_GROUP_SIZE, 0), .with = "2u * REAL()" },
+    { "lanes-shared", KIND_GEOMETRY, "two threads of a subgroup have the same lane",
+      "^subgroup\\.size\\.u32$", CALL(OP_GET_SUB_GROUP_LOCAL_ID, 0), .with = "REAL() | 1u" },
+    { "rotation-backwards", KIND_GEOMETRY, "a subgroup rotates the wrong way",
+      "^subgroup\\.rotate\\.u32$", CALL(OP_SUB_GROUP_ROTATE, 0), .last_operand = "256u - b" },
+    { "clusters-ignored", KIND_GEOMETRY, "a rotation crosses the borders of its clusters",
+      "^subgroup\\.clustered_rotate\\.u32$", CALL(OP_SUB_GROUP_CLUSTERED_ROTATE, 0),
+      .with = "sub_group_rotate(a, b)" },
 
     { "swap-zeroes-neighbours", KIND_ATOMICS, "swapping a word's low byte zeroes the other three",
       "^atomic\\.\\w+\\.[iu]8\\.global", ATOMIC(OP_ATOMIC_CMPXCHG, DTYPE_BIT(DTYPE_U32)),
@@ -76,6 +101,14 @@ const Fault parallel_faults[] = {
     { "one-update-lost", KIND_ATOMICS, "one thread's atomic xor is lost",
       "^atomic\\.xor\\.u32\\.global$", ATOMIC(OP_ATOMIC_XOR, DTYPE_BIT(DTYPE_U32)),
       .last_operand = "GID == 77u ? 0u : b" },
+    { "float-max-of-magnitudes", KIND_ATOMICS, "an atomic max of floats ignores its operand's sign",
+      "^atomic\\.max\\.f32\\.global$", ATOMIC(OP_ATOMIC_MAX, TYPES_F32), .last_operand = "abs(b)" },
+    { "update-in-model-lost", KIND_ATOMICS, "one thread's atomic add is lost under the memory model",
+      "^atomic\\.add\\.u32\\.local\\.memory_model", .fits = has_memory_model,
+      ATOMIC(OP_LOCAL_ATOMIC_ADD, DTYPE_BIT(DTYPE_U32)), .last_operand = "GID == 77u ? 0u : b" },
+    { "update-by-address-lost", KIND_ATOMICS, "one thread's atomic add through an address is lost",
+      "^atomic\\.add\\.u32\\.global\\.addresses", .fits = takes_addresses,
+      ATOMIC(OP_ATOMIC_ADD, DTYPE_BIT(DTYPE_U32)), .last_operand = "GID == 77u ? 0u : b" },
 
     { "border-as-edge", KIND_IMAGES, "reads outside an image give its edge, not the border",
       "^texture\\.(address|pad)\\.f32", .alter_param = clamp_to_edge },

@@ -107,10 +107,15 @@ static void entry_point(Printer *printer)
                 sampler_name(printer, i), is_normalized(param) ? "TRUE" : "FALSE",
                 param->kind == PARAM_SAMPLED_IMAGE ? modes[param->address] : "NONE");
     }
+    const char *subgroups =
+        kernel->subgroup_size
+            ? print_text(printer, "__attribute__((intel_reqd_sub_group_size(%u)))\n",
+                         kernel->subgroup_size)
+            : "";
     c_entry_point(printer, &param_syntax,
                   print_text(printer,
-                             "__kernel __attribute__((reqd_work_group_size(%u, 1, 1)))\nvoid ",
-                             kernel->group_size),
+                             "__kernel __attribute__((reqd_work_group_size(%u, 1, 1)))\n%svoid ",
+                             kernel->group_size, subgroups),
                   opening->str);
 }
 

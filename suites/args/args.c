@@ -155,6 +155,9 @@ static void list_cases(CaseList *list)
             add_layouts(list, spec, wanted);
         }
     }
+    case_list_vary(list, FEATURE_BUFFER_ADDRESSES,
+                   "(scalar\\.u32|struct\\.i32\\.i64\\.u32)\\.(natural|uniform)",
+                   "(scalar|struct)\\..*\\.(natural|uniform)");
 }
 
 static void add_scalars(GArray *values, Dtype type, size_t count)

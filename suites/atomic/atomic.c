@@ -15,16 +15,16 @@ typedef struct {
 enum {
     WIDE = TYPES_INTEGER32 | TYPES_INTEGER64,
     NARROW = TYPES_INTEGER & ~WIDE,
-    FLOATS = TYPES_F32 | TYPES_F64,
+    FLOATS = TYPES_F16 | TYPES_F32 | TYPES_F64,
     /* Retry loops in work-group memory run on these at quick depth. */
     QUICK_LOCAL_LOOPS = DTYPE_BIT(DTYPE_I8) | DTYPE_BIT(DTYPE_U16) | TYPES_F32,
 };
 
 /* For each update, the types of the API's own form and those of the retry loop. */
 static const unsigned types[OPERATION_COUNT][2] = {
-    [OP_ATOMIC_ADD] = { WIDE | FLOATS, NARROW | FLOATS | TYPES_F16 },
-    [OP_ATOMIC_MIN] = { WIDE, NARROW | FLOATS | TYPES_F16 },
-    [OP_ATOMIC_MAX] = { WIDE, NARROW | FLOATS | TYPES_F16 },
+    [OP_ATOMIC_ADD] = { WIDE | FLOATS, NARROW | FLOATS },
+    [OP_ATOMIC_MIN] = { WIDE | FLOATS, NARROW | FLOATS },
+    [OP_ATOMIC_MAX] = { WIDE | FLOATS, NARROW | FLOATS },
     [OP_ATOMIC_AND] = { WIDE, NARROW },
     [OP_ATOMIC_OR] = { WIDE, NARROW },
     [OP_ATOMIC_XOR] = { WIDE, NARROW },
@@ -43,12 +43,17 @@ static void list_update(CaseList *list, Update update)
     bool is_quick = !update.via_cas || !update.local || dtype_in(update.type, QUICK_LOCAL_LOOPS);
     if (!atomic_has_update(&update) || (list->depth == DEPTH_QUICK && !is_quick))
         return;
-    bool is_float_sum = update.op == OP_ATOMIC_ADD && dtype_is_float(update.type);
-    for (AtomicInputs inputs = 0; inputs < (is_float_sum ? INPUTS_COUNT : 1); inputs++) {
+    bool is_float = dtype_is_float(update.type);
+    bool is_sum = is_float && update.op == OP_ATOMIC_ADD;
+    bool picks = is_float && !update.via_cas && !is_sum && update.op != OP_ATOMIC_XCHG;
+    const bool has_inputs[INPUTS_COUNT] = { true, is_sum, is_sum || picks };
+    const char *batch = update.via_cas ? "viacas" : is_float ? "float" : "native";
+    for (AtomicInputs inputs = 0; inputs < INPUTS_COUNT; inputs++) {
         AtomicCase spec = { update, inputs };
-        case_list_add(list, &spec, sizeof spec, update.via_cas ? "viacas" : "native",
-                      "%s.%s.%s%s%s", update_name(update.op), dtypes[update.type].name,
-                      update.local ? "local" : "global", suffixes[inputs],
+        if (!has_inputs[inputs])
+            continue;
+        case_list_add(list, &spec, sizeof spec, batch, "%s.%s.%s%s%s", update_name(update.op),
+                      dtypes[update.type].name, update.local ? "local" : "global", suffixes[inputs],
                       update.via_cas ? ".viacas" : "");
     }
 }
@@ -63,6 +68,9 @@ static void list_cases(CaseList *list)
             }
         }
     }
+    case_list_vary(list, FEATURE_MEMORY_MODEL, "(add|cmpxchg)\\.u32\\.(global|local)",
+                   "\\w+\\.\\w(32|64)\\.(global|local)(\\.viacas)?");
+    case_list_vary(list, FEATURE_BUFFER_ADDRESSES, "add\\.u32\\.global", "\\w+\\.\\w+\\.global");
 }
 
 static void add_kernels(const void *spec, G_GNUC_UNUSED const DeviceInfo *device,
@@ -78,7 +86,7 @@ static void run_case(const void *spec, CaseRun *run)
     if (run->only_operands)
         uncontended_run_only(&test->update, run);
     else if (test->inputs == INPUTS_EDGES)
-        uncontended_run_sums(&test->update, run);
+        uncontended_run_edges(&test->update, run);
     else
         contention_run(&test->update, test->inputs == INPUTS_NAN, run);
 }

@@ -53,7 +53,7 @@ static uint64_t sample(Dtype type, Random *random)
     return bits_of_number(type, 8 * random_fraction(random) - 4);
 }
 
-void uncontended_run_sums(const Update *update, CaseRun *run)
+void uncontended_run_edges(const Update *update, CaseRun *run)
 {
     enum { PAIRS = 16 * UPDATE_GROUP };
     Dtype type = update->type;

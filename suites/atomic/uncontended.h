@@ -4,8 +4,9 @@
 #include "references/contracts/atomic_rules.h"
 #include "suites/lib/case_run.h"
 
-/* One floating-point addition to each cell, with edges and samples that test its rounding. */
-void uncontended_run_sums(const Update *update, CaseRun *run);
+/* One floating-point update of each cell, with edges and samples that test how a sum is rounded and
+ * what becomes of special values. */
+void uncontended_run_edges(const Update *update, CaseRun *run);
 
 /* The one update that `eval` asks for. */
 void uncontended_run_only(const Update *update, CaseRun *run);

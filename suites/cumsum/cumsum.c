@@ -117,6 +117,8 @@ static void list_cases(CaseList *list)
     }
     for (size_t i = 0; i < G_N_ELEMENTS(widenings); i++)
         list_types(list, widenings[i].element, widenings[i].sum, SCAN_BY_GROUP);
+    case_list_vary(list, FEATURE_MEMORY_MODEL, "inclusive\\.i32\\.(by_subgroups\\.)?group",
+                   "\\w+\\.\\w+\\.(by_subgroups\\.)?group");
 }
 
 static void add_kernels(const void *spec, const DeviceInfo *device, GPtrArray *kernels)

@@ -2,6 +2,16 @@
 
 #include "base/edges.h"
 
+static const uint8_t byte_edges[] = { 0x80, 0x7f, 0xff, 1, 0 };
+enum { BYTE_EDGES = G_N_ELEMENTS(byte_edges) };
+
+/* The two bytes of each half are equal, so that their products add up to an extreme. */
+static uint64_t word_of_edges(unsigned index)
+{
+    return 0x0101U * byte_edges[index % BYTE_EDGES] |
+           0x01010000U * byte_edges[index / BYTE_EDGES % BYTE_EDGES];
+}
+
 uint64_t operand_constant(Dtype type, OperandRole role, unsigned position, unsigned index)
 {
     uint64_t w = dtype_width(type), h = w / 2, top = dtype_sign_bit(type);
@@ -23,6 +33,7 @@ uint64_t operand_constant(Dtype type, OperandRole role, unsigned position, unsig
         [ROLE_COUNT] = counts[index],
         [ROLE_ANY_COUNT] = any_counts[index],
         [ROLE_EXTENT] = extents[index][position % 2],
+        [ROLE_BYTES] = word_of_edges(2 * index + position),
     };
     return by_role[role] & dtype_mask(type);
 }
@@ -35,12 +46,15 @@ unsigned operand_edge_count(Dtype type, OperandRole role)
         [ROLE_COUNT] = width,
         [ROLE_ANY_COUNT] = width == 8 ? 256 : 2 * width + 2,
         [ROLE_EXTENT] = width + 1,
+        [ROLE_BYTES] = BYTE_EDGES * BYTE_EDGES,
     };
     return by_role[role];
 }
 
 uint64_t operand_edge(Dtype type, OperandRole role, unsigned index)
 {
+    if (role == ROLE_BYTES)
+        return word_of_edges(index);
     return role != ROLE_VALUE || dtype_width(type) == 8 ? index
                                                         : edge_for_integer_arithmetic(type, index);
 }

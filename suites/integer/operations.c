@@ -4,6 +4,7 @@
 
 enum {
     NARROW = TYPES_INTEGER & ~(TYPES_INTEGER32 | TYPES_INTEGER64),
+    I32 = DTYPE_BIT(DTYPE_I32),
     WRAPS = FEATURE_BIT(FEATURE_WRAPPING_SHIFTS),
 };
 
@@ -41,6 +42,12 @@ const TestedOperation tested_operations[] = {
     { &operations[OP_BIT_REVERSE] },
     { &operations[OP_BITFIELD_EXTRACT], { [1] = ROLE_EXTENT, ROLE_EXTENT } },
     { &operations[OP_BITFIELD_INSERT], { [2] = ROLE_EXTENT, ROLE_EXTENT } },
+    { &operations[OP_DOT_4X8PACKED], { ROLE_BYTES, ROLE_BYTES }, .except = ~TYPES_INTEGER32 },
+    { &operations[OP_DOT_4X8PACKED_SU], { ROLE_BYTES, ROLE_BYTES }, .except = ~I32 },
+    { &operations[OP_DOT_ACC_SAT_4X8PACKED],
+      { ROLE_BYTES, ROLE_BYTES },
+      .except = ~TYPES_INTEGER32 },
+    { &operations[OP_DOT_ACC_SAT_4X8PACKED_SU], { ROLE_BYTES, ROLE_BYTES }, .except = ~I32 },
     { 0 },
 };
 

@@ -11,6 +11,7 @@ typedef enum {
     ROLE_COUNT,     /* below the width */
     ROLE_ANY_COUNT, /* taken modulo the width */
     ROLE_EXTENT,    /* a field's offset or size, up to the width */
+    ROLE_BYTES,     /* four bytes in a word */
 } OperandRole;
 
 typedef struct {

@@ -19,6 +19,24 @@ void case_list_add(CaseList *list, const void *spec, size_t spec_size, const cha
     g_ptr_array_add(list->cases, g_memdup2(&test, sizeof test));
 }
 
+void case_list_vary(CaseList *list, Feature feature, const char *quick, const char *full)
+{
+    const char *word = feature == FEATURE_MEMORY_MODEL ? "memory_model" : "addresses";
+    g_autofree char *pattern = g_strdup_printf("^%s\\.(%s)$", list->suite->name,
+                                               list->depth == DEPTH_QUICK ? quick : full);
+    g_autoptr(GRegex) names = g_regex_new(pattern, 0, 0, NULL);
+    for (unsigned i = 0, count = list->cases->len; i < count; i++) {
+        Case test = *(Case *)list->cases->pdata[i];
+        if (test.suite != list->suite || !g_regex_match(names, test.name, 0, NULL))
+            continue;
+        test.name = g_strjoin(".", test.name, word, NULL);
+        test.batch = g_strjoin(".", test.batch, word, NULL);
+        test.features |= FEATURE_BIT(feature);
+        g_rc_box_acquire(test.spec);
+        g_ptr_array_add(list->cases, g_memdup2(&test, sizeof test));
+    }
+}
+
 const char *case_types(Dtype from, Dtype to)
 {
     g_autofree char *both = g_strconcat(dtypes[from].name, ".to", dtypes[to].name, NULL);
@@ -36,5 +54,7 @@ GPtrArray *case_kernels(const Case *test, const DeviceInfo *device)
     test->suite->kernels(test->spec, device, kernels);
     for (unsigned i = 0; test->is_il && i < kernels->len; i++)
         ((Kernel *)kernels->pdata[i])->features |= FEATURE_BIT(FEATURE_IL_PROGRAM);
+    for (unsigned i = 0; i < kernels->len; i++)
+        ((Kernel *)kernels->pdata[i])->features |= test->features;
     return kernels;
 }

@@ -21,6 +21,7 @@ typedef struct CaseRun CaseRun;
 typedef struct {
     const Suite *suite;
     char *name;
+    unsigned features; /* those that a variant gives to its kernels */
     /* Cases of one batch are built into one program, whichever of them are selected. */
     char *batch;
     void *spec;            /* the suite's own description, in a GRcBox */
@@ -50,6 +51,11 @@ struct Suite {
 G_GNUC_PRINTF(5, 6)
 void case_list_add(CaseList *list, const void *spec, size_t spec_size, const char *batch,
                    const char *name, ...);
+
+/* Repeats some of the cases so far with kernels that have FEATURE_MEMORY_MODEL or
+ * FEATURE_BUFFER_ADDRESSES. The patterns pick their names at quick depth and at the other depths.
+ */
+void case_list_vary(CaseList *list, Feature feature, const char *quick, const char *full);
 
 /* The types in a case's name: "f32", or "f16.tof32" where they differ. The text is never freed. */
 const char *case_types(Dtype from, Dtype to);

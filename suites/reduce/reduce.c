@@ -190,6 +190,8 @@ static void list_cases(CaseList *list)
     for (size_t i = 0; i < G_N_ELEMENTS(methods); i++)
         list_method(list, &methods[i].method,
                     list->depth == DEPTH_QUICK ? methods[i].quick_types : methods[i].types);
+    case_list_vary(list, FEATURE_MEMORY_MODEL, "(sum|argmax)\\.f32\\.shared\\.group",
+                   "\\w+\\.[if]32\\.(shared|subgroups)\\.group");
 }
 
 static void add_kernels(const void *spec, const DeviceInfo *device, GPtrArray *kernels)

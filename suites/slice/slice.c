@@ -147,6 +147,8 @@ static void list_cases(CaseList *list)
                 list_scenario(list, &scenarios[s], &operators[m]);
         }
     }
+    case_list_vary(list, FEATURE_BUFFER_ADDRESSES, "concat\\.(u8|i64|f32)\\.axes",
+                   "(concat|transpose|strided)\\.\\w+\\.(axes|negative|empty)");
 }
 
 static void add_kernels(const void *spec, const DeviceInfo *device, GPtrArray *kernels)

@@ -147,7 +147,8 @@ operations() {
 }
 
 # The operations on whole tensors, and the cases that name no operation on values.
-not_taken='^(args|bitpack|cumsum|jit|slice|vision)\.|^integer\.(idioms|expressions)$'
+not_taken='^(args|bitpack|cumsum|jit|slice|subgroup|vision)\.'
+not_taken+='|^integer\.(idioms|expressions|dot(_acc_sat)?(_su)?)$'
 not_taken+='|^texture\.(address|pitch|pack|unpack|pad|concat|add|mul|max|relu|.*_pool)$'
 
 # ones_for OPERATION TYPE: sets `ones` to the option that gives it operands of 1, or to nothing.

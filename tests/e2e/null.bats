@@ -7,17 +7,19 @@ load ../lib/common
 sample=(
     args.scalar.u64.packed args.struct.f32.f32.f32.natural args.block.u32.bytes112.natural
     atomic.add.i32.global atomic.min.i32.local atomic.add.f16.global.edges.viacas
+    atomic.max.f16.local.edges
     bitpack.load.i16.array4 bitpack.extract.i16.array4 bitpack.store.u16.array4
     bitpack.add.u16.array4.viacas
     convert.toi32.f32.rtn.sat convert.tof16.u64
     cumsum.exclusive.f32.rank2.axis_neg2 cumsum.inclusive.i32.primes
-    integer.div.i16.loads integer.shl.u32.wrapping.literals
+    integer.dot_acc_sat_su.i16.v2 integer.div.i16.loads integer.shl.u32.wrapping.literals
     jit.nesting.u32.else_if120 jit.subgroup.u32.size
     limits.lowest.i32.named limits.max.f32.of_literals
     math.frexp.f32.v1 math.max.f32.v3 math.max.f32.v4.sv math.max.f8e4m3fnuz.v1.viaf32
     reduce.argmax.f32.serial.all_nan reduce.sum.f32.shared.rank2.all reduce.max.i32.subgroups.ties
     slice.strided.u8.forward slice.concat.f16.axes slice.pad.f16.axes slice.transpose.f16.axes
     slice.add.f16.axes
+    subgroup.clustered_rotate.u32.each_size subgroup.scan_exclusive_add.u16
     texture.address.f16.border texture.pack.f16.fromf16.ragged texture.max_pool.f16.loaded.ragged
     texture.unpack.f16.tof16.loaded.ragged texture.concat.f16.loaded.axis0.ragged
     texture.pad.f16.loaded.value.ragged texture.relu.f16.loaded.ragged

@@ -28,9 +28,16 @@ all_but() {
     has out '^  allowed +round-as-rint '
     has out 'device lost: \\x01\\xff\\x1b'
     on_opencl 0 --fault "^($(all_but caught | paste -sd '|'))\$"
-    # Two are legal everywhere, and neither driver has bf16.
-    assert_equal "$(all_but 'caught|allowed')" bf16-truncates
+    # Two are legal everywhere, and neither driver has bf16 or subgroup rotation.
+    assert_equal "$(all_but 'caught|allowed' | sort | xargs)" \
+        "bf16-truncates clusters-ignored rotation-backwards"
     assert_equal "$(all_but 'caught|inapplicable' | xargs)" "other-nan host-modes-changed"
+}
+
+@test "the interpreter catches wrong rotations" {
+    touch empty.null
+    exits 0 "$gpuconform" selftest --driver empty.null --fault '^(rotation-backwards|clusters-ignored)$'
+    has out ': 2 caught$'
 }
 
 @test "every suite has faults and every kind is documented" {

@@ -60,6 +60,12 @@ static const struct {
     { OP_ATOMIC_XCHG, DTYPE_U32, { "1", "2" }, "2" },
     { OP_ATOMIC_CMPXCHG, DTYPE_U32, { "5", "5", "9" }, "9" },
     { OP_ATOMIC_CMPXCHG, DTYPE_U32, { "5", "6", "9" }, "5" },
+    { OP_ATOMIC_MAX, DTYPE_F32, { "nan", "2" }, "2" },
+    { OP_DOT_4X8PACKED, DTYPE_U32, { "0xff800102", "0xff800304" }, "81420" },
+    { OP_DOT_4X8PACKED, DTYPE_I32, { "bits:0xff800102", "bits:0xff800304" }, "16396" },
+    { OP_DOT_4X8PACKED_SU, DTYPE_I32, { "bits:0xff800102", "bits:0xff800304" }, "-16628" },
+    { OP_DOT_ACC_SAT_4X8PACKED, DTYPE_U32, { "2", "3", "0xfffffffa" }, "0xffffffff" },
+    { OP_DOT_ACC_SAT_4X8PACKED_SU, DTYPE_I32, { "255", "255", "-2147483640" }, "-2147483648" },
     { OP_DIV, DTYPE_I32, { "1", "0" } },
     { OP_SIN, DTYPE_I32, { "1" } },
     { OP_SUB_GROUP_REDUCE_ADD, DTYPE_U32, { "1" } },
@@ -81,11 +87,27 @@ START_TEST(calls_give_their_results)
 }
 END_TEST
 
+START_TEST(only_the_last_addition_of_a_dot_product_may_overflow)
+{
+    const Operation *plain = &operations[OP_DOT], *saturating = &operations[OP_DOT_ACC_SAT];
+    const uint64_t lowest[] = { 0x8000, 0x8000 }, mixed[] = { 0x8000, 1 };
+    uint64_t result;
+    ck_assert(operation_dot(plain, DTYPE_I16, 2, lowest, lowest, 0, &result));
+    ck_assert_uint_eq(result, 0x80000000);
+    ck_assert(!operation_dot(saturating, DTYPE_I16, 2, lowest, lowest, UINT32_MAX, &result));
+    ck_assert(operation_dot(saturating, DTYPE_I16, 2, lowest, mixed, INT32_MAX, &result));
+    ck_assert_uint_eq(result, INT32_MAX);
+    ck_assert(operation_dot(&operations[OP_DOT_SU], DTYPE_I16, 2, mixed, lowest, 0, &result));
+    ck_assert_uint_eq(result, 0xc0008000);
+}
+END_TEST
+
 Suite *unit_operations(void)
 {
     TCase *tests;
     Suite *suite = suite_with_case("operations", &tests);
     tcase_add_test(tests, every_row_is_complete);
+    tcase_add_test(tests, only_the_last_addition_of_a_dot_product_may_overflow);
     add_long_loop(tests, evaluation_rounds_correctly, 0, math_operation_count());
     tcase_add_loop_test(tests, calls_give_their_results, 0, G_N_ELEMENTS(calls));
     return suite;
