@@ -143,18 +143,24 @@ Binary *vulkan_build(Context *context, const CompileUnit *unit, GError **error)
     return build_through(context, unit, VK_NULL_HANDLE, error);
 }
 
+/* Without an empty cache, Turnip hands back the earlier pipeline's code, which has nothing kept. */
 Binary *vulkan_build_capturing(Context *context, const CompileUnit *unit, VkPipeline *pipeline,
                                GError **error)
 {
+    VkPipelineCacheCreateInfo info = { VK_STRUCTURE_TYPE_PIPELINE_CACHE_CREATE_INFO };
+    VkPipelineCache cache;
+    if (!VULKAN_CALL(error, vkCreatePipelineCache, context->device, &info, NULL, &cache))
+        return NULL;
     Binary *binary = g_new0(Binary, 1);
     binary->capture = VK_PIPELINE_CREATE_CAPTURE_STATISTICS_BIT_KHR |
                       VK_PIPELINE_CREATE_CAPTURE_INTERNAL_REPRESENTATIONS_BIT_KHR;
-    if (!create_pipeline(context, unit, VK_NULL_HANDLE, binary, error)) {
-        vulkan_free_binary(context, binary);
-        return NULL;
-    }
+    bool created = create_pipeline(context, unit, cache, binary, error);
+    vkDestroyPipelineCache(context->device, cache, NULL);
     *pipeline = binary->pipeline;
-    return binary;
+    if (created)
+        return binary;
+    vulkan_free_binary(context, binary);
+    return NULL;
 }
 
 /* Applications compare this header with their device before they trust a saved cache. */

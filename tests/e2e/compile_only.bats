@@ -132,7 +132,7 @@ on_target() {
         -t '^math\.ceil\.f(16|32)\.v1$' --no-batch --dump kept
     has out "Turnip does not know the family '999'"
     assert_equal "$(of math.ceil.f16.v1 '"\(.device)=\(.status)"')" "vulkan-adreno-630=skip vulkan-adreno-660=compiled"
-    grep -rq ceil.f kept/vulkan-adreno-630
+    has kept/vulkan-adreno-630/math.ceil.f32.v1/ir3-assembly.txt 'ceil\.f r'
 }
 
 @test "a reproducer sets RADV up by itself" {
