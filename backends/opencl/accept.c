@@ -23,10 +23,26 @@ static bool validate(GBytes *spirv, GError **error)
     spvContextDestroy(tools);
     return is_accepted;
 }
+
+void opencl_dump_module(GBytes *spirv, Dump *dump)
+{
+    spv_context tools = spvContextCreate(SPV_ENV_UNIVERSAL_1_6);
+    spv_text text = NULL;
+    if (spvBinaryToText(tools, g_bytes_get_data(spirv, NULL), g_bytes_get_size(spirv) / 4,
+                        SPV_BINARY_TO_TEXT_OPTION_INDENT | SPV_BINARY_TO_TEXT_OPTION_FRIENDLY_NAMES,
+                        &text, NULL) == SPV_SUCCESS)
+        dump_add(dump, "module.spvasm", text->str, text->length);
+    spvTextDestroy(text);
+    spvContextDestroy(tools);
+}
 #else
 static bool validate(GBytes *spirv G_GNUC_UNUSED, GError **error G_GNUC_UNUSED)
 {
     return true;
+}
+
+void opencl_dump_module(GBytes *spirv G_GNUC_UNUSED, Dump *dump G_GNUC_UNUSED)
+{
 }
 #endif
 
@@ -74,12 +90,18 @@ static const char *lacks_for(const Context *context, uint32_t capability, const 
     return NULL;
 }
 
+bool opencl_takes_spirv(const Context *context, uint32_t version, GError **error)
+{
+    g_autofree char *name = g_strdup_printf("SPIR-V_%u.%u", version >> 16, version >> 8 & 0xff);
+    return opencl_has(context->device, name) ||
+           skip_lacks(error, SKIP_DEVICE, "SPIR-V version", "CL_DEVICE_IL_VERSION does not list %s",
+                      name);
+}
+
 static bool device_takes(const Context *context, const KernelModule *module, GError **error)
 {
-    g_autofree char *version = g_strdup_printf("SPIR-V_%u.%u", module->major, module->minor);
-    if (!opencl_has(context->device, version))
-        return skip_lacks(error, SKIP_DEVICE, "SPIR-V version",
-                          "CL_DEVICE_IL_VERSION does not list %s", version);
+    if (!opencl_takes_spirv(context, module->version, error))
+        return false;
     if (module->pointer_bytes != context->info->pointer_bytes)
         return skip_lacks(error, SKIP_DEVICE, "addressing model",
                           "the module's is Physical%u, but CL_DEVICE_ADDRESS_BITS is %zu",

@@ -54,6 +54,8 @@ static void add_statistics(const Context *context, cl_kernel kernel, GString *st
 bool opencl_dump(Context *context, const CompileUnit *unit, Binary *binary, Dump *dump,
                  GError **error)
 {
+    if (unit->spirv)
+        opencl_dump_module(unit->spirv, dump);
     if (!binary)
         return true;
     for (unsigned i = 0; i < binary->kernels->len; i++) {

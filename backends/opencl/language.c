@@ -2,6 +2,7 @@
 #include "backends/opencl/builtins.h"
 #include "backends/opencl/opencl.h"
 #include "backends/source.h"
+#include "kernel/print/spirv/print.h"
 
 static const char *const limits[DTYPE_COUNT][LIMIT_COUNT] = {
     [DTYPE_I8] = { "CHAR_MAX", "CHAR_MIN" },
@@ -84,10 +85,50 @@ bool opencl_map_need(Context *context, const Need *need, NeedMapping *mapping, G
     }
 }
 
-bool opencl_check_support(Context *context G_GNUC_UNUSED, const Kernel *kernel, GError **error)
+/* OpenCL C's atomics on a buffer name no scope, but SPIR-V's do, and OpenCL 3.0 made it optional.
+ */
+static bool has_device_scope(const Context *context, GError **error)
 {
-    return kernel->native || !(kernel->features & FEATURE_BIT(FEATURE_IL_PROGRAM)) ||
-           skip_lacks(error, SKIP_HARNESS, "il-program", "gpuconform prints no SPIR-V for OpenCL");
+    enum { ATOMIC_MEMORY_CAPABILITIES = 0x1063, ATOMIC_SCOPE_DEVICE_BIT = 1 << 5 };
+    cl_bitfield has = ATOMIC_SCOPE_DEVICE_BIT;
+    if (opencl_has(context->device, "OpenCL 3.0") &&
+        !opencl_check(
+            clGetDeviceInfo(context->device, ATOMIC_MEMORY_CAPABILITIES, sizeof has, &has, NULL),
+            "clGetDeviceInfo", error))
+        return false;
+    return (has & ATOMIC_SCOPE_DEVICE_BIT) ||
+           skip_lacks(error, SKIP_DEVICE, "atomic scope",
+                      "CL_DEVICE_ATOMIC_SCOPE_DEVICE is not supported");
+}
+
+/* A module may use what OpenCL C may on the same device, with these exceptions. */
+bool opencl_check_support(Context *context, const Kernel *kernel, GError **error)
+{
+    if (kernel->native || !(kernel->features & FEATURE_BIT(FEATURE_IL_PROGRAM)))
+        return true;
+    g_auto(Needs) needs = kernel_needs(kernel);
+    if (needs.features & FEATURE_BIT(FEATURE_STATIC_ASSERT))
+        return skip_lacks(error, SKIP_API, "static-assert", "SPIR-V has no assertions");
+    if (needs.features & FEATURE_BIT(FEATURE_WRAPPING_SHIFTS))
+        return skip_lacks(error, SKIP_API, "wrapping-shifts",
+                          "SPIR-V leaves a shift by the width or more undefined");
+    for (unsigned i = 0; i < needs.list->len; i++) {
+        const Need *need = needs_at(&needs, i);
+        if (need->kind == NEED_LIMIT)
+            return source_lacks_limit(need, SKIP_API, "SPIR-V", error);
+        if (need->op && need->op->kind == OPERATION_ATOMIC && !has_device_scope(context, error))
+            return false;
+    }
+    return opencl_takes_spirv(context, spirv_opencl_version(kernel), error);
+}
+
+static GBytes *print_module(const Context *context, const CompileUnit *unit)
+{
+    const SpirvTarget target = { &spirv_for_opencl, spirv_opencl_instruction,
+                                 .pointer_bytes = (unsigned)context->info->pointer_bytes,
+                                 .skipped_bytes = unit->has_no_guards ? 0 : BUFFER_GUARD,
+                                 .is_opencl_1 = !opencl_has(context->device, "OpenCL 2.0") };
+    return print_spirv(&target, unit->kernels);
 }
 
 static bool needs_version_2(const Kernel *kernel)
@@ -111,7 +152,8 @@ static void list_users_module(const Context *context, const Native *native, Comp
     g_ptr_array_add(unit->entries, g_strdup(native->entry));
     for (const char *const *option = native->options; *option; option++)
         g_ptr_array_add(unit->options, g_strdup(*option));
-    opencl_accept_module(context, unit->spirv, native->entry, &unit->refusal);
+    if (!unit->source_only)
+        opencl_accept_module(context, unit->spirv, native->entry, &unit->refusal);
 }
 
 void opencl_list(Context *context, CompileUnit *unit)
@@ -136,4 +178,7 @@ void opencl_list(Context *context, CompileUnit *unit)
     }
     unit->language = LANGUAGE_OPENCL_C;
     source_print(unit, &opencl_syntax, context, opencl_map_need);
+    /* The source is then only the module's readable form. */
+    if (is_il && !native && !unit->source_only)
+        unit->spirv = print_module(context, unit);
 }

@@ -226,8 +226,7 @@ KernelModule *kernel_module_read(GBytes *spirv, const char *entry)
     size_t bytes;
     const uint32_t *words = g_bytes_get_data(spirv, &bytes);
     KernelModule module = {
-        words[1] >> 16 & 0xff,
-        words[1] >> 8 & 0xff,
+        words[1],
         .capabilities = g_array_new(false, false, sizeof(uint32_t)),
         .extensions = g_ptr_array_new_with_free_func(g_free),
         .kernels = g_ptr_array_new_with_free_func(g_free),

@@ -4,7 +4,7 @@
 #include "backends/opencl/opencl.h"
 
 typedef struct {
-    unsigned major, minor;
+    uint32_t version;
     unsigned pointer_bytes;          /* 0 unless the addressing model is physical */
     GArray *capabilities;            /* of uint32_t */
     GPtrArray *extensions, *kernels; /* their names */

@@ -63,9 +63,13 @@ MapNeed opencl_map_need;
 bool opencl_check_support(Context *context, const Kernel *kernel, GError **error);
 void opencl_list(Context *context, CompileUnit *unit);
 
+/* Fails with a skip if the device does not take this version, which is a module's second word. */
+bool opencl_takes_spirv(const Context *context, uint32_t version, GError **error);
 /* Fails with a skip if the device lacks what a user's module declares, and with another error if
  * the module is invalid or has no such kernel. */
 bool opencl_accept_module(const Context *context, GBytes *spirv, const char *entry, GError **error);
+/* Adds the module's disassembly, if SPIRV-Tools is linked and can read it. */
+void opencl_dump_module(GBytes *spirv, Dump *dump);
 
 Binary *opencl_build(Context *context, const CompileUnit *unit, GError **error);
 char *opencl_joined_options(const CompileUnit *unit);

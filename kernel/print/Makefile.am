@@ -21,6 +21,8 @@ libkernel_la_SOURCES += \
 	kernel/print/spirv/instruction.h \
 	kernel/print/spirv/module.c \
 	kernel/print/spirv/module.h \
+	kernel/print/spirv/opencl.c \
+	kernel/print/spirv/opencl_instructions.c \
 	kernel/print/spirv/place.c \
 	kernel/print/spirv/place.h \
 	kernel/print/spirv/print.c \

@@ -462,6 +462,32 @@ const Contract contract_opencl = {
     .atomics_clause = atomics_clause,
 };
 
+/* The tables of the SPIR-V environment are OpenCL C's, but that they bound mad in every type. */
+static const BoundRow il_rules[] = {
+    { OPS(OP_MAD), ROUNDED, ROUNDED, ROUNDED, RELAX_MAY_SPLIT },
+    { 0 },
+};
+
+static const Contract contract_opencl_il = {
+    .name = "opencl",
+    .clause = "OpenCL SPIR-V Environment, Relative Error as ULPs and Edge Case Behavior",
+    .types = TYPES_F16 | TYPES_F32 | TYPES_F64,
+    .accuracy = il_rules,
+    .base = &contract_opencl,
+    .fast = &contract_opencl_fast,
+    .adapt = adapt_to_device,
+    .most_lenient = lenient_full,
+    .conversions = full_conversions,
+    .integers = &integers,
+    .images = &full_images,
+    .atomics_clause = atomics_clause,
+};
+
+const Contract *contract_for_il(const Contract *contract)
+{
+    return contract == &contract_opencl ? &contract_opencl_il : contract;
+}
+
 const Contract contract_opencl_embedded = {
     .name = "opencl-embedded",
     .clause = "OpenCL C, Relative Error as ULPs (embedded profile) and Edge Case Behavior",

@@ -2,15 +2,17 @@
 
 #include <math.h>
 
-/* A double holds the product of two f32 exactly, and rounding their sum twice is harmless. */
+/* A double holds the product of two f32 exactly, and rounding their sum twice is harmless. In f64,
+ * the host's own two steps are the result. Only in f16 may a device round toward zero. */
 static unsigned in_two_steps(const AccuracyRule *rule, const double *x, double *values)
 {
     Dtype type = rule->type;
     double normal = dtypes[type].min_normal, product = x[0] * x[1];
     bool flushes = rule->relaxations & RELAX_MAY_FLUSH;
-    double sum = dtype_round(type, product, ROUND_NEAREST_EVEN) + x[2];
+    Rounding rounding = rule->rounding == ROUND_EITHER ? ROUND_NEAREST_EVEN : rule->rounding;
+    double sum = dtype_round(type, product, rounding) + x[2];
     unsigned count = 0;
-    values[count++] = dtype_round(type, sum, ROUND_NEAREST_EVEN);
+    values[count++] = dtype_round(type, sum, rounding);
     if (flushes && fabs(product) < normal)
         values[count++] = x[2];
     if (flushes && fabs(sum) < normal)

@@ -68,14 +68,14 @@ refuses() {
 }
 
 @test "patterns add up and exclusion wins" {
-    exits 0 "$gpuconform" list -t '^math\.sin\.f32' '-t^math\.cos\.f32\.v1' -x 'v[23]' -x fast
+    exits 0 "$gpuconform" list -t '^math\.sin\.f32' '-t^math\.cos\.f32\.v1' -x 'v[23]' -x 'fast|spirv'
     assert_equal "$(paste -sd ' ' out)" "math.cos.f32.v1 math.sin.f32.v1 math.sin.f32.v4"
 }
 
 @test "selecting nothing gives 77" {
     exits 77 "$gpuconform" list -t nothing
     exits 77 "$gpuconform" run -t 'math\.sin\.f32\.v16'
-    has err '--depth full has 1'
+    has err '--depth full has 2'
     [[ ! -e results ]]
 }
 

@@ -68,7 +68,7 @@ completes() {
     assert_equal "$(completes judge --op bitf)" 'bitfield_extract bitfield_insert'
     assert_equal "$(completes selftest --fault rint)" rint-as-round
     assert_equal "$(completes list -t mat)" math.
-    assert_equal "$(completes run -x math.tanh.f32.v4)" math.tanh.f32.v4
+    assert_equal "$(completes run -x math.tan.f32.v4)" math.tan.f32.v4
     # Where it offers nothing, Bash offers files.
     assert_equal "$(completes run -o res)$(completes nonsense --)" ""
     [[ ! -e results ]]

@@ -5,6 +5,7 @@
 #include "harness/runner/worker/kernels_text.h"
 #include "harness/runner/worker/records.h"
 #include "harness/runner/worker/run_case.h"
+#include "references/contracts/opencl.h"
 #include "suites/user/user.h"
 
 #include <gmodule.h>
@@ -296,7 +297,7 @@ CaseRun worker_case_run(WorkerState *worker, json_int_t index, const GPtrArray *
         .device = worker->device,
         .program = worker->program,
         .kernels = kernels,
-        .contract = worker->contract,
+        .contract = test->is_il ? contract_for_il(worker->contract) : worker->contract,
         .depth = worker->depth,
         .range = worker->range,
         .starts_whole_sweep = worker->range.first == 0 && worker->range.last == UINT32_MAX,

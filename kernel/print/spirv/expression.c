@@ -125,12 +125,14 @@ static SpirvId print_unary(SpirvPrinter *printer, const Expr *expr)
 }
 
 static SpirvId apply_binary(SpirvPrinter *printer, BinaryOperator op, Type result, SpirvValue left,
-                            SpirvId right)
+                            SpirvValue right)
 {
+    if (binary_is_shift(op) && printer->environment->goes_through_llvm)
+        right.id = spirv_cast(printer, left.type, right);
     SpvOp opcode = left.type.kind == TYPE_BOOL
                        ? logical_opcodes[op]
                        : spirv_opcode_for(binary_opcodes[op], left.type.dtype);
-    return spirv_op(printer, opcode, result, SPIRV_WORDS(left.id, right));
+    return spirv_op(printer, opcode, result, SPIRV_WORDS(left.id, right.id));
 }
 
 /* Evaluating one of these does nothing, so it needs no branch around it. */
@@ -173,7 +175,7 @@ static SpirvId print_binary(SpirvPrinter *printer, const Expr *expr)
     if (expr->binary == BINARY_LOGICAL_OR && !is_leaf(right))
         return print_branches(printer, expr, NULL, right);
     SpirvValue left = spirv_value(printer, expr->operands[0]);
-    return apply_binary(printer, expr->binary, expr->type, left, spirv_expr(printer, right));
+    return apply_binary(printer, expr->binary, expr->type, left, spirv_value(printer, right));
 }
 
 static SpirvId print_conditional(SpirvPrinter *printer, const Expr *expr)
@@ -198,9 +200,10 @@ static SpirvId print_update(SpirvPrinter *printer, const Expr *expr)
                           : spirv_expr(printer, expr->operands[1]);
     if (steps)
         value = apply_binary(printer, expr->increment.is_decrement ? BINARY_SUB : BINARY_ADD, type,
-                             old, value);
+                             old, (SpirvValue){ value, type });
     else if (expr->kind == EXPR_COMPOUND)
-        value = apply_binary(printer, expr->binary, type, old, value);
+        value = apply_binary(printer, expr->binary, type, old,
+                             (SpirvValue){ value, expr->operands[1]->type });
     spirv_store(printer, &place, value);
     return steps && expr->increment.is_postfix ? old.id : value;
 }

@@ -25,6 +25,7 @@ static const struct {
     { SpvCapabilityAtomicFloat16MinMaxEXT, { "SPV_EXT_shader_atomic_float_min_max" } },
     { SpvCapabilityAtomicFloat32MinMaxEXT, { "SPV_EXT_shader_atomic_float_min_max" } },
     { SpvCapabilityAtomicFloat64MinMaxEXT, { "SPV_EXT_shader_atomic_float_min_max" } },
+    { SpvCapabilityBitInstructions, { "SPV_KHR_bit_instructions" } },
     { SpvCapabilityDotProduct, { "SPV_KHR_integer_dot_product" } },
     { SpvCapabilityGroupNonUniformRotateKHR, { "SPV_KHR_subgroup_rotate" } },
     { SpvCapabilityVulkanMemoryModel, { "SPV_KHR_vulkan_memory_model" } },

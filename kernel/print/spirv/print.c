@@ -4,6 +4,7 @@
 #include "kernel/print/spirv/place.h"
 #include "kernel/print/spirv/statement.h"
 #include "kernel/print/spirv/types.h"
+#include "kernel/print/target.h"
 
 static SpirvId add_parameter(SpirvPrinter *printer, SpirvId type)
 {
@@ -14,7 +15,7 @@ static SpirvId add_parameter(SpirvPrinter *printer, SpirvId type)
 }
 
 /* Prints all that comes before a function's statements, and returns its id. */
-static SpirvId open_function(SpirvPrinter *printer, const Function *function)
+static SpirvId open_function(SpirvPrinter *printer, const Function *function, bool is_entry)
 {
     SpirvModule *module = printer->module;
     GArray *code = module->sections[SPIRV_FUNCTIONS];
@@ -31,7 +32,10 @@ static SpirvId open_function(SpirvPrinter *printer, const Function *function)
     SpirvId type = spirv_intern(module, SpvOpTypeFunction, 0, spirv_list_words(signature));
     SpirvId id = spirv_new_id(module);
     spirv_append(code, SpvOpFunction, SPIRV_WORDS(result, id, SpvFunctionControlMaskNone, type));
-    spirv_name(module, id, function->name);
+    g_autofree char *name = printer->environment->goes_through_llvm && !is_entry
+                                ? g_strdup_printf("%s.%u", function->name, id)
+                                : g_strdup(function->name);
+    spirv_name(module, id, name);
 
     printer->variables = spirv_list_new();
     printer->prologue = spirv_list_new();
@@ -74,7 +78,7 @@ static void close_function(SpirvPrinter *printer, Type result)
 static void print_functions(SpirvPrinter *printer, const Tree *tree)
 {
     for (const Function *function = tree->functions; function; function = function->next) {
-        spirv_set_id(printer, function, open_function(printer, function));
+        spirv_set_id(printer, function, open_function(printer, function, false));
         spirv_statements(printer, function->body);
         close_function(printer, function->result);
     }
@@ -114,7 +118,9 @@ static void print_entry(SpirvPrinter *printer, const Kernel *kernel)
         print_functions(printer, kernel->tree);
     for (unsigned i = 0; kernel->sections && i < kernel->sections->len; i++)
         print_functions(printer, ((const Kernel *)kernel->sections->pdata[i])->tree);
-    SpirvId entry = open_function(printer, &(Function){ kernel->name, .result = VOID_TYPE });
+    /* Some OpenCL drivers take a kernel's name from its function, and not from OpEntryPoint. */
+    g_autofree char *name = print_entry_name(kernel);
+    SpirvId entry = open_function(printer, &(Function){ name, .result = VOID_TYPE }, true);
     if (kernel->tree)
         spirv_statements(printer, kernel->tree->body);
     else
@@ -135,5 +141,5 @@ GBytes *print_spirv(const SpirvTarget *target, const GPtrArray *kernels)
     };
     for (unsigned i = 0; i < kernels->len; i++)
         print_entry(&printer, kernels->pdata[i]);
-    return spirv_module_finish(printer.module, target->environment->version);
+    return spirv_module_finish(printer.module, MAX(printer.version, target->environment->version));
 }

@@ -7,7 +7,7 @@
 
 typedef struct SpirvEnvironment SpirvEnvironment;
 
-extern const SpirvEnvironment spirv_for_vulkan;
+extern const SpirvEnvironment spirv_for_vulkan, spirv_for_opencl;
 
 typedef struct {
     const SpirvEnvironment *environment;
@@ -15,7 +15,18 @@ typedef struct {
     const SpirvInstruction *(*find_instruction)(const Need *need);
     /* The float controls to declare, with an entry for each Dtype; or NULL to declare none. */
     const FloatTraits *traits;
+
+    /* The rest is for OpenCL. */
+    unsigned pointer_bytes;
+    unsigned skipped_bytes; /* at the start of each buffer */
+    bool is_opencl_1;       /* the device is older than OpenCL 2.0 */
 } SpirvTarget;
+
+/* The `find_instruction` for OpenCL. It has every operation that OpenCL C has. */
+const SpirvInstruction *spirv_opencl_instruction(const Need *need);
+/* The oldest version of SPIR-V that can express the kernel for OpenCL, as a module's second word.
+ */
+uint32_t spirv_opencl_version(const Kernel *kernel);
 
 /* One module with an entry point for each kernel. Vulkan takes only one, and calls it "main". */
 GBytes *print_spirv(const SpirvTarget *target, const GPtrArray *kernels);

@@ -44,6 +44,9 @@ struct SpirvEnvironment {
     uint32_t version;
     const char *extended_set;
     bool has_signed_types; /* without them, i32 and u32 are one type */
+    /* Drivers turn the module into LLVM's IR with Khronos's translator. That takes functions with
+     * the same OpName for one, and needs a shift's count to have the type of what is shifted. */
+    bool goes_through_llvm;
 
     /* These two are called before and after `printer->kernel` is printed. The first sets `params`
      * for those that are global, and `param_types` for those that are not. The second declares the
@@ -68,6 +71,7 @@ struct SpirvPrinter {
     const SpirvTarget *target;
     const SpirvEnvironment *environment;
     SpirvModule *module;
+    uint32_t version; /* of SPIR-V, if some kernel needs a newer one than the environment */
     SpirvId scalar_types[DTYPE_COUNT]; /* 0 for those that the module does not have yet */
     GHashTable *ids;                   /* of each Variable, Function, Struct and Param type */
     GHashTable *builtins;              /* the variable of each BuiltIn */
