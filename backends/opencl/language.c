@@ -25,7 +25,8 @@ static bool map_operation(const Context *context, const Need *need, NeedMapping 
     if (!row)
         return source_lacks_function(need, SKIP_API, "OpenCL C", error);
     if (need->op->kind == OPERATION_DOT_PRODUCT && need->lanes != 4)
-        return source_lacks_lanes(need, error, "OpenCL C's integer dot products take 4 lanes");
+        return source_lacks_lanes(need, SKIP_API, error,
+                                  "OpenCL C's integer dot products take 4 lanes");
     const char *const needs[] = {
         row->needs,
         operation_is_atomic(need->op) ? row->extension : NULL,

@@ -96,7 +96,7 @@ static bool map_operation(const Context *context, const Need *need, NeedMapping 
                           "newer versions of HIP have it for %s, which gpuconform does not use",
                           dtypes[need->dtype].name);
     if (row && need->op->kind == OPERATION_DOT_PRODUCT && need->lanes != 4)
-        return source_lacks_lanes(need, error, "__dp4a takes 4 lanes");
+        return source_lacks_lanes(need, SKIP_API, error, "__dp4a takes 4 lanes");
     if (!row || is_too_new)
         return source_lacks_function(need, row ? SKIP_DEVICE : SKIP_API, rtc_language_name(context),
                                      error);
