@@ -140,8 +140,8 @@ typedef struct {
     GString *statistics;
 } Dump;
 
-/* Says how the device's language spells a need whose types the device has. Fails with a skip if the
- * language or the device lacks it. `mapping` starts empty. */
+/* Says how the device's language spells a need, whether or not the device has its types. Fails with
+ * a skip if the language or the device lacks it. `mapping` starts empty. */
 typedef bool MapNeed(Context *context, const Need *need, NeedMapping *mapping, GError **error);
 
 typedef struct {

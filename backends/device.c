@@ -21,7 +21,7 @@ void device_close(Device *device)
     g_free(device);
 }
 
-bool device_supports(Device *device, const Kernel *kernel, GError **error)
+static bool has_everything(Device *device, const Kernel *kernel, GError **error)
 {
     const DeviceInfo *info = device->info;
     if (kernel->native && !(info->languages & LANGUAGE_BIT(kernel->native->language)))
@@ -47,6 +47,34 @@ bool device_supports(Device *device, const Kernel *kernel, GError **error)
     return limits_allow_kernel(info, kernel, error) &&
            (!device->backend->check_support ||
             device->backend->check_support(device->context, kernel, error));
+}
+
+/* The skip for an operation of the kernel that no device of the API has, or NULL. */
+static GError *lack_of_api(Device *device, const Kernel *kernel)
+{
+    g_auto(Needs) needs = kernel_needs(kernel);
+    MapNeed *map_need = device->backend->map_need;
+    for (unsigned i = 0; map_need && i < needs.list->len; i++) {
+        g_autoptr(GError) lack = NULL;
+        map_need(device->context, needs_at(&needs, i), &(NeedMapping){ 0 }, &lack);
+        if (error_is_skip(lack) && skip_kind(lack) == SKIP_API)
+            return g_steal_pointer(&lack);
+    }
+    return NULL;
+}
+
+bool device_supports(Device *device, const Kernel *kernel, GError **error)
+{
+    if (has_everything(device, kernel, error))
+        return true;
+    /* The device is not to blame for a missing type if the API has no such operation for it. */
+    bool blames_device = error && error_is_skip(*error) && skip_kind(*error) == SKIP_DEVICE;
+    GError *lack = blames_device ? lack_of_api(device, kernel) : NULL;
+    if (lack) {
+        g_error_free(*error);
+        *error = lack;
+    }
+    return false;
 }
 
 bool device_emulates(const DeviceInfo *info, const Kernel *kernel)

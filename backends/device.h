@@ -25,7 +25,7 @@ typedef struct {
 Device *device_open(const Backend *backend, const DeviceInfo *info, GError **error);
 void device_close(Device *device);
 
-/* Fails with a skip that names the first thing which the kernel needs and the device lacks. */
+/* Fails with a skip that names something that the kernel needs and the device lacks. */
 bool device_supports(Device *device, const Kernel *kernel, GError **error);
 
 /* Whether the suite or the backend builds the kernel's operation out of others. */

@@ -42,6 +42,11 @@ holds() {
     done
 }
 
+@test "a missing type is not the device's gap where the API has no such operation for it" {
+    on_lavapipe 77 -t '^math\.erf\.bf16\.v1$'
+    assert_equal "$(records case .skip_kind)" api
+}
+
 @test "gaps come largest first and only what ran natively is support" {
     report_of 1 'device("cuda-a"), device("vulkan-b"), device("hip-c") + {compile_only: true},
         (range(6) | result("cuda-a"; "math.f\(.).f64"; "pass"), result("hip-c"; "math.f\(.).f64"; "compiled")),

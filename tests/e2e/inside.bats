@@ -71,11 +71,11 @@ ceil=math.ceil.f32.v1
 @test "a dump has the source of a build that crashes" {
     FAULT=crash-build FAULT_IN='ceil(' on_driver 1 "${three[@]}" --dump code
     assert_equal "$(problems)" "$ceil=crash"
-    has code/$id/$ceil/source.* 'ceil\(x\)'
-    lacks code/$id/$ceil/source.* 'floor\(x\)'
-    has code/$id/earlier/$ceil-1/source.* 'floor\(x\)'
-    has code/$id/earlier/$ceil-1/index.txt 'last argument is [0-9]'
-    assert_equal "$(cd code/$id && echo math.*)" "math.abs.f32.v1 $ceil math.floor.f32.v1"
+    has code/"$id"/$ceil/source.* 'ceil\(x\)'
+    lacks code/"$id"/$ceil/source.* 'floor\(x\)'
+    has code/"$id"/earlier/$ceil-1/source.* 'floor\(x\)'
+    has code/"$id"/earlier/$ceil-1/index.txt 'last argument is [0-9]'
+    assert_equal "$(cd code/"$id" && echo math.*)" "math.abs.f32.v1 $ceil math.floor.f32.v1"
 }
 
 @test "a driver that crashes while it is dumped costs no verdict" {
@@ -86,23 +86,23 @@ ceil=math.ceil.f32.v1
 
 @test "a dump overwrites nothing, and one that cannot be written stops the run" {
     on_driver 0 "${three[@]}" --dump code
-    echo mine >code/$id/$ceil/index.txt
+    echo mine >code/"$id"/$ceil/index.txt
     on_driver 0 "${three[@]}" --dump code
     has out "The earlier dump is now in .*/code/earlier/1/$id"
-    has code/earlier/1/$id/$ceil/index.txt '^mine$'
+    has code/earlier/1/"$id"/$ceil/index.txt '^mine$'
 
-    mkdir -p own/$id
-    echo mine >own/$id/README.txt
+    mkdir -p own/"$id"
+    echo mine >own/"$id"/README.txt
     on_driver 64 "${three[@]}" --dump own
     has err 'is in the way'
     on_driver 64 "${three[@]}" --dump results/
-    on_driver 70 "${three[@]}" --dump own/$id/README.txt
+    on_driver 70 "${three[@]}" --dump own/"$id"/README.txt
 
     # A resumed run keeps its dump, and this one has no room for the earlier build of a case.
     with_null_ceil a
     on_driver 1 "${three[@]}" --dump code --max-fails 1 --no-batch -j1
-    rm -rf code/$id/earlier
-    touch code/$id/{earlier,math.floor.f32.v1}
+    rm -rf code/"$id"/earlier
+    touch code/"$id"/{earlier,math.floor.f32.v1}
     on_driver 70 "${three[@]}" --dump code --no-batch --resume
     has err 'cannot move aside .*math.floor.f32.v1'
     assert_equal "$(of math.floor.f32.v1 .status)" ''

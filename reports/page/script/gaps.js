@@ -85,7 +85,11 @@ export function untestableSection() {
     limits.length > 0 &&
     section(
       "What gpuconform cannot test",
-      h("p", {}, "These are limits of gpuconform. They count neither for nor against a device."),
+      h(
+        "p",
+        { class: "lead" },
+        "These are limits of gpuconform. They count neither for nor against a device.",
+      ),
       gapList(limits, largest),
     )
   );
