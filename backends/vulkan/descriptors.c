@@ -131,7 +131,7 @@ uint32_t *vulkan_length_strides(const Kernel *kernel, const Module *module)
     uint32_t *strides = g_new0(uint32_t, kernel->params->len);
     for (unsigned k = 0; k < module->lengths->len; k++) {
         Instruction length = module->lengths->pdata[k];
-        bool is_untyped = instruction_opcode(length) == OP_UNTYPED_ARRAY_LENGTH;
+        bool is_untyped = instruction_opcode(length) == SpvOpUntypedArrayLengthKHR;
         Instruction pointer = module_definition(module, length[3 + is_untyped]);
         Instruction block = is_untyped ? module_definition(module, length[3])
                                        : module_variable_type(module, pointer);

@@ -61,7 +61,7 @@ typedef struct {
 static bool read_matrix(const Module *module, Instruction type, MatrixType *matrix)
 {
     matrix->type = module_dtype(module_definition(module, type[2]));
-    return instruction_opcode(type) == OP_TYPE_COOPERATIVE_MATRIX &&
+    return instruction_opcode(type) == SpvOpTypeCooperativeMatrixKHR &&
            module_constant(module, type[3], &matrix->scope) &&
            module_constant(module, type[4], &matrix->rows) &&
            module_constant(module, type[5], &matrix->columns) &&
@@ -122,7 +122,7 @@ static bool check_product(const GArray *forms, const Module *module, Instruction
 bool vulkan_check_matrices(const Physical *physical, const Module *module, uint32_t group_width,
                            GError **error)
 {
-    if (!module_find(module, NULL, OP_TYPE_COOPERATIVE_MATRIX, ANY_OPERAND, ANY_OPERAND))
+    if (!module_find(module, NULL, SpvOpTypeCooperativeMatrixKHR, ANY_OPERAND, ANY_OPERAND))
         return true;
     if (!vulkan_require(physical, "cooperative matrix", "cooperativeMatrix", error))
         return false;
@@ -143,7 +143,7 @@ bool vulkan_check_matrices(const Physical *physical, const Module *module, uint3
         MatrixType matrix;
         if (read_matrix(module, at, &matrix))
             fits = check_type(forms, &matrix, error);
-        else if (instruction_opcode(at) == OP_COOPERATIVE_MATRIX_MUL_ADD)
+        else if (instruction_opcode(at) == SpvOpCooperativeMatrixMulAddKHR)
             fits = check_product(forms, module, at, error);
     }
     return fits;

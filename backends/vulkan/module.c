@@ -103,7 +103,7 @@ static bool is_literal(uint32_t opcode, uint32_t word)
         return word >= 2;
     case SpvOpFunction:
     case SpvOpVariable:
-    case OP_UNTYPED_VARIABLE:
+    case SpvOpUntypedVariableKHR:
         return word == 3;
     case SpvOpStore:
     case SpvOpCopyMemory:
@@ -119,12 +119,12 @@ static bool is_literal(uint32_t opcode, uint32_t word)
     case SpvOpVectorShuffle:
     case SpvOpCompositeInsert:
     case SpvOpCooperativeMatrixStoreNV:
-    case OP_COOPERATIVE_MATRIX_STORE:
-    case OP_UNTYPED_ARRAY_LENGTH:
+    case SpvOpCooperativeMatrixStoreKHR:
+    case SpvOpUntypedArrayLengthKHR:
         return word >= 5;
     case SpvOpCooperativeMatrixLoadNV:
-    case OP_COOPERATIVE_MATRIX_LOAD:
-    case OP_COOPERATIVE_MATRIX_MUL_ADD:
+    case SpvOpCooperativeMatrixLoadKHR:
+    case SpvOpCooperativeMatrixMulAddKHR:
         return word >= 6;
     default:
         return word == 4 && is_in(opcode, SpvOpGroupNonUniformIAdd, SpvOpGroupNonUniformLogicalXor);
@@ -134,7 +134,7 @@ static bool is_literal(uint32_t opcode, uint32_t word)
 static bool is_global_variable(Instruction instruction)
 {
     uint32_t opcode = instruction_opcode(instruction);
-    return (opcode == SpvOpVariable || opcode == OP_UNTYPED_VARIABLE) &&
+    return (opcode == SpvOpVariable || opcode == SpvOpUntypedVariableKHR) &&
            instruction[3] != SpvStorageClassFunction;
 }
 
@@ -160,7 +160,7 @@ static void visit_function(Module *module, Instruction function)
     for (Instruction at = function; at < module->end && instruction_opcode(at) != SpvOpFunctionEnd;
          at += instruction_words(at)) {
         uint32_t opcode = instruction_opcode(at);
-        if (opcode == SpvOpArrayLength || opcode == OP_UNTYPED_ARRAY_LENGTH)
+        if (opcode == SpvOpArrayLength || opcode == SpvOpUntypedArrayLengthKHR)
             g_ptr_array_add(module->lengths, (void *)at);
         bool may_look_ahead = opcode == SpvOpFunctionCall || opcode == SpvOpPhi;
         for (uint32_t word = 1; word < instruction_words(at); word++) {
@@ -233,9 +233,9 @@ Dtype module_dtype(Instruction type)
         return dtype_integer(width <= 8 ? 1 : width <= 16 ? 2 : width <= 32 ? 4 : 8, type[3]);
     if (instruction_words(type) < 4)
         return width <= 16 ? DTYPE_F16 : width <= 32 ? DTYPE_F32 : DTYPE_F64;
-    return type[3] == ENCODING_BF16   ? DTYPE_BF16
-           : type[3] == ENCODING_E4M3 ? DTYPE_F8E4M3FN
-                                      : DTYPE_F8E5M2;
+    return type[3] == SpvFPEncodingBFloat16KHR     ? DTYPE_BF16
+           : type[3] == SpvFPEncodingFloat8E4M3EXT ? DTYPE_F8E4M3FN
+                                                   : DTYPE_F8E5M2;
 }
 
 const GPtrArray *module_users(const Module *module, Instruction used)
@@ -245,7 +245,7 @@ const GPtrArray *module_users(const Module *module, Instruction used)
 
 Instruction module_variable_type(const Module *module, Instruction variable)
 {
-    if (instruction_opcode(variable) == OP_UNTYPED_VARIABLE)
+    if (instruction_opcode(variable) == SpvOpUntypedVariableKHR)
         return instruction_words(variable) > 4 ? module_definition(module, variable[4]) : nothing;
     return module_definition(module, module_definition(module, variable[1])[3]);
 }

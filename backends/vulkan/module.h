@@ -3,25 +3,11 @@
 #pragma once
 
 #include "base/dtype.h"
+#include "kernel/print/spirv/enumerants.h"
 
 #include <glib.h>
-#include <spirv/unified1/spirv.h>
 #include <stdbool.h>
 #include <stdint.h>
-
-/* What SPIR-V has gained since the oldest headers that gpuconform builds with. */
-enum {
-    OP_UNTYPED_VARIABLE = 4418,
-    OP_UNTYPED_ARRAY_LENGTH = 4425,
-    OP_FMA_KHR = 4427,
-    OP_TYPE_COOPERATIVE_MATRIX = 4456,
-    OP_COOPERATIVE_MATRIX_LOAD = 4457,
-    OP_COOPERATIVE_MATRIX_STORE = 4458,
-    OP_COOPERATIVE_MATRIX_MUL_ADD = 4459,
-    MODE_FAST_MATH_DEFAULT = 6028,
-    ENCODING_BF16 = 0,
-    ENCODING_E4M3 = 4214,
-};
 
 /* An instruction's words. The first holds its opcode and its length. */
 typedef const uint32_t *Instruction;

@@ -46,8 +46,8 @@ static void add_mode(GArray *all, const Module *module, Instruction mode)
         add_by_width(all, controls[control], stem, mode[3], "");
     } else if (mode[2] == SpvExecutionModeLocalSizeId) {
         add(all, "LocalSizeId", "maintenance4");
-    } else if (mode[2] == MODE_FAST_MATH_DEFAULT && module_constant(module, mode[4], &flags) &&
-               (flags & NO_SPECIALS) != NO_SPECIALS) {
+    } else if (mode[2] == SpvExecutionModeFPFastMathDefault &&
+               module_constant(module, mode[4], &flags) && (flags & NO_SPECIALS) != NO_SPECIALS) {
         add_by_width(all, "FPFastMathDefault", "shaderSignedZeroInfNanPreserveFloat",
                      module_definition(module, mode[3])[2], "");
     }
@@ -122,7 +122,7 @@ static void add_instruction(GArray *all, const Module *module, Instruction at)
         if (instruction_words(at) > 6)
             add(all, "rotation within clusters", "shaderSubgroupRotateClustered");
         break;
-    case OP_FMA_KHR:
+    case SpvOpFmaKHR:
         add_by_width(all, "OpFmaKHR", "shaderFmaFloat",
                      scalar_of(module, module_definition(module, at[1]))[2], "");
         break;
@@ -139,7 +139,7 @@ static void add_instruction(GArray *all, const Module *module, Instruction at)
 bool module_needs_full_subgroups(const Module *module)
 {
     return module->version < 6 &&
-           module_find(module, NULL, OP_TYPE_COOPERATIVE_MATRIX, ANY_OPERAND, ANY_OPERAND);
+           module_find(module, NULL, SpvOpTypeCooperativeMatrixKHR, ANY_OPERAND, ANY_OPERAND);
 }
 
 GArray *module_needs(const Module *module)

@@ -64,6 +64,9 @@ void repro_vulkan_needs(ReproSource *repro, const Module *module, const json_t *
         need_vulkan(repro, g_array_index(needs, ModuleNeed, i).needs);
     if (record_flag(kernel, "addresses"))
         need_vulkan(repro, "bufferDeviceAddress");
+    /* The module does not show that its remainders have negative operands. */
+    if (record_flag(kernel, "signed_remainder"))
+        need_vulkan(repro, "maintenance8");
     int size = (int)member_integer(kernel, "subgroup_size");
     if (!size)
         return;

@@ -51,10 +51,11 @@ static json_t *alone_record(Device *device, Kernel *kernel)
 static json_t *kernel_record(Device *device, const CompileUnit *unit, unsigned entry)
 {
     Kernel *kernel = unit->kernels->pdata[entry];
+    g_auto(Needs) needs = kernel_needs(kernel);
     size_t pointer_bytes = unit->spirv ? 0 : sizeof(uint64_t);
     /* SPIR-V has one entry point already, and its buffers are bound past their guards. */
     bool can_be_simpler = !unit->spirv && !kernel->native;
-    return json_pack("{so so* s[iii] so sI sI si sb sb sb sb sb si}", "entry",
+    return json_pack("{so so* s[iii] so sI sI si sb sb sb sb sb si sb}", "entry",
                      bytes_json(unit->entries->pdata[entry]), "alone",
                      can_be_simpler ? alone_record(device, kernel) : NULL, "group",
                      kernel_group(kernel, 0), kernel_group(kernel, 1), kernel_group(kernel, 2),
@@ -66,7 +67,8 @@ static json_t *kernel_record(Device *device, const CompileUnit *unit, unsigned e
                      kernel->native != NULL, "unoptimized",
                      (source_build_features(unit) & FEATURE_BIT(FEATURE_UNOPTIMIZED)) != 0,
                      "addresses", (kernel->features & FEATURE_BIT(FEATURE_BUFFER_ADDRESSES)) != 0,
-                     "subgroup_size", kernel->subgroup_size);
+                     "subgroup_size", kernel->subgroup_size, "signed_remainder",
+                     (needs.features & FEATURE_BIT(FEATURE_SIGNED_REMAINDER)) != 0);
 }
 
 static GPtrArray *include_folders(const Native *native)

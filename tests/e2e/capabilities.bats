@@ -137,6 +137,7 @@ write_newer_modules() {
     local top=$BATS_TEST_DIRNAME/../..
     cc -I"$top" -o tables "$top"/tests/soundness/vulkan_tables.c "$top"/backends/vulkan/{features,capabilities}.c
     ./tables >claims.c
+    sed -n 's/^#define \(Spv[^ ]*\) \(.*\)/HOLDS(\1 == \2);/p' "$top/kernel/print/spirv/enumerants.h" >>claims.c
     # shellcheck disable=SC2046
     cc -fsyntax-only -I"$NEW_HEADERS" -I"$top" $(pkg-config --cflags glib-2.0) claims.c "$top/backends/vulkan/matrices.c"
     sed -n 's/^ *VK_STRUCTURE_TYPE_//p' "$NEW_HEADERS/vulkan/vulkan_core.h" | tr -d '_ ' >types

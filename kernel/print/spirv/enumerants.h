@@ -12,3 +12,10 @@
 #define SpvFPEncodingBFloat16KHR 0
 #define SpvFPEncodingFloat8E4M3EXT 4214
 #define SpvFPEncodingFloat8E5M2EXT 4215
+#define SpvOpCooperativeMatrixLoadKHR 4457
+#define SpvOpCooperativeMatrixMulAddKHR 4459
+#define SpvOpCooperativeMatrixStoreKHR 4458
+#define SpvOpFmaKHR 4427
+#define SpvOpTypeCooperativeMatrixKHR 4456
+#define SpvOpUntypedArrayLengthKHR 4425
+#define SpvOpUntypedVariableKHR 4418
