@@ -1,4 +1,5 @@
 /* The sweep's vector path against MPFR, and against the judge asked value by value. */
+#include "references/contracts/vulkan_specials.h"
 #include "references/sweep/inherited_limits.h"
 #include "references/sweep/range.h"
 #include "references/sweep/simd_classify.h"
@@ -139,6 +140,26 @@ START_TEST(a_range_gets_the_judges_counts)
 }
 END_TEST
 
+/* float_controls2 gives verdicts to blocks of subnormal, negative, overflowing and NaN operands. */
+START_TEST(special_values_get_the_judges_counts)
+{
+    static const uint32_t blocks[] = { 0x00400000, 0x80400000, 0xbf000000,
+                                       0x42b17000, 0x43400000, 0x7fc01000 };
+    const Operation *op = &operations[_i];
+    FloatTraits traits = ieee_traits(DTYPE_F32);
+    traits.names_fast_math = true;
+    Judge judge;
+    judge_init(&judge, &contract_vulkan, op, DTYPE_F32, traits, 1);
+    unsigned rounds = range_rounds(2) * G_N_ELEMENTS(blocks);
+    Random random = random_for(rounds, op->name);
+    for (unsigned round = 0; round < rounds; round++) {
+        uint32_t first = blocks[round % G_N_ELEMENTS(blocks)], results[RANGE_BLOCK];
+        make_results(&judge, &random, first, random_below(&random, STYLES), results);
+        compare_with_judge(&judge, first, results);
+    }
+}
+END_TEST
+
 static void check_inherited_limit(const Judge *judge, InheritedLimit sure, uint32_t input)
 {
     const uint64_t operands[MAX_OPERANDS] = { input };
@@ -268,6 +289,8 @@ Suite *unit_range(void)
             add_long_loop(tests, approximations_are_within_their_margin, i, i + 1);
         if (is_swept(&operations[i]))
             add_long_loop(tests, a_range_gets_the_judges_counts, i, i + 1);
+        if (is_swept(&operations[i]) && vulkan_specials_find(&operations[i]))
+            add_long_loop(tests, special_values_get_the_judges_counts, i, i + 1);
         if (is_swept(&operations[i]) && ever_inherits(&operations[i]))
             add_long_loop(tests, a_formula_allows_its_inherited_limit, i, i + 1);
     }
