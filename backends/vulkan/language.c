@@ -55,6 +55,8 @@ static Lack lacks_rounding(const DeviceInfo *info, const Conversion *conversion)
         return (Lack){ SKIP_API, "Vulkan's rounding modes do not affect bf16 or fp8" };
     if (truncates ? info->traits[to].can_truncate : info->traits[to].rounding == ROUND_NEAREST_EVEN)
         return (Lack){ 0 };
+    if (spirv_vulkan_decorates_rounding(conversion, info->traits))
+        return (Lack){ 0 };
     return (Lack){ SKIP_DEVICE, source_pattern("RoundingMode%s cannot be declared for %s",
                                                truncates ? "RTZ" : "RTE", dtypes[to].name) };
 }
@@ -130,9 +132,31 @@ static bool check_native_support(const Context *context, const Kernel *kernel, G
 
 /* What a tree does with floats, beyond what its needs say. */
 typedef struct {
+    const Kernel *kernel;
+    const FloatTraits *traits;
+    unsigned unstored; /* the conversions that need FPRoundingMode, less those that may have it */
     unsigned operand_types; /* of operators, and of casts to a condition */
     bool may_round;         /* in something other than a conversion toward zero */
 } FloatUse;
+
+static bool needs_decoration(const FloatUse *use, const Expr *expr)
+{
+    return expr->kind == EXPR_CONVERT &&
+           spirv_vulkan_decorates_rounding(&expr->conversion, use->traits);
+}
+
+static void note_rounded_store(Stmt **link, void *data)
+{
+    FloatUse *use = data;
+    const Expr *expr = (*link)->expr;
+    if ((*link)->kind != STMT_EXPRESSION || expr->kind != EXPR_ASSIGN ||
+        expr->operands[0]->kind != EXPR_INDEX || !needs_decoration(use, expr->operands[1]))
+        return;
+    const Expr *array = expr->operands[0]->operands[0];
+    if (array->kind == EXPR_VARIABLE && array->variable->kind == VARIABLE_KERNEL_PARAM &&
+        kernel_param(use->kernel, array->variable->param)->kind == PARAM_OUTPUT)
+        use->unstored--;
+}
 
 static void note_float_use(Expr **link, void *data)
 {
@@ -147,17 +171,22 @@ static void note_float_use(Expr **link, void *data)
     bool computes = is_operator || kind == EXPR_CAST || kind == EXPR_ATOMIC ||
                     (kind == EXPR_OPERATION && expr->operation.op->kind != OPERATION_BIT_CAST) ||
                     (kind == EXPR_CONVERT && expr->conversion.rounding != ROUND_TOWARD_ZERO);
+    use->unstored += needs_decoration(use, expr);
     use->may_round |= computes && type_is_float(expr->type);
 }
 
-static bool check_float_use(const Kernel *kernel, GError **error)
+static bool check_float_use(const DeviceInfo *info, const Kernel *kernel, GError **error)
 {
-    FloatUse use = { 0 };
-    walk_tree(kernel->tree, &(TreeVisitor){ note_float_use, .data = &use });
+    FloatUse use = { kernel, info->traits };
+    walk_tree(kernel->tree, &(TreeVisitor){ note_float_use, note_rounded_store, &use });
     if (use.operand_types & WITHOUT_ARITHMETIC)
         return lacks_operators(g_bit_nth_lsf(use.operand_types & WITHOUT_ARITHMETIC, -1), error);
+    if (use.unstored)
+        return skip_set(error, SKIP_DEVICE, SKIP_ROUNDING, NULL,
+                        "rounding mode: it cannot be declared for f16, and FPRoundingMode is only "
+                        "for a result that goes straight to a buffer");
     g_auto(Needs) needs = kernel_needs(kernel);
-    return !use.may_round || !spirv_vulkan_truncates(&needs) ||
+    return !use.may_round || !spirv_vulkan_truncates(&needs, info->traits) ||
            skip_set(error, SKIP_API, SKIP_ROUNDING, NULL,
                     "rounding mode: a Vulkan shader that rounds toward zero does so everywhere");
 }
@@ -186,7 +215,7 @@ bool vulkan_check_support(Context *context, const Kernel *kernel, GError **error
     }
     return vulkan_check_limits(context, kernel, error) &&
            (kernel->native ? check_native_support(context, kernel, error)
-                           : check_float_use(kernel, error));
+                           : check_float_use(context->info, kernel, error));
 }
 
 /* A constant's id is its place in the list, as in the printed source. */

@@ -85,8 +85,10 @@ static const SpecialsRow rows[] = {
       STATES("log(Inf) = Inf, log(+-0) = -Inf, and the result is NaN if x < 0") },
     { OPS(OP_RSQRT), RELAX_UNSIGNED_ROOT,
       STATES("inversesqrt(Inf) = +0, inversesqrt(+-0) = +-Inf, and the result is NaN if x < 0") },
-    /* Vulkan bounds no angle beyond pi, so sin(inf) has no promise, although NaN is stated. */
-    { OPS(OP_SIN, OP_COS, OP_ATAN, OP_ATAN2), BOUNDED,
+    /* The range from -pi to pi limits only the accuracy, and a NaN has none. */
+    { OPS(OP_SIN, OP_COS), BOUNDED,
+      STATES("sin(+-Inf) and cos(+-Inf) are NaN, as is either of a NaN"), is_infinite },
+    { OPS(OP_ATAN, OP_ATAN2), BOUNDED,
       "Vulkan, Precision and Operation of SPIR-V Instructions, with float_controls2: infinities "
       "and NaN must not be ignored" },
     { OPS(OP_SQRT), BY_FORMULA, STATES("sqrt(Inf) = Inf and sqrt(+-0) = +-0"), sqrt_is_prescribed },

@@ -93,7 +93,9 @@ static void allow_floats(const ConversionRule *rule, Unpacked x, ConversionResul
     results->outer = either ? unpacked_to_float(conversion, x, out) : results->inner;
     if (coarse && (to == DTYPE_F64 || conversion->from == DTYPE_F64)) {
         uint64_t inner = unpacked_to_float(conversion, unpacked_to_f32_precision(x, in), in);
-        uint64_t outer = unpacked_to_float(conversion, unpacked_to_f32_precision(x, out), out);
+        /* On the way to f16, the step to f32 need not share the mode that the conversion names. */
+        Rounding first = out == ROUND_TOWARD_ZERO && to == DTYPE_F16 ? ROUND_NEAREST_EVEN : out;
+        uint64_t outer = unpacked_to_float(conversion, unpacked_to_f32_precision(x, first), out);
         results->inner = MIN(results->inner, inner);
         results->outer = MAX(results->outer, outer);
     }

@@ -208,6 +208,7 @@ gives() {
 @test "eval runs each kind of call" {
     needs_lavapipe
     gives '-2 +allowed' --op toi8 --dtype f32 --variant rtz --in -2.9
+    gives '0x1\.004p\+11 +allowed' --op tof16 --dtype f32 --variant rtz --in 2051.5
     gives '0x1p\+64 +allowed' --op tof64 --dtype u64 --in 18446744073709551615
     gives '0x1\.8p\+1 +allowed' --op sqrt --dtype f8e5m2 --variant viaf32 --in 10
     gives '0x1p\+31 +allowed' --op abs --dtype i32 --variant tof32 --in -2147483648

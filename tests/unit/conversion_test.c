@@ -196,6 +196,8 @@ static const struct {
     { "vulkan", &controls2, { STORAGE(F16, F32) }, "-0", "0", FORBIDDEN },
     { "vulkan", &controls2, { CAST(I32, F16) }, "70000", "65504", FORBIDDEN },
     { "vulkan", &ieee, { MODE(F32, F16, TOWARD_ZERO) }, "2051", "2052", FORBIDDEN },
+    { "vulkan", &ieee, { MODE(F64, F16, TOWARD_ZERO) }, "0x1.fffffffp0", "2", ALLOWED | DEVIATES },
+    { "vulkan", &ieee, { MODE(F64, F16, TOWARD_ZERO) }, "1e300", "inf", FORBIDDEN },
     { "vulkan", &ieee, { CAST(F32, BF16) }, "259", "258", ALLOWED | DEVIATES },
     { "vulkan", &ieee, { CAST(F32, BF16) }, "258", "260", FORBIDDEN },
     { "vulkan", &ieee, { CAST(BF16, F16) }, "0x3p-25", "0x1p-24", ALLOWED | DEVIATES },

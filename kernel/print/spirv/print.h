@@ -31,5 +31,10 @@ uint32_t spirv_opencl_version(const Kernel *kernel);
 /* One module with an entry point for each kernel. Vulkan takes only one, and calls it "main". */
 GBytes *print_spirv(const SpirvTarget *target, const GPtrArray *kernels);
 
-/* True if the kernel converts to a float toward zero. On Vulkan its whole entry point then does. */
-bool spirv_vulkan_truncates(const Needs *needs);
+/* True if the kernel converts to a float toward zero, by a mode of its whole entry point. */
+bool spirv_vulkan_truncates(const Needs *needs, const FloatTraits *traits);
+
+/* True if the device has no mode for the conversion's rounding, but FPRoundingMode can name it.
+ * Vulkan allows that only for narrowing to f16, and only if the result goes straight to a buffer.
+ */
+bool spirv_vulkan_decorates_rounding(const Conversion *conversion, const FloatTraits *traits);

@@ -44,12 +44,23 @@ static void declare_fast_math(SpirvPrinter *printer, SpirvId entry)
     }
 }
 
-bool spirv_vulkan_truncates(const Needs *needs)
+bool spirv_vulkan_decorates_rounding(const Conversion *conversion, const FloatTraits *traits)
+{
+    const FloatTraits *half = &traits[DTYPE_F16];
+    bool lacks_mode =
+        conversion->rounding == ROUND_TOWARD_ZERO
+            ? !half->can_truncate
+            : conversion->rounding == ROUND_NEAREST_EVEN && half->rounding != ROUND_NEAREST_EVEN;
+    return lacks_mode && conversion->to == DTYPE_F16 && !conversion->in_storage &&
+           dtype_in(conversion->from, TYPES_F32 | TYPES_F64);
+}
+
+bool spirv_vulkan_truncates(const Needs *needs, const FloatTraits *traits)
 {
     for (unsigned i = 0; i < needs->list->len; i++) {
         const Need *need = needs_at(needs, i);
         if (need->kind == NEED_CONVERSION && need->conversion.rounding == ROUND_TOWARD_ZERO &&
-            dtype_is_float(need->conversion.to))
+            traits[need->conversion.to].can_truncate && dtype_is_float(need->conversion.to))
             return true;
     }
     return false;
@@ -59,7 +70,7 @@ bool spirv_vulkan_truncates(const Needs *needs)
 static void declare_float_controls(SpirvPrinter *printer, SpirvId entry)
 {
     static const Dtype types[] = { DTYPE_F16, DTYPE_F32, DTYPE_F64 };
-    bool truncates = spirv_vulkan_truncates(&printer->needs);
+    bool truncates = spirv_vulkan_truncates(&printer->needs, printer->target->traits);
     for (size_t t = 0; t < G_N_ELEMENTS(types); t++) {
         const FloatTraits *traits = &printer->target->traits[types[t]];
         const struct {
@@ -198,12 +209,19 @@ static SpirvId convert_in_storage(SpirvPrinter *printer, const Expr *expr)
                           SPIRV_WORDS(both));
 }
 
-/* The rounding is the entry point's. */
+/* The rounding is the entry point's, unless a decoration names it. */
 static SpirvId convert(SpirvPrinter *printer, const Expr *expr)
 {
     if (expr->conversion.in_storage)
         return convert_in_storage(printer, expr);
     SpirvId result = spirv_plain_conversion(printer, expr);
+    const FloatTraits *traits = printer->target->traits;
+    if (traits && spirv_vulkan_decorates_rounding(&expr->conversion, traits))
+        spirv_decorate(
+            printer->module, result,
+            SPIRV_WORDS(SpvDecorationFPRoundingMode, expr->conversion.rounding == ROUND_TOWARD_ZERO
+                                                         ? SpvFPRoundingModeRTZ
+                                                         : SpvFPRoundingModeRTE));
     if (expr->conversion.saturates)
         spirv_decorate(printer->module, result,
                        SPIRV_WORDS(SpvDecorationSaturatedToLargestFloat8NormalConversionEXT));
