@@ -224,7 +224,7 @@ static void append_stage(EntryPoint *entry, const void *spirv, size_t size)
     bool is_full = subgroup_size || module_needs_full_subgroups(module);
     bool takes_addresses = record_flag(entry->record, "addresses");
     append_number_field(entry, "full_subgroups", is_full);
-    append_number_field(entry, "subgroup_size", subgroup_size);
+    append_number_field(entry, "required_size", subgroup_size);
     append_number_field(entry, "takes_addresses", takes_addresses);
     repro_set_flag(entry->repro, "FULL_SUBGROUPS", is_full);
     repro_set_flag(entry->repro, "ADDRESSES", takes_addresses);
