@@ -62,6 +62,6 @@ tidied = $(sort $(filter %.c,$(SOURCES)))
 tidy: $(tidied:%=%.tidy)
 %.tidy: $(BUILT_SOURCES)
 	$(AM_V_at)clang-tidy --quiet $(srcdir)/$* -- -std=c11 -I. $(tidy_flags) $(AM_CPPFLAGS) \
-		$(VULKAN_CFLAGS) $(OPENCL_CFLAGS) \
+		$(VULKAN_CFLAGS) $(METAL_CFLAGS) $(OPENCL_CFLAGS) \
 		$(HIP_CFLAGS) $(CUDA_CFLAGS) $(CHECK_CFLAGS) 2>/dev/null
 .PHONY: tidy

@@ -18,7 +18,7 @@ static _Noreturn void probe_in(const char *folder, const Backend *backend, const
     g_unsetenv("AUBDumpCaptureFileName");
     if (chdir(folder) == 0)
         backend->probe(file, g_ptr_array_new(), &failure);
-    if (error_is_skip(failure))
+    if (failure && error_is_skip(failure))
         g_printerr("%s\n", failure->message);
     _exit(error_is_skip(failure) ? EXIT_FAILURE : EXIT_SUCCESS);
 }
