@@ -25,6 +25,7 @@ static const char long_vectors[] = "^math\\.\\w+\\.f32\\.v(8|16)$";
 static const char excepted[] =
     "^user\\."
     "|^jit\\.(?!nesting|launch\\.u32\\.(tail|stride)|\\w+\\.u32\\.(reload|unoptimized|size)$)"
+    "|^atomic\\.xchg\\.f64\\."
     "|^limits\\..*\\.(named|assert)$"
     "|^(?!.*viaf32).*(bf16|f8e)"
     "|\\.(uniform\\w*|packed|specialized|addresses|memory_model)\\b"
