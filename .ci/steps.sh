@@ -42,6 +42,7 @@ each_alone() {
 optimised_only=(
     tests/e2e/{repro,survival,verdicts,calls,every_kernel,resume,page,targets,compile_only,jit,slurm,sweeps,output,host}.bats
     tests/soundness/flat.bats
+    tests/spirv/modules.bats
 )
 
 # The Bats files that are not in that list.
@@ -82,7 +83,7 @@ step_threads() {
 
 step_aarch64() {
     local root=$work/sysroot
-    [[ -e $root/usr/include/check.h ]] || build-aux/sysroot.sh arm64 "$root" check \
+    [[ -e $root/usr/include/check.h ]] || build-aux/sysroot.sh arm64 "$root" check spirv-headers \
         lib{glib2.0,mpfr,sleef,jansson,xml2,pcre2,yaml}-dev zlib1g-dev
     export PKG_CONFIG_SYSROOT_DIR=$root
     export PKG_CONFIG_LIBDIR=$root/usr/lib/aarch64-linux-gnu/pkgconfig:$root/usr/share/pkgconfig

@@ -80,7 +80,8 @@ long_tests = \
 	tests/e2e/slurm.bats \
 	tests/fuzz/fuzz.bats \
 	tests/soundness/flat.bats \
-	tests/soundness/threads.bats
+	tests/soundness/threads.bats \
+	tests/spirv/modules.bats
 short_run = $(if $(filter yes,$(LONG)),,yes)
 BATS_FLAGS = $(if $(short_run),--filter-tags '!long')
 UNIT_THINNING ?= $(if $(short_run),8)
@@ -174,6 +175,7 @@ tests_rtc_shim_la_LIBADD = $(GLIB_LIBS)
 include backends/null/Makefile.am
 include tests/cases/Makefile.am
 include tests/soundness/Makefile.am
+include tests/spirv/Makefile.am
 
 clean-local:
 	rm -rf tests/cache $(PACKAGE)-$(VERSION)-$(host_cpu).tar.gz

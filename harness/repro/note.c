@@ -116,8 +116,8 @@ static void append_kernels(GString *note, const ReproSource *repro)
         g_string_append_printf(note, "## %s\n\n", name);
         if (g_str_has_suffix(name, ".spv"))
             g_string_append(note, "The module that the driver gets. It may have float controls "
-                                  "and NoContraction decorations that the GLSL beside it does not "
-                                  "show, so use this file rather than compiling that one.\n\n");
+                                  "and decorations that the source beside it does not show, so "
+                                  "use this file rather than compiling that one.\n\n");
         else if (size > MOST_SHOWN)
             g_string_append(note, "It is too long to show here.\n\n");
         else

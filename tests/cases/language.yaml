@@ -145,3 +145,60 @@ kernel: |
   #define LIMIT 0u
   #endif
   T_STORE(y, GID, TYPED(min)(T_LOAD(x, GID), LIMIT) + u32(x.length()));
+---
+name: jumps
+description: Jumps leave blocks that nothing reaches, and cases fall through a default in the middle.
+dtype: u32
+outputs: {y: {expect: [111, 1110, 110, 102, 1110, 5]}}
+kernel: |
+  u32 both(u32 n) { if (n > 4u) return 5u; else return 2u; }
+  u32 pick(u32 n)
+  {
+      u32 sum = 0u;
+      for (u32 i = 0u; i < 9u; i++) {
+          switch (u8(n)) {
+          case 5: return both(n);
+          case 3: sum = both(n); break;
+          case 0: sum += 1u;
+          case 2: sum += 10u; break; sum = 9u;
+          case 1:
+          default: sum += 1000u;
+          case 7: do { sum += 10u; break; } while (true);
+          }
+          return sum + 100u;
+      }
+      return 9u;
+  }
+  y[GID] = pick(GID);
+---
+name: short_circuits
+description: An operand that does not decide the result is not evaluated, in a loop's condition too.
+dtype: u32
+outputs: {y: {expect: [43, 142, 2]}}
+kernel: |
+  u32 calls = 0u, turns = 0u;
+  bool holds = GID == 1u && ++calls > 0u;
+  do
+      turns++;
+  while (GID == 2u ? turns < 2u : (turns < 2u || (turns += 0u) < 3u - calls));
+  for (u32 i = 0u; GID < 2u && i++ < 4u;)
+      turns += 10u;
+  y[GID] = turns + (holds ? 100u : 0u);
+---
+name: parts
+description: Parts of values that are in no variable, and indices that are narrow and unsigned.
+dtype: i32
+inputs: {x: [1]}
+outputs: {y: {expect: [6, 3, 4, 77]}}
+launch: {threads: 1}
+kernel: |
+  struct Box { i32 cells[2]; i32x4 lanes; };
+  Box made(i32 n) { return Box(i32[2](5, 5 + n), i32x4(1, 2, 3, 4)); }
+  y[0] = made(x[0]).cells[x[0]];
+  y[1] = made(0).lanes.wzyx[x[0]];
+  Box box = made(0);
+  box.lanes.wz.y += x[0];
+  y[2] = box.lanes.z;
+  i32 many[201];
+  many[200] = 77;
+  y[3] = many[u8(199 + x[0])];
