@@ -44,6 +44,8 @@ PKG_CHECK_MODULES([YAML], [yaml-0.1])
 PKG_CHECK_MODULES([JSON], [jansson >= 2.13])
 PKG_CHECK_MODULES([HARNESS], [libxml-2.0 libpcre2-8 zlib])
 PKG_CHECK_MODULES([WORKER], [gmodule-no-export-2.0 zlib])
+AC_CHECK_HEADER([spirv/unified1/spirv.h], [],
+                [AC_MSG_ERROR([SPIRV-Headers was not found; Debian has it in spirv-headers])])
 PKG_CHECK_MODULES([CHECK], [check], [have_check=yes], [have_check=no])
 AM_CONDITIONAL([HAVE_CHECK], [test "$have_check" = yes])
 

@@ -42,9 +42,18 @@ enum {
                    "    return high;\n"                                                            \
                    "}" },                                                                          \
       AS(high_half, SpvOpSMulExtended, .of_unsigned = SpvOpUMulExtended) }
-#define BITS(op, glsl, ...)                                                                        \
-    { OPS(op), WORDS, glsl, __VA_ARGS__ },                                                         \
-    { OPS(op), TYPES_INTEGER, glsl, "maintenance9", __VA_ARGS__ }
+/* GLSL's functions for these take only 32 bits, so the other widths declare their own. */
+#define OTHER_HIGH_PRODUCT(types, name, id)                                                        \
+    { OPS(OP_MUL_HI), types, #name "($A).high", .extension = "GL_EXT_spirv_intrinsics",            \
+      .helpers = { "struct gc_$T_halves { $T low, high; };",                                       \
+                   "spirv_instruction(id = " #id ") gc_$T_halves " #name "($T x, $T y);" },        \
+      AS(high_half, Spv##name) }
+#define OTHER_BITS(op, types, name, id, params, arguments, ...)                                    \
+    { OPS(op), types, name "(" arguments ")", "maintenance9", "GL_EXT_spirv_intrinsics",           \
+      .helpers = { "spirv_instruction(id = " #id ") $T " name "(" params ");" }, __VA_ARGS__ }
+#define OTHER_EXTRACT(types, name, id)                                                             \
+    OTHER_BITS(OP_BITFIELD_EXTRACT, types, #name, id, "$T x, int offset, int bits",                \
+               "$a, int($b), int($c)", BY_LANES(bit_field, Spv##name))
 #define BY_LANES(form, ...)                                                                        \
     .takes_scalars = true,                                                                         \
     .instruction = { spirv_form_##form, { __VA_ARGS__ }, .is_lane_by_lane = true }
@@ -168,18 +177,27 @@ const BuiltinMapping vulkan_mappings[] = {
     OPERATOR(OP_OR, TYPES_INTEGER, SpvOpBitwiseOr),
     OPERATOR(OP_XOR, TYPES_INTEGER, SpvOpBitwiseXor),
     { OPS(OP_NOT), TYPES_INTEGER, "~$a", AS(core, SpvOpNot) },
-    /* Here and for maintenance9, GLSL's own functions stand for all widths, but have only 32 bits.
-     */
-    HIGH_PRODUCT(TYPES_SIGNED, "imulExtended"),
-    HIGH_PRODUCT(TYPES_UNSIGNED, "umulExtended"),
+    HIGH_PRODUCT(DTYPE_BIT(DTYPE_I32), "imulExtended"),
+    HIGH_PRODUCT(DTYPE_BIT(DTYPE_U32), "umulExtended"),
+    OTHER_HIGH_PRODUCT(TYPES_SIGNED, OpSMulExtended, 152),
+    OTHER_HIGH_PRODUCT(TYPES_UNSIGNED, OpUMulExtended, 151),
     { OPS(OP_CLZ), WORDS, "$T(31 - findMSB($U($a)))", AS(leading_zeros, GLSLstd450FindUMsb) },
     { OPS(OP_CTZ), WORDS, "$T(min($U(findLSB($a)), 32u))", AS(trailing_zeros, GLSLstd450FindILsb) },
-    BITS(OP_POPCOUNT, "$T(bitCount($a))", AS(core, SpvOpBitCount)),
-    BITS(OP_BIT_REVERSE, "bitfieldReverse($a)", AS(core, SpvOpBitReverse)),
-    BITS(OP_BITFIELD_EXTRACT, "bitfieldExtract($a, int($b), int($c))",
-         BY_LANES(bit_field, SpvOpBitFieldSExtract, .of_unsigned = SpvOpBitFieldUExtract)),
-    BITS(OP_BITFIELD_INSERT, "bitfieldInsert($a, $b, int($c), int($d))",
-         BY_LANES(bit_field, SpvOpBitFieldInsert)),
+    { OPS(OP_POPCOUNT), WORDS, "$T(bitCount($a))", AS(core, SpvOpBitCount) },
+    { OPS(OP_BIT_REVERSE), WORDS, "bitfieldReverse($a)", AS(core, SpvOpBitReverse) },
+    { OPS(OP_BITFIELD_EXTRACT), WORDS, "bitfieldExtract($a, int($b), int($c))",
+      BY_LANES(bit_field, SpvOpBitFieldSExtract, .of_unsigned = SpvOpBitFieldUExtract) },
+    { OPS(OP_BITFIELD_INSERT), WORDS, "bitfieldInsert($a, $b, int($c), int($d))",
+      BY_LANES(bit_field, SpvOpBitFieldInsert) },
+    OTHER_BITS(OP_POPCOUNT, TYPES_INTEGER, "OpBitCount", 205, "$T x", "$a",
+               AS(core, SpvOpBitCount)),
+    OTHER_BITS(OP_BIT_REVERSE, TYPES_INTEGER, "OpBitReverse", 204, "$T x", "$a",
+               AS(core, SpvOpBitReverse)),
+    OTHER_EXTRACT(TYPES_SIGNED, OpBitFieldSExtract, 202),
+    OTHER_EXTRACT(TYPES_UNSIGNED, OpBitFieldUExtract, 203),
+    OTHER_BITS(OP_BITFIELD_INSERT, TYPES_INTEGER, "OpBitFieldInsert", 201,
+               "$T x, $T field, int offset, int bits", "$a, $b, int($c), int($d)",
+               BY_LANES(bit_field, SpvOpBitFieldInsert)),
     DOT(OP_DOT_4X8PACKED, WORDS, "dotPacked4x8EXT($A)",
         BY_LANES(dot, SpvOpSDot, .of_unsigned = SpvOpUDot)),
     DOT(OP_DOT_4X8PACKED_SU, WORDS, "dotPacked4x8EXT($a, uint($b))", BY_LANES(dot, SpvOpSUDot)),
