@@ -12,13 +12,17 @@
 
 static const char *folder;
 
-/* These four stand in for the parts of the backend that need a driver. */
+/* These stand in for the parts of the backend that need a driver. */
 
-bool vulkan_require(const Physical *physical G_GNUC_UNUSED, const char *subject, const char *names,
+bool vulkan_has(const Physical *physical G_GNUC_UNUSED, const char *names)
+{
+    return folder || strcmp(names, "maintenance9") != 0;
+}
+
+bool vulkan_require(const Physical *physical, const char *subject, const char *names,
                     GError **error)
 {
-    return folder || strcmp(names, "maintenance9") != 0 ||
-           skip_lacks(error, SKIP_DEVICE, subject, "%s", names);
+    return vulkan_has(physical, names) || skip_lacks(error, SKIP_DEVICE, subject, "%s", names);
 }
 
 bool vulkan_check_limits(const Context *context G_GNUC_UNUSED, const Kernel *kernel G_GNUC_UNUSED,
@@ -50,6 +54,7 @@ static DeviceInfo *imaginary_device(void)
 {
     DeviceInfo *info = device_info_new(0, "Vulkan");
     info->contract = "vulkan";
+    info->compile_only = true;
     info->languages = LANGUAGE_BIT(LANGUAGE_GLSL);
     info->max_group_size = 1024;
     info->max_argument_bytes = 256;
@@ -61,7 +66,7 @@ static DeviceInfo *imaginary_device(void)
                               TYPES_BF16 | DTYPE_BIT(DTYPE_F8E4M3FN) | DTYPE_BIT(DTYPE_F8E5M2));
     for (Dtype type = 0; type < DTYPE_COUNT; type++) {
         info->traits[type].names_fast_math = folder != NULL;
-        info->traits[type].can_truncate = true;
+        info->traits[type].can_truncate = type != DTYPE_F16; /* to get FPRoundingMode too */
     }
     for (Feature feature = 0; feature < FEATURE_COUNT; feature++) {
         if (feature != FEATURE_STATIC_ASSERT && feature != FEATURE_IL_PROGRAM)
@@ -78,26 +83,17 @@ static void save(const char *name, const char *extension, const void *data, size
         g_error("%s", error->message);
 }
 
-/* Returns false if a module is invalid. */
-static bool print_batch(Device *device, GPtrArray *kernels)
+static Binary *keep_module(Context *context G_GNUC_UNUSED, const CompileUnit *unit,
+                           GError **error G_GNUC_UNUSED)
 {
     static unsigned modules;
-    g_autoptr(Program) program = device_list(device, kernels, true);
-    const GPtrArray *units = program_units(program);
-    bool are_valid = true;
-    for (unsigned i = 0; i < units->len; i++) {
-        const CompileUnit *unit = units->pdata[i];
-        g_autofree char *entry = print_entry_name(unit->kernels->pdata[0]);
-        g_autofree char *name = g_strdup_printf("%u_%.100s", modules++, entry);
-        if (unit->refusal) {
-            printf("%s: %s\n", name, unit->refusal->message);
-            are_valid = false;
-        } else if (folder) {
-            save(name, "spv", g_bytes_get_data(unit->spirv, NULL), g_bytes_get_size(unit->spirv));
-            save(name, "comp", unit->source, strlen(unit->source));
-        }
+    g_autofree char *entry = print_entry_name(unit->kernels->pdata[0]);
+    g_autofree char *name = g_strdup_printf("%u_%.100s", modules++, entry);
+    if (folder) {
+        save(name, "spv", g_bytes_get_data(unit->spirv, NULL), g_bytes_get_size(unit->spirv));
+        save(name, "comp", unit->source, strlen(unit->source));
     }
-    return are_valid;
+    return NULL;
 }
 
 /* Takes those of a case's kernels that the device supports and that have not been seen. */
@@ -118,7 +114,8 @@ int main(int argc, char **argv)
     static const Backend backend = { .one_entry = true,
                                      .map_need = vulkan_map_need,
                                      .check_support = vulkan_check_support,
-                                     .list = vulkan_list };
+                                     .list = vulkan_list,
+                                     .build = keep_module };
     DeviceInfo *info = imaginary_device();
     Device device = { &backend, info, &(Context){ info } };
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -134,7 +131,13 @@ int main(int argc, char **argv)
             if (i + 1 < cases->len &&
                 strcmp(test->batch, ((Case *)cases->pdata[i + 1])->batch) == 0)
                 continue;
-            are_valid &= print_batch(&device, batch);
+            g_autoptr(GError) error = NULL;
+            Program *program = device_build(&device, batch, true, &error);
+            if (program)
+                program_free(program);
+            else
+                printf("%s: %s\n", test->batch, error->message);
+            are_valid &= !error;
             printed += batch->len;
             g_ptr_array_set_size(batch, 0);
         }
