@@ -182,29 +182,7 @@ GBytes *vulkan_translate(const Physical *physical, TranslateText *translate, con
     return NULL;
 }
 
-/* A disassembler starts with a comment that gives the version, which is then the only one tried. */
-static GBytes *assemble_as_stated(const char *text, unsigned minor, GError **error)
-{
-    g_auto(GStrv) stated = g_regex_split_simple("^; Version: 1\\.([3-6])\\b", text,
-                                                G_REGEX_RAW | G_REGEX_MULTILINE, 0);
-    return assemble(text, g_strv_length(stated) > 1 ? (unsigned)(*stated[1] - '0') : minor, error);
-}
-
 GBytes *vulkan_assemble(const Physical *physical, const char *text, GError **error)
 {
-    g_auto(GStrv) parts = g_regex_split_simple("^\\s*Op(?:Capability\\s+|Extension\\s+\")(\\w+)",
-                                               text, G_REGEX_RAW | G_REGEX_MULTILINE, 0);
-    /* The names alternate with the text between them. */
-    for (unsigned i = 1; i < g_strv_length(parts); i += 2) {
-        const char *name = parts[i];
-        if (vulkan_find_declaration(vulkan_capabilities, name) ? !tools_know("OpCapability", name)
-                                                               : !tools_know_extension(name)) {
-            skip_lacks(error, SKIP_HARNESS, "capability",
-                       "the assembler in gpuconform is too old for %s. Assemble the module with a "
-                       "newer spirv-as, and give the binary",
-                       name);
-            return NULL;
-        }
-    }
-    return vulkan_translate(physical, assemble_as_stated, text, VULKAN_INVALID_MODULE, error);
+    return vulkan_translate(physical, assemble, text, VULKAN_INVALID_MODULE, error);
 }
