@@ -14,6 +14,7 @@ static const char sample[] =
     "|math\\.(add|div|exp|log|pow|sin|sqrt|tanh)\\.f32\\.v[14]"
     "|reduce\\.(sum|argmax)\\.f32\\.shared\\.primes"
     "|slice\\.(strided\\.f32\\.negative|transpose\\.f32\\.axes)"
+    "|subgroup\\.(reduce_add|scan_inclusive_add)\\.u32"
     "|texture\\.(address\\.f32\\.(border|edge)|read\\.f32\\.loaded|write\\.f32)"
     "|vision\\.(max|avg)_pool\\.f32\\.nchw\\.window3\\.padded)$";
 

@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# Every built-in kernel of every depth is printed as valid SPIR-V for Vulkan.
+# Every built-in kernel is printed as valid SPIR-V, for Vulkan and for OpenCL.
 
 load ../lib/common
 
@@ -32,4 +32,18 @@ assert_printed_thousands() {
     [[ -z ${NEW_SPIRV_VAL-} ]] || skip "a current spirv-val has validated the same kernels"
     run -0 "$modules"
     assert_printed_thousands
+}
+
+@test "spirv-val accepts the module of every .spirv variant" {
+    local validator=${NEW_SPIRV_VAL:-$(type -P spirv-val)} module environment
+    [[ -n $validator ]] || skip "spirv-val is not installed"
+    mkdir modules
+    run -0 "$build/tests/opencl-modules" modules
+    assert_printed_thousands
+    for module in modules/*.spv; do
+        # Under OpenCL's own rules, the validator refuses what an extension of OpenCL adds.
+        environment=opencl2.2
+        ! grep -q SPV_ "$module" || environment=spv1.3
+        "$validator" --target-env $environment "$module" || fail "$module is not valid"
+    done
 }
