@@ -107,6 +107,8 @@ bool opencl_check_support(Context *context, const Kernel *kernel, GError **error
 {
     if (kernel->native || !(kernel->features & FEATURE_BIT(FEATURE_IL_PROGRAM)))
         return true;
+    if (kernel->params->len > 255)
+        return skip_lacks(error, SKIP_API, "parameters", "a SPIR-V function has at most 255");
     g_auto(Needs) needs = kernel_needs(kernel);
     if (needs.features & FEATURE_BIT(FEATURE_STATIC_ASSERT))
         return skip_lacks(error, SKIP_API, "static-assert", "SPIR-V has no assertions");
