@@ -43,7 +43,9 @@ assert_printed_thousands() {
     for module in modules/*.spv; do
         # Under OpenCL's own rules, the validator refuses what an extension of OpenCL adds.
         environment=opencl2.2
-        ! grep -q SPV_ "$module" || environment=spv1.3
+        if [[ $module == */atomic.* ]] || grep -q SPV_ "$module"; then
+            environment=spv1.3
+        fi
         "$validator" --target-env $environment "$module" || fail "$module is not valid"
     done
 }
