@@ -183,6 +183,18 @@ static bool has_language_feature(cl_device_id device, const char *name)
     return *feature->name;
 }
 
+/* A version of the environment includes the earlier ones, and Intel's driver lists only its newest.
+ */
+static bool lists_spirv(cl_device_id device, const char *oldest)
+{
+    g_auto(GStrv) words = g_strsplit(device_answer(device, CL_DEVICE_IL_VERSION_KHR), " ", -1);
+    for (char **word = words; *word; word++) {
+        if (g_str_has_prefix(*word, "SPIR-V_") && strcmp(*word, oldest) >= 0)
+            return true;
+    }
+    return false;
+}
+
 bool opencl_has(cl_device_id device, const char *what)
 {
     if (g_str_has_prefix(what, "__opencl_c_ext_fp"))
@@ -196,7 +208,7 @@ bool opencl_has(cl_device_id device, const char *what)
                (opencl_has(device, "OpenCL 3.0") && device_number(device, 0x105C) > 0);
     if (g_str_has_prefix(what, "SPIR-V_"))
         return (opencl_has(device, "OpenCL 2.1") || opencl_has(device, "cl_khr_il_program")) &&
-               lists_word(device, CL_DEVICE_IL_VERSION_KHR, what);
+               lists_spirv(device, what);
     if (g_str_has_prefix(what, "OpenCL ")) {
         g_autofree char *version = device_text(device, CL_DEVICE_VERSION);
         g_autofree char *language = strcmp(version, "OpenCL 1.1") < 0
@@ -279,7 +291,6 @@ static void describe_features(DeviceInfo *info, cl_device_id device)
     has_language_feature(device, "");
 }
 
-/* Every later version of the environment takes SPIR-V 1.0 too. */
 static void describe_il(DeviceInfo *info, cl_device_id device)
 {
     if (opencl_has(device, "SPIR-V_1.0"))
