@@ -31,6 +31,7 @@ libkernel_la_SOURCES += \
 	kernel/print/spirv/printer.h \
 	kernel/print/spirv/statement.c \
 	kernel/print/spirv/statement.h \
+	kernel/print/spirv/target.h \
 	kernel/print/spirv/types.c \
 	kernel/print/spirv/types.h \
 	kernel/print/spirv/vulkan.c \

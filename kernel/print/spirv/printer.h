@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kernel/print/spirv/module.h"
-#include "kernel/print/spirv/print.h"
+#include "kernel/print/spirv/target.h"
 
 typedef struct {
     SpirvId id;
