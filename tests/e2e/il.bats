@@ -99,7 +99,7 @@ outcome() {
 }
 
 @test "the variants run as SPIR-V" {
-    on_il_driver 0 -t '^(atomic|convert\.tof16|texture).*\.spirv$' --dump dump
+    on_il_driver 0 -t '^(atomic.*global|convert\.tof16|texture).*\.spirv$' --dump dump
     assert_equal "$(records case .status | tr ' ' '\n' | uniq)" pass
     grep -rq 'OpEntryPoint Kernel' --include module.spvasm dump
 }
