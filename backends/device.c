@@ -21,56 +21,50 @@ void device_close(Device *device)
     g_free(device);
 }
 
-static bool has_everything(Device *device, const Kernel *kernel, GError **error)
+/* Sets a skip for the first thing that the kernel needs and the device lacks. With `api_only`, only
+ * what every device of the API lacks counts. */
+static bool has_needs(Device *device, const Needs *needs, bool api_only, GError **error)
 {
-    const DeviceInfo *info = device->info;
-    if (kernel->native && !(info->languages & LANGUAGE_BIT(kernel->native->language)))
-        return skip_set(error, SKIP_API, SKIP_LANGUAGE, NULL,
-                        "language: the kernel is in %s, which the device does not take",
-                        language_names[kernel->native->language]);
-    g_auto(Needs) needs = kernel_needs(kernel);
     for (Dtype type = 0; type < DTYPE_COUNT; type++) {
-        if (dtype_in(type, needs.types) && info->lacks_type[type])
-            return skip_set(error, info->lacks_type[type]->kind, SKIP_TYPE, dtypes[type].name,
-                            "%s: %s", dtypes[type].name, info->lacks_type[type]->why);
+        const Lack *lack = device->info->lacks_type[type];
+        if (dtype_in(type, needs->types) && lack && (!api_only || lack->kind == SKIP_API))
+            return skip_set(error, lack->kind, SKIP_TYPE, dtypes[type].name, "%s: %s",
+                            dtypes[type].name, lack->why);
     }
     for (Feature feature = 0; feature < FEATURE_COUNT; feature++) {
-        if ((needs.features & FEATURE_BIT(feature)) && info->lacks_feature[feature])
-            return skip_lacks(error, info->lacks_feature[feature]->kind, feature_names[feature],
-                              "%s", info->lacks_feature[feature]->why);
+        const Lack *lack = device->info->lacks_feature[feature];
+        if ((needs->features & FEATURE_BIT(feature)) && lack &&
+            (!api_only || lack->kind == SKIP_API))
+            return skip_lacks(error, lack->kind, feature_names[feature], "%s", lack->why);
     }
     MapNeed *map_need = device->backend->map_need;
-    for (unsigned i = 0; map_need && i < needs.list->len; i++) {
-        if (!map_need(device->context, needs_at(&needs, i), &(NeedMapping){ 0 }, error))
-            return false;
-    }
-    return limits_allow_kernel(info, kernel, error) &&
-           (!device->backend->check_support ||
-            device->backend->check_support(device->context, kernel, error));
-}
-
-/* The skip for an operation of the kernel that no device of the API has, or NULL. */
-static GError *lack_of_api(Device *device, const Kernel *kernel)
-{
-    g_auto(Needs) needs = kernel_needs(kernel);
-    MapNeed *map_need = device->backend->map_need;
-    for (unsigned i = 0; map_need && i < needs.list->len; i++) {
+    for (unsigned i = 0; map_need && i < needs->list->len; i++) {
         g_autoptr(GError) lack = NULL;
-        map_need(device->context, needs_at(&needs, i), &(NeedMapping){ 0 }, &lack);
-        if (error_is_skip(lack) && skip_kind(lack) == SKIP_API)
-            return g_steal_pointer(&lack);
+        if (!map_need(device->context, needs_at(needs, i), &(NeedMapping){ 0 }, &lack) &&
+            (!api_only || (error_is_skip(lack) && skip_kind(lack) == SKIP_API))) {
+            g_propagate_error(error, g_steal_pointer(&lack));
+            return false;
+        }
     }
-    return NULL;
+    return true;
 }
 
 bool device_supports(Device *device, const Kernel *kernel, GError **error)
 {
-    if (has_everything(device, kernel, error))
+    if (kernel->native && !(device->info->languages & LANGUAGE_BIT(kernel->native->language)))
+        return skip_set(error, SKIP_API, SKIP_LANGUAGE, NULL,
+                        "language: the kernel is in %s, which the device does not take",
+                        language_names[kernel->native->language]);
+    g_auto(Needs) needs = kernel_needs(kernel);
+    if (has_needs(device, &needs, false, error) &&
+        limits_allow_kernel(device->info, kernel, error) &&
+        (!device->backend->check_support ||
+         device->backend->check_support(device->context, kernel, error)))
         return true;
-    /* The device is not to blame for a missing type if the API has no such operation for it. */
-    bool blames_device = error && error_is_skip(*error) && skip_kind(*error) == SKIP_DEVICE;
-    GError *lack = blames_device ? lack_of_api(device, kernel) : NULL;
-    if (lack) {
+    /* The device is not to blame if no device of its API could run the kernel. */
+    GError *lack = NULL;
+    if (error && error_is_skip(*error) && skip_kind(*error) == SKIP_DEVICE &&
+        !has_needs(device, &needs, true, &lack)) {
         g_error_free(*error);
         *error = lack;
     }

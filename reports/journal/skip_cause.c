@@ -81,7 +81,7 @@ static const struct {
 } old_kinds[] = {
     { "turned off with --without$|^--range holds|^it has no kernel to compile", SKIP_REQUESTED },
     { "gpuconform does not|glslang takes|the loader has no|hiprtc has no built-in|^agreement: |"
-      "^more than 2\\^31 elements|^f(max|min): SPIR-V",
+      "^more than 2\\^31 elements|^(fmax|fmin|islessgreater): SPIR-V",
       SKIP_HARNESS },
     { "needs CUDA|cannot be declared", SKIP_DEVICE },
     { "has no such|promises nothing|undefined|never reach the driver|binds at least one|"

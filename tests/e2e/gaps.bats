@@ -43,8 +43,8 @@ holds() {
 }
 
 @test "a missing type is not the device's gap where the API has no such operation for it" {
-    on_lavapipe 77 -t '^math\.erf\.bf16\.v1$'
-    assert_equal "$(records case .skip_kind)" api
+    on_lavapipe 77 -t '^math\.(erf|sin)\.bf16\.v1$' -t '^limits\.max\.bf16\.assert$'
+    assert_equal "$(records case .skip_kind)" 'api api api'
 }
 
 @test "gaps come largest first and only what ran natively is support" {
