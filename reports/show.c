@@ -95,11 +95,9 @@ static void append_list(GString *text, const char *title, const GPtrArray *value
     append_values(text, title, (MismatchRecord *const *)values->pdata, values->len);
 }
 
-char *show_render(const Journal *journal, const CaseSummary *result, const json_t *backgrounds)
+char *show_render(const Journal *journal, const CaseSummary *result, const CaseRecord *background)
 {
     g_autoptr(CaseRecord) record = summary_record(result);
-    g_autoptr(CaseRecord) background =
-        record_from_json(&case_record_type, json_object_get(backgrounds, result->name));
     g_autoptr(GString) text = g_string_new(NULL);
     append_facts(text, journal, result, record);
     append_list(text, "The worst values", record->worst);
@@ -117,8 +115,9 @@ char *show_render(const Journal *journal, const CaseSummary *result, const json_
                                 : "The journal does not hold it. To see it, run the case again.");
     block(text, "Log of the build", background->build_log);
     block(text, "Log",
-          *record->log || *background->build_log || !was_built ? record->log
-                                                               : "The driver printed nothing.");
+          *record->log || *background->build_log || !was_built
+              ? record->log
+              : "The journal holds no output of the driver.");
 
     /* A journal may have been edited, and a whole result may be longer than text_clean keeps. */
     g_auto(GStrv) lines = g_strsplit(text->str, "\n", -1);

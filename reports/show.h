@@ -3,5 +3,5 @@
 
 #include "reports/journal/journal.h"
 
-/* `backgrounds` is what journal_backgrounds gives for the result's device. */
-char *show_render(const Journal *journal, const CaseSummary *result, const json_t *backgrounds);
+/* `background` is what background_index_read gives for the result. */
+char *show_render(const Journal *journal, const CaseSummary *result, const CaseRecord *background);

@@ -41,7 +41,7 @@ static bool check_patterns(const Journal *journal, const Settings *filter, GErro
 
 static unsigned show_results(const Journal *journal, const Settings *filter)
 {
-    g_autoptr(json_t) backgrounds = NULL;
+    g_autoptr(BackgroundIndex) backgrounds = NULL;
     const char *device = "";
     unsigned shown = 0;
     for (unsigned i = 0; i < journal->results->len; i++) {
@@ -50,10 +50,11 @@ static unsigned show_results(const Journal *journal, const Settings *filter)
             continue;
         if (strcmp(device, result->device) != 0) {
             device = result->device;
-            json_decref(backgrounds);
-            backgrounds = journal_backgrounds(journal, device);
+            g_clear_pointer(&backgrounds, background_index_free);
+            backgrounds = background_index_new(journal, device);
         }
-        g_autofree char *text = show_render(journal, result, backgrounds);
+        g_autoptr(CaseRecord) background = background_index_read(backgrounds, result->name);
+        g_autofree char *text = show_render(journal, result, background);
         printf("%s%s", shown++ ? "\n----------------------------------------\n\n" : "", text);
     }
     return shown;

@@ -101,31 +101,68 @@ GPtrArray *backgrounds_pack(Backgrounds *backgrounds, bool all)
     return packed;
 }
 
-static void unpack(json_t *all, const BackgroundRecord *record)
+/* Where a case's line is. */
+typedef struct {
+    const CaseSummary *block;
+    size_t offset;
+} Place;
+
+/* Only one block is unpacked at a time, since a small journal can unpack to gigabytes. */
+struct BackgroundIndex {
+    GHashTable *places; /* by the case's name */
+    const CaseSummary *unpacked;
+    char text[LARGEST_BLOCK + 1];
+};
+
+/* The text is empty if the block is damaged. */
+static const char *unpack(BackgroundIndex *index, const CaseSummary *block)
 {
+    if (index->unpacked == block)
+        return index->text;
+    BackgroundRecord *record = summary_background(block);
     size_t packed_size;
     g_autofree Bytef *packed = g_base64_decode(record->zlib, &packed_size);
-    g_autofree char *text = g_malloc0(LARGEST_BLOCK + 1);
+    record_free(record);
     uLongf size = LARGEST_BLOCK;
-    if (uncompress((Bytef *)text, &size, packed, packed_size) != Z_OK)
-        return;
-    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
-    for (char **line = lines; *line; line++) {
-        json_t *json = json_loads(*line, 0, NULL);
-        json_object_set_new(all, member_text(json, "case"), json);
-    }
+    bool is_whole = uncompress((Bytef *)index->text, &size, packed, packed_size) == Z_OK;
+    index->text[is_whole ? size : 0] = '\0';
+    index->unpacked = block;
+    return index->text;
 }
 
-json_t *journal_backgrounds(const Journal *journal, const char *device)
+static json_t *parse_line(const char *line)
 {
-    json_t *all = json_object();
+    return json_loadb(line, strcspn(line, "\n"), 0, NULL);
+}
+
+BackgroundIndex *background_index_new(const Journal *journal, const char *device)
+{
+    BackgroundIndex *index = g_new0(BackgroundIndex, 1);
+    index->places = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
     for (unsigned i = 0; i < journal->backgrounds->len; i++) {
-        const CaseSummary *place = &g_array_index(journal->backgrounds, CaseSummary, i);
-        if (strcmp(place->device, device) == 0) {
-            BackgroundRecord *record = summary_background(place);
-            unpack(all, record);
-            record_free(record);
+        const CaseSummary *block = &g_array_index(journal->backgrounds, CaseSummary, i);
+        const char *text = strcmp(block->device, device) == 0 ? unpack(index, block) : "";
+        for (const char *line = text, *end; (end = strchr(line, '\n')); line = end + 1) {
+            g_autoptr(json_t) json = parse_line(line);
+            const CaseSummary *result = journal_find(journal, device, member_text(json, "case"));
+            Place place = { block, (size_t)(line - text) };
+            if (result)
+                g_hash_table_insert(index->places, (char *)result->name,
+                                    g_memdup2(&place, sizeof place));
         }
     }
-    return all;
+    return index;
+}
+
+void background_index_free(BackgroundIndex *index)
+{
+    g_hash_table_unref(index->places);
+    g_free(index);
+}
+
+CaseRecord *background_index_read(BackgroundIndex *index, const char *name)
+{
+    const Place *place = g_hash_table_lookup(index->places, name);
+    g_autoptr(json_t) json = place ? parse_line(unpack(index, place->block) + place->offset) : NULL;
+    return record_from_json(&case_record_type, json);
 }

@@ -21,6 +21,13 @@ GPtrArray *backgrounds_pack(Backgrounds *backgrounds, bool all);
 /* Drops the background of a record. */
 void background_remove(CaseRecord *record);
 
-/* Maps the name of each case of a device to a JSON CaseRecord that holds its background. Damaged
- * records are passed over. */
-json_t *journal_backgrounds(const Journal *journal, const char *device);
+/* Finds the backgrounds of one device's results in a journal, which must outlive it. */
+typedef struct BackgroundIndex BackgroundIndex;
+
+BackgroundIndex *background_index_new(const Journal *journal, const char *device);
+void background_index_free(BackgroundIndex *index);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(BackgroundIndex, background_index_free)
+
+/* Returns a record that holds only the case's background. It is empty if the journal has none, or
+ * has a damaged one. */
+CaseRecord *background_index_read(BackgroundIndex *index, const char *name);

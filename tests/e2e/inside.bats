@@ -49,6 +49,21 @@ ceil=math.ceil.f32.v1
     has out 'The journal does not hold it'
 }
 
+@test "show prints an edited background as text, and passes over one that is too large" {
+    on_driver 0 "${three[@]}"
+    python3 - "$id" >>results/results.jsonl <<'END'
+import base64, json, sys, zlib
+for case, log in ("abs", "red \x1b[31m"), ("ceil", "huge " * 10**6):
+    line = json.dumps({"case": f"math.{case}.f32.v1", "build_log": log}) + "\n"
+    packed = base64.b64encode(zlib.compress(line.encode())).decode()
+    print(json.dumps({"record": "background", "device": sys.argv[1], "zlib": packed}))
+END
+    exits 0 "$gpuconform" show results
+    has out '^red \\x1b\[31m$'
+    has out 'ceil\(x\)'
+    lacks out huge
+}
+
 @test "a dump has each selected case, and changes no verdict" {
     needs_lavapipe
     local options=(--no-batch --driver "$lavapipe" -t '^jit\.(launch\.u32\.tail|error\.u32\.syntax)$' -t '^limits\.(max|lowest)\.i32\.buffer$')
