@@ -61,10 +61,12 @@ void vulkan_list_native(const Context *context, const Kernel *kernel, CompileUni
     const Native *native = kernel->native;
     GError **refusal = &unit->refusal;
     unit->language = native->language;
-    if (native->language == LANGUAGE_GLSL) {
+    if (native->language == LANGUAGE_GLSL)
         unit->source = complete_glsl(kernel, refusal);
-        unit->spirv =
-            *refusal ? NULL : vulkan_compile_native(context->physical, unit->source, refusal);
+    if (unit->source_only || *refusal)
+        return;
+    if (native->language == LANGUAGE_GLSL) {
+        unit->spirv = vulkan_compile_native(context->physical, unit->source, refusal);
     } else if (*native->options) {
         backend_mismatch(refusal, "SPIR-V takes no compiler options");
     } else {

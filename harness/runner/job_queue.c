@@ -123,10 +123,10 @@ json_t *job_build_request(const Job *job)
     json_t *selected = json_array();
     for (const GList *link = job->tasks.head; link; link = link->next)
         json_array_append_new(selected, json_integer(task_case(link->data)));
+    bool keeps_kernel = job->queue->recorder->writer && job->build.end - job->build.first == 1;
     return json_pack("{si si sb sb so sb}", "first", job->build.first, "end", job->build.end,
-                     "fuse", job->build.fused, "send_kernel",
-                     job->build.end - job->build.first == 1, "for", selected, "always",
-                     job->split != NULL);
+                     "fuse", job->build.fused, "send_kernel", keeps_kernel, "for", selected,
+                     "always", job->split != NULL);
 }
 
 static unsigned middle_of(BuildRange build)
@@ -254,7 +254,9 @@ void job_case_ended(Job *job, CaseRecord *result)
     Task *task = g_queue_pop_head(&job->tasks);
     BuildRange build = job->build;
     job->kills = 0;
-    field_set(&result->build_log, job->build_log);
+    /* A case that the device cannot run was not in the build. */
+    if (result->status != STATUS_SKIP)
+        field_set(&result->build_log, job->build_log);
     switch (task_ended(task, result, &build)) {
     case TASK_DONE:
         /* A skip takes no time, so it is left out of the estimate. */
