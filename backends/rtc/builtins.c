@@ -3,6 +3,7 @@
 
 enum {
     WIDE_FLOATS = TYPES_F32 | TYPES_F64,
+    SHUFFLED = TYPES_INTEGER | TYPES_F16 | WIDE_FLOATS,
     WORDS = TYPES_INTEGER32,
     LONGS = TYPES_INTEGER64,
     /* C++ does not promote these. */
@@ -107,9 +108,9 @@ const BuiltinMapping rtc_mappings[] = {
     /* subgroups.c defines these functions. */
     { OPS(OP_SUB_GROUP_REDUCE_ADD, OP_SUB_GROUP_REDUCE_MIN, OP_SUB_GROUP_REDUCE_MAX,
           OP_SUB_GROUP_SCAN_INCLUSIVE_ADD, OP_SUB_GROUP_SCAN_EXCLUSIVE_ADD),
-      TYPES_INTEGER | WIDE_FLOATS, "gc_$F($a)" },
-    { OPS(OP_SUB_GROUP_ROTATE), TYPES_INTEGER | WIDE_FLOATS, "gc_rotate($A, (unsigned)warpSize)" },
-    { OPS(OP_SUB_GROUP_CLUSTERED_ROTATE), TYPES_INTEGER | WIDE_FLOATS, "gc_rotate($A)" },
+      SHUFFLED, "gc_$F($a)" },
+    { OPS(OP_SUB_GROUP_ROTATE), SHUFFLED, "gc_rotate($A, (unsigned)warpSize)" },
+    { OPS(OP_SUB_GROUP_CLUSTERED_ROTATE), SHUFFLED, "gc_rotate($A)" },
 
     /* Neither language has these. */
     { OPS(OP_ACOSPI, OP_ASINPI, OP_ATAN2PI, OP_ATANPI, OP_FRACT, OP_FRACT_FLOOR, OP_LGAMMA_R,

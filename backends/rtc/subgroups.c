@@ -58,11 +58,15 @@ static const char rotation[] =
     "}";
 
 /* An @ marks a shuffle. NVIDIA's have another name, and take a mask of the lanes that are present.
- */
-static const char *for_vendor(const Context *context, const char *function, bool adds)
+ * An f16 is shuffled and compared as a float, since the overloads for it differ between vendors. */
+static const char *specialize(const Context *context, Dtype type, const char *function, bool adds)
 {
     g_autoptr(GString) text = g_string_new(function);
     bool nvidia = context->vendor == VENDOR_NVIDIA;
+    if (type == DTYPE_F16)
+        g_string_replace(text, "@(", "@((float)", 0);
+    if (type == DTYPE_F16 && !adds)
+        g_string_replace(text, "$K(own, other)", "$K((float)own, (float)other)", 0);
     g_string_replace(text, "@(", nvidia ? "_sync(~0u >> (32u - gc_lanes_present()), " : "(", 0);
     g_string_replace(text, "$K", adds ? "gc_sum" : "$K", 0);
     return g_intern_string(text->str);
@@ -75,13 +79,13 @@ void rtc_add_subgroup_helpers(const Context *context, const Need *need, NeedMapp
     const char **next = mapping->helpers;
     *next++ = lanes;
     if (need->op->kind == OPERATION_SUBGROUP_SHUFFLE) {
-        *next = for_vendor(context, rotation, false);
+        *next = specialize(context, need->dtype, rotation, false);
         return;
     }
     bool adds = operation_id(need->op->combines) == OP_ADD;
     if (adds)
         *next++ = dtype_in(need->dtype, TYPES_SIGNED) ? integer_sum : plain_sum;
-    *next++ = for_vendor(context, scans ? inclusive_scan : reduction, adds);
+    *next++ = specialize(context, need->dtype, scans ? inclusive_scan : reduction, adds);
     if (id == OP_SUB_GROUP_SCAN_EXCLUSIVE_ADD)
-        *next = for_vendor(context, exclusive_scan, adds);
+        *next = specialize(context, need->dtype, exclusive_scan, adds);
 }
