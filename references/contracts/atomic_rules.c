@@ -5,11 +5,7 @@
 
 uint64_t atomic_result(const Update *update, uint64_t old, uint64_t operand, uint64_t wanted)
 {
-    /* The instructions for a minimum and a maximum pass over a NaN in the cell. */
-    bool picks = update->op == OP_ATOMIC_MIN || update->op == OP_ATOMIC_MAX;
-    if (picks && !update->via_cas && dtype_is_nan(update->type, old))
-        return operand;
-    /* Otherwise they keep the cell's value where the two are equal or unordered. */
+    /* Unlike fmin and fmax, these keep the cell's value where the two are equal or unordered. */
     if (update->op == OP_ATOMIC_MIN)
         return value_is_less(update->type, operand, old) ? operand : old;
     if (update->op == OP_ATOMIC_MAX)
