@@ -158,6 +158,10 @@ static void adapt(AccuracyRule *rule)
     if (!operation_in(rule->op, never_flushed) &&
         !(traits->keeps_subnormals && operation_in(rule->op, bound_by_denorm_preserve)))
         rule->relaxations |= RELAX_MAY_FLUSH;
+    /* FMax is "y if x < y, otherwise x". The comparison may see a subnormal as zero, and nothing
+     * obliges the device to flush the operand that it then returns. */
+    if (operation_in(rule->op, OPS(OP_MIN, OP_MAX, OP_FMIN, OP_FMAX, OP_CLAMP)))
+        rule->relaxations |= RELAX_RETURNS_FLUSHED;
     if (traits->keeps_specials && traits->names_fast_math)
         rule->specials = vulkan_specials_find(rule->op);
     if (rule->specials)

@@ -135,6 +135,11 @@ static const VerdictRow rows[] = {
     /* NMin, NMax and OpFOrdNotEqual. */
     { IEEE, "f32 fmax 1 2", "2", "1" },
     { IEEE, "f32 fmax 0 0x1p-149", "0x1p-149", "0" },
+    /* Only a device that may flush can take two subnormals for equal, and so return either. */
+    { IEEE, "f32 fmax -0x1p-149 -0x1p-127", "-0x1p-149", "-0x1p-127" },
+    { LENIENT, "f32 max -0 -0x1p-127", "-0", "-0x1p-128", .deviating = "-0x1p-127" },
+    { LENIENT, "f64 fmax -0x1p-1023 -0", "-0", "0x1p-1023", .deviating = "-0x1p-1023" },
+    { LENIENT, "f32 min 0x1p-126 0x1p-127", "0x1p-127", "0x1p-126" },
     { IEEE, "f32 fmin nan 1", .undefined = "1", .undefined_deviating = "nan" },
     { IEEE, "f32 islessgreater nan 1", "0", "1" },
 
@@ -181,6 +186,7 @@ static const VerdictRow rows[] = {
     { CONTROLS2, "f32 fmax bits:0x7f800001 1", "1 nan", "0" },
     { CONTROLS2, "f16 fmin nan nan", "nan", "inf" },
     { CONTROLS2, "f32 clamp -0 0 1", "0", "-0" },
+    { CONTROLS2, "f32 clamp 0 -0 1", "0", "-0" },
     { CONTROLS2, "f32 clamp 1 0 -0", .undefined = "0 -0" },
     { CONTROLS2, "f32 clamp nan 1 2", "1 nan", "1.5", .deviating = "2" },
     { CONTROLS2, "f32 clamp 0 1 nan", "1 nan", "0" },
