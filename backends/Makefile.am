@@ -15,6 +15,8 @@ libbackend_la_SOURCES = \
 	backends/mapping.c \
 	backends/mapping.h \
 	backends/program.c \
+	backends/requirements.c \
+	backends/requirements.h \
 	backends/source.c \
 	backends/source.h \
 	backends/target.c \

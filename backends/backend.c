@@ -106,7 +106,7 @@ void *dispatch_pack(const Dispatch *dispatch, size_t bytes,
         const Param *param = kernel_param(kernel, i);
         if (param_is_value(param))
             memcpy(packed + offsets[i], dispatch->values[i].bytes, param_size(param));
-        else if (param->kind != PARAM_SHARED && address)
+        else if (param_takes_argument(param) && address)
             memcpy(packed + offsets[i], &(uint64_t){ address(dispatch->values[i].memory, param) },
                    sizeof(uint64_t));
     }

@@ -6,7 +6,7 @@
 #include "base/skip.h"
 #include "kernel/print/target.h"
 
-enum { BACKEND_ABI = 5 };
+enum { BACKEND_ABI = 6 };
 
 /* A kernel sees a buffer from this offset on. The bytes before it, and as many after the payload,
  * are guards. */
@@ -130,6 +130,9 @@ typedef struct {
      * counts. */
     uint32_t grid[3];
     uint32_t *length_strides;
+    /* Whatever else the backend has worked out about the unit, and how to free it; or NULL. */
+    void *interface;
+    GDestroyNotify free_interface;
 } CompileUnit;
 
 /* What a compiler made of a unit. */

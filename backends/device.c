@@ -2,6 +2,7 @@
 
 #include "backends/calls.h"
 #include "backends/limits.h"
+#include "backends/requirements.h"
 
 Device *device_open(const Backend *backend, const DeviceInfo *info, GError **error)
 {
@@ -55,6 +56,8 @@ bool device_supports(Device *device, const Kernel *kernel, GError **error)
         return skip_set(error, SKIP_API, SKIP_LANGUAGE, NULL,
                         "language: the kernel is in %s, which the device does not take",
                         language_names[kernel->native->language]);
+    if (!requirements_suit_api(device->info, kernel, error))
+        return false;
     g_auto(Needs) needs = kernel_needs(kernel);
     if (has_needs(device, &needs, false, error) &&
         limits_allow_kernel(device->info, kernel, error) &&

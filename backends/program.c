@@ -49,6 +49,8 @@ static void unit_free(void *data)
     g_ptr_array_unref(unit->extensions);
     g_array_unref(unit->constants);
     g_free(unit->length_strides);
+    if (unit->interface)
+        unit->free_interface(unit->interface);
     g_free(unit);
 }
 
@@ -174,7 +176,7 @@ static bool launch(Program *program, Placement placement, uint64_t groups,
     g_autofree uint64_t *scalars = g_new(uint64_t, count);
     for (unsigned i = 0; i < count; i++) {
         const Param *param = kernel_param(kernel, i);
-        if (param->kind == PARAM_SHARED)
+        if (!param_takes_argument(param))
             continue;
         bool is_selector = kernel->sections && i + 1 == count;
         Argument argument = is_selector ? (Argument){ .bits = placement.section } : *arguments++;

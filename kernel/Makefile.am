@@ -7,6 +7,8 @@ libkernel_la_SOURCES = \
 	kernel/kernel.c \
 	kernel/kernel.h \
 	kernel/location.h \
+	kernel/native.c \
+	kernel/native.h \
 	kernel/needs.c \
 	kernel/needs.h \
 	kernel/parse.c \

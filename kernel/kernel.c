@@ -1,5 +1,6 @@
 #include "kernel/kernel.h"
 
+#include "kernel/native.h"
 #include "kernel/tree.h"
 
 const char *const feature_names[FEATURE_COUNT] = {
@@ -23,6 +24,7 @@ const char *const language_names[LANGUAGE_COUNT] = {
     [LANGUAGE_OPENCL_C] = "OpenCL C", [LANGUAGE_GLSL] = "GLSL",
     [LANGUAGE_SPIRV] = "SPIR-V",      [LANGUAGE_CUDA] = "CUDA C++",
     [LANGUAGE_HIP] = "HIP",           [LANGUAGE_OPENCL_SPIRV] = "SPIR-V for OpenCL",
+    [LANGUAGE_PTX] = "PTX",
 };
 
 Kernel *kernel_new(unsigned group_size, const char *name, ...)
@@ -137,6 +139,8 @@ static size_t round_up(size_t size, size_t alignment)
 
 unsigned param_types(const Param *param)
 {
+    if (param->kind == PARAM_BYTES || param->kind == PARAM_SAMPLER || param_arg(param)->is_untyped)
+        return 0;
     if (param->kind != PARAM_STRUCT)
         return DTYPE_BIT(param->type);
     unsigned types = 0;
@@ -147,7 +151,7 @@ unsigned param_types(const Param *param)
 
 static size_t param_alignment(const Param *param)
 {
-    size_t alignment = 1;
+    size_t alignment = MAX(param_arg(param)->alignment, 1);
     for (Dtype type = 0; type < DTYPE_COUNT; type++) {
         if (dtype_in(type, param_types(param)))
             alignment = MAX(alignment, dtype_bytes(type));
@@ -166,6 +170,8 @@ size_t param_member_offset(const Param *param, unsigned member)
 
 size_t param_size(const Param *param)
 {
+    if (param->kind == PARAM_BYTES)
+        return param->count;
     if (param->kind != PARAM_STRUCT)
         return (size_t)dtype_bytes(param->type) * (param->kind == PARAM_WORDS ? param->count : 1);
     unsigned last = param->count - 1;

@@ -45,6 +45,9 @@ typedef enum {
     PARAM_STRUCT, /* by value, with its members at their natural offsets */
     PARAM_WORDS,  /* an array of `count` u32 words, by value */
     PARAM_SHARED, /* an array of `count` in work-group memory; takes no argument */
+    /* Only a user's native kernel has these two. */
+    PARAM_BYTES,   /* `count` bytes by value, such as a struct or a vector */
+    PARAM_SAMPLER, /* takes no argument, since its NativeArg describes it */
     /* These are two-dimensional RGBA images. */
     PARAM_SAMPLED_IMAGE, /* read through a sampler that takes the nearest texel */
     PARAM_LOADED_IMAGE,  /* read with no sampler, so only within its bounds */
@@ -70,6 +73,10 @@ static inline unsigned texel_bytes(Texels texels)
 
 enum { PARAM_MAX_MEMBERS = 8 };
 
+/* kernel/native.h completes these. */
+typedef struct NativeArg NativeArg;
+typedef struct NativeSetup NativeSetup;
+
 typedef struct {
     ParamKind kind;
     const char *name; /* interned by kernel_add_param */
@@ -80,6 +87,7 @@ typedef struct {
     Address address;
     bool must_be_written; /* a user's output that starts poisoned */
     bool is_zero;         /* a user's scalar whose bits are all 0 */
+    const NativeArg *arg; /* not owned; or NULL */
 } Param;
 
 typedef struct {
@@ -95,6 +103,7 @@ typedef enum {
     LANGUAGE_CUDA,
     LANGUAGE_HIP,
     LANGUAGE_OPENCL_SPIRV,
+    LANGUAGE_PTX,
     LANGUAGE_COUNT
 } Language;
 
@@ -102,14 +111,24 @@ typedef enum {
 
 extern const char *const language_names[LANGUAGE_COUNT];
 
-/* Code in one API's own language. Its kernel takes no images. A PARAM_SHARED is a __local argument
- * in OpenCL C, and dynamic shared memory in CUDA and HIP. */
+static inline bool language_is_vulkans(Language language)
+{
+    return language == LANGUAGE_GLSL || language == LANGUAGE_SPIRV;
+}
+
+static inline bool language_is_opencls(Language language)
+{
+    return language == LANGUAGE_OPENCL_C || language == LANGUAGE_OPENCL_SPIRV;
+}
+
+/* Code in one API's own language. Its images are views of buffers. A PARAM_SHARED is a __local
+ * argument in OpenCL C, and dynamic shared memory in CUDA and HIP. */
 typedef struct {
     Language language;
     const char *code;
     size_t bytes;      /* 0 for text that ends with a NUL; SPIR-V as text is assembled */
     const char *entry; /* ignored for GLSL, whose entry point is always main */
-    /* The compiler's options, which end with NULL; or NULL. GLSL takes only -DNAME[=VALUE]. */
+    /* The compiler's options, which end with NULL; or NULL. GLSL takes only -D and -I. */
     const char *const *options;
     /* Threads in a group, and groups in the grid. An axis that is 0 counts as 1, except that GLSL
      * or SPIR-V with no `group` at all may have any local size. */
@@ -119,7 +138,8 @@ typedef struct {
     /* GLSL and SPIR-V may give the total number of threads in place of `grid`. The grid then covers
      * them, and `group` applies only if the shader declares no local size. */
     uint32_t threads[3];
-    unsigned dimensions; /* 0 for as many as `group` and `grid` have axes that are not 0 */
+    unsigned dimensions;      /* 0 for as many as `group` and `grid` have axes that are not 0 */
+    const NativeSetup *setup; /* not owned; or NULL */
 } Native;
 
 typedef struct Kernel {
@@ -138,7 +158,9 @@ typedef struct Kernel {
     GArray *descriptors;
     unsigned features;
     unsigned required_types; /* a mask of types that it needs although its code may not use them */
-    bool emulated;           /* the suite builds the operation under test out of others */
+    /* The extensions and architectures that it needs, which end with NULL. Not owned; or NULL. */
+    const char *const *requirements;
+    bool emulated; /* the suite builds the operation under test out of others */
     /* It may share an entry point with other kernels that have the same parameters. A kernel with
      * images may not. */
     bool fusable;
@@ -195,7 +217,13 @@ static inline bool param_is_image(const Param *param)
 
 static inline bool param_is_value(const Param *param)
 {
-    return param->kind == PARAM_SCALAR || param->kind == PARAM_STRUCT || param->kind == PARAM_WORDS;
+    return param->kind == PARAM_SCALAR || param->kind == PARAM_STRUCT ||
+           param->kind == PARAM_WORDS || param->kind == PARAM_BYTES;
+}
+
+static inline bool param_takes_argument(const Param *param)
+{
+    return param->kind != PARAM_SHARED && param->kind != PARAM_SAMPLER;
 }
 
 /* The types that a parameter holds, as a mask. */

@@ -1,5 +1,6 @@
 #include "kernel/needs.h"
 
+#include "kernel/native.h"
 #include "kernel/walk.h"
 
 static bool is_same_need(const Need *a, const Need *b)
@@ -123,7 +124,8 @@ static void add_kernel(Needs *needs, const Kernel *kernel)
         needs->features |= FEATURE_BIT(FEATURE_UNIFORM_ARGUMENTS);
     for (unsigned i = 0; i < kernel->params->len; i++) {
         needs->types |= param_types(kernel_param(kernel, i));
-        if (param_is_image(kernel_param(kernel, i)))
+        if (param_is_image(kernel_param(kernel, i)) ||
+            param_arg(kernel_param(kernel, i))->image.kind)
             needs->features |= FEATURE_BIT(FEATURE_IMAGES);
     }
     if (kernel->tree)

@@ -269,6 +269,7 @@ const char *repro_kernel(ReproSource *repro, json_int_t program, json_int_t numb
     static const char *const extensions[LANGUAGE_COUNT] = {
         [LANGUAGE_OPENCL_C] = "cl", [LANGUAGE_GLSL] = "comp", [LANGUAGE_SPIRV] = "spvasm",
         [LANGUAGE_CUDA] = "cu",     [LANGUAGE_HIP] = "hip",   [LANGUAGE_OPENCL_SPIRV] = "spvasm",
+        [LANGUAGE_PTX] = "ptx",
     };
     g_autofree char *key = g_strdup_printf("%d %d", (int)program, (int)number);
     const char *name = g_hash_table_lookup(repro->kernels, key);

@@ -203,6 +203,13 @@ bool buffer_read(const Buffer *buffer, uint64_t first, Array *values)
                       array_bytes(values));
 }
 
+void buffer_write(Buffer *buffer, uint64_t first, const Array *values)
+{
+    g_assert(buffer->kind == BUFFER_PRESET);
+    write_bytes(buffer, BUFFER_GUARD + dtype_array_bytes(buffer->type, first), values->data,
+                array_bytes(values));
+}
+
 const Array *buffer_fetch(Buffer *buffer)
 {
     if (!buffer->fetched)

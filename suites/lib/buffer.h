@@ -46,6 +46,8 @@ Buffer *run_device_buffer(CaseRun *run, const char *name, Dtype type, uint64_t c
 const Array *buffer_fetch(Buffer *buffer);
 /* Fills `values` with the elements from `first` on. Returns false after an error. */
 bool buffer_read(const Buffer *buffer, uint64_t first, Array *values);
+/* Replaces the elements from `first` on, between two launches. A second run does not do so. */
+void buffer_write(Buffer *buffer, uint64_t first, const Array *values);
 /* Reports a stray write for each byte, from element `first` on, that differs from `values`. */
 void buffer_check_unchanged(const Buffer *buffer, uint64_t first, const Array *values);
 /* Checks the guards of a sweep's buffer now, instead of when the part ends. Only the first damage

@@ -72,10 +72,12 @@ static bool bind_arguments(BoundLaunch *launch, const Kernel *kernel, const Laun
     g_autofree bool *is_taken = g_new0(bool, count);
     for (unsigned i = 0; i < kernel->params->len; i++) {
         const Param *param = kernel_param(kernel, i);
-        if (param->kind == PARAM_SHARED)
+        if (!param_takes_argument(param))
             continue;
         size_t k = 0;
-        while (k < count && strcmp(given[k].name, param->name) != 0)
+        /* An array may be passed both as a buffer and by value. */
+        while (k < count && (strcmp(given[k].name, param->name) != 0 ||
+                             (param->kind == PARAM_BYTES && given[k].kind != LAUNCH_BYTES)))
             k++;
         if (k == count)
             return backend_mismatch(error, "the launch of %s has no argument '%s'", kernel->name,

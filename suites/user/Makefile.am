@@ -26,8 +26,12 @@ suite_sources += \
 	suites/user/kernel_reader.c \
 	suites/user/kernel_reader.h \
 	suites/user/limits.h \
+	suites/user/literal_reader.c \
+	suites/user/literal_reader.h \
 	suites/user/native.c \
 	suites/user/native.h \
+	suites/user/native_arguments.c \
+	suites/user/native_arguments.h \
 	suites/user/npy.c \
 	suites/user/npy.h \
 	suites/user/number.c \
@@ -36,8 +40,12 @@ suite_sources += \
 	suites/user/portable.h \
 	suites/user/reader.c \
 	suites/user/reader.h \
+	suites/user/requirement_reader.c \
+	suites/user/requirement_reader.h \
 	suites/user/run.c \
 	suites/user/run.h \
+	suites/user/steps.c \
+	suites/user/steps.h \
 	suites/user/tolerance.c \
 	suites/user/tolerance.h \
 	suites/user/unjudged.c \

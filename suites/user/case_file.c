@@ -1,14 +1,12 @@
 #include "suites/user/case_file.h"
 
 #include "suites/user/arguments.h"
-#include "suites/user/native.h"
-#include "suites/user/portable.h"
+#include "suites/user/requirement_reader.h"
+#include "suites/user/steps.h"
 
 #define CASE_KEYS                                                                                  \
     "format name variant description dtypes dtype requires inputs scalars outputs scratch shared " \
-    "launch kernel native"
-/* In the order of Language. */
-#define LANGUAGE_KEYS "opencl glsl spirv cuda hip"
+    "launch kernel native steps"
 #define NAME_CHARACTERS G_CSET_a_2_z G_CSET_DIGITS "_"
 
 /* This is checked before the keys, because a newer format may have other keys. */
@@ -42,60 +40,16 @@ static bool check_name(CaseReader *reader, const YamlNode *node, const char *wha
                   CASE_MAX_NAME, node->text, hint);
 }
 
-static bool read_requirement(CaseReader *reader, const YamlNode *node, UserCase *test)
-{
-    if (!node_is(reader, node, NODE_SCALAR, "a requirement"))
-        return false;
-    Dtype type;
-    if (dtype_from_alias(node->text, &type)) {
-        test->types |= DTYPE_BIT(type);
-        return true;
-    }
-    const char *valid[FEATURE_COUNT + DTYPE_COUNT + 1] = { 0 };
-    for (Feature feature = 0; feature < FEATURE_COUNT; feature++) {
-        valid[feature] = feature_names[feature];
-        if (g_ascii_strcasecmp(node->text, feature_names[feature]) == 0) {
-            test->features |= FEATURE_BIT(feature);
-            return true;
-        }
-    }
-    for (type = 0; type < DTYPE_COUNT; type++)
-        valid[FEATURE_COUNT + type] = dtypes[type].name;
-    return refuse_word(reader, node->line, "feature or type", node->text, valid);
-}
-
-static bool read_kernels(CaseReader *reader, const YamlNode *root, UserCase *test)
-{
-    const YamlNode *natives = node_get(root, "native");
-    if (natives && !node_has_only(reader, natives, "'native'", LANGUAGE_KEYS))
-        return false;
-    if (!node_get(root, "kernel") && !node_length(natives))
-        return refuse(reader, root->line, "the case has no 'kernel' and nothing under 'native'");
-    g_auto(GStrv) keys = g_strsplit(LANGUAGE_KEYS, " ", -1);
-    for (Language language = 0; keys[language] && !reader->error; language++) {
-        if (node_get(natives, keys[language]))
-            read_native(reader, root, node_get(natives, keys[language]), language, test);
-    }
-    return !reader->error && (!node_get(root, "kernel") || read_portable(reader, root, test));
-}
-
 static bool read_case(CaseReader *reader, const YamlNode *root, Dtype type, GPtrArray *cases)
 {
     const YamlNode *name = node_get(root, "name"), *variant = node_get(root, "variant");
-    const YamlNode *required = node_get(root, "requires");
     if (cases->len == CASE_MAX_CASES)
         return refuse(reader, root->line, "more than the limit of %d cases", CASE_MAX_CASES);
-    UserCase *test = g_new0(UserCase, 1);
-    test->name =
+    g_autofree char *whole_name =
         g_strjoin(".", name->text, dtypes[type].name, variant ? variant->text : NULL, NULL);
-    test->path = g_strdup(reader->path);
-    test->line = name->line;
-    test->type = type;
-    test->arguments = g_ptr_array_new_with_free_func((GDestroyNotify)argument_free);
-    test->sources = g_ptr_array_new();
-    for (unsigned i = 0; i < node_many(required); i++)
-        read_requirement(reader, node_one_of_many(required, i), test);
-    if (reader->error || !read_arguments(reader, root, test) || !read_kernels(reader, root, test)) {
+    UserCase *test = user_case_new(whole_name, reader->path, name->line, type);
+    if (!read_requirements(reader, node_get(root, "requires"), &test->required) ||
+        !read_arguments(reader, root, test) || !read_steps(reader, root, test)) {
         user_case_free(test);
         return false;
     }

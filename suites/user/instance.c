@@ -2,11 +2,11 @@
 
 #include "suites/user/portable.h"
 
-const UserKernel *user_kernel_for(const UserCase *test, const DeviceInfo *device)
+const UserKernel *user_kernel_for(const UserStep *step, const DeviceInfo *device)
 {
-    const UserKernel *fallback = &test->portable;
+    const UserKernel *fallback = &step->portable;
     for (Language language = 0; language < LANGUAGE_COUNT; language++) {
-        const UserKernel *native = &test->natives[language];
+        const UserKernel *native = &step->natives[language];
         if (native->kernel && (device->languages & LANGUAGE_BIT(language)))
             return native;
         if (!fallback->kernel)
@@ -15,11 +15,15 @@ const UserKernel *user_kernel_for(const UserCase *test, const DeviceInfo *device
     return fallback;
 }
 
-Kernel *user_kernel_instantiate(const UserCase *test, const DeviceInfo *device)
+Kernel *user_kernel_instantiate(const UserCase *test, const UserStep *step,
+                                const DeviceInfo *device)
 {
-    const Kernel *given = user_kernel_for(test, device)->kernel;
-    Kernel *kernel = given->native ? kernel_copy(given) : portable_instantiate(test, device);
-    kernel->features |= test->features;
-    kernel->required_types = test->types;
+    const UserKernel *given = user_kernel_for(step, device);
+    const Requirements *required = given->required.is_own ? &given->required : &test->required;
+    Kernel *kernel = given->kernel->native ? kernel_copy(given->kernel)
+                                           : portable_instantiate(test, step, device);
+    kernel->features |= required->features;
+    kernel->required_types = required->types;
+    kernel->requirements = required->names ? (const char *const *)required->names->data : NULL;
     return kernel;
 }

@@ -28,18 +28,38 @@ Language module_language(const GString *code)
     return LANGUAGE_SPIRV;
 }
 
-static bool read_axes(CaseReader *reader, const YamlNode *launch, const char *key, uint32_t axes[3])
+const YamlNode *step_launch(const StepNodes *nodes)
 {
-    const YamlNode *node = node_get(launch, key);
+    return node_get(node_get(nodes->step, "launch") ? nodes->step : nodes->root, "launch");
+}
+
+bool read_flag(CaseReader *reader, const YamlNode *mapping, const char *key, bool *flag)
+{
+    const YamlNode *node = node_get(mapping, key);
+    g_autofree char *what = g_strdup_printf("value of '%s'", key);
+    if (node)
+        *flag = node_choose(reader, node, what, "false true") == 1;
+    return !reader->error;
+}
+
+static bool read_triple(CaseReader *reader, const YamlNode *mapping, const char *key,
+                        uint64_t least, uint32_t axes[3])
+{
+    const YamlNode *node = node_get(mapping, key);
     if (node && (node_many(node) < 1 || node_many(node) > 3))
         return refuse(reader, node->line, "'%s' is a number, or a list of up to three", key);
     for (unsigned axis = 0; axis < node_many(node); axis++) {
         uint64_t size;
-        if (!read_count(reader, node_one_of_many(node, axis), key, 1, INT32_MAX, &size))
+        if (!read_count(reader, node_one_of_many(node, axis), key, least, INT32_MAX, &size))
             return false;
         axes[axis] = (uint32_t)size;
     }
     return true;
+}
+
+bool read_axes(CaseReader *reader, const YamlNode *mapping, const char *key, uint32_t axes[3])
+{
+    return read_triple(reader, mapping, key, 1, axes);
 }
 
 /* With no size given there is a thread for each element of the outputs. That is safe only if every
@@ -67,13 +87,22 @@ static bool launch_by_element(CaseReader *reader, const UserCase *test, LaunchSi
 
 bool read_launch(CaseReader *reader, const YamlNode *node, const UserCase *test, LaunchSize *launch)
 {
-    const YamlNode *ignored;
-    *launch = (LaunchSize){ 0 };
-    if (node && (!node_has_only(reader, node, "'launch'", "threads groups group_size") ||
-                 !read_axes(reader, node, "threads", launch->threads) ||
-                 !read_axes(reader, node, "groups", launch->groups) ||
-                 !read_axes(reader, node, "group_size", launch->group_size)))
+    const YamlNode *group = node_get(node, "group_size"), *ignored;
+    const YamlNode *subgroup = node_get(node, "subgroup_size");
+    uint64_t lanes = 0;
+    *launch = (LaunchSize){ .has_any_group = group && g_strcmp0(group->text, "any") == 0 };
+    if (node &&
+        (!node_has_only(reader, node, "'launch'",
+                        "threads groups group_size offset subgroup_size") ||
+         !read_axes(reader, node, "threads", launch->threads) ||
+         !read_axes(reader, node, "groups", launch->groups) ||
+         !read_triple(reader, node, "offset", 0, launch->first_thread) ||
+         (!launch->has_any_group && !read_axes(reader, node, "group_size", launch->group_size)) ||
+         (subgroup && !read_count(reader, subgroup, "'subgroup_size'", 1, 128, &lanes))))
         return false;
+    if (lanes & (lanes - 1))
+        return refuse(reader, subgroup->line, "'subgroup_size' is a power of two");
+    launch->subgroup_size = (unsigned)lanes;
     if (node_which(reader, node, "threads groups", &ignored) < 0)
         return !reader->error && launch_by_element(reader, test, launch);
     return true;
@@ -121,15 +150,26 @@ GString *read_kernel_code(CaseReader *reader, const YamlNode *node, const UserCa
     return reader->error ? NULL : g_steal_pointer(&code);
 }
 
-void add_param_for(Kernel *kernel, const CaseArgument *argument)
+Param param_for(const CaseArgument *argument)
 {
     static const ParamKind kinds[ROLE_COUNT] = { PARAM_INPUT, PARAM_OUTPUT, PARAM_OUTPUT,
                                                  PARAM_SCALAR, PARAM_SHARED };
-    bool is_zero =
-        argument->role == ROLE_SCALAR && !((ArrayPart *)argument->values.parts->pdata[0])->low;
-    kernel_add_param(kernel, (Param){ kinds[argument->role], argument->name, argument->type,
-                                      argument->role == ROLE_SHARED ? argument_length(argument) : 0,
-                                      .must_be_written =
-                                          argument->role == ROLE_OUTPUT && !argument->values.parts,
-                                      .is_zero = is_zero });
+    return (Param){
+        kinds[argument->role],
+        argument->name,
+        argument->type,
+        argument->role == ROLE_SHARED ? argument_length(argument) : 0,
+        .must_be_written = argument->role == ROLE_OUTPUT && !argument->values.parts,
+        .is_zero = argument->role == ROLE_SCALAR && !scalar_bits(argument),
+    };
+}
+
+Param param_for_literal(const char *name, Literal *literal, Language language, NativeArg *arg)
+{
+    arg->literal = literal;
+    arg->bytes = literal_pack(literal, language, &arg->alignment);
+    if (literal->kind == LITERAL_NUMBER && !literal->text)
+        return (Param){ PARAM_SCALAR, name, literal->type, .is_zero = !literal->bits, .arg = arg };
+    return (Param){ PARAM_BYTES, name, DTYPE_U8, (unsigned)g_bytes_get_size(arg->bytes),
+                    .arg = arg };
 }

@@ -3,6 +3,18 @@
 
 #include "suites/user/user_case.h"
 
+/* A step's mapping, and its case's. They are the same in a case that has no `steps`. */
+typedef struct {
+    const YamlNode *root, *step;
+} StepNodes;
+
+/* The step's `launch`, or else the case's; or NULL. */
+const YamlNode *step_launch(const StepNodes *nodes);
+
+/* These two leave the value as it is if the mapping does not have the key. */
+bool read_flag(CaseReader *reader, const YamlNode *mapping, const char *key, bool *flag);
+bool read_axes(CaseReader *reader, const YamlNode *mapping, const char *key, uint32_t axes[3]);
+
 /* `node` may be NULL, which gives one thread for each element of the outputs. */
 bool read_launch(CaseReader *reader, const YamlNode *node, const UserCase *test,
                  LaunchSize *launch);
@@ -12,8 +24,10 @@ bool read_launch(CaseReader *reader, const YamlNode *node, const UserCase *test,
 GString *read_kernel_code(CaseReader *reader, const YamlNode *node, const UserCase *test,
                           bool is_binary, UserKernel *kernel, unsigned *line);
 
-/* Gives the kernel a parameter for the argument. */
-void add_param_for(Kernel *kernel, const CaseArgument *argument);
+/* The parameter that takes an array or a scalar of the case. */
+Param param_for(const CaseArgument *argument);
+/* The parameter that is passed a literal. `arg` takes the literal, and becomes the parameter's. */
+Param param_for_literal(const char *name, Literal *literal, Language language, NativeArg *arg);
 
 /* The API that a SPIR-V module is for, as its language; or LANGUAGE_COUNT if the code is text. */
 Language module_language(const GString *code);

@@ -18,6 +18,9 @@ enum {
     CASE_MAX_FORMULA_STEPS = 2000,
     CASE_MAX_FORMULA_DEPTH = 100,
     CASE_MAX_BINDING = 1023,
+    CASE_MAX_SET = 31,
+    CASE_MAX_STEPS = 1000,
+    CASE_MAX_LAUNCHES = 100000, /* of a case, with its steps repeated */
     CASE_MAX_CASES = 100000,
 };
 

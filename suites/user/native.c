@@ -1,21 +1,28 @@
 #include "suites/user/native.h"
 
 #include "suites/user/array_reader.h"
-#include "suites/user/kernel_reader.h"
+#include "suites/user/literal_reader.h"
+#include "suites/user/native_arguments.h"
+#include "suites/user/requirement_reader.h"
 
-static bool is_for_vulkan(Language language)
-{
-    return language == LANGUAGE_GLSL || language == LANGUAGE_SPIRV;
-}
+#define COMMON_KEYS "file entry arguments launch requires"
+#define VULKAN_KEYS " passing bindings constants"
 
 static bool size_native(CaseReader *reader, unsigned line, const LaunchSize *launch, Native *native)
 {
+    bool has_offset = launch->first_thread[0] || launch->first_thread[1] || launch->first_thread[2];
+    if (has_offset && !language_is_opencls(native->language))
+        return refuse(reader, line, "only a kernel for OpenCL can be launched at an 'offset'");
+    if (launch->has_any_group && !launch->groups[0] && language_is_opencls(native->language)) {
+        memcpy(native->grid, launch->threads, sizeof native->grid);
+        return true;
+    }
     memcpy(native->group, launch->group_size, sizeof native->group);
     memcpy(native->grid, launch->groups, sizeof native->grid);
     if (launch->groups[0])
-        return native->group[0] || is_for_vulkan(native->language) ||
+        return native->group[0] || language_is_vulkans(native->language) ||
                refuse(reader, line, "'groups' needs a 'group_size'");
-    if (!native->group[0] && is_for_vulkan(native->language))
+    if (!native->group[0] && language_is_vulkans(native->language))
         memcpy(native->threads, launch->threads, sizeof native->threads);
     /* If the group size divides the number of threads, the kernel need not test its index. */
     if (!native->group[0])
@@ -25,36 +32,17 @@ static bool size_native(CaseReader *reader, unsigned line, const LaunchSize *lau
     return true;
 }
 
-static bool read_argument_order(CaseReader *reader, const YamlNode *list, const UserCase *test,
-                                Kernel *kernel)
+static bool takes_every_output(CaseReader *reader, const YamlNode *list, const UserCase *test,
+                               const Kernel *kernel)
 {
-    const GPtrArray *arguments = test->arguments;
-    g_autofree const char **names = g_new0(const char *, arguments->len + 1);
-    g_autoptr(GPtrArray) passed = g_ptr_array_new();
-    for (unsigned i = 0; i < arguments->len; i++) {
-        names[i] = argument_at(arguments, i)->name;
-        if (!list && argument_at(arguments, i)->role != ROLE_SHARED)
-            add_param_for(kernel, argument_at(arguments, i));
-    }
-    if (list && node_many(list) > CASE_MAX_KEYS)
-        return refuse(reader, list->line, "more than the limit of %d arguments", CASE_MAX_KEYS);
-    for (unsigned i = 0; i < node_many(list); i++) {
-        const YamlNode *name = node_one_of_many(list, i);
-        if (!node_is(reader, name, NODE_SCALAR, "an argument"))
-            return false;
-        const CaseArgument *argument = argument_find(test, name->text);
-        if (!argument)
-            return refuse_word(reader, name->line, "argument", name->text, names);
-        if (argument->role == ROLE_SHARED && is_for_vulkan(kernel->native->language))
-            return refuse(reader, name->line, "a shader declares its own shared arrays");
-        add_param_for(kernel, argument);
-        g_ptr_array_add(passed, (void *)argument);
-    }
-    for (unsigned i = 0; list && i < arguments->len; i++) {
-        if (argument_at(arguments, i)->role == ROLE_OUTPUT &&
-            !g_ptr_array_find(passed, arguments->pdata[i], NULL))
+    for (unsigned i = 0; i < test->arguments->len; i++) {
+        const CaseArgument *argument = argument_at(test->arguments, i);
+        bool is_taken = argument->role != ROLE_OUTPUT;
+        for (unsigned k = 0; !is_taken && k < kernel->params->len; k++)
+            is_taken = strcmp(kernel_param(kernel, k)->name, argument->name) == 0;
+        if (!is_taken)
             return refuse(reader, list->line, "the output '%s' is not among the arguments",
-                          names[i]);
+                          argument->name);
     }
     return true;
 }
@@ -116,7 +104,7 @@ static bool mentions_type(const YamlNode *node)
 /* A module says itself which API it is for. It stands under `spirv`, or under `opencl` if it is for
  * OpenCL. */
 static bool settle_language(CaseReader *reader, const YamlNode *node, const GString *code,
-                            const UserCase *test, Language *language)
+                            const UserStep *step, Language *language)
 {
     Language own = module_language(code);
     if (own != LANGUAGE_COUNT && *language != LANGUAGE_SPIRV &&
@@ -125,10 +113,10 @@ static bool settle_language(CaseReader *reader, const YamlNode *node, const GStr
                       "the file is a SPIR-V module for %s; give it under 'spirv'",
                       own == LANGUAGE_SPIRV ? "Vulkan" : "OpenCL");
     *language = own == LANGUAGE_COUNT ? *language : own;
-    if (own == LANGUAGE_SPIRV && test->natives[LANGUAGE_GLSL].kernel)
+    if (own == LANGUAGE_SPIRV && step->natives[LANGUAGE_GLSL].kernel)
         return refuse(reader, node->line, "give 'glsl' or 'spirv', not both");
     if (own == LANGUAGE_OPENCL_SPIRV &&
-        (test->natives[LANGUAGE_OPENCL_C].kernel || test->natives[own].kernel))
+        (step->natives[LANGUAGE_OPENCL_C].kernel || step->natives[own].kernel))
         return refuse(reader, node->line,
                       "the module is for OpenCL, and so is the kernel under 'opencl'; give each a "
                       "case of its own");
@@ -137,23 +125,24 @@ static bool settle_language(CaseReader *reader, const YamlNode *node, const GStr
 
 /* Returns the code, and says where it is in `place`. */
 static GString *read_code(CaseReader *reader, const YamlNode *node, const UserCase *test,
-                          Language *language, UserKernel *place, unsigned *line)
+                          const UserStep *step, Language *language, UserKernel *place,
+                          unsigned *line)
 {
     static const char *const keys[LANGUAGE_COUNT] = {
-        [LANGUAGE_OPENCL_C] = "source file entry arguments launch options",
-        [LANGUAGE_GLSL] = "source file entry arguments launch options passing bindings",
-        [LANGUAGE_SPIRV] = "file entry arguments launch passing bindings",
-        [LANGUAGE_CUDA] = "source file entry arguments launch options",
-        [LANGUAGE_HIP] = "source file entry arguments launch options",
-        [LANGUAGE_OPENCL_SPIRV] = "file entry arguments launch options",
+        [LANGUAGE_OPENCL_C] = COMMON_KEYS " source options",
+        [LANGUAGE_GLSL] = COMMON_KEYS " source options" VULKAN_KEYS,
+        [LANGUAGE_SPIRV] = COMMON_KEYS VULKAN_KEYS,
+        [LANGUAGE_CUDA] = COMMON_KEYS " source options",
+        [LANGUAGE_HIP] = COMMON_KEYS " source options",
+        [LANGUAGE_OPENCL_SPIRV] = COMMON_KEYS " options",
+        [LANGUAGE_PTX] = COMMON_KEYS " source",
     };
     bool is_module = *language == LANGUAGE_SPIRV;
     if (!node_has_only(reader, node, "a native kernel",
-                       is_module ? "file entry arguments launch options passing bindings"
-                                 : keys[*language]))
+                       is_module ? COMMON_KEYS " options" VULKAN_KEYS : keys[*language]))
         return NULL;
     g_autoptr(GString) code = read_kernel_code(reader, node, test, is_module, place, line);
-    return code && settle_language(reader, node, code, test, language) &&
+    return code && settle_language(reader, node, code, step, language) &&
                    node_has_only(reader, node,
                                  *language == LANGUAGE_SPIRV ? "a module for Vulkan"
                                                              : "a module for OpenCL",
@@ -162,35 +151,64 @@ static GString *read_code(CaseReader *reader, const YamlNode *node, const UserCa
                : NULL;
 }
 
-bool read_native(CaseReader *reader, const YamlNode *root, const YamlNode *node, Language language,
-                 UserCase *test)
+static bool read_own_requirements(CaseReader *reader, const StepNodes *nodes, const YamlNode *node,
+                                  UserKernel *kernel)
 {
+    const YamlNode *own = node_get(node, "requires");
+    kernel->required.is_own = own != NULL;
+    return !own ||
+           (read_requirements(reader, node_get(nodes->root, "requires"), &kernel->required) &&
+            read_requirements(reader, own, &kernel->required));
+}
+
+static bool read_vulkan_keys(CaseReader *reader, const YamlNode *node, const UserCase *test,
+                             UserKernel *kernel)
+{
+    const YamlNode *passing = node_get(node, "passing"), *bindings = node_get(node, "bindings");
+    const YamlNode *constants = node_get(node, "constants");
+    for (unsigned i = 0; i < node_many(passing); i++) {
+        int way = node_choose(reader, node_one_of_many(passing, i), "way of passing",
+                              "slots uniform addresses");
+        kernel->kernel->arg_layout.slots |= way == 0;
+        kernel->kernel->arg_layout.uniform |= way == 1;
+        kernel->kernel->features |= way == 2 ? FEATURE_BIT(FEATURE_BUFFER_ADDRESSES) : 0;
+    }
+    if (constants)
+        kernel->setup->constants = read_literal_members(reader, constants, test, false);
+    return !reader->error && (!bindings || read_bindings(reader, bindings, kernel->kernel));
+}
+
+bool read_native(CaseReader *reader, const StepNodes *nodes, const YamlNode *node,
+                 Language language, const UserCase *test, UserStep *step)
+{
+    const YamlNode *root = nodes->root, *list = node_get(node, "arguments");
     UserKernel place = { 0 };
     unsigned line;
-    g_autoptr(GString) code = read_code(reader, node, test, &language, &place, &line);
+    g_autoptr(GString) code = read_code(reader, node, test, step, &language, &place, &line);
     g_autofree char *file = place.file;
     if (!code)
         return false;
-    const YamlNode *entry = is_for_vulkan(language)
+    const YamlNode *entry = language_is_vulkans(language)
                                 ? node_get(node, "entry")
                                 : node_require(reader, node, "the kernel", "entry");
     if (reader->error || (entry && !node_is(reader, entry, NODE_SCALAR, "'entry'")))
         return false;
     if (entry && language == LANGUAGE_GLSL && strcmp(entry->text, "main") != 0)
         return refuse(reader, entry->line, "GLSL's entry point is always 'main'");
-    /* The same native code cannot be right for buffers of several types. */
-    if (node_many(node_get(root, "dtypes")) + node_many(node_get(root, "dtype")) > 1 &&
+    if (language == LANGUAGE_PTX && step->natives[LANGUAGE_CUDA].kernel)
+        return refuse(reader, node->line, "give 'cuda' or 'ptx', not both");
+    /* The same native code cannot be right for buffers of several types. A step may have none. */
+    if (nodes->step == root &&
+        node_many(node_get(root, "dtypes")) + node_many(node_get(root, "dtype")) > 1 &&
         !mentions_type(entry) && !mentions_type(node_get(node, "file")) &&
         !mentions_type(node_get(node, "options")))
         return refuse(reader, node->line,
                       "the case has several types, so put $T in the kernel's 'entry', 'file' or "
                       "'options'");
 
-    UserKernel *kernel = &test->natives[language];
-    const YamlNode *given = node_get(node_get(node, "launch") ? node : root, "launch");
-    const YamlNode *arg_layout = node_get(node, "passing");
+    const YamlNode *given =
+        node_get(node, "launch") ? node_get(node, "launch") : step_launch(nodes);
     LaunchSize launch;
-    kernel->file = g_steal_pointer(&file);
     g_auto(GStrv) options = read_options(reader, node_get(node, "options"), language, test->type);
     if (!options || !read_launch(reader, given, test, &launch))
         return false;
@@ -198,17 +216,12 @@ bool read_native(CaseReader *reader, const YamlNode *root, const YamlNode *node,
     Native native = { language, code->str, code->len, entry_name, (const char *const *)options };
     if (!size_native(reader, given ? given->line : node->line, &launch, &native))
         return false;
-    kernel->kernel = kernel_new_native(&native, "user_%s", test->name);
-    kernel->kernel->origin = (SourceLocation){ kernel->file, line };
-    for (unsigned i = 0; i < node_many(arg_layout); i++) {
-        int way = node_choose(reader, node_one_of_many(arg_layout, i), "way of passing",
-                              "slots uniform addresses");
-        kernel->kernel->arg_layout.slots |= way == 0;
-        kernel->kernel->arg_layout.uniform |= way == 1;
-        kernel->kernel->features |= way == 2 ? FEATURE_BIT(FEATURE_BUFFER_ADDRESSES) : 0;
-    }
-    const YamlNode *bindings = node_get(node, "bindings");
-    return !reader->error &&
-           read_argument_order(reader, node_get(node, "arguments"), test, kernel->kernel) &&
-           (!bindings || read_bindings(reader, bindings, kernel->kernel));
+    UserKernel *kernel = user_step_add_native(test, step, native, file, line);
+    kernel->kernel->subgroup_size = launch.subgroup_size;
+    kernel->setup->has_any_group = launch.has_any_group && language_is_opencls(language);
+    memcpy(kernel->setup->first_thread, launch.first_thread, sizeof launch.first_thread);
+    return read_own_requirements(reader, nodes, node, kernel) &&
+           read_native_arguments(reader, list, test, kernel) &&
+           (nodes->step != root || takes_every_output(reader, list, test, kernel->kernel)) &&
+           read_vulkan_keys(reader, node, test, kernel);
 }

@@ -1,8 +1,8 @@
-/* Reads a kernel in one API's own language. */
+/* Reads a kernel that is written in one API's own language. */
 #pragma once
 
-#include "suites/user/user_case.h"
+#include "suites/user/kernel_reader.h"
 
-/* `node` is the language's entry under `native`, and `root` is the whole case. */
-bool read_native(CaseReader *reader, const YamlNode *root, const YamlNode *node, Language language,
-                 UserCase *test);
+/* `node` is the kernel's mapping, which stands under the key of `language`. */
+bool read_native(CaseReader *reader, const StepNodes *nodes, const YamlNode *node,
+                 Language language, const UserCase *test, UserStep *step);

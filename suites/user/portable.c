@@ -5,11 +5,12 @@
 #include "kernel/needs.h"
 #include "kernel/parse.h"
 #include "kernel/walk.h"
-#include "suites/user/kernel_reader.h"
 
 /* How a body uses its buffers, and what it knows about its place in the launch. */
 typedef struct {
     const UserCase *test;
+    const UserStep *step;
+    GHashTable *named;     /* the names that it uses; or NULL */
     unsigned arrays;       /* how often it names a buffer or a shared array */
     unsigned positions;    /* how often it uses a thread's id or an array's length */
     unsigned own_elements; /* how many of each are in the form array[GID] */
@@ -19,7 +20,10 @@ static uint32_t length_of(unsigned param, void *data)
 {
     BodyUsage *usage = data;
     usage->positions++;
-    return (uint32_t)argument_length(argument_at(usage->test->arguments, param));
+    const char *name = kernel_param(usage->step->portable.kernel, param)->name;
+    if (usage->named)
+        g_hash_table_add(usage->named, g_strdup(name));
+    return (uint32_t)argument_length(argument_find(usage->test, name));
 }
 
 static char *read_literal(const char *type_name, const char *number, Dtype *type, uint64_t *bits)
@@ -43,7 +47,7 @@ static bool parse_body(Kernel *kernel, BodyUsage *usage, GError **error)
                       arg_text("T_STORE(array, i, value)", "array[i] = (value)"),
                       arg_if(!argument_find(test, "TEXEL"), arg_text("TEXEL", "f32x4")),
                       arg_text("MAKE_TEXEL(r, g, b, a)", "f32x4(r, g, b, a)"));
-    return kernel_parse_body(kernel, test->portable.body, args, &hooks, error);
+    return kernel_parse_body(kernel, usage->step->portable.body, args, &hooks, error);
 }
 
 /* The threads of a group wait for each other, so none of them may leave early. */
@@ -62,6 +66,8 @@ static void note_usage(Expr **link, void *data)
 {
     BodyUsage *usage = data;
     const Expr *expr = *link;
+    if (expr->kind == EXPR_VARIABLE)
+        g_hash_table_add(usage->named, g_strdup(expr->variable->name));
     usage->arrays += is_kernel_array(expr);
     usage->positions += expr->kind == EXPR_THREAD_ID;
     usage->own_elements += expr->kind == EXPR_INDEX && is_kernel_array(expr->operands[0]) &&
@@ -69,43 +75,70 @@ static void note_usage(Expr **link, void *data)
                            expr->operands[1]->thread_id == THREAD_GID;
 }
 
-static bool has_thread_for_each_element(const UserCase *test)
+static bool has_thread_for_each_element(const UserCase *test, const LaunchSize *launch)
 {
-    uint64_t threads = axes_product(test->launch.threads);
+    uint64_t threads = axes_product(launch->threads);
     for (unsigned i = 0; i < test->arguments->len; i++) {
         const CaseArgument *argument = argument_at(test->arguments, i);
         if (argument->role != ROLE_SCALAR &&
             (argument->role == ROLE_SHARED || argument_length(argument) != threads))
             return false;
     }
-    return test->launch.threads[0] == threads;
+    return launch->threads[0] == threads;
 }
 
-static bool check_body(CaseReader *reader, UserCase *test)
+bool portable_prepare(CaseReader *reader, const UserCase *test, UserStep *step, unsigned line,
+                      bool takes_all)
 {
-    g_autoptr(Kernel) kernel = kernel_copy(test->portable.kernel);
+    UserKernel *portable = &step->portable;
+    const LaunchSize *launch = &step->launch;
+    g_autofree char *name = user_step_name(test, step);
+    unsigned group_size = launch->group_size[0] ? (unsigned)axes_product(launch->group_size)
+                                                : MAX(DEFAULT_GROUP_SIZE, launch->subgroup_size);
+    if (launch->subgroup_size && group_size % launch->subgroup_size)
+        return refuse(reader, step->line, "'subgroup_size' must divide 'group_size'");
+    portable->kernel = kernel_new(group_size, "%s", name);
+    portable->kernel->origin = (SourceLocation){ portable->file, line };
+    portable->kernel->subgroup_size = launch->subgroup_size;
+    for (unsigned i = 0; i < test->arguments->len; i++)
+        kernel_add_param(portable->kernel, param_for(argument_at(test->arguments, i)));
+
+    g_autoptr(Kernel) kernel = kernel_copy(portable->kernel);
     g_autoptr(GError) error = NULL;
-    BodyUsage usage = { test };
+    g_autoptr(GHashTable) named = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    BodyUsage usage = { test, step, named };
     if (!parse_body(kernel, &usage, &error)) {
         g_set_error_literal(&reader->error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
                             error->message);
         return false;
     }
     walk_tree(kernel->tree, &(TreeVisitor){ note_usage, .data = &usage });
-    test->portable.is_elementwise =
+    portable->is_elementwise =
         usage.arrays == usage.own_elements && usage.positions == usage.own_elements &&
-        !needs_whole_groups(kernel) && has_thread_for_each_element(test);
+        !needs_whole_groups(kernel) && has_thread_for_each_element(test, launch);
+    for (unsigned i = test->arguments->len; !takes_all && i-- > 0;) {
+        if (!g_hash_table_contains(named, kernel_param(kernel, i)->name))
+            g_array_remove_index(portable->kernel->params, i);
+    }
+    /* The body may name an argument where no tree keeps it, as in an #if. */
+    g_autoptr(Kernel) narrowed = kernel_copy(portable->kernel);
+    if (!takes_all && !parse_body(narrowed, &(BodyUsage){ test, step }, NULL))
+        g_array_append_vals(g_array_set_size(portable->kernel->params, 0), kernel->params->data,
+                            kernel->params->len);
     return true;
 }
 
-bool read_portable(CaseReader *reader, const YamlNode *root, UserCase *test)
+bool read_portable(CaseReader *reader, const StepNodes *nodes, const UserCase *test, UserStep *step)
 {
-    const YamlNode *node = node_get(root, "kernel"), *given = node_get(root, "launch");
-    UserKernel *portable = &test->portable;
-    LaunchSize *launch = &test->launch;
+    const YamlNode *node = node_get(nodes->step, "kernel"), *given = step_launch(nodes);
+    UserKernel *portable = &step->portable;
+    LaunchSize *launch = &step->launch;
     if ((node->kind == NODE_MAPPING && !node_has_only(reader, node, "'kernel'", "source file")) ||
         !read_launch(reader, given, test, launch))
         return false;
+    if (node_get(given, "offset"))
+        return refuse(reader, given->line,
+                      "only a kernel for OpenCL can be launched at an 'offset'");
     if (launch->groups[0] && !launch->group_size[0])
         return refuse(reader, given->line, "'groups' needs a 'group_size'");
     if (axes_product(launch->threads) > INT32_MAX ||
@@ -120,19 +153,12 @@ bool read_portable(CaseReader *reader, const YamlNode *root, UserCase *test)
     if (is_module)
         return refuse(reader, node->line,
                       "the file is a SPIR-V module; give it under 'native', as 'spirv'");
-
-    unsigned group_size =
-        launch->group_size[0] ? (unsigned)axes_product(launch->group_size) : DEFAULT_GROUP_SIZE;
-    portable->kernel = kernel_new(group_size, "user_%s", test->name);
-    portable->kernel->origin = (SourceLocation){ portable->file, line };
-    for (unsigned i = 0; i < test->arguments->len; i++)
-        add_param_for(portable->kernel, argument_at(test->arguments, i));
-    return check_body(reader, test);
+    return portable_prepare(reader, test, step, line, nodes->step == nodes->root);
 }
 
-uint64_t portable_threads(const UserCase *test, const Kernel *kernel)
+uint64_t portable_threads(const UserStep *step, const Kernel *kernel)
 {
-    const LaunchSize *launch = &test->launch;
+    const LaunchSize *launch = &step->launch;
     return launch->groups[0] ? axes_product(launch->groups) * kernel->group_size
                              : axes_product(launch->threads);
 }
@@ -151,12 +177,13 @@ static Variable *add_thread_count(Kernel *kernel, const UserCase *test, TreeBuil
 
 /* A launch is padded to whole groups, and by further groups if it is folded into several axes. The
  * threads that were not asked for return at once, so that the body needs no test of its own. */
-static void guard_body(Kernel *kernel, const UserCase *test, const DeviceInfo *device)
+static void guard_body(Kernel *kernel, const UserCase *test, const UserStep *step,
+                       const DeviceInfo *device)
 {
     Tree *tree = kernel->tree;
     TreeBuilder builder = { tree, kernel->origin };
     Variable *thread_count = add_thread_count(kernel, test, &builder);
-    uint64_t groups = (portable_threads(test, kernel) - 1) / kernel->group_size + 1;
+    uint64_t groups = (portable_threads(step, kernel) - 1) / kernel->group_size + 1;
     bool by_groups = needs_whole_groups(kernel);
     if (by_groups && groups <= device->max_groups[0])
         return;
@@ -170,21 +197,21 @@ static void guard_body(Kernel *kernel, const UserCase *test, const DeviceInfo *d
     tree->body = guard;
 }
 
-Kernel *portable_instantiate(const UserCase *test, const DeviceInfo *device)
+Kernel *portable_instantiate(const UserCase *test, const UserStep *step, const DeviceInfo *device)
 {
-    Kernel *kernel = kernel_copy(test->portable.kernel);
-    kernel->features = test->features;
+    Kernel *kernel = kernel_copy(step->portable.kernel);
+    kernel->features = test->required.features;
 
-    if (!test->launch.group_size[0])
+    if (!step->launch.group_size[0] && !step->launch.subgroup_size)
         kernel->group_size = device_group_size(device, DEFAULT_GROUP_SIZE);
     /* A body may be valid only for the group size that it was checked with. It then keeps that
      * size, and a device with smaller groups skips it. */
-    if (!parse_body(kernel, &(BodyUsage){ test }, NULL)) {
+    if (!parse_body(kernel, &(BodyUsage){ test, step }, NULL)) {
         g_autoptr(GError) error = NULL;
-        kernel->group_size = test->portable.kernel->group_size;
-        if (!parse_body(kernel, &(BodyUsage){ test }, &error))
+        kernel->group_size = step->portable.kernel->group_size;
+        if (!parse_body(kernel, &(BodyUsage){ test, step }, &error))
             g_error("%s", error->message);
     }
-    guard_body(kernel, test, device);
+    guard_body(kernel, test, step, device);
     return kernel;
 }

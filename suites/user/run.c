@@ -21,28 +21,61 @@ static LaunchArg make_argument(CaseRun *run, const CaseArgument *argument, const
         name, (argument->role == ROLE_INPUT ? run_input : run_preset)(run, name, &initial));
 }
 
-/* Returns what was passed for each of the case's arguments, but for the shared arrays at the end. A
- * native kernel need not take them all. */
-static LaunchArg *launch(CaseRun *run, const UserCase *test, const GPtrArray *values,
-                         const ShrinkAxis *window)
+/* Returns what is passed for each of the case's arguments. The entries of shared arrays, which come
+ * last, are empty. */
+static LaunchArg *make_arguments(CaseRun *run, const UserCase *test, const GPtrArray *values,
+                                 const ShrinkAxis *window)
 {
-    LaunchArg *passed = g_new0(LaunchArg, test->arguments->len + 1);
-    unsigned count = 0;
+    LaunchArg *passed = g_new0(LaunchArg, test->arguments->len);
     for (unsigned i = 0, source; i < test->arguments->len; i++) {
         const CaseArgument *argument = argument_at(test->arguments, i);
         bool has_values = g_ptr_array_find(test->sources, argument, &source);
         if (argument->role != ROLE_SHARED)
-            passed[count++] = pass_optional(
-                make_argument(run, argument, has_values ? values->pdata[source] : NULL, window));
+            passed[i] =
+                make_argument(run, argument, has_values ? values->pdata[source] : NULL, window);
     }
-    const Kernel *kernel = listed_kernel(run, 0);
-    uint64_t threads = 1; /* a native kernel has its own grid */
-    if (!kernel->native) {
-        threads = window ? window->count : portable_threads(test, kernel);
-        passed[count++] = pass_unsigned(kernel_param(kernel, test->arguments->len)->name, threads);
-    }
-    run_launch_list(run, 0, threads, passed, count);
     return passed;
+}
+
+static LaunchArg argument_for(const Param *param, const UserCase *test, const LaunchArg *passed)
+{
+    const NativeArg *arg = param_arg(param);
+    if (arg->bytes && param->kind == PARAM_BYTES)
+        return pass_bytes(param->name, g_bytes_get_data(arg->bytes, NULL), param->count);
+    if (arg->literal)
+        return pass_bits(param->name, param->type, arg->literal->bits);
+    unsigned index = 0;
+    g_ptr_array_find(test->arguments, argument_find(test, param->name), &index);
+    return param->kind == PARAM_BYTES
+               ? pass_bytes(param->name, passed[index].buffer->initial.data, param->count)
+               : passed[index];
+}
+
+static void launch(CaseRun *run, const UserCase *test, const UserStep *step,
+                   const LaunchArg *passed, const ShrinkAxis *window)
+{
+    const Kernel *kernel = listed_kernel(run, step->index);
+    g_autofree LaunchArg *arguments = g_new(LaunchArg, kernel->params->len);
+    /* A native kernel has its own grid. */
+    uint64_t threads = kernel->native ? 1 : window ? window->count : portable_threads(step, kernel);
+    unsigned count = 0;
+    for (unsigned i = 0; i < kernel->params->len; i++) {
+        const Param *param = kernel_param(kernel, i);
+        if (!kernel->native && i + 1 == kernel->params->len)
+            arguments[count++] = pass_unsigned(param->name, threads);
+        else if (param_takes_argument(param))
+            arguments[count++] = pass_optional(argument_for(param, test, passed));
+    }
+    run_launch_list(run, step->index, threads, arguments, count);
+}
+
+static bool is_elementwise(const UserCase *test, const DeviceInfo *device)
+{
+    for (unsigned i = 0; i < test->steps->len; i++) {
+        if (!user_kernel_for(test->steps->pdata[i], device)->is_elementwise)
+            return false;
+    }
+    return test->steps->len > 0;
 }
 
 static void run_and_check(const UserCase *test, CaseRun *run, GError **unjudged)
@@ -50,11 +83,13 @@ static void run_and_check(const UserCase *test, CaseRun *run, GError **unjudged)
     uint64_t state = run->random.state;
     g_autoptr(GPtrArray) values = generate_sources(test, state);
     run->on_progress();
-    bool may_narrow =
-        user_kernel_for(test, run->device->info)->is_elementwise && !agreeing_bytes(test);
-    ShrinkAxis window =
-        may_narrow ? run_narrow_inputs(run, test->launch.threads[0], 1) : (ShrinkAxis){ 0 };
-    g_autofree LaunchArg *passed = launch(run, test, values, may_narrow ? &window : NULL);
+    bool may_narrow = is_elementwise(test, run->device->info) && !agreeing_bytes(test);
+    ShrinkAxis window = { 0 };
+    if (may_narrow)
+        window = run_narrow_inputs(run, ((UserStep *)test->steps->pdata[0])->launch.threads[0], 1);
+    g_autofree LaunchArg *passed = make_arguments(run, test, values, may_narrow ? &window : NULL);
+    for (unsigned i = 0; i < test->sequence->len && !run->result.error; i++)
+        launch(run, test, test->sequence->pdata[i], passed, may_narrow ? &window : NULL);
 
     g_autoptr(GByteArray) agreeing = g_byte_array_new();
     g_byte_array_append(agreeing, (const uint8_t *)&state, sizeof state);

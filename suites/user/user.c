@@ -142,7 +142,9 @@ static void list_cases(CaseList *list)
 
 static void add_kernels(const void *spec, const DeviceInfo *device, GPtrArray *kernels)
 {
-    g_ptr_array_add(kernels, user_kernel_instantiate(user_case_of(spec), device));
+    const UserCase *test = user_case_of(spec);
+    for (unsigned i = 0; i < test->steps->len; i++)
+        g_ptr_array_add(kernels, user_kernel_instantiate(test, test->steps->pdata[i], device));
 }
 
 const Suite suite_user = { "user", list_cases, add_kernels, user_run };

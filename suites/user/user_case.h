@@ -2,6 +2,7 @@
 #pragma once
 
 #include "backends/backend.h"
+#include "kernel/native.h"
 #include "suites/user/array_spec.h"
 #include "suites/user/tolerance.h"
 
@@ -35,12 +36,24 @@ typedef struct {
 /* Axes that were not given are 0. */
 typedef struct {
     uint32_t threads[3], groups[3], group_size[3];
+    uint32_t first_thread[3]; /* OpenCL's global offset */
+    bool has_any_group;       /* an OpenCL driver chooses the size of a group */
+    unsigned subgroup_size;
 } LaunchSize;
 
 enum { DEFAULT_GROUP_SIZE = 64 };
 
 /* The number of threads or groups that the axes describe. It stops growing at UINT32_MAX. */
 uint64_t axes_product(const uint32_t axes[3]);
+
+/* What a device must have. */
+typedef struct {
+    unsigned types, features; /* as masks */
+    GArray *names;            /* as in backends/requirements.h, and then NULL; or NULL for none */
+    bool is_own;              /* a kernel has these in place of the case's, which they include */
+} Requirements;
+
+void requirements_add(Requirements *required, const char *name);
 
 /* A kernel as the file gives it, before it is fitted to a device. */
 typedef struct {
@@ -50,7 +63,19 @@ typedef struct {
     /* Each thread uses one element of each buffer and does not know which, so a reproducer may
      * run any range of the elements alone. */
     bool is_elementwise;
+    Requirements required;
+    NativeSetup *setup; /* of a native kernel */
+    GPtrArray *args;    /* owns the NativeArg of each parameter that has one */
 } UserKernel;
+
+/* One launch, of whichever of its kernels suits the device. */
+typedef struct {
+    unsigned index; /* among the case's `steps`, and so among the kernels of its run */
+    unsigned line;
+    LaunchSize launch;   /* of the portable kernel */
+    UserKernel portable; /* the one under `kernel`, in the kernel language */
+    UserKernel natives[LANGUAGE_COUNT];
+} UserStep;
 
 typedef struct {
     char *name; /* without the suite's */
@@ -58,11 +83,10 @@ typedef struct {
     unsigned line;
     Dtype type;
     GPtrArray *arguments;
-    GPtrArray *sources;       /* the arguments that have values before the launch */
-    unsigned types, features; /* that it requires, as masks */
-    LaunchSize launch;
-    UserKernel portable; /* the one under `kernel`, in the kernel language */
-    UserKernel natives[LANGUAGE_COUNT];
+    GPtrArray *sources; /* the arguments that have values before the launch */
+    Requirements required;
+    GPtrArray *steps;    /* each once; they share the arguments */
+    GPtrArray *sequence; /* the steps in the order in which they run, with their repeats */
 } UserCase;
 
 static inline const UserCase *user_case_of(const void *spec)
@@ -70,7 +94,23 @@ static inline const UserCase *user_case_of(const void *spec)
     return *(const UserCase *const *)spec;
 }
 
+/* The case has no arguments and no steps yet. */
+UserCase *user_case_new(const char *name, const char *path, unsigned line, Dtype type);
 void user_case_free(UserCase *test);
+
+/* Adds a step with no kernel yet, at the end of `steps` and of `sequence`. */
+UserStep *user_case_add_step(UserCase *test, unsigned line);
+/* Makes the sequence from `first` on run so many `times` in all, unless that passes the limit. */
+bool user_case_repeat(CaseReader *reader, unsigned line, UserCase *test, unsigned first,
+                      uint64_t times);
+/* The name of the step's kernels. */
+char *user_step_name(const UserCase *test, const UserStep *step);
+/* Gives the step a native kernel that has no parameters yet and an empty `setup`. Its code starts
+ * at `line` of `file`. */
+UserKernel *user_step_add_native(const UserCase *test, UserStep *step, Native native,
+                                 const char *file, unsigned line);
+/* An empty NativeArg, for a parameter of the kernel. */
+NativeArg *user_kernel_new_arg(UserKernel *kernel);
 
 void argument_free(CaseArgument *argument);
 CaseArgument *argument_find(const UserCase *test, const char *name);
@@ -85,6 +125,11 @@ static inline size_t argument_length(const CaseArgument *argument)
 static inline size_t argument_bytes(const CaseArgument *argument)
 {
     return argument_length(argument) * dtype_bytes(argument->type);
+}
+
+static inline uint64_t scalar_bits(const CaseArgument *scalar)
+{
+    return ((const ArrayPart *)scalar->values.parts->pdata[0])->low;
 }
 
 static inline const CaseArgument *argument_at(const GPtrArray *arguments, unsigned index)

@@ -22,7 +22,8 @@ static void exercise(const UserCase *test)
     g_assert(!test->name[strspn(test->name, G_CSET_a_2_z G_CSET_DIGITS "_.")] &&
              !strstr(test->name, ".."));
     const DeviceInfo device = { .max_group_size = 64, .max_groups = { 1 } };
-    kernel_free(user_kernel_instantiate(test, &device));
+    for (unsigned i = 0; i < test->steps->len; i++)
+        kernel_free(user_kernel_instantiate(test, test->steps->pdata[i], &device));
     for (unsigned i = 0; i < test->arguments->len; i++) {
         if (argument_length(argument_at(test->arguments, i)) > MAX_ELEMENTS)
             return;

@@ -31,6 +31,7 @@ static const char *const source_names[LANGUAGE_COUNT] = {
     [LANGUAGE_OPENCL_C] = "source.cl", [LANGUAGE_GLSL] = "source.comp",
     [LANGUAGE_SPIRV] = "source.txt",   [LANGUAGE_CUDA] = "source.cu",
     [LANGUAGE_HIP] = "source.hip",     [LANGUAGE_OPENCL_SPIRV] = "source.txt",
+    [LANGUAGE_PTX] = "source.ptx",
 };
 
 static void dumped_case_free(void *data)

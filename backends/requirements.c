@@ -1,0 +1,43 @@
+#include "backends/requirements.h"
+
+unsigned requirement_languages(const char *name)
+{
+    static const struct {
+        const char *pattern;
+        unsigned languages;
+    } apis[] = {
+        { "^((cl|cles|__opencl_c)_\\w+|OpenCL (C )?\\d\\.\\d)$",
+          LANGUAGE_BIT(LANGUAGE_OPENCL_C) | LANGUAGE_BIT(LANGUAGE_OPENCL_SPIRV) },
+        { "^(VK_\\w+|vulkan:\\w+|Vulkan \\d\\.\\d)$",
+          LANGUAGE_BIT(LANGUAGE_GLSL) | LANGUAGE_BIT(LANGUAGE_SPIRV) },
+        { "^(sm_[1-9]\\d{1,2}[af]?|gfx([1-9]\\d{1,2}[0-9a-f]|[1-9]\\d{0,2}\\*))$",
+          LANGUAGE_BIT(LANGUAGE_CUDA) | LANGUAGE_BIT(LANGUAGE_HIP) | LANGUAGE_BIT(LANGUAGE_PTX) },
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(apis); i++) {
+        if (g_regex_match_simple(apis[i].pattern, name, G_REGEX_RAW | G_REGEX_DOLLAR_ENDONLY, 0))
+            return apis[i].languages;
+    }
+    return 0;
+}
+
+bool requirements_suit_api(const DeviceInfo *info, const Kernel *kernel, GError **error)
+{
+    const char *const *names = kernel->requirements;
+    for (const char *const *name = names; name && *name; name++) {
+        if (requirement_languages(*name) & info->languages)
+            return true;
+    }
+    return !names || !*names ||
+           skip_lacks(error, SKIP_API, *names, "the case requires it, and it is of another API");
+}
+
+bool requirements_met(Context *context, const Kernel *kernel, Language language,
+                      HasRequirement *has, GError **error)
+{
+    for (const char *const *name = kernel->requirements; name && *name; name++) {
+        if ((requirement_languages(*name) & LANGUAGE_BIT(language)) && !has(context, *name))
+            return skip_lacks(error, SKIP_DEVICE, *name,
+                              "the case requires it, and the device does not have it");
+    }
+    return true;
+}
