@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # Every built-in kernel is printed as valid SPIR-V, for Vulkan and for OpenCL.
 
+bats_require_minimum_version 1.5.0
 load ../lib/common
 
 modules=$build/tests/spirv-modules
