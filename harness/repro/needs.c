@@ -43,7 +43,7 @@ static char *vulkan_condition(const char *name)
         return g_strdup_printf("(subgroups.supportedOperations & %s)", name);
     if (g_regex_match_simple("^shader(Denorm|SignedZero|RoundingMode)", name, 0, 0))
         return g_strdup_printf("controls.%s", name);
-    return g_strdup_printf("has(\"%s\")", name);
+    return g_strdup_printf("device_has(\"%s\")", name);
 }
 
 static void need_vulkan(ReproSource *repro, const char *names)

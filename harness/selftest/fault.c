@@ -12,6 +12,9 @@ bool fault_is_legal(const Fault *fault, const DeviceRecord *device, const char *
         return true;
     case LEGAL_ON_VULKAN:
         return vulkan;
+    case LEGAL_ON_VULKAN_IF_FUNCTIONS_LACK_SPECIALS:
+        return vulkan && !(json_is_true(json_object_get(f32, "float_controls2")) &&
+                           json_is_true(json_object_get(f32, "specials")));
     case LEGAL_IF_F32_FLUSHES:
         return !json_is_true(json_object_get(f32, "subnormals"));
     case LEGAL_IF_F32_LACKS_SPECIALS:
