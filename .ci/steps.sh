@@ -71,7 +71,8 @@ step_sanitizers() {
     others=$(other_files)
     enter sanitizers -C --enable-sanitizers CC=clang CFLAGS='-O0 -gline-tables-only'
     check_with_sanitizer UNIT_THINNING=16 TESTS="${others:?} tests/unit.sh"
-    each_alone "$top"
+    # A sanitizer ends the probe of Intel's OpenCL driver; tests/lib/common.bash says why.
+    OCL_ICD_VENDORS=/etc/OpenCL/vendors/pocl.icd each_alone "$top"
 }
 
 step_threads() {

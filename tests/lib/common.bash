@@ -21,6 +21,9 @@ unset MAKEFLAGS MFLAGS
 # drivers' compilers, which are slow with deep traces, a large quarantine and returned pages.
 export ASAN_OPTIONS=exitcode=99:malloc_context_size=4:quarantine_size_mb=8:allocator_release_to_os_interval_ms=-1:${ASAN_OPTIONS-}
 export UBSAN_OPTIONS=exitcode=99:${UBSAN_OPTIONS-}
+# Intel's OpenCL driver opens libraries with RTLD_DEEPBIND even where it has no GPU, and a sanitizer
+# ends the process for that. So such a build looks for PoCL alone.
+! grep -qs '^CFLAGS = .*-fsanitize' "$build/Makefile" || export OCL_ICD_VENDORS=$pocl
 
 # Three cases of one batch, which the tests plant faults in.
 three=(-t '^math\.(abs|ceil|floor)\.f32\.v1$')
