@@ -193,6 +193,16 @@ static bool prepare_folder(RunSetup *setup, GError **error)
     return true;
 }
 
+static bool check_patterns(const RunSetup *setup, GError **error)
+{
+    const GPtrArray *devices = setup->discovery.devices;
+    for (unsigned i = 0; i < devices->len; i++) {
+        if (backend_has_il_variants(((const FoundDevice *)devices->pdata[i])->record->backend))
+            return true;
+    }
+    return !devices->len || plan_check_without_il(setup->plan, setup->settings, error);
+}
+
 static bool apply_baseline(RunSetup *setup, GError **error)
 {
     expectations_apply(&setup->expectations, &setup->discovery, setup->header);
@@ -213,7 +223,8 @@ static int carry_out(RunSetup *setup)
     /* Discovery may not have finished, so nothing is written, and an earlier run stays in place. */
     if (signal_caught())
         return EXIT_UNEXPECTED;
-    if (!apply_baseline(setup, &error) || !prepare_folder(setup, &error))
+    if (!check_patterns(setup, &error) || !apply_baseline(setup, &error) ||
+        !prepare_folder(setup, &error))
         return complain_of(error);
 
     /* Even if the journal could not be finished, what it holds is reported. */

@@ -201,3 +201,18 @@ int plan_check_selection(const Plan *plan, const Settings *settings)
     const Pattern *unmatched = patterns_find_unmatched(settings->include, names);
     return unmatched ? complain_of_unmatched(unmatched, settings->depth) : EXIT_AS_EXPECTED;
 }
+
+bool plan_check_without_il(const Plan *plan, const Settings *settings, GError **error)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (unsigned i = 0; i < plan->cases->len; i++) {
+        if (!plan_case(plan, i)->is_il)
+            g_ptr_array_add(names, plan_case(plan, i)->name);
+    }
+    const Pattern *unmatched = patterns_find_unmatched(settings->include, names);
+    return !unmatched || plan->selected == plan->selected_il ||
+           usage_error(error,
+                       "--include: '%s' matches only .spirv variants, and this run has no OpenCL "
+                       "device for them",
+                       pattern_text(unmatched));
+}

@@ -44,6 +44,14 @@ outcome() {
     assert_equal "$(of jit.launch.u32.tail .status)" "pass pass"
 }
 
+@test "a pattern for variants that no device has is not green" {
+    local selection=(--driver "$source_dir/tests/lib/one.null" -t '^jit\.launch\.u32\.tail\.spirv$')
+    exits 64 "$gpuconform" run "${selection[@]}" "${three[@]}"
+    has err 'matches only \.spirv variants'
+    exits 77 "$gpuconform" run "${selection[@]}"
+    has out 'Only OpenCL devices have'
+}
+
 @test "a module says which API it is for" {
     assemble scale
     cp "$source_dir/examples/cases/transpose.spv" cases/vulkan.spv
