@@ -59,6 +59,9 @@ const NativeArg *param_arg(const Param *param)
 void native_setup_free(NativeSetup *setup)
 {
     g_clear_pointer(&setup->constants, literal_free);
+    g_free(setup->devices.device_pattern);
+    g_free(setup->devices.platform_pattern);
+    g_free(setup->devices.platform_extensions);
     g_free(setup->target_env);
     g_free(setup);
 }

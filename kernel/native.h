@@ -72,6 +72,8 @@ struct NativeArg {
     bool has_sampler;
     SamplerState sampler;
 
+    bool is_null; /* of a PARAM_SHARED: it is a null pointer if the kernel takes a buffer there */
+
     /* Of a by-value argument that the case file spells out. A PARAM_BYTES without them is passed
      * the contents of the array that has its name. */
     Literal *literal;
@@ -89,8 +91,19 @@ void native_arg_free(NativeArg *arg);
 /* Never NULL. */
 const NativeArg *param_arg(const Param *param);
 
+/* The OpenCL devices that one of piglit's tests is for. */
+typedef struct {
+    /* Versions of OpenCL C, such as 12. The kernel is built for the version that the device
+     * reports, or for the newest here if that is older. If both are 0, its options name no version.
+     */
+    unsigned oldest_c, newest_c;
+    char *device_pattern, *platform_pattern; /* POSIX expressions for their names; or NULL */
+    char *platform_extensions;               /* separated by spaces; or NULL */
+} DeviceChoice;
+
 struct NativeSetup {
-    /* Only OpenCL has these two. */
+    /* Only OpenCL has these. */
+    DeviceChoice devices;
     uint32_t first_thread[3]; /* the global offset */
     bool has_any_group;       /* the driver chooses the groups; `grid` then counts threads */
 

@@ -9,6 +9,8 @@ suite_sources += \
 	suites/user/broadcast.h \
 	suites/user/case_file.c \
 	suites/user/case_file.h \
+	suites/user/case_name.c \
+	suites/user/case_name.h \
 	suites/user/checker.c \
 	suites/user/checker.h \
 	suites/user/compare.c \
@@ -36,6 +38,17 @@ suite_sources += \
 	suites/user/npy.h \
 	suites/user/number.c \
 	suites/user/number.h \
+	suites/user/piglit/argument.c \
+	suites/user/piglit/argument.h \
+	suites/user/piglit/config.c \
+	suites/user/piglit/config.h \
+	suites/user/piglit/parameters.c \
+	suites/user/piglit/parameters.h \
+	suites/user/piglit/piglit.c \
+	suites/user/piglit/piglit.h \
+	suites/user/piglit/program.c \
+	suites/user/piglit/program.h \
+	suites/user/piglit/types.h \
 	suites/user/portable.c \
 	suites/user/portable.h \
 	suites/user/reader.c \

@@ -89,8 +89,10 @@ static void generate_range(const ArrayPart *range, Dtype type, void *to)
 static void generate_part(const ArrayPart *part, Dtype type, void *to, Random *shared)
 {
     if (part->kind == PART_STORED) {
-        if (part->count)
-            memcpy(to, g_bytes_get_data(part->stored, NULL), part->count * dtype_bytes(type));
+        size_t size, bytes = part->count * dtype_bytes(type);
+        const void *stored = g_bytes_get_data(part->stored, &size);
+        for (size_t done = 0; done < bytes; done += size)
+            memcpy((char *)to + done, stored, MIN(size, bytes - done));
         return;
     }
     if (part->kind == PART_RANGE) {

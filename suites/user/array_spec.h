@@ -19,7 +19,7 @@ typedef enum {
 typedef struct {
     ArrayPartKind kind;
     size_t count;
-    GBytes *stored;
+    GBytes *stored; /* repeated if it is shorter than the part */
     mpq_t start, step;
     uint64_t low, high; /* as bits; a PART_FILL repeats `low` */
     bool has_seed;

@@ -87,6 +87,8 @@ static void judge_chunk(size_t chunk, void *context)
     RangeSummary found = { 0 };
     size_t first = job->first + chunk * CHUNK, end = MIN(first + CHUNK, job->end);
     for (size_t i = first; i < end; i++) {
+        if (checker.argument->has_three_lanes && i % 4 == 3)
+            continue;
         bool unwritten = is_unwritten(job, i);
         Ruling ruling = { unwritten ? VERDICT_FORBIDDEN : VERDICT_ALLOWED, .error = INFINITY };
         if (!unwritten && !checker.argument->agrees)
@@ -191,6 +193,13 @@ static void check_results(CaseRun *run, const Oracle *oracle, const Results *res
                             expected, output->first, output->first + results->values.count };
     RangeSummary all = judge_all(run, job);
 
+    if (argument->must_differ) {
+        run_count(run, 1, 0);
+        if (!all.forbidden)
+            run_forbid(run, &(WrongValue){ .got = "as listed", .exact = "other values" }, "%s",
+                       argument->name);
+        return;
+    }
     CaseResult *result = &run->result;
     g_auto(OutputChecker) checker = checker_for(&job);
     if (all.has_misfit) {

@@ -131,3 +131,22 @@ GBytes *reader_file(CaseReader *reader, unsigned line, const char *path, size_t 
     g_checksum_update(reader->checksum, (const guchar *)file->checksum, -1);
     return file->contents;
 }
+
+char *reader_text(CaseReader *reader, unsigned line, const char *path)
+{
+    GBytes *file = reader_file(reader, line, path, CASE_MAX_TEXT_BYTES);
+    if (!file)
+        return NULL;
+    size_t size, length = 0;
+    const char *bytes = g_bytes_get_data(file, &size);
+    if (!size || memchr(bytes, '\0', size)) {
+        refuse(reader, line, "%s is %s", line ? path : "it", size ? "not UTF-8 text" : "empty");
+        return NULL;
+    }
+    char *text = g_strndup(bytes, size);
+    for (size_t i = g_str_has_prefix(text, "\xef\xbb\xbf") ? 3 : 0; i <= size; i++) {
+        if (text[i] != '\r' || text[i + 1] != '\n')
+            text[length++] = text[i];
+    }
+    return text;
+}

@@ -1,6 +1,7 @@
 #include "suites/user/run.h"
 
 #include "suites/lib/launch.h"
+#include "suites/lib/report.h"
 #include "suites/user/compare.h"
 #include "suites/user/instance.h"
 #include "suites/user/portable.h"
@@ -110,10 +111,35 @@ static void run_and_check(const UserCase *test, CaseRun *run, GError **unjudged)
         run->result.outputs = g_byte_array_free_to_bytes(g_steal_pointer(&agreeing));
 }
 
+static void expect_refusal(const UserCase *test, CaseRun *run)
+{
+    g_autoptr(Kernel) kernel =
+        user_kernel_instantiate(test, test->steps->pdata[0], run->device->info);
+    if (!device_supports(run->device, kernel, &run->result.error))
+        return;
+    g_auto(OwnProgram) own = run_build(run, g_steal_pointer(&kernel));
+    bool is_refused = g_error_matches(own.refusal, BACKEND_ERROR, BACKEND_ERROR_BUILD);
+    if (!is_refused && !own_program_require(&own))
+        return;
+    run_count(run, 1, 0);
+    if (!is_refused)
+        run_forbid(run, &(WrongValue){ .got = "accepted", .exact = "refused" }, "the build of %s",
+                   test->path);
+}
+
 void user_run(const void *spec, CaseRun *run)
 {
+    const UserCase *test = user_case_of(spec);
     g_autoptr(GError) unjudged = NULL;
-    run_and_check(user_case_of(spec), run, &unjudged);
+    if (test->lack)
+        run_lacks(run, SKIP_HARNESS, test->lack,
+                  "%s:%u needs this, and gpuconform does not have it", test->path, test->lack_line);
+    else if (test->goal == GOAL_REFUSAL)
+        expect_refusal(test, run);
+    else
+        run_and_check(test, run, &unjudged);
+    if (test->goal == GOAL_COMPLETION && !run->result.error)
+        run_count(run, 1, 0);
     run_end_part(run);
     /* Values that were not judged keep a case from passing, but they must not hide a failure. */
     CaseResult *result = &run->result;

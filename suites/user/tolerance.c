@@ -223,8 +223,10 @@ static bool is_clearly_close(const OutputTolerance *tolerance, Dtype type, doubl
 Ruling tolerance_judge_value(const OutputTolerance *tolerance, Dtype type, uint64_t expected,
                              uint64_t got)
 {
-    if (got == expected)
+    if (got == expected || isinf(tolerance->ulp))
         return (Ruling){ VERDICT_ALLOWED };
+    if (tolerance->is_piglits && isinf(dtype_decode(type, got)))
+        return (Ruling){ VERDICT_FORBIDDEN, .error = INFINITY };
     Ruling ruling = { VERDICT_UNDEFINED };
     if (dtype_is_float(type) && is_clearly_close(tolerance, type, dtype_decode(type, expected),
                                                  dtype_decode(type, got), &ruling.error))

@@ -7,6 +7,9 @@
 typedef struct {
     double ulp, atol, rtol; /* a result within either the first or the other two is allowed */
     bool by_bits;
+    /* As in piglit, no tolerance is too wide, an infinite `ulp` allows even a NaN, and no other
+     * reaches an infinity. */
+    bool is_piglits;
 } OutputTolerance;
 
 #define TOLERANCE_KEYS "exact ulp atol rtol"

@@ -52,8 +52,9 @@ void check_tolerance_width(OutputChecker *checker, size_t first, const Array *re
                            GError **error)
 {
     const CaseArgument *argument = checker->argument;
-    if (!tolerance_allows_zero_for_all(&argument->tolerance, argument->type) &&
-        !dwarfs_values(checker, first, results))
+    if (argument->tolerance.is_piglits ||
+        (!tolerance_allows_zero_for_all(&argument->tolerance, argument->type) &&
+         !dwarfs_values(checker, first, results)))
         return;
     g_autofree char *tolerance = tolerance_format(&argument->tolerance);
     backend_mismatch(error,

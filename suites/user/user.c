@@ -3,7 +3,9 @@
 
 #include "base/text.h"
 #include "suites/user/case_file.h"
+#include "suites/user/case_name.h"
 #include "suites/user/instance.h"
+#include "suites/user/piglit/piglit.h"
 #include "suites/user/run.h"
 
 #include <sys/stat.h>
@@ -12,22 +14,66 @@ typedef struct {
     CaseReader reader;
     GHashTable *visited; /* files and folders, by inode, since links may repeat or loop */
     GHashTable *names;
+    GHashTable *file_names; /* what the names of cases start with, in formats other than YAML */
+    size_t root_length;     /* of the folder that was named, at the start of each path in it */
     GPtrArray *checksums;
     GPtrArray *errors;
     bool goes_on;
 } CaseLoader;
 
+typedef struct {
+    const char *suffix;
+    /* `name` starts the names of the file's cases. YAML, whose cases name themselves, has NULL. */
+    bool (*read)(CaseReader *reader, const char *text, const char *name, GPtrArray *cases);
+    /* Optional: whether a file in a folder is a test, and not just the kernel of another case. */
+    bool (*is_test)(const char *text);
+} CaseFormat;
+
+/* A file that is named directly and has none of these endings is taken for the first. */
+static const CaseFormat formats[] = {
+    { ".yaml" },
+    { ".yml" },
+    { ".cl", read_piglit_source, piglit_has_config },
+    { ".program_test", read_piglit_test },
+};
+
 static GPtrArray *loaded;
 static char *digest;
 
-static void load_file(CaseLoader *loader, const char *path)
+static const CaseFormat *format_of(const char *path)
+{
+    const char *suffix = strrchr(path, '.');
+    for (size_t i = 0; suffix && i < G_N_ELEMENTS(formats); i++) {
+        if (g_ascii_strcasecmp(suffix, formats[i].suffix) == 0)
+            return &formats[i];
+    }
+    return NULL;
+}
+
+static void read_cases(CaseLoader *loader, const char *path, bool is_named)
+{
+    CaseReader *reader = &loader->reader;
+    const CaseFormat *format = format_of(path);
+    if (!format || !format->read) {
+        GBytes *yaml = reader_file(reader, 0, path, CASE_MAX_TEXT_BYTES);
+        if (yaml)
+            read_case_file(reader, yaml, loaded);
+        return;
+    }
+    g_autofree char *text = reader_text(reader, 0, path), *base = g_path_get_basename(path);
+    const char *name =
+        case_name_of_path(loader->file_names, is_named ? base : path + loader->root_length);
+    g_checksum_update(reader->checksum, (const guchar *)name, -1);
+    if (text && format->read(reader, text, name, loaded) && loaded->len > CASE_MAX_CASES)
+        refuse(reader, 0, "more than the limit of %d cases", CASE_MAX_CASES);
+}
+
+static void load_file(CaseLoader *loader, const char *path, bool is_named)
 {
     CaseReader *reader = &loader->reader;
     unsigned first = loaded->len;
     g_checksum_reset(reader->checksum);
-    GBytes *text = reader_file(reader, 0, path, CASE_MAX_TEXT_BYTES);
-    if (text)
-        read_case_file(reader, text, loaded);
+    read_cases(loader, path, is_named);
     for (unsigned i = first; i < loaded->len && !reader->error; i++) {
         UserCase *test = loaded->pdata[i];
         const UserCase *earlier = g_hash_table_lookup(loader->names, test->name);
@@ -40,10 +86,16 @@ static void load_file(CaseLoader *loader, const char *path)
     g_ptr_array_add(loader->checksums, g_strdup(g_checksum_get_string(reader->checksum)));
 }
 
-static bool is_case_file(const char *name)
+static bool is_case_file(const char *path)
 {
-    const char *suffix = strrchr(name, '.');
-    return suffix && (!g_ascii_strcasecmp(suffix, ".yaml") || !g_ascii_strcasecmp(suffix, ".yml"));
+    const CaseFormat *format = format_of(path);
+    if (!format || !format->is_test)
+        return format;
+    g_autoptr(GMappedFile) file =
+        g_file_test(path, G_FILE_TEST_IS_REGULAR) ? g_mapped_file_new(path, false, NULL) : NULL;
+    size_t size = file ? MIN(g_mapped_file_get_length(file), CASE_MAX_TEXT_BYTES) : 0;
+    g_autofree char *text = size ? g_strndup(g_mapped_file_get_contents(file), size) : NULL;
+    return text && format->is_test(text);
 }
 
 static unsigned load_path(CaseLoader *loader, const char *path, bool is_named);
@@ -79,13 +131,15 @@ static unsigned load_path(CaseLoader *loader, const char *path, bool is_named)
          !g_hash_table_add(loader->visited, g_strdup_printf("%ju:%ju", (uintmax_t)status.st_dev,
                                                             (uintmax_t)status.st_ino))))
         return 1;
+    if (is_named)
+        loader->root_length = is_folder ? strlen(path) : 0;
     reader->path = path;
     unsigned files = is_folder ? load_folder(loader, path) : 1;
     reader->path = path;
     if (!is_folder)
-        load_file(loader, path);
+        load_file(loader, path, is_named);
     else if (is_named && !files)
-        refuse(reader, 0, "the folder holds no .yaml or .yml file");
+        refuse(reader, 0, "the folder holds no .yaml or .yml file, and no piglit or Amber test");
     if (reader->error)
         g_ptr_array_add(loader->errors, g_steal_pointer(&reader->error));
     return files;
@@ -99,7 +153,8 @@ static void load(GStrv paths, GPtrArray *errors, bool goes_on)
     g_autoptr(GHashTable) visited = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GPtrArray) checksums = g_ptr_array_new_with_free_func(g_free);
-    CaseLoader loader = { reader_new(), visited, names, checksums, errors, goes_on };
+    g_autoptr(GHashTable) file_names = case_names_new();
+    CaseLoader loader = { reader_new(), visited, names, file_names, 0, checksums, errors, goes_on };
     for (char **path = paths; path && *path; path++)
         load_path(&loader, *path, true);
     reader_clear(&loader.reader);
@@ -130,12 +185,14 @@ char *user_digest(void)
     return g_strdup(digest);
 }
 
-/* Each case is a batch of its own, so that one user's kernel cannot break the build of another. */
+/* A case is a batch of its own, unless it has the same code as others, so that one user's kernel
+ * cannot break the build of another. */
 static void list_cases(CaseList *list)
 {
     for (unsigned i = 0; loaded && i < loaded->len; i++) {
         const UserCase *test = loaded->pdata[i];
-        case_list_add(list, &test, sizeof test, test->name, "%s", test->name);
+        case_list_add(list, &test, sizeof test, test->batch ? test->batch : test->name, "%s",
+                      test->name);
         ((Case *)list->cases->pdata[list->cases->len - 1])->compares_devices = agreeing_bytes(test);
     }
 }
@@ -143,6 +200,8 @@ static void list_cases(CaseList *list)
 static void add_kernels(const void *spec, const DeviceInfo *device, GPtrArray *kernels)
 {
     const UserCase *test = user_case_of(spec);
+    if (test->lack || test->goal == GOAL_REFUSAL)
+        return;
     for (unsigned i = 0; i < test->steps->len; i++)
         g_ptr_array_add(kernels, user_kernel_instantiate(test, test->steps->pdata[i], device));
 }

@@ -100,7 +100,17 @@ void user_case_free(UserCase *test)
     g_ptr_array_unref(test->arguments);
     g_free(test->name);
     g_free(test->path);
+    g_free(test->batch);
+    g_free(test->lack);
     g_free(test);
+}
+
+void user_case_skip(UserCase *test, unsigned line, const char *lack)
+{
+    if (test->lack)
+        return;
+    test->lack = g_strdup(lack);
+    test->lack_line = line;
 }
 
 void argument_free(CaseArgument *argument)

@@ -30,6 +30,8 @@ typedef struct {
     UserFormula *formula; /* its variables are the case's `sources` */
     bool agrees;
     OutputTolerance tolerance;
+    bool has_three_lanes; /* every fourth element is padding, and is not judged */
+    bool must_differ;     /* the output is right only if some element is not as expected */
     Shape formula_shape; /* what the formula's operands broadcast to; as many elements as `shape` */
 } CaseArgument;
 
@@ -77,6 +79,13 @@ typedef struct {
     UserKernel natives[LANGUAGE_COUNT];
 } UserStep;
 
+/* What a case must do to pass. */
+typedef enum {
+    GOAL_VALUES,
+    GOAL_COMPLETION, /* its kernels build, and the launches in its sequence finish */
+    GOAL_REFUSAL,    /* the compiler refuses the kernel of its one step */
+} CaseGoal;
+
 typedef struct {
     char *name; /* without the suite's */
     char *path;
@@ -87,6 +96,10 @@ typedef struct {
     Requirements required;
     GPtrArray *steps;    /* each once; they share the arguments */
     GPtrArray *sequence; /* the steps in the order in which they run, with their repeats */
+    CaseGoal goal;
+    char *batch; /* shared by cases that are built together; NULL for a batch of its own */
+    char *lack;  /* what it needs that gpuconform does not have, which makes it a skip; or NULL */
+    unsigned lack_line;
 } UserCase;
 
 static inline const UserCase *user_case_of(const void *spec)
@@ -97,6 +110,9 @@ static inline const UserCase *user_case_of(const void *spec)
 /* The case has no arguments and no steps yet. */
 UserCase *user_case_new(const char *name, const char *path, unsigned line, Dtype type);
 void user_case_free(UserCase *test);
+/* Makes the case a skip, because of the first `lack` that is given, such as "graphics pipelines".
+ */
+void user_case_skip(UserCase *test, unsigned line, const char *lack);
 
 /* Adds a step with no kernel yet, at the end of `steps` and of `sequence`. */
 UserStep *user_case_add_step(UserCase *test, unsigned line);
