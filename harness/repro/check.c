@@ -145,7 +145,8 @@ char *repro_check(ReproSource *repro)
     g_string_append_printf(repro->data, "#define SEEN_ELEMENT %" JSON_INTEGER_FORMAT "\n",
                            member_integer(mismatch, "index"));
     if (json_object_get(mismatch, "check")) {
-        g_string_append_printf(repro->declarations, "\n%s", member_text(mismatch, "check"));
+        g_string_append_printf(repro->declarations, "\n#define RESULTS %s\n\n%s", name,
+                               member_text(mismatch, "check"));
         return g_strdup("check()");
     }
     if (json_object_get(mismatch, "expected"))

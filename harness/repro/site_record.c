@@ -127,5 +127,7 @@ json_t *site_record(Symptom symptom, const Mismatch *mismatch, const MismatchSit
                           text_json(mismatch->exact), "bound", text_json(mismatch->bound), "clause",
                           text_json(mismatch->clause), "ulp",
                           isfinite(mismatch->ulp) ? json_real(mismatch->ulp) : NULL));
+    if (site->check && mismatch->allowed)
+        json_object_set_new(record, "allowed", text_json(mismatch->allowed));
     return record;
 }

@@ -19,10 +19,14 @@ suite_sources += \
 	suites/user/describe.h \
 	suites/user/document.c \
 	suites/user/document.h \
+	suites/user/dot_product.c \
+	suites/user/dot_product.h \
 	suites/user/enclosure.c \
 	suites/user/enclosure.h \
 	suites/user/formula.c \
 	suites/user/formula.h \
+	suites/user/formula_values.c \
+	suites/user/formula_values.h \
 	suites/user/instance.c \
 	suites/user/instance.h \
 	suites/user/kernel_reader.c \
@@ -36,6 +40,8 @@ suite_sources += \
 	suites/user/native_arguments.h \
 	suites/user/npy.c \
 	suites/user/npy.h \
+	suites/user/nmse.c \
+	suites/user/nmse.h \
 	suites/user/number.c \
 	suites/user/number.h \
 	suites/user/piglit/argument.c \

@@ -1,4 +1,4 @@
-/* How the arrays that a formula names are broadcast to its output. */
+/* The shapes within a formula, and how they are broadcast to its output. */
 #pragma once
 
 #include "suites/user/user_case.h"
@@ -8,5 +8,5 @@
 bool broadcast_formula(CaseReader *reader, unsigned line, const UserCase *test, const Shape *given,
                        CaseArgument *output);
 
-/* Whether a formula repeats the input's elements, because its output has more. */
+/* Whether a formula broadcasts or reduces the input to an output of another length. */
 bool is_broadcast(const UserCase *test, const CaseArgument *input);

@@ -3,48 +3,44 @@
 #include "base/value_text.h"
 #include "references/judge/value_set.h"
 
-/* The last precision still has bits left after cancelling the whole range of doubles three times.
- */
-static const mpfr_prec_t precisions[CHECKER_PRECISIONS] = { 128, 512, 2048, 8192 };
-
 enum { SHOWN_DIGITS = 20 };
 
 void checker_clear(OutputChecker *checker)
 {
-    for (unsigned level = 0; level < CHECKER_PRECISIONS; level++)
-        g_clear_pointer(&checker->evaluators[level], evaluator_free);
+    g_clear_pointer(&checker->cursor, formula_cursor_free);
+    g_clear_pointer(&checker->cache, formula_cache_unref);
 }
 
-static const Enclosure *evaluate(OutputChecker *checker, size_t index, unsigned level)
+OutputChecker checker_copy(const OutputChecker *checker)
 {
-    const UserFormula *formula = checker->argument->formula;
-    if (!checker->evaluators[level])
-        checker->evaluators[level] = evaluator_new(formula, precisions[level]);
-    Dtype types[CASE_MAX_KEYS];
-    uint64_t values[CASE_MAX_KEYS];
-    for (unsigned i = 0; i < checker->values->len; i++) {
-        const CaseArgument *source = argument_at(checker->test->sources, i);
-        if (!user_formula_uses(formula, i))
-            continue;
-        types[i] = source->type;
-        values[i] = dtype_load(
-            source->type, checker->values->pdata[i],
-            shape_source_index(&checker->argument->formula_shape, &source->shape, index));
-    }
-    return evaluator_run(checker->evaluators[level], types, values);
+    OutputChecker copy = *checker;
+    copy.cache = copy.cache ? formula_cache_ref(copy.cache) : NULL;
+    copy.cursor = NULL;
+    return copy;
+}
+
+const Enclosure *checker_evaluate(OutputChecker *checker, size_t index, unsigned level)
+{
+    if (!checker->cache)
+        checker->cache = formula_cache_new(checker->test, checker->values, NULL);
+    if (!checker->cursor)
+        checker->cursor = formula_cursor_new(checker->cache);
+    return formula_value(checker->cursor, checker->argument->formula, index, level);
 }
 
 Ruling checker_rule(OutputChecker *checker, size_t index, uint64_t got)
 {
     const CaseArgument *argument = checker->argument;
+    OutputTolerance tolerance = argument->tolerance;
+    tolerance.atol += checker->slack;
     if (!argument->formula)
-        return tolerance_judge_value(&argument->tolerance, argument->type,
+        return tolerance_judge_value(&tolerance, argument->type,
                                      dtype_load(argument->type, checker->expected, index), got);
     Ruling ruling = { VERDICT_UNDEFINED };
-    for (unsigned level = 0; level < CHECKER_PRECISIONS && ruling.verdict == VERDICT_UNDEFINED;
+    for (unsigned level = 0; level < FORMULA_PRECISIONS && ruling.verdict == VERDICT_UNDEFINED;
          level++)
-        ruling = tolerance_judge_real(&argument->tolerance, argument->type,
-                                      evaluate(checker, index, level), got);
+        ruling = tolerance_judge_real(&tolerance, argument->type,
+                                      checker_evaluate(checker, index, level), got);
     return ruling;
 }
 
@@ -59,9 +55,9 @@ static char *format_real(mpfr_srcptr value)
 static const Enclosure *evaluate_closely(OutputChecker *checker, size_t index)
 {
     for (unsigned level = 0;; level++) {
-        const Enclosure *value = evaluate(checker, index, level);
+        const Enclosure *value = checker_evaluate(checker, index, level);
         g_autofree char *low = format_real(value->low), *high = format_real(value->high);
-        if (level + 1 == CHECKER_PRECISIONS || (!value->is_unknown && strcmp(low, high) == 0))
+        if (level + 1 == FORMULA_PRECISIONS || (!value->is_unknown && strcmp(low, high) == 0))
             return value;
     }
 }
@@ -81,9 +77,9 @@ bool checker_finds_misfit(OutputChecker *checker, size_t index)
 
 bool checker_overflows(OutputChecker *checker, size_t index)
 {
+    g_auto(OutputChecker) fresh = { checker->test, checker->values, checker->argument };
     mpfr_clear_flags();
-    g_clear_pointer(&checker->evaluators[0], evaluator_free);
-    evaluate(checker, index, 0);
+    checker_evaluate(&fresh, index, 0);
     return mpfr_overflow_p() || mpfr_underflow_p();
 }
 
@@ -99,12 +95,7 @@ char *checker_expected(OutputChecker *checker, size_t index, uint64_t *nearest)
         *nearest = 0;
         return g_strdup("(undecided)");
     }
-    MPFR_DECL_INIT(whole, (mpfr_prec_t)2 * NUMBER_BITS);
-    mpfr_rint_roundeven(whole, value->low, MPFR_RNDN);
-    if (dtype_is_float(type))
-        *nearest = number_round(type, value->low);
-    else if (!number_fit(type, whole, nearest))
-        *nearest = dtype_limit(type, mpfr_signbit(whole) ? LIMIT_LOWEST : LIMIT_MAX);
+    *nearest = number_nearest(type, value->low);
     g_autofree char *low = format_real(value->low), *high = format_real(value->high);
     return strcmp(low, high) == 0 ? g_steal_pointer(&low)
                                   : g_strdup_printf("between %s and %s", low, high);

@@ -2,20 +2,26 @@
  * own checker. */
 #pragma once
 
-#include "suites/user/user_case.h"
-
-enum { CHECKER_PRECISIONS = 4 };
+#include "suites/user/formula_values.h"
 
 typedef struct {
     const UserCase *test;
     const GPtrArray *values; /* from generate_sources */
     const CaseArgument *argument;
     const void *expected; /* unless there is a formula */
-    FormulaEvaluator *evaluators[CHECKER_PRECISIONS];
+    double slack;         /* is added to the absolute tolerance */
+    FormulaCache *cache;  /* a reference; or NULL until one is needed */
+    FormulaCursor *cursor;
 } OutputChecker;
 
 void checker_clear(OutputChecker *checker);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OutputChecker, checker_clear)
+
+/* A checker for another thread, which shares this one's cache. */
+OutputChecker checker_copy(const OutputChecker *checker);
+
+/* The value of the output's formula, as formula_value gives it. */
+const Enclosure *checker_evaluate(OutputChecker *checker, size_t index, unsigned level);
 
 /* The verdict is VERDICT_UNDEFINED only if even the highest precision does not settle it. */
 Ruling checker_rule(OutputChecker *checker, size_t index, uint64_t got);

@@ -4,6 +4,7 @@
 #include "suites/lib/check.h"
 #include "suites/lib/report.h"
 #include "suites/user/describe.h"
+#include "suites/user/nmse.h"
 #include "suites/user/unjudged.h"
 
 enum { CHUNK = 512, CHUNKS_PER_THREAD = 4 };
@@ -29,8 +30,9 @@ typedef struct {
     const UserOutput *output;
     const Oracle *oracle;
     const Results *results;
-    const void *expected;
-    size_t first, end; /* of the elements that are still to be judged */
+    OutputChecker *checker; /* each thread takes a copy */
+    const Nmse *nmse;       /* NULL unless that is the tolerance */
+    size_t first, end;      /* of the elements that are still to be judged */
     RangeSummary *chunks;
 } OutputJob;
 
@@ -74,16 +76,12 @@ static bool is_unwritten(const OutputJob *job, size_t index)
     return results_unwritten(job->results, job->oracle, index - job->output->first);
 }
 
-static OutputChecker checker_for(const OutputJob *job)
-{
-    const UserOutput *output = job->output;
-    return (OutputChecker){ output->test, output->values, output->argument, job->expected };
-}
-
 static void judge_chunk(size_t chunk, void *context)
 {
     const OutputJob *job = context;
-    g_auto(OutputChecker) checker = checker_for(job);
+    g_auto(OutputChecker) checker = checker_copy(job->checker);
+    if (job->nmse)
+        checker.slack = job->nmse->is_exceeded ? job->nmse->share : job->nmse->reach;
     RangeSummary found = { 0 };
     size_t first = job->first + chunk * CHUNK, end = MIN(first + CHUNK, job->end);
     for (size_t i = first; i < end; i++) {
@@ -106,7 +104,7 @@ static void judge_chunk(size_t chunk, void *context)
             continue;
         found.forbidden++;
         keep_worst(&found, (ElementError){ i, ruling.error });
-        if (!found.has_misfit && checker_finds_misfit(&checker, i)) {
+        if (!found.has_misfit && !job->nmse && checker_finds_misfit(&checker, i)) {
             found.has_misfit = true;
             found.misfit = i;
         }
@@ -125,6 +123,11 @@ static uint64_t describe_element(Mismatch *mismatch, OutputChecker *checker, con
                                              : user_format_result(argument, result_at(job, index));
     mismatch->ulp = element.error;
     user_cite(mismatch, checker->test, argument);
+    if (job->nmse) {
+        g_autofree char *bound = mismatch->bound;
+        mismatch->bound = g_strdup_printf("%s; the finite values of %s have %.4g", bound,
+                                          argument->name, job->nmse->figure);
+    }
     if (argument->agrees) {
         mismatch->exact = g_strdup("as on the other devices");
         return ~result_at(job, index) & dtype_mask(argument->type);
@@ -162,6 +165,15 @@ static void report_element(CaseRun *run, OutputChecker *checker, const OutputJob
         site.accepts = differs_from;
         site.context = &site.got;
     }
+    g_autofree char *check = NULL;
+    /* The element would be allowed if the others were closer. */
+    if (job->nmse && !is_unwritten(job, element.index) && checker_accepts(site.got, &checked)) {
+        g_free(mismatch->allowed);
+        mismatch->allowed =
+            g_strdup_printf("any value that keeps the nmse of %s within %g",
+                            checker->argument->name, checker->argument->tolerance.nmse);
+        site.check = check = run->repro_hooks ? nmse_check_source(checker, job->nmse) : NULL;
+    }
     run_show(run, mismatch, &site);
 }
 
@@ -189,8 +201,21 @@ static void check_results(CaseRun *run, const Oracle *oracle, const Results *res
             ? array_spec_generate(&argument->expected,
                                   random_for(run->random.state, argument->name))
             : NULL;
-    const OutputJob job = { output,   oracle,        results,
-                            expected, output->first, output->first + results->values.count };
+    g_auto(OutputChecker)
+        checker = { output->test, output->values, argument, expected,
+                    .cache = formula_cache_new(output->test, output->values, run->on_progress) };
+    OutputJob job = { output,
+                      oracle,
+                      results,
+                      &checker,
+                      .first = output->first,
+                      .end = output->first + results->values.count };
+    Nmse nmse;
+    if (argument->tolerance.nmse > 0) {
+        nmse = nmse_measure(run, &checker, oracle, results);
+        job.nmse = &nmse;
+        checker.slack = nmse.reach;
+    }
     RangeSummary all = judge_all(run, job);
 
     if (argument->must_differ) {
@@ -201,13 +226,14 @@ static void check_results(CaseRun *run, const Oracle *oracle, const Results *res
         return;
     }
     CaseResult *result = &run->result;
-    g_auto(OutputChecker) checker = checker_for(&job);
     if (all.has_misfit) {
         report_misfit(&checker, all.misfit, &result->error);
         return;
     }
     if (!*output->unjudged && all.undefined)
         report_undecided(&checker, all.first_undefined, all.undefined, output->unjudged);
+    if (!*output->unjudged && job.nmse && nmse.is_undecided)
+        report_undecided_nmse(&checker, output->unjudged);
     if (!*output->unjudged)
         check_tolerance_width(&checker, output->first, &results->values, output->unjudged);
     run_count(run, all.checked, all.undefined);

@@ -19,7 +19,7 @@ char *user_name_element(const UserCase *test, const GPtrArray *values, const Cas
                 : source->role != ROLE_INPUT || !shape_equal(&source->shape, &output->shape))
             continue;
         size_t at = output->formula
-                        ? shape_source_index(&output->formula_shape, &source->shape, index)
+                        ? shape_source_index(&output->formula->shape, &source->shape, index)
                         : index;
         g_autofree char *value =
             value_format_decimal(source->type, dtype_load(source->type, values->pdata[i], at));

@@ -86,6 +86,13 @@ void enclosure_clear(Enclosure *enclosure)
     mpfr_clears(enclosure->low, enclosure->high, NULL);
 }
 
+void enclosure_copy(Enclosure *to, const Enclosure *from)
+{
+    mpfr_set(to->low, from->low, MPFR_RNDD);
+    mpfr_set(to->high, from->high, MPFR_RNDU);
+    to->is_unknown = from->is_unknown;
+}
+
 /* `low` holds a value rounded to nearest, and `ternary` says on which side the real one is. */
 static void enclose_rounded(Enclosure *enclosure, int ternary)
 {
@@ -106,6 +113,20 @@ void enclosure_set(Enclosure *enclosure, Dtype type, uint64_t bits)
 bool enclosure_is_point(const Enclosure *enclosure)
 {
     return !enclosure->is_unknown && !mpfr_less_p(enclosure->low, enclosure->high);
+}
+
+void enclosure_measure(Enclosure *distance, mpfr_srcptr point, const Enclosure *values)
+{
+    if (mpfr_lessequal_p(point, values->low)) {
+        mpfr_sub(distance->low, values->low, point, MPFR_RNDD);
+        mpfr_sub(distance->high, values->high, point, MPFR_RNDU);
+    } else if (mpfr_greaterequal_p(point, values->high)) {
+        mpfr_sub(distance->low, point, values->high, MPFR_RNDD);
+        mpfr_sub(distance->high, point, values->low, MPFR_RNDU);
+    } else {
+        mpfr_set_zero(distance->low, 1);
+        mpfr_sub(distance->high, values->high, values->low, MPFR_RNDU);
+    }
 }
 
 /* Operations are compared by their definitions, because aliases such as native_sin share them. */
@@ -131,7 +152,7 @@ FormulaEvaluator *evaluator_new(const UserFormula *formula, mpfr_prec_t precisio
     evaluator->steps = g_new(Enclosure, count);
     evaluator->rules = g_new0(RangeRule, count);
     for (unsigned i = 0; i < count; i++) {
-        const UserFormulaStep *step = &g_array_index(formula->steps, UserFormulaStep, i);
+        const UserFormulaStep *step = formula_step(formula, i);
         enclosure_init(&evaluator->steps[i], precision);
         if (step->op)
             evaluator->rules[i] = range_rule_of(step->op);
@@ -335,12 +356,27 @@ static void enclose_call(FormulaEvaluator *evaluator, const UserFormulaStep *ste
     }
 }
 
+void evaluator_apply(FormulaEvaluator *evaluator, OperationId id, const Enclosure *const *operands,
+                     Enclosure *result)
+{
+    result->is_unknown = false;
+    for (unsigned k = 0; k < operations[id].arity; k++)
+        result->is_unknown |= operands[k]->is_unknown;
+    if (!result->is_unknown)
+        enclose_corners(evaluator, &operations[id], DTYPE_F64, operands, result);
+}
+
+Enclosure *evaluator_step(FormulaEvaluator *evaluator, unsigned step)
+{
+    return &evaluator->steps[step];
+}
+
 const Enclosure *evaluator_run(FormulaEvaluator *evaluator, const Dtype *types,
                                const uint64_t *values)
 {
     const UserFormula *formula = evaluator->formula;
     for (unsigned i = 0; i < formula->steps->len; i++) {
-        const UserFormulaStep *step = &g_array_index(formula->steps, UserFormulaStep, i);
+        const UserFormulaStep *step = formula_step(formula, i);
         Enclosure *result = &evaluator->steps[i];
         if (step->is_constant && evaluator->has_constants)
             continue;
@@ -350,7 +386,7 @@ const Enclosure *evaluator_run(FormulaEvaluator *evaluator, const Dtype *types,
             enclose_rounded(result, mpfr_const_pi(result->low, MPFR_RNDN));
         else if (step->kind == STEP_VARIABLE)
             enclosure_set(result, types[step->variable], values[step->variable]);
-        else
+        else if (step->kind == STEP_CALL)
             enclose_call(evaluator, step, evaluator->rules[i], result);
     }
     evaluator->has_constants = true;

@@ -11,7 +11,12 @@ typedef struct {
     const char *const *variables;
     const unsigned *arguments; /* within an expansion: the steps that its variables stand for */
     unsigned depth;
+    unsigned *step_count; /* of the whole formula */
 } FormulaParser;
+
+const char *const array_function_names[ARRAY_FUNCTION_COUNT] = {
+    "sum", "mean", "max", "min", "cumsum", "matmul", "transpose",
+};
 
 /* Some operations jump, or are defined only for doubles or to a fixed precision. They are expanded
  * into operations that enclosure.c can bound at any precision. */
@@ -53,15 +58,31 @@ enum { LEVEL_OF_SIGNS = 3 };
 
 static unsigned parse_level(FormulaParser *parser, unsigned level);
 
-static const UserFormulaStep *step_at(const UserFormula *formula, unsigned index)
+static void step_clear(void *data)
 {
-    return &g_array_index(formula->steps, UserFormulaStep, index);
+    UserFormulaStep *step = data;
+    g_free(step->number);
+    for (unsigned k = 0; step->call && k < G_N_ELEMENTS(step->call->operands); k++)
+        g_clear_pointer(&step->call->operands[k], user_formula_free);
+    g_free(step->call);
+}
+
+/* Parses an expression into a formula of its own. */
+static UserFormula *parse_formula(FormulaParser *parser)
+{
+    UserFormula *outer = parser->formula, *formula = g_new0(UserFormula, 1);
+    formula->steps = g_array_new(false, false, sizeof(UserFormulaStep));
+    g_array_set_clear_func(formula->steps, step_clear);
+    parser->formula = formula;
+    formula->result = parse_level(parser, 0);
+    parser->formula = outer;
+    return formula;
 }
 
 static unsigned add_step(FormulaParser *parser, UserFormulaStep step)
 {
     GArray *steps = parser->formula->steps;
-    if (steps->len == CASE_MAX_FORMULA_STEPS)
+    if ((*parser->step_count)++ == CASE_MAX_FORMULA_STEPS)
         refuse(parser->reader, parser->node->line, "the formula passes the limit of %d steps",
                CASE_MAX_FORMULA_STEPS);
     g_array_append_val(steps, step);
@@ -91,7 +112,7 @@ static unsigned add_call(FormulaParser *parser, const char *name,
     UserFormulaStep step = { STEP_CALL, true, .op = operation_find(name), .type = parser->type };
     for (unsigned k = 0; k < step.op->arity; k++) {
         step.operands[k] = operands[k];
-        step.is_constant &= step_at(parser->formula, operands[k])->is_constant;
+        step.is_constant &= formula_step(parser->formula, operands[k])->is_constant;
     }
     return add_step(parser, step);
 }
@@ -109,6 +130,7 @@ static unsigned complain_of_syntax(FormulaParser *parser, const char *wanted)
 {
     const char *hint = *parser->at == '^'   ? "; a power is ** or pow"
                        : *parser->at == '[' ? "; a name stands for one element, with no index"
+                       : *parser->at == '@' ? "; a product of matrices is matmul(a, b)"
                        : *parser->at == '%' ? "; a remainder is fmod"
                        : *parser->at == '?' ? "; select(a, b, c) is b if c is not 0, else a"
                                             : "";
@@ -120,12 +142,66 @@ static unsigned complain_of_syntax(FormulaParser *parser, const char *wanted)
     return 0;
 }
 
+/* Whether the call that starts here has a second operand, rather than a keyword such as `axis=`. */
+static bool has_second_operand(const char *at)
+{
+    for (int depth = 0; *at && depth >= 0; at++) {
+        depth += (*at == '(') - (*at == ')');
+        if (*at == ',' && depth == 0) {
+            at += 1 + strspn(at + 1, WORD_CHARACTERS " \t\r\n");
+            return at[0] != '=' || at[1] == '=';
+        }
+    }
+    return false;
+}
+
+/* Formulas are often copied from NumPy, where a reduction keeps its axis only if asked to. */
+static bool parse_keyword(FormulaParser *parser, ArrayCall *call)
+{
+    if (take(parser, "keepdims"))
+        return take(parser, "=") && (take(parser, "True") || take(parser, "true"));
+    if (call->has_axis || !take(parser, "axis") || !take(parser, "="))
+        return false;
+    char *end;
+    gint64 axis = g_ascii_strtoll(parser->at, &end, 10);
+    call->axis = (int)CLAMP(axis, INT_MIN, INT_MAX);
+    call->has_axis = end != parser->at;
+    parser->at = end;
+    return call->has_axis;
+}
+
+static unsigned parse_array_call(FormulaParser *parser, ArrayFunction function)
+{
+    ArrayCall *call = g_memdup2(&(ArrayCall){ function }, sizeof(ArrayCall));
+    unsigned step = add_step(parser, (UserFormulaStep){ STEP_ARRAY_CALL, .call = call });
+    call->operands[0] = parse_formula(parser);
+    if (function == ARRAY_MATMUL) {
+        if (!take(parser, ","))
+            return complain_of_syntax(parser, "a second matrix");
+        call->operands[1] = parse_formula(parser);
+    }
+    while (function <= ARRAY_CUMSUM && take(parser, ",")) {
+        if (!parse_keyword(parser, call))
+            return refuse(parser->reader, parser->node->line,
+                          "%s takes an array and one axis, which it keeps, as in %s(x, axis=-1)",
+                          array_function_names[function], array_function_names[function]);
+    }
+    return take(parser, ")") ? step : complain_of_syntax(parser, "')'");
+}
+
 static unsigned parse_call(FormulaParser *parser, const char *name)
 {
+    for (ArrayFunction function = 0; function < ARRAY_FUNCTION_COUNT; function++) {
+        if (strcmp(name, array_function_names[function]) == 0 &&
+            !((function == ARRAY_MAX || function == ARRAY_MIN) && has_second_operand(parser->at)))
+            return parse_array_call(parser, function);
+    }
     const Operation *op = operation_find(name);
     if (!op || !operation_is_math(op)) {
-        g_autofree const char **names = g_new0(const char *, OPERATION_COUNT + 1);
-        for (size_t i = 0, count = 0; i < OPERATION_COUNT; i++) {
+        g_autofree const char **names =
+            g_new0(const char *, OPERATION_COUNT + ARRAY_FUNCTION_COUNT + 1);
+        memcpy(names, array_function_names, sizeof array_function_names);
+        for (size_t i = 0, count = ARRAY_FUNCTION_COUNT; i < OPERATION_COUNT; i++) {
             if (operation_is_math(&operations[i]))
                 names[count++] = operations[i].name;
         }
@@ -229,21 +305,15 @@ static unsigned parse_level(FormulaParser *parser, unsigned level)
     return left;
 }
 
-static void step_clear(void *step)
-{
-    g_free(((UserFormulaStep *)step)->number);
-}
-
 UserFormula *user_formula_read(CaseReader *reader, const YamlNode *node,
                                const char *const *variables, Dtype type)
 {
     if (!node_is(reader, node, NODE_SCALAR, "'formula'"))
         return NULL;
-    g_autoptr(UserFormula) formula = g_new0(UserFormula, 1);
-    formula->steps = g_array_new(false, false, sizeof(UserFormulaStep));
-    g_array_set_clear_func(formula->steps, step_clear);
-    FormulaParser parser = { reader, node, formula, type, node->text, variables };
-    formula->result = parse_level(&parser, 0);
+    FormulaParser parser = {
+        reader, node, NULL, type, node->text, variables, .step_count = &(unsigned){ 0 }
+    };
+    g_autoptr(UserFormula) formula = parse_formula(&parser);
     if (*parser.at)
         complain_of_syntax(&parser, "an operator or its end");
     return reader->error ? NULL : g_steal_pointer(&formula);
@@ -258,9 +328,21 @@ void user_formula_free(UserFormula *formula)
 bool user_formula_uses(const UserFormula *formula, unsigned variable)
 {
     for (unsigned i = 0; i < formula->steps->len; i++) {
-        const UserFormulaStep *step = step_at(formula, i);
+        const UserFormulaStep *step = formula_step(formula, i);
         if (step->kind == STEP_VARIABLE && step->variable == variable)
             return true;
     }
     return false;
+}
+
+bool user_formula_names(const UserFormula *formula, unsigned variable)
+{
+    for (unsigned i = 0; i < formula->steps->len; i++) {
+        const ArrayCall *call = formula_step(formula, i)->call;
+        for (unsigned k = 0; call && k < G_N_ELEMENTS(call->operands); k++) {
+            if (call->operands[k] && user_formula_names(call->operands[k], variable))
+                return true;
+        }
+    }
+    return user_formula_uses(formula, variable);
 }

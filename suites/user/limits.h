@@ -17,6 +17,7 @@ enum {
     CASE_MAX_AGREEING_BYTES = 16 << 20, /* of a case; the supervisor holds them for every device */
     CASE_MAX_FORMULA_STEPS = 2000,
     CASE_MAX_FORMULA_DEPTH = 100,
+    CASE_MAX_FORMULA_VALUES = 1 << 25, /* that a formula's sums and products keep in memory */
     CASE_MAX_BINDING = 1023,
     CASE_MAX_SET = 31,
     CASE_MAX_STEPS = 1000,

@@ -94,6 +94,18 @@ bool number_fit(Dtype type, mpfr_srcptr value, uint64_t *bits)
     return true;
 }
 
+uint64_t number_nearest(Dtype type, mpfr_srcptr value)
+{
+    if (dtype_is_float(type))
+        return number_round(type, value);
+    MPFR_DECL_INIT(whole, (mpfr_prec_t)2 * NUMBER_BITS);
+    mpfr_rint_roundeven(whole, value, MPFR_RNDN);
+    uint64_t bits;
+    return number_fit(type, whole, &bits)
+               ? bits
+               : dtype_limit(type, mpfr_signbit(whole) ? LIMIT_LOWEST : LIMIT_MAX);
+}
+
 bool rational_fit(Dtype type, mpq_srcptr value, uint64_t *bits)
 {
     MPFR_DECL_INIT(odd, (mpfr_prec_t)2 * NUMBER_BITS);

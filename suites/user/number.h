@@ -27,6 +27,8 @@ void number_load(mpfr_ptr value, Dtype type, uint64_t bits);
 uint64_t number_round(Dtype type, mpfr_srcptr value);
 /* The same for floats, but false on overflow; for other types, false unless it is exact. */
 bool number_fit(Dtype type, mpfr_srcptr value, uint64_t *bits);
+/* As number_round for floats. For other types it is the nearest value, which may be an end. */
+uint64_t number_nearest(Dtype type, mpfr_srcptr value);
 bool rational_fit(Dtype type, mpq_srcptr value, uint64_t *bits);
 
 /* An ordinal numbers a type's values in rising order. Both zeros have the same one, and a NaN has

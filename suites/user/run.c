@@ -79,12 +79,23 @@ static bool is_elementwise(const UserCase *test, const DeviceInfo *device)
     return test->steps->len > 0;
 }
 
+/* A part of an output has another nmse than the whole. */
+static bool has_nmse(const UserCase *test)
+{
+    for (unsigned i = 0; i < test->arguments->len; i++) {
+        if (argument_at(test->arguments, i)->tolerance.nmse > 0)
+            return true;
+    }
+    return false;
+}
+
 static void run_and_check(const UserCase *test, CaseRun *run, GError **unjudged)
 {
     uint64_t state = run->random.state;
     g_autoptr(GPtrArray) values = generate_sources(test, state);
     run->on_progress();
-    bool may_narrow = is_elementwise(test, run->device->info) && !agreeing_bytes(test);
+    bool may_narrow =
+        is_elementwise(test, run->device->info) && !agreeing_bytes(test) && !has_nmse(test);
     ShrinkAxis window = { 0 };
     if (may_narrow)
         window = run_narrow_inputs(run, ((UserStep *)test->steps->pdata[0])->launch.threads[0], 1);

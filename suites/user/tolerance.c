@@ -55,13 +55,20 @@ bool read_tolerance(CaseReader *reader, const YamlNode *output, Dtype case_type,
     tolerance->by_bits = exact && node_choose(reader, exact, "value of 'exact'", "true bits") == 1;
     if (tolerance->by_bits && node_get(output, "formula"))
         return refuse(reader, exact->line, "a formula has a value but no bits; use 'exact: true'");
-    return !reader->error && read_figure(reader, output, "ulp", case_type, type, &tolerance->ulp) &&
+    const YamlNode *ignored;
+    if (node_get(output, "nmse"))
+        node_which(reader, output, "nmse ulp atol rtol agree", &ignored);
+    return !reader->error &&
+           read_figure(reader, output, "nmse", case_type, type, &tolerance->nmse) &&
+           read_figure(reader, output, "ulp", case_type, type, &tolerance->ulp) &&
            read_figure(reader, output, "atol", case_type, type, &tolerance->atol) &&
            read_figure(reader, output, "rtol", case_type, type, &tolerance->rtol);
 }
 
 char *tolerance_format(const OutputTolerance *tolerance)
 {
+    if (tolerance->nmse > 0)
+        return g_strdup_printf("nmse %g", tolerance->nmse);
     if (tolerance_is_exact(tolerance))
         return g_strdup(tolerance->by_bits ? "the same bits" : "exact");
     GString *text = g_string_new(NULL);
@@ -76,7 +83,7 @@ char *tolerance_format(const OutputTolerance *tolerance)
 bool tolerance_allows_zero_for_all(const OutputTolerance *tolerance, Dtype type)
 {
     /* A value is less than twice the power of two at which its spacing starts. */
-    return tolerance->rtol >= 1 ||
+    return tolerance->rtol >= 1 || tolerance->nmse >= 1 ||
            (dtype_is_float(type) && tolerance->ulp * dtype_gap(type, 1) >= 2);
 }
 
@@ -97,21 +104,6 @@ static double ulp_at(Dtype type, mpfr_srcptr size, bool is_real)
     if (is_real && mpfr_cmp_d(size, below) == 0)
         below = nextafter(below, 0);
     return dtype_gap(type, below);
-}
-
-/* The least and the greatest distance from a point to the values of an enclosure. */
-static void measure_from(Enclosure *distance, mpfr_srcptr point, const Enclosure *values)
-{
-    if (mpfr_lessequal_p(point, values->low)) {
-        mpfr_sub(distance->low, values->low, point, MPFR_RNDD);
-        mpfr_sub(distance->high, values->high, point, MPFR_RNDU);
-    } else if (mpfr_greaterequal_p(point, values->high)) {
-        mpfr_sub(distance->low, point, values->high, MPFR_RNDD);
-        mpfr_sub(distance->high, point, values->low, MPFR_RNDU);
-    } else {
-        mpfr_set_zero(distance->low, 1);
-        mpfr_sub(distance->high, values->high, values->low, MPFR_RNDU);
-    }
 }
 
 /* Turns the expected value's size into the distance that is allowed there. */
@@ -136,7 +128,7 @@ static Ruling judge_distance(OutputTolerance tolerance, Dtype type, const Enclos
     enclosure_init(&distance, mpfr_get_prec(expected->low));
     enclosure_init(&size, mpfr_get_prec(expected->low));
     mpfr_set_zero(point, 1);
-    measure_from(&size, point, expected);
+    enclosure_measure(&size, point, expected);
     number_load(point, type, got);
     if (mpfr_inf_p(point)) {
         /* For `ulp`, an infinity is one step past the largest value. For `atol` and `rtol` it is
@@ -146,7 +138,7 @@ static Ruling judge_distance(OutputTolerance tolerance, Dtype type, const Enclos
         mpfr_add_d(point, point, sign * dtype_gap(type, max), MPFR_RNDN);
         tolerance.atol = tolerance.rtol = 0;
     }
-    measure_from(&distance, point, expected);
+    enclosure_measure(&distance, point, expected);
 
     double least_ulp = ulp_at(type, size.low, is_real), most_ulp = ulp_at(type, size.high, is_real);
     allowance_at(size.low, &tolerance, least_ulp, MPFR_RNDD);

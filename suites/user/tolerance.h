@@ -10,9 +10,10 @@ typedef struct {
     /* As in piglit, no tolerance is too wide, an infinite `ulp` allows even a NaN, and no other
      * reaches an infinity. */
     bool is_piglits;
+    double nmse; /* bounds the output as a whole, and stands alone; see nmse.h */
 } OutputTolerance;
 
-#define TOLERANCE_KEYS "exact ulp atol rtol"
+#define TOLERANCE_KEYS "exact ulp atol rtol nmse"
 
 bool read_tolerance(CaseReader *reader, const YamlNode *output, Dtype case_type, Dtype type,
                     OutputTolerance *tolerance);

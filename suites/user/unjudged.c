@@ -33,6 +33,15 @@ void report_undecided(OutputChecker *checker, size_t index, uint64_t count, GErr
               "floor(x * 0.1 * 5), or list the values under 'expect'");
 }
 
+void report_undecided_nmse(const OutputChecker *checker, GError **error)
+{
+    backend_mismatch(error,
+                     "%s:%u: the formula for '%s' is not known closely enough to tell whether its "
+                     "nmse is within %g",
+                     checker->test->path, checker->argument->line, checker->argument->name,
+                     checker->argument->tolerance.nmse);
+}
+
 /* Whether the absolute tolerance dwarfs every finite value that is expected. */
 static bool dwarfs_values(OutputChecker *checker, size_t first, const Array *results)
 {

@@ -9,6 +9,7 @@
 void report_misfit(OutputChecker *checker, size_t index, GError **error);
 /* The formula decides nothing for `count` elements, of which the first is at `index`. */
 void report_undecided(OutputChecker *checker, size_t index, uint64_t count, GError **error);
+void report_undecided_nmse(const OutputChecker *checker, GError **error);
 /* Sets the error only if the output's tolerance would accept nearly anything. `results` holds the
  * elements from `first` on. */
 void check_tolerance_width(OutputChecker *checker, size_t first, const Array *results,

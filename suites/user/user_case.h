@@ -32,7 +32,6 @@ typedef struct {
     OutputTolerance tolerance;
     bool has_three_lanes; /* every fourth element is padding, and is not judged */
     bool must_differ;     /* the output is right only if some element is not as expected */
-    Shape formula_shape; /* what the formula's operands broadcast to; as many elements as `shape` */
 } CaseArgument;
 
 /* Axes that were not given are 0. */

@@ -78,6 +78,11 @@ s/{expect.*/{formula: x ^ 2}/|6|a power is ** or pow|
 s/{expect.*/{formula: pow(x)}/|6|pow takes 2 operands, not 1|
 s/{expect.*/{formula: pow(x, 2)}/|6|quote|schema
 s/{expect.*/{formula: x, count: 2}/|6|does not broadcast|
+s/{expect.*/{formula: "sum(x, axis=1)"}/|6|sum of the shape [3]: there is no axis 1|
+s/{expect.*/{formula: "sum(x, 0)"}/|6|as in sum(x, axis=-1)|
+s/{expect.*/{formula: "matmul(x, sum(x))"}/|6|matmul of the shapes [3] and [1]: a row|
+s/{expect.*/{formula: cumsum(x)}/;s/x: .*/x: {fill: 0, count: 40000000}/|6|pass the limit of 33554432 values|
+s/ulp: 0/ulp: 1, nmse: 1e-7/|6|give 'nmse' or 'ulp', not both|schema
 s/{expect.*/{agree: true, count: 100000000}/|6|must agree pass the limit|
 s/x\[GID\];/LITERAL(1e9);/|8|'1e9' does not fit f16|
 s/x\[GID\];/COUNT(z);/|8|unknown name 'z'|
@@ -184,7 +189,7 @@ END
 
 @test "tolerances and formulas give the known verdicts" {
     "$show" "$here/verdicts.yaml" | sed -n 's/^[^ ]* \(.*\)\.verdicts:/\1/p' >verdicts
-    assert_equal "$(wc -l <verdicts)" 22
+    assert_equal "$(wc -l <verdicts)" 30
     while read -r name found; do
         assert_equal "$name $(tr '+?-' yun <<<"$found")" "$name ${name##*_}"
     done <verdicts

@@ -93,3 +93,73 @@ description: "^pass"
 dtype: f32
 outputs: {large: {expect: [0, 1e12], atol: 1e6}, small: {expect: [0, 1e-9], atol: 1e-3}}
 kernel: large[GID] = CAST(T, GID) * LITERAL(1e12); small[GID] = LITERAL(0);
+---
+name: nmse_within
+description: "^pass"
+dtype: f32
+inputs: {x: [3, 4, 0, 0]}
+outputs: {y: {formula: x, nmse: 0.0625}}
+kernel: "y[GID] = x[GID] + (GID == 3u ? 1.25 : 0.0);"
+---
+name: nmse_spread
+description: "^fail: 4 of 4 values"
+dtype: f32
+inputs: {x: [3, 4, 0, 0]}
+outputs: {y: {formula: x, nmse: 0.0625}}
+kernel: "y[GID] = x[GID] + 0.75;"
+---
+name: nmse_just_past
+description: "^fail: 1 of 4 values"
+dtype: f32
+inputs: {x: [3, 4, 0, 0]}
+outputs: {y: {formula: x, nmse: 0.0625}}
+kernel: "y[GID] = x[GID] + (GID == 3u ? 1.2500001 : 0.0);"
+---
+name: nmse_nan
+description: "^fail: 1 of 4 values"
+dtype: f32
+inputs: {x: [3, 4, 0, 0]}
+outputs: {y: {formula: x, nmse: 0.5}}
+kernel: "y[GID] = GID == 3u ? from_bits(0x7fc00000u) : x[GID];"
+---
+name: nmse_unwritten
+description: "^fail: 1 of 4 values"
+dtype: f32
+inputs: {x: [3e20, 4, 0, 0]}
+outputs: {y: {formula: x, nmse: 0.5}}
+kernel: "if (GID != 3u) y[GID] = x[GID];"
+---
+name: nmse_zeros
+description: "^pass"
+dtype: f32
+inputs: {x: [0, 0]}
+outputs: {y: {formula: x, nmse: 0.5}}
+kernel: "y[GID] = x[GID];"
+---
+name: nmse_not_zeros
+description: "^fail: 2 of 2 values"
+dtype: f32
+inputs: {x: [0, 0]}
+outputs: {y: {formula: x, nmse: 0.5}}
+kernel: "y[GID] = x[GID] + 1e-30;"
+---
+name: nmse_beside_infinity
+description: "^fail: 1 of 2 values"
+dtype: f32
+inputs: {x: [inf, 1]}
+outputs: {y: {formula: x, nmse: 0.5}}
+kernel: "y[GID] = x[GID] + 1.0;"
+---
+name: nmse_too_wide
+description: "^mistake: .*\\(nmse 1e\\+07\\) is so wide"
+dtype: f32
+inputs: {x: [1, 2]}
+outputs: {y: {formula: x, nmse: 1e7}}
+kernel: "y[GID] = x[GID];"
+---
+name: nmse_of_rounding
+description: "^pass"
+dtype: f32
+inputs: {x: [1]}
+outputs: {y: {formula: x / 3, nmse: 1e-30}}
+kernel: y[GID] = LITERAL(0.333333333333);

@@ -47,3 +47,22 @@ outputs:
   broadcast_yyyyyn: {formula: rows + columns, initial: [[11, 12, 13], [21, 22, 13]]}
 launch: {threads: 1}
 kernel: ;
+---
+name: arrays
+dtypes: f64
+inputs:
+  apart: [1e300, 1, -1e300]
+  near: [0x1.0000000000001p0, -1]
+  other: [0x1.0000000000001p0, 0x1.0000000000002p0]
+  masked: [[-inf, 0, 0], [1, nan, 2]]
+outputs:
+  sum_yn: {formula: sum(apart), initial: [1, 0]}
+  scan_yyn: {formula: cumsum(apart), initial: [1e300, 1e300, 0]}
+  mean_yn: {formula: "mean(apart, axis=0, keepdims=True)", initial: [0x1.5555555555555p-2, 0x1.5555555555556p-2]}
+  product_yn: {formula: "matmul(near, other)", initial: [0x1p-104, 0]}
+  tenths_yn: {formula: "matmul(near / 10, other) * 10", initial: [0x1p-104, 0]}
+  nan_wins_yy: {formula: "max(masked, axis=1)", initial: [0, nan]}
+  nan_loses_yyyyyy: {formula: "max(masked, 1)", initial: [1, 1, 1, 1, 1, 2]}
+  softmax_yynyyn: {formula: "exp(masked) / sum(exp(masked), axis=-1)", initial: [0, 0.5, 0.25, nan, nan, 0]}
+launch: {threads: 1}
+kernel: ;

@@ -138,6 +138,34 @@ def check_broadcasting():
         assert lines(cases, marker) == ["+" * np.prod(shape, dtype=int) for shape in sizes]
 
 
+def check_array_functions():
+    """Small whole numbers keep NumPy's own results exact."""
+    calls = []
+    for shape in [(4,), (2, 4), (2, 1, 4), (4, 2, 2)]:
+        a = random.integers(-9, 9, shape).astype("f8")
+        for axis, name in itertools.product([None, *range(-len(shape), len(shape))],
+                                            ["sum", "mean", "max", "min", "cumsum"]):
+            result = (np.cumsum(a, axis).reshape(shape) if name == "cumsum"
+                      else getattr(np, name)(a, axis, keepdims=True))
+            call = f"{name}(a)" if axis is None else f"{name}(a, axis={axis})"
+            calls += [(call, a, a, result), (f"max(a, 2) - {call}", a, a, np.maximum(a, 2) - result)]
+        if len(shape) > 1:
+            calls.append(("matmul(a, transpose(b))", a, a + 1, a @ np.swapaxes(a + 1, -1, -2)))
+    for left, right in itertools.product([(3,), (2, 3), (4, 2, 3), (2, 1, 5, 3)], [(3,), (3, 5), (4, 3, 2)]):
+        a, b = random.integers(-9, 9, left).astype("f8"), random.integers(-9, 9, right).astype("f8")
+        # Doubles cannot hold the factors of the second product.
+        calls += [("matmul(a, b)", a, b, a @ b), ("matmul(a * 2 ** 2000, b) / 2 ** 2000", a, b, a @ b)]
+    cases = [{"dtypes": "f64", "inputs": {"a": a.tolist(), "b": b.tolist()}, "outputs": {
+        "y": {"formula": call}, "right": {"formula": call, "initial": result.flatten().tolist()},
+        "wrong": {"formula": call, "initial": np.nextafter(result, 99.5).flatten().tolist()}}}
+        for call, a, b, result in calls]
+    results = [call[-1] for call in calls]
+    assert lines(cases, " y.shape: ") == [str(list(result.shape)) for result in results]
+    assert lines(cases, " right.verdicts: ") == ["+" * result.size for result in results]
+    assert lines(cases, " wrong.verdicts: ") == ["-" * result.size for result in results]
+
+
+check_array_functions()
 check_broadcasting()
 check_layouts()
 check_conversions()

@@ -1,6 +1,7 @@
 /* Takes the input as a formula. Its enclosures at two precisions hold one value, so they overlap.
  */
-#include "suites/user/enclosure.h"
+#include "suites/user/broadcast.h"
+#include "suites/user/formula_values.h"
 #include "tests/fuzz/fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -11,16 +12,23 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     g_autoptr(UserFormula) formula = user_formula_read(
         &reader, &(YamlNode){ .text = text }, (const char *[]){ "x", "n", NULL }, DTYPE_F32);
     g_assert(!formula == (reader.error != NULL));
-    if (!formula)
+    g_autoptr(GPtrArray) sources = g_ptr_array_new(), values = g_ptr_array_new();
+    CaseArgument x = { .name = "x", .type = DTYPE_F32, .shape = SHAPE(2, 2) };
+    CaseArgument n = { .name = "n", .type = DTYPE_I32 }, output = { .formula = formula };
+    g_ptr_array_add(sources, &x);
+    g_ptr_array_add(sources, &n);
+    g_ptr_array_add(values, (float[]){ -0.7F, 1e30F, 0.25F, -3 });
+    g_ptr_array_add(values, (int32_t[]){ 3 });
+    const UserCase test = { .sources = sources };
+    if (!formula || !broadcast_formula(&reader, 1, &test, NULL, &output))
         return 0;
-    const Dtype types[] = { DTYPE_F32, DTYPE_I32 };
-    const uint64_t values[] = { dtype_encode(DTYPE_F32, -0.7, ROUND_NEAREST_EVEN), 3 };
-    FormulaEvaluator *rough = evaluator_new(formula, 64), *fine = evaluator_new(formula, 256);
-    const Enclosure *a = evaluator_run(rough, types, values),
-                    *b = evaluator_run(fine, types, values);
+    FormulaCache *cache = formula_cache_new(&test, values, NULL);
+    FormulaCursor *cursor = formula_cursor_new(cache);
+    const Enclosure *a = formula_value(cursor, formula, 0, 0),
+                    *b = formula_value(cursor, formula, 0, 1);
     g_assert(a->is_unknown || b->is_unknown || (mpfr_nan_p(a->low) && mpfr_nan_p(b->low)) ||
              (mpfr_lessequal_p(a->low, b->high) && mpfr_lessequal_p(b->low, a->high)));
-    evaluator_free(rough);
-    evaluator_free(fine);
+    formula_cursor_free(cursor);
+    formula_cache_unref(cache);
     return 0;
 }
