@@ -226,7 +226,8 @@ unsigned kernel_descriptor(const Kernel *kernel, unsigned index)
     bool binds = !(kernel->features & FEATURE_BIT(FEATURE_BUFFER_ADDRESSES));
     unsigned before = 0;
     for (unsigned i = 0; i < index; i++)
-        before += !kernel->native || (binds && param_is_buffer(kernel_param(kernel, i)));
+        before += !kernel->native || kernel_param(kernel, i)->kind == PARAM_SAMPLER ||
+                  (binds && param_is_buffer(kernel_param(kernel, i)));
     return kernel->descriptors ? g_array_index(kernel->descriptors, unsigned, before) : before;
 }
 

@@ -4,6 +4,7 @@ void literal_free(Literal *literal)
 {
     g_free(literal->name);
     g_free(literal->text);
+    g_free(literal->converted);
     g_clear_pointer(&literal->parts, g_ptr_array_unref);
     g_free(literal);
 }
@@ -62,6 +63,8 @@ void native_setup_free(NativeSetup *setup)
     g_free(setup->devices.device_pattern);
     g_free(setup->devices.platform_pattern);
     g_free(setup->devices.platform_extensions);
+    g_clear_pointer(&setup->push_constants, literal_free);
+    g_clear_pointer(&setup->blocks, g_ptr_array_unref);
     g_free(setup->target_env);
     g_free(setup);
 }

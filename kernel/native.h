@@ -14,6 +14,9 @@ typedef struct {
     Dtype type;
     uint64_t bits;
     char *text;
+    /* For a shader: a mask of the types that can hold the number, and its bits in each of them. */
+    unsigned holders;
+    uint64_t *converted;
     GPtrArray *parts; /* the lanes, elements or members, of which there is at least one */
 } Literal;
 
@@ -109,7 +112,13 @@ struct NativeSetup {
 
     /* Only Vulkan has these. */
     Literal *constants; /* a struct whose members are named by their ids or names; or NULL */
-    char *target_env;   /* such as "vulkan1.1" or "spv1.3"; or NULL */
+    /* Their bits are passed as they are, and the module need not have all of them. */
+    bool has_raw_constants;
+    /* Values that lie where the module says. The first is a list that takes the place of the
+     * arguments by value. The second has NativeArgs, which it does not own. Each may be NULL. */
+    Literal *push_constants;
+    GPtrArray *blocks;
+    char *target_env; /* such as "vulkan1.1" or "spv1.3"; or NULL */
     bool has_full_subgroups;
 };
 

@@ -9,25 +9,35 @@ libbackend_la_SOURCES += \
 	backends/vulkan/module.c \
 	backends/vulkan/module.h \
 	backends/vulkan/module_needs.c \
-	backends/vulkan/module_needs.h
+	backends/vulkan/module_needs.h \
+	backends/vulkan/plan.c \
+	backends/vulkan/plan.h \
+	backends/vulkan/spec_operation.c \
+	backends/vulkan/spec_operation.h
 
 if HAVE_VULKAN
 # Metal's module is built on this too.
 noinst_LTLIBRARIES += libvulkanbackend.la
 libvulkanbackend_la_SOURCES = \
+	backends/vulkan/binding.c \
+	backends/vulkan/block_layout.c \
+	backends/vulkan/block_layout.h \
 	backends/vulkan/buffer.c \
 	backends/vulkan/builtins.c \
 	backends/vulkan/builtins.h \
 	backends/vulkan/commands.c \
+	backends/vulkan/constants.c \
 	backends/vulkan/describe.c \
 	backends/vulkan/descriptors.c \
 	backends/vulkan/discovery.c \
 	backends/vulkan/glsl.c \
 	backends/vulkan/image.c \
+	backends/vulkan/image_checks.c \
 	backends/vulkan/inspect.c \
 	backends/vulkan/language.c \
 	backends/vulkan/limits.c \
 	backends/vulkan/matrices.c \
+	backends/vulkan/members.c \
 	backends/vulkan/module_checks.h \
 	backends/vulkan/native.c \
 	backends/vulkan/pipeline.c \

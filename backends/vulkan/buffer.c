@@ -83,11 +83,13 @@ Memory *vulkan_allocate_mapped(Context *context, size_t bytes, VkBufferUsageFlag
     return allocate(context, bytes, usage, true, error);
 }
 
-/* Any buffer may later be passed by its address. */
+/* Any buffer may later be bound in any way, or be passed by its address. */
 Memory *vulkan_allocate(Context *context, size_t bytes, GError **error)
 {
-    VkBufferUsageFlags usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
-                               VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT;
+    VkBufferUsageFlags usage =
+        VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT |
+        VK_BUFFER_USAGE_STORAGE_TEXEL_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT |
+        VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT;
     if (context->get_address)
         usage |= VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT;
     Memory *memory = allocate(context, bytes, usage, false, error);
@@ -103,6 +105,8 @@ void vulkan_free_memory(Context *context, Memory *memory)
 {
     if (!memory)
         return;
+    vkDestroySampler(context->device, memory->sampler, NULL);
+    vkDestroyBufferView(context->device, memory->texels, NULL);
     vkDestroyBuffer(context->device, memory->buffer, NULL);
     vkDestroyImageView(context->device, memory->view, NULL);
     vkDestroyImage(context->device, memory->image, NULL);

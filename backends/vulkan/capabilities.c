@@ -14,6 +14,10 @@ const Declaration vulkan_capabilities[] = {
     { "ImageBuffer", NULL, 47 },
     { "StorageImageExtendedFormats", NULL, 49 },
     { "ImageQuery", NULL, 50 },
+    { "StorageImageReadWithoutFormat", "shaderStorageImageReadWithoutFormat", 55 },
+    { "StorageImageWriteWithoutFormat", "shaderStorageImageWriteWithoutFormat", 56 },
+    { "SampledImageArrayDynamicIndexing", "shaderSampledImageArrayDynamicIndexing", 29 },
+    { "StorageImageArrayDynamicIndexing", "shaderStorageImageArrayDynamicIndexing", 31 },
     { "DerivativeControl", NULL, 51 },
     { "DeviceGroup", NULL, 4437 },
 

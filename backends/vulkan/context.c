@@ -4,9 +4,6 @@ static void close_context(Context *context)
 {
     if (context->device) {
         vulkan_free_memory(context, context->staging);
-        vulkan_free_memory(context, context->uniforms);
-        for (Address address = 0; address < ADDRESS_COUNT; address++)
-            vkDestroySampler(context->device, context->samplers[address], NULL);
         vkDestroyFence(context->device, context->fence, NULL);
         vkDestroyCommandPool(context->device, context->command_pool, NULL);
         vkDestroyDevice(context->device, NULL);
@@ -73,14 +70,11 @@ static Context *open_context(const DeviceInfo *info, GError **error)
     /* A driver with no GPU can make no fence, and may have no memory. */
     if (has_device && info->compile_only)
         return context;
-    if (has_device && create_commands(context, error) && vulkan_create_samplers(context, error))
+    if (has_device && create_commands(context, error))
         context->staging = vulkan_allocate_mapped(
             context, VULKAN_STAGING_BYTES,
             VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT, error);
-    if (context->staging)
-        context->uniforms = vulkan_allocate_mapped(context, VULKAN_UNIFORM_BYTES,
-                                                   VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT, error);
-    if (!context->uniforms)
+    if (!context->staging)
         g_clear_pointer(&context, close_context);
     return context;
 }

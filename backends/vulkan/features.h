@@ -12,7 +12,7 @@ enum { MAX_FEATURES = 55 };
  * holds only VkBool32s, so its sType and their order describe it fully. That is how structures are
  * used which the installed headers are too old to declare. */
 typedef struct {
-    const char *extension; /* NULL for what Vulkan 1.1 has */
+    const char *extension; /* NULL for what Vulkan 1.0 has */
     unsigned core;         /* the minor version of Vulkan that took it in, or 0 */
     const char *structure; /* its name after VkPhysicalDevice, or NULL */
     uint32_t type;         /* its sType */

@@ -16,7 +16,8 @@ static glslang_input_t input_for(const char *source, unsigned minor)
         .language = GLSLANG_SOURCE_GLSL,
         .stage = GLSLANG_STAGE_COMPUTE,
         .client = GLSLANG_CLIENT_VULKAN,
-        .client_version = minor <= 4   ? GLSLANG_TARGET_VULKAN_1_1
+        .client_version = minor < 3    ? GLSLANG_TARGET_VULKAN_1_0
+                          : minor <= 4 ? GLSLANG_TARGET_VULKAN_1_1
                           : minor == 5 ? GLSLANG_TARGET_VULKAN_1_2
                                        : GLSLANG_TARGET_VULKAN_1_3,
         .target_language = GLSLANG_TARGET_SPV,
@@ -85,10 +86,4 @@ GBytes *vulkan_compile_glsl(const char *source, unsigned minor, GError **error)
         program, input.stage, &(glslang_spv_options_t){ .disable_optimizer = true });
     return g_bytes_new(glslang_program_SPIRV_get_ptr(program),
                        glslang_program_SPIRV_get_size(program) * sizeof(uint32_t));
-}
-
-GBytes *vulkan_compile_native(const Physical *physical, const char *source, GError **error)
-{
-    return vulkan_translate(physical, vulkan_compile_glsl, source,
-                            "glslang made invalid SPIR-V; the driver never saw it", error);
 }

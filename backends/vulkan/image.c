@@ -3,30 +3,6 @@
 
 static const VkImageSubresourceRange whole_image = { VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1 };
 
-bool vulkan_create_samplers(Context *context, GError **error)
-{
-    static const VkSamplerAddressMode modes[ADDRESS_COUNT] = {
-        VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_BORDER,
-        VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE,
-        VK_SAMPLER_ADDRESS_MODE_REPEAT,
-        VK_SAMPLER_ADDRESS_MODE_MIRRORED_REPEAT,
-    };
-    for (Address address = 0; address < ADDRESS_COUNT; address++) {
-        VkSamplerCreateInfo info = {
-            .sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
-            .addressModeU = modes[address],
-            .addressModeV = modes[address],
-            .addressModeW = modes[address],
-            .borderColor = VK_BORDER_COLOR_FLOAT_TRANSPARENT_BLACK,
-            .unnormalizedCoordinates = address < ADDRESS_REPEAT,
-        };
-        if (!VULKAN_CALL(error, vkCreateSampler, context->device, &info, NULL,
-                         &context->samplers[address]))
-            return false;
-    }
-    return true;
-}
-
 static bool make_general(Context *context, const Memory *image, GError **error)
 {
     VkImageMemoryBarrier barrier = {
@@ -45,26 +21,13 @@ static bool make_general(Context *context, const Memory *image, GError **error)
     return vulkan_finish(context, error);
 }
 
-static bool create(Context *context, Memory *image, ImageShape shape, GError **error)
+bool vulkan_create_image(Context *context, Memory *image, VkImageCreateInfo info, GError **error)
 {
-    /* Every device can sample and store these. */
-    static const VkFormat formats[TEXELS_COUNT] = {
-        VK_FORMAT_R32G32B32A32_SFLOAT,
-        VK_FORMAT_R16G16B16A16_SFLOAT,
-        VK_FORMAT_R8G8B8A8_UNORM,
-    };
     VkDevice device = context->device;
-    VkImageCreateInfo info = {
-        .sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
-        .imageType = VK_IMAGE_TYPE_2D,
-        .format = formats[shape.texels],
-        .extent = { shape.width, shape.height, 1 },
-        .mipLevels = 1,
-        .arrayLayers = 1,
-        .samples = VK_SAMPLE_COUNT_1_BIT,
-        .usage = VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_STORAGE_BIT |
-                 VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT,
-    };
+    info.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO;
+    info.mipLevels = info.arrayLayers = 1;
+    info.samples = VK_SAMPLE_COUNT_1_BIT;
+    info.usage |= VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT;
     if (!VULKAN_CALL(error, vkCreateImage, device, &info, NULL, &image->image))
         return false;
     VkMemoryRequirements needs;
@@ -72,7 +35,7 @@ static bool create(Context *context, Memory *image, ImageShape shape, GError **e
     VkImageViewCreateInfo view = {
         .sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
         .image = image->image,
-        .viewType = VK_IMAGE_VIEW_TYPE_2D,
+        .viewType = (VkImageViewType)info.imageType,
         .format = info.format,
         .subresourceRange = whole_image,
     };
@@ -84,8 +47,20 @@ static bool create(Context *context, Memory *image, ImageShape shape, GError **e
 
 Memory *vulkan_allocate_image(Context *context, ImageShape shape, GError **error)
 {
+    /* Every device can sample and store these. */
+    static const VkFormat formats[TEXELS_COUNT] = {
+        VK_FORMAT_R32G32B32A32_SFLOAT,
+        VK_FORMAT_R16G16B16A16_SFLOAT,
+        VK_FORMAT_R8G8B8A8_UNORM,
+    };
+    VkImageCreateInfo info = {
+        .imageType = VK_IMAGE_TYPE_2D,
+        .format = formats[shape.texels],
+        .extent = { shape.width, shape.height, 1 },
+        .usage = VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_STORAGE_BIT,
+    };
     Memory *image = g_new0(Memory, 1);
-    if (create(context, image, shape, error))
+    if (vulkan_create_image(context, image, info, error))
         return image;
     vulkan_free_memory(context, image);
     return NULL;

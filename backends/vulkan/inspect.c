@@ -2,6 +2,7 @@
 #include "backends/vulkan/module_checks.h"
 
 #include "backends/limits.h"
+#include "backends/vulkan/module_needs.h"
 
 /* A constant that is decorated as WorkgroupSize outranks the execution mode. */
 static bool read_local_size(const Module *module, uint32_t size[3])
@@ -28,30 +29,27 @@ static bool read_local_size(const Module *module, uint32_t size[3])
     return true;
 }
 
-/* A shader that gives one id to two constants relies on the application to make them equal. */
-static bool check_constants(const Module *module, GError **error)
+static bool plan_subgroups(const Physical *physical, const Kernel *kernel, const Module *module,
+                           uint32_t width, PipelinePlan *plan, GError **error)
 {
-    Instruction first = NULL;
-    while ((first = module_find(module, first, SpvOpDecorate, ANY_OPERAND, SpvDecorationSpecId))) {
-        Instruction second = first;
-        while ((second =
-                    module_find(module, second, SpvOpDecorate, ANY_OPERAND, SpvDecorationSpecId))) {
-            uint32_t a, b;
-            if (first[3] == second[3] && module_constant(module, first[1], &a) &&
-                module_constant(module, second[1], &b) && a != b)
-                return backend_mismatch(
-                    error,
-                    "the specialization constant %u is not set, and its defaults differ: %u and "
-                    "%u. "
-                    "Make them equal; a local_size_x_id takes its default from local_size_x",
-                    first[3], a, b);
-        }
-    }
-    return true;
+    uint32_t size =
+        kernel->subgroup_size ? kernel->subgroup_size : physical->subgroups.subgroupSize;
+    bool must_be_full = kernel_setup(kernel)->has_full_subgroups;
+    bool can_be_full = width % MAX(size, 1) == 0;
+    plan->full_subgroups = must_be_full || module_needs_full_subgroups(module) ||
+                           (kernel->subgroup_size && can_be_full);
+    if (must_be_full && !can_be_full)
+        return skip_lacks(error, SKIP_DEVICE, "full subgroups",
+                          "the local size along x is %u, but must be a multiple of the subgroup "
+                          "size, %u",
+                          width, size);
+    return (!must_be_full ||
+            vulkan_require(physical, "full subgroups", "computeFullSubgroups", error)) &&
+           vulkan_check_matrices(physical, module, width, size, error);
 }
 
 static bool plan_launch(const Context *context, const Kernel *kernel, const Module *module,
-                        uint32_t grid[3], GError **error)
+                        PipelinePlan *plan, uint32_t grid[3], GError **error)
 {
     const Native *native = kernel->native;
     uint32_t size[3];
@@ -76,7 +74,8 @@ static bool plan_launch(const Context *context, const Kernel *kernel, const Modu
                             "(maxComputeWorkGroupInvocations)",
                             size[0], size[1], size[2], most);
     return limits_allow_launch(context->info, size, grid, error) &&
-           vulkan_check_matrices(context->physical, module, size[0], error);
+           plan_subgroups(context->physical, kernel, module, size[0], plan, error) &&
+           vulkan_check_limits(context, kernel, plan, size[0] * size[1] * size[2], error);
 }
 
 bool vulkan_inspect(const Context *context, const Kernel *kernel, CompileUnit *unit)
@@ -86,10 +85,12 @@ bool vulkan_inspect(const Context *context, const Kernel *kernel, CompileUnit *u
     if (!module_choose_entry(module, kernel->native->entry))
         return backend_mismatch(error, "the SPIR-V has no compute entry point '%s'",
                                 kernel->native->entry);
-    if (!vulkan_check_descriptors(kernel, module, error) || !check_constants(module, error) ||
-        !plan_launch(context, kernel, module, unit->grid, error) ||
+    PipelinePlan *plan = unit->interface;
+    if (!vulkan_specialize(kernel_setup(kernel), module, plan, error) ||
+        !vulkan_fit_descriptors(context, kernel, module, plan, error) ||
+        !plan_launch(context, kernel, module, plan, unit->grid, error) ||
         !vulkan_check_shared_memory(context, module, error))
         return false;
-    unit->length_strides = vulkan_length_strides(kernel, module);
+    unit->length_strides = vulkan_length_strides(kernel, module, plan);
     return true;
 }

@@ -118,7 +118,8 @@ bool vulkan_map_need(Context *context, const Need *need, NeedMapping *mapping, G
 /* Any other refusal is the build's to report. */
 static bool check_native_support(const Context *context, const Kernel *kernel, GError **error)
 {
-    CompileUnit unit = { 0 };
+    g_autoptr(PipelinePlan) plan = plan_new(kernel);
+    CompileUnit unit = { .interface = plan };
     vulkan_list_native(context, kernel, &unit);
     g_autoptr(GError) refusal = unit.refusal;
     g_free(unit.source);
@@ -213,9 +214,13 @@ bool vulkan_check_support(Context *context, const Kernel *kernel, GError **error
         if (!vulkan_require(physical, subject, by_bytes[uniform][bytes - 1], error))
             return false;
     }
-    return vulkan_check_limits(context, kernel, error) &&
-           (kernel->native ? check_native_support(context, kernel, error)
-                           : check_float_use(context->info, kernel, error));
+    if (!vulkan_meets_requirements(physical, kernel, error))
+        return false;
+    if (kernel->native)
+        return check_native_support(context, kernel, error);
+    g_autoptr(PipelinePlan) plan = plan_new(kernel);
+    return vulkan_check_limits(context, kernel, plan, kernel->group_size, error) &&
+           check_float_use(context->info, kernel, error);
 }
 
 /* A constant's id is its place in the list, as in the printed source. */
@@ -223,8 +228,11 @@ static void list_constants(const Kernel *kernel, GArray *constants)
 {
     g_auto(Needs) needs = kernel_needs(kernel);
     for (unsigned i = 0; i < needs.list->len; i++) {
-        if (needs_at(&needs, i)->kind == NEED_SPECIALIZED)
-            g_array_append_vals(constants, needs_at(&needs, i), 1);
+        const Need *need = needs_at(&needs, i);
+        if (need->kind != NEED_SPECIALIZED)
+            continue;
+        SpecConstant constant = { constants->len, dtype_bytes(need->dtype), need->bits };
+        g_array_append_val(constants, constant);
     }
 }
 
@@ -236,12 +244,14 @@ static const SpirvInstruction *find_instruction(const Need *need)
 void vulkan_list(Context *context, CompileUnit *unit)
 {
     const Kernel *kernel = unit->kernels->pdata[0];
+    PipelinePlan *plan = unit->interface = plan_new(kernel);
+    unit->free_interface = (GDestroyNotify)plan_free;
     if (kernel->native) {
         g_ptr_array_add(unit->entries, g_strdup(kernel->native->entry));
         vulkan_list_native(context, kernel, unit);
         return;
     }
-    list_constants(kernel, unit->constants);
+    list_constants(kernel, plan->constants);
     unit->language = LANGUAGE_GLSL;
     source_print(unit, &glsl_syntax, context, vulkan_map_need);
     g_ptr_array_set_size(unit->entries, 0);

@@ -67,37 +67,92 @@ bool vulkan_check_shared_memory(const Context *context, const Module *module, GE
     return limits_allow_shared(context->info, all.bytes, error);
 }
 
-static bool check_buffer_count(const Context *context, const Kernel *kernel, GError **error)
+bool vulkan_check_block_size(const DeviceInfo *info, uint64_t bytes, bool is_pushed, GError **error)
 {
-    const VkPhysicalDeviceLimits *limits = &context->physical->properties.limits;
-    unsigned buffers = 0;
-    for (unsigned i = 0; i < kernel->params->len; i++)
-        buffers += vulkan_binds_buffer(kernel, i);
+    size_t most = is_pushed ? info->max_argument_bytes : info->max_uniform_bytes;
+    return bytes <= most ||
+           skip_set(error, SKIP_DEVICE, SKIP_ROOM, "arguments",
+                    "a block of %" G_GUINT64_FORMAT " bytes: the device takes %zu (%s)", bytes,
+                    most, is_pushed ? info->limit_names.arguments : info->limit_names.uniforms);
+}
+
+static bool check_counts(const VkPhysicalDeviceLimits *limits, const PipelinePlan *plan,
+                         GError **error)
+{
+    unsigned of[DESCRIPTOR_KINDS] = { 0 };
+    for (unsigned i = 0; i < plan->descriptors->len; i++)
+        of[plan_descriptor(plan, i)->kind]++;
+    unsigned sampled =
+        of[DESCRIPTOR_COMBINED] + of[DESCRIPTOR_SAMPLED_IMAGE] + of[DESCRIPTOR_UNIFORM_TEXELS];
+#define LIMIT(count, what, name)                                                                   \
+    {                                                                                              \
+        count, limits->name, what, #name                                                           \
+    }
+#define LIMITS(count, what, name)                                                                  \
+    LIMIT(count, what, maxPerStageDescriptor##name), LIMIT(count, what, maxDescriptorSet##name)
     const struct {
-        uint32_t most;
-        const char *name;
+        unsigned count, most;
+        const char *what, *name;
     } counts[] = {
-        { limits->maxPerStageDescriptorStorageBuffers, "maxPerStageDescriptorStorageBuffers" },
-        { limits->maxDescriptorSetStorageBuffers, "maxDescriptorSetStorageBuffers" },
-        { limits->maxPerStageResources - kernel->arg_layout.uniform, "maxPerStageResources" },
+        LIMITS(of[DESCRIPTOR_STORAGE], "buffers", StorageBuffers),
+        LIMITS(of[DESCRIPTOR_UNIFORM], "uniform blocks", UniformBuffers),
+        LIMITS(of[DESCRIPTOR_SAMPLER] + of[DESCRIPTOR_COMBINED], "samplers", Samplers),
+        LIMITS(sampled, "sampled images", SampledImages),
+        LIMITS(of[DESCRIPTOR_STORAGE_IMAGE] + of[DESCRIPTOR_STORAGE_TEXELS], "storage images",
+               StorageImages),
+        LIMIT(plan->descriptors->len - of[DESCRIPTOR_SAMPLER], "resources", maxPerStageResources),
+        LIMIT(plan_sets(plan), "descriptor sets", maxBoundDescriptorSets),
     };
+#undef LIMITS
+#undef LIMIT
     for (size_t i = 0; i < G_N_ELEMENTS(counts); i++) {
-        if (buffers > counts[i].most)
+        if (counts[i].count > counts[i].most)
             return skip_set(error, SKIP_DEVICE, SKIP_BUFFER_COUNT, NULL,
-                            "%u buffers: the device binds at most %u (%s)", buffers, counts[i].most,
-                            counts[i].name);
+                            "%u %s: the device binds at most %u (%s)", counts[i].count,
+                            counts[i].what, counts[i].most, counts[i].name);
     }
     return true;
 }
 
-bool vulkan_check_limits(const Context *context, const Kernel *kernel, GError **error)
+static bool check_offset(const VkPhysicalDeviceLimits *limits, const Descriptor *descriptor,
+                         GError **error)
 {
+#define LIMIT(name)                                                                                \
+    {                                                                                              \
+        limits->name, #name                                                                        \
+    }
+    const struct {
+        uint64_t alignment;
+        const char *name;
+    } rules[DESCRIPTOR_KINDS] = {
+        [DESCRIPTOR_UNIFORM_TEXELS] = LIMIT(minTexelBufferOffsetAlignment),
+        [DESCRIPTOR_STORAGE_TEXELS] = LIMIT(minTexelBufferOffsetAlignment),
+        [DESCRIPTOR_UNIFORM] = LIMIT(minUniformBufferOffsetAlignment),
+        [DESCRIPTOR_STORAGE] = LIMIT(minStorageBufferOffsetAlignment),
+    };
+#undef LIMIT
+    uint64_t alignment = MAX(rules[descriptor->kind].alignment, 1);
+    return descriptor->offset % alignment == 0 ||
+           skip_lacks(error, SKIP_DEVICE, "offset",
+                      "%" G_GUINT64_FORMAT " bytes are no multiple of %" G_GUINT64_FORMAT " (%s)",
+                      descriptor->offset, alignment, rules[descriptor->kind].name);
+}
+
+bool vulkan_check_limits(const Context *context, const Kernel *kernel, const PipelinePlan *plan,
+                         uint32_t group_size, GError **error)
+{
+    const VkPhysicalDeviceLimits *limits = &context->physical->properties.limits;
     uint32_t size = kernel->subgroup_size;
     uint32_t most = context->physical->subgroup_sizes.maxComputeWorkgroupSubgroups;
-    if (size && kernel->group_size / size > most)
+    if (size && group_size > (uint64_t)most * size)
         return skip_set(error, SKIP_DEVICE, SKIP_GROUP_SIZE, NULL,
                         "groups of %u subgroups: the device's limit is %u "
                         "(maxComputeWorkgroupSubgroups)",
-                        kernel->group_size / size, most);
-    return check_buffer_count(context, kernel, error);
+                        (group_size - 1) / size + 1, most);
+    for (unsigned i = 0; i < plan->descriptors->len; i++) {
+        if (!check_offset(limits, plan_descriptor(plan, i), error))
+            return false;
+    }
+    return check_counts(limits, plan, error) &&
+           vulkan_check_block_size(context->info, plan->push_bytes, true, error);
 }

@@ -120,13 +120,12 @@ static bool check_product(const GArray *forms, const Module *module, Instruction
 }
 
 bool vulkan_check_matrices(const Physical *physical, const Module *module, uint32_t group_width,
-                           GError **error)
+                           uint32_t subgroup, GError **error)
 {
     if (!module_find(module, NULL, SpvOpTypeCooperativeMatrixKHR, ANY_OPERAND, ANY_OPERAND))
         return true;
     if (!vulkan_require(physical, "cooperative matrix", "cooperativeMatrix", error))
         return false;
-    uint32_t subgroup = physical->subgroups.subgroupSize;
     if (group_width % MAX(subgroup, 1))
         return skip_lacks(error, SKIP_DEVICE, "cooperative matrix",
                           "the local size along x is %u, but must be a multiple of the device's "

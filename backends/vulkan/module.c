@@ -1,5 +1,7 @@
 #include "backends/vulkan/module.h"
 
+#include "backends/vulkan/spec_operation.h"
+
 /* Zeros follow the module, so that an instruction or a string that is cut short can be read. */
 enum { HEADER_WORDS = 5, PADDING_WORDS = 16 };
 
@@ -88,8 +90,11 @@ Module *module_read(GBytes *spirv)
     module->variables = g_ptr_array_new();
     module->users = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
     module->lengths = g_ptr_array_new();
-    return module->words[0] == SpvMagicNumber && read_definitions(module) ? g_steal_pointer(&module)
-                                                                          : NULL;
+    module->values = g_hash_table_new(NULL, NULL);
+    if (module->words[0] != SpvMagicNumber || !read_definitions(module))
+        return NULL;
+    module_evaluate(module);
+    return g_steal_pointer(&module);
 }
 
 /* Whether a word of an instruction in a function is a number, which may look like an id. */
@@ -196,6 +201,7 @@ bool module_choose_entry(Module *module, const char *entry)
 void module_free(Module *module)
 {
     g_hash_table_unref(module->definitions);
+    g_hash_table_unref(module->values);
     g_ptr_array_unref(module->variables);
     g_hash_table_unref(module->users);
     g_ptr_array_unref(module->lengths);
@@ -228,6 +234,8 @@ Instruction module_type_of(const Module *module, uint32_t value)
 
 Dtype module_dtype(Instruction type)
 {
+    if (instruction_opcode(type) == SpvOpTypeBool)
+        return DTYPE_BOOL;
     uint32_t width = type[2];
     if (instruction_opcode(type) == SpvOpTypeInt)
         return dtype_integer(width <= 8 ? 1 : width <= 16 ? 2 : width <= 32 ? 4 : 8, type[3]);
@@ -250,6 +258,14 @@ Instruction module_variable_type(const Module *module, Instruction variable)
     return module_definition(module, module_definition(module, variable[1])[3]);
 }
 
+Instruction module_element_type(const Module *module, Instruction variable)
+{
+    Instruction type = module_variable_type(module, variable);
+    return is_in(instruction_opcode(type), SpvOpTypeArray, SpvOpTypeRuntimeArray)
+               ? module_definition(module, type[2])
+               : type;
+}
+
 const uint32_t *module_decoration(const Module *module, uint32_t id, uint32_t decoration)
 {
     Instruction found = module_find(module, NULL, SpvOpDecorate, id, decoration);
@@ -267,66 +283,87 @@ const uint32_t *module_member_decoration(const Module *module, uint32_t structur
     return NULL;
 }
 
-/* The operands of a constant come before it, so that none can depend on itself. */
-static bool constant_operand(const Module *module, Instruction user, uint32_t id, uint32_t *value)
+const char *module_name(const Module *module, uint32_t id)
 {
-    Instruction operand = module_definition(module, id);
-    return operand != nothing && operand < user && module_constant(module, id, value);
-}
-
-static bool compute_constant(const Module *module, Instruction constant, uint32_t *value)
-{
-    uint32_t operation = constant[3], a, b;
-    if (instruction_words(constant) != 6)
-        return false;
-    if (operation == SpvOpCompositeExtract) {
-        Instruction whole = module_definition(module, constant[4]);
-        return (instruction_opcode(whole) == SpvOpConstantComposite ||
-                instruction_opcode(whole) == SpvOpSpecConstantComposite) &&
-               (uint64_t)constant[5] + 3 < instruction_words(whole) &&
-               constant_operand(module, constant, whole[3 + constant[5]], value);
-    }
-    if (!constant_operand(module, constant, constant[4], &a) ||
-        !constant_operand(module, constant, constant[5], &b))
-        return false;
-    switch (operation) {
-    case SpvOpIAdd:
-        *value = a + b;
-        return true;
-    case SpvOpISub:
-        *value = a - b;
-        return true;
-    case SpvOpIMul:
-        *value = a * b;
-        return true;
-    case SpvOpUDiv:
-    case SpvOpSDiv:
-        *value = b ? a / b : 0;
-        return b && (a | b) <= INT32_MAX;
-    case SpvOpShiftRightLogical:
-    case SpvOpShiftRightArithmetic:
-        *value = a >> b % 32;
-        return a <= INT32_MAX;
-    case SpvOpShiftLeftLogical:
-        *value = a << b % 32;
-        return true;
-    default:
-        return false;
-    }
+    Instruction name = module_find(module, NULL, SpvOpName, id, ANY_OPERAND);
+    return name ? (const char *)&name[2] : "";
 }
 
 bool module_constant(const Module *module, uint32_t id, uint32_t *value)
 {
-    Instruction constant = module_definition(module, id);
-    uint32_t opcode = instruction_opcode(constant);
-    if (opcode != SpvOpConstant && opcode != SpvOpSpecConstant)
-        return opcode == SpvOpSpecConstantOp && compute_constant(module, constant, value);
-    *value = constant[3];
-    return true;
+    void *found = NULL;
+    bool is_known =
+        g_hash_table_lookup_extended(module->values, GUINT_TO_POINTER(id), NULL, &found);
+    *value = GPOINTER_TO_UINT(found);
+    return is_known;
 }
 
 uint32_t module_array_length(const Module *module, Instruction array)
 {
     uint32_t length;
     return module_constant(module, array[3], &length) ? MAX(length, 1) : 1;
+}
+
+static bool compute(const Module *module, Instruction constant, uint32_t *value)
+{
+    uint32_t count = instruction_words(constant) - 4, operands[3] = { 0 };
+    if (constant[3] == SpvOpCompositeExtract) {
+        Instruction whole = module_definition(module, constant[4]);
+        return count == 2 &&
+               (instruction_opcode(whole) == SpvOpConstantComposite ||
+                instruction_opcode(whole) == SpvOpSpecConstantComposite) &&
+               (uint64_t)constant[5] + 3 < instruction_words(whole) &&
+               module_constant(module, whole[3 + constant[5]], value);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        Instruction type = module_type_of(module, constant[4 + i]);
+        if (i == G_N_ELEMENTS(operands) ||
+            (instruction_opcode(type) != SpvOpTypeBool && type[2] != 32) ||
+            !module_constant(module, constant[4 + i], &operands[i]))
+            return false;
+    }
+    return spec_operation(constant[3], operands[0], operands[1], operands[2], value);
+}
+
+static bool evaluate(const Module *module, Instruction constant, uint32_t *value)
+{
+    switch (instruction_opcode(constant)) {
+    case SpvOpConstantTrue:
+    case SpvOpSpecConstantTrue:
+        *value = 1;
+        return true;
+    case SpvOpConstantFalse:
+    case SpvOpSpecConstantFalse:
+    case SpvOpConstantNull:
+        *value = 0;
+        return true;
+    case SpvOpConstant:
+    case SpvOpSpecConstant:
+        *value = constant[3];
+        return true;
+    case SpvOpSpecConstantOp:
+        return compute(module, constant, value);
+    default:
+        return false;
+    }
+}
+
+/* The operands of a constant come before it, so one pass is enough. */
+void module_evaluate(Module *module)
+{
+    g_hash_table_remove_all(module->values);
+    for (Instruction at = module->first; at < module->end; at += instruction_words(at)) {
+        uint32_t value;
+        if (evaluate(module, at, &value))
+            g_hash_table_insert(module->values, GUINT_TO_POINTER(at[2]), GUINT_TO_POINTER(value));
+    }
+}
+
+void module_specialize(Module *module, Instruction constant, uint64_t bits)
+{
+    uint32_t *words = &module->words[constant - module->words];
+    if (instruction_opcode(constant) == SpvOpSpecConstant)
+        words[3] = (uint32_t)bits;
+    else
+        words[0] = (words[0] & ~0xffffU) | (bits ? SpvOpSpecConstantTrue : SpvOpSpecConstantFalse);
 }

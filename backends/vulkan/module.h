@@ -27,6 +27,7 @@ typedef struct {
     unsigned version; /* the minor version of SPIR-V */
     Instruction first, end;
     GHashTable *definitions; /* types, values and functions, by their ids */
+    GHashTable *values;      /* of the constants that module_constant can tell, by their ids */
     /* These are set by module_choose_entry, and cover the functions that the entry point calls. */
     uint32_t entry;       /* the id of the entry point's function */
     GPtrArray *variables; /* the global ones that are used, in the order of their declarations */
@@ -51,20 +52,28 @@ Instruction module_find(const Module *module, Instruction after, uint32_t opcode
 /* An OpNop if nothing has the id. */
 Instruction module_definition(const Module *module, uint32_t id);
 Instruction module_type_of(const Module *module, uint32_t value);
-/* The format of a type that is an integer or a float. */
+/* The format of a type that is a bool, an integer or a float. */
 Dtype module_dtype(Instruction type);
 /* The Instructions that take an instruction's result as an operand, or NULL if there are none. */
 const GPtrArray *module_users(const Module *module, Instruction used);
 /* The type of what a variable holds. */
 Instruction module_variable_type(const Module *module, Instruction variable);
+/* The same, but of one element if the variable is an array of descriptors. */
+Instruction module_element_type(const Module *module, Instruction variable);
 
 /* These point at a decoration's operands, and are NULL where there is no such decoration. */
 const uint32_t *module_decoration(const Module *module, uint32_t id, uint32_t decoration);
 const uint32_t *module_member_decoration(const Module *module, uint32_t structure, uint32_t member,
                                          uint32_t decoration);
 
-/* The value of an integer constant, with specialization constants at their defaults. False if the
- * id is no constant, or is computed by more than sums, products, quotients and shifts. */
+/* The name that the source gave an id; empty if the module has none. */
+const char *module_name(const Module *module, uint32_t id);
+
+/* Gives a specialisation constant another value, which counts after the next module_evaluate. */
+void module_specialize(Module *module, Instruction constant, uint64_t bits);
+void module_evaluate(Module *module);
+/* The value of a constant that is an integer or a bool. False if the id is no constant, or if it
+ * is computed from values that do not have 32 bits, or in a way that is undefined. */
 bool module_constant(const Module *module, uint32_t id, uint32_t *value);
 /* The length of an array, or 1 if module_constant cannot tell it. */
 uint32_t module_array_length(const Module *module, Instruction array);

@@ -66,7 +66,10 @@ static void add_atomic(GArray *all, const Module *module, Instruction atomic, co
     Instruction pointer = module_type_of(module, atomic[is_store ? 1 : 3]);
     bool is_shared = pointer[2] == SpvStorageClassWorkgroup;
     const char *cause = is_shared ? "atomics in work-group memory" : "atomics on buffers";
-    if (instruction_opcode(type) == SpvOpTypeFloat)
+    bool is_float = instruction_opcode(type) == SpvOpTypeFloat;
+    if (is_float && pointer[2] == SpvStorageClassImage && type[2] == 32)
+        add_by_width(all, "atomics on images", "shaderImageFloat", type[2], kind);
+    else if (is_float)
         add_by_width(all, cause, is_shared ? "shaderSharedFloat" : "shaderBufferFloat", type[2],
                      kind);
     else if (instruction_opcode(type) == SpvOpTypeInt && type[2] == 64)

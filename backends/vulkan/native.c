@@ -45,11 +45,27 @@ static char *complete_glsl(const Kernel *kernel, GError **error)
     return g_string_free(source, false);
 }
 
-static GBytes *take_spirv(const Physical *physical, const Native *native, GError **error)
+/* The minor version of SPIR-V that a target such as "spv1.4" or "vulkan1.2" asks for. */
+static unsigned oldest_version(const Kernel *kernel)
 {
+    static const unsigned of_vulkan[] = { 0, 3, 5, NEWEST_SPIRV };
+    const char *target = kernel_setup(kernel)->target_env;
+    const char *dot = target ? strrchr(target, '.') : NULL;
+    if (!dot)
+        return OLDEST_SPIRV;
+    unsigned minor = (unsigned)g_ascii_digit_value(dot[1]);
+    return strstr(target, "spv") ? MIN(minor, NEWEST_SPIRV)
+                                 : of_vulkan[MIN(minor, G_N_ELEMENTS(of_vulkan) - 1)];
+}
+
+static GBytes *take_spirv(const Physical *physical, const Kernel *kernel, GError **error)
+{
+    const Native *native = kernel->native;
     /* The second word of every binary module contains zero bytes, and text contains none. */
     if (strlen(native->code) == native->bytes)
-        return vulkan_assemble(physical, native->code, error);
+        return vulkan_translate(physical, vulkan_assemble, native->code,
+                                MAX(oldest_version(kernel), OLDEST_SPIRV), VULKAN_INVALID_MODULE,
+                                error);
     g_autoptr(GBytes) spirv = g_bytes_new(native->code, native->bytes);
     return vulkan_accept_module(physical, spirv, VULKAN_INVALID_MODULE, error)
                ? g_steal_pointer(&spirv)
@@ -66,11 +82,13 @@ void vulkan_list_native(const Context *context, const Kernel *kernel, CompileUni
     if (unit->source_only || *refusal)
         return;
     if (native->language == LANGUAGE_GLSL) {
-        unit->spirv = vulkan_compile_native(context->physical, unit->source, refusal);
+        unit->spirv = vulkan_translate(
+            context->physical, vulkan_compile_glsl, unit->source, oldest_version(kernel),
+            "glslang made invalid SPIR-V; the driver never saw it", refusal);
     } else if (*native->options) {
         backend_mismatch(refusal, "SPIR-V takes no compiler options");
     } else {
-        unit->spirv = take_spirv(context->physical, native, refusal);
+        unit->spirv = take_spirv(context->physical, kernel, refusal);
     }
     if (unit->spirv && !vulkan_inspect(context, kernel, unit))
         g_clear_pointer(&unit->spirv, g_bytes_unref);

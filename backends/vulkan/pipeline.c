@@ -1,74 +1,64 @@
 /* Vulkan has no program of several kernels, so a binary is one pipeline. */
 #include "backends/source.h"
-#include "backends/vulkan/module_needs.h"
 #include "backends/vulkan/vulkan.h"
 
 struct Binary {
-    VkDescriptorSetLayout set_layout;
+    const PipelinePlan *plan;
+    uint32_t set_count;
+    VkDescriptorSetLayout *set_layouts;
     VkDescriptorPool pool;
-    VkDescriptorSet set;
+    VkDescriptorSet *sets;
     VkPipelineLayout layout;
     VkPipeline pipeline;
     VkPipelineCreateFlags capture; /* what the driver is asked to keep for --dump */
 };
 
-static uint32_t argument_bytes(const Kernel *kernel)
+static bool create_set_layout(VkDevice device, Binary *binary, uint32_t set, GError **error)
 {
-    return (uint32_t)(kernel_layout(kernel, 0, NULL) + 3) / 4 * 4;
-}
-
-/* The type of a parameter's descriptor, or MAX_ENUM where there is none. */
-static VkDescriptorType descriptor_type(const Kernel *kernel, unsigned index)
-{
-    if (index == kernel->params->len)
-        return kernel->arg_layout.uniform ? VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER
-                                          : VK_DESCRIPTOR_TYPE_MAX_ENUM;
-    const Param *param = kernel_param(kernel, index);
-    if (param_is_image(param))
-        return param->kind == PARAM_SAMPLED_IMAGE ? VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER
-                                                  : VK_DESCRIPTOR_TYPE_STORAGE_IMAGE;
-    return vulkan_binds_buffer(kernel, index) ? VK_DESCRIPTOR_TYPE_STORAGE_BUFFER
-                                              : VK_DESCRIPTOR_TYPE_MAX_ENUM;
-}
-
-static bool create_descriptors(VkDevice device, const Kernel *kernel, Binary *binary,
-                               GError **error)
-{
-    unsigned places = kernel->params->len + 1, count = 0;
-    g_autofree VkDescriptorSetLayoutBinding *bindings = g_new(VkDescriptorSetLayoutBinding, places);
-    g_autofree VkDescriptorPoolSize *sizes = g_new(VkDescriptorPoolSize, places);
-    for (unsigned i = 0; i < places; i++) {
-        VkDescriptorType type = descriptor_type(kernel, i);
-        if (type != VK_DESCRIPTOR_TYPE_MAX_ENUM) {
-            sizes[count] = (VkDescriptorPoolSize){ type, 1 };
-            bindings[count++] = (VkDescriptorSetLayoutBinding){ kernel_descriptor(kernel, i), type,
-                                                                1, VK_SHADER_STAGE_COMPUTE_BIT };
-        }
+    const PipelinePlan *plan = binary->plan;
+    g_autofree VkDescriptorSetLayoutBinding *bindings =
+        g_new(VkDescriptorSetLayoutBinding, plan->descriptors->len);
+    VkDescriptorSetLayoutCreateInfo info = { VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
+                                             .pBindings = bindings };
+    for (unsigned i = 0; i < plan->descriptors->len; i++) {
+        const Descriptor *each = plan_descriptor(plan, i);
+        if (each->set == set && !each->element)
+            bindings[info.bindingCount++] =
+                (VkDescriptorSetLayoutBinding){ each->binding, (VkDescriptorType)each->kind,
+                                                plan_elements(plan, each),
+                                                VK_SHADER_STAGE_COMPUTE_BIT };
     }
-    VkDescriptorSetLayoutCreateInfo layout = { VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
-                                               .bindingCount = count, .pBindings = bindings };
-    VkDescriptorPoolCreateInfo pool = { VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO, .maxSets = 1,
-                                        .poolSizeCount = count, .pPoolSizes = sizes };
-    if (!VULKAN_CALL(error, vkCreateDescriptorSetLayout, device, &layout, NULL,
-                     &binary->set_layout))
-        return false;
+    return VULKAN_CALL(error, vkCreateDescriptorSetLayout, device, &info, NULL,
+                       &binary->set_layouts[set]);
+}
+
+static bool create_descriptors(VkDevice device, Binary *binary, GError **error)
+{
+    unsigned count = binary->plan->descriptors->len;
     /* A kernel that takes its buffers by address may have no descriptors. */
     if (!count)
         return true;
+    binary->set_count = plan_sets(binary->plan);
+    binary->set_layouts = g_new0(VkDescriptorSetLayout, binary->set_count);
+    binary->sets = g_new0(VkDescriptorSet, binary->set_count);
+    for (uint32_t set = 0; set < binary->set_count; set++) {
+        if (!create_set_layout(device, binary, set, error))
+            return false;
+    }
+    g_autofree VkDescriptorPoolSize *sizes = g_new(VkDescriptorPoolSize, count);
+    for (unsigned i = 0; i < count; i++)
+        sizes[i] =
+            (VkDescriptorPoolSize){ (VkDescriptorType)plan_descriptor(binary->plan, i)->kind, 1 };
+    VkDescriptorPoolCreateInfo pool = { VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
+                                        .maxSets = binary->set_count, .poolSizeCount = count,
+                                        .pPoolSizes = sizes };
     if (!VULKAN_CALL(error, vkCreateDescriptorPool, device, &pool, NULL, &binary->pool))
         return false;
-    VkDescriptorSetAllocateInfo set = { VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
-                                        .descriptorPool = binary->pool, .descriptorSetCount = 1,
-                                        .pSetLayouts = &binary->set_layout };
-    return VULKAN_CALL(error, vkAllocateDescriptorSets, device, &set, &binary->set);
-}
-
-static VkPipelineShaderStageCreateFlags stage_flags(const Kernel *kernel, GBytes *spirv)
-{
-    g_autoptr(Module) module = kernel->native ? module_read(spirv) : NULL;
-    return kernel->subgroup_size || (module && module_needs_full_subgroups(module))
-               ? VK_PIPELINE_SHADER_STAGE_CREATE_REQUIRE_FULL_SUBGROUPS_BIT
-               : 0;
+    VkDescriptorSetAllocateInfo sets = { VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
+                                         .descriptorPool = binary->pool,
+                                         .descriptorSetCount = binary->set_count,
+                                         .pSetLayouts = binary->set_layouts };
+    return VULKAN_CALL(error, vkAllocateDescriptorSets, device, &sets, binary->sets);
 }
 
 static bool create_pipeline(Context *context, const CompileUnit *unit, VkPipelineCache cache,
@@ -77,15 +67,16 @@ static bool create_pipeline(Context *context, const CompileUnit *unit, VkPipelin
     VkDevice device = context->device;
     const Kernel *kernel = unit->kernels->pdata[0];
     GBytes *spirv = unit->spirv;
-    if (!create_descriptors(device, kernel, binary, error))
+    const PipelinePlan *plan = binary->plan = unit->interface;
+    if (!create_descriptors(device, binary, error))
         return false;
 
-    VkPushConstantRange push = { VK_SHADER_STAGE_COMPUTE_BIT, 0, argument_bytes(kernel) };
+    VkPushConstantRange push = { VK_SHADER_STAGE_COMPUTE_BIT, 0, plan->push_bytes };
     VkPipelineLayoutCreateInfo layout = {
         .sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
-        .setLayoutCount = 1,
-        .pSetLayouts = &binary->set_layout,
-        .pushConstantRangeCount = push.size && !kernel->arg_layout.uniform,
+        .setLayoutCount = binary->set_count,
+        .pSetLayouts = binary->set_layouts,
+        .pushConstantRangeCount = push.size > 0,
         .pPushConstantRanges = &push,
     };
     VkShaderModuleCreateInfo code = { VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
@@ -96,13 +87,13 @@ static bool create_pipeline(Context *context, const CompileUnit *unit, VkPipelin
         !VULKAN_CALL(error, vkCreateShaderModule, device, &code, NULL, &module))
         return false;
 
-    const GArray *constants = unit->constants;
+    const GArray *constants = plan->constants;
     g_autofree VkSpecializationMapEntry *entries = g_new(VkSpecializationMapEntry, constants->len);
     g_autofree uint64_t *values = g_new(uint64_t, constants->len);
     for (unsigned i = 0; i < constants->len; i++) {
-        const Need *constant = &g_array_index(constants, Need, i);
+        const SpecConstant *constant = &g_array_index(constants, SpecConstant, i);
         entries[i] =
-            (VkSpecializationMapEntry){ i, i * sizeof *values, dtype_bytes(constant->dtype) };
+            (VkSpecializationMapEntry){ constant->id, i * sizeof *values, constant->bytes };
         values[i] = constant->bits;
     }
     VkSpecializationInfo specialization = { constants->len, entries,
@@ -117,9 +108,11 @@ static bool create_pipeline(Context *context, const CompileUnit *unit, VkPipelin
         .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
         .stage = { VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
                    .pNext = kernel->subgroup_size ? &required : NULL,
-                   .flags = stage_flags(kernel, spirv), .stage = VK_SHADER_STAGE_COMPUTE_BIT,
-                   .module = module, .pName = unit->entries->pdata[0],
-                   .pSpecializationInfo = &specialization },
+                   .flags = plan->full_subgroups
+                                ? VK_PIPELINE_SHADER_STAGE_CREATE_REQUIRE_FULL_SUBGROUPS_BIT
+                                : 0,
+                   .stage = VK_SHADER_STAGE_COMPUTE_BIT, .module = module,
+                   .pName = unit->entries->pdata[0], .pSpecializationInfo = &specialization },
         .layout = binary->layout,
     };
     bool created = VULKAN_CALL(error, vkCreateComputePipelines, device, cache, 1, &info, NULL,
@@ -224,72 +217,57 @@ void vulkan_free_binary(Context *context, Binary *binary)
     vkDestroyPipeline(context->device, binary->pipeline, NULL);
     vkDestroyPipelineLayout(context->device, binary->layout, NULL);
     vkDestroyDescriptorPool(context->device, binary->pool, NULL);
-    vkDestroyDescriptorSetLayout(context->device, binary->set_layout, NULL);
+    for (uint32_t set = 0; set < binary->set_count; set++)
+        vkDestroyDescriptorSetLayout(context->device, binary->set_layouts[set], NULL);
+    g_free(binary->set_layouts);
+    g_free(binary->sets);
     g_free(binary);
 }
 
-/* A driver may drop writes past a buffer's range, as lavapipe does, and a stray write would then go
- * unseen. So the range takes in the second guard, unless the shader asks for the buffer's length.
- * A range cannot be empty, but one byte holds no element either. */
-static VkDeviceSize range_of(const Value *buffer)
+static uint64_t address_of(const Memory *memory, const Param *param)
 {
-    return buffer->is_measured ? MAX(buffer->size, 1) : VK_WHOLE_SIZE;
+    return memory->address + BUFFER_GUARD + param_arg(param)->offset;
 }
 
-static void bind_buffers(Context *context, const Binary *binary, const Dispatch *dispatch)
+static bool launch(Context *context, const Binary *binary, const Dispatch *dispatch,
+                   const void *arguments, GError **error)
 {
-    const Kernel *kernel = dispatch->kernel;
-    for (unsigned i = 0; i <= kernel->params->len; i++) {
-        VkDescriptorBufferInfo buffer = { context->uniforms->buffer, 0,
-                                          (VkDeviceSize)(MAX(argument_bytes(kernel), 1) + 15) / 16 *
-                                              16 };
-        VkDescriptorImageInfo image = { .imageLayout = VK_IMAGE_LAYOUT_GENERAL };
-        VkWriteDescriptorSet write = {
-            .sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
-            .dstSet = binary->set,
-            .dstBinding = kernel_descriptor(kernel, i),
-            .descriptorCount = 1,
-            .descriptorType = descriptor_type(kernel, i),
-            .pImageInfo = &image,
-            .pBufferInfo = &buffer,
-        };
-        if (i < kernel->params->len && param_is_image(kernel_param(kernel, i))) {
-            image.sampler = context->samplers[kernel_param(kernel, i)->address];
-            image.imageView = dispatch->values[i].memory->view;
-        }
-        if (write.descriptorType == VK_DESCRIPTOR_TYPE_STORAGE_BUFFER)
-            buffer = (VkDescriptorBufferInfo){ dispatch->values[i].memory->buffer, BUFFER_GUARD,
-                                               range_of(&dispatch->values[i]) };
-        if (write.descriptorType != VK_DESCRIPTOR_TYPE_MAX_ENUM)
-            vkUpdateDescriptorSets(context->device, 1, &write, 0, NULL);
-    }
-}
-
-static uint64_t address_of(const Memory *memory, const Param *param G_GNUC_UNUSED)
-{
-    return memory->address + BUFFER_GUARD;
+    const PipelinePlan *plan = binary->plan;
+    if (!vulkan_begin(context, error))
+        return false;
+    VkCommandBuffer commands = context->commands;
+    vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, binary->pipeline);
+    if (binary->set_count)
+        vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, binary->layout, 0,
+                                binary->set_count, binary->sets, 0, NULL);
+    if (plan->push_bytes)
+        vkCmdPushConstants(commands, binary->layout, VK_SHADER_STAGE_COMPUTE_BIT, 0,
+                           plan->push_bytes,
+                           plan->pushed ? g_bytes_get_data(plan->pushed, NULL) : arguments);
+    vkCmdDispatch(commands, dispatch->groups[0], dispatch->groups[1], dispatch->groups[2]);
+    return vulkan_finish(context, error);
 }
 
 bool vulkan_dispatch(Context *context, Binary *binary, const Dispatch *dispatch, GError **error)
 {
-    const Kernel *kernel = dispatch->kernel;
-    size_t bytes = argument_bytes(kernel);
+    const PipelinePlan *plan = binary->plan;
+    unsigned count = plan->descriptors->len;
     g_autofree void *arguments =
-        dispatch_pack(dispatch, bytes, vulkan_takes_addresses(kernel) ? address_of : NULL);
-    bind_buffers(context, binary, dispatch);
-    if (!vulkan_begin(context, error))
-        return false;
-
-    VkCommandBuffer commands = context->commands;
-    vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, binary->pipeline);
-    if (binary->set)
-        vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, binary->layout, 0, 1,
-                                &binary->set, 0, NULL);
-    if (kernel->arg_layout.uniform)
-        memcpy(context->uniforms->mapped, arguments, bytes);
-    else if (bytes)
-        vkCmdPushConstants(commands, binary->layout, VK_SHADER_STAGE_COMPUTE_BIT, 0, bytes,
-                           arguments);
-    vkCmdDispatch(commands, dispatch->groups[0], dispatch->groups[1], dispatch->groups[2]);
-    return vulkan_finish(context, error);
+        dispatch_pack(dispatch, MAX(plan->argument_bytes, plan->push_bytes),
+                      vulkan_takes_addresses(dispatch->kernel) ? address_of : NULL);
+    g_autoptr(GBytes) block = g_bytes_new_static(arguments, plan->argument_bytes);
+    g_autofree Memory **made = g_new0(Memory *, count);
+    bool is_done = true;
+    for (unsigned i = 0; is_done && i < count; i++) {
+        const Descriptor *each = plan_descriptor(plan, i);
+        is_done =
+            vulkan_bind(context, binary->sets[each->set], each, dispatch, block, &made[i], error);
+    }
+    is_done = is_done && launch(context, binary, dispatch, arguments, error);
+    for (unsigned i = 0; i < count; i++) {
+        is_done = is_done &&
+                  vulkan_copy_back(context, plan_descriptor(plan, i), dispatch, made[i], error);
+        vulkan_free_memory(context, made[i]);
+    }
+    return is_done;
 }

@@ -1,4 +1,5 @@
 /* Asks a physical device what it has, and chooses what to enable. */
+#include "backends/requirements.h"
 #include "backends/vulkan/vulkan.h"
 
 static GHashTable *offered_extensions(VkPhysicalDevice handle, GError **error)
@@ -40,6 +41,27 @@ bool vulkan_require(const Physical *physical, const char *subject, const char *n
            skip_lacks(error, SKIP_DEVICE, subject, "%s is not supported", names);
 }
 
+static bool meets_requirement(const Physical *physical, const char *given, GError **error)
+{
+    const char *name = g_str_has_prefix(given, "vulkan:") ? given + strlen("vulkan:") : given;
+    if (g_hash_table_contains(physical->has, name))
+        return vulkan_require(physical, "requirement", name, error);
+    bool is_offered = physical->offered && g_hash_table_contains(physical->offered, name);
+    if (name == given && !is_offered)
+        return skip_lacks(error, SKIP_DEVICE, "requirement", "%s is not supported", name);
+    return skip_lacks(error, SKIP_HARNESS, "requirement", "gpuconform cannot enable %s", name);
+}
+
+bool vulkan_meets_requirements(const Physical *physical, const Kernel *kernel, GError **error)
+{
+    for (const char *const *name = kernel->requirements; name && *name; name++) {
+        if ((requirement_languages(*name) & LANGUAGE_BIT(LANGUAGE_SPIRV)) &&
+            !meets_requirement(physical, *name, error))
+            return false;
+    }
+    return true;
+}
+
 /* Links a structure into a chain, just after its head. */
 static void chain(void *head, void *structure, VkStructureType type)
 {
@@ -51,13 +73,13 @@ static void chain(void *head, void *structure, VkStructureType type)
     memcpy(head, &first, sizeof first);
 }
 
-static void choose_extensions(Physical *physical, GHashTable *offered)
+static void choose_extensions(Physical *physical)
 {
     physical->features->sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2;
     for (size_t i = 1; i < vulkan_feature_set_count; i++) {
         const FeatureSet *set = &vulkan_feature_sets[i];
         bool is_core = set->core && set->core <= VK_API_VERSION_MINOR(physical->api_version);
-        bool is_offered = !is_core && g_hash_table_contains(offered, set->extension);
+        bool is_offered = !is_core && g_hash_table_contains(physical->offered, set->extension);
         if (is_offered)
             g_ptr_array_add(physical->extensions, (char *)set->extension);
         if (set->extension)
@@ -130,20 +152,21 @@ static void note_properties(Physical *physical)
     SUBGROUP(VK_SUBGROUP_FEATURE_QUAD_BIT);
     SUBGROUP(VK_SUBGROUP_FEATURE_PARTITIONED_BIT_NV);
 #undef SUBGROUP
-    static const char *const versions[] = { "Vulkan 1.2", "Vulkan 1.3", "Vulkan 1.4" };
+    static const char *const versions[] = { "Vulkan 1.0", "Vulkan 1.1", "Vulkan 1.2", "Vulkan 1.3",
+                                            "Vulkan 1.4" };
     for (unsigned i = 0; i < G_N_ELEMENTS(versions); i++)
-        note(physical, versions[i], VK_API_VERSION_MINOR(physical->api_version) >= 2 + i);
+        note(physical, versions[i], VK_API_VERSION_MINOR(physical->api_version) >= i);
 }
 
 bool vulkan_query(Physical *physical, GError **error)
 {
-    g_autoptr(GHashTable) offered = offered_extensions(physical->handle, error);
-    if (!offered)
+    physical->offered = offered_extensions(physical->handle, error);
+    if (!physical->offered)
         return false;
     physical->has = g_hash_table_new(g_str_hash, g_str_equal);
     physical->features = g_new0(FeatureValues, vulkan_feature_set_count);
     physical->extensions = g_ptr_array_new();
-    choose_extensions(physical, offered);
+    choose_extensions(physical);
     physical->enabled = g_ptr_array_copy(physical->extensions, NULL, NULL);
     choose_features(physical);
     query_properties(physical);

@@ -64,7 +64,7 @@ static bool check_validity(const Physical *physical, GBytes *spirv, spv_target_e
     return false;
 }
 
-static GBytes *assemble(const char *text, unsigned minor, GError **error)
+GBytes *vulkan_assemble(const char *text, unsigned minor, GError **error)
 {
     g_autoptr(SpirvTools) tools = spvContextCreate(environment(minor, false));
     g_autoptr(spv_binary_t) binary = NULL;
@@ -95,7 +95,7 @@ void vulkan_dump_module(const CompileUnit *unit, Dump *dump)
 static bool tools_know(const char *start, const char *name)
 {
     g_autofree char *text = g_strjoin(" ", start, name, NULL);
-    g_autoptr(GBytes) assembled = assemble(text, NEWEST_SPIRV, NULL);
+    g_autoptr(GBytes) assembled = vulkan_assemble(text, NEWEST_SPIRV, NULL);
     return assembled != NULL;
 }
 
@@ -163,11 +163,11 @@ bool vulkan_accept_module(const Physical *physical, GBytes *spirv, const char *c
 }
 
 GBytes *vulkan_translate(const Physical *physical, TranslateText *translate, const char *text,
-                         const char *complaint, GError **error)
+                         unsigned oldest, const char *complaint, GError **error)
 {
     g_autoptr(GError) fault = NULL;
     bool had_module = false;
-    for (unsigned minor = OLDEST_SPIRV; minor <= NEWEST_SPIRV && !error_is_skip(fault); minor++) {
+    for (unsigned minor = oldest; minor <= NEWEST_SPIRV && !error_is_skip(fault); minor++) {
         g_autoptr(GError) latest = NULL;
         g_autoptr(GBytes) spirv = translate(text, minor, &latest);
         if (spirv && vulkan_accept_module(physical, spirv, complaint, &latest))
@@ -180,9 +180,4 @@ GBytes *vulkan_translate(const Physical *physical, TranslateText *translate, con
     }
     g_propagate_error(error, g_steal_pointer(&fault));
     return NULL;
-}
-
-GBytes *vulkan_assemble(const Physical *physical, const char *text, GError **error)
-{
-    return vulkan_translate(physical, assemble, text, VULKAN_INVALID_MODULE, error);
 }

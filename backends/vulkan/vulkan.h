@@ -3,6 +3,7 @@
 
 #include "backends/backend.h"
 #include "backends/vulkan/features.h"
+#include "backends/vulkan/plan.h"
 
 #include <vulkan/vulkan.h>
 
@@ -25,6 +26,7 @@ typedef struct {
     VkPhysicalDeviceSubgroupSizeControlProperties subgroup_sizes;
     VkPhysicalDeviceFloatControlsProperties controls;
     uint32_t api_version;
+    GHashTable *offered;     /* the names of all its extensions; NULL if it is only imagined */
     GHashTable *has;         /* for vulkan_has */
     FeatureValues *features; /* chained for vkCreateDevice */
     GPtrArray *extensions;   /* those to enable */
@@ -37,6 +39,8 @@ struct Memory {
     VkImage image;
     VkImageView view;
     VkDeviceMemory memory;
+    VkSampler sampler; /* these two are made for one launch */
+    VkBufferView texels;
     void *mapped;            /* NULL for device-local memory */
     VkDeviceAddress address; /* of a storage buffer, on a device that has addresses */
 };
@@ -51,9 +55,7 @@ struct Context {
     VkCommandBuffer commands;
     VkFence fence;
     Memory *staging;
-    Memory *uniforms;
     GHashTable *host_buffers; /* Memory, by its mapped address */
-    VkSampler samplers[ADDRESS_COUNT];
 };
 
 /* Sets an error that names the call and the result, unless that is VK_SUCCESS. */
@@ -76,6 +78,8 @@ bool vulkan_has(const Physical *physical, const char *names);
 /* The same, but it fails with a skip. */
 bool vulkan_require(const Physical *physical, const char *subject, const char *names,
                     GError **error);
+/* Fails with a skip if the device lacks one of Kernel.requirements, or it cannot be enabled. */
+bool vulkan_meets_requirements(const Physical *physical, const Kernel *kernel, GError **error);
 DeviceInfo *vulkan_describe(const Physical *physical, unsigned index);
 
 /* Commands recorded between these two run after all earlier ones, and are done on return. */
@@ -97,7 +101,8 @@ bool vulkan_read(Context *context, Memory *memory, size_t offset, void *to, size
 bool vulkan_allocate_for(Context *context, Memory *memory, VkMemoryRequirements needs, bool mapped,
                          GError **error);
 
-bool vulkan_create_samplers(Context *context, GError **error);
+/* `info` lacks what all images have in common. */
+bool vulkan_create_image(Context *context, Memory *image, VkImageCreateInfo info, GError **error);
 Memory *vulkan_allocate_image(Context *context, ImageShape shape, GError **error);
 bool vulkan_transfer_image(Context *context, Memory *image, ImageShape shape, void *host,
                            size_t pitch, bool to_device, GError **error);
@@ -107,12 +112,6 @@ static inline bool vulkan_takes_addresses(const Kernel *kernel)
     return kernel->features & FEATURE_BIT(FEATURE_BUFFER_ADDRESSES);
 }
 
-/* Whether a parameter is a buffer that has a descriptor. */
-static inline bool vulkan_binds_buffer(const Kernel *kernel, unsigned index)
-{
-    return param_is_buffer(kernel_param(kernel, index)) && !vulkan_takes_addresses(kernel);
-}
-
 MapNeed vulkan_map_need;
 bool vulkan_check_support(Context *context, const Kernel *kernel, GError **error);
 void vulkan_list(Context *context, CompileUnit *unit);
@@ -120,20 +119,16 @@ void vulkan_list(Context *context, CompileUnit *unit);
 /* Modules are made for SPIR-V 1.3, which every device takes, unless they need a later one. */
 enum { OLDEST_SPIRV = 3, NEWEST_SPIRV = 6 };
 
-/* Makes a module of SPIR-V 1.`minor`, and does not validate it. */
+/* Each makes a module of SPIR-V 1.`minor`, and does not validate it. */
 typedef GBytes *TranslateText(const char *text, unsigned minor, GError **error);
-/* Translates for the oldest version that gives a valid module, which has then passed
- * vulkan_accept_module. If none does, the error is about the first module that was made, or
+TranslateText vulkan_compile_glsl, vulkan_assemble;
+/* Translates for the first version, from 1.`oldest` on, that gives a valid module, which has then
+ * passed vulkan_accept_module. If none does, the error is about the first module that was made, or
  * else about the newest version. */
 GBytes *vulkan_translate(const Physical *physical, TranslateText *translate, const char *text,
-                         const char *complaint, GError **error);
-/* Translates a user's GLSL in that way, and adds nothing to it. */
-GBytes *vulkan_compile_native(const Physical *physical, const char *source, GError **error);
+                         unsigned oldest, const char *complaint, GError **error);
 /* Whether GLSL has a layout that gives the local size. */
 bool vulkan_declares_local_size(const char *source);
-TranslateText vulkan_compile_glsl;
-/* Like vulkan_compile_native, for SPIR-V as text. */
-GBytes *vulkan_assemble(const Physical *physical, const char *text, GError **error);
 #define VULKAN_INVALID_MODULE "the SPIR-V is not valid for Vulkan; the driver never saw it"
 /* Whether the driver may be given the module. Fails with `complaint` if it is invalid, and with a
  * skip if the device lacks something that it declares or uses. */
@@ -144,11 +139,12 @@ bool vulkan_accept_module(const Physical *physical, GBytes *spirv, const char *c
  * needs what the device lacks. */
 void vulkan_list_native(const Context *context, const Kernel *kernel, CompileUnit *unit);
 /* Checks that the unit's valid module fits its kernel's declaration and the device. If it does,
- * sets the grid and the strides. If not, sets the refusal. */
+ * sets the grid and the strides, and completes the plan. If not, sets the refusal. */
 bool vulkan_inspect(const Context *context, const Kernel *kernel, CompileUnit *unit);
-/* Fails with a skip if the device cannot bind all of the kernel's buffers, or cannot divide its
- * groups into the subgroups that it requires. */
-bool vulkan_check_limits(const Context *context, const Kernel *kernel, GError **error);
+/* Fails with a skip if the device cannot bind all that the plan has, or cannot divide the groups
+ * into the subgroups that the kernel requires. */
+bool vulkan_check_limits(const Context *context, const Kernel *kernel, const PipelinePlan *plan,
+                         uint32_t group_size, GError **error);
 
 Binary *vulkan_build(Context *context, const CompileUnit *unit, GError **error);
 /* The same, but the driver keeps statistics and code for `pipeline`, which the binary owns. */
@@ -162,4 +158,11 @@ GBytes *vulkan_save(Context *context, const CompileUnit *unit, Binary *binary, b
                     GError **error);
 Binary *vulkan_load(Context *context, const CompileUnit *unit, GBytes *saved, GError **error);
 void vulkan_free_binary(Context *context, Binary *binary);
+/* Writes one descriptor of a set. `arguments` are the kernel's, in case it is their block. What is
+ * made for this launch alone is left in `made`, even after an error. */
+bool vulkan_bind(Context *context, VkDescriptorSet set, const Descriptor *descriptor,
+                 const Dispatch *dispatch, GBytes *arguments, Memory **made, GError **error);
+/* After the launch, copies an image that was made of an output into that buffer. */
+bool vulkan_copy_back(Context *context, const Descriptor *descriptor, const Dispatch *dispatch,
+                      const Memory *made, GError **error);
 bool vulkan_dispatch(Context *context, Binary *binary, const Dispatch *dispatch, GError **error);

@@ -15,6 +15,8 @@ libharness_a_SOURCES += \
 	harness/repro/needs.c \
 	harness/repro/note.c \
 	harness/repro/note.h \
+	harness/repro/pipeline_record.c \
+	harness/repro/pipeline_record.h \
 	harness/repro/prune.c \
 	harness/repro/prune.h \
 	harness/repro/record_case.c \

@@ -30,7 +30,7 @@ static const ReproApi apis[] = {
       .launch_has_dimensions = true },
     { "vulkan", "Vulkan", .text = vulkan_text, .libraries = "-lvulkan", .driver_suffix = ".json",
       .driver_advice = "The path of a `.json` manifest chooses the driver.", .takes_spirv = true,
-      .has_argument_block = true, .binds_memory = true, .has_host_samplers = true },
+      .has_argument_block = true, .binds_memory = true },
     { "metal", "SPIRV-Cross for Metal", .text = metal_text, .libraries = "-lspirv-cross-c-shared",
       .driver_advice = "No Apple compiler has seen the translation. `LD_LIBRARY_PATH` chooses "
                        "another SPIRV-Cross.",

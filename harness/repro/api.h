@@ -22,7 +22,7 @@ typedef struct {
      * a native kernel's shared array. */
     bool has_argument_block;
     bool binds_memory;      /* buffers and images have bindings, and no place in that block */
-    bool has_host_samplers; /* the host says how an image is sampled, and not the kernel */
+    bool has_host_samplers; /* each argument says how its image is sampled */
     bool launch_has_dimensions;
 } ReproApi;
 

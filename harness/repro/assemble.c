@@ -35,7 +35,6 @@ static void set_flags(ReproSource *repro)
     repro_set_flag(repro, api->flag, api->flag != NULL);
     repro_set_flag(repro, "NEEDS_TOOLKIT", api->runtime != NULL);
     repro_set_flag(repro, "ARGUMENT_BLOCK", api->has_argument_block);
-    repro_set_flag(repro, "BINDINGS", api->binds_memory);
     repro_set_flag(repro, "HOST_SAMPLERS", api->has_host_samplers);
     repro_set_flag(repro, "NVIDIA", api->runtime && !g_str_has_prefix(architecture, "gfx"));
     repro_set_flag(repro, "PTX", g_str_has_prefix(architecture, "compute_"));

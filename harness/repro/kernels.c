@@ -179,75 +179,18 @@ static void append_from_source(EntryPoint *entry, const char *source)
         append_number_field(entry, "packed_bytes", member_integer(entry->record, "argument_bytes"));
 }
 
-static void append_bindings(EntryPoint *entry)
-{
-    static const char *const types[] = {
-        [PARAM_INPUT] = "STORAGE_BUFFER",
-        [PARAM_OUTPUT] = "STORAGE_BUFFER",
-        [PARAM_SAMPLED_IMAGE] = "COMBINED_IMAGE_SAMPLER",
-        [PARAM_LOADED_IMAGE] = "STORAGE_IMAGE",
-        [PARAM_STORED_IMAGE] = "STORAGE_IMAGE",
-    };
-    const json_t *params = json_object_get(entry->record, "params");
-    bool is_uniform = record_flag(entry->record, "uniform");
-    g_autoptr(GString) list = g_string_new(NULL);
-    json_int_t count = 0, bytes = member_integer(entry->record, "argument_bytes");
-    size_t first = record_flag(entry->record, "addresses") ? json_array_size(params) : 0;
-    for (size_t i = first; i < json_array_size(params) + is_uniform; i++) {
-        const json_t *param = json_array_get(params, i);
-        const char *type = param ? types[member_integer(param, "kind")] : "UNIFORM_BUFFER";
-        count += type != NULL;
-        if (type)
-            g_string_append_printf(
-                list, "        { %d, VK_DESCRIPTOR_TYPE_%s, 1, VK_SHADER_STAGE_COMPUTE_BIT },\n",
-                (int)(param ? member_integer(param, "binding")
-                            : member_integer(entry->record, "uniform_binding")),
-                type);
-    }
-    if (count)
-        g_string_append_printf(
-            entry->fields, "    .bindings = (const VkDescriptorSetLayoutBinding[]){\n%s    },\n",
-            list->str);
-    append_number_field(entry, "binding_count", count);
-    append_number_field(entry, is_uniform ? "uniform_bytes" : "push_bytes",
-                        is_uniform ? (bytes + 15) / 16 * 16 : (bytes + 3) / 4 * 4);
-    repro_set_flag(entry->repro, "UNIFORM", is_uniform);
-}
-
-/* Says how a Vulkan kernel's subgroups are formed and its buffers passed, and what it needs. */
-static void append_stage(EntryPoint *entry, const void *spirv, size_t size)
+/* Says how a Vulkan kernel's pipeline is made and its buffers passed, and what it needs. */
+static void append_pipeline(EntryPoint *entry, const void *spirv, size_t size)
 {
     g_autoptr(GBytes) bytes = g_bytes_new_static(spirv, size);
     g_autoptr(Module) module = module_read(bytes);
     repro_vulkan_needs(entry->repro, module, entry->record);
-    json_int_t subgroup_size = member_integer(entry->record, "subgroup_size");
-    bool is_full = subgroup_size || module_needs_full_subgroups(module);
-    bool takes_addresses = record_flag(entry->record, "addresses");
-    append_number_field(entry, "full_subgroups", is_full);
-    append_number_field(entry, "required_size", subgroup_size);
-    append_number_field(entry, "takes_addresses", takes_addresses);
-    repro_set_flag(entry->repro, "FULL_SUBGROUPS", is_full);
-    repro_set_flag(entry->repro, "ADDRESSES", takes_addresses);
-}
-
-static void append_constants(EntryPoint *entry)
-{
-    const json_t *constants = json_object_get(entry->unit, "constants");
-    size_t count = json_array_size(constants);
-    g_autoptr(GString) places = g_string_new(NULL), values = g_string_new(NULL);
-    for (size_t i = 0; i < count; i++) {
-        const json_t *constant = json_array_get(constants, i);
-        g_string_append_printf(places, "{ %zu, %zu, %d }, ", i, 8 * i,
-                               (int)member_integer(constant, "size"));
-        g_string_append_printf(values, "0x%" PRIx64 ", ",
-                               (uint64_t)member_integer(constant, "bits"));
-    }
-    if (count)
-        g_string_append_printf(entry->fields,
-                               "    .constants = &(const VkSpecializationInfo){\n"
-                               "        %zu, (const VkSpecializationMapEntry[]){ %s},\n"
-                               "        %zu, (const uint64_t[]){ %s},\n    },\n",
-                               count, places->str, 8 * count, values->str);
+    const json_t *pipeline = json_object_get(entry->record, "pipeline");
+    g_string_append(entry->fields, member_text(pipeline, "fields"));
+    const char *flag;
+    json_t *is_on, *flags = json_object_get(pipeline, "flags");
+    json_object_foreach(flags, flag, is_on)
+        repro_set_flag(entry->repro, g_intern_string(flag), json_is_true(is_on));
 }
 
 static void append_from_spirv(EntryPoint *entry, const char *source)
@@ -259,9 +202,7 @@ static void append_from_spirv(EntryPoint *entry, const char *source)
     if (record_flag(entry->record, "unoptimized"))
         g_string_append(entry->fields,
                         "    .flags = VK_PIPELINE_CREATE_DISABLE_OPTIMIZATION_BIT,\n");
-    append_stage(entry, words, count * sizeof *words);
-    append_bindings(entry);
-    append_constants(entry);
+    append_pipeline(entry, words, count * sizeof *words);
 }
 
 const char *repro_kernel(ReproSource *repro, json_int_t program, json_int_t number, bool *is_new)

@@ -67,11 +67,12 @@ void repro_vulkan_needs(ReproSource *repro, const Module *module, const json_t *
     /* The module does not show that its remainders have negative operands. */
     if (record_flag(kernel, "signed_remainder"))
         need_vulkan(repro, "maintenance8");
+    if (record_flag(json_object_get(kernel, "pipeline"), "full_subgroups"))
+        need_vulkan(repro, "computeFullSubgroups");
     int size = (int)member_integer(kernel, "subgroup_size");
     if (!size)
         return;
     need_vulkan(repro, "subgroupSizeControl");
-    need_vulkan(repro, "computeFullSubgroups");
     need(repro, "the kernel's subgroup size",
          "(sizes.requiredSubgroupSizeStages & VK_SHADER_STAGE_COMPUTE_BIT) &&\n"
          "            sizes.minSubgroupSize <= %d && %d <= sizes.maxSubgroupSize",

@@ -206,6 +206,8 @@ static void write_launch(const Step *step)
              is_value = json_is_array(value);
         if (is_shared && (!record_flag(record, "native") || repro->api->has_argument_block))
             continue;
+        if (member_integer(param, "kind") == PARAM_SAMPLER && repro->api->binds_memory)
+            continue;
         g_string_append(repro->steps, "        { ");
         if (is_shared)
             g_string_append_printf(repro->steps, "SHARED, .size = %d",
@@ -213,9 +215,6 @@ static void write_launch(const Step *step)
         else
             (is_value ? append_value : append_memory)(repro, param, value);
         bool is_bound = !is_value && repro->api->binds_memory && !record_flag(record, "addresses");
-        if (is_bound)
-            g_string_append_printf(repro->steps, ", .binding = %d",
-                                   (int)member_integer(param, "binding"));
         if (json_is_true(json_array_get(json_object_get(step->event, "measured"), i))) {
             /* As in the run, the range ends with the buffer's last byte, and is never empty. */
             size_t bytes =

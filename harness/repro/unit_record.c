@@ -1,6 +1,7 @@
 #include "harness/repro/unit_record.h"
 
 #include "backends/source.h"
+#include "harness/repro/pipeline_record.h"
 
 /* Stands for each folder of headers, where a name is resolved without the file system. */
 #define HEADER_ROOT "/repro-include/"
@@ -21,11 +22,10 @@ static json_t *params_record(const Kernel *kernel, size_t pointer_bytes)
             param->kind == PARAM_SCALAR && kernel->arg_layout.slots ? 8 : param_size(param);
         json_array_append_new(
             params,
-            json_pack("{so si si sI sI si si}", "name", bytes_json(param->name), "kind",
-                      param->kind, "type", param->type, "size",
+            json_pack("{so si si sI sI si}", "name", bytes_json(param->name), "kind", param->kind,
+                      "type", param->type, "size",
                       (json_int_t)(param->kind == PARAM_SHARED ? size * param->count : size),
-                      "offset", (json_int_t)offsets[i], "binding", kernel_descriptor(kernel, i),
-                      "address", param->address));
+                      "offset", (json_int_t)offsets[i], "address", param->address));
     }
     return params;
 }
@@ -55,16 +55,16 @@ static json_t *kernel_record(Device *device, const CompileUnit *unit, unsigned e
     size_t pointer_bytes = unit->spirv ? 0 : sizeof(uint64_t);
     /* SPIR-V has one entry point already, and its buffers are bound past their guards. */
     bool can_be_simpler = !unit->spirv && !kernel->native;
-    return json_pack("{so so* s[iii] so sI sI si sb sb sb sb sb si sb}", "entry",
+    bool has_plan = device->info->frontend == FRONTEND_GLSLANG && unit->interface;
+    return json_pack("{so so* s[iii] so sI sI so* sb sb sb sb si sb}", "entry",
                      bytes_json(unit->entries->pdata[entry]), "alone",
                      can_be_simpler ? alone_record(device, kernel) : NULL, "group",
                      kernel_group(kernel, 0), kernel_group(kernel, 1), kernel_group(kernel, 2),
                      "params", params_record(kernel, pointer_bytes), "argument_bytes",
                      (json_int_t)kernel_layout(kernel, pointer_bytes, NULL), "shared_bytes",
-                     (json_int_t)(kernel->native ? kernel_shared_bytes(kernel) : 0),
-                     "uniform_binding", kernel_descriptor(kernel, kernel->params->len), "uniform",
-                     kernel->arg_layout.uniform, "packed", kernel->arg_layout.packed, "native",
-                     kernel->native != NULL, "unoptimized",
+                     (json_int_t)(kernel->native ? kernel_shared_bytes(kernel) : 0), "pipeline",
+                     has_plan ? pipeline_record(kernel, unit->interface) : NULL, "packed",
+                     kernel->arg_layout.packed, "native", kernel->native != NULL, "unoptimized",
                      (source_build_features(unit) & FEATURE_BIT(FEATURE_UNOPTIMIZED)) != 0,
                      "addresses", (kernel->features & FEATURE_BIT(FEATURE_BUFFER_ADDRESSES)) != 0,
                      "subgroup_size", kernel->subgroup_size, "signed_remainder",
@@ -137,21 +137,16 @@ static void add_headers(json_t *record, const Native *native)
 
 json_t *unit_record(Device *device, const CompileUnit *unit)
 {
-    json_t *kernels = json_array(), *constants = json_array();
+    json_t *kernels = json_array();
     for (unsigned i = 0; i < unit->kernels->len; i++)
         json_array_append_new(kernels, kernel_record(device, unit, i));
-    for (unsigned i = 0; i < unit->constants->len; i++) {
-        const Need *constant = &g_array_index(unit->constants, Need, i);
-        json_array_append_new(constants, json_pack("{si sI}", "size", dtype_bytes(constant->dtype),
-                                                   "bits", (json_int_t)constant->bits));
-    }
     g_autofree char *spirv = unit->spirv ? g_base64_encode(g_bytes_get_data(unit->spirv, NULL),
                                                            g_bytes_get_size(unit->spirv))
                                          : NULL;
-    json_t *record = json_pack(
-        "{si so* ss* so so so so}", "language", unit->language, "source", bytes_json(unit->source),
-        "spirv", spirv, "options", strings_json(unit->options), "extensions",
-        strings_json(unit->extensions), "constants", constants, "kernels", kernels);
+    json_t *record =
+        json_pack("{si so* ss* so so so}", "language", unit->language, "source",
+                  bytes_json(unit->source), "spirv", spirv, "options", strings_json(unit->options),
+                  "extensions", strings_json(unit->extensions), "kernels", kernels);
     const Native *native = ((const Kernel *)unit->kernels->pdata[0])->native;
     if (native && !unit->spirv)
         add_headers(record, native);

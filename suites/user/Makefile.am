@@ -27,6 +27,8 @@ suite_sources += \
 	suites/user/formula.h \
 	suites/user/formula_values.c \
 	suites/user/formula_values.h \
+	suites/user/glsl_includes.c \
+	suites/user/glsl_includes.h \
 	suites/user/instance.c \
 	suites/user/instance.h \
 	suites/user/kernel_reader.c \
@@ -63,6 +65,8 @@ suite_sources += \
 	suites/user/requirement_reader.h \
 	suites/user/run.c \
 	suites/user/run.h \
+	suites/user/shader_reader.c \
+	suites/user/shader_reader.h \
 	suites/user/steps.c \
 	suites/user/steps.h \
 	suites/user/tolerance.c \

@@ -1,12 +1,11 @@
 #include "suites/user/native.h"
 
 #include "suites/user/array_reader.h"
-#include "suites/user/literal_reader.h"
 #include "suites/user/native_arguments.h"
 #include "suites/user/requirement_reader.h"
+#include "suites/user/shader_reader.h"
 
 #define COMMON_KEYS "file entry arguments launch requires"
-#define VULKAN_KEYS " passing bindings constants"
 
 static bool size_native(CaseReader *reader, unsigned line, const LaunchSize *launch, Native *native)
 {
@@ -47,32 +46,7 @@ static bool takes_every_output(CaseReader *reader, const YamlNode *list, const U
     return true;
 }
 
-static bool read_bindings(CaseReader *reader, const YamlNode *list, Kernel *kernel)
-{
-    unsigned needed = kernel_descriptor(kernel, kernel->params->len) + kernel->arg_layout.uniform;
-    if (node_many(list) != needed)
-        return refuse(
-            reader, list->line,
-            "wrong length: 'bindings' needs %u numbers, one for each buffer among the arguments%s",
-            needed, kernel->arg_layout.uniform ? " and then one for the uniform block" : "");
-    /* The last is the uniform block's, whether or not there is one. */
-    kernel->descriptors = g_array_set_size(g_array_new(false, true, sizeof(unsigned)), needed + 1);
-    unsigned *numbers = &g_array_index(kernel->descriptors, unsigned, 0);
-    for (unsigned i = 0; i < needed; i++) {
-        uint64_t number;
-        if (!read_count(reader, node_one_of_many(list, i), "a binding", 0, CASE_MAX_BINDING,
-                        &number))
-            return false;
-        numbers[i] = (unsigned)number;
-        for (unsigned k = 0; k < i; k++) {
-            if (numbers[k] == number)
-                return refuse(reader, list->line, "duplicate binding %u", numbers[k]);
-        }
-    }
-    return true;
-}
-
-static GStrv read_options(CaseReader *reader, const YamlNode *list, Language language, Dtype type)
+static GStrv read_options(CaseReader *reader, const YamlNode *list, Dtype type)
 {
     g_autoptr(GStrvBuilder) options = g_strv_builder_new();
     for (unsigned i = 0; i < node_many(list); i++) {
@@ -82,8 +56,6 @@ static GStrv read_options(CaseReader *reader, const YamlNode *list, Language lan
         g_autofree char *text = expand_type(node->text, type);
         g_auto(GStrv) words = g_strsplit_set(text, list == node ? " \t\n" : "", -1);
         for (char **word = words; *word; word++) {
-            if (**word && language == LANGUAGE_GLSL && !g_str_has_prefix(*word, "-D"))
-                refuse(reader, node->line, "GLSL takes only -DNAME[=VALUE], not '%.80s'", *word);
             if (**word)
                 g_strv_builder_add(options, *word);
         }
@@ -130,8 +102,8 @@ static GString *read_code(CaseReader *reader, const YamlNode *node, const UserCa
 {
     static const char *const keys[LANGUAGE_COUNT] = {
         [LANGUAGE_OPENCL_C] = COMMON_KEYS " source options",
-        [LANGUAGE_GLSL] = COMMON_KEYS " source options" VULKAN_KEYS,
-        [LANGUAGE_SPIRV] = COMMON_KEYS VULKAN_KEYS,
+        [LANGUAGE_GLSL] = COMMON_KEYS " source options" SHADER_KEYS,
+        [LANGUAGE_SPIRV] = COMMON_KEYS SHADER_KEYS,
         [LANGUAGE_CUDA] = COMMON_KEYS " source options",
         [LANGUAGE_HIP] = COMMON_KEYS " source options",
         [LANGUAGE_OPENCL_SPIRV] = COMMON_KEYS " options",
@@ -139,7 +111,7 @@ static GString *read_code(CaseReader *reader, const YamlNode *node, const UserCa
     };
     bool is_module = *language == LANGUAGE_SPIRV;
     if (!node_has_only(reader, node, "a native kernel",
-                       is_module ? COMMON_KEYS " options" VULKAN_KEYS : keys[*language]))
+                       is_module ? COMMON_KEYS " options" SHADER_KEYS : keys[*language]))
         return NULL;
     g_autoptr(GString) code = read_kernel_code(reader, node, test, is_module, place, line);
     return code && settle_language(reader, node, code, step, language) &&
@@ -159,23 +131,6 @@ static bool read_own_requirements(CaseReader *reader, const StepNodes *nodes, co
     return !own ||
            (read_requirements(reader, node_get(nodes->root, "requires"), &kernel->required) &&
             read_requirements(reader, own, &kernel->required));
-}
-
-static bool read_vulkan_keys(CaseReader *reader, const YamlNode *node, const UserCase *test,
-                             UserKernel *kernel)
-{
-    const YamlNode *passing = node_get(node, "passing"), *bindings = node_get(node, "bindings");
-    const YamlNode *constants = node_get(node, "constants");
-    for (unsigned i = 0; i < node_many(passing); i++) {
-        int way = node_choose(reader, node_one_of_many(passing, i), "way of passing",
-                              "slots uniform addresses");
-        kernel->kernel->arg_layout.slots |= way == 0;
-        kernel->kernel->arg_layout.uniform |= way == 1;
-        kernel->kernel->features |= way == 2 ? FEATURE_BIT(FEATURE_BUFFER_ADDRESSES) : 0;
-    }
-    if (constants)
-        kernel->setup->constants = read_literal_members(reader, constants, test, false);
-    return !reader->error && (!bindings || read_bindings(reader, bindings, kernel->kernel));
 }
 
 bool read_native(CaseReader *reader, const StepNodes *nodes, const YamlNode *node,
@@ -209,7 +164,7 @@ bool read_native(CaseReader *reader, const StepNodes *nodes, const YamlNode *nod
     const YamlNode *given =
         node_get(node, "launch") ? node_get(node, "launch") : step_launch(nodes);
     LaunchSize launch;
-    g_auto(GStrv) options = read_options(reader, node_get(node, "options"), language, test->type);
+    g_auto(GStrv) options = read_options(reader, node_get(node, "options"), test->type);
     if (!options || !read_launch(reader, given, test, &launch))
         return false;
     g_autofree char *entry_name = expand_type(entry ? entry->text : "main", test->type);
@@ -223,5 +178,5 @@ bool read_native(CaseReader *reader, const StepNodes *nodes, const YamlNode *nod
     return read_own_requirements(reader, nodes, node, kernel) &&
            read_native_arguments(reader, list, test, kernel) &&
            (nodes->step != root || takes_every_output(reader, list, test, kernel->kernel)) &&
-           read_vulkan_keys(reader, node, test, kernel);
+           (!language_is_vulkans(language) || read_shader(reader, node, test, kernel));
 }

@@ -6,6 +6,7 @@ EXTRA_DIST += \
 	tests/cases/launches.yaml \
 	tests/cases/limits.yaml \
 	tests/cases/mistakes.yaml \
+	tests/cases/shaders.yaml \
 	tests/cases/unjudged.yaml \
 	tests/cases/verdicts.yaml \
 	tests/cases/with_numpy.py \

@@ -30,6 +30,11 @@ as_described() {
     as_described mistakes.yaml
 }
 
+@test "a shader takes constants, blocks and images as it declares them" {
+    VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation as_described shaders.yaml
+    lacks results/results.jsonl VUID
+}
+
 @test "a kernel past a limit is a skip that names it" {
     as_described limits.yaml
 }
@@ -114,4 +119,35 @@ END
     on_pocl 1 --driver "$lavapipe" -t '^user\.' --cases cases.yaml
     reproduces pocl stray 'byte 4 of a buffer of 4 bytes has changed'
     reproduces vulkan stray 'byte 4 of a buffer of 4 bytes has changed'
+}
+
+# Each reproducer gets the right sum only if it passes everything as the run did.
+@test "reproducers give a shader its constants, blocks, images and offsets" {
+    local name sum
+    sed -E '/y: .expect: /s/, [0-9.]+\]/, 1]/' "$here/shaders.yaml" >cases.yaml
+    on_lavapipe 1 -t '^user\.(blocks|images|addressed)\.' --cases cases.yaml
+    for name in blocks=399.5 images=22 addressed=7; do
+        sum=${name#*=} name=${name%=*}
+        exits 0 "$gpuconform" repro results -t "^user\\.$name\\." -o "$name"
+        make -s -C "$name"
+        VK_ICD_FILENAMES=$lavapipe VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation exits 1 "$name/repro"
+        has out "^ *got .* $sum\\b"
+        lacks out VUID
+    done
+}
+
+@test "GLSL finds what it includes beside it and in -I folders, and errors name their lines" {
+    mkdir -p shaders/near common
+    printf '%s\n' '#version 450' '#include "near/a.glsl"' '/*' '#include "near/a.glsl"' '*/' '#if 0' \
+        '#include "absent.glsl"' '#include <far.glsl>' '#endif' 'layout(binding = 0) buffer Y { int y; };' \
+        'void main() { y = A + LAST; }' >shaders/k.comp
+    printf '\xef\xbb\xbf#ifndef A\r\n#define A (B + FAR)\r\n#include "b.glsl"\r\n#endif' >shaders/near/a.glsl
+    printf '%s\n' '#include "a.glsl"' '#include <far.glsl>' 'const int B = 20;' >shaders/near/b.glsl
+    echo 'const int FAR = 300;' >common/far.glsl
+    printf -- '--- {name: %s, dtype: i32, outputs: {y: {expect: [321]}}, native: {glsl: {file: k.comp, options: %s}}}\n' \
+        found '-I ../common -DLAST=1' wrong -I../common lost -DLAST=1 >shaders/cases.yaml
+    on_lavapipe 1 -t '^user\.' --cases shaders/cases.yaml
+    assert_equal "$(of user.found.i32 .status)" pass
+    [[ $(of user.wrong.i32 '[.reason, .log]') == *"k.comp:11: 'LAST'"* ]]
+    [[ $(of user.lost.i32 '[.reason, .log]') == *"near/b.glsl:2: "*"cannot find far"* ]]
 }

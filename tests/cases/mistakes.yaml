@@ -75,7 +75,7 @@ native:
       void main() { y = b; }
 ---
 name: buffer_for_image
-description: "^mistake: .*(an image or a sampler at set 0, binding 0|'image2d_t x', but it is given the f32 buffer 'x')"
+description: "^mistake: .*(a storage image at set 0, binding 0|'image2d_t x', but it is given the f32 buffer 'x')"
 dtype: f32
 inputs: {x: [1]}
 outputs: {y: {formula: x}}

@@ -125,7 +125,7 @@ write_newer_modules() {
     shrink_time=0 reproduces_alone "$lavapipe" user.wrong.i32 --cases cases
     VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation exits 1 o/repro
     lacks out VUID
-    has o/repro.c 'require\(has\("bufferDeviceAddress"\)'
+    has o/repro.c 'require\(device_has\("bufferDeviceAddress"\)'
     for name in $(records device '.enabled[]'); do
         has o/repro.c "\"$name\""
     done

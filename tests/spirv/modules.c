@@ -26,7 +26,14 @@ bool vulkan_require(const Physical *physical, const char *subject, const char *n
 }
 
 bool vulkan_check_limits(const Context *context G_GNUC_UNUSED, const Kernel *kernel G_GNUC_UNUSED,
+                         const PipelinePlan *plan G_GNUC_UNUSED, uint32_t group_size G_GNUC_UNUSED,
                          GError **error G_GNUC_UNUSED)
+{
+    return true;
+}
+
+bool vulkan_meets_requirements(const Physical *physical G_GNUC_UNUSED,
+                               const Kernel *kernel G_GNUC_UNUSED, GError **error G_GNUC_UNUSED)
 {
     return true;
 }
