@@ -29,6 +29,7 @@ module_ldflags = -module -avoid-version -shared -Wl,--no-undefined -Wl,--exclude
 
 noinst_LTLIBRARIES += librtc.la
 librtc_la_SOURCES = \
+	backends/rtc/architecture.c \
 	backends/rtc/build.c \
 	backends/rtc/builtins.c \
 	backends/rtc/builtins.h \
@@ -42,11 +43,14 @@ librtc_la_SOURCES = \
 	backends/rtc/msgpack.c \
 	backends/rtc/msgpack.h \
 	backends/rtc/object.c \
+	backends/rtc/ptx.c \
+	backends/rtc/ptx.h \
 	backends/rtc/rtc.h \
 	backends/rtc/signature.c \
 	backends/rtc/subgroups.c \
 	backends/rtc/toolkit.c \
-	backends/rtc/toolkit.h
+	backends/rtc/toolkit.h \
+	backends/rtc/tools.c
 kernel_files += backends/rtc/signature.kernel backends/rtc/survey.kernel
 template_files += backends/rtc/repro.template
 # These need no API's headers, so the unit tests link all of them, whichever backends are built.

@@ -37,7 +37,10 @@ bool limits_allow_kernel(const DeviceInfo *info, const Kernel *kernel, GError **
                         "%zu bytes of arguments: the device takes %zu (%s)", arguments, most,
                         kernel->arg_layout.uniform ? info->limit_names.uniforms
                                                    : info->limit_names.arguments);
-    if (!limits_allow_shared(info, kernel_shared_bytes(kernel), error))
+    /* A user's kernel for CUDA can opt in to more shared memory, which the backend knows of. */
+    bool may_opt_in =
+        kernel->native && kernel_is_users(kernel) && (info->languages & LANGUAGE_BIT(LANGUAGE_PTX));
+    if (!may_opt_in && !limits_allow_shared(info, kernel_shared_bytes(kernel), error))
         return false;
     /* Where the shader decides the size of a group, the backend checks the launch. */
     const Native *native = kernel->native;

@@ -12,6 +12,10 @@ unsigned requirement_languages(const char *name);
  * backend's check_support then looks at those of its own API. */
 bool requirements_suit_api(const DeviceInfo *info, const Kernel *kernel, GError **error);
 
+/* Fails with MISMATCH if a requirement is not `offered`, which ends with NULL, but is one slip of
+ * the keyboard from a name that is. Real names differ by more than that, or in a number. */
+bool requirements_are_spelled(const Kernel *kernel, const char *const *offered, GError **error);
+
 /* Fails with a skip that names the first of the language's requirements that `has` denies. */
 typedef bool HasRequirement(Context *context, const char *name);
 bool requirements_met(Context *context, const Kernel *kernel, Language language,

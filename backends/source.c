@@ -30,7 +30,8 @@ void source_print(CompileUnit *unit, const Syntax *syntax, Context *context, Map
         return;
     }
     GString *source = g_string_new(NULL);
-    print_line_directive(source, first->origin);
+    if (first->native->language != LANGUAGE_PTX)
+        print_line_directive(source, first->origin);
     unit->source = g_string_free(g_string_append(source, first->native->code), false);
     for (const char *const *option = first->native->options; *option; option++)
         g_ptr_array_add(unit->options, g_strdup(*option));

@@ -4,8 +4,11 @@ libkernel_la_SOURCES = \
 	kernel/build.h \
 	kernel/constant.c \
 	kernel/constant.h \
+	kernel/includes.c \
+	kernel/includes.h \
 	kernel/kernel.c \
 	kernel/kernel.h \
+	kernel/layout.c \
 	kernel/location.h \
 	kernel/native.c \
 	kernel/native.h \

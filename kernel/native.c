@@ -57,6 +57,27 @@ const NativeArg *param_arg(const Param *param)
     return param->arg ? param->arg : &plain;
 }
 
+char *param_describe(const Param *param, const char *buffer)
+{
+    static const char *const images[] = { [IMAGE_1D] = "1D image",
+                                          [IMAGE_2D] = "2D image",
+                                          [IMAGE_3D] = "3D image",
+                                          [IMAGE_TEXELS] = "texel buffer" };
+    const NativeArg *arg = param_arg(param);
+    if (param->kind == PARAM_SAMPLER)
+        return g_strdup("a sampler");
+    if (param->kind == PARAM_BYTES)
+        return g_strdup_printf("a value of %u bytes", param->count);
+    if (arg->literal)
+        return g_strdup_printf("a number of type %s", dtypes[param->type].name);
+    return g_strdup_printf("the %s %s '%s'", dtypes[param->type].name,
+                           arg->image.kind               ? images[arg->image.kind]
+                           : param_is_buffer(param)      ? buffer
+                           : param->kind == PARAM_SHARED ? "shared array"
+                                                         : "scalar",
+                           param->name);
+}
+
 void native_setup_free(NativeSetup *setup)
 {
     g_clear_pointer(&setup->constants, literal_free);

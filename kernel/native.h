@@ -104,11 +104,17 @@ typedef struct {
     char *platform_extensions;               /* separated by spaces; or NULL */
 } DeviceChoice;
 
+/* What a parameter is given, for a message: "the f32 scalar 'n'". `buffer` is the word for one. */
+char *param_describe(const Param *param, const char *buffer);
+
 struct NativeSetup {
     /* Only OpenCL has these. */
     DeviceChoice devices;
     uint32_t first_thread[3]; /* the global offset */
     bool has_any_group;       /* the driver chooses the groups; `grid` then counts threads */
+
+    /* Only CUDA C++ has this. It lets the file hold code for the host. */
+    bool uses_nvcc;
 
     /* Only Vulkan has these. */
     Literal *constants; /* a struct whose members are named by their ids or names; or NULL */

@@ -125,7 +125,8 @@ static void add_kernel(Needs *needs, const Kernel *kernel)
     for (unsigned i = 0; i < kernel->params->len; i++) {
         needs->types |= param_types(kernel_param(kernel, i));
         if (param_is_image(kernel_param(kernel, i)) ||
-            param_arg(kernel_param(kernel, i))->image.kind)
+            param_arg(kernel_param(kernel, i))->image.kind ||
+            kernel_param(kernel, i)->kind == PARAM_SAMPLER)
             needs->features |= FEATURE_BIT(FEATURE_IMAGES);
     }
     if (kernel->tree)

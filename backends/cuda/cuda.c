@@ -21,6 +21,7 @@
     X(cuModuleUnload)                                                                              \
     X(cuModuleGetFunction)                                                                         \
     X(cuFuncGetAttribute)                                                                          \
+    X(cuFuncSetAttribute)                                                                          \
     X(cuMemAlloc)                                                                                  \
     X(cuMemFree)                                                                                   \
     X(cuMemAllocHost)                                                                              \
@@ -95,6 +96,7 @@ int runtime_describe(int index, RuntimeDevice *device)
         { &device->max_groups[1], CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Y },
         { &device->max_groups[2], CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Z },
         { &device->max_shared_bytes, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK },
+        { &device->max_opt_in_bytes, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN },
     };
     CUdevice handle;
     CUresult status = api.cuDeviceGet(&handle, index);
@@ -150,6 +152,12 @@ int runtime_limits(void *function, FunctionLimits *limits)
                                            CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, function);
 }
 
+int runtime_opt_in(void *function, int shared_bytes)
+{
+    return api.cuFuncSetAttribute(function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
+                                  shared_bytes);
+}
+
 int runtime_allocate(uint64_t *address, size_t bytes)
 {
     CUdeviceptr pointer = 0;
@@ -198,38 +206,50 @@ int runtime_synchronize(void)
     return api.cuStreamSynchronize(NULL);
 }
 
-int runtime_create_image(RuntimeImage *image, ImageShape shape)
+int runtime_create_image(RuntimeImage *image, const ImageView *layout, const SamplerState *samplers,
+                         unsigned count)
 {
-    static const CUarray_format formats[TEXELS_COUNT] = { CU_AD_FORMAT_FLOAT, CU_AD_FORMAT_HALF,
-                                                          CU_AD_FORMAT_UNSIGNED_INT8 };
-    static const CUaddress_mode modes[ADDRESS_COUNT] = {
-        CU_TR_ADDRESS_MODE_BORDER,
-        CU_TR_ADDRESS_MODE_CLAMP,
-        CU_TR_ADDRESS_MODE_WRAP,
-        CU_TR_ADDRESS_MODE_MIRROR,
+    static const CUarray_format formats[DTYPE_COUNT] = {
+        [DTYPE_I8] = CU_AD_FORMAT_SIGNED_INT8,   [DTYPE_U8] = CU_AD_FORMAT_UNSIGNED_INT8,
+        [DTYPE_I16] = CU_AD_FORMAT_SIGNED_INT16, [DTYPE_U16] = CU_AD_FORMAT_UNSIGNED_INT16,
+        [DTYPE_I32] = CU_AD_FORMAT_SIGNED_INT32, [DTYPE_U32] = CU_AD_FORMAT_UNSIGNED_INT32,
+        [DTYPE_F16] = CU_AD_FORMAT_HALF,         [DTYPE_F32] = CU_AD_FORMAT_FLOAT,
     };
-    CUDA_ARRAY3D_DESCRIPTOR layout = { shape.width, shape.height,
-                                       0,           formats[shape.texels],
-                                       4,           CUDA_ARRAY3D_SURFACE_LDST };
+    static const CUaddress_mode modes[] = {
+        [WRAP_BORDER] = CU_TR_ADDRESS_MODE_BORDER, [WRAP_EDGE] = CU_TR_ADDRESS_MODE_CLAMP,
+        [WRAP_REPEAT] = CU_TR_ADDRESS_MODE_WRAP,   [WRAP_MIRROR] = CU_TR_ADDRESS_MODE_MIRROR,
+        [WRAP_NONE] = CU_TR_ADDRESS_MODE_CLAMP,
+    };
+    CUDA_ARRAY3D_DESCRIPTOR array = {
+        .Width = layout->size[0],
+        .Height = layout->kind == IMAGE_1D ? 0 : layout->size[1],
+        .Format = formats[layout->channel],
+        .NumChannels = layout->channels,
+        .Flags = CUDA_ARRAY3D_SURFACE_LDST,
+    };
     CUDA_RESOURCE_DESC resource;
     memset(&resource, 0, sizeof resource);
     resource.resType = CU_RESOURCE_TYPE_ARRAY;
-    CUresult status = api.cuArray3DCreate(&resource.res.array.hArray, &layout);
+    CUresult status = api.cuArray3DCreate(&resource.res.array.hArray, &array);
     if (status)
         return status;
     image->array = resource.res.array.hArray;
     CUsurfObject surface = 0;
     status = api.cuSurfObjectCreate(&surface, &resource);
     image->surface = surface;
-    for (Address address = 0; !status && address < ADDRESS_COUNT; address++) {
+    bool is_integer = !dtype_is_float(layout->channel) && !layout->is_normalized;
+    for (unsigned i = 0; !status && i < count; i++) {
+        CUaddress_mode mode = modes[samplers[i].wrap];
         CUDA_TEXTURE_DESC sampler = {
-            .addressMode = { modes[address], modes[address], modes[address] },
-            .filterMode = CU_TR_FILTER_MODE_POINT,
-            .flags = address >= ADDRESS_REPEAT ? CU_TRSF_NORMALIZED_COORDINATES : 0,
+            .addressMode = { mode, mode, mode },
+            .filterMode =
+                samplers[i].is_linear ? CU_TR_FILTER_MODE_LINEAR : CU_TR_FILTER_MODE_POINT,
+            .flags = (samplers[i].is_normalized ? CU_TRSF_NORMALIZED_COORDINATES : 0) |
+                     (is_integer ? CU_TRSF_READ_AS_INTEGER : 0),
         };
         CUtexObject texture = 0;
         status = api.cuTexObjectCreate(&texture, &resource, &sampler, NULL);
-        image->textures[address] = texture;
+        image->textures[i] = texture;
     }
     return status;
 }
@@ -244,8 +264,8 @@ void runtime_release_image(const RuntimeImage *image)
         api.cuArrayDestroy(image->array);
 }
 
-int runtime_transfer_image(const RuntimeImage *image, ImageShape shape, void *host, size_t pitch,
-                           bool to_device)
+int runtime_transfer_image(const RuntimeImage *image, const ImageView *layout, void *host,
+                           size_t pitch, bool to_device)
 {
     /* On each side of the copy, the memory type says which of the fields is used. */
     CUDA_MEMCPY2D copy = {
@@ -257,8 +277,8 @@ int runtime_transfer_image(const RuntimeImage *image, ImageShape shape, void *ho
         .dstHost = host,
         .dstArray = image->array,
         .dstPitch = pitch,
-        .WidthInBytes = (size_t)shape.width * texel_bytes(shape.texels),
-        .Height = shape.height,
+        .WidthInBytes = image_view_bytes(layout) / layout->size[1],
+        .Height = layout->size[1],
     };
     return api.cuMemcpy2D(&copy);
 }

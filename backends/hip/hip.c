@@ -104,6 +104,12 @@ int runtime_limits(void *function, FunctionLimits *limits)
                                              HIP_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, function);
 }
 
+/* No device has max_opt_in_bytes here. */
+int runtime_opt_in(void *function G_GNUC_UNUSED, int shared_bytes G_GNUC_UNUSED)
+{
+    return hipErrorNotSupported;
+}
+
 int runtime_allocate(uint64_t *address, size_t bytes)
 {
     void *pointer = NULL;
@@ -153,22 +159,27 @@ int runtime_synchronize(void)
     return api->hipDeviceSynchronize();
 }
 
-int runtime_create_image(RuntimeImage *image, ImageShape shape)
+int runtime_create_image(RuntimeImage *image, const ImageView *layout, const SamplerState *samplers,
+                         unsigned count)
 {
-    static const int modes[ADDRESS_COUNT] = { hipAddressModeBorder, hipAddressModeClamp,
-                                              hipAddressModeWrap, hipAddressModeMirror };
-    bool is_unorm = shape.texels == TEXELS_UNORM8;
-    int bits = (int)texel_bytes(shape.texels) * 2;
-    hipChannelFormatDesc format = { bits, bits, bits, bits,
-                                    is_unorm ? hipChannelFormatKindUnsigned
-                                             : hipChannelFormatKindFloat };
+    static const int modes[] = {
+        [WRAP_BORDER] = hipAddressModeBorder, [WRAP_EDGE] = hipAddressModeClamp,
+        [WRAP_REPEAT] = hipAddressModeWrap,   [WRAP_MIRROR] = hipAddressModeMirror,
+        [WRAP_NONE] = hipAddressModeClamp,
+    };
+    int bits = 8 * (int)dtype_bytes(layout->channel), last = layout->channels == 4 ? bits : 0;
+    hipChannelFormatDesc format = { bits, layout->channels > 1 ? bits : 0, last, last,
+                                    dtype_is_float(layout->channel) ? hipChannelFormatKindFloat
+                                    : dtype_in(layout->channel, TYPES_SIGNED)
+                                        ? hipChannelFormatKindSigned
+                                        : hipChannelFormatKindUnsigned };
     hipResourceDesc resource;
     memset(&resource, 0, sizeof resource);
     resource.resType = hipResourceTypeArray;
     /* ROCm 5.5 and earlier refuse an array that is meant for surfaces. */
     unsigned flags = runtime_has_surfaces() ? hipArraySurfaceLoadStore : hipArrayDefault;
-    hipError_t status =
-        api->hipMallocArray(&resource.res.array.array, &format, shape.width, shape.height, flags);
+    hipError_t status = api->hipMallocArray(&resource.res.array.array, &format, layout->size[0],
+                                            layout->kind == IMAGE_1D ? 0 : layout->size[1], flags);
     if (status)
         return status;
     image->array = resource.res.array.array;
@@ -176,16 +187,17 @@ int runtime_create_image(RuntimeImage *image, ImageShape shape)
     if (runtime_has_surfaces())
         status = api->hipCreateSurfaceObject(&surface, &resource);
     image->surface = (uintptr_t)surface;
-    for (Address address = 0; !status && address < ADDRESS_COUNT; address++) {
+    for (unsigned i = 0; !status && i < count; i++) {
+        int mode = modes[samplers[i].wrap];
         hipTextureDesc sampler = {
-            .addressMode = { modes[address], modes[address], modes[address] },
-            .filterMode = hipFilterModePoint,
-            .readMode = is_unorm ? hipReadModeNormalizedFloat : hipReadModeElementType,
-            .normalizedCoords = address >= ADDRESS_REPEAT,
+            .addressMode = { mode, mode, mode },
+            .filterMode = samplers[i].is_linear ? hipFilterModeLinear : hipFilterModePoint,
+            .readMode = layout->is_normalized ? hipReadModeNormalizedFloat : hipReadModeElementType,
+            .normalizedCoords = samplers[i].is_normalized,
         };
         hipTextureObject_t texture = 0;
         status = api->hipCreateTextureObject(&texture, &resource, &sampler, NULL);
-        image->textures[address] = (uintptr_t)texture;
+        image->textures[i] = (uintptr_t)texture;
     }
     return status;
 }
@@ -200,13 +212,13 @@ void runtime_release_image(const RuntimeImage *image)
         api->hipFreeArray(image->array);
 }
 
-int runtime_transfer_image(const RuntimeImage *image, ImageShape shape, void *host, size_t pitch,
-                           bool to_device)
+int runtime_transfer_image(const RuntimeImage *image, const ImageView *layout, void *host,
+                           size_t pitch, bool to_device)
 {
-    size_t row = (size_t)shape.width * texel_bytes(shape.texels);
+    size_t row = image_view_bytes(layout) / layout->size[1];
     if (to_device)
-        return api->hipMemcpy2DToArray(image->array, 0, 0, host, pitch, row, shape.height,
+        return api->hipMemcpy2DToArray(image->array, 0, 0, host, pitch, row, layout->size[1],
                                        hipMemcpyHostToDevice);
-    return api->hipMemcpy2DFromArray(host, pitch, image->array, 0, 0, row, shape.height,
+    return api->hipMemcpy2DFromArray(host, pitch, image->array, 0, 0, row, layout->size[1],
                                      hipMemcpyDeviceToHost);
 }

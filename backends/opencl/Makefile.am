@@ -19,7 +19,9 @@ opencl_la_SOURCES = \
 	backends/opencl/parameters.c \
 	backends/opencl/program.c \
 	backends/opencl/runtime.c \
-	backends/opencl/status.c
+	backends/opencl/status.c \
+	backends/opencl/views.c \
+	backends/opencl/views.h
 opencl_la_CPPFLAGS = $(AM_CPPFLAGS) $(OPENCL_CFLAGS)
 opencl_la_LDFLAGS = $(module_ldflags)
 opencl_la_LIBADD = libbackend.la $(OPENCL_LIBS)

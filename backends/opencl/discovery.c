@@ -157,6 +157,11 @@ static bool lists_word(cl_device_id device, cl_device_info name, const char *wor
     return g_strv_contains((const char *const *)words, word);
 }
 
+GStrv opencl_extensions(cl_device_id device)
+{
+    return g_strsplit(device_answer(device, CL_DEVICE_EXTENSIONS), " ", -1);
+}
+
 /* Some drivers leave the features of cl_ext_float_atomics out of their list, so its own queries
  * are asked. `name` is like "32_global_atomic_add". */
 static bool has_float_atomic(cl_device_id device, const char *name)

@@ -32,6 +32,16 @@ static bool takes(const KernelParameter *parameter, const Param *argument)
 {
     if (parameter->kind == TAKES_UNKNOWN)
         return true;
+    ImageKind image = param_arg(argument)->image.kind;
+    if (image || parameter->kind == TAKES_IMAGE)
+        return image == parameter->image &&
+               !(parameter->is_write_only && argument->kind == PARAM_INPUT);
+    /* A driver reports a typedef of sampler_t as it does any other value. */
+    if (argument->kind == PARAM_SAMPLER)
+        return parameter->kind == TAKES_SAMPLER || parameter->kind == TAKES_OTHER_VALUE;
+    if (argument->kind == PARAM_BYTES)
+        return parameter->kind >= TAKES_INTEGER &&
+               (!parameter->bytes || parameter->bytes == argument->count);
     /* A scalar may stand for a null pointer. Its value is checked when the kernel is launched. */
     if (takes_buffer(parameter))
         return param_is_buffer(argument) ||
@@ -46,18 +56,26 @@ static bool takes(const KernelParameter *parameter, const Param *argument)
 static bool refuse_argument(const KernelParameter *parameter, unsigned index, const Param *argument,
                             GError **error)
 {
-    const char *kind = param_is_buffer(argument)        ? "buffer"
-                       : argument->kind == PARAM_SHARED ? "shared array"
-                                                        : "scalar";
     const char *advice = "Check 'arguments'";
+    g_autofree char *size = g_strdup_printf("The parameter has %zu bytes", parameter->bytes);
     if (parameter->kind == TAKES_OBJECT)
-        advice = "A case file cannot pass an image, a sampler or a pipe";
-    else if (param_is_value(argument) && parameter->kind >= TAKES_INTEGER)
+        advice = "A case file cannot pass such an object";
+    else if (parameter->is_write_only && param_arg(argument)->image.kind == parameter->image)
+        advice = "The kernel writes it, so it cannot be an input";
+    else if (parameter->kind == TAKES_IMAGE)
+        advice = parameter->image == IMAGE_TEXELS ? "Pass {texels: NAME}"
+                                                  : "Pass {image: NAME} with as many axes";
+    else if (parameter->kind == TAKES_SAMPLER)
+        advice = "Pass {sampler: {}}";
+    else if (argument->kind == PARAM_BYTES && parameter->kind >= TAKES_INTEGER)
+        advice = size;
+    else if (param_is_value(argument) && parameter->kind >= TAKES_INTEGER &&
+             !param_arg(argument)->literal)
         advice = "Give the scalar a 'dtype', or check 'arguments'";
-    return backend_mismatch(
-        error, "parameter %u of the kernel is '%s%s', but it is given the %s %s '%s'. %s",
-        index + 1, parameter->kind == TAKES_LOCAL ? "__local " : "", parameter->declaration,
-        dtypes[argument->type].name, kind, argument->name, advice);
+    g_autofree char *given = param_describe(argument, "buffer");
+    return backend_mismatch(error, "parameter %u of the kernel is '%s%s', but it is given %s. %s",
+                            index + 1, parameter->kind == TAKES_LOCAL ? "__local " : "",
+                            parameter->declaration, given, advice);
 }
 
 /* Whether the kernel can write an array, which may be passed more than once. A kernel may cast
@@ -69,7 +87,7 @@ static bool can_write(const Kernel *kernel, const GArray *parameters, const Para
     for (unsigned i = 0; i < parameters->len; i++) {
         const KernelParameter *parameter = &g_array_index(parameters, KernelParameter, i);
         bool is_output = kernel_param(kernel, i)->name == output->name;
-        if (parameter->kind == TAKES_CONSTANT)
+        if (parameter->kind == TAKES_CONSTANT || (parameter->image && parameter->is_const))
             continue;
         if (is_output && !parameter->is_const)
             return true;
@@ -146,9 +164,10 @@ bool opencl_check_null_pointers(const GArray *parameters, const Dispatch *dispat
 }
 
 bool opencl_check_interface(Context *context, const Kernel *kernel, const Binary *binary,
-                            GError **error)
+                            unsigned entry, GError **error)
 {
-    return check_arguments(kernel, binary->parameters, error) &&
-           check_group(context, kernel, binary->kernels->pdata[0], error) &&
-           has_room_for_constants(context, binary->parameters, error);
+    const GArray *parameters = binary->parameters->pdata[entry];
+    return check_arguments(kernel, parameters, error) &&
+           check_group(context, kernel, binary->kernels->pdata[entry], error) &&
+           has_room_for_constants(context, parameters, error);
 }

@@ -1,6 +1,7 @@
 /* Which operations, conversions and limits OpenCL C has on a device, and how it is built. */
 #include "backends/opencl/builtins.h"
 #include "backends/opencl/opencl.h"
+#include "backends/requirements.h"
 #include "backends/source.h"
 #include "kernel/print/spirv/print.h"
 
@@ -103,8 +104,17 @@ static bool has_device_scope(const Context *context, GError **error)
 }
 
 /* A module may use what OpenCL C may on the same device, with these exceptions. */
+static bool has_requirement(Context *context, const char *name)
+{
+    return opencl_has(context->device, name);
+}
+
 bool opencl_check_support(Context *context, const Kernel *kernel, GError **error)
 {
+    g_auto(GStrv) offered = kernel->requirements ? opencl_extensions(context->device) : NULL;
+    if (!requirements_are_spelled(kernel, (const char *const *)offered, error) ||
+        !requirements_met(context, kernel, LANGUAGE_OPENCL_C, has_requirement, error))
+        return false;
     if (kernel->native || !(kernel->features & FEATURE_BIT(FEATURE_IL_PROGRAM)))
         return true;
     if (kernel->params->len > 255)

@@ -1,5 +1,10 @@
 #include "backends/limits.h"
-#include "backends/opencl/opencl.h"
+#include "backends/opencl/views.h"
+
+static const GArray *parameters_of(const Binary *binary, const Dispatch *dispatch)
+{
+    return binary->parameters ? binary->parameters->pdata[dispatch->entry] : NULL;
+}
 
 static bool set_arguments(cl_kernel handle, const GArray *parameters, const Dispatch *dispatch,
                           GError **error)
@@ -12,7 +17,7 @@ static bool set_arguments(cl_kernel handle, const GArray *parameters, const Disp
         const Param *param = kernel_param(kernel, i);
         const Value *value = &dispatch->values[i];
         bool has_slot = kernel->arg_layout.slots && param->kind == PARAM_SCALAR;
-        if (param_is_buffer(param) || param_is_image(param))
+        if (param_is_buffer(param) || param_is_image(param) || param->kind == PARAM_SAMPLER)
             status = clSetKernelArg(handle, place++, sizeof(cl_mem), &value->memory);
         else if (param_is_value(param))
             status =
@@ -57,17 +62,22 @@ static bool fits_group(Context *context, cl_kernel handle, size_t group_size, GE
 static bool run_kernel(Context *context, Binary *binary, const Dispatch *dispatch, GError **error)
 {
     cl_kernel handle = binary->kernels->pdata[dispatch->entry];
-    size_t local[3], global[3];
+    const NativeSetup *setup = kernel_setup(dispatch->kernel);
+    size_t local[3], global[3], first[3];
+    bool has_offset = false;
     for (int axis = 0; axis < 3; axis++) {
         local[axis] = kernel_group(dispatch->kernel, axis);
         global[axis] = dispatch->groups[axis] * local[axis];
+        first[axis] = setup->first_thread[axis];
+        has_offset |= first[axis] != 0;
     }
-    if (!set_arguments(handle, binary->parameters, dispatch, error) ||
+    if (!set_arguments(handle, parameters_of(binary, dispatch), dispatch, error) ||
         (kernel_is_users(dispatch->kernel) && !fits_local_memory(context, handle, error)))
         return false;
     cl_event done;
-    cl_int status = clEnqueueNDRangeKernel(context->queue, handle, dispatch->dimensions, NULL,
-                                           global, local, 0, NULL, &done);
+    cl_int status = clEnqueueNDRangeKernel(context->queue, handle, dispatch->dimensions,
+                                           has_offset ? first : NULL, global,
+                                           setup->has_any_group ? NULL : local, 0, NULL, &done);
     if (status != CL_SUCCESS)
         return fits_group(context, handle, dispatch->kernel->group_size, error) &&
                opencl_check(status, "clEnqueueNDRangeKernel", error);
@@ -81,66 +91,6 @@ static bool run_kernel(Context *context, Binary *binary, const Dispatch *dispatc
     return finished;
 }
 
-/* Native code cannot step over the first guard, so it gets a view of the rest of a buffer. */
-typedef struct {
-    cl_mem whole, rest;
-    size_t bytes;
-    size_t most_bytes; /* a limit that keeps the guard from making a __constant buffer too large */
-    bool is_copy;      /* set if the device allows no sub-buffer at that offset */
-} View;
-
-static bool open_view(Context *context, View *view, GError **error)
-{
-    cl_uint alignment_bits = 0;
-    clGetDeviceInfo(context->device, CL_DEVICE_MEM_BASE_ADDR_ALIGN, sizeof alignment_bits,
-                    &alignment_bits, NULL);
-    cl_int status =
-        clGetMemObjectInfo(view->whole, CL_MEM_SIZE, sizeof view->bytes, &view->bytes, NULL);
-    if (!opencl_check(status, "clGetMemObjectInfo", error))
-        return false;
-    view->bytes = MIN(view->bytes - BUFFER_GUARD, view->most_bytes);
-    view->is_copy = alignment_bits > 8 * BUFFER_GUARD;
-    if (!view->is_copy) {
-        view->rest = clCreateSubBuffer(view->whole, CL_MEM_READ_WRITE, CL_BUFFER_CREATE_TYPE_REGION,
-                                       &(cl_buffer_region){ BUFFER_GUARD, view->bytes }, &status);
-        return opencl_check(status, "clCreateSubBuffer", error);
-    }
-    view->rest = clCreateBuffer(context->context, CL_MEM_READ_WRITE, view->bytes, NULL, &status);
-    return opencl_check(status, "clCreateBuffer", error) &&
-           opencl_check(clEnqueueCopyBuffer(context->queue, view->whole, view->rest, BUFFER_GUARD,
-                                            0, view->bytes, 0, NULL, NULL),
-                        "clEnqueueCopyBuffer", error);
-}
-
-static bool copy_back(Context *context, const View *view, GError **error)
-{
-    return opencl_check(clEnqueueCopyBuffer(context->queue, view->rest, view->whole, 0,
-                                            BUFFER_GUARD, view->bytes, 0, NULL, NULL),
-                        "clEnqueueCopyBuffer", error) &&
-           opencl_check(clFinish(context->queue), "clFinish", error);
-}
-
-static bool limit_view(Context *context, const Binary *binary, const Dispatch *dispatch,
-                       unsigned index, View *view, GError **error)
-{
-    view->most_bytes = SIZE_MAX;
-    if (!binary->parameters ||
-        g_array_index(binary->parameters, KernelParameter, index).kind != TAKES_CONSTANT)
-        return true;
-    cl_ulong most = 0;
-    size_t bytes = dispatch->values[index].size;
-    if (!opencl_check(clGetDeviceInfo(context->device, CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE,
-                                      sizeof most, &most, NULL),
-                      "clGetDeviceInfo", error))
-        return false;
-    view->most_bytes = most;
-    return bytes <= most ||
-           skip_set(error, SKIP_DEVICE, SKIP_BUFFER_SIZE, NULL,
-                    "a buffer of %zu bytes in __constant memory: the device's limit is %zu "
-                    "(CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE)",
-                    bytes, view->most_bytes);
-}
-
 bool opencl_dispatch(Context *context, Binary *binary, const Dispatch *dispatch, GError **error)
 {
     const Kernel *kernel = dispatch->kernel;
@@ -148,28 +98,14 @@ bool opencl_dispatch(Context *context, Binary *binary, const Dispatch *dispatch,
         return run_kernel(context, binary, dispatch, error);
 
     unsigned count = kernel->params->len;
-    g_autofree View *views = g_new0(View, count);
+    g_autofree BufferView *views = g_new0(BufferView, count);
     g_autofree Value *values = g_memdup2(dispatch->values, count * sizeof(Value));
-    bool succeeded = true;
-    for (unsigned i = 0; succeeded && i < count; i++) {
-        if (!param_is_buffer(kernel_param(kernel, i)))
-            continue;
-        unsigned first = 0;
-        views[i].whole = (cl_mem)values[i].memory;
-        while (views[first].whole != views[i].whole)
-            first++;
-        succeeded = limit_view(context, binary, dispatch, i, &views[i], error) &&
-                    (first < i || open_view(context, &views[i], error));
-        values[i].memory = (Memory *)views[first].rest;
-    }
     Dispatch viewing = *dispatch;
     viewing.values = values;
-    succeeded = succeeded && run_kernel(context, binary, &viewing, error);
-    for (unsigned i = 0; i < count; i++) {
-        succeeded = succeeded && (!views[i].is_copy || copy_back(context, &views[i], error));
-        g_clear_pointer(&views[i].rest, clReleaseMemObject);
-    }
-    return succeeded;
+    bool has_run =
+        opencl_open_views(context, kernel, parameters_of(binary, dispatch), values, views, error) &&
+        run_kernel(context, binary, &viewing, error);
+    return opencl_close_views(context, views, count, has_run, error);
 }
 
 /* This function is from OpenCL 2.1, and an older loader does not have it. */

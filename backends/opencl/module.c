@@ -16,6 +16,8 @@ typedef struct IdFacts {
     size_t bytes, alignment; /* 0 where they are unknown */
     const char *spelling;
     const struct IdFacts *pointee;
+    ImageKind image;
+    bool is_write_only;
 } IdFacts;
 
 typedef struct {
@@ -95,6 +97,22 @@ static void read_struct(const ModuleReader *reader)
              "struct");
 }
 
+static void read_image(const ModuleReader *reader)
+{
+    static const ImageKind kinds[] = { [SpvDim1D] = IMAGE_1D,
+                                       [SpvDim2D] = IMAGE_2D,
+                                       [SpvDim3D] = IMAGE_3D,
+                                       [SpvDimBuffer] = IMAGE_TEXELS };
+    enum { DIM = 3, DEPTH, ARRAYED, MULTISAMPLED, ACCESS = 9 };
+    IdFacts *type = id_at(reader, 1);
+    bool is_plain = word_at(reader, DIM) < G_N_ELEMENTS(kinds) && word_at(reader, DEPTH) != 1 &&
+                    !word_at(reader, ARRAYED) && !word_at(reader, MULTISAMPLED);
+    type->image = is_plain ? kinds[word_at(reader, DIM)] : IMAGE_NONE;
+    type->is_read_only = word_at(reader, ACCESS) == SpvAccessQualifierReadOnly;
+    type->is_write_only = word_at(reader, ACCESS) == SpvAccessQualifierWriteOnly;
+    set_type(type, type->image ? TAKES_IMAGE : TAKES_OBJECT, 0, 0, "image");
+}
+
 static void read_pointer(const ModuleReader *reader)
 {
     uint32_t storage = word_at(reader, 2);
@@ -147,8 +165,12 @@ static void read_parameter(const ModuleReader *reader)
     const IdFacts *type = id_at(reader, 1), *own = id_at(reader, 2);
     if (own->is_by_value && type->pointee)
         type = type->pointee;
-    KernelParameter parameter = { type->kind, type->pointee ? 0 : type->bytes, own->is_read_only,
-                                  g_strjoin(" ", type->spelling, own->name, NULL) };
+    KernelParameter parameter = { type->kind,
+                                  type->pointee ? 0 : type->bytes,
+                                  own->is_read_only || type->is_read_only,
+                                  g_strjoin(" ", type->spelling, own->name, NULL),
+                                  type->image,
+                                  type->is_write_only };
     g_array_append_val(reader->module->parameters, parameter);
 }
 
@@ -204,7 +226,11 @@ static void read_instruction(ModuleReader *reader)
         read_pointer(reader);
         break;
     case SpvOpTypeImage:
+        read_image(reader);
+        break;
     case SpvOpTypeSampler:
+        set_type(id_at(reader, 1), TAKES_SAMPLER, 0, 0, "sampler");
+        break;
     case SpvOpTypePipe:
     case SpvOpTypeQueue:
         set_type(id_at(reader, 1), TAKES_OBJECT, 0, 0, "object");

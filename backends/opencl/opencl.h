@@ -5,6 +5,7 @@
 #define CL_USE_DEPRECATED_OPENCL_1_1_APIS
 
 #include "backends/backend.h"
+#include "kernel/native.h"
 
 #include <CL/cl.h>
 #include <CL/cl_ext.h>
@@ -20,8 +21,8 @@ struct Context {
 struct Binary {
     cl_program program;
     GPtrArray *kernels;
-    GArray
-        *parameters; /* a KernelParameter for each one of a user's native kernel; otherwise NULL */
+    /* For each of a user's native kernels, an array of KernelParameter; otherwise NULL. */
+    GPtrArray *parameters;
 };
 
 typedef enum {
@@ -29,7 +30,9 @@ typedef enum {
     TAKES_GLOBAL,
     TAKES_CONSTANT,
     TAKES_LOCAL,
-    TAKES_OBJECT, /* an image, a sampler or a pipe */
+    TAKES_IMAGE,
+    TAKES_SAMPLER,
+    TAKES_OBJECT, /* a pipe, a queue, or an image that no case file can give */
     TAKES_INTEGER,
     TAKES_FLOAT,
     TAKES_OTHER_VALUE, /* a vector or a structure, or a type that could not be looked up */
@@ -41,6 +44,8 @@ typedef struct {
     size_t bytes; /* of a value; 0 where that is unknown */
     bool is_const;
     char *declaration; /* such as "int n" */
+    ImageKind image;
+    bool is_write_only; /* of an image */
 } KernelParameter;
 
 /* Sets an error that names the call and the status, unless that is CL_SUCCESS. */
@@ -53,6 +58,7 @@ cl_device_id opencl_probed_device(unsigned index);
 /* `what` is an extension, "subgroups", a lowest version such as "OpenCL 1.2" or "OpenCL C 2.0", or
  * an intermediate language such as "SPIR-V_1.0". */
 bool opencl_has(cl_device_id device, const char *what);
+GStrv opencl_extensions(cl_device_id device);
 /* True if the device lists the SPIR-V extensions that it has, and this is not among them. */
 bool opencl_denies_spirv_extension(cl_device_id device, const char *name);
 
@@ -73,6 +79,10 @@ void opencl_dump_module(GBytes *spirv, Dump *dump);
 
 Binary *opencl_build(Context *context, const CompileUnit *unit, GError **error);
 char *opencl_joined_options(const CompileUnit *unit);
+/* Gives the folders in a compiler's log their own names, where the options had others. */
+void opencl_restore_folders(GString *log);
+cl_int opencl_build_program(Context *context, cl_program program, const CompileUnit *unit,
+                            const char *options);
 cl_program opencl_create_program(Context *context, const char *source, GError **error);
 cl_program opencl_create_il_program(Context *context, GBytes *spirv, GError **error);
 /* Builds `source` with a unit's options and one more. Returns NULL if that fails. */
@@ -80,13 +90,13 @@ cl_program opencl_build_variant(Context *context, const CompileUnit *unit, const
                                 const char *option);
 /* An array of so many KernelParameters, which say nothing yet. */
 GArray *opencl_new_parameters(unsigned count);
-/* Returns a KernelParameter for each parameter of a unit's entry point, which was built as
- * `kernel`. */
-GArray *opencl_parameters(Context *context, const CompileUnit *unit, cl_kernel kernel,
-                          GError **error);
+/* Returns an array of KernelParameter for each of a unit's entry points, which were built as
+ * `kernels`. */
+GPtrArray *opencl_parameters(Context *context, const CompileUnit *unit, const GPtrArray *kernels,
+                             GError **error);
 /* Fails with MISMATCH if a user's native kernel does not fit its arguments or its launch. */
 bool opencl_check_interface(Context *context, const Kernel *kernel, const Binary *binary,
-                            GError **error);
+                            unsigned entry, GError **error);
 /* Fails with MISMATCH if a pointer is given a scalar other than 0, which is a null pointer. */
 bool opencl_check_null_pointers(const GArray *parameters, const Dispatch *dispatch, GError **error);
 bool opencl_dump(Context *context, const CompileUnit *unit, Binary *binary, Dump *dump,

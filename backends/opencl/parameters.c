@@ -18,7 +18,8 @@ static bool describes_arguments(cl_kernel kernel)
                               NULL) == CL_SUCCESS;
 }
 
-static bool find_scalar_type(const char *type, KernelParameter *parameter)
+/* Knows the language's scalars and vectors. */
+static bool find_builtin_type(const char *type, KernelParameter *parameter)
 {
     static const struct {
         const char *name;
@@ -31,11 +32,15 @@ static bool find_scalar_type(const char *type, KernelParameter *parameter)
     };
     for (size_t i = 0; i < G_N_ELEMENTS(scalars); i++) {
         bool is_unsigned = scalars[i].kind == TAKES_INTEGER && *type == 'u';
-        if (g_str_equal(type + is_unsigned, scalars[i].name)) {
-            parameter->kind = scalars[i].kind;
-            parameter->bytes = scalars[i].bytes;
-            return true;
-        }
+        if (!g_str_has_prefix(type + is_unsigned, scalars[i].name))
+            continue;
+        const char *lanes = type + is_unsigned + strlen(scalars[i].name);
+        if (!g_strv_contains((const char *const[]){ "", "2", "3", "4", "8", "16", NULL }, lanes))
+            return false;
+        parameter->kind = *lanes ? TAKES_OTHER_VALUE : scalars[i].kind;
+        parameter->bytes =
+            scalars[i].bytes * (*lanes == '3' ? 4 : MAX(strtoul(lanes, NULL, 10), 1));
+        return true;
     }
     return false;
 }
@@ -65,10 +70,26 @@ static void look_up_type(Context *context, const CompileUnit *unit, const char *
     g_clear_pointer(&program, clReleaseProgram);
 }
 
+static void describe_object(const char *type, KernelParameter *parameter)
+{
+    static const char *const images[] = { [IMAGE_1D] = "image1d_t",
+                                          [IMAGE_2D] = "image2d_t",
+                                          [IMAGE_3D] = "image3d_t",
+                                          [IMAGE_TEXELS] = "image1d_buffer_t" };
+    for (ImageKind kind = IMAGE_1D; kind <= IMAGE_TEXELS; kind++)
+        parameter->image = g_str_has_suffix(type, images[kind]) ? kind : parameter->image;
+    parameter->kind = parameter->image                 ? TAKES_IMAGE
+                      : g_str_equal(type, "sampler_t") ? TAKES_SAMPLER
+                      : g_str_has_prefix(type, "image") && g_str_has_suffix(type, "_t")
+                          ? TAKES_OBJECT
+                          : TAKES_UNKNOWN;
+}
+
 /* `types` holds the parameters whose types have been looked up, by the type's name. */
 static void describe_parameter(Context *context, const CompileUnit *unit, cl_kernel kernel,
                                cl_uint index, GHashTable *types, KernelParameter *parameter)
 {
+    enum { ARG_TYPE_PIPE = 1 << 3 };
     cl_kernel_arg_address_qualifier space = 0;
     cl_kernel_arg_access_qualifier access = CL_KERNEL_ARG_ACCESS_NONE;
     cl_kernel_arg_type_qualifier qualifiers = 0;
@@ -81,7 +102,9 @@ static void describe_parameter(Context *context, const CompileUnit *unit, cl_ker
     const KernelParameter *known = g_hash_table_lookup(types, type);
     if ((access != CL_KERNEL_ARG_ACCESS_NONE && !g_str_has_suffix(type, "*")) ||
         g_str_equal(type, "sampler_t")) {
-        parameter->kind = TAKES_OBJECT;
+        describe_object(type, parameter);
+        if (qualifiers & ARG_TYPE_PIPE)
+            parameter->kind = TAKES_OBJECT;
     } else if (space != CL_KERNEL_ARG_ADDRESS_PRIVATE) {
         parameter->kind = space == CL_KERNEL_ARG_ADDRESS_GLOBAL     ? TAKES_GLOBAL
                           : space == CL_KERNEL_ARG_ADDRESS_CONSTANT ? TAKES_CONSTANT
@@ -89,28 +112,31 @@ static void describe_parameter(Context *context, const CompileUnit *unit, cl_ker
                                                                     : TAKES_UNKNOWN;
     } else if (known) {
         *parameter = *known;
-    } else if (!find_scalar_type(type, parameter)) {
+    } else if (!find_builtin_type(type, parameter)) {
         look_up_type(context, unit, type, parameter);
         g_hash_table_insert(types, g_strdup(type), parameter);
     }
-    parameter->is_const = qualifiers & CL_KERNEL_ARG_TYPE_CONST;
+    parameter->is_const = parameter->image ? access == CL_KERNEL_ARG_ACCESS_READ_ONLY
+                                           : qualifiers & CL_KERNEL_ARG_TYPE_CONST;
+    parameter->is_write_only = parameter->image && access == CL_KERNEL_ARG_ACCESS_WRITE_ONLY;
     parameter->declaration = g_strjoin(" ", type, name, NULL);
 }
 
-static void describe_parameters(Context *context, const CompileUnit *unit, cl_kernel kernel,
-                                GArray *parameters)
-{
-    g_autoptr(GHashTable) types = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    for (cl_uint i = 0; i < parameters->len; i++)
-        describe_parameter(context, unit, kernel, i, types,
-                           &g_array_index(parameters, KernelParameter, i));
-}
+/* What the entry points of one unit share while they are described. */
+typedef struct {
+    Context *context;
+    const CompileUnit *unit;
+    GHashTable *types;
+    bool has_tried_variant;
+    cl_program variant; /* built with -cl-kernel-arg-info; or NULL */
+} ParameterQuery;
 
-GArray *opencl_parameters(Context *context, const CompileUnit *unit, cl_kernel kernel,
-                          GError **error)
+static GArray *describe_entry(ParameterQuery *query, const char *entry, cl_kernel kernel,
+                              GError **error)
 {
+    const CompileUnit *unit = query->unit;
     if (unit->spirv) {
-        g_autoptr(KernelModule) module = kernel_module_read(unit->spirv, unit->entries->pdata[0]);
+        g_autoptr(KernelModule) module = kernel_module_read(unit->spirv, entry);
         return g_array_ref(module->parameters);
     }
     cl_uint count = 0;
@@ -118,17 +144,35 @@ GArray *opencl_parameters(Context *context, const CompileUnit *unit, cl_kernel k
                       "clGetKernelInfo", error))
         return NULL;
     GArray *parameters = opencl_new_parameters(count);
-    if (!count || !opencl_has(context->device, "OpenCL 1.2"))
+    if (!count || !opencl_has(query->context->device, "OpenCL 1.2"))
         return parameters;
-    if (describes_arguments(kernel)) {
-        describe_parameters(context, unit, kernel, parameters);
-        return parameters;
+    cl_kernel described = NULL;
+    if (!describes_arguments(kernel)) {
+        if (!query->has_tried_variant)
+            query->variant =
+                opencl_build_variant(query->context, unit, unit->source, "-cl-kernel-arg-info");
+        query->has_tried_variant = true;
+        kernel = described = query->variant ? clCreateKernel(query->variant, entry, NULL) : NULL;
     }
-    cl_program program = opencl_build_variant(context, unit, unit->source, "-cl-kernel-arg-info");
-    cl_kernel described = program ? clCreateKernel(program, unit->entries->pdata[0], NULL) : NULL;
-    if (described && describes_arguments(described))
-        describe_parameters(context, unit, described, parameters);
+    for (cl_uint i = 0; kernel && describes_arguments(kernel) && i < count; i++)
+        describe_parameter(query->context, unit, kernel, i, query->types,
+                           &g_array_index(parameters, KernelParameter, i));
     g_clear_pointer(&described, clReleaseKernel);
-    g_clear_pointer(&program, clReleaseProgram);
     return parameters;
+}
+
+GPtrArray *opencl_parameters(Context *context, const CompileUnit *unit, const GPtrArray *kernels,
+                             GError **error)
+{
+    g_autoptr(GHashTable) types = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GPtrArray) all = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+    ParameterQuery query = { context, unit, types };
+    for (unsigned i = 0; i == all->len && i < kernels->len; i++) {
+        GArray *parameters =
+            describe_entry(&query, unit->entries->pdata[i], kernels->pdata[i], error);
+        if (parameters)
+            g_ptr_array_add(all, parameters);
+    }
+    g_clear_pointer(&query.variant, clReleaseProgram);
+    return all->len == kernels->len ? g_steal_pointer(&all) : NULL;
 }

@@ -7,7 +7,7 @@ void opencl_free_binary(Context *context G_GNUC_UNUSED, Binary *binary)
         clReleaseKernel(binary->kernels->pdata[i]);
     g_ptr_array_unref(binary->kernels);
     g_clear_pointer(&binary->program, clReleaseProgram);
-    g_clear_pointer(&binary->parameters, g_array_unref);
+    g_clear_pointer(&binary->parameters, g_ptr_array_unref);
     g_free(binary);
 }
 
@@ -59,7 +59,9 @@ static bool check_build(Context *context, const CompileUnit *unit, cl_program pr
                           "(CL_DEVICE_LOCAL_MEM_SIZE)\n%s",
                           context->info->max_shared_bytes, log);
     g_autofree char *relocated = unit->spirv ? g_strdup(log) : relocate_log(log, unit->source);
-    return backend_build_failed(error, failure->message, relocated);
+    g_autoptr(GString) shown = g_string_new(relocated);
+    opencl_restore_folders(shown);
+    return backend_build_failed(error, failure->message, shown->str);
 }
 
 static bool build_whole(Context *context, cl_program program, const CompileUnit *unit,
@@ -67,8 +69,8 @@ static bool build_whole(Context *context, cl_program program, const CompileUnit 
 {
     g_autofree char *options = opencl_joined_options(unit);
     return check_build(context, unit, program,
-                       clBuildProgram(program, 1, &context->device, options, NULL, NULL),
-                       "clBuildProgram", error);
+                       opencl_build_program(context, program, unit, options), "clBuildProgram",
+                       error);
 }
 
 /* OpenCL takes headers from memory only if compiling and linking are separate steps. Replaces
@@ -99,7 +101,7 @@ static Binary *binary_of(Context *context, cl_program program, bool built, const
                          GError **error)
 {
     Binary *binary = g_memdup2(&(Binary){ program, g_ptr_array_new() }, sizeof(Binary));
-    /* A user's kernel is the only one in its program. */
+    /* A user's native kernels share a program only with each other. */
     const Kernel *first = unit->kernels->pdata[0];
     bool is_users = first->native && kernel_is_users(first);
     for (unsigned i = 0; built && i < unit->entries->len; i++) {
@@ -115,8 +117,10 @@ static Binary *binary_of(Context *context, cl_program program, bool built, const
             g_ptr_array_add(binary->kernels, kernel);
     }
     if (built && is_users) {
-        binary->parameters = opencl_parameters(context, unit, binary->kernels->pdata[0], error);
-        built = binary->parameters && opencl_check_interface(context, first, binary, error);
+        binary->parameters = opencl_parameters(context, unit, binary->kernels, error);
+        built = binary->parameters != NULL;
+        for (unsigned i = 0; built && i < binary->kernels->len; i++)
+            built = opencl_check_interface(context, unit->kernels->pdata[i], binary, i, error);
     }
     if (built)
         return binary;

@@ -103,7 +103,8 @@ static void close_context(Context *context G_GNUC_UNUSED)
 static Binary *build(Context *context, const CompileUnit *unit, GError **error)
 {
     g_autoptr(GBytes) ptx = NULL;
-    GBytes *code = rtc_build(context, unit, &ptx, error);
+    g_autoptr(GPtrArray) symbols = g_ptr_array_new_with_free_func(g_free);
+    GBytes *code = rtc_build(context, unit, symbols, &ptx, error);
     return code ? g_memdup2(&(Binary){ code, g_steal_pointer(&ptx) }, sizeof(Binary)) : NULL;
 }
 

@@ -22,6 +22,8 @@ static struct {
     GetText *log, *code, *ptx;
     int (*architecture_count)(int *count);
     int (*architectures)(int *capabilities);
+    int (*add_name)(void *program, const char *expression);
+    int (*lowered_name)(void *program, const char *expression, const char **name);
 } api;
 
 static bool check(int status, const char *function, GError **error)
@@ -43,6 +45,8 @@ static bool resolve(void *library, const char *path, GError **error)
         { &api.destroy, "DestroyProgram" },
         { &api.log_size, "GetProgramLogSize" },
         { &api.log, "GetProgramLog" },
+        { &api.add_name, "AddNameExpression" },
+        { &api.lowered_name, "GetLoweredName" },
         { &api.code_size, nvidia ? "GetCUBINSize" : "GetCodeSize" },
         { &api.code, nvidia ? "GetCUBIN" : "GetCode" },
         { &api.ptx_size, nvidia ? "GetPTXSize" : NULL },
@@ -246,15 +250,17 @@ void compiler_add_options(const Context *context, unsigned features, GPtrArray *
         g_ptr_array_add(options, g_strdup(nvidia ? "--use_fast_math" : "-ffast-math"));
 }
 
-/* Returns the compiled program, which the caller destroys, or NULL. */
+/* Returns the compiled program, which the caller destroys, or NULL. `names` may be NULL. */
 static void *compile(const char *source, const GPtrArray *options, const Native *native,
-                     GError **error)
+                     const GPtrArray *names, GError **error)
 {
     const char *header = native ? native->header : NULL;
     const char *header_name = native ? native->header_name : NULL;
     void *program = NULL;
     int status = api.create(&program, source, "gpuconform.cu", header != NULL,
                             header ? &header : NULL, header ? &header_name : NULL);
+    for (unsigned i = 0; names && status == 0 && i < names->len; i++)
+        status = api.add_name(program, names->pdata[i]);
     if (status == 0)
         status = api.compile(program, (int)options->len, (const char **)options->pdata);
     if (status == 0)
@@ -271,9 +277,26 @@ static void *compile(const char *source, const GPtrArray *options, const Native 
 GBytes *compiler_run(const Context *context, const char *source, const GPtrArray *options,
                      const Native *native, GBytes **ptx, GError **error)
 {
-    void *program = compile(source, options, native, error);
+    void *program = compile(source, options, native, NULL, error);
     if (!program)
         return NULL;
+    GBytes *code = fetch_code(context, program, ptx, error);
+    api.destroy(&program);
+    return code;
+}
+
+GBytes *compiler_run_named(const Context *context, const CompileUnit *unit, GPtrArray *symbols,
+                           GBytes **ptx, GError **error)
+{
+    const Kernel *first = unit->kernels->pdata[0];
+    void *program = compile(unit->source, unit->options, first->native, unit->entries, error);
+    if (!program)
+        return NULL;
+    for (unsigned i = 0; i < unit->entries->len; i++) {
+        const char *entry = unit->entries->pdata[i], *symbol = NULL;
+        g_ptr_array_add(symbols,
+                        g_strdup(api.lowered_name(program, entry, &symbol) == 0 ? symbol : entry));
+    }
     GBytes *code = fetch_code(context, program, ptx, error);
     api.destroy(&program);
     return code;
@@ -285,7 +308,7 @@ char *compiler_log(const CompileUnit *unit, const char *option, GError **error)
     g_ptr_array_extend(options, unit->options, NULL, NULL);
     g_ptr_array_add(options, (char *)option);
     const Kernel *first = unit->kernels->pdata[0];
-    void *program = compile(unit->source, options, first->native, error);
+    void *program = compile(unit->source, options, first->native, NULL, error);
     if (!program)
         return NULL;
     g_autoptr(GBytes) log = fetch(program, api.log_size, api.log, error);

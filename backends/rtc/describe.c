@@ -85,7 +85,8 @@ DeviceInfo *rtc_describe(unsigned index, const Context *context, CompilerSurvey 
     info->driver_name = g_strdup(nvidia ? "NVIDIA" : "ROCm");
     info->api_version = g_strdup(device->architecture);
     info->contract = nvidia ? "cuda" : "hip";
-    info->languages = LANGUAGE_BIT(context->language);
+    info->languages = LANGUAGE_BIT(context->language) |
+                      (context->language == LANGUAGE_CUDA ? LANGUAGE_BIT(LANGUAGE_PTX) : 0);
     info->frontend = nvidia ? FRONTEND_NVRTC : FRONTEND_HIPRTC;
     info->own_macros = own_macros(context);
     info->compile_only = context->compile_only;

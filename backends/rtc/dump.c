@@ -1,5 +1,5 @@
 /* What NVRTC and hiprtc show of the code that they have made. */
-#include "backends/rtc/rtc.h"
+#include "backends/rtc/ptx.h"
 
 /* The compilers' outputs have a NUL added, and PTX has one of its own too. */
 static void add_code(Dump *dump, const char *name, GBytes *code, bool is_text)
@@ -10,7 +10,8 @@ static void add_code(Dump *dump, const char *name, GBytes *code, bool is_text)
 
 /* A cubin does not record spills. Only ptxas tells of them, and only when it is asked to, so the
  * unit is compiled a second time for its log. */
-static bool add_ptxas_report(const CompileUnit *unit, Dump *dump, GError **error)
+static bool add_ptxas_report(const Context *context, const CompileUnit *unit, Dump *dump,
+                             GError **error)
 {
     static const struct {
         const char *name, *pattern;
@@ -21,7 +22,11 @@ static bool add_ptxas_report(const CompileUnit *unit, Dump *dump, GError **error
         { "stack frame in bytes", "(\\d+) bytes stack frame" },
         { "shared memory in bytes", "(\\d+) bytes smem" },
     };
-    g_autofree char *log = compiler_log(unit, "--ptxas-options=-v", error);
+    g_autofree char *log = NULL;
+    if (unit->language == LANGUAGE_PTX)
+        g_bytes_unref(ptxas_assemble(context, unit, &log, error));
+    else
+        log = compiler_log(unit, "--ptxas-options=-v", error);
     if (!log)
         return false;
     dump_add(dump, "build.log", log, strlen(log));
@@ -45,9 +50,11 @@ bool rtc_dump(const Context *context, const CompileUnit *unit, GBytes *code, GBy
         code_object_statistics(code, dump->statistics);
         return true;
     }
-    add_code(dump, "program.ptx", ptx, true);
-    if (compiler_gives_ptx(context))
+    bool is_ptx = unit->language == LANGUAGE_PTX;
+    if (!is_ptx)
+        add_code(dump, "program.ptx", ptx, true);
+    if (is_ptx ? !context->compile_only : compiler_gives_ptx(context))
         return true;
     add_code(dump, "program.cubin", code, false);
-    return add_ptxas_report(unit, dump, error);
+    return add_ptxas_report(context, unit, dump, error);
 }

@@ -1,5 +1,6 @@
 /* Which types, operations and limits CUDA C++ and HIP have on a device. */
 #include "backends/rtc/builtins.h"
+#include "backends/rtc/ptx.h"
 #include "backends/rtc/rtc.h"
 #include "backends/source.h"
 #include "kernel/print/printer.h"
@@ -154,8 +155,28 @@ bool rtc_map_need(Context *context, const Need *need, NeedMapping *mapping, GErr
     }
 }
 
+static bool supports_view(const Context *context, const Param *param, GError **error)
+{
+    const ImageView *image = &param_arg(param)->image;
+    if (image->kind == IMAGE_3D || image->kind == IMAGE_TEXELS)
+        return skip_lacks(error, SKIP_HARNESS, "images",
+                          "gpuconform gives %s only arrays of one or two axes",
+                          rtc_language_name(context));
+    if (image->channels == 3)
+        return skip_lacks(error, SKIP_API, "images", "an array has 1, 2 or 4 channels");
+    if (!image->kind || view_is_texture(param))
+        return true;
+    if (!context->has_surfaces)
+        return skip_lacks(error, SKIP_DEVICE, "images", "surface objects need ROCm 6 or later");
+    return !image->is_normalized ||
+           skip_lacks(error, SKIP_API, "images", "%s's surfaces do not convert texels",
+                      rtc_language_name(context));
+}
+
 bool rtc_check_support(Context *context, const Kernel *kernel, GError **error)
 {
+    if (!architecture_suits(context, kernel, error))
+        return false;
     g_auto(Needs) needs = kernel_needs(kernel);
     unsigned included = context->vendor == VENDOR_NVIDIA && !kernel->native ? needs.types : 0;
     for (Dtype type = 0; type < DTYPE_COUNT; type++) {
@@ -165,6 +186,8 @@ bool rtc_check_support(Context *context, const Kernel *kernel, GError **error)
     }
     for (unsigned i = 0; i < kernel->params->len; i++) {
         const Param *param = kernel_param(kernel, i);
+        if (!supports_view(context, param, error))
+            return false;
         if (!param_is_image(param) || param->kind == PARAM_SAMPLED_IMAGE)
             continue;
         if (!context->has_surfaces)
@@ -182,7 +205,17 @@ bool rtc_check_support(Context *context, const Kernel *kernel, GError **error)
 void rtc_list(Context *context, CompileUnit *unit)
 {
     compiler_add_options(context, source_build_features(unit), unit->options);
-    unit->language = context->language;
+    const Kernel *first = unit->kernels->pdata[0];
+    char suffix = architecture_suffix(context, first), *option = unit->options->pdata[0];
+    if (suffix && g_ascii_isdigit(option[strlen(option) - 1])) {
+        unit->options->pdata[0] = g_strdup_printf("%s%c", option, suffix);
+        g_free(option);
+    }
+    unit->language = first->native ? first->native->language : context->language;
     source_print(unit, context->vendor == VENDOR_AMD ? &hip_syntax : &cuda_syntax, context,
                  rtc_map_need);
+    if (unit->language == LANGUAGE_PTX)
+        g_ptr_array_set_size(unit->options, 1);
+    else if (kernel_setup(first)->uses_nvcc && !unit->source_only)
+        nvcc_translate(context, unit);
 }

@@ -74,7 +74,8 @@ static bool compare_arguments(const Kernel *kernel, const char *entry, const GAr
         ArgumentSlot slot = g_array_index(slots, ArgumentSlot, count - 1);
         bool has_slot = kernel->arg_layout.slots && param->kind == PARAM_SCALAR;
         size_t size = param_is_value(param) && !has_slot ? param_size(param) : sizeof(uint64_t);
-        if (slot.offset != offsets[i] || slot.size != size)
+        /* A user's arguments are passed one by one, and a struct may ask for any alignment. */
+        if ((slot.offset != offsets[i] && !is_users_native(kernel)) || slot.size != size)
             return mismatch(error,
                             "the compiled kernel '%s' takes argument '%s' as %zu bytes at offset "
                             "%zu, but it is packed as %zu bytes at offset %zu",
@@ -93,7 +94,7 @@ static bool check_arguments(const Kernel *kernel, const char *entry, const GArra
 
 static bool lacks_entry(const Kernel *kernel, const char *entry, GError **error)
 {
-    mismatch(error, "the compiled code has no extern \"C\" kernel '%s'", entry);
+    mismatch(error, "the compiled code has no kernel '%s'", entry);
     return blame_declaration(kernel, error);
 }
 
@@ -124,14 +125,21 @@ static unsigned wavefront_asked_for(const char *architecture, const GPtrArray *o
     return size;
 }
 
-static bool check_amd_kernel(Packed metadata, const Kernel *kernel, const char *entry,
-                             unsigned wavefront, GError **error)
+/* The result is empty if there is no such kernel. */
+static Packed find_amd_kernel(Packed metadata, const char *entry)
 {
-    Packed found, argument;
+    Packed found;
     size_t left = packed_elements(packed_member(metadata, "amdhsa.kernels"), &found);
     for (; left && !packed_is(packed_member(found, ".name"), entry); left--)
         found = packed_next(found);
-    if (!left)
+    return left ? found : (Packed){ 0 };
+}
+
+static bool check_amd_kernel(Packed metadata, const Kernel *kernel, const char *entry,
+                             unsigned wavefront, GError **error)
+{
+    Packed found = find_amd_kernel(metadata, entry), argument;
+    if (!found.at)
         return lacks_entry(kernel, entry, error);
     unsigned lanes = (unsigned)packed_number(packed_member(found, ".wavefront_size"));
     if (lanes != wavefront)
@@ -139,7 +147,7 @@ static bool check_amd_kernel(Packed metadata, const Kernel *kernel, const char *
                         lanes, wavefront);
 
     g_autoptr(GArray) slots = g_array_new(false, false, sizeof(ArgumentSlot));
-    for (left = packed_elements(packed_member(found, ".args"), &argument); left; left--) {
+    for (size_t left = packed_elements(packed_member(found, ".args"), &argument); left; left--) {
         g_autofree char *kind = packed_text(packed_member(argument, ".value_kind"));
         ArgumentSlot slot = { packed_number(packed_member(argument, ".offset")),
                               packed_number(packed_member(argument, ".size")) };
@@ -227,6 +235,20 @@ bool object_check(const Context *context, const CompileUnit *unit, GBytes *code,
         return mismatch(error, "the compiler's output is not %s",
                         amd ? "an AMD code object" : "a cubin");
     return (amd ? check_code_object : check_cubin)(context, unit, file, &header, error);
+}
+
+bool object_has_entry(const Context *context, GBytes *code, const char *entry)
+{
+    ByteSpan file = { g_bytes_get_data(code, NULL), g_bytes_get_size(code) };
+    g_autofree char *in_ptx = g_strconcat(".entry ", entry, "(", NULL);
+    g_autofree char *section = g_strconcat(".nv.info.", entry, NULL);
+    Elf64_Ehdr header;
+    if (compiler_gives_ptx(context) || !read_at(file, 0, &header, sizeof header))
+        return strstr((const char *)file.at, in_ptx) != NULL;
+    return context->vendor == VENDOR_AMD
+               ? find_amd_kernel(amd_metadata(find_section(file, &header, ".note")), entry).at !=
+                     NULL
+               : find_section(file, &header, section).at != NULL;
 }
 
 void code_object_statistics(GBytes *code, GString *statistics)

@@ -4,6 +4,7 @@
 
 #include "backends/backend.h"
 #include "backends/target.h"
+#include "kernel/native.h"
 
 typedef struct {
     char name[256];
@@ -11,7 +12,8 @@ typedef struct {
     int capability;         /* NVIDIA's, such as 90 */
     int driver_version;     /* 1000 * major + 10 * minor on NVIDIA */
     int max_group_size, max_groups[3], max_shared_bytes;
-    int wavefront; /* the lanes of a wavefront or warp */
+    int max_opt_in_bytes; /* the shared memory of a kernel that asks for more; only in CUDA */
+    int wavefront;        /* the lanes of a wavefront or warp */
     size_t memory_bytes;
     bool lacks_images; /* true for a GPU with no texture units, such as gfx942 */
 } RuntimeDevice;
@@ -52,6 +54,8 @@ int runtime_load(void **module, const void *image);
 int runtime_unload(void *module);
 int runtime_find(void **function, void *module, const char *name);
 int runtime_limits(void *function, FunctionLimits *limits);
+/* Lets a kernel have so much dynamic shared memory, up to max_opt_in_bytes. */
+int runtime_opt_in(void *function, int shared_bytes);
 int runtime_allocate(uint64_t *address, size_t bytes);
 int runtime_release(uint64_t address);
 int runtime_allocate_host(void **host, size_t bytes);
@@ -62,11 +66,13 @@ int runtime_read(void *to, uint64_t from, size_t bytes);
 int runtime_launch(void *function, const LaunchShape *shape, void **pointers, void *packed,
                    size_t packed_bytes);
 int runtime_synchronize(void);
-/* runtime_release_image also accepts an image whose creation failed partway. */
-int runtime_create_image(RuntimeImage *image, ImageShape shape);
+/* The image has one or two axes, and gets a texture for each of up to ADDRESS_COUNT samplers.
+ * runtime_release_image also accepts an image whose creation failed partway. */
+int runtime_create_image(RuntimeImage *image, const ImageView *layout, const SamplerState *samplers,
+                         unsigned count);
 void runtime_release_image(const RuntimeImage *image);
-int runtime_transfer_image(const RuntimeImage *image, ImageShape shape, void *host, size_t pitch,
-                           bool to_device);
+int runtime_transfer_image(const RuntimeImage *image, const ImageView *layout, void *host,
+                           size_t pitch, bool to_device);
 
 typedef struct {
     int major, minor;
@@ -108,12 +114,18 @@ void compiler_add_options(const Context *context, unsigned features, GPtrArray *
 GBytes *compiler_run(const Context *context, const char *source, const GPtrArray *options,
                      const Native *native, GBytes **ptx, GError **error);
 
+/* The same for a unit whose entry points are C++ names or template instances. Adds the names that
+ * they have in the code to `symbols`. */
+GBytes *compiler_run_named(const Context *context, const CompileUnit *unit, GPtrArray *symbols,
+                           GBytes **ptx, GError **error);
+
 /* Compiles a unit with one more option, and returns only the log. */
 char *compiler_log(const CompileUnit *unit, const char *option, GError **error);
 
 /* The same as compiler_run, for a unit. The object is also checked if the code is native or will
- * not be run. */
-GBytes *rtc_build(const Context *context, const CompileUnit *unit, GBytes **ptx, GError **error);
+ * not be run. Adds the entry points' names in the code to `symbols`, which owns them. */
+GBytes *rtc_build(const Context *context, const CompileUnit *unit, GPtrArray *symbols, GBytes **ptx,
+                  GError **error);
 /* Sets a skip and returns false. */
 bool rtc_lacks_shared_memory(GError **error, uint64_t used, uint64_t limit);
 
@@ -124,12 +136,24 @@ static inline bool is_users_native(const Kernel *kernel)
     return kernel->native && kernel_is_users(kernel);
 }
 
+/* A native kernel's image is a texture object, unless it may be written and has no sampler. */
+static inline bool view_is_texture(const Param *param)
+{
+    return param->kind == PARAM_INPUT || param_arg(param)->has_sampler;
+}
+
+/* A kernel's parameters without its shared arrays, which are no arguments. */
+GPtrArray *passed_arguments(const Kernel *kernel);
+
 /* Whether each native kernel's arguments have the types of its parameters. */
 bool signature_check(const Context *context, const CompileUnit *unit, GError **error);
 
 /* Whether a code object or cubin is for the device, has the wavefront size that was asked for, and
  * has each entry point with its arguments where the harness puts them. */
 bool object_check(const Context *context, const CompileUnit *unit, GBytes *code, GError **error);
+
+/* Whether a code object, a cubin or PTX has a kernel of exactly that name. */
+bool object_has_entry(const Context *context, GBytes *code, const char *entry);
 
 /* Appends each kernel's registers, spills and memory, as an AMD code object records them. */
 void code_object_statistics(GBytes *code, GString *statistics);

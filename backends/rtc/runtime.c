@@ -134,8 +134,14 @@ static bool fits_device(const Context *context, const Kernel *kernel, void *func
     if (!check(runtime_limits(function, &limits), "querying the kernel's limits", error))
         return false;
     size_t shared = (size_t)limits.static_shared_bytes + kernel_shared_bytes(kernel);
-    if (shared > (size_t)context->device.max_shared_bytes)
-        return rtc_lacks_shared_memory(error, shared, (uint64_t)context->device.max_shared_bytes);
+    const RuntimeDevice *device = &context->device;
+    int most = MAX(device->max_shared_bytes, device->max_opt_in_bytes);
+    if (shared > (size_t)most)
+        return rtc_lacks_shared_memory(error, shared, (uint64_t)most);
+    if (shared > (size_t)device->max_shared_bytes &&
+        !check(runtime_opt_in(function, most - limits.static_shared_bytes),
+               "asking for more shared memory", error))
+        return false;
     return kernel->group_size <= (unsigned)limits.max_group_size ||
            skip_set(error, SKIP_DEVICE, SKIP_GROUP_SIZE, NULL,
                     "groups of %u: the limit for this kernel's registers and launch bounds "
@@ -148,11 +154,15 @@ static Binary *load(Context *context, const CompileUnit *unit, GBytes *code, GEr
     const GPtrArray *entries = unit->entries;
     Binary *binary = g_malloc0(sizeof *binary + entries->len * sizeof(void *));
     binary->code = g_bytes_ref(code);
-    bool loaded = check(runtime_load(&binary->module, g_bytes_get_data(code, NULL)),
-                        "loading the module", error);
+    enum { UNSUPPORTED_PTX_VERSION = 222 };
+    int status = runtime_load(&binary->module, g_bytes_get_data(code, NULL));
+    bool loaded = unit->language == LANGUAGE_PTX && status == UNSUPPORTED_PTX_VERSION
+                      ? skip_lacks(error, SKIP_DEVICE, "PTX",
+                                   "the driver is older than the module's .version")
+                      : check(status, "loading the module", error);
     for (unsigned i = 0; loaded && i < entries->len; i++) {
         const char *entry = entries->pdata[i];
-        g_autofree char *action = g_strdup_printf("finding the extern \"C\" kernel '%s'", entry);
+        g_autofree char *action = g_strdup_printf("finding the kernel '%s'", entry);
         loaded = check(runtime_find(&binary->functions[i], binary->module, entry), action, error);
         /* The harness's own kernels are written to fit, so a refusal of one is an error. */
         const Kernel *kernel = unit->kernels->pdata[i];
@@ -168,8 +178,11 @@ static Binary *load(Context *context, const CompileUnit *unit, GBytes *code, GEr
 static Binary *build(Context *context, const CompileUnit *unit, GError **error)
 {
     g_autoptr(GBytes) ptx = NULL;
-    g_autoptr(GBytes) code = rtc_build(context, unit, &ptx, error);
-    Binary *binary = code ? load(context, unit, code, error) : NULL;
+    g_autoptr(GPtrArray) symbols = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GBytes) code = rtc_build(context, unit, symbols, &ptx, error);
+    CompileUnit lowered = *unit;
+    lowered.entries = symbols;
+    Binary *binary = code ? load(context, &lowered, code, error) : NULL;
     if (binary)
         binary->ptx = g_steal_pointer(&ptx);
     return binary;
@@ -235,10 +248,28 @@ static void free_host(Context *context G_GNUC_UNUSED, void *host)
     runtime_release_host(host);
 }
 
+static ImageView layout_of(ImageShape shape)
+{
+    static const Dtype channels[TEXELS_COUNT] = { DTYPE_F32, DTYPE_F16, DTYPE_U8 };
+    return (ImageView){ IMAGE_2D,
+                        { shape.width, shape.height, 1 },
+                        4,
+                        channels[shape.texels],
+                        shape.texels == TEXELS_UNORM8 };
+}
+
 static Memory *allocate_image(Context *context, ImageShape shape, GError **error)
 {
+    static const SamplerState samplers[ADDRESS_COUNT] = {
+        { WRAP_BORDER },
+        { WRAP_EDGE },
+        { WRAP_REPEAT, .is_normalized = true },
+        { WRAP_MIRROR, .is_normalized = true },
+    };
+    ImageView layout = layout_of(shape);
     Memory *memory = g_new0(Memory, 1);
-    if (check(runtime_create_image(&memory->image, shape), "creating an image", error))
+    if (check(runtime_create_image(&memory->image, &layout, samplers, ADDRESS_COUNT),
+              "creating an image", error))
         return memory;
     free_memory(context, memory);
     return NULL;
@@ -247,7 +278,8 @@ static Memory *allocate_image(Context *context, ImageShape shape, GError **error
 static bool transfer_image(Context *context G_GNUC_UNUSED, Memory *memory, ImageShape shape,
                            void *host, size_t pitch, bool to_device, GError **error)
 {
-    return check(runtime_transfer_image(&memory->image, shape, host, pitch, to_device),
+    ImageView layout = layout_of(shape);
+    return check(runtime_transfer_image(&memory->image, &layout, host, pitch, to_device),
                  "copying an image", error);
 }
 
@@ -256,11 +288,12 @@ static uint64_t handle_of(const Memory *memory, const Param *param)
     if (param_is_image(param))
         return param->kind == PARAM_SAMPLED_IMAGE ? memory->image.textures[param->address]
                                                   : memory->image.surface;
-    return memory->address + BUFFER_GUARD;
+    if (param_arg(param)->image.kind)
+        return view_is_texture(param) ? memory->image.textures[0] : memory->image.surface;
+    return memory->address + BUFFER_GUARD + param_arg(param)->offset;
 }
 
-static bool dispatch_kernel(Context *context G_GNUC_UNUSED, Binary *binary,
-                            const Dispatch *dispatch, GError **error)
+static bool launch(Binary *binary, const Dispatch *dispatch, GError **error)
 {
     const Kernel *kernel = dispatch->kernel;
     g_autofree size_t *offsets = g_new(size_t, kernel->params->len);
@@ -288,6 +321,55 @@ static bool dispatch_kernel(Context *context G_GNUC_UNUSED, Binary *binary,
                     "device lost: the kernel ended with %s (%d)", runtime_status_name(status),
                     status);
     return status == 0;
+}
+
+/* Copies between a buffer and the image that stands for it, by way of the host. */
+static bool copy_view(const Memory *view, const NativeArg *arg, bool to_image, GError **error)
+{
+    size_t bytes = image_view_bytes(&arg->image), pitch = bytes / arg->image.size[1];
+    uint64_t address = view->address + BUFFER_GUARD + arg->offset;
+    g_autofree void *host = g_malloc0(bytes);
+    int status = to_image ? runtime_read(host, address, bytes) : 0;
+    if (!status)
+        status = runtime_transfer_image(&view->image, &arg->image, host, pitch, to_image);
+    if (!status && !to_image)
+        status = runtime_write(address, host, bytes);
+    return check(status, "copying an image", error);
+}
+
+static bool dispatch_kernel(Context *context G_GNUC_UNUSED, Binary *binary,
+                            const Dispatch *dispatch, GError **error)
+{
+    static const SamplerState nearest = { WRAP_EDGE };
+    const Kernel *kernel = dispatch->kernel;
+    unsigned count = kernel->params->len;
+    g_autofree Memory *views = g_new0(Memory, count);
+    g_autofree Value *values = g_memdup2(dispatch->values, count * sizeof(Value));
+    bool succeeded = true;
+    for (unsigned i = 0; succeeded && i < count; i++) {
+        const NativeArg *arg = param_arg(kernel_param(kernel, i));
+        if (!arg->image.kind)
+            continue;
+        views[i].address = values[i].memory->address;
+        values[i].memory = &views[i];
+        succeeded = check(runtime_create_image(&views[i].image, &arg->image,
+                                               arg->has_sampler ? &arg->sampler : &nearest,
+                                               view_is_texture(kernel_param(kernel, i))),
+                          "creating an image", error) &&
+                    copy_view(&views[i], arg, true, error);
+    }
+    Dispatch viewing = *dispatch;
+    viewing.values = values;
+    succeeded = succeeded && launch(binary, &viewing, error);
+    for (unsigned i = 0; i < count; i++) {
+        const Param *param = kernel_param(kernel, i);
+        if (!views[i].address)
+            continue;
+        succeeded = succeeded && (view_is_texture(param) ||
+                                  copy_view(&views[i], param_arg(param), false, error));
+        runtime_release_image(&views[i].image);
+    }
+    return succeeded;
 }
 
 BACKEND_EXPORT const Backend gpuconform_backend = {

@@ -44,12 +44,18 @@ static bool accepts(CxxParameter parameter, const Param *given)
 {
     bool is_null_pointer =
         given->is_zero && dtype_in(given->type, DTYPE_BIT(DTYPE_I64) | DTYPE_BIT(DTYPE_U64));
+    /* In CUDA, a texture or surface object is an integer. */
+    if (param_arg(given)->image.kind)
+        return parameter.bytes == sizeof(uint64_t) &&
+               (parameter.kind == KIND_TEXTURE || parameter.kind == KIND_INTEGER);
     if (parameter.kind == KIND_POINTER)
         return param_is_buffer(given) || is_null_pointer;
     if (param_is_buffer(given))
         return parameter.kind == KIND_OTHER && parameter.bytes == sizeof(uint64_t);
     if (parameter.bytes != param_size(given))
         return false;
+    if (given->kind == PARAM_BYTES)
+        return parameter.kind != KIND_TEXTURE;
     bool is_float = dtype_is_float(given->type);
     switch (parameter.kind) {
     case KIND_INTEGER:
@@ -82,14 +88,20 @@ static char *describe_parameter(CxxParameter parameter)
     }
 }
 
-static bool check_kernel(const Kernel *kernel, const GArray *parameters, GError **error)
+GPtrArray *passed_arguments(const Kernel *kernel)
 {
-    const char *entry = kernel->native->entry;
-    g_autoptr(GPtrArray) arguments = g_ptr_array_new();
+    GPtrArray *arguments = g_ptr_array_new();
     for (unsigned i = 0; i < kernel->params->len; i++) {
         if (kernel_param(kernel, i)->kind != PARAM_SHARED)
             g_ptr_array_add(arguments, (void *)kernel_param(kernel, i));
     }
+    return arguments;
+}
+
+static bool check_kernel(const Kernel *kernel, const GArray *parameters, GError **error)
+{
+    const char *entry = kernel->native->entry;
+    g_autoptr(GPtrArray) arguments = passed_arguments(kernel);
     if (arguments->len != parameters->len)
         return backend_mismatch(error, "the kernel '%s' takes %u arguments, but the case gives %u",
                                 entry, parameters->len, arguments->len);
@@ -99,11 +111,10 @@ static bool check_kernel(const Kernel *kernel, const GArray *parameters, GError 
         if (accepts(parameter, given))
             continue;
         g_autofree char *wanted = describe_parameter(parameter);
-        const char *name = given->name + (g_str_has_prefix(given->name, "arg_") ? 4 : 0);
-        return backend_mismatch(
-            error, "argument %u of the kernel '%s' is %s, but the case gives the %s %s '%s'", i + 1,
-            entry, wanted, dtypes[given->type].name, param_is_buffer(given) ? "array" : "scalar",
-            name);
+        g_autofree char *passed = param_describe(given, "array");
+        return backend_mismatch(error,
+                                "argument %u of the kernel '%s' is %s, but the case gives %s",
+                                i + 1, entry, wanted, passed);
     }
     return true;
 }
@@ -112,15 +123,12 @@ bool signature_check(const Context *context, const CompileUnit *unit, GError **e
 {
     g_autoptr(GString) source = g_string_new(unit->source);
     g_string_append_printf(source, "\n%s", templates);
-    for (unsigned i = 0; i < unit->entries->len; i++) {
-        const char *entry = unit->entries->pdata[i];
-        if (g_regex_match_simple("^\\w+$", entry, G_REGEX_DOLLAR_ENDONLY | G_REGEX_RAW, 0))
-            g_string_append_printf(
-                source, "__device__ gc_signature<%u, decltype(%s)> gc_signature_%u = {};\n", i,
-                entry, i);
-    }
-    /* This fails if an entry point is missing, or is inside a namespace. object_check reports the
-     * first, and still checks the number and the sizes of the arguments for the second. */
+    for (unsigned i = 0; i < unit->entries->len; i++)
+        g_string_append_printf(source,
+                               "__device__ gc_signature<%u, decltype(%s)> gc_signature_%u = {};\n",
+                               i, (const char *)unit->entries->pdata[i], i);
+    /* This fails if an entry point is given by its symbol, and that is not its name in C++.
+     * object_check still checks the number and the sizes of its arguments. */
     const Kernel *first = unit->kernels->pdata[0];
     g_autoptr(GBytes) code =
         compiler_run(context, source->str, unit->options, first->native, NULL, NULL);

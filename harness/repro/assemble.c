@@ -38,6 +38,8 @@ static void set_flags(ReproSource *repro)
     repro_set_flag(repro, "HOST_SAMPLERS", api->has_host_samplers);
     repro_set_flag(repro, "NVIDIA", api->runtime && !g_str_has_prefix(architecture, "gfx"));
     repro_set_flag(repro, "PTX", g_str_has_prefix(architecture, "compute_"));
+    repro_set_flag(repro, "EXACT_ARCHITECTURE",
+                   g_regex_match_simple("^sm_\\d+[af]$", architecture, 0, 0));
     repro_set_flag(repro, "COMPILES_ONLY", spec->device->compile_only);
     repro_set_flag(repro, "STANDS_IN", target_driver_of(spec->device->target) != NULL);
     repro_set_flag(repro, "EXPECTS_FAILED_CALL", spec->status == STATUS_ERROR);

@@ -49,18 +49,23 @@ static void add_file(const EntryPoint *entry, const char *extension, const void 
     repro_add_file(entry->repro, name, bytes, size);
 }
 
-/* The headers that the code reads from files go into the reproducer's own folder. */
-static bool add_included(const EntryPoint *entry)
+/* The headers that the code reads from files go into the reproducer's own folder. Puts the options
+ * that find them before the others. */
+static void add_included(const EntryPoint *entry, GPtrArray *options)
 {
-    const char *name;
+    const char *name, *own = strcmp(entry->name, "kernel") == 0 ? "" : entry->name;
     json_t *text, *included = json_object_get(entry->unit, "included");
+    const json_t *folders = json_object_get(entry->unit, "folders");
     json_object_foreach(included, name, text) {
         g_autofree char *bytes = channel_to_path(text);
-        g_autofree char *path = g_build_filename("repro-include", name, NULL);
+        g_autofree char *path = g_build_filename("repro-include", own, name, NULL);
         repro_add_file(entry->repro, path, bytes, -1);
     }
+    for (size_t i = 0; i < json_array_size(folders); i++)
+        g_ptr_array_insert(options, (int)i,
+                           g_build_filename("-Irepro-include", own,
+                                            json_string_value(json_array_get(folders, i)), NULL));
     repro_set_flag(entry->repro, "INCLUDES", json_object_size(included));
-    return json_object_size(included);
 }
 
 /* What the machine adds is left to the program: the architecture, and where headers are. */
@@ -82,13 +87,12 @@ static GPtrArray *options_of(const EntryPoint *entry)
 static void append_options(EntryPoint *entry)
 {
     g_autoptr(GPtrArray) options = options_of(entry);
-    bool includes = add_included(entry), is_line = entry->repro->api->takes_options_as_one_line;
-    if (!options->len && !includes)
+    bool is_line = entry->repro->api->takes_options_as_one_line;
+    add_included(entry, options);
+    if (!options->len)
         return;
     g_string_append(entry->fields,
                     is_line ? "    .options = " : "    .options = (const char *[]){ ");
-    if (includes)
-        g_string_append(entry->fields, is_line ? "\"-Irepro-include \" " : "\"-Irepro-include\", ");
     for (unsigned i = 0; i < options->len; i++) {
         g_autofree char *option = g_strconcat(is_line && i ? " " : "", options->pdata[i], NULL);
         append_c_string(entry->fields, option, NULL);
@@ -154,6 +158,27 @@ static void append_program(EntryPoint *entry, const char *source)
     g_string_append_printf(entry->fields, "    .source = %s_source,\n", entry->name);
 }
 
+/* What only native code has. */
+static void append_native(EntryPoint *entry)
+{
+    ReproSource *repro = entry->repro;
+    const json_t *first = json_object_get(entry->record, "first_thread");
+    bool is_ptx = member_integer(entry->unit, "language") == LANGUAGE_PTX;
+    bool has_any_group = record_flag(entry->record, "any_group");
+    if (integer_at(first, 0) || integer_at(first, 1) || integer_at(first, 2) || has_any_group) {
+        g_string_append_printf(entry->fields, "    .first_thread = { %d, %d, %d },\n",
+                               (int)integer_at(first, 0), (int)integer_at(first, 1),
+                               (int)integer_at(first, 2));
+        append_number_field(entry, "has_any_group", has_any_group);
+        repro_set_flag(repro, "FREE_LAUNCH", true);
+    }
+    append_number_field(entry, "is_native", !repro->api->runtime);
+    append_number_field(entry, "is_ptx", is_ptx);
+    repro_set_flag(repro, "PTX_SOURCE", is_ptx);
+    repro_set_flag(repro, "CXX_NAMES", !is_ptx && record_flag(entry->record, "users"));
+    repro_set_flag(repro, "MUCH_SHARED", member_integer(entry->record, "shared_bytes") > 0);
+}
+
 static void append_from_source(EntryPoint *entry, const char *source)
 {
     const json_t *group = json_object_get(entry->record, "group");
@@ -162,6 +187,8 @@ static void append_from_source(EntryPoint *entry, const char *source)
     g_string_append_printf(entry->fields, "    .group = { %d, %d, %d },\n",
                            (int)integer_at(group, 0), (int)integer_at(group, 1),
                            (int)integer_at(group, 2));
+    if (record_flag(entry->record, "native"))
+        append_native(entry);
     static const char *const header_fields[] = { "header_name", "header" };
     for (size_t i = 0; json_object_get(entry->unit, "header") && i < G_N_ELEMENTS(header_fields);
          i++) {

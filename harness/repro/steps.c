@@ -1,6 +1,7 @@
 /* The calls of reproduce(). */
 #include "backends/backend.h"
 #include "harness/repro/repro_source.h"
+#include "kernel/native.h"
 
 #include <inttypes.h>
 
@@ -184,6 +185,51 @@ static void append_memory(ReproSource *repro, const json_t *param, const json_t 
                                addresses[member_integer(param, "address")]);
 }
 
+static void append_sampler(ReproSource *repro, const json_t *sampler)
+{
+    static const char *const wraps[] = { "BORDER", "EDGE", "REPEAT", "MIRROR", "NONE" };
+    repro_set_flag(repro, "VIEWS", true);
+    repro_set_flag(repro, "IMAGE_VIEWS", true);
+    g_string_append_printf(repro->steps, ", .sampler = { WRAP_%s%s%s }",
+                           wraps[member_integer(sampler, "wrap")],
+                           record_flag(sampler, "linear") ? ", .is_linear = true" : "",
+                           record_flag(sampler, "normalized") ? ", .is_normalized = true" : "");
+}
+
+/* How a native kernel sees a buffer: a part of it, and perhaps as an image. */
+static void append_view(ReproSource *repro, const json_t *param)
+{
+    static const char *const kinds[] = {
+        [IMAGE_1D] = "1D", [IMAGE_2D] = "2D", [IMAGE_3D] = "3D", [IMAGE_TEXELS] = "TEXELS"
+    };
+    const json_t *image = json_object_get(param, "image"), *size = json_object_get(image, "size");
+    json_int_t start = member_integer(param, "start"), length = member_integer(param, "length");
+    repro_set_flag(repro, "VIEWS", start || length || image);
+    if (start || length)
+        g_string_append_printf(repro->steps, ", .start = %d, .length = %d", (int)start,
+                               (int)length);
+    if (image) {
+        Dtype type = (Dtype)member_integer(image, "type");
+        bool is_written = member_integer(param, "kind") == PARAM_OUTPUT;
+        repro_set_flag(repro, "IMAGE_VIEWS", true);
+        repro_set_flag(repro, "SURFACES", is_written && !json_object_get(param, "sampler"));
+        g_string_append_printf(
+            repro->steps, ",\n          .image = { IMAGE_%s, { %d, %d, %d }, %d, %s, %u%s%s }",
+            kinds[member_integer(image, "kind")], (int)integer_at(size, 0),
+            (int)integer_at(size, 1), (int)integer_at(size, 2),
+            (int)member_integer(image, "channels"),
+            dtype_is_float(type)           ? "FLOATS"
+            : dtype_in(type, TYPES_SIGNED) ? "INTEGERS"
+                                           : "NATURALS",
+            dtype_bytes(type), record_flag(image, "normalized") ? ", .is_normalized = true" : "",
+            is_written ? ", .is_written = true" : "");
+    }
+    if (json_object_get(param, "sampler")) {
+        append_sampler(repro, json_object_get(param, "sampler"));
+        g_string_append(repro->steps, ", .has_sampler = true");
+    }
+}
+
 static void write_launch(const Step *step)
 {
     ReproSource *repro = step->repro;
@@ -212,8 +258,12 @@ static void write_launch(const Step *step)
         if (is_shared)
             g_string_append_printf(repro->steps, "SHARED, .size = %d",
                                    (int)member_integer(param, "size"));
+        else if (member_integer(param, "kind") == PARAM_SAMPLER)
+            g_string_append(repro->steps, "SAMPLER");
         else
             (is_value ? append_value : append_memory)(repro, param, value);
+        if (!repro->api->binds_memory)
+            append_view(repro, param);
         bool is_bound = !is_value && repro->api->binds_memory && !record_flag(record, "addresses");
         if (json_is_true(json_array_get(json_object_get(step->event, "measured"), i))) {
             /* As in the run, the range ends with the buffer's last byte, and is never empty. */

@@ -2,13 +2,31 @@
 
 #include "backends/source.h"
 #include "harness/repro/pipeline_record.h"
-
-/* Stands for each folder of headers, where a name is resolved without the file system. */
-#define HEADER_ROOT "/repro-include/"
+#include "kernel/includes.h"
+#include "kernel/native.h"
 
 static json_t *bytes_json(const char *text)
 {
     return text ? channel_from_path(text) : NULL;
+}
+
+/* Adds how a native kernel sees a buffer, or what its sampler does. */
+static void add_view(json_t *record, const NativeArg *arg)
+{
+    const ImageView *image = &arg->image;
+    json_object_update_new(record, json_pack("{sI sI}", "start", (json_int_t)arg->offset, "length",
+                                             (json_int_t)arg->size));
+    if (image->kind)
+        json_object_set_new(record, "image",
+                            json_pack("{si s[iii] si si sb}", "kind", image->kind, "size",
+                                      image->size[0], image->size[1], image->size[2], "channels",
+                                      image->channels, "type", image->channel, "normalized",
+                                      image->is_normalized));
+    if (arg->has_sampler)
+        json_object_set_new(record, "sampler",
+                            json_pack("{si sb sb}", "wrap", arg->sampler.wrap, "linear",
+                                      arg->sampler.is_linear, "normalized",
+                                      arg->sampler.is_normalized));
 }
 
 static json_t *params_record(const Kernel *kernel, size_t pointer_bytes)
@@ -26,6 +44,7 @@ static json_t *params_record(const Kernel *kernel, size_t pointer_bytes)
                       "type", param->type, "size",
                       (json_int_t)(param->kind == PARAM_SHARED ? size * param->count : size),
                       "offset", (json_int_t)offsets[i], "address", param->address));
+        add_view(json_array_get(params, i), param_arg(param));
     }
     return params;
 }
@@ -71,75 +90,80 @@ static json_t *kernel_record(Device *device, const CompileUnit *unit, unsigned e
                      (needs.features & FEATURE_BIT(FEATURE_SIGNED_REMAINDER)) != 0);
 }
 
-static GPtrArray *include_folders(const Native *native)
+static void add_launch(json_t *record, const Kernel *kernel)
 {
-    GPtrArray *folders = g_ptr_array_new_with_free_func(g_free);
-    for (const char *const *option = native->options; *option; option++) {
-        const char *folder = g_str_has_prefix(*option, "-I") ? *option + strlen("-I") : NULL;
-        if (folder && !*folder && option[1])
-            folder = *++option;
-        char *unquoted = folder ? g_shell_unquote(folder, NULL) : NULL;
-        if (folder)
-            g_ptr_array_add(folders, unquoted ? unquoted : g_strdup(folder));
-    }
-    return folders;
+    const NativeSetup *setup = kernel_setup(kernel);
+    const uint32_t *first = setup->first_thread;
+    json_object_update_new(record, json_pack("{s[iii] sb sb}", "first_thread", first[0], first[1],
+                                             first[2], "any_group", setup->has_any_group, "users",
+                                             kernel_is_users(kernel)));
 }
 
-static char *read_header(const GPtrArray *folders, const char *name)
+static bool lies_within(const char *path, const char *folder)
 {
-    char *text = NULL;
-    for (unsigned i = 0; i < folders->len && !text; i++) {
-        g_autofree char *path = g_build_filename(folders->pdata[i], name, NULL);
-        g_file_get_contents(path, &text, NULL, NULL);
-    }
-    return text;
+    return g_str_has_prefix(path, folder) &&
+           (strcmp(folder, "/") == 0 || strchr("/", path[strlen(folder)]));
 }
 
-/* A header is looked for beside the one that names it, which is in `place`, and from the top. */
-static void add_included(json_t *included, const GPtrArray *folders, const char *source,
-                         const char *place)
+/* The deepest folder that holds all the paths. */
+static char *common_root(const GPtrArray *folders, const GPtrArray *headers)
 {
-    g_autoptr(GRegex) directive =
-        g_regex_new("#\\s*include\\s*[<\"]([^/<>\"\\n][^<>\"\\n]*)[>\"]", G_REGEX_RAW, 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
-    for (g_regex_match(directive, source, 0, &match); g_match_info_matches(match);
-         g_match_info_next(match, NULL)) {
-        g_autofree char *written = g_match_info_fetch(match, 1);
-        const char *const starts[] = { place, HEADER_ROOT };
-        for (size_t i = 0; i < G_N_ELEMENTS(starts); i++) {
-            g_autofree char *path = g_canonicalize_filename(written, starts[i]);
-            /* One that lies above the folders would be written outside the reproducer. */
-            const char *name =
-                g_str_has_prefix(path, HEADER_ROOT) ? path + strlen(HEADER_ROOT) : NULL;
-            g_autofree char *text =
-                name && g_utf8_validate(name, -1, NULL) && !json_object_get(included, name)
-                    ? read_header(folders, name)
-                    : NULL;
-            if (text) {
-                g_autofree char *parent = g_path_get_dirname(path);
-                json_object_set_new(included, name, bytes_json(text));
-                add_included(included, folders, text, parent);
-            }
+    char *root = g_strdup(folders->pdata[0]);
+    for (unsigned i = 0; i < folders->len + headers->len; i++) {
+        while (!lies_within(i < folders->len ? folders->pdata[i] : headers->pdata[i - folders->len],
+                            root)) {
+            g_autofree char *deeper = root;
+            root = g_path_get_dirname(deeper);
         }
     }
+    return root;
+}
+
+/* Where a path lies in the copy of `root`. The folders that options name get plain names, because
+ * OpenCL has no sure way to quote an option. */
+static char *place_in_copy(const char *path, const char *root, const GPtrArray *folders)
+{
+    char *place = g_strdup(path);
+    for (unsigned i = 0; i < folders->len; i++) {
+        g_autofree char *shared = g_strdup(folders->pdata[i]);
+        while (!lies_within(path, shared))
+            *strrchr(shared, '/') = '\0';
+        g_strcanon(shared, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "/._-", '_');
+        memcpy(place, shared, strlen(shared));
+    }
+    size_t skipped = strlen(root) + (path[strlen(root)] == '/');
+    return memmove(place, place + skipped, strlen(place + skipped) + 1);
 }
 
 /* The headers that native code finds through its own options, which may be gone soon. */
 static void add_headers(json_t *record, const Native *native)
 {
-    json_t *included = json_object();
-    g_autoptr(GPtrArray) folders = include_folders(native);
-    add_included(included, folders, native->code, HEADER_ROOT);
-    json_object_update_new(record, json_pack("{so so* so*}", "included", included, "header_name",
-                                             bytes_json(native->header_name), "header",
-                                             bytes_json(native->header)));
+    json_t *included = json_object(), *places = json_array();
+    g_autoptr(GPtrArray) folders = include_folders(native->options);
+    g_autoptr(GPtrArray) headers = includes_find(native->code, native->options);
+    g_autofree char *root = headers->len ? common_root(folders, headers) : NULL;
+    for (unsigned i = 0; i < headers->len; i++) {
+        g_autofree char *name = place_in_copy(headers->pdata[i], root, folders), *text = NULL;
+        if (g_utf8_validate(name, -1, NULL) &&
+            g_file_get_contents(headers->pdata[i], &text, NULL, NULL))
+            json_object_set_new(included, name, bytes_json(text));
+    }
+    for (unsigned i = 0; root && i < folders->len; i++) {
+        g_autofree char *place = place_in_copy(folders->pdata[i], root, folders);
+        json_array_append_new(places, json_string(place));
+    }
+    json_object_update_new(record, json_pack("{so so so* so*}", "included", included, "folders",
+                                             places, "header_name", bytes_json(native->header_name),
+                                             "header", bytes_json(native->header)));
 }
 
 json_t *unit_record(Device *device, const CompileUnit *unit)
 {
     json_t *kernels = json_array();
-    for (unsigned i = 0; i < unit->kernels->len; i++)
+    for (unsigned i = 0; i < unit->kernels->len; i++) {
         json_array_append_new(kernels, kernel_record(device, unit, i));
+        add_launch(json_array_get(kernels, i), unit->kernels->pdata[i]);
+    }
     g_autofree char *spirv = unit->spirv ? g_base64_encode(g_bytes_get_data(unit->spirv, NULL),
                                                            g_bytes_get_size(unit->spirv))
                                          : NULL;
@@ -148,7 +172,7 @@ json_t *unit_record(Device *device, const CompileUnit *unit)
                   bytes_json(unit->source), "spirv", spirv, "options", strings_json(unit->options),
                   "extensions", strings_json(unit->extensions), "kernels", kernels);
     const Native *native = ((const Kernel *)unit->kernels->pdata[0])->native;
-    if (native && !unit->spirv)
+    if (native && !unit->spirv && unit->language != LANGUAGE_PTX)
         add_headers(record, native);
     return record;
 }

@@ -68,8 +68,8 @@ void lex(const char *text, unsigned line, GStringChunk *strings, GArray *tokens)
     Token token = { .starts_line = true };
     for (const char *at = joined ? joined : text; *at && tokens->len <= MAX_TOKENS;) {
         token.line = line;
-        if (g_ascii_isspace(*at) || *at == '\v') {
-            token.starts_line |= *at == '\n';
+        if (g_ascii_isspace(*at) || *at == '\v' || *at == UNCOUNTED_LINE_BREAK) {
+            token.starts_line |= *at == '\n' || *at == UNCOUNTED_LINE_BREAK;
             line += *at++ == '\n';
         } else if (at[0] == '/' && at[1] == '/') {
             at += strcspn(at, "\n");

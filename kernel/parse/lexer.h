@@ -23,6 +23,9 @@ typedef struct {
 
 enum { MAX_TOKENS = 1000000 };
 
+/* Starts a line that has the number of the line before it. */
+enum { UNCOUNTED_LINE_BREAK = 0x1e };
+
 /* Appends the tokens, whose text goes into `strings`. It stops once there are more than MAX_TOKENS.
  */
 void lex(const char *text, unsigned line, GStringChunk *strings, GArray *tokens);

@@ -157,6 +157,9 @@ static void run_directive(Preprocessor *pp, const Token *name, unsigned count)
     } else if (token_is(name, "error")) {
         g_autofree char *text = tokens_spell(name, count + 1);
         build_error(pp->builder, "#%.200s", text);
+    } else if (token_is(name, "include") && count && name[1].text[0] == '"') {
+        /* The reader of case files has put each header that it found in its directive's place. */
+        build_error(pp->builder, "there is no header %.200s beside the kernel", name[1].text);
     } else {
         build_error(pp->builder, "a kernel cannot use #%.80s", name->text);
     }

@@ -29,6 +29,8 @@ suite_sources += \
 	suites/user/formula_values.h \
 	suites/user/glsl_includes.c \
 	suites/user/glsl_includes.h \
+	suites/user/headers.c \
+	suites/user/headers.h \
 	suites/user/instance.c \
 	suites/user/instance.h \
 	suites/user/kernel_reader.c \

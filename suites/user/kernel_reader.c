@@ -108,6 +108,31 @@ bool read_launch(CaseReader *reader, const YamlNode *node, const UserCase *test,
     return true;
 }
 
+static GString *read_code_file(CaseReader *reader, unsigned line, const char *path, bool is_binary)
+{
+    GBytes *file = reader_file(reader, line, path, CASE_MAX_TEXT_BYTES);
+    if (!file || !reader_hold(reader, line, g_bytes_get_size(file)))
+        return NULL;
+    size_t size;
+    const char *bytes = g_bytes_get_data(file, &size);
+    g_autoptr(GString) code = g_string_new_len(bytes, (gssize)size);
+    if (!is_binary && !is_spirv(code)) {
+        g_autofree char *text = reader_text(reader, line, path);
+        return text ? g_string_new(text) : NULL;
+    }
+    if (size % 4 || size / 4 < SPIRV_HEADER_WORDS || !is_spirv(code))
+        refuse(reader, line, "%s is not a little-endian SPIR-V binary", path);
+    return reader->error ? NULL : g_steal_pointer(&code);
+}
+
+static char *locate_code(CaseReader *reader, const YamlNode *name, const UserCase *test)
+{
+    if (!node_is(reader, name, NODE_SCALAR, "a file's name"))
+        return NULL;
+    g_autofree char *expanded = expand_type(name->text, test->type);
+    return reader_locate(reader, expanded);
+}
+
 GString *read_kernel_code(CaseReader *reader, const YamlNode *node, const UserCase *test,
                           bool is_binary, UserKernel *kernel, unsigned *line)
 {
@@ -118,36 +143,56 @@ GString *read_kernel_code(CaseReader *reader, const YamlNode *node, const UserCa
                is_binary ? "a " : "a 'source' or a ");
         return NULL;
     }
-    if (!node_is(reader, source, NODE_SCALAR, which ? "a file's name" : "a kernel's source"))
-        return NULL;
     *line = which ? 1 : source->text_line;
-    if (which == 0) {
-        kernel->file = g_strdup(reader->path);
-        return reader_hold(reader, source->line, source->bytes) ? g_string_new(source->text) : NULL;
+    if (which) {
+        kernel->file = locate_code(reader, source, test);
+        return kernel->file ? read_code_file(reader, source->line, kernel->file, is_binary) : NULL;
     }
+    kernel->file = g_strdup(reader->path);
+    return node_is(reader, source, NODE_SCALAR, "a kernel's source") &&
+                   reader_hold(reader, source->line, source->bytes)
+               ? g_string_new(source->text)
+               : NULL;
+}
 
-    g_autofree char *name = expand_type(source->text, test->type);
-    kernel->file = reader_locate(reader, name);
-    GBytes *file = reader_file(reader, source->line, kernel->file, CASE_MAX_TEXT_BYTES);
-    if (!file || !reader_hold(reader, source->line, g_bytes_get_size(file)))
-        return NULL;
-    size_t size;
-    const char *bytes = g_bytes_get_data(file, &size);
-    g_autoptr(GString) code = g_string_new_len(bytes, (gssize)size);
-    if (is_binary || is_spirv(code)) {
-        if (size % 4 || size / 4 < SPIRV_HEADER_WORDS || !is_spirv(code))
-            refuse(reader, source->line, "%s is not a little-endian SPIR-V binary", kernel->file);
-    } else if (!size || strlen(code->str) != size) {
-        refuse(reader, source->line, "%s is %s", kernel->file, size ? "not UTF-8 text" : "empty");
-    } else {
-        size_t from = g_str_has_prefix(code->str, "\xef\xbb\xbf") ? 3 : 0, to = 0;
-        for (; from < size; from++) {
-            if (code->str[from] != '\r' || code->str[from + 1] != '\n')
-                code->str[to++] = code->str[from];
+/* A project may keep OpenCL C in a C++ raw string, to include it in its host code. */
+static void unwrap_raw_strings(GString *code)
+{
+    g_autoptr(GRegex) mark = g_regex_new("^[ \t]*(R\"\\w*\\(|\\)\\w*\";?)[ \t]*$",
+                                         G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
+    g_autofree char *plain = g_regex_replace_literal(mark, code->str, -1, 0, "", 0, NULL);
+    if (plain)
+        g_string_assign(code, plain);
+}
+
+GString *read_c_code(CaseReader *reader, const YamlNode *node, const UserCase *test,
+                     Language language, UserKernel *kernel, unsigned *line)
+{
+    const YamlNode *files = node_get(node, "file");
+    bool is_list =
+        files && files->kind == NODE_LIST && node_length(files) && !node_get(node, "source");
+    g_autoptr(GString) code =
+        is_list ? g_string_new(NULL) : read_kernel_code(reader, node, test, false, kernel, line);
+    for (unsigned i = 0; is_list && i < node_length(files); i++) {
+        g_autofree char *path = locate_code(reader, node_at(files, i), test);
+        g_autofree char *text = path ? reader_text(reader, files->line, path) : NULL;
+        if (!text || !reader_hold(reader, files->line, strlen(text)))
+            return NULL;
+        if (i) {
+            print_line_directive(g_string_append_c(code, '\n'), (SourceLocation){ path, 1 });
+        } else {
+            kernel->file = g_strdup(path);
+            *line = 1;
         }
-        g_string_truncate(code, to);
+        if (g_string_append(code, text)->len > CASE_MAX_TEXT_BYTES) {
+            refuse(reader, files->line, "the files pass the limit of %d MiB",
+                   CASE_MAX_TEXT_BYTES >> 20);
+            return NULL;
+        }
     }
-    return reader->error ? NULL : g_steal_pointer(&code);
+    if (code && language == LANGUAGE_OPENCL_C && !is_spirv(code))
+        unwrap_raw_strings(code);
+    return g_steal_pointer(&code);
 }
 
 Param param_for(const CaseArgument *argument)

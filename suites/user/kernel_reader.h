@@ -24,6 +24,10 @@ bool read_launch(CaseReader *reader, const YamlNode *node, const UserCase *test,
 GString *read_kernel_code(CaseReader *reader, const YamlNode *node, const UserCase *test,
                           bool is_binary, UserKernel *kernel, unsigned *line);
 
+/* The same for OpenCL C, CUDA and HIP, whose `file` may be a list of files to join. */
+GString *read_c_code(CaseReader *reader, const YamlNode *node, const UserCase *test,
+                     Language language, UserKernel *kernel, unsigned *line);
+
 /* The parameter that takes an array or a scalar of the case. */
 Param param_for(const CaseArgument *argument);
 /* The parameter that is passed a literal. `arg` takes the literal, and becomes the parameter's. */

@@ -1,17 +1,28 @@
 #include "suites/user/native.h"
 
 #include "suites/user/array_reader.h"
+#include "suites/user/headers.h"
 #include "suites/user/native_arguments.h"
 #include "suites/user/requirement_reader.h"
 #include "suites/user/shader_reader.h"
 
+/* A folder after -I may be in quotes. */
+#define SPACE_BETWEEN_OPTIONS "(?<!\\S)-I\\s*(?:\"[^\"]*\"|'[^']*')(*SKIP)(*FAIL)|\\s+"
 #define COMMON_KEYS "file entry arguments launch requires"
+
+static bool is_c_family(Language language)
+{
+    return language == LANGUAGE_OPENCL_C || language == LANGUAGE_CUDA || language == LANGUAGE_HIP;
+}
 
 static bool size_native(CaseReader *reader, unsigned line, const LaunchSize *launch, Native *native)
 {
     bool has_offset = launch->first_thread[0] || launch->first_thread[1] || launch->first_thread[2];
     if (has_offset && !language_is_opencls(native->language))
         return refuse(reader, line, "only a kernel for OpenCL can be launched at an 'offset'");
+    if (launch->subgroup_size && !language_is_vulkans(native->language))
+        return refuse(reader, line, "a kernel in %s cannot be given a 'subgroup_size'",
+                      language_names[native->language]);
     if (launch->has_any_group && !launch->groups[0] && language_is_opencls(native->language)) {
         memcpy(native->grid, launch->threads, sizeof native->grid);
         return true;
@@ -54,10 +65,16 @@ static GStrv read_options(CaseReader *reader, const YamlNode *list, Dtype type)
         if (!node_is(reader, node, NODE_SCALAR, "an option"))
             return NULL;
         g_autofree char *text = expand_type(node->text, type);
-        g_auto(GStrv) words = g_strsplit_set(text, list == node ? " \t\n" : "", -1);
+        g_auto(GStrv) words =
+            list == node ? g_regex_split_simple(SPACE_BETWEEN_OPTIONS, text, G_REGEX_RAW, 0)
+                         : g_strdupv((char *[]){ text, NULL });
         for (char **word = words; *word; word++) {
+            g_autofree char *unquoted = g_regex_match_simple("^-I\\s*[\"']", *word, G_REGEX_RAW, 0)
+                                            ? g_shell_unquote(g_strchug(*word + strlen("-I")), NULL)
+                                            : NULL;
+            g_autofree char *folder = unquoted ? g_strconcat("-I", unquoted, NULL) : NULL;
             if (**word)
-                g_strv_builder_add(options, *word);
+                g_strv_builder_add(options, folder ? folder : *word);
         }
     }
     return reader->error ? NULL : g_strv_builder_end(options);
@@ -104,7 +121,7 @@ static GString *read_code(CaseReader *reader, const YamlNode *node, const UserCa
         [LANGUAGE_OPENCL_C] = COMMON_KEYS " source options",
         [LANGUAGE_GLSL] = COMMON_KEYS " source options" SHADER_KEYS,
         [LANGUAGE_SPIRV] = COMMON_KEYS SHADER_KEYS,
-        [LANGUAGE_CUDA] = COMMON_KEYS " source options",
+        [LANGUAGE_CUDA] = COMMON_KEYS " source options compiler",
         [LANGUAGE_HIP] = COMMON_KEYS " source options",
         [LANGUAGE_OPENCL_SPIRV] = COMMON_KEYS " options",
         [LANGUAGE_PTX] = COMMON_KEYS " source",
@@ -113,7 +130,9 @@ static GString *read_code(CaseReader *reader, const YamlNode *node, const UserCa
     if (!node_has_only(reader, node, "a native kernel",
                        is_module ? COMMON_KEYS " options" SHADER_KEYS : keys[*language]))
         return NULL;
-    g_autoptr(GString) code = read_kernel_code(reader, node, test, is_module, place, line);
+    g_autoptr(GString) code = is_c_family(*language)
+                                  ? read_c_code(reader, node, test, *language, place, line)
+                                  : read_kernel_code(reader, node, test, is_module, place, line);
     return code && settle_language(reader, node, code, step, language) &&
                    node_has_only(reader, node,
                                  *language == LANGUAGE_SPIRV ? "a module for Vulkan"
@@ -167,12 +186,22 @@ bool read_native(CaseReader *reader, const StepNodes *nodes, const YamlNode *nod
     g_auto(GStrv) options = read_options(reader, node_get(node, "options"), test->type);
     if (!options || !read_launch(reader, given, test, &launch))
         return false;
+    if (is_c_family(language)) {
+        g_auto(GStrv) written = options;
+        options =
+            options_with_headers(reader, node->line, code->str, file, (const char *const *)written);
+    }
+    const YamlNode *compiler = node_get(node, "compiler");
+    bool uses_nvcc = compiler && node_choose(reader, compiler, "compiler", "nvrtc nvcc") == 1;
+    if (reader->error)
+        return false;
     g_autofree char *entry_name = expand_type(entry ? entry->text : "main", test->type);
     Native native = { language, code->str, code->len, entry_name, (const char *const *)options };
     if (!size_native(reader, given ? given->line : node->line, &launch, &native))
         return false;
     UserKernel *kernel = user_step_add_native(test, step, native, file, line);
     kernel->kernel->subgroup_size = launch.subgroup_size;
+    kernel->setup->uses_nvcc = uses_nvcc;
     kernel->setup->has_any_group = launch.has_any_group && language_is_opencls(language);
     memcpy(kernel->setup->first_thread, launch.first_thread, sizeof launch.first_thread);
     return read_own_requirements(reader, nodes, node, kernel) &&

@@ -5,6 +5,7 @@
 #include "kernel/needs.h"
 #include "kernel/parse.h"
 #include "kernel/walk.h"
+#include "suites/user/headers.h"
 
 /* How a body uses its buffers, and what it knows about its place in the launch. */
 typedef struct {
@@ -145,15 +146,14 @@ bool read_portable(CaseReader *reader, const StepNodes *nodes, const UserCase *t
         axes_product(launch->groups) * axes_product(launch->group_size) > INT32_MAX)
         return refuse(reader, given->line, "more than the limit of %d threads", INT32_MAX);
     unsigned line;
-    GString *code = read_kernel_code(reader, node, test, false, portable, &line);
+    g_autoptr(GString) code = read_kernel_code(reader, node, test, false, portable, &line);
     if (!code)
         return false;
-    bool is_module = module_language(code) != LANGUAGE_COUNT;
-    portable->body = g_string_free(code, false);
-    if (is_module)
+    if (module_language(code) != LANGUAGE_COUNT)
         return refuse(reader, node->line,
                       "the file is a SPIR-V module; give it under 'native', as 'spirv'");
-    return portable_prepare(reader, test, step, line, nodes->step == nodes->root);
+    portable->body = inline_headers(reader, node->line, code->str, portable->file);
+    return portable->body && portable_prepare(reader, test, step, line, nodes->step == nodes->root);
 }
 
 uint64_t portable_threads(const UserStep *step, const Kernel *kernel)

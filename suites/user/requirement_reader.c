@@ -25,6 +25,12 @@ static bool read_requirement(CaseReader *reader, const YamlNode *node, Requireme
     }
     for (type = 0; type < DTYPE_COUNT; type++)
         valid[FEATURE_COUNT + type] = dtypes[type].name;
+    if (g_regex_match_simple("^(sm|gfx|vk|cl|compute)[-_ 0-9]", node->text,
+                             G_REGEX_CASELESS | G_REGEX_RAW, 0))
+        return refuse(reader, node->line,
+                      "unknown extension or architecture '%.80s'; they are spelled like "
+                      "cl_khr_fp16, VK_KHR_8bit_storage, sm_80, sm_90a, gfx90a and gfx11*",
+                      node->text);
     return refuse_word(reader, node->line, "feature or type", node->text, valid);
 }
 

@@ -57,8 +57,8 @@ outcome() {
 
 @test "a HIP kernel is held against its arguments" {
     write_case swapped hip 'extern "C" __global__ void fill(int n, int *y) { y[0] = n; }'
-    write_case mangled hip '__global__ void fill(int *y, int n) { y[0] = n; }'
+    write_case misnamed hip '__global__ void full(int *y, int n) { y[0] = n; }'
     on_hiprtc 1 --target gfx906 --cases cases -t '^user\.' --no-batch
     [[ $(outcome swapped) == "error: "*"is an integer of 32 bits, but the case gives the i32 array 'y'" ]]
-    [[ $(outcome mangled) == "error: "*"no extern \"C\" kernel 'fill'" ]]
+    [[ $(outcome misnamed) == "error: the code has no kernel 'fill'"* ]]
 }

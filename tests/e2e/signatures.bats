@@ -35,7 +35,7 @@ names_mistakes() {
     takes scalar_for_pointer u64 'int *y, const int *__restrict__ n'
     takes array_for_scalar u64 'size_t y, size_t n'
     takes too_few i32 'int *y, int n, int m'
-    write_case mangled i32 '__global__ void k(int *y, int n) {}'
+    write_case mangled i32 '__global__ void k(int *y, float n) {}'
     write_case in_namespace i32 'namespace a { extern "C" __global__ void k(int *y) {} }'
     "$1" 1 "${@:2}" "${user_cases[@]}" --no-batch
     local second="argument 2 of the kernel 'k' is"
@@ -46,7 +46,7 @@ names_mistakes() {
     is_mistake array_for_scalar \
         "argument 1 of the kernel 'k' is an integer of 64 bits, but the case gives the i32 array 'y'"
     is_mistake too_few "the kernel 'k' takes 3 arguments, but the case gives 2"
-    is_mistake mangled "the compiled code has no extern \"C\" kernel 'k'"
+    is_mistake mangled "$second a float of 32 bits, but the case gives the i32 scalar 'n'"
     is_mistake in_namespace "the compiled kernel 'k' takes 1 arguments, but 2 are given"
 }
 

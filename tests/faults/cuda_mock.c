@@ -1,6 +1,6 @@
 /* Stands in for libcuda.so.1 on a machine with no GPU: an sm_90 device that has memory, and whose
  * kernels do nothing. The compiler in front of it is the real one. Beyond mock.h's settings, it
- * has MOCK_CAPABILITY and MOCK_DRIVER_VERSION. */
+ * has MOCK_CAPABILITY, MOCK_DRIVER_VERSION and MOCK_OPT_IN, the most shared memory of a kernel. */
 #include "tests/faults/mock.h"
 
 #pragma GCC visibility push(default)
@@ -23,6 +23,8 @@ static int attribute(CUdevice_attribute which)
         return setting("MOCK_CAPABILITY", 90) / 10;
     case CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR:
         return setting("MOCK_CAPABILITY", 90) % 10;
+    case CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN:
+        return setting("MOCK_OPT_IN", 49152);
     case CU_DEVICE_ATTRIBUTE_WARP_SIZE:
         return 32;
     default:
@@ -53,6 +55,7 @@ CALL(cuModuleLoadData, (CUmodule *module, const void *image), *module = NULL)
 CALL(cuModuleUnload, (CUmodule module), 0)
 CALL(cuModuleGetFunction, (CUfunction *function, CUmodule module, const char *name), *function = NULL)
 CALL(cuFuncGetAttribute, (int *value, CUfunction_attribute which, CUfunction function), *value = kernel_attribute(which))
+CALL(cuFuncSetAttribute, (CUfunction function, CUfunction_attribute which, int value), 0)
 CALL(cuMemAlloc, (CUdeviceptr *address, size_t bytes), *address = (CUdeviceptr)malloc(bytes))
 CALL(cuMemFree, (CUdeviceptr address), free((void *)address))
 CALL(cuMemAllocHost, (void **host, size_t bytes), *host = malloc(bytes))

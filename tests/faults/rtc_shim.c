@@ -12,6 +12,7 @@
 typedef int Create(void **program, const char *source, const char *name, int header_count,
                    const char **headers, const char **header_names);
 typedef int Compile(void *program, int count, const char **options);
+typedef int Lower(void *program, const char *expression, const char **name);
 /* Each of the others takes at most two words, and returns one. */
 typedef void *Other(void *first, void *second);
 
@@ -76,6 +77,12 @@ static void *pass(const char *name, void *first, void *second)
     {                                                                                              \
         return compile((Compile *)real(__func__), program, count, options);                        \
     }                                                                                              \
+    EXPORT Lower prefix##GetLoweredName;                                                           \
+    int prefix##GetLoweredName(void *program, const char *expression, const char **name)           \
+    {                                                                                              \
+        return ((Lower *)real(__func__))(program, expression, name);                               \
+    }                                                                                              \
+    PASS(prefix##AddNameExpression)                                                                \
     PASS(prefix##Version)                                                                          \
     PASS(prefix##GetErrorString)                                                                   \
     PASS(prefix##DestroyProgram)                                                                   \
