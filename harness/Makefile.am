@@ -34,6 +34,8 @@ libharness_a_SOURCES = \
 	harness/commands/show.c \
 	harness/runner/agreement.c \
 	harness/runner/agreement.h \
+	harness/runner/caselist.c \
+	harness/runner/caselist.h \
 	harness/runner/channel.c \
 	harness/runner/channel.h \
 	harness/runner/complain.c \

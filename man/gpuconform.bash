@@ -17,6 +17,7 @@ _gpuconform_values() {
     --depth) _gpuconform_choices "$program" list --depth '?' ;;
     --without) _gpuconform_choices "$program" devices --without '?' ;;
     --contract) _gpuconform_choices "$program" run --contract '?' ;;
+    --format) _gpuconform_choices "$program" repro . --format '?' ;;
     --op) _gpuconform_choices "$program" eval --op '?' --dtype f32 --in 1 ;;
     --dtype) _gpuconform_choices "$program" eval --op sin --dtype '?' --in 1 ;;
     --variant)

@@ -2,41 +2,55 @@
 
 #include <math.h>
 
-static const char *const headings[CHANGE_COUNT] = {
-    [CHANGE_REGRESSION] = "Regressions",
-    [CHANGE_WORSE] = "Failures that got worse",
-    [CHANGE_LOST] = "Lost support",
-    [CHANGE_VANISHED] = "Vanished cases",
-    [CHANGE_NEW_FLAKE] = "New flakes",
-    [CHANGE_FLAKE] = "Flakes",
-    [CHANGE_FIX] = "Fixes",
-    [CHANGE_MILDER] = "Failures that got milder",
-    [CHANGE_GAINED] = "Gained support",
-    [CHANGE_LESS_ACCURATE] = "Accuracy drift: legal, but less accurate",
-    [CHANGE_MORE_ACCURATE] = "Accuracy drift: more accurate",
-    [CHANGE_ADDED] = "New cases",
+static const struct {
+    const char *key, *heading;
+} kinds[CHANGE_COUNT] = {
+    [CHANGE_REGRESSION] = { "regression", "Regressions" },
+    [CHANGE_WORSE] = { "worse", "Failures that got worse" },
+    [CHANGE_LOST] = { "lost_support", "Lost support" },
+    [CHANGE_VANISHED] = { "vanished", "Vanished cases" },
+    [CHANGE_NEW_FLAKE] = { "new_flake", "New flakes" },
+    [CHANGE_FLAKE] = { "flake", "Flakes" },
+    [CHANGE_FIX] = { "fix", "Fixes" },
+    [CHANGE_MILDER] = { "milder", "Failures that got milder" },
+    [CHANGE_GAINED] = { "gained_support", "Gained support" },
+    [CHANGE_LESS_ACCURATE] = { "less_accurate", "Accuracy drift: legal, but less accurate" },
+    [CHANGE_MORE_ACCURATE] = { "more_accurate", "Accuracy drift: more accurate" },
+    [CHANGE_ADDED] = { "new_case", "New cases" },
 };
 
 /* Smaller changes of a legal error are not worth a line. */
 static const double least_drift = 1.05;
 
-G_GNUC_PRINTF(4, 5)
-static void note(Diff *diff, DiffChange change, const CaseSummary *result, const char *how, ...)
+G_GNUC_PRINTF(5, 6)
+static void note(Diff *diff, DiffChange change, const CaseSummary *before, const CaseSummary *now,
+                 const char *how, ...)
 {
     va_list arguments;
     va_start(arguments, how);
     g_autofree char *text = g_strdup_vprintf(how, arguments);
     va_end(arguments);
-    g_autofree char *clean = text_clean(text, -1);
-    g_ptr_array_add(diff->lines[change],
-                    g_strconcat(result->name, "  ", g_strdelimit(clean, "\n", ' '), NULL));
+    DiffLine line = { before, now, g_strdelimit(text_clean(text, -1), "\n", ' ') };
+    g_ptr_array_add(diff->lines[change], g_memdup2(&line, sizeof line));
+}
+
+static void line_free(void *line)
+{
+    g_free(((DiffLine *)line)->text);
+    g_free(line);
+}
+
+static const char *line_name(const DiffLine *line)
+{
+    return (line->now ? line->now : line->before)->name;
 }
 
 static void note_statuses(Diff *diff, DiffChange change, const CaseSummary *before,
                           const CaseSummary *now)
 {
     const char *reason = *now->reason ? now->reason : before->reason;
-    note(diff, change, now, "%s -> %s%s%s", status_names[before->status], status_names[now->status],
+    note(diff, change, before, now, "%s -> %s%s%s", status_names[before->status],
+         status_names[now->status],
          *now->reason ? ": "
          : *reason    ? "; it was: "
                       : "",
@@ -48,21 +62,21 @@ static void compare_failures(Diff *diff, const CaseSummary *before, const CaseSu
     g_autoptr(CaseRecord) was = summary_record(before), is = summary_record(now);
     g_autofree char *worse = failure_worsening(was, is), *milder = failure_worsening(is, was);
     if (worse)
-        note(diff, CHANGE_WORSE, now, "%s", worse);
+        note(diff, CHANGE_WORSE, before, now, "%s", worse);
     else if (milder)
-        note(diff, CHANGE_MILDER, now, "%s; it was: %s", now->reason, before->reason);
+        note(diff, CHANGE_MILDER, before, now, "%s; it was: %s", now->reason, before->reason);
 }
 
 static void compare_passes(Diff *diff, const CaseSummary *before, const CaseSummary *now)
 {
     bool grew = now->max_ulp > before->max_ulp * least_drift;
     if (grew || before->max_ulp > now->max_ulp * least_drift)
-        note(diff, grew ? CHANGE_LESS_ACCURATE : CHANGE_MORE_ACCURATE, now, "%.4g -> %.4g ulp",
-             before->max_ulp, now->max_ulp);
+        note(diff, grew ? CHANGE_LESS_ACCURATE : CHANGE_MORE_ACCURATE, before, now,
+             "%.4g -> %.4g ulp", before->max_ulp, now->max_ulp);
     else if (before->deviates != now->deviates)
         note(diff, now->deviates > before->deviates ? CHANGE_LESS_ACCURATE : CHANGE_MORE_ACCURATE,
-             now, "%" G_GUINT64_FORMAT " -> %" G_GUINT64_FORMAT " values deviate", before->deviates,
-             now->deviates);
+             before, now, "%" G_GUINT64_FORMAT " -> %" G_GUINT64_FORMAT " values deviate",
+             before->deviates, now->deviates);
 }
 
 /* Whether its attempts differed. */
@@ -109,7 +123,7 @@ Diff diff_devices(DiffSide before, DiffSide now, bool same_inputs, CaseFilter *f
 {
     Diff diff = { .cases = 0 };
     for (DiffChange change = 0; change < CHANGE_COUNT; change++)
-        diff.lines[change] = g_ptr_array_new_with_free_func(g_free);
+        diff.lines[change] = g_ptr_array_new_with_free_func(line_free);
     const DeviceRecord *earlier = journal_device(before.journal, before.device);
     const DeviceRecord *later = journal_device(now.journal, now.device);
     bool stopped_running = earlier && later && !earlier->compile_only && later->compile_only;
@@ -125,15 +139,15 @@ Diff diff_devices(DiffSide before, DiffSide now, bool same_inputs, CaseFilter *f
         if (was && is)
             compare(&diff, was, is, same_inputs, stopped_running);
         else if (!is)
-            note(&diff, CHANGE_VANISHED, was, "was %s", status_names[was->status]);
+            note(&diff, CHANGE_VANISHED, was, NULL, "was %s", status_names[was->status]);
         else if (status_is_bad(is->status) && !is_flake(is))
-            note(&diff, CHANGE_REGRESSION, is, "new case, %s: %s", status_names[is->status],
+            note(&diff, CHANGE_REGRESSION, NULL, is, "new case, %s: %s", status_names[is->status],
                  is->reason);
         else if (is->verdict == BASELINE_FLAKE)
-            note(&diff, CHANGE_NEW_FLAKE, is, "new case, %s: %s", status_names[is->status],
+            note(&diff, CHANGE_NEW_FLAKE, NULL, is, "new case, %s: %s", status_names[is->status],
                  is->reason);
         else
-            note(&diff, is_flake(is) ? CHANGE_FLAKE : CHANGE_ADDED, is, "%s",
+            note(&diff, is_flake(is) ? CHANGE_FLAKE : CHANGE_ADDED, NULL, is, "%s",
                  status_names[is->status]);
     }
     return diff;
@@ -145,10 +159,15 @@ void diff_clear(Diff *diff)
         g_ptr_array_unref(diff->lines[change]);
 }
 
-bool diff_is_worse(const Diff *diff)
+static bool change_is_worse(DiffChange change, bool counts_drift)
 {
-    for (DiffChange change = 0; change <= CHANGE_NEW_FLAKE; change++) {
-        if (diff->lines[change]->len)
+    return change <= CHANGE_NEW_FLAKE || (counts_drift && change == CHANGE_LESS_ACCURATE);
+}
+
+bool diff_is_worse(const Diff *diff, bool counts_drift)
+{
+    for (DiffChange change = 0; change < CHANGE_COUNT; change++) {
+        if (diff->lines[change]->len && change_is_worse(change, counts_drift))
             return true;
     }
     return false;
@@ -160,13 +179,32 @@ char *diff_render(const Diff *diff, unsigned most)
     for (DiffChange change = 0; change < CHANGE_COUNT; change++) {
         const GPtrArray *lines = diff->lines[change];
         if (lines->len)
-            g_string_append_printf(text, "  %s: %u\n", headings[change], lines->len);
+            g_string_append_printf(text, "  %s: %u\n", kinds[change].heading, lines->len);
         for (unsigned i = 0; i < MIN(lines->len, most); i++)
-            g_string_append_printf(text, "    %s\n", (char *)lines->pdata[i]);
+            g_string_append_printf(text, "    %s  %s\n", line_name(lines->pdata[i]),
+                                   ((DiffLine *)lines->pdata[i])->text);
         if (most && lines->len > most)
             g_string_append_printf(text, "    and %u more\n", lines->len - most);
     }
     if (!text->len)
         g_string_append(text, "  No change.\n");
     return g_string_free(text, false);
+}
+
+json_t *diff_json(const Diff *diff, bool counts_drift)
+{
+    json_t *changes = json_array();
+    for (DiffChange change = 0; change < CHANGE_COUNT; change++) {
+        for (unsigned i = 0; i < diff->lines[change]->len; i++) {
+            const DiffLine *line = diff->lines[change]->pdata[i];
+            json_array_append_new(
+                changes,
+                json_pack("{so ss sb ss? ss? ss}", "case", text_json(line_name(line)), "kind",
+                          kinds[change].key, "worse", change_is_worse(change, counts_drift), "old",
+                          line->before ? status_names[line->before->status] : NULL, "new",
+                          line->now ? status_names[line->now->status] : NULL, "detail",
+                          line->text));
+        }
+    }
+    return changes;
 }

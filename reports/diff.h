@@ -20,10 +20,14 @@ typedef enum {
     CHANGE_COUNT
 } DiffChange;
 
-/* For each kind of change, its lines: a case's name, and what happened to it. */
 typedef struct {
-    GPtrArray *lines[CHANGE_COUNT];
-    unsigned cases; /* that the filter let through */
+    const CaseSummary *before, *now; /* one of them may be NULL */
+    char *text;                      /* what happened, on one line */
+} DiffLine;
+
+typedef struct {
+    GPtrArray *lines[CHANGE_COUNT]; /* of DiffLine */
+    unsigned cases;                 /* that the filter let through */
 } Diff;
 
 typedef struct {
@@ -39,7 +43,9 @@ Diff diff_devices(DiffSide before, DiffSide now, bool same_inputs, CaseFilter *f
 void diff_clear(Diff *diff);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Diff, diff_clear)
 
-bool diff_is_worse(const Diff *diff);
+bool diff_is_worse(const Diff *diff, bool counts_drift);
 
 /* `most` limits the lines of each kind. */
 char *diff_render(const Diff *diff, unsigned most);
+/* The same as an array, which docs/nightly.md describes. */
+json_t *diff_json(const Diff *diff, bool counts_drift);

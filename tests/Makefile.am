@@ -42,6 +42,7 @@ bats_tests = \
 	tests/e2e/selftest.bats \
 	tests/e2e/verdicts.bats \
 	tests/e2e/repro_apis.bats \
+	tests/e2e/repro_formats.bats \
 	tests/e2e/calls.bats \
 	tests/e2e/sweeps.bats \
 	tests/e2e/survival.bats \
@@ -69,6 +70,7 @@ bats_tests = \
 	tests/e2e/helpers.bats \
 	tests/e2e/gaps.bats \
 	tests/e2e/commands.bats \
+	tests/e2e/selecting.bats \
 	tests/e2e/diff.bats
 
 # `make check` leaves out these files and the tests that are tagged `long`, and it takes a sample of

@@ -112,7 +112,7 @@ static void apply_run_errors(BaselineEdit *edit)
     const RunOptions *options = journal_header_of(journal, edit->device)->options;
     /* Only a run of everything shows that a run error is gone. */
     if (journal->complete && !header_is_shard(journal->header) && !options->include->len &&
-        !options->exclude->len)
+        !options->exclude->len && !options->caselist->len)
         g_hash_table_remove_all(edit->accepted->run_errors);
     for (unsigned i = 0; i < journal->run_errors->len; i++) {
         const RunError *error = journal->run_errors->pdata[i];

@@ -9,7 +9,8 @@ static const char examples[] =
     "Lists what changed between two runs, and exits with 1 if anything got worse.\n\n"
     "Examples:\n"
     "  gpuconform diff last-night results\n"
-    "  gpuconform diff results results --pair vulkan-llvmpipe-old=vulkan-llvmpipe-new\n";
+    "  gpuconform diff results results --pair vulkan-llvmpipe-old=vulkan-llvmpipe-new\n"
+    "  gpuconform diff last-night results --json\n";
 
 typedef struct {
     const Journal *old, *new;
@@ -18,7 +19,28 @@ typedef struct {
     bool fail_on_drift;
     bool is_worse;
     unsigned compared;
+    /* The findings are kept in both forms, and one is printed. */
+    GString *text;
+    json_t *devices, *run_errors;
 } RunComparison;
+
+static json_t *device_json(const DeviceRecord *device)
+{
+    return !device ? json_null()
+                   : json_pack("{so so}", "id", text_json(device->id), "driver_version",
+                               text_json(device->driver_version));
+}
+
+/* Either device may be NULL. Takes `changes`. */
+static void add_devices(RunComparison *comparison, const DeviceRecord *before,
+                        const DeviceRecord *now, bool is_worse, const char *inputs, json_t *changes)
+{
+    comparison->is_worse |= is_worse;
+    json_array_append_new(comparison->devices,
+                          json_pack("{so so sb so? so}", "old", device_json(before), "new",
+                                    device_json(now), "worse", is_worse, "inputs_differ",
+                                    text_json(inputs), "changes", changes));
+}
 
 static bool is_selected(const char *name, const void *filter)
 {
@@ -42,15 +64,16 @@ static void compare_pair(RunComparison *comparison, const DeviceRecord *before,
                                      (DiffSide){ comparison->new, now->id }, !inputs, is_selected,
                                      &comparison->filter);
     g_autofree char *text = diff_render(&diff, comparison->most_lines);
-    printf("%s -> %s\n", old_title, new_title);
+    g_string_append_printf(comparison->text, "%s -> %s\n", old_title, new_title);
     if (inputs) {
         g_autofree char *clean = text_clean(inputs, -1);
-        printf("  The inputs differ, so only statuses are compared: %s.\n", clean);
+        g_string_append_printf(comparison->text,
+                               "  The inputs differ, so only statuses are compared: %s.\n", clean);
     }
-    printf("%s\n", text);
+    g_string_append_printf(comparison->text, "%s\n", text);
     comparison->compared += diff.cases;
-    comparison->is_worse |= diff_is_worse(&diff) ||
-                            (comparison->fail_on_drift && diff.lines[CHANGE_LESS_ACCURATE]->len);
+    add_devices(comparison, before, now, diff_is_worse(&diff, comparison->fail_on_drift), inputs,
+                diff_json(&diff, comparison->fail_on_drift));
 }
 
 static int compare_named(RunComparison *comparison, GStrv pairs)
@@ -102,9 +125,12 @@ static void compare_all(RunComparison *comparison)
             g_autoptr(GPtrArray) others =
                 counterparts(side ? comparison->old : comparison->new, device);
             g_autofree char *title = title_of(device);
-            if (!others->len)
-                printf("%s: %s\n\n", title, side ? "a new device" : "the device has vanished");
-            comparison->is_worse |= !side && !others->len;
+            if (!others->len) {
+                g_string_append_printf(comparison->text, "%s: %s\n\n", title,
+                                       side ? "a new device" : "the device has vanished");
+                add_devices(comparison, side ? NULL : device, side ? device : NULL, !side, NULL,
+                            json_array());
+            }
             comparison->compared += !others->len;
             for (unsigned k = 0; !side && k < others->len; k++)
                 compare_pair(comparison, device, others->pdata[k]);
@@ -132,15 +158,20 @@ static void compare_run_errors(RunComparison *comparison)
             is_new &= !is_same_run_error(comparison->old->run_errors->pdata[k], run_error);
         g_autofree char *line = g_strjoin(": ", run_error->name, run_error->result.reason, NULL);
         g_autofree char *clean = text_clean(line, -1);
-        if (is_new)
-            printf("New run error: %s\n", clean);
-        comparison->is_worse |=
-            is_new && baseline_verdict(&run_error->result) != BASELINE_KNOWN_FLAKE;
+        if (!is_new)
+            continue;
+        g_string_append_printf(comparison->text, "New run error: %s\n", clean);
+        bool is_worse = baseline_verdict(&run_error->result) != BASELINE_KNOWN_FLAKE;
+        comparison->is_worse |= is_worse;
+        json_array_append_new(comparison->run_errors,
+                              json_pack("{so so? sb so}", "name", text_json(run_error->name),
+                                        "device", *device ? text_json(device) : NULL, "worse",
+                                        is_worse, "reason", text_json(run_error->result.reason)));
     }
     if (!comparison->old->complete)
-        puts("The old run is incomplete.");
+        g_string_append(comparison->text, "The old run is incomplete.\n");
     if (!comparison->new->complete)
-        puts("The new run is incomplete.");
+        g_string_append(comparison->text, "The new run is incomplete.\n");
     comparison->is_worse |= !comparison->new->complete;
 }
 
@@ -163,7 +194,17 @@ static int check_patterns(const RunComparison *comparison)
                     name ? "--include" : "--device", pattern_text(name ? name : id));
 }
 
-static int compare_runs(RunComparison *comparison, GStrv paths, GStrv pairs)
+static void print_json(const RunComparison *comparison)
+{
+    g_autoptr(json_t) all =
+        json_pack("{si sb sb sb sO sO}", "format", 1, "worse", comparison->is_worse, "old_complete",
+                  comparison->old->complete, "new_complete", comparison->new->complete, "devices",
+                  comparison->devices, "run_errors", comparison->run_errors);
+    json_dumpf(all, stdout, JSON_INDENT(2));
+    putchar('\n');
+}
+
+static int compare_runs(RunComparison *comparison, GStrv paths, GStrv pairs, bool as_json)
 {
     g_autoptr(GError) error = NULL;
     g_autoptr(Journal) old = journal_read(paths[0], &error);
@@ -177,18 +218,23 @@ static int compare_runs(RunComparison *comparison, GStrv paths, GStrv pairs)
     if (!pairs)
         compare_all(comparison);
     compare_run_errors(comparison);
+    if (!as_json)
+        fputs(comparison->text->str, stdout);
     if (!comparison->compared && !comparison->is_worse)
         return complain(EXIT_NOTHING_TO_DO, "there is no device or case to compare");
     if (check_patterns(comparison) != EXIT_AS_EXPECTED)
         return EXIT_USAGE;
-    puts(comparison->is_worse ? "Something got worse." : "Nothing got worse.");
+    if (as_json)
+        print_json(comparison);
+    else
+        puts(comparison->is_worse ? "Something got worse." : "Nothing got worse.");
     return comparison->is_worse ? EXIT_UNEXPECTED : EXIT_AS_EXPECTED;
 }
 
 int command_diff(char **argv)
 {
     g_auto(GStrv) paths = NULL, pairs = NULL, include = NULL, exclude = NULL, devices = NULL;
-    gboolean counts_only = false, fail_on_drift = false;
+    gboolean counts_only = false, fail_on_drift = false, as_json = false;
     const GOptionArg many = G_OPTION_ARG_FILENAME_ARRAY;
     const GOptionEntry entries[] = {
         { "include", 't', 0, many, &include, "Select only cases whose names match", "RE" },
@@ -196,6 +242,7 @@ int command_diff(char **argv)
         { "device", 'd', 0, many, &devices, "Select only devices whose ids match", "RE" },
         { "pair", 0, 0, many, &pairs, "Compare these two devices, by id", "OLD=NEW" },
         { "summary", 0, 0, G_OPTION_ARG_NONE, &counts_only, "Only count the changes" },
+        { "json", 0, 0, G_OPTION_ARG_NONE, &as_json, "Print the findings as JSON" },
         { "fail-on-drift", 0, 0, G_OPTION_ARG_NONE, &fail_on_drift,
           "Count a larger error as worse even if it is allowed" },
         { G_OPTION_REMAINING, 0, 0, many, &paths, NULL, "OLD NEW" },
@@ -210,8 +257,15 @@ int command_diff(char **argv)
         return complain_of(error);
     if (!paths || g_strv_length(paths) != 2)
         return complain(EXIT_USAGE, "diff takes the folders of two runs: the old, then the new");
+    if (as_json && counts_only)
+        return complain(EXIT_USAGE, "--json lists every change, so it takes no --summary");
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(json_t) compared = json_array(), run_errors = json_array();
     RunComparison comparison = { .filter = filter,
                                  .most_lines = counts_only ? 0 : G_MAXUINT,
-                                 .fail_on_drift = fail_on_drift };
-    return compare_runs(&comparison, paths, pairs);
+                                 .fail_on_drift = fail_on_drift,
+                                 .text = text,
+                                 .devices = compared,
+                                 .run_errors = run_errors };
+    return compare_runs(&comparison, paths, pairs, as_json);
 }

@@ -5,6 +5,7 @@
 #include "harness/repro/note.h"
 #include "harness/repro/shrink.h"
 #include "harness/repro/symptom.h"
+#include "harness/repro/test_file.h"
 #include "harness/runner/discovery.h"
 #include "harness/runner/settings_record.h"
 #include "harness/runner/signals.h"
@@ -13,16 +14,19 @@
 static const char examples[] =
     "Makes a C program, a Makefile and a note from one case of the run in DIR that failed, "
     "deviated,\n"
-    "crashed, hung or did not build. It needs the run's device.\n\n"
+    "crashed, hung or did not build. It needs the run's device. With --format, it writes a\n"
+    "case file, an Amber script or a piglit test in place of the program.\n\n"
     "Examples:\n"
     "  gpuconform repro results -d pocl -t '^math\\.sin\\.f32\\.v4$' -o repro\n"
-    "  make -C repro && repro/repro\n";
+    "  make -C repro && repro/repro\n"
+    "  gpuconform repro results -d pocl --format piglit -o for-mesa\n";
 
 enum { DEFAULT_SHRINK_SECONDS = 120, ROUNDS_OF_A_RACE = 50 };
 
 typedef struct {
     GStrv folders, device_texts, case_texts;
-    char *output, *shrink_text;
+    char *output, *shrink_text, *format_text;
+    const TestFormat *format; /* NULL for a C program */
     Patterns *devices, *cases;
     double shrink_seconds;
 } ReproOptions;
@@ -34,10 +38,25 @@ static void options_clear(ReproOptions *options)
     g_strfreev(options->case_texts);
     g_free(options->output);
     g_free(options->shrink_text);
+    g_free(options->format_text);
     g_clear_pointer(&options->devices, g_ptr_array_unref);
     g_clear_pointer(&options->cases, g_ptr_array_unref);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ReproOptions, options_clear)
+
+static bool read_format(ReproOptions *options, GError **error)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    g_ptr_array_add(names, "c");
+    for (const TestFormat *format = test_formats; format->name; format++)
+        g_ptr_array_add(names, (char *)format->name);
+    unsigned index = 0;
+    if (options->format_text &&
+        !option_choose("--format", options->format_text, names, &index, error))
+        return false;
+    options->format = index ? &test_formats[index - 1] : NULL;
+    return true;
+}
 
 static bool read_options(ReproOptions *options, char **argv, GError **error)
 {
@@ -48,6 +67,8 @@ static bool read_options(ReproOptions *options, char **argv, GError **error)
           "Select the case by its name", "RE" },
         { "output", 'o', 0, G_OPTION_ARG_FILENAME, &options->output,
           "The folder to write to (default: repro)", "DIR" },
+        { "format", 0, 0, G_OPTION_ARG_FILENAME, &options->format_text,
+          "What to write: c (the default), case, amber or piglit", "FORMAT" },
         { "shrink-time", 0, 0, G_OPTION_ARG_FILENAME, &options->shrink_text,
           "Stop shrinking after this long (default: 120)", "SECONDS" },
         { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->folders, NULL, "DIR" },
@@ -64,7 +85,8 @@ static bool read_options(ReproOptions *options, char **argv, GError **error)
                            options->shrink_text);
     options->shrink_seconds = (double)seconds;
     options->output = options->output ? options->output : g_strdup("repro");
-    return patterns_compile(&options->devices, "--device", options->device_texts, error) &&
+    return read_format(options, error) &&
+           patterns_compile(&options->devices, "--device", options->device_texts, error) &&
            patterns_compile(&options->cases, "--include", options->case_texts, error) &&
            folder_check(options->output, error);
 }
@@ -130,6 +152,24 @@ typedef struct {
     GPtrArray *shrink_notes;
 } ReproJob;
 
+/* Adds to the notes on shrinking where the reproducer is not what they lead one to expect. */
+static void note_departures(ReproJob *job, bool is_whole_case, const FailingRun *first)
+{
+    const ReproSession *session = &job->session;
+    if (is_whole_case) {
+        g_ptr_array_set_size(job->shrink_notes, 0);
+        g_ptr_array_add(job->shrink_notes, g_strdup("A smaller case showed the bug only inside "
+                                                    "gpuconform, so this is the whole case."));
+    }
+    if (!symptom_matches_record(first, job->record))
+        g_ptr_array_insert(
+            job->shrink_notes, 0,
+            g_strdup(session_seeks_value(session)
+                         ? "The wrong value changes from run to run, so this one is "
+                           "not the one that the run reported."
+                         : "The driver did not end in quite the same way as in the run."));
+}
+
 /* Tries three programs: the shrunk work with only the calls that matter, the same with every call,
  * and the work as it was before shrinking. Returns the first that shows the bug, or else the first.
  */
@@ -160,18 +200,7 @@ static ReproSource *choose_source(ReproJob *job, const FailingRun *least, const 
         if (shows)
             break;
     }
-    if (chosen.failing != least) {
-        g_ptr_array_set_size(job->shrink_notes, 0);
-        g_ptr_array_add(job->shrink_notes, g_strdup("A smaller case showed the bug only inside "
-                                                    "gpuconform, so this is the whole case."));
-    }
-    if (!symptom_matches_record(first, job->record))
-        g_ptr_array_insert(
-            job->shrink_notes, 0,
-            g_strdup(session_seeks_value(session)
-                         ? "The wrong value changes from run to run, so this one is "
-                           "not the one that the run reported."
-                         : "The driver did not end in quite the same way as in the run."));
+    note_departures(job, chosen.failing != least, first);
     if (verification->kind == BUG_SHOWS_ALWAYS && session->is_flaky)
         verification->kind = BUG_SHOWS_SOMETIMES;
     chosen.rounds =
@@ -213,6 +242,44 @@ static int report(const ReproJob *job, const ReproSource *repro, const Verificat
     return EXIT_AS_EXPECTED;
 }
 
+static int write_test_file(ReproJob *job, FailingRun *least, FailingRun *first)
+{
+    ReproSession *session = &job->session;
+    const TestFormat *format = job->options->format;
+    g_autoptr(GError) error = NULL;
+    g_autoptr(TestFile) file = test_file_new(session, format, least, &error);
+    bool is_whole_case = !file && !error && least != first;
+    if (is_whole_case)
+        file = test_file_new(session, format, first, NULL);
+    if (session_is_stopped(session))
+        return EXIT_HARNESS;
+    if (error)
+        return complain(EXIT_NOTHING_TO_DO,
+                        "the bug cannot be written in the format %s, because %s. Nothing was "
+                        "written; --format c makes a program",
+                        format->name, error->message);
+    if (!file)
+        return complain(EXIT_UNEXPECTED,
+                        "the case shows the bug, but %s did not when it was read back (%s%s%s). "
+                        "Nothing was written; --format c makes a program",
+                        format->file, status_names[session->last_result->status],
+                        *session->last_result->reason ? ": " : "", session->last_result->reason);
+
+    note_departures(job, is_whole_case, first);
+    g_autofree char *usage = test_file_usage(file), *summary = repro_summary(&file->spec);
+    g_autofree char *note =
+        note_text(&file->spec, file->files, usage, job->record, job->batch, job->shrink_notes);
+    form_add_file(file->files, "repro.md", note, -1);
+    if (!folder_write(job->options->output, file->files, &session->error))
+        return EXIT_HARNESS;
+    for (unsigned i = 0; i < job->shrink_notes->len; i++)
+        puts(job->shrink_notes->pdata[i]);
+    printf("%s\nWrote %s and the note repro.md.\nIt was read back and run here, and showed the "
+           "bug%s.\n",
+           summary, format->file, session->is_flaky ? ", though not every time" : "");
+    return EXIT_AS_EXPECTED;
+}
+
 static int reproduce(ReproJob *job)
 {
     ReproSession *session = &job->session;
@@ -227,13 +294,16 @@ static int reproduce(ReproJob *job)
                         first->result->reason);
     g_autoptr(FailingRun) least =
         shrink_failure(session, first, job->options->shrink_seconds, job->shrink_notes);
+    if (job->options->format)
+        return write_test_file(job, least, first);
     /* Some devices take one process at a time. */
     worker_stop(&session->worker);
 
     Verification verification = { PROGRAM_NOT_RUN };
     g_autoptr(ReproSource) repro = choose_source(job, least, first, &verification);
+    g_autofree char *usage = note_program_usage(repro, &verification);
     g_autofree char *note =
-        note_text(repro, job->record, job->batch, job->shrink_notes, &verification);
+        note_text(&repro->spec, repro->files, usage, job->record, job->batch, job->shrink_notes);
     g_free(verification.output);
     repro_add_file(repro, "repro.md", note, -1);
     if (session_is_stopped(session) ||
@@ -280,6 +350,10 @@ static int find_and_reproduce(const Journal *journal, const CaseRecord *record,
                         "%s is not on this machine, and a reproducer is confirmed on its device",
                         device_id);
     FoundDevice *device = discovery.devices->pdata[0];
+    const TestFormat *format = options->format;
+    if (format && format->backend && strcmp(format->backend, device->record->backend) != 0)
+        return complain(EXIT_NOTHING_TO_DO, "the format %s is only for %s, and not for %s",
+                        format->name, repro_api(format->backend)->title, device_id);
     if (!repro_api(device->record->backend))
         return complain(EXIT_NOTHING_TO_DO, "there is no template for programs of this backend");
     const DeviceRecord *recorded = journal_device(journal, device_id);

@@ -5,11 +5,14 @@ libharness_a_SOURCES += \
 	harness/repro/assemble.h \
 	harness/repro/call_log.c \
 	harness/repro/call_log.h \
+	harness/repro/case_form.c \
 	harness/repro/check.c \
 	harness/repro/find_failure.c \
 	harness/repro/find_failure.h \
 	harness/repro/folder.c \
 	harness/repro/folder.h \
+	harness/repro/forms.c \
+	harness/repro/forms.h \
 	harness/repro/kernels.c \
 	harness/repro/literals.c \
 	harness/repro/needs.c \
@@ -27,11 +30,15 @@ libharness_a_SOURCES += \
 	harness/repro/session.h \
 	harness/repro/shrink.c \
 	harness/repro/shrink.h \
+	harness/repro/shrunk_bug.c \
+	harness/repro/shrunk_bug.h \
 	harness/repro/site_record.c \
 	harness/repro/site_record.h \
 	harness/repro/steps.c \
 	harness/repro/symptom.c \
 	harness/repro/symptom.h \
+	harness/repro/test_file.c \
+	harness/repro/test_file.h \
 	harness/repro/trace.c \
 	harness/repro/trace.h \
 	harness/repro/unit_record.c \

@@ -11,12 +11,24 @@ static GPtrArray *reproducer_names(const char *folder)
     GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GDir) dir = g_dir_open(folder, 0, NULL);
     for (const char *name; dir && (name = g_dir_read_name(dir));) {
-        if (g_regex_match_simple("^(Makefile|repro(\\.c|\\.md|-\\w+\\.bin|-include)?|kernel\\d*\\.("
+        if (g_regex_match_simple("^(Makefile|repro(\\.(c|md|yaml|cl|amber)|-\\w+\\.(bin|npy)|-"
+                                 "include)?|kernel\\d*\\.("
                                  "cl|comp|spv|spvasm|cu|hip))$",
                                  name, G_REGEX_RAW, 0))
             g_ptr_array_add(names, g_strdup(name));
     }
     return names;
+}
+
+static bool holds_reproducer(const char *folder)
+{
+    static const char *const names[] = { "repro.c", "repro.yaml", "repro.cl", "repro.amber" };
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+        g_autofree char *path = g_build_filename(folder, names[i], NULL), *text = NULL;
+        if (g_file_get_contents(path, &text, NULL, NULL) && strstr(text, REPRO_MARK))
+            return true;
+    }
+    return false;
 }
 
 bool folder_check(const char *folder, GError **error)
@@ -25,9 +37,7 @@ bool folder_check(const char *folder, GError **error)
         (g_file_test(folder, G_FILE_TEST_EXISTS) && !g_file_test(folder, G_FILE_TEST_IS_DIR)))
         return usage_error(error, "--output: '%s' is not a folder", folder);
     g_autoptr(GPtrArray) names = reproducer_names(folder);
-    g_autofree char *path = g_build_filename(folder, "repro.c", NULL), *text = NULL;
-    return !names->len ||
-           (g_file_get_contents(path, &text, NULL, NULL) && strstr(text, REPRO_MARK)) ||
+    return !names->len || holds_reproducer(folder) ||
            usage_error(
                error,
                "--output: '%s' has a %s that is no part of a reproducer; name another folder",

@@ -68,11 +68,10 @@ static void add_included(const EntryPoint *entry, GPtrArray *options)
     repro_set_flag(entry->repro, "INCLUDES", json_object_size(included));
 }
 
-/* What the machine adds is left to the program: the architecture, and where headers are. */
-static GPtrArray *options_of(const EntryPoint *entry)
+GPtrArray *unit_options(const json_t *unit)
 {
     GPtrArray *kept = g_ptr_array_new_with_free_func(g_free);
-    const json_t *options = json_object_get(entry->unit, "options");
+    const json_t *options = json_object_get(unit, "options");
     for (size_t i = 0; i < json_array_size(options); i++) {
         g_autofree char *option = channel_to_path(json_array_get(options, i));
         if (strcmp(option, "-I") == 0)
@@ -86,7 +85,7 @@ static GPtrArray *options_of(const EntryPoint *entry)
 
 static void append_options(EntryPoint *entry)
 {
-    g_autoptr(GPtrArray) options = options_of(entry);
+    g_autoptr(GPtrArray) options = unit_options(entry->unit);
     bool is_line = entry->repro->api->takes_options_as_one_line;
     add_included(entry, options);
     if (!options->len)
@@ -232,13 +231,18 @@ static void append_from_spirv(EntryPoint *entry, const char *source)
     append_pipeline(entry, words, count * sizeof *words);
 }
 
-const char *repro_kernel(ReproSource *repro, json_int_t program, json_int_t number, bool *is_new)
+const char *repro_code_suffix(Language language)
 {
     static const char *const extensions[LANGUAGE_COUNT] = {
         [LANGUAGE_OPENCL_C] = "cl", [LANGUAGE_GLSL] = "comp", [LANGUAGE_SPIRV] = "spvasm",
         [LANGUAGE_CUDA] = "cu",     [LANGUAGE_HIP] = "hip",   [LANGUAGE_OPENCL_SPIRV] = "spvasm",
         [LANGUAGE_PTX] = "ptx",
     };
+    return extensions[language];
+}
+
+const char *repro_kernel(ReproSource *repro, json_int_t program, json_int_t number, bool *is_new)
+{
     g_autofree char *key = g_strdup_printf("%d %d", (int)program, (int)number);
     const char *name = g_hash_table_lookup(repro->kernels, key);
     *is_new = !name;
@@ -254,7 +258,7 @@ const char *repro_kernel(ReproSource *repro, json_int_t program, json_int_t numb
                          fields };
     g_autofree char *source = source_of(&entry), *entry_name = text_of(entry.record, "entry");
     if (*source)
-        add_file(&entry, extensions[member_integer(unit, "language")], source, -1);
+        add_file(&entry, repro_code_suffix((Language)member_integer(unit, "language")), source, -1);
     repro_set_flag(repro, "NATIVE", record_flag(entry.record, "native"));
     (repro->api->takes_spirv ? append_from_spirv : append_from_source)(&entry, source);
     append_text_field(&entry, "entry", entry_name);

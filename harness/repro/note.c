@@ -70,8 +70,9 @@ static void append_device(GString *note, const DeviceRecord *device)
     append_block(note, text->str);
 }
 
-static void append_usage(GString *note, const ReproSource *repro, const Verification *verification)
+char *note_program_usage(const ReproSource *repro, const Verification *verification)
 {
+    GString *note = g_string_new(NULL);
     static const char *const outcomes[] = {
         [BUG_SHOWS_ALWAYS] = "There it printed:",
         [BUG_SHOWS_SOMETIMES] =
@@ -83,7 +84,7 @@ static void append_usage(GString *note, const ReproSource *repro, const Verifica
                             "could not be tried:",
     };
     g_string_append(
-        note, "## To reproduce it\n\n    make && ./repro\n\n"
+        note, "    make && ./repro\n\n"
               "It exits 1 while the bug is there, 0 once it is not, and 2 if it cannot run. ");
     bool compiles_only = repro_has_flag(repro, "COMPILES_ONLY");
     if (repro_has_flag(repro, "STANDS_IN"))
@@ -100,18 +101,19 @@ static void append_usage(GString *note, const ReproSource *repro, const Verifica
     g_string_append_printf(note, "%s\n\n%s\n\n", repro->api->driver_advice,
                            outcomes[verification->kind]);
     append_block(note, verification->output ? verification->output : "");
+    return g_string_free(note, false);
 }
 
-static void append_kernels(GString *note, const ReproSource *repro)
+static void append_kernels(GString *note, GHashTable *files)
 {
     enum { MOST_SHOWN = 4096 };
-    g_autoptr(GList) names = g_list_sort(g_hash_table_get_keys(repro->files), (GCompareFunc)strcmp);
+    g_autoptr(GList) names = g_list_sort(g_hash_table_get_keys(files), (GCompareFunc)strcmp);
     for (const GList *link = names; link; link = link->next) {
         const char *name = link->data;
         if (!g_str_has_prefix(name, "kernel"))
             continue;
         size_t size;
-        const char *bytes = g_bytes_get_data(g_hash_table_lookup(repro->files, name), &size);
+        const char *bytes = g_bytes_get_data(g_hash_table_lookup(files, name), &size);
         g_autofree char *source = g_strndup(bytes, size);
         g_string_append_printf(note, "## %s\n\n", name);
         if (g_str_has_suffix(name, ".spv"))
@@ -125,17 +127,16 @@ static void append_kernels(GString *note, const ReproSource *repro)
     }
 }
 
-char *note_text(const ReproSource *repro, const CaseRecord *record, const RunError *batch,
-                const GPtrArray *shrink_notes, const Verification *verification)
+char *note_text(const ReproSpec *spec, GHashTable *files, const char *usage,
+                const CaseRecord *record, const RunError *batch, const GPtrArray *shrink_notes)
 {
-    const ReproSpec *spec = &repro->spec;
     GString *note = g_string_new(NULL);
     g_string_printf(note, "# %s`%s` on `%s`\n\n", batch ? "The batch of " : "",
                     member_text(spec->failing->request, "name"), spec->device->id);
     append_bug(note, spec, record);
     append_device(note, spec->device);
-    append_usage(note, repro, verification);
-    append_kernels(note, repro);
+    g_string_append_printf(note, "## To reproduce it\n\n%s", usage);
+    append_kernels(note, files);
 
     g_autoptr(GString) rows = g_string_new(NULL);
     const MismatchRecord *first = record_first_mismatch(record);

@@ -260,7 +260,14 @@ static json_t *run_watched(WorkerState *worker, Recording *recording, GError **e
         run.starts_whole_sweep = false;
     }
     run.on_progress();
+    /* The kernels are built already, so this changes only what is allowed. */
+    const DeviceInfo *claimed = worker->device->info;
+    DeviceInfo lenient = *claimed;
+    for (Dtype type = 0; json_object_get(request, "lenient") && type < DTYPE_COUNT; type++)
+        lenient.traits[type] = run.contract->most_lenient(type);
+    worker->device->info = &lenient;
     CaseRecord *record = worker_run_case(test, &run);
+    worker->device->info = claimed;
     case_result_clear(&run.result);
     return reply_with_result(record);
 }

@@ -4,6 +4,7 @@
 #include "backends/vulkan/module_needs.h"
 #include "harness/repro/api.h"
 #include "harness/repro/session.h"
+#include "kernel/kernel.h"
 
 /* Starts the files that are written, and marks a folder as holding them. */
 #define REPRO_MARK "Written by gpuconform repro"
@@ -75,6 +76,13 @@ const char *repro_expected(ReproSource *repro);
 /* Declares the Kernel of one entry point, and returns its identifier. Sets `is_new` the first time.
  */
 const char *repro_kernel(ReproSource *repro, json_int_t program, json_int_t number, bool *is_new);
+
+/* The compiler's options, without what the machine adds: the architecture, and where headers are.
+ */
+GPtrArray *unit_options(const json_t *unit);
+
+/* How the name of a file of code ends, after its dot. */
+const char *repro_code_suffix(Language language);
 
 /* needs.c: makes the program refuse a device that lacks what a kernel uses. */
 

@@ -10,6 +10,12 @@ void session_clear(ReproSession *session)
     g_clear_error(&session->error);
 }
 
+void session_use(ReproSession *session, const Settings *settings)
+{
+    worker_stop(&session->worker);
+    session->settings = settings;
+}
+
 bool session_is_stopped(const ReproSession *session)
 {
     return session->error || signal_caught();

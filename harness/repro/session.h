@@ -29,6 +29,9 @@ typedef struct {
 
 void session_clear(ReproSession *session);
 
+/* Makes the later attempts in a new worker, with these settings. */
+void session_use(ReproSession *session, const Settings *settings);
+
 /* Whether a signal or an error has ended the attempts. */
 bool session_is_stopped(const ReproSession *session);
 

@@ -82,6 +82,9 @@ static ValueSet find_allowed(Symptom symptom, const MismatchSite *site)
         operands_at(site->judge, site->operands, site->index, question.operands);
         grow_from_landmarks(&set, &question);
     }
+    for (unsigned i = 0; site->landmarks && i < site->landmarks->len; i++)
+        value_set_grow(&set, g_array_index(site->landmarks, ValueRun, i).least, is_accepted,
+                       &question);
     for (uint64_t step = 0; step < 3; step++)
         value_set_grow(&set, (site->exact + step - 1) & dtype_mask(type), is_accepted, &question);
     const double specials[] = { 0.0, -0.0, INFINITY, -INFINITY, NAN };

@@ -157,6 +157,34 @@ static void add_headers(json_t *record, const Native *native)
                                              "header", bytes_json(native->header)));
 }
 
+/* What a test file needs beyond the rest of the record. NULL unless the kernel takes only whole
+ * buffers and values, and is built and launched in the usual way. */
+static json_t *plain_record(const Kernel *kernel)
+{
+    static const NativeSetup usual;
+    NativeSetup setup;
+    memcpy(&setup, kernel_setup(kernel), sizeof setup);
+    setup.target_env = NULL; /* the module has been compiled for it */
+    /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): setups are allocated as zeros. */
+    bool is_plain = memcmp(&setup, &usual, sizeof setup) == 0 &&
+                    !(kernel->features & (FEATURE_BIT(FEATURE_SPECIALIZATION) |
+                                          FEATURE_BIT(FEATURE_BUFFER_ADDRESSES)));
+    g_autoptr(json_t) bindings = json_array();
+    for (unsigned i = 0; i < kernel->params->len; i++) {
+        const Param *param = kernel_param(kernel, i);
+        const NativeArg *arg = param_arg(param);
+        is_plain &=
+            (param_is_buffer(param) || param_is_value(param) || param->kind == PARAM_SHARED) &&
+            !arg->offset && !arg->size && !arg->image.kind && !arg->set && !arg->element;
+        json_array_append_new(
+            bindings, json_integer(arg->has_binding ? arg->binding : kernel_descriptor(kernel, i)));
+    }
+    return !is_plain ? NULL
+                     : json_pack("{sO sb si}", "bindings", bindings, "uniform",
+                                 kernel->arg_layout.uniform, "uniform_binding",
+                                 kernel_descriptor(kernel, kernel->params->len));
+}
+
 json_t *unit_record(Device *device, const CompileUnit *unit)
 {
     json_t *kernels = json_array();
@@ -174,5 +202,8 @@ json_t *unit_record(Device *device, const CompileUnit *unit)
     const Native *native = ((const Kernel *)unit->kernels->pdata[0])->native;
     if (native && !unit->spirv && unit->language != LANGUAGE_PTX)
         add_headers(record, native);
+    for (unsigned i = 0; i < unit->kernels->len; i++)
+        json_object_set_new(json_array_get(kernels, i), "plain",
+                            plain_record(unit->kernels->pdata[i]));
     return record;
 }

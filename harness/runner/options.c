@@ -1,6 +1,7 @@
 #include "harness/runner/options.h"
 
 #include "base/parallel.h"
+#include "harness/runner/caselist.h"
 #include "suites/user/user.h"
 
 #include <errno.h>
@@ -11,7 +12,7 @@ enum { DEFAULT_SEED = 1, DEFAULT_TIMEOUT = 120, MOST_DEFAULT_JOBS = 8, MOST_JOBS
 /* The options as typed. */
 typedef struct {
     GStrv include, exclude, devices, required, drivers, without, targets, cases, skips, flakes,
-        baselines;
+        baselines, caselists;
     char *depth, *contract, *seed, *timeout, *jobs, *output, *range, *shard, *repeat, *max_fails,
         *dump;
     gboolean no_batch, no_baseline, resume, compile_only;
@@ -19,9 +20,9 @@ typedef struct {
 
 static void typed_clear(OptionTexts *typed)
 {
-    GStrv lists[] = { typed->include, typed->exclude, typed->devices,  typed->required,
-                      typed->drivers, typed->without, typed->targets,  typed->cases,
-                      typed->skips,   typed->flakes,  typed->baselines };
+    GStrv lists[] = { typed->include, typed->exclude, typed->devices,   typed->required,
+                      typed->drivers, typed->without, typed->targets,   typed->cases,
+                      typed->skips,   typed->flakes,  typed->baselines, typed->caselists };
     char *texts[] = { typed->depth,  typed->contract,  typed->seed,  typed->timeout,
                       typed->jobs,   typed->output,    typed->range, typed->shard,
                       typed->repeat, typed->max_fails, typed->dump };
@@ -220,6 +221,10 @@ static bool interpret(Settings *settings, OptionTexts *typed, GError **error)
     settings->compile_only = typed->compile_only;
     if (!user_load(settings->case_paths, error))
         return false;
+    settings->caselists = g_steal_pointer(&typed->caselists);
+    settings->listed = settings->caselists ? caselist_read(settings->caselists, error) : NULL;
+    if (settings->caselists && !settings->listed)
+        return false;
     settings->drivers = g_array_new(false, false, sizeof(DriverChoice));
     for (char **driver = typed->drivers; driver && *driver; driver++) {
         if (!read_driver(settings, *driver, error))
@@ -260,6 +265,9 @@ bool settings_parse(Settings *settings, char **argv, unsigned sets, const char *
           { "include", 't', MANY, &typed.include, "Select only cases whose names match", "RE" } },
         { OPTIONS_CASES,
           { "exclude", 'x', MANY, &typed.exclude, "Leave out cases whose names match", "RE" } },
+        { OPTIONS_CASES,
+          { "caselist", 0, MANY, &typed.caselists, "Select only the cases that a file names",
+            "FILE" } },
         { OPTIONS_CASES,
           { "depth", 0, ONE, &typed.depth,
             "How much to test: quick (the default), full or exhaustive", "DEPTH" } },
@@ -350,6 +358,8 @@ void settings_clear(Settings *settings)
         g_free(g_array_index(settings->drivers, DriverChoice, i).file);
     }
     g_clear_pointer(&settings->drivers, g_array_unref);
+    g_strfreev(settings->caselists);
+    g_clear_pointer(&settings->listed, g_hash_table_unref);
     g_strfreev(settings->without);
     g_strfreev(settings->targets);
     g_strfreev(settings->case_paths);
@@ -364,6 +374,7 @@ bool settings_select(const Settings *settings, const Case *test)
 {
     if (settings->only_case)
         return strcmp(test->name, settings->only_case) == 0;
-    return (!settings->include->len || patterns_match(settings->include, test->name)) &&
+    return (!settings->listed || g_hash_table_contains(settings->listed, test->name)) &&
+           (!settings->include->len || patterns_match(settings->include, test->name)) &&
            !patterns_match(settings->exclude, test->name);
 }

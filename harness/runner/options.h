@@ -27,7 +27,9 @@ char *driver_choice_text(const DriverChoice *choice);
 
 typedef struct {
     Patterns *include, *exclude, *devices, *required;
-    GArray *drivers; /* of DriverChoice */
+    GStrv caselists;
+    GHashTable *listed; /* as caselist_read gives it; NULL without --caselist */
+    GArray *drivers;    /* of DriverChoice */
     GStrv without, targets;
     GStrv case_paths; /* absolute */
     Depth depth;

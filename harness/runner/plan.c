@@ -1,6 +1,8 @@
 #include "harness/runner/plan.h"
 
 #include "base/random.h"
+#include "base/spelling.h"
+#include "harness/runner/caselist.h"
 #include "reports/journal/settings.h"
 
 static SelectedCase select_case(const Settings *settings, const Case *test, unsigned index)
@@ -193,11 +195,31 @@ static int complain_of_unmatched(const Pattern *pattern, Depth depth)
                     pattern_text(pattern));
 }
 
+/* `names` are those of the run's depth. */
+static int complain_of_missing(const char *name, GPtrArray *names, const Settings *settings)
+{
+    const char *place = g_hash_table_lookup(settings->listed, name);
+    for (Depth depth = settings->depth + 1; depth < DEPTH_COUNT; depth++) {
+        g_autoptr(GPtrArray) cases = cases_at_depth(depth);
+        g_autoptr(GPtrArray) deeper = case_names(cases);
+        if (g_ptr_array_find_with_equal_func(deeper, name, g_str_equal, NULL))
+            return complain(EXIT_USAGE, "%s: %s is a case only with --depth %s", place, name,
+                            depth_names[depth]);
+    }
+    g_ptr_array_add(names, NULL);
+    g_autofree char *hint = suggest_word(name, (const char *const *)names->pdata);
+    return complain(EXIT_USAGE, "%s: no case is named '%.200s'%s", place, name,
+                    *hint ? hint : "; 'gpuconform list' prints the names");
+}
+
 int plan_check_selection(const Plan *plan, const Settings *settings)
 {
+    g_autoptr(GPtrArray) names = case_names(plan->cases);
+    const char *missing = settings->listed ? caselist_find_missing(settings->listed, names) : NULL;
+    if (missing)
+        return complain_of_missing(missing, names, settings);
     if (!plan->selected)
         return complain_of_empty_plan(settings);
-    g_autoptr(GPtrArray) names = case_names(plan->cases);
     const Pattern *unmatched = patterns_find_unmatched(settings->include, names);
     return unmatched ? complain_of_unmatched(unmatched, settings->depth) : EXIT_AS_EXPECTED;
 }
@@ -208,6 +230,15 @@ bool plan_check_without_il(const Plan *plan, const Settings *settings, GError **
     for (unsigned i = 0; i < plan->cases->len; i++) {
         if (!plan_case(plan, i)->is_il)
             g_ptr_array_add(names, plan_case(plan, i)->name);
+    }
+    for (unsigned i = 0;
+         settings->listed && plan->selected > plan->selected_il && i < plan->cases->len; i++) {
+        const Case *test = plan_case(plan, i);
+        if (test->is_il && settings_select(settings, test))
+            return usage_error(
+                error,
+                "%s: this run has no OpenCL device for %s; -x '\\.spirv$' leaves such cases out",
+                (char *)g_hash_table_lookup(settings->listed, test->name), test->name);
     }
     const Pattern *unmatched = patterns_find_unmatched(settings->include, names);
     return !unmatched || plan->selected == plan->selected_il ||

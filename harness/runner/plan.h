@@ -44,9 +44,9 @@ GPtrArray *plan_names_for(const Plan *plan, const char *backend);
 /* The names of a list of cases. The cases own them. */
 GPtrArray *case_names(const GPtrArray *cases);
 
-/* Returns 0 if a case is selected and every --include pattern matches one. Otherwise it says what
- * is wrong, and returns the exit status. */
+/* Returns 0 if a case is selected, every listed case exists and every --include pattern matches
+ * one. Otherwise it says what is wrong, and returns the exit status. */
 int plan_check_selection(const Plan *plan, const Settings *settings);
-/* For a run with no OpenCL device. Fails if an --include pattern matches only `.spirv` variants
- * while other cases run, since it would then test nothing unnoticed. */
+/* For a run with no OpenCL device. Fails if a listed name or an --include pattern matches only
+ * `.spirv` variants while other cases run, since it would then test nothing unnoticed. */
 bool plan_check_without_il(const Plan *plan, const Settings *settings, GError **error);

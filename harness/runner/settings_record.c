@@ -19,6 +19,7 @@ static void set_options(RunOptions *options, const Settings *settings)
 {
     add_patterns(options->include, settings->include);
     add_patterns(options->exclude, settings->exclude);
+    add_words(options->caselist, settings->caselists);
     add_patterns(options->device, settings->devices);
     add_patterns(options->require, settings->required);
     for (unsigned i = 0; i < settings->drivers->len; i++) {

@@ -25,6 +25,7 @@ static const RecordField option_fields[] = {
     { FIELD(RunOptions, target), .always = true },
     { FIELD(RunOptions, without), .always = true },
     { FIELD(RunOptions, cases), .always = true },
+    { FIELD(RunOptions, caselist) },
     { FIELD(RunOptions, contract) },
     { FIELD(RunOptions, range) },
     { FIELD_AS(RunOptions, no_batch, "no-batch"), .always = true },

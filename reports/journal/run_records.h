@@ -29,7 +29,7 @@ extern const char *const record_kind_names[RECORD_KIND_COUNT];
 /* Paths and patterns need not be UTF-8, so the lists hold them as g_strescape writes them. */
 typedef struct {
     Record record;
-    GPtrArray *include, *exclude, *device, *require, *driver, *target, *without, *cases;
+    GPtrArray *include, *exclude, *device, *require, *driver, *target, *without, *cases, *caselist;
     const char *contract, *range, *timeout;
     bool no_batch, compile_only;
     int64_t repeat;

@@ -41,7 +41,7 @@ static void compare_plans(GString *text, const RunHeader *before, const RunHeade
     compare_flags(text, "no-batch", before->options->no_batch, now->options->no_batch);
     compare_flags(text, "compile-only", before->options->compile_only, now->options->compile_only);
     compare(text, "repeat", was_repeated, is_repeated);
-    compare_digests(text, "the selection of cases (--include, --exclude, --cases)",
+    compare_digests(text, "the selection of cases (--include, --exclude, --caselist, --cases)",
                     before->digests->plan, now->digests->plan);
     compare_digests(text, "the content of the case files", before->digests->case_files,
                     now->digests->case_files);

@@ -24,6 +24,7 @@ struct CaseRun {
     CaseResult result;
     void (*on_progress)(void);     /* restarts the supervisor's timeout */
     const ReproHooks *repro_hooks; /* set only while a reproducer is made */
+    Dump *dump;                    /* takes files that --dump keeps with the case; or NULL */
 
     /* The rest is the library's own. */
     GSList *owned;                      /* what the current part owns, newest first */

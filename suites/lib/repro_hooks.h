@@ -30,14 +30,16 @@ typedef struct {
 
     const void *expected; /* every element of the buffer; zeros of either sign are alike */
 
-    /* Each run of values that this accepts holds `exact`, a neighbour, a zero or an infinity. */
+    /* Each run of values that this accepts holds `exact`, a neighbour, a zero or an infinity, or
+     * the start of one of the optional `landmarks`. */
     Accepts *accepts;
     const void *context;
+    const GArray *landmarks; /* of ValueRun */
 
     const Judge *judge; /* with an array for each operand */
     const void *const *operands;
 
-    const char *check; /* C source that defines check(): see docs/repro.md */
+    const char *check; /* C source that defines check(), in which RESULTS is the memory */
 
     /* With no memory, the program that was built last had to be refused. Its log had to hold this
      * text, which may be empty; NULL where no log is owed. */

@@ -1,6 +1,10 @@
 suite_sources += \
+	suites/user/allowed.c \
+	suites/user/allowed.h \
 	suites/user/arguments.c \
 	suites/user/arguments.h \
+	suites/user/array_file.c \
+	suites/user/array_file.h \
 	suites/user/array_reader.c \
 	suites/user/array_reader.h \
 	suites/user/array_spec.c \
@@ -46,6 +50,8 @@ suite_sources += \
 	suites/user/npy.h \
 	suites/user/nmse.c \
 	suites/user/nmse.h \
+	suites/user/npz.c \
+	suites/user/npz.h \
 	suites/user/number.c \
 	suites/user/number.h \
 	suites/user/piglit/argument.c \

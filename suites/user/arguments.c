@@ -1,5 +1,6 @@
 #include "suites/user/arguments.h"
 
+#include "suites/user/allowed.h"
 #include "suites/user/array_reader.h"
 #include "suites/user/broadcast.h"
 
@@ -88,7 +89,7 @@ static bool read_output(CaseReader *reader, const YamlNode *node, ArrayHints hin
         hints.shape = is_stated ? &stated : &argument->values.shape;
     }
 
-    switch (node_which(reader, node, "expect formula agree", &rule)) {
+    switch (node_which(reader, node, "expect formula agree allowed", &rule)) {
     case 0:
         if (!is_array(reader, rule, "'expect'") ||
             !read_array(reader, rule, hints, &argument->expected))
@@ -107,9 +108,13 @@ static bool read_output(CaseReader *reader, const YamlNode *node, ArrayHints hin
                           argument->name);
         argument->shape = *hints.shape;
         break;
+    case 3:
+        if (!read_allowed(reader, node, hints.shape, argument))
+            return false;
+        break;
     default:
-        return refuse(reader, argument->line, "'%s' needs 'expect', 'formula' or 'agree'",
-                      argument->name);
+        return refuse(reader, argument->line,
+                      "'%s' needs 'expect', 'formula', 'allowed' or 'agree'", argument->name);
     }
     if ((is_stated && shape_count(&stated) != argument_length(argument)) ||
         (initial && shape_count(&argument->values.shape) != argument_length(argument)))
@@ -170,7 +175,7 @@ bool read_arguments(CaseReader *reader, const YamlNode *root, UserCase *test)
         { "inputs", ROLE_INPUT, read_values, ARRAY_SOURCES " " EXTENT_KEYS },
         { "scalars", ROLE_SCALAR, read_scalar, "value dtype" },
         { "outputs", ROLE_OUTPUT, read_output,
-          "expect formula agree initial " TOLERANCE_KEYS " " EXTENT_KEYS },
+          "expect formula agree allowed initial " TOLERANCE_KEYS " " EXTENT_KEYS },
         { "scratch", ROLE_SCRATCH, read_workspace, ARRAY_SOURCES " " EXTENT_KEYS },
         { "shared", ROLE_SHARED, read_workspace, EXTENT_KEYS },
     };
@@ -179,7 +184,7 @@ bool read_arguments(CaseReader *reader, const YamlNode *root, UserCase *test)
         const YamlNode *section = node_get(root, sections[s].section);
         if (!node_is_blank(section) && !node_is(reader, section, NODE_MAPPING, sections[s].section))
             return false;
-        if (sections[s].role == ROLE_OUTPUT && !node_length(section))
+        if (sections[s].role == ROLE_OUTPUT && !node_length(section) && test->goal == GOAL_VALUES)
             return refuse(reader, root->line, "the case has no 'outputs'");
         for (unsigned i = 0; i < node_length(section); i++) {
             const YamlNode *key = node_key(section, i), *node = node_at(section, i);

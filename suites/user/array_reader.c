@@ -1,12 +1,9 @@
 #include "suites/user/array_reader.h"
 
 #include "base/edges.h"
-#include "base/value_text.h"
-#include "suites/user/npy.h"
+#include "suites/user/array_file.h"
 
 #include <math.h>
-
-enum { NPY_HEADER_ROOM = 1 << 17 };
 
 /* Adds parts to the array, and sets `shape` to the shape that the parts have by themselves. */
 typedef bool SourceReader(CaseReader *reader, const YamlNode *node, const ArrayHints *hints,
@@ -16,13 +13,6 @@ char *expand_type(const char *text, Dtype type)
 {
     g_auto(GStrv) pieces = g_strsplit(text, "$T", -1);
     return g_strjoinv(dtypes[type].name, pieces);
-}
-
-bool array_fits(CaseReader *reader, unsigned line, Dtype type, size_t count)
-{
-    return count <= CASE_MAX_ARRAY_BYTES / dtype_bytes(type) ||
-           refuse(reader, line, "the array is larger than the limit of %d MiB",
-                  CASE_MAX_ARRAY_BYTES >> 20);
 }
 
 bool read_shape(CaseReader *reader, const YamlNode *mapping, Shape *shape, bool *found)
@@ -99,66 +89,17 @@ static bool read_list(CaseReader *reader, const YamlNode *node, const ArrayHints
     return is_read;
 }
 
-static GBytes *convert(CaseReader *reader, unsigned line, const char *path, const Npy *npy,
-                       Dtype type)
-{
-    size_t count = shape_count(&npy->shape), bytes = count * dtype_bytes(type);
-    if (!array_fits(reader, line, type, count) || !reader_hold(reader, line, bytes))
-        return NULL;
-    const void *from = g_bytes_get_data(npy->data, NULL);
-    g_autofree void *to = g_malloc(bytes);
-    MPFR_DECL_INIT(value, NUMBER_BITS);
-    for (size_t i = 0; i < count; i++) {
-        uint64_t given = dtype_load(npy->type, from, i), bits;
-        number_load(value, npy->type, given);
-        if (!number_fit(type, value, &bits)) {
-            g_autofree char *index = shape_format_index(&npy->shape, i);
-            g_autofree char *text = value_format_decimal(npy->type, given);
-            refuse(reader, line, "element %s of %s is %s, which does not fit %s", index, path, text,
-                   dtypes[type].name);
-            return NULL;
-        }
-        dtype_store(type, to, i, bits);
-    }
-    return g_bytes_new_take(g_steal_pointer(&to), bytes);
-}
-
-static bool read_npy(CaseReader *reader, const YamlNode *node, const ArrayHints *hints,
-                     ArraySpec *array, Shape *shape)
+static bool read_file(CaseReader *reader, const YamlNode *node, const ArrayHints *hints,
+                      ArraySpec *array, Shape *shape)
 {
     if (!node_is(reader, node, NODE_SCALAR, "a file's name"))
         return false;
     g_autofree char *name = expand_type(node->text, hints->case_type);
-    g_autofree char *path = reader_locate(reader, name), *problem = NULL;
-    GBytes *file = reader_file(reader, node->line, path, CASE_MAX_ARRAY_BYTES + NPY_HEADER_ROOM);
-    g_auto(Npy) npy = { 0 };
-    if (!file || !npy_parse(&npy, file, &problem))
-        return refuse(reader, node->line, "%s %s", path, problem ? problem : "");
-
-    Dtype type = hints->type;
-    if (npy.is_opaque &&
-        !(dtype_in(type, TYPES_BF16 | TYPES_FP8) && dtype_bytes(type) == dtype_bytes(npy.type)))
-        return refuse(reader, node->line, "%s holds opaque %u-byte values, as %s is saved, not %s",
-                      path, dtype_bytes(npy.type), npy.type == DTYPE_U8 ? "fp8" : "bf16",
-                      dtypes[type].name);
-    /* Otherwise indices or a mask would silently reach the kernel as floats. */
-    if (!npy.is_opaque && !hints->type_is_stated &&
-        dtype_is_float(npy.type) != dtype_is_float(type))
-        return refuse(reader, node->line,
-                      "%s holds %s and the case's type is %s; add 'dtype: %s' to keep the values "
-                      "as they are, or 'dtype: T' to convert them",
-                      path, dtypes[npy.type].name, dtypes[type].name, dtypes[npy.type].name);
-    GBytes *values = npy.is_opaque || npy.type == type
-                         ? g_bytes_ref(npy.data)
-                         : convert(reader, node->line, path, &npy, type);
-    if (!values)
-        return false;
-    add_stored(array, values);
-    *shape = npy.shape;
-    uintptr_t offset =
-        (uintptr_t)g_bytes_get_data(npy.data, NULL) - (uintptr_t)g_bytes_get_data(file, NULL);
-    bool is_copy = values == npy.data && offset > g_bytes_get_size(file);
-    return !is_copy || reader_hold(reader, node->line, g_bytes_get_size(values));
+    GBytes *values =
+        array_file_read(reader, node->line, name, hints->type, hints->type_is_stated, shape);
+    if (values)
+        add_stored(array, values);
+    return values != NULL;
 }
 
 static bool has_length(CaseReader *reader, const YamlNode *node, const ArrayHints *hints,
@@ -314,12 +255,12 @@ static bool read_shorthand(CaseReader *reader, const YamlNode *node, const Array
         return refuse(reader, node->line,
                       "an array is a list such as [1, 2], a .npy file or a generator; single "
                       "values go under 'scalars'");
-    return read_npy(reader, node, hints, array, shape);
+    return read_file(reader, node, hints, array, shape);
 }
 
 bool read_array(CaseReader *reader, const YamlNode *node, ArrayHints hints, ArraySpec *array)
 {
-    static SourceReader *const sources[] = { read_list,  read_npy,  read_range, read_random,
+    static SourceReader *const sources[] = { read_list,  read_file, read_range, read_random,
                                              read_edges, read_fill, read_concat };
     SourceReader *read_source = read_shorthand;
     const YamlNode *source = node;

@@ -18,6 +18,5 @@ typedef struct {
 bool read_shape(CaseReader *reader, const YamlNode *mapping, Shape *shape, bool *found);
 /* `node` is a list, a file's name, or a mapping whose keys the caller has checked. */
 bool read_array(CaseReader *reader, const YamlNode *node, ArrayHints hints, ArraySpec *array);
-bool array_fits(CaseReader *reader, unsigned line, Dtype type, size_t count);
 /* Puts the case's type in place of $T. */
 char *expand_type(const char *text, Dtype type);

@@ -26,6 +26,13 @@ void array_spec_clear(ArraySpec *array)
     g_clear_pointer(&array->parts, g_ptr_array_unref);
 }
 
+bool array_fits(CaseReader *reader, unsigned line, Dtype type, size_t count)
+{
+    return count <= CASE_MAX_ARRAY_BYTES / dtype_bytes(type) ||
+           refuse(reader, line, "the array is larger than the limit of %d MiB",
+                  CASE_MAX_ARRAY_BYTES >> 20);
+}
+
 bool range_element(const ArrayPart *range, Dtype type, size_t index, uint64_t *bits)
 {
     mpq_t value;

@@ -35,6 +35,9 @@ typedef struct {
 void array_spec_clear(ArraySpec *array);
 ArrayPart *array_spec_add_part(ArraySpec *array, ArrayPartKind kind, size_t count);
 
+/* Refuses an array that passes the limit on its size. */
+bool array_fits(CaseReader *reader, unsigned line, Dtype type, size_t count);
+
 /* Returns the values. `random` is used for the parts that have no seed of their own. */
 void *array_spec_generate(const ArraySpec *array, Random random);
 /* Computes one element of a range. Returns false if the type cannot hold it. */

@@ -6,7 +6,7 @@
 
 #define CASE_KEYS                                                                                  \
     "format name variant description dtypes dtype requires inputs scalars outputs scratch shared " \
-    "launch kernel native steps"
+    "launch kernel native steps passes_if"
 #define NAME_CHARACTERS G_CSET_a_2_z G_CSET_DIGITS "_"
 
 /* This is checked before the keys, because a newer format may have other keys. */
@@ -48,11 +48,18 @@ static bool read_case(CaseReader *reader, const YamlNode *root, Dtype type, GPtr
     g_autofree char *whole_name =
         g_strjoin(".", name->text, dtypes[type].name, variant ? variant->text : NULL, NULL);
     UserCase *test = user_case_new(whole_name, reader->path, name->line, type);
-    if (!read_requirements(reader, node_get(root, "requires"), &test->required) ||
+    const YamlNode *goal = NULL;
+    bool has_goal = node_which(reader, root, "outputs passes_if", &goal) == 1;
+    bool only_builds =
+        has_goal && node_choose(reader, goal, "value of 'passes_if'", "built finished") == 0;
+    test->goal = has_goal ? GOAL_COMPLETION : GOAL_VALUES;
+    if (reader->error || !read_requirements(reader, node_get(root, "requires"), &test->required) ||
         !read_arguments(reader, root, test) || !read_steps(reader, root, test)) {
         user_case_free(test);
         return false;
     }
+    if (only_builds)
+        g_ptr_array_set_size(test->sequence, 0);
     g_ptr_array_add(cases, test);
     return true;
 }

@@ -3,8 +3,10 @@
 #include "base/parallel.h"
 #include "suites/lib/check.h"
 #include "suites/lib/report.h"
+#include "suites/user/allowed.h"
 #include "suites/user/describe.h"
 #include "suites/user/nmse.h"
+#include "suites/user/npy.h"
 #include "suites/user/unjudged.h"
 
 enum { CHUNK = 512, CHUNKS_PER_THREAD = 4 };
@@ -248,10 +250,57 @@ static void check_results(CaseRun *run, const Oracle *oracle, const Results *res
     }
 }
 
+/* Judges only the elements that the output lists. */
+static void check_allowed(CaseRun *run, const Oracle *oracle, const Results *results)
+{
+    const UserOutput *output = oracle->context;
+    const CaseArgument *argument = output->argument;
+    for (unsigned i = 0; i < argument->allowed->len; i++) {
+        const AllowedElement *element = &g_array_index(argument->allowed, AllowedElement, i);
+        size_t place = element->index - output->first;
+        if (place >= results->values.count)
+            continue;
+        run_count(run, 1, 0);
+        uint64_t got = array_get(&results->values, place);
+        bool unwritten = results_unwritten(results, oracle, place);
+        if (!unwritten && allowed_holds(got, element))
+            continue;
+        run->result.unwritten += unwritten;
+        g_autofree char *name =
+            user_name_element(output->test, output->values, argument, element->index);
+        g_autofree char *allowed = value_set_format(&element->values);
+        g_autofree char *clause = g_strdup_printf("%s:%u", output->test->path, argument->line);
+        MismatchSite site = { results->memory,
+                              argument->type,
+                              place,
+                              .got = got,
+                              .exact = allowed_example(element),
+                              .accepts = allowed_holds,
+                              .context = element,
+                              .landmarks = element->values.runs };
+        run_forbid(run,
+                   &(WrongValue){ site, .got = unwritten ? UNWRITTEN_TEXT : NULL,
+                                  .exact = "not given", .allowed = allowed, .clause = clause },
+                   "%s", name);
+    }
+}
+
+static void save_output(CaseRun *run, const Buffer *buffer, const CaseArgument *argument)
+{
+    g_autoptr(GBytes) file = npy_format(argument->type, &argument->shape, buffer->fetched->data);
+    g_autofree char *name = g_strconcat(argument->name, ".npy", NULL);
+    dump_add(run->dump, name, g_bytes_get_data(file, NULL), g_bytes_get_size(file));
+}
+
 void user_check_output(CaseRun *run, Buffer *buffer, const UserOutput *output)
 {
     Oracle *oracle = oracle_new(run, NULL, NULL, output);
-    oracle->check = check_results;
+    oracle->check = output->argument->allowed ? check_allowed : check_results;
     oracle->may_vary = true;
+    uint64_t forbidden = run->result.forbidden;
     run_check(run, buffer, oracle);
+    /* Whether devices disagree is known only after all have run. */
+    if (run->dump && !run->result.error &&
+        (run->result.forbidden > forbidden || output->argument->agrees))
+        save_output(run, buffer, output->argument);
 }

@@ -1,7 +1,19 @@
 #include "suites/user/npy.h"
 
 static const char magic[] = "\x93NUMPY";
-enum { MAGIC_BYTES = sizeof magic - 1, MAX_HEADER_BYTES = 1 << 16 };
+enum { MAGIC_BYTES = sizeof magic - 1, MAX_HEADER_BYTES = 1 << 16, DATA_ALIGNMENT = 64 };
+
+static const struct {
+    const char *code;
+    Dtype type;
+    bool is_opaque;
+} codes[] = {
+    { "b1", DTYPE_BOOL },     { "i1", DTYPE_I8 },        { "i2", DTYPE_I16 },
+    { "i4", DTYPE_I32 },      { "i8", DTYPE_I64 },       { "u1", DTYPE_U8 },
+    { "u2", DTYPE_U16 },      { "u4", DTYPE_U32 },       { "u8", DTYPE_U64 },
+    { "f2", DTYPE_F16 },      { "f4", DTYPE_F32 },       { "f8", DTYPE_F64 },
+    { "V1", DTYPE_U8, true }, { "V2", DTYPE_U16, true }, { "f1", DTYPE_F8E5M2 },
+};
 
 typedef struct {
     const char *at;
@@ -90,17 +102,6 @@ static bool take_dictionary(NpyHeader *header)
 
 static bool parse_descr(Npy *npy, const char *descr, char **problem)
 {
-    static const struct {
-        const char *code;
-        Dtype type;
-        bool is_opaque;
-    } codes[] = {
-        { "b1", DTYPE_BOOL },     { "i1", DTYPE_I8 },        { "i2", DTYPE_I16 },
-        { "i4", DTYPE_I32 },      { "i8", DTYPE_I64 },       { "u1", DTYPE_U8 },
-        { "u2", DTYPE_U16 },      { "u4", DTYPE_U32 },       { "u8", DTYPE_U64 },
-        { "f2", DTYPE_F16 },      { "f4", DTYPE_F32 },       { "f8", DTYPE_F64 },
-        { "V1", DTYPE_U8, true }, { "V2", DTYPE_U16, true }, { "f1", DTYPE_F8E5M2 },
-    };
     const char *code = descr + (*descr && strchr("<>|=", *descr));
     if (*code == 'O')
         return reject(problem, "holds pickled Python objects, which are never loaded; save an "
@@ -146,11 +147,9 @@ static GBytes *in_c_order(const Npy *npy, const uint8_t *from, bool is_fortran, 
 
 static bool reject_stranger(const uint8_t *bytes, size_t size, char **problem)
 {
-    if (size >= 2 && memcmp(bytes, "PK", 2) == 0)
-        return reject(problem, "is a zip archive, such as .npz; save each array with numpy.save");
     if (size && bytes[0] == 0x80)
         return reject(problem, "is pickled, and is never loaded; save the array with numpy.save");
-    return reject(problem, "is not a .npy file");
+    return reject(problem, "is not a .npy file, and the name of a file of raw values ends in .bin");
 }
 
 bool npy_parse(Npy *npy, GBytes *file, char **problem)
@@ -201,4 +200,27 @@ bool npy_parse(Npy *npy, GBytes *file, char **problem)
 void npy_clear(Npy *npy)
 {
     g_clear_pointer(&npy->data, g_bytes_unref);
+}
+
+GBytes *npy_format(Dtype type, const Shape *shape, const void *values)
+{
+    const char *code = dtype_bytes(type) == 1 ? "V1" : "V2";
+    for (size_t i = 0; i < G_N_ELEMENTS(codes); i++) {
+        /* Only NumPy with ml_dtypes can load "f1". */
+        if (codes[i].type == type && !codes[i].is_opaque && type != DTYPE_F8E5M2)
+            code = codes[i].code;
+    }
+    GString *file = g_string_append_len(g_string_new(magic), "\1\0\0\0", 4);
+    size_t start = file->len;
+    g_string_append_printf(file, "{'descr': '<%s', 'fortran_order': False, 'shape': (", code);
+    for (unsigned axis = 0; axis < shape->rank; axis++)
+        g_string_append_printf(file, "%u, ", shape->extents[axis]);
+    g_string_append(file, ")}");
+    while ((file->len + 1) % DATA_ALIGNMENT)
+        g_string_append_c(file, ' ');
+    g_string_append_c(file, '\n');
+    uint16_t length = (uint16_t)(file->len - start);
+    memcpy(file->str + start - sizeof length, &length, sizeof length);
+    g_string_append_len(file, values, (gssize)(shape_count(shape) * dtype_bytes(type)));
+    return g_string_free_to_bytes(file);
 }

@@ -25,6 +25,8 @@ CaseReader reader_new(void)
     return (CaseReader){
         .checksum = g_checksum_new(G_CHECKSUM_SHA256),
         .files = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, known_file_free),
+        .members =
+            g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_bytes_unref),
     };
 }
 
@@ -33,6 +35,7 @@ void reader_clear(CaseReader *reader)
     g_clear_error(&reader->error);
     g_checksum_free(reader->checksum);
     g_hash_table_unref(reader->files);
+    g_hash_table_unref(reader->members);
 }
 
 bool refuse(CaseReader *reader, unsigned line, const char *message, ...)

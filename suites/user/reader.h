@@ -11,6 +11,7 @@ typedef struct {
     GError *error;       /* the first one */
     GChecksum *checksum; /* of the case file, and of each file that it names */
     GHashTable *files;   /* by path, so that cases share an array */
+    GHashTable *members; /* of archives, unpacked: GBytes by "PATH:NAME" */
     uint64_t held_bytes;
 } CaseReader;
 

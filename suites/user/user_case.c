@@ -118,6 +118,7 @@ void argument_free(CaseArgument *argument)
     g_free(argument->name);
     array_spec_clear(&argument->values);
     array_spec_clear(&argument->expected);
+    g_clear_pointer(&argument->allowed, g_array_unref);
     g_clear_pointer(&argument->formula, user_formula_free);
     g_free(argument);
 }

@@ -25,10 +25,11 @@ typedef struct {
     Shape shape;
     ArraySpec values; /* before the launch; a buffer with none starts poisoned */
 
-    /* An output has one of these three. */
+    /* An output has one of these four. */
     ArraySpec expected;
     UserFormula *formula; /* its variables are the case's `sources` */
     bool agrees;
+    GArray *allowed; /* of AllowedElement */
     OutputTolerance tolerance;
     bool has_three_lanes; /* every fourth element is padding, and is not judged */
     bool must_differ;     /* the output is right only if some element is not as expected */

@@ -1,5 +1,7 @@
 bats_tests += tests/fuzz/fuzz.bats tests/cases/blame.bats tests/cases/reading.bats tests/cases/running.bats
 EXTRA_DIST += \
+	tests/cases/compressed.npz \
+	tests/cases/stored.npz \
 	tests/cases/generators.txt \
 	tests/cases/generators.yaml \
 	tests/cases/language.yaml \
@@ -15,7 +17,8 @@ EXTRA_DIST += \
 	tests/fuzz/formula.c \
 	tests/fuzz/fuzz.h \
 	tests/fuzz/kernel.c \
-	tests/fuzz/npy.c
+	tests/fuzz/npy.c \
+	tests/fuzz/npz.c
 
 check_PROGRAMS += tests/show-cases tests/enclosures
 tests_show_cases_SOURCES = tests/cases/show.c

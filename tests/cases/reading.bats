@@ -71,7 +71,12 @@ s/ulp: 0/ulp: -1/|6|ulp must be finite and not negative|schema
 s/ulp: 0/ulp: {f16: 1}/|6|'ulp' has no figure for f32|
 s/ulp: 0/ulp: 1, exact: true/|6|give 'exact' or 'ulp', not both|schema
 s/ulp: 0/agree: true/|6|give 'expect' or 'agree', not both|schema
-s/{expect.*/{ulp: 1}/|6|needs 'expect', 'formula' or 'agree'|schema
+s/{expect.*/{ulp: 1}/|6|needs 'expect', 'formula', 'allowed' or 'agree'|schema
+s/{expect.*/{count: 3, allowed: {3: 1}}/|6|an index must be a whole number from 0 to 2|
+s/{expect.*/{count: 3, allowed: {0: [[2, 1]]}}/|6|a range is [least, greatest]|
+s/{expect.*/{count: 3, allowed: {0: [[-inf, inf], nan]}}/|6|allows every value|
+s/{expect.*/{count: 3, allowed: {0: 1}, ulp: 1}/|6|give 'allowed' or 'ulp', not both|schema
+s/^kernel/passes_if: built\nkernel/|7|give 'outputs' or 'passes_if', not both|schema
 s/{expect.*/{formula: erff(x)}/|6|unknown operator 'erff'; did you mean 'erf'?|
 s/{expect.*/{formula: xx + 1}/|6|did you mean 'x'?|
 s/{expect.*/{formula: x ^ 2}/|6|a power is ** or pow|

@@ -66,6 +66,19 @@ def check_conversions():
     assert [line.split(":")[1] for line in found] == expected
 
 
+def check_other_files():
+    a, b = random.normal(size=(3, 4)).astype("f4"), np.asfortranarray(random.normal(size=(2, 5)))
+    np.savez("stored.npz", a=a, **{"layer.0/b": b})
+    np.savez_compressed("compressed.NPZ.npz", a=a, b=b)
+    np.savez("single.npz", a)
+    a.tofile("raw.bin")
+    arrays = [("stored.npz:a", a), ("stored.npz:layer.0/b", b), ("compressed.NPZ.npz:a.npy", a),
+              ("compressed.NPZ.npz:b", b), ("single.npz", a), ("raw.bin", a.flatten()),
+              ({"file": "raw.bin", "shape": [3, 4]}, a)]
+    assert lines([{"inputs": {"x": name}} for name, _ in arrays], " x f32 ") == [
+        f"{list(array.shape)}:{bits_of(array.astype('f4'))}" for _, array in arrays]
+
+
 def check_refusals():
     np.save("objects.npy", np.array([1, "two"], object), allow_pickle=True)
     np.save("records.npy", np.zeros(2, [("a", "f4"), ("b", "O")]), allow_pickle=True)
@@ -73,7 +86,18 @@ def check_refusals():
     np.save("text.npy", np.array(["a"]))
     np.save("large.npy", np.array([[1, 2], [1e39, 4]]))
     np.save("indices.npy", np.arange(3, dtype="i8"))
-    np.savez("archive.npz", np.zeros(2))
+    np.savez("archive.npz", weights=np.zeros(2), bias=np.array([1, "two"], object))
+    np.savez_compressed("packed.npz", np.arange(1000.0))
+    with open("packed.npz", "rb") as file:
+        packed = file.read()
+    size = packed.rindex(b"PK\1\2") + 24
+    for name, content in {
+        "cut.npz": packed[:-30], "flipped.npz": packed[:200] + b"damage" + packed[206:], "odd.bin": b"12345",
+        "larger.npz": packed[:size] + b"\0\0\0\xf0" + packed[size + 4:],
+        "smaller.npz": packed[:size] + b"\x80\0\0\0" + packed[size + 4:],
+    }.items():
+        with open(name, "wb") as file:
+            file.write(content)
     with open("pickle.npy", "wb") as file:
         pickle.dump(np.zeros(2), file)
     with open("large.npy", "rb") as whole, open("short.npy", "wb") as file:
@@ -83,7 +107,11 @@ def check_refusals():
             file, {"descr": "<f4", "fortran_order": False, "shape": (2**32, 2**32)})
     for name, words in {
         "objects.npy": "pickled", "records.npy": "pickled", "pickle.npy": "pickled",
-        "complex.npy": "'<c8'", "text.npy": "'<U1'", "archive.npz": "zip archive",
+        "complex.npy": "'<c8'", "text.npy": "'<U1'",
+        "archive.npz": "name one, as in ./archive.npz:weights", "archive.npz:bias": "pickled",
+        "archive.npz:wieghts": "did you mean 'weights'?", "cut.npz": "is not a .npz file",
+        "flipped.npz": "is damaged", "smaller.npz": "is damaged", "larger.npz": "larger than the limit",
+        "odd.bin": "5 bytes, which is not a whole number of f32 values",
         "large.npy": "element [1, 0] of ./large.npy is 1e+39, which does not fit f32",
         "indices.npy": "add 'dtype: i64'", "short.npy": "has 31 bytes of data",
         "vast.npy": "larger than the limit",
@@ -169,5 +197,6 @@ check_array_functions()
 check_broadcasting()
 check_layouts()
 check_conversions()
+check_other_files()
 check_refusals()
 check_allclose()

@@ -72,3 +72,20 @@ three+=(--no-batch)
     has out 'Flakes: 1'
     exits 77 "$gpuconform" diff right results -t ciel
 }
+
+@test "JSON has the same findings" {
+    on_driver 0 "${three[@]}" -o right
+    with_null_ceil 'trunc(a)'
+    on_driver 1 "${three[@]}" -x floor -o wrong
+    exits 1 "$gpuconform" diff right wrong
+    mv out text
+    exits 1 "$gpuconform" diff right wrong --json
+    assert_equal "$(jq -c '[.worse, .new_complete, .run_errors, (.devices[] | .old.id, (.changes[] | [.[]][:5]))]' out)" \
+        '[true,true,[],"null-one",["math.ceil.f32.v1","regression",true,"pass","fail"],["math.floor.f32.v1","vanished",true,"pass",null]]'
+    assert_equal "$(jq -r '.devices[].changes[] | "    \(.case)  \(.detail)"' out)" "$(grep '^    ' text)"
+    exits 0 "$gpuconform" diff wrong right --json
+    assert_equal "$(jq -c '[.worse, .devices[].changes[].kind]' out)" '[false,"fix","new_case"]'
+    on_other_driver 0 -t '^math\.abs\.f32\.v1$' --no-batch -o other
+    exits 1 "$gpuconform" diff right other --json
+    assert_equal "$(jq -c '[.devices[] | [.old.id, .new.id, .worse]]' out)" '[["null-one",null,true],[null,"null-two",false]]'
+}

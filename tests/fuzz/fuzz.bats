@@ -6,8 +6,8 @@ load ../lib/common
 objects=$BATS_FILE_TMPDIR
 examples=$source_dir/examples/cases
 read -ra cflags <<<"-std=c11 -D_GNU_SOURCE -g1 -fsanitize=fuzzer,address,undefined \
-    -fno-sanitize-recover=all $(pkg-config --cflags glib-2.0 mpfr yaml-0.1)"
-read -ra libraries <<<"$(pkg-config --libs glib-2.0 jansson mpfr yaml-0.1 sleef) -lm"
+    -fno-sanitize-recover=all $(pkg-config --cflags glib-2.0 mpfr yaml-0.1 libzip)"
+read -ra libraries <<<"$(pkg-config --libs glib-2.0 jansson mpfr yaml-0.1 libzip sleef) -lm"
 cflags+=(-I "$source_dir")
 export G_SLICE=always-malloc
 
@@ -20,7 +20,7 @@ needs_fuzzer() {
     local user=$source_dir/suites/user
     (cd "$objects" && clang "${cflags[@]}" -c "$source_dir"/kernel/{.,parse}/*.c \
         "$user"/{arguments,array_reader,array_spec,broadcast,case_file,checker,document,enclosure}.c \
-        "$user"/{dot_product,formula_values}.c \
+        "$user"/{allowed,array_file,dot_product,formula_values,npz}.c \
         "$user"/{formula,instance,kernel_reader,native,npy,number,portable,reader,tolerance,user_case}.c)
 }
 
@@ -69,6 +69,13 @@ dictionary() {
     cp "$examples"/*.npy corpus
     dictionary "'>f2'" "'|b1'" "'|O'" "'<V2'" True False '()' '(0,)' 4294967296
     fuzz npy 100000 -dict=words
+}
+
+@test "fuzz npz files" {
+    needs_fuzzer
+    mkdir corpus
+    cp "$source_dir"/tests/cases/*.npz corpus
+    fuzz npz 10000
 }
 
 @test "fuzz formulas" {

@@ -1,7 +1,7 @@
 /* Text files with one entry a line, as people type them and as Windows saves them. */
 #pragma once
 
-#include "harness/runner/options.h"
+#include "harness/runner/complain.h"
 
 /* The file's lines in UTF-8, without their endings. Errors are usage errors. */
 GStrv list_file_read(const char *path, GError **error);

@@ -24,6 +24,7 @@ struct DumpLayer {
     GHashTable *cases; /* of DumpedCase, by name */
     GHashTable *units; /* of DumpedUnit, by CompileUnit */
     const char *running;
+    Dump added; /* by the case that is running */
     GError *failure;
 };
 
@@ -195,6 +196,7 @@ static void dump_layer_free(void *data)
     g_free(layer->folder);
     g_hash_table_unref(layer->cases);
     g_hash_table_unref(layer->units);
+    g_hash_table_unref(layer->added.files);
     g_clear_error(&layer->failure);
     g_free(layer);
 }
@@ -208,6 +210,8 @@ DumpLayer *dump_attach(Device *device, const char *folder)
     layer->folder = g_strdup(folder);
     layer->cases = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, dumped_case_free);
     layer->units = g_hash_table_new_full(NULL, NULL, NULL, dumped_unit_free);
+    layer->added.files =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_bytes_unref);
     return layer;
 }
 
@@ -225,9 +229,25 @@ void dump_add_case(DumpLayer *layer, const char *name, GPtrArray *kernels)
     g_hash_table_insert(layer->cases, (char *)name, g_memdup2(&own, sizeof own));
 }
 
-void dump_enter_case(DumpLayer *layer, const char *name)
+Dump *dump_enter_case(DumpLayer *layer, const char *name)
 {
     layer->running = name;
+    return &layer->added;
+}
+
+void dump_leave_case(DumpLayer *layer)
+{
+    g_autofree char *folder = g_build_filename(layer->folder, layer->running, NULL);
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, layer->added.files);
+    for (void *name, *bytes; !layer->failure && g_hash_table_iter_next(&each, &name, &bytes);) {
+        g_autofree char *path = g_build_filename(folder, name, NULL);
+        /* A case that launches nothing has no folder yet. */
+        g_mkdir(folder, 0777);
+        g_file_set_contents(path, g_bytes_get_data(bytes, NULL), (gssize)g_bytes_get_size(bytes),
+                            &layer->failure);
+    }
+    g_hash_table_remove_all(layer->added.files);
 }
 
 bool dump_binaries(DumpLayer *layer, GError **error)

@@ -321,9 +321,8 @@ json_t *worker_run(WorkerState *worker, const json_t *request, GError **error)
     if (!kernels)
         return NULL;
 
-    if (worker->dump)
-        dump_enter_case(worker->dump, test->name);
     CaseRun run = worker_case_run(worker, index, kernels);
+    run.dump = worker->dump ? dump_enter_case(worker->dump, test->name) : NULL;
     if (json_object_get(request, "to")) {
         run.range = (SweepRange){ member_integer(request, "from"), member_integer(request, "to") };
         run.starts_whole_sweep &= run.range.first == 0;
@@ -331,6 +330,8 @@ json_t *worker_run(WorkerState *worker, const json_t *request, GError **error)
             run.pause_at = g_get_monotonic_time() + 1000 * member_integer(request, "pause_ms");
     }
     CaseRecord *record = worker_run_case(test, &run);
+    if (worker->dump)
+        dump_leave_case(worker->dump);
     case_result_clear(&run.result);
     return reply_with_result(record);
 }

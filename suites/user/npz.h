@@ -1,0 +1,8 @@
+/* NumPy's .npz files, which are zip archives of .npy files. */
+#pragma once
+
+#include "suites/user/reader.h"
+
+/* Unpacks the array of that name, or the only one if `name` is NULL. Its size counts as held. */
+GBytes *npz_extract(CaseReader *reader, unsigned line, const char *path, GBytes *archive,
+                    const char *name);
