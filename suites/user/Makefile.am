@@ -1,6 +1,22 @@
 suite_sources += \
 	suites/user/allowed.c \
 	suites/user/allowed.h \
+	suites/user/amber/amber.c \
+	suites/user/amber/amber.h \
+	suites/user/amber/amber_script.c \
+	suites/user/amber/amber_script.h \
+	suites/user/amber/data_type.c \
+	suites/user/amber/data_type.h \
+	suites/user/amber/declarations.c \
+	suites/user/amber/launch.c \
+	suites/user/amber/launch.h \
+	suites/user/amber/opencl_kernel.c \
+	suites/user/amber/pipeline.c \
+	suites/user/amber/scanner.c \
+	suites/user/amber/scanner.h \
+	suites/user/amber/script.c \
+	suites/user/amber/script.h \
+	suites/user/amber/vkscript.c \
 	suites/user/arguments.c \
 	suites/user/arguments.h \
 	suites/user/array_file.c \
@@ -67,6 +83,8 @@ suite_sources += \
 	suites/user/piglit/types.h \
 	suites/user/portable.c \
 	suites/user/portable.h \
+	suites/user/probe.c \
+	suites/user/probe.h \
 	suites/user/reader.c \
 	suites/user/reader.h \
 	suites/user/requirement_reader.c \

@@ -5,6 +5,7 @@
 #include "suites/user/compare.h"
 #include "suites/user/instance.h"
 #include "suites/user/portable.h"
+#include "suites/user/probe.h"
 
 /* `window` gives the elements of each buffer that are run, or is NULL for all of them. */
 static LaunchArg make_argument(CaseRun *run, const CaseArgument *argument, const void *values,
@@ -70,6 +71,23 @@ static void launch(CaseRun *run, const UserCase *test, const UserStep *step,
     run_launch_list(run, step->index, threads, arguments, count);
 }
 
+static void run_sequence(CaseRun *run, const UserCase *test, const LaunchArg *passed,
+                         const ShrinkAxis *window)
+{
+    for (unsigned i = 0, next = 0; i <= test->sequence->len && !run->result.error; i++) {
+        for (; test->probes && next < test->probes->len; next++) {
+            const Probe *probe = &g_array_index(test->probes, Probe, next);
+            if (probe->after > i)
+                break;
+            probe_run(probe, test->path, passed[probe->array].buffer, passed[probe->other].buffer);
+        }
+        if (i < test->sequence->len)
+            launch(run, test, test->sequence->pdata[i], passed, window);
+    }
+    if (test->probes && !run->result.checked)
+        run_skip(run, SKIP_API, "the script ran to its end, but it expects nothing");
+}
+
 static bool is_elementwise(const UserCase *test, const DeviceInfo *device)
 {
     for (unsigned i = 0; i < test->steps->len; i++) {
@@ -100,8 +118,7 @@ static void run_and_check(const UserCase *test, CaseRun *run, GError **unjudged)
     if (may_narrow)
         window = run_narrow_inputs(run, ((UserStep *)test->steps->pdata[0])->launch.threads[0], 1);
     g_autofree LaunchArg *passed = make_arguments(run, test, values, may_narrow ? &window : NULL);
-    for (unsigned i = 0; i < test->sequence->len && !run->result.error; i++)
-        launch(run, test, test->sequence->pdata[i], passed, may_narrow ? &window : NULL);
+    run_sequence(run, test, passed, may_narrow ? &window : NULL);
 
     g_autoptr(GByteArray) agreeing = g_byte_array_new();
     g_byte_array_append(agreeing, (const uint8_t *)&state, sizeof state);

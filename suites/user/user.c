@@ -2,6 +2,7 @@
 #include "suites/user/user.h"
 
 #include "base/text.h"
+#include "suites/user/amber/amber.h"
 #include "suites/user/case_file.h"
 #include "suites/user/case_name.h"
 #include "suites/user/instance.h"
@@ -27,6 +28,7 @@ typedef struct {
     bool (*read)(CaseReader *reader, const char *text, const char *name, GPtrArray *cases);
     /* Optional: whether a file in a folder is a test, and not just the kernel of another case. */
     bool (*is_test)(const char *text);
+    bool is_in_names; /* since a test may stand in two formats under one name */
 } CaseFormat;
 
 /* A file that is named directly and has none of these endings is taken for the first. */
@@ -35,6 +37,8 @@ static const CaseFormat formats[] = {
     { ".yml" },
     { ".cl", read_piglit_source, piglit_has_config },
     { ".program_test", read_piglit_test },
+    { ".amber", read_amber_file },
+    { ".vkscript", read_amber_file, .is_in_names = true },
 };
 
 static GPtrArray *loaded;
@@ -61,8 +65,9 @@ static void read_cases(CaseLoader *loader, const char *path, bool is_named)
         return;
     }
     g_autofree char *text = reader_text(reader, 0, path), *base = g_path_get_basename(path);
-    const char *name =
-        case_name_of_path(loader->file_names, is_named ? base : path + loader->root_length);
+    g_autofree char *relative = g_strconcat(is_named ? base : path + loader->root_length,
+                                            format->is_in_names ? format->suffix : "", NULL);
+    const char *name = case_name_of_path(loader->file_names, relative);
     g_checksum_update(reader->checksum, (const guchar *)name, -1);
     if (text && format->read(reader, text, name, loaded) && loaded->len > CASE_MAX_CASES)
         refuse(reader, 0, "more than the limit of %d cases", CASE_MAX_CASES);

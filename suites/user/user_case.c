@@ -100,6 +100,7 @@ void user_case_free(UserCase *test)
     g_ptr_array_unref(test->arguments);
     g_free(test->name);
     g_free(test->path);
+    g_clear_pointer(&test->probes, g_array_unref);
     g_free(test->batch);
     g_free(test->lack);
     g_free(test);

@@ -1,0 +1,207 @@
+/* Reads AmberScript's buffers and shaders. */
+#include "suites/user/amber/amber_script.h"
+
+#define END_OF_TEXT "\\bEND[ \\t]*(#.*)?$"
+
+static const char *scan_path(Scanner *scanner)
+{
+    g_autofree char *path = reader_locate(scanner->reader, scan_word(scanner, "the file's name"));
+    return g_string_chunk_insert(scanner->strings, path);
+}
+
+static GBytes *read_named_file(Scanner *scanner, const char **path, size_t most_bytes)
+{
+    *path = scan_path(scanner);
+    return scan_goes_on(scanner) ? reader_file(scanner->reader, scanner->line, *path, most_bytes)
+                                 : NULL;
+}
+
+static const char *read_text_file(Scanner *scanner, const char **path)
+{
+    *path = scan_path(scanner);
+    g_autofree char *text =
+        scan_goes_on(scanner) ? reader_text(scanner->reader, scanner->line, *path) : NULL;
+    return g_string_chunk_insert(scanner->strings, text ? text : "");
+}
+
+static void keep_values(Script *script, ScriptBuffer *buffer, const Array *values)
+{
+    if (values->count % element_values(buffer->type))
+        scan_refuse(&script->scanner, "the number of values, %zu, must be a multiple of %zu",
+                    values->count, element_values(buffer->type));
+    buffer->start = values_lay_out(values, buffer->type.layout);
+    script_resize(script, buffer, g_bytes_get_size(buffer->start));
+}
+
+static void read_data(Script *script, ScriptBuffer *buffer)
+{
+    g_autoptr(Array) values = array_new(buffer->type.layout.type, shape_flat(0));
+    while (scan_more_in(&script->scanner, "DATA", buffer->line))
+        array_append(values, scan_value(&script->scanner, values->type));
+    keep_values(script, buffer, values);
+}
+
+/* As in Amber, the file gives the size, whatever SIZE said. */
+static void read_data_file(Script *script, ScriptBuffer *buffer)
+{
+    Scanner *scanner = &script->scanner;
+    const char *path;
+    if (scan_take(scanner, "BINARY")) {
+        GBytes *file = read_named_file(scanner, &path, CASE_MAX_ARRAY_BYTES);
+        size_t size = file ? g_bytes_get_size(file) : 0;
+        buffer->size = size - size % element_bytes(buffer->type);
+        buffer->start = file ? g_bytes_new_from_bytes(file, 0, buffer->size) : NULL;
+    } else if (scan_take(scanner, "TEXT")) {
+        CaseReader *reader = scanner->reader;
+        Scanner data = {
+            reader,        read_text_file(scanner, &path), 1, scanner->strings, scanner->words,
+            scanner->bytes
+        };
+        const char *script_path = reader->path;
+        reader->path = path;
+        g_autoptr(Array) values = array_new(buffer->type.layout.type, shape_flat(0));
+        while (scan_more(&data))
+            array_append(values, scan_value(&data, values->type));
+        reader->path = script_path;
+        scanner->words = data.words;
+        scanner->bytes = data.bytes;
+        keep_values(script, buffer, values);
+    } else {
+        scan_lacks(scanner, "a PNG image");
+    }
+}
+
+/* Returns NULL if the values would pass the limit on memory. */
+static Array *hold_values(Scanner *scanner, const ScriptBuffer *buffer)
+{
+    size_t count = buffer->size / element_bytes(buffer->type) * element_values(buffer->type);
+    return scan_goes_on(scanner) && reader_hold(scanner->reader, scanner->line, buffer->size)
+               ? array_new(buffer->type.layout.type, shape_flat(count))
+               : NULL;
+}
+
+static void read_fill(Script *script, ScriptBuffer *buffer)
+{
+    buffer->fill = scan_value(&script->scanner, buffer->type.layout.type);
+    g_autoptr(Array) values =
+        buffer->fill && buffer->type.layout.padding ? hold_values(&script->scanner, buffer) : NULL;
+    if (values) {
+        array_fill(values, buffer->fill);
+        keep_values(script, buffer, values);
+    }
+}
+
+/* A series of floats is summed in doubles. */
+static void read_series(Script *script, ScriptBuffer *buffer)
+{
+    Scanner *scanner = &script->scanner;
+    Dtype type = buffer->type.layout.type, wide = dtype_is_float(type) ? DTYPE_F64 : DTYPE_U64;
+    uint64_t first = scan_value(scanner, wide);
+    scan_require(scanner, "INC_BY");
+    uint64_t step = scan_value(scanner, wide);
+    if (element_values(buffer->type) > 1)
+        scan_refuse(scanner, "SERIES_FROM takes no vectors or matrices");
+    g_autoptr(Array) values = hold_values(scanner, buffer);
+    if (!values)
+        return;
+    double sum = dtype_decode(wide, first);
+    for (size_t i = 0; i < values->count; i++) {
+        array_set(values, i,
+                  wide == DTYPE_F64 ? stored_bits(type, sum)
+                                    : (first + i * step) & dtype_mask(type));
+        sum += dtype_decode(wide, step);
+    }
+    keep_values(script, buffer, values);
+}
+
+void amber_read_buffer(AmberReader *reader)
+{
+    Script *script = reader->script;
+    Scanner *scanner = reader->scanner;
+    const char *name = scan_word(scanner, "the buffer's name");
+    if (scan_choose(scanner, "kind of buffer", "DATA_TYPE FORMAT") == 1)
+        scan_lacks(scanner, "an image");
+    ScriptBuffer *buffer = script_add_buffer(script, name, scan_amber_type(scanner));
+    amber_give_name(reader, NAMED_BUFFER, name, buffer);
+    int kind = scan_choose(scanner, "initializer", "DATA SIZE WIDTH");
+    if (kind == 0) {
+        read_data(script, buffer);
+        return;
+    }
+    uint64_t count = scan_count(scanner, "the size", 0, UINT32_MAX);
+    if (kind == 2 && scan_require(scanner, "HEIGHT"))
+        count *= scan_count(scanner, "the height", 1, UINT16_MAX);
+    if (!script_resize(script, buffer, count * element_bytes(buffer->type)))
+        return;
+    static void (*const initializers[])(Script *, ScriptBuffer *) = { read_fill, read_series,
+                                                                      read_data_file };
+    kind = scan_choose(scanner, "initializer", "FILL SERIES_FROM FILE");
+    if (kind >= 0)
+        initializers[kind](script, buffer);
+}
+
+static ScriptShader read_text(Scanner *scanner, const char *block)
+{
+    unsigned line = scanner->line;
+    ScriptShader text = { .code = scan_text(scanner, END_OF_TEXT),
+                          .origin = { scanner->reader->path, line + 1 } };
+    scan_more_in(scanner, block, line);
+    return text;
+}
+
+void amber_read_virtual_file(AmberReader *reader)
+{
+    const char *name = scan_word(reader->scanner, "the file's name");
+    amber_give_name(reader, NAMED_FILE, name,
+                    script_add_shader(reader->script, read_text(reader->scanner, "VIRTUAL_FILE")));
+}
+
+static const char *scan_environment(Scanner *scanner)
+{
+    const char *name = scan_word(scanner, "the target environment");
+    if (!g_regex_match_simple("^(spv1\\.[0-6]|vulkan1\\.[0-4]|vulkan1\\.1spv1\\.4)$", name,
+                              G_REGEX_RAW, 0))
+        scan_refuse(scanner, "a target environment is like spv1.3 or vulkan1.1, not '%.80s'", name);
+    return strcmp(name, "vulkan1.1spv1.4") == 0 ? "spv1.4" : name;
+}
+
+void amber_read_shader(AmberReader *reader)
+{
+    enum { GLSL, OPENCL_C, SPIRV_ASM, SPIRV_HEX, SPIRV_BIN, HLSL };
+    Scanner *scanner = reader->scanner;
+    if (scan_choose(scanner, "type of shader",
+                    "compute multi vertex fragment geometry tessellation_evaluation "
+                    "tessellation_control ray_generation any_hit closest_hit miss intersection "
+                    "callable") > 1)
+        scan_lacks(scanner, "a graphics pipeline");
+    const char *name = scan_word(scanner, "the shader's name");
+    int format =
+        scan_choose(scanner, "shader format", "GLSL OPENCL-C SPIRV-ASM SPIRV-HEX SPIRV-BIN HLSL");
+    if (format == HLSL)
+        scan_lacks(scanner, "a compiler for HLSL");
+    const char *target_env = scan_take(scanner, "TARGET_ENV") ? scan_environment(scanner) : NULL;
+
+    ScriptShader shader = { .code = "", .origin.line = 1 };
+    if (format == SPIRV_BIN && scan_require(scanner, "FILE")) {
+        GBytes *file = read_named_file(scanner, &shader.origin.file, CASE_MAX_TEXT_BYTES);
+        if (file && g_bytes_get_size(file))
+            shader.code = g_bytes_get_data(file, &shader.bytes);
+    } else if (scan_take(scanner, "FILE")) {
+        shader.code = read_text_file(scanner, &shader.origin.file);
+    } else if (scan_take(scanner, "VIRTUAL_FILE")) {
+        const ScriptShader *file = amber_scan_named(reader, NAMED_FILE);
+        shader = file ? *file : shader;
+    } else {
+        shader = read_text(scanner, "SHADER");
+    }
+    shader.language = format == GLSL       ? LANGUAGE_GLSL
+                      : format == OPENCL_C ? LANGUAGE_OPENCL_C
+                                           : LANGUAGE_SPIRV;
+    shader.target_env = target_env;
+    shader.bytes = shader.bytes ? shader.bytes : strlen(shader.code);
+    if (format == SPIRV_HEX)
+        script_decode_hex(reader->script, &shader);
+    if (!shader.bytes)
+        scan_refuse(scanner, "the shader is empty");
+    amber_give_name(reader, NAMED_SHADER, name, script_add_shader(reader->script, shader));
+}
