@@ -1,5 +1,7 @@
+bats_tests += tests/cases/amber.bats
 bats_tests += tests/fuzz/fuzz.bats tests/cases/blame.bats tests/cases/reading.bats tests/cases/running.bats
 EXTRA_DIST += \
+	tests/cases/amber \
 	tests/cases/compressed.npz \
 	tests/cases/stored.npz \
 	tests/cases/generators.txt \
@@ -13,6 +15,7 @@ EXTRA_DIST += \
 	tests/cases/verdicts.yaml \
 	tests/cases/with_numpy.py \
 	tests/cases/with_schema.py \
+	tests/fuzz/amber.c \
 	tests/fuzz/case_file.c \
 	tests/fuzz/formula.c \
 	tests/fuzz/fuzz.h \

@@ -50,7 +50,7 @@ END
             "$buffer" "$expected" >"table/$verdict$((++row)).amber"
     done < <(comparisons)
     on_lavapipe 1 --cases table -t '^user\.'
-    assert_equal "$(records case '.status as $status | select(.name | startswith("user." + $status) | not).name')" ""
+    assert_equal "$(records case '.status as $status | select(.case | startswith("user." + $status) | not).case')" ""
     has out "^$row cases"
     has out 'the f32 at byte 16 of x = 4, exact 0'
     has out 'exact more than 5'
@@ -59,7 +59,7 @@ END
 
 @test "scripts run on Vulkan, and their OpenCL C on OpenCL" {
     on_lavapipe 0 --cases "$scripts" -t '^user\.'
-    assert_equal "$(records case '"\(.name):\(.status):\(.checked)"')" \
+    assert_equal "$(records case '"\(.case):\(.status):\(.checked)"')" \
         "user.assembly:pass:2 user.opencl:skip:0 user.steps.vkscript:pass:10 user.steps:pass:15"
     on_pocl 0 --cases "$scripts/opencl.amber" -t '^user\.' -o opencl
     has out '1 pass'
@@ -74,7 +74,7 @@ END
     printf '#!amber\nSAMPLER s\nPIPELINE graphics p\nEND\n' >folder/draw.amber
     printf '[vertex shader passthrough]\n' >folder/draw.vkscript
     on_lavapipe 0 --cases folder -t '^user\.'
-    records case '"\(.name) \(.status) \(.reason)"' >found
+    records case '"\(.case) \(.status) \(.reason)"' >found
     has found 'user.windows pass'
     has found 'user.silent skip the script ran to its end, but it expects nothing'
     has found 'user.hlsl skip a compiler for HLSL: folder/hlsl.amber:2 '

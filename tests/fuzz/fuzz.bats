@@ -51,6 +51,17 @@ dictionary() {
     fuzz case_file 3000 -dict=words
 }
 
+@test "fuzz Amber's scripts" {
+    needs_fuzzer
+    (cd "$objects" && clang "${cflags[@]}" -c "$source_dir"/suites/user/amber/*.c)
+    cp -r "$source_dir/tests/cases/amber" corpus
+    cp corpus/terms.txt .
+    dictionary BUFFER_ARRAY DESCRIPTOR_OFFSET storage_texel_buffer R8G8_UNORM float16 'mat3x2<double>' \
+        'RMSE_BUFFER ' TOLERANCE 'SUBGROUP ' 'REQUIRED_SIZE 8' SPIRV-HEX SPIRV-BIN BINARY 'WIDTH 2 HEIGHT' \
+        ' spirv hex' 'compute entrypoint' u16vec3 int8_t 4294967295 nan
+    fuzz amber 3000 -dict=words
+}
+
 @test "fuzz the kernel language" {
     needs_fuzzer
     mkdir corpus
