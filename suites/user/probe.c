@@ -179,11 +179,12 @@ static void check_rmse(const Probe *probe, const char *path, const Buffer *buffe
         { buffer->memory, type, worst, .got = dtype_load(type, buffer->fetched->data, worst),
           .exact = exact, .accepts = may_keep_rmse, .context = &element },
         .bound =
-            run_text(run, "a root mean square error of %g; it is %g", probe->margin.size, rmse),
+            run_text(run, "the worst value of a root mean square error of %g, where %g is allowed",
+                     rmse, probe->margin.size),
         .clause = run_text(run, "%s:%u", path, probe->line),
     };
-    run_forbid(run, &wrong, "the %s at byte %zu of %s, which is furthest from %s",
-               dtypes[type].name, worst * dtype_bytes(type), buffer->name, other->name);
+    run_forbid(run, &wrong, "the %s at byte %zu of %s", dtypes[type].name,
+               worst * dtype_bytes(type), buffer->name);
 }
 
 void probe_run(const Probe *probe, const char *path, Buffer *buffer, Buffer *other)

@@ -54,13 +54,13 @@ END
     has out "^$row cases"
     has out 'the f32 at byte 16 of x = 4, exact 0'
     has out 'exact more than 5'
-    has out 'clause: table/fail2.amber:4'
+    has out 'clause: .*table/fail2.amber:4'
 }
 
 @test "scripts run on Vulkan, and their OpenCL C on OpenCL" {
     on_lavapipe 0 --cases "$scripts" -t '^user\.'
     assert_equal "$(records case '"\(.case):\(.status):\(.checked)"')" \
-        "user.assembly:pass:2 user.opencl:skip:0 user.steps.vkscript:pass:10 user.steps:pass:15"
+        "user.assembly:pass:2 user.image:pass:5 user.opencl:skip:0 user.steps:pass:15 user.steps_vkscript:pass:10"
     on_pocl 0 --cases "$scripts/opencl.amber" -t '^user\.' -o opencl
     has out '1 pass'
 }
@@ -77,10 +77,10 @@ END
     records case '"\(.case) \(.status) \(.reason)"' >found
     has found 'user.windows pass'
     has found 'user.silent skip the script ran to its end, but it expects nothing'
-    has found 'user.hlsl skip a compiler for HLSL: folder/hlsl.amber:2 '
-    has found 'user.needy skip VK_KHR_cooperative_matrix'
-    has found 'user.draw skip a graphics pipeline: folder/draw.amber:3 '
-    has found 'user.draw.vkscript skip a graphics pipeline'
+    has found 'user.hlsl skip a compiler for HLSL: .*folder/hlsl.amber:2 '
+    has found 'user.needy skip [a-z: ]*VK_KHR_cooperative_matrix'
+    has found 'user.draw skip a graphics pipeline: .*folder/draw.amber:3 '
+    has found 'user.draw_vkscript skip a graphics pipeline'
 }
 
 # Each row has a script, a change to it, and the line and the words of the complaint.

@@ -66,9 +66,8 @@ static void read_copy(AmberReader *reader)
     ScriptBuffer *from = amber_scan_named(reader, NAMED_BUFFER);
     scan_require(scanner, "TO");
     ScriptBuffer *to = amber_scan_named(reader, NAMED_BUFFER);
-    if (to && !to->is_bound) {
+    if (to && !to->is_bound && !to->dimensions && to->size != from->size) {
         to->size = from->size;
-        to->fill = 0;
         g_clear_pointer(&to->start, g_bytes_unref);
     }
     if (!check_alike(scanner, from, to))
@@ -174,15 +173,17 @@ static void read_setting(AmberReader *reader)
 static void read_command(AmberReader *reader, const char *what, const char *words)
 {
 #define COMMANDS                                                                                   \
-    REPEATABLE " REPEAT BUFFER SHADER VIRTUAL_FILE PIPELINE DERIVE_PIPELINE SET DEVICE_FEATURE "   \
-               "DEVICE_PROPERTY DEVICE_EXTENSION INSTANCE_EXTENSION IMAGE SAMPLER STRUCT "         \
-               "ACCELERATION_STRUCTURE"
+    REPEATABLE                                                                                     \
+        " REPEAT BUFFER IMAGE SHADER VIRTUAL_FILE PIPELINE DERIVE_PIPELINE SET DEVICE_FEATURE "    \
+        "DEVICE_PROPERTY DEVICE_EXTENSION INSTANCE_EXTENSION SAMPLER STRUCT "                      \
+        "ACCELERATION_STRUCTURE"
     static void (*const commands[])(AmberReader *) = {
         read_run,
         read_expect,
         read_copy,
         read_repeat,
         amber_read_buffer,
+        amber_read_image,
         amber_read_shader,
         amber_read_virtual_file,
         amber_read_pipeline,
@@ -193,8 +194,7 @@ static void read_command(AmberReader *reader, const char *what, const char *word
         read_requirement,
         read_requirement,
     };
-    static const char *const lacks[] = { "an image", "a sampler", "a STRUCT",
-                                         "an acceleration structure" };
+    static const char *const lacks[] = { "a sampler", "a STRUCT", "an acceleration structure" };
     if (*reader->scanner->at == '{')
         scan_lacks(reader->scanner, "a generator that fills in a template");
     int which = scan_choose(reader->scanner, what, words);

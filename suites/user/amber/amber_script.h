@@ -19,6 +19,7 @@ void amber_give_name(AmberReader *reader, NamedKind kind, const char *name, void
 
 /* declarations.c */
 void amber_read_buffer(AmberReader *reader);
+void amber_read_image(AmberReader *reader);
 void amber_read_shader(AmberReader *reader);
 void amber_read_virtual_file(AmberReader *reader);
 

@@ -114,30 +114,78 @@ static void read_series(Script *script, ScriptBuffer *buffer)
     keep_values(script, buffer, values);
 }
 
-void amber_read_buffer(AmberReader *reader)
+static ScriptBuffer *declare_buffer(AmberReader *reader, bool is_image)
 {
-    Script *script = reader->script;
     Scanner *scanner = reader->scanner;
     const char *name = scan_word(scanner, "the buffer's name");
-    if (scan_choose(scanner, "kind of buffer", "DATA_TYPE FORMAT") == 1)
-        scan_lacks(scanner, "an image");
-    ScriptBuffer *buffer = script_add_buffer(script, name, scan_amber_type(scanner));
+    if (scan_choose(scanner, "kind of buffer", "DATA_TYPE FORMAT") == 1 && !is_image)
+        scan_lacks(scanner, "a framebuffer");
+    ScriptBuffer *buffer = script_add_buffer(reader->script, name, scan_amber_type(scanner));
     amber_give_name(reader, NAMED_BUFFER, name, buffer);
-    int kind = scan_choose(scanner, "initializer", "DATA SIZE WIDTH");
-    if (kind == 0) {
-        read_data(script, buffer);
-        return;
-    }
-    uint64_t count = scan_count(scanner, "the size", 0, UINT32_MAX);
-    if (kind == 2 && scan_require(scanner, "HEIGHT"))
-        count *= scan_count(scanner, "the height", 1, UINT16_MAX);
-    if (!script_resize(script, buffer, count * element_bytes(buffer->type)))
-        return;
+    return buffer;
+}
+
+static void read_contents(Script *script, ScriptBuffer *buffer, uint64_t elements)
+{
     static void (*const initializers[])(Script *, ScriptBuffer *) = { read_fill, read_series,
-                                                                      read_data_file };
-    kind = scan_choose(scanner, "initializer", "FILL SERIES_FROM FILE");
+                                                                      read_data_file, read_data };
+    Scanner *scanner = &script->scanner;
+    uint64_t size = elements * element_bytes(buffer->type);
+    if (!script_resize(script, buffer, size) || (buffer->dimensions && !scan_has_word(scanner)))
+        return;
+    int kind =
+        scan_choose(scanner, "initializer",
+                    buffer->dimensions ? "FILL SERIES_FROM FILE DATA" : "FILL SERIES_FROM FILE");
     if (kind >= 0)
         initializers[kind](script, buffer);
+    if (buffer->dimensions && buffer->size != size)
+        scan_refuse(scanner, "the image needs %zu bytes of values, not %zu", (size_t)size,
+                    buffer->size);
+}
+
+/* Returns the number of texels. */
+static uint64_t scan_extents(Scanner *scanner, ScriptBuffer *buffer, unsigned dimensions)
+{
+    static const char *const words[] = { "WIDTH", "HEIGHT", "DEPTH" };
+    uint64_t texels = 1;
+    buffer->dimensions = dimensions;
+    for (unsigned axis = 0; axis < 3; axis++) {
+        bool is_given = axis < dimensions ? scan_require(scanner, words[axis])
+                                          : scan_take(scanner, words[axis]);
+        buffer->extents[axis] =
+            is_given ? scan_count(scanner, words[axis], 1, axis < dimensions ? 1 << 16 : 1) : 1;
+        texels *= buffer->extents[axis];
+    }
+    return texels;
+}
+
+void amber_read_buffer(AmberReader *reader)
+{
+    Scanner *scanner = reader->scanner;
+    ScriptBuffer *buffer = declare_buffer(reader, false);
+    if (scan_has_word(scanner) && g_str_has_prefix(scanner->at, "WIDTH"))
+        read_contents(reader->script, buffer, scan_extents(scanner, buffer, 2));
+    else if (scan_choose(scanner, "initializer", "DATA SIZE WIDTH") == 0)
+        read_data(reader->script, buffer);
+    else
+        read_contents(reader->script, buffer, scan_count(scanner, "the size", 0, UINT32_MAX));
+}
+
+static void look_for_levels(Scanner *scanner)
+{
+    if (scan_take(scanner, "SAMPLES") || scan_take(scanner, "MIP_LEVELS"))
+        scan_lacks(scanner, "an image with several samples or levels");
+}
+
+void amber_read_image(AmberReader *reader)
+{
+    Scanner *scanner = reader->scanner;
+    ScriptBuffer *buffer = declare_buffer(reader, true);
+    look_for_levels(scanner);
+    unsigned dimensions = scan_choose(scanner, "dimensionality", "DIM_1D DIM_2D DIM_3D") + 1;
+    uint64_t texels = scan_extents(scanner, buffer, dimensions);
+    look_for_levels(scanner);
+    read_contents(reader->script, buffer, texels);
 }
 
 static ScriptShader read_text(Scanner *scanner, const char *block)

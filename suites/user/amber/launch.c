@@ -25,13 +25,14 @@ static void add_binding(UserKernel *kernel, const UserCase *test, const ScriptBi
                         .set = binding->set,
                         .binding = binding->binding,
                         .element = binding->element };
-    if (binding->has_texels) {
-        size_t bytes = binding->range ? binding->range : buffer->size - binding->offset;
-        arg->image = (ImageView){ IMAGE_TEXELS,
-                                  { (uint32_t)(bytes / element_bytes(buffer->type)), 1, 1 },
+    if (binding->view) {
+        arg->image = (ImageView){ binding->view,
+                                  { (uint32_t)(buffer->size / element_bytes(buffer->type)), 1, 1 },
                                   layout.row,
                                   layout.type,
                                   buffer->type.is_normalized };
+        if (binding->view != IMAGE_TEXELS)
+            memcpy(arg->image.size, buffer->extents, sizeof buffer->extents);
     }
     Param param = param_for(argument_at(test->arguments, buffer->index));
     param.arg = arg;

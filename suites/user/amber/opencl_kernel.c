@@ -74,7 +74,7 @@ GPtrArray *opencl_kernel_arguments(Script *script, const Pipeline *pipeline)
     bool follows_scalar = false;
     for (unsigned i = 0; parameters[i] && scan_goes_on(&script->scanner); i++) {
         const ScriptBinding *given = find_argument(pipeline, parameters[i], i, follows_scalar);
-        if (!given || given->has_texels)
+        if (!given)
             scan_lacks(&script->scanner, "clspv to bind the parameter '%.80s'",
                        g_strstrip(parameters[i]));
         else

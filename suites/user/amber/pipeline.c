@@ -47,33 +47,46 @@ static void read_ranges(Scanner *scanner, GArray *elements)
     }
 }
 
+typedef enum { USE_BYTES, USE_TEXELS, USE_IMAGE } BufferUse;
+
+static ImageKind view_for(Scanner *scanner, const ScriptBuffer *buffer, BufferUse use)
+{
+    if (use == USE_BYTES)
+        return IMAGE_NONE;
+    if (buffer->type.columns > 1 || buffer->type.layout.padding)
+        scan_lacks(scanner, "texels with padding or matrices");
+    if (use == USE_IMAGE && !buffer->dimensions)
+        scan_refuse(scanner, "'%.80s' has no WIDTH, so it cannot be an image", buffer->name);
+    return use == USE_TEXELS ? IMAGE_TEXELS : IMAGE_1D + buffer->dimensions - 1;
+}
+
 static void read_descriptors(AmberReader *reader, Pipeline *pipeline, GArray *elements,
-                             bool has_texels)
+                             BufferUse use)
 {
     Scanner *scanner = reader->scanner;
     scan_require(scanner, "DESCRIPTOR_SET");
     unsigned set = scan_count(scanner, "the set", 0, CASE_MAX_SET);
     scan_require(scanner, "BINDING");
     unsigned binding = scan_count(scanner, "the binding", 0, CASE_MAX_BINDING);
-    read_ranges(scanner, elements);
+    if (use == USE_BYTES)
+        read_ranges(scanner, elements);
+    else if (scan_take(scanner, "BASE_MIP_LEVEL"))
+        scan_count(scanner, "the level", 0, 0);
     for (unsigned i = 0; i < elements->len && scan_goes_on(scanner); i++) {
         const ScriptBinding *given = &g_array_index(elements, ScriptBinding, i);
         const ScriptBuffer *buffer = given->buffer;
-        if (given->offset + MAX(given->range, has_texels ? element_bytes(buffer->type) : 1) >
-            buffer->size)
+        if (given->offset + MAX(given->range, 1) > buffer->size)
             scan_refuse(scanner, "the binding reaches past the %zu bytes of '%.80s'", buffer->size,
                         buffer->name);
-        if (has_texels && (buffer->type.columns > 1 || buffer->type.layout.padding))
-            scan_lacks(scanner, "a texel buffer with padding or matrices");
         script_bind(reader->script, pipeline,
                     (ScriptBinding){ 0, given->buffer, set, binding, i, given->offset, given->range,
-                                     has_texels });
+                                     view_for(scanner, buffer, use) });
     }
 }
 
 static void read_bind(AmberReader *reader, Pipeline *pipeline)
 {
-    enum { LAST_WITHOUT_TEXELS = 3, PUSH_CONSTANT = 6 };
+    enum { FIRST_OF_TEXELS = 4, FIRST_OF_IMAGES = 6, PUSH_CONSTANT = 8 };
     Scanner *scanner = reader->scanner;
     int what = scan_choose(scanner, "thing to bind", "BUFFER BUFFER_ARRAY");
     g_autoptr(GArray) elements = g_array_new(false, false, sizeof(ScriptBinding));
@@ -85,21 +98,24 @@ static void read_bind(AmberReader *reader, Pipeline *pipeline)
     } while (what == 1 && !has_kind && scan_goes_on(scanner));
     int kind = has_kind ? scan_choose(scanner, "kind of binding",
                                       "storage uniform storage_dynamic uniform_dynamic "
-                                      "storage_texel_buffer uniform_texel_buffer push_constant "
-                                      "storage_image sampled_image combined_image_sampler color "
-                                      "depth_stencil resolve")
+                                      "storage_texel_buffer uniform_texel_buffer storage_image "
+                                      "sampled_image push_constant color depth_stencil resolve")
                         : 0;
     ScriptBuffer *first = g_array_index(elements, ScriptBinding, 0).buffer;
+    BufferUse use = kind >= FIRST_OF_IMAGES   ? USE_IMAGE
+                    : kind >= FIRST_OF_TEXELS ? USE_TEXELS
+                                              : USE_BYTES;
     if (kind > PUSH_CONSTANT) {
-        scan_lacks(scanner, "an image");
+        scan_lacks(scanner, "a framebuffer");
     } else if (kind == PUSH_CONSTANT) {
         pipeline->push_buffer = first;
-    } else if (scan_take(scanner, "KERNEL")) {
+    } else if (first && scan_take(scanner, "KERNEL")) {
         ScriptBinding argument = scan_argument(scanner);
         argument.buffer = first;
+        argument.view = view_for(scanner, first, !has_kind && first->dimensions ? USE_IMAGE : use);
         script_bind(reader->script, pipeline, argument);
     } else if (has_kind || scan_require(scanner, "AS")) {
-        read_descriptors(reader, pipeline, elements, kind > LAST_WITHOUT_TEXELS);
+        read_descriptors(reader, pipeline, elements, use);
     }
 }
 

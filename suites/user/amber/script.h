@@ -1,7 +1,7 @@
 /* A compute script as it was read, from AmberScript or from VkScript. */
 #pragma once
 
-#include "kernel/kernel.h"
+#include "kernel/native.h"
 #include "suites/user/amber/data_type.h"
 
 enum { SCRIPT_MAX_PUSH_BYTES = 4096 };
@@ -14,6 +14,8 @@ typedef struct {
     size_t size;   /* in bytes */
     GBytes *start; /* all its bytes, or NULL if every value is `fill` */
     uint64_t fill;
+    unsigned dimensions; /* of an image, or 0 */
+    uint32_t extents[3];
     bool is_bound; /* so that a shader may change it */
 } ScriptBuffer;
 
@@ -31,7 +33,7 @@ typedef struct {
     ScriptBuffer *buffer;
     unsigned set, binding, element;
     size_t offset, range; /* in bytes; a range of 0 reaches the end */
-    bool has_texels;
+    ImageKind view;
     bool is_argument; /* `binding` counts all the kernel's arguments, unless there is a `name` */
     const char *name;
     bool is_scalar; /* the buffer's fill is passed by value */
