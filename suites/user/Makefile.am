@@ -4,14 +4,18 @@ suite_sources += \
 	suites/user/amber/amber.c \
 	suites/user/amber/amber.h \
 	suites/user/amber/amber_script.c \
-	suites/user/amber/amber_script.h \
 	suites/user/amber/data_type.c \
 	suites/user/amber/data_type.h \
 	suites/user/amber/declarations.c \
+	suites/user/amber/declarations.h \
 	suites/user/amber/launch.c \
 	suites/user/amber/launch.h \
+	suites/user/amber/names.c \
+	suites/user/amber/names.h \
 	suites/user/amber/opencl_kernel.c \
+	suites/user/amber/opencl_kernel.h \
 	suites/user/amber/pipeline.c \
+	suites/user/amber/pipeline.h \
 	suites/user/amber/scanner.c \
 	suites/user/amber/scanner.h \
 	suites/user/amber/script.c \

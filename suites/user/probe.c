@@ -9,13 +9,13 @@
 #include <math.h>
 
 typedef struct {
-    const Probe *probe;
+    const ArrayProbe *probe;
     const char *path;
     const Buffer *buffer;
     Array expected;
 } ProbeCheck;
 
-void probe_clear(Probe *probe)
+void probe_clear(ArrayProbe *probe)
 {
     g_clear_pointer(&probe->values, g_bytes_unref);
 }
@@ -35,7 +35,7 @@ static bool is_within(Margin margin, double expected, double got)
            (margin.is_percent ? margin.size / 100 * fabs(expected) : margin.size);
 }
 
-bool probe_allows(const Probe *probe, uint64_t expected, uint64_t got)
+bool probe_allows(const ArrayProbe *probe, uint64_t expected, uint64_t got)
 {
     Dtype type = probe->layout.type;
     if (probe->kind == PROBE_SAME_BITS)
@@ -76,7 +76,7 @@ static void describe(const Oracle *oracle, size_t index, uint64_t got, Mismatch 
         [PROBE_GREATER_OR_EQUAL] = "at least",
     };
     const ProbeCheck *check = oracle->context;
-    const Probe *probe = check->probe;
+    const ArrayProbe *probe = check->probe;
     Dtype type = probe->layout.type;
     mismatch->what = g_strdup_printf(
         "the %s at byte %zu of %s", dtypes[type].name,
@@ -98,7 +98,7 @@ static void describe(const Oracle *oracle, size_t index, uint64_t got, Mismatch 
     mismatch->clause = g_strdup_printf("%s:%u", check->path, probe->line);
 }
 
-static Array *gather(const Probe *probe, const void *bytes, size_t count)
+static Array *gather(const ArrayProbe *probe, const void *bytes, size_t count)
 {
     Dtype type = probe->layout.type;
     Array *values = array_new(type, shape_flat(count));
@@ -111,7 +111,7 @@ static Array *gather(const Probe *probe, const void *bytes, size_t count)
 
 static void check_values(const ProbeCheck *check)
 {
-    const Probe *probe = check->probe;
+    const ArrayProbe *probe = check->probe;
     const Buffer *buffer = check->buffer;
     Dtype type = probe->layout.type;
     size_t count = check->expected.count;
@@ -149,7 +149,7 @@ static bool may_keep_rmse(uint64_t bits, const void *context)
 }
 
 /* The array fails as a whole, and its worst value is shown. */
-static void check_rmse(const Probe *probe, const char *path, const Buffer *buffer,
+static void check_rmse(const ArrayProbe *probe, const char *path, const Buffer *buffer,
                        const Buffer *other)
 {
     RowLayout layout = probe->layout;
@@ -187,7 +187,7 @@ static void check_rmse(const Probe *probe, const char *path, const Buffer *buffe
                worst * dtype_bytes(type), buffer->name);
 }
 
-void probe_run(const Probe *probe, const char *path, Buffer *buffer, Buffer *other)
+void probe_run(const ArrayProbe *probe, const char *path, Buffer *buffer, Buffer *other)
 {
     size_t size = 0;
     const void *bytes = probe->values ? g_bytes_get_data(probe->values, &size) : NULL;

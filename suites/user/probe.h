@@ -39,7 +39,7 @@ typedef struct {
      * NULL where another array is expected. */
     GBytes *values;
     Margin margin;
-} Probe;
+} ArrayProbe;
 
 /* Amber compares halves as floats, and does not round what it expects to a half. */
 static inline Dtype probe_value_type(Dtype type)
@@ -53,10 +53,10 @@ static inline size_t row_place(RowLayout layout, size_t index)
     return index + index / layout.row * layout.padding;
 }
 
-void probe_clear(Probe *probe);
+void probe_clear(ArrayProbe *probe);
 
 /* Rules on one value of the array, against one of probe_value_type. */
-bool probe_allows(const Probe *probe, uint64_t expected, uint64_t got);
+bool probe_allows(const ArrayProbe *probe, uint64_t expected, uint64_t got);
 
 /* `path` is the script's. `other` is used only where another array is expected. */
-void probe_run(const Probe *probe, const char *path, Buffer *buffer, Buffer *other);
+void probe_run(const ArrayProbe *probe, const char *path, Buffer *buffer, Buffer *other);

@@ -28,7 +28,7 @@ static LaunchArg make_argument(CaseRun *run, const CaseArgument *argument, const
 static LaunchArg *make_arguments(CaseRun *run, const UserCase *test, const GPtrArray *values,
                                  const ShrinkAxis *window)
 {
-    LaunchArg *passed = g_new0(LaunchArg, test->arguments->len);
+    LaunchArg *passed = g_new0(LaunchArg, test->arguments->len + 1);
     for (unsigned i = 0, source; i < test->arguments->len; i++) {
         const CaseArgument *argument = argument_at(test->arguments, i);
         bool has_values = g_ptr_array_find(test->sources, argument, &source);
@@ -76,7 +76,7 @@ static void run_sequence(CaseRun *run, const UserCase *test, const LaunchArg *pa
 {
     for (unsigned i = 0, next = 0; i <= test->sequence->len && !run->result.error; i++) {
         for (; test->probes && next < test->probes->len; next++) {
-            const Probe *probe = &g_array_index(test->probes, Probe, next);
+            const ArrayProbe *probe = &g_array_index(test->probes, ArrayProbe, next);
             if (probe->after > i)
                 break;
             probe_run(probe, test->path, passed[probe->array].buffer, passed[probe->other].buffer);

@@ -96,7 +96,7 @@ typedef struct {
     Requirements required;
     GPtrArray *steps;    /* each once; they share the arguments */
     GPtrArray *sequence; /* the steps in the order in which they run, with their repeats */
-    GArray *probes;      /* of Probe, in order, if the case is a script; or NULL */
+    GArray *probes;      /* of ArrayProbe, in order, if the case is a script; or NULL */
     CaseGoal goal;
     char *batch; /* shared by cases that are built together; NULL for a batch of its own */
     char *lack;  /* what it needs that gpuconform does not have, which makes it a skip; or NULL */

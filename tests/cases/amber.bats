@@ -46,11 +46,12 @@ END
     mkdir table
     local row=0
     while IFS='|' read -r verdict buffer expected; do
+        row=$((row + 1))
         printf '#!amber\nBUFFER x DATA_TYPE %s END\nBUFFER y DATA_TYPE float DATA 1 0 END\nEXPECT x %s' \
-            "$buffer" "$expected" >"table/$verdict$((++row)).amber"
+            "$buffer" "$expected" >"table/$verdict$row.amber"
     done < <(comparisons)
     on_lavapipe 1 --cases table -t '^user\.'
-    assert_equal "$(records case '.status as $status | select(.case | startswith("user." + $status) | not).case')" ""
+    assert_equal "$(records case 'select(.case[5:9] != .status).case')" ""
     has out "^$row cases"
     has out 'the f32 at byte 16 of x = 4, exact 0'
     has out 'exact more than 5'

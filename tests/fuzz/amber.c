@@ -12,7 +12,7 @@ static void exercise(const UserCase *test)
     for (unsigned i = 0; i < test->steps->len; i++)
         kernel_free(user_kernel_instantiate(test, test->steps->pdata[i], &(DeviceInfo){ 0 }));
     for (unsigned i = 0; i < test->probes->len; i++) {
-        const Probe *probe = &g_array_index(test->probes, Probe, i);
+        const ArrayProbe *probe = &g_array_index(test->probes, ArrayProbe, i);
         size_t bytes = argument_bytes(argument_at(test->arguments, probe->array));
         g_assert(probe->after <= test->sequence->len && probe->offset < bytes);
         if (!probe->values)
@@ -31,7 +31,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     g_autofree char *text = g_strndup((const char *)data, size);
     /* This keeps the files that an input names within the test's own folder. */
-    if (g_regex_match_simple("FILE(.|\\\\\\s*\\n)*(/|\\\\[ \\t]*\\S|\\S\\\\)", text, G_REGEX_RAW, 0))
+    if (g_regex_match_simple("FILE(.|\\\\\\s*\\n)*(/|\\\\[ \\t]*\\S|\\S\\\\)", text, G_REGEX_RAW,
+                             0))
         return 0;
     g_auto(CaseReader) reader = reader_new();
     reader.path = "fuzzed.amber";

@@ -25,7 +25,7 @@ static void fold_first_writes(Script *script)
 {
     unsigned folded = 0;
     for (; folded < script->probes->len; folded++) {
-        const Probe *write = &g_array_index(script->probes, Probe, folded);
+        const ArrayProbe *write = &g_array_index(script->probes, ArrayProbe, folded);
         if (write->kind != PROBE_WRITE || write->after)
             break;
         ScriptBuffer *buffer = script->buffers->pdata[write->array];
@@ -69,7 +69,7 @@ static void add_arrays(Script *script, UserCase *test)
 static void check_probes(Script *script)
 {
     for (unsigned i = 0; i < script->probes->len; i++) {
-        const Probe *probe = &g_array_index(script->probes, Probe, i);
+        const ArrayProbe *probe = &g_array_index(script->probes, ArrayProbe, i);
         const ScriptBuffer *buffer = script->buffers->pdata[probe->array];
         const ScriptBuffer *other = script->buffers->pdata[probe->other];
         if (!probe->values && other->size != buffer->size)

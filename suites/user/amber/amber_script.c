@@ -1,34 +1,12 @@
 /* Reads AmberScript's commands. */
-#include "suites/user/amber/amber_script.h"
-
-static const char *const kind_names[NAMED_COUNT] = { "buffer", "shader", "pipeline",
-                                                     "virtual file" };
-
-void *amber_scan_named(AmberReader *reader, NamedKind kind)
-{
-    Scanner *scanner = reader->scanner;
-    g_autofree char *what = g_strdup_printf("the %s's name", kind_names[kind]);
-    const char *name = scan_word(scanner, what);
-    void *item = g_hash_table_lookup(reader->names[kind], name);
-    if (!item && scan_goes_on(scanner)) {
-        g_autofree const char **valid =
-            (const char **)g_hash_table_get_keys_as_array(reader->names[kind], NULL);
-        refuse_word(scanner->reader, scanner->line, kind_names[kind], name, valid);
-    }
-    return scan_goes_on(scanner) ? item : NULL;
-}
-
-void amber_give_name(AmberReader *reader, NamedKind kind, const char *name, void *item)
-{
-    if (!g_hash_table_insert(reader->names[kind], (char *)name, item))
-        scan_refuse(reader->scanner, "there is already a %s '%.80s'", kind_names[kind], name);
-}
+#include "suites/user/amber/declarations.h"
+#include "suites/user/amber/pipeline.h"
 
 static void read_run(AmberReader *reader)
 {
     Scanner *scanner = reader->scanner;
     scan_take(scanner, "TIMED_EXECUTION");
-    const Pipeline *pipeline = amber_scan_named(reader, NAMED_PIPELINE);
+    const ScriptPipeline *pipeline = amber_scan_named(reader, NAMED_PIPELINE);
     const ScriptBuffer *push = pipeline ? pipeline->push_buffer : NULL;
     if (push && push->size > SCRIPT_MAX_PUSH_BYTES)
         scan_refuse(scanner, "the push constants pass the limit of %d bytes",
@@ -74,7 +52,7 @@ static void read_copy(AmberReader *reader)
         return;
     if (from->size % 4 || !from->size)
         scan_lacks(scanner, "a COPY of %zu bytes, which is not one or more words", from->size);
-    Pipeline *pipeline = script_add_pipeline(script, NULL);
+    ScriptPipeline *pipeline = script_add_pipeline(script, NULL);
     pipeline->shader = script_add_shader(
         script, (ScriptShader){
                     LANGUAGE_GLSL, code, strlen(code), { scanner->reader->path, scanner->line } });
@@ -85,7 +63,7 @@ static void read_copy(AmberReader *reader)
     script_add_launch(script, launch);
 }
 
-static void read_expected_buffer(AmberReader *reader, const ScriptBuffer *buffer, Probe probe)
+static void read_expected_buffer(AmberReader *reader, const ScriptBuffer *buffer, ArrayProbe probe)
 {
     Scanner *scanner = reader->scanner;
     const ScriptBuffer *other = amber_scan_named(reader, NAMED_BUFFER);
@@ -117,7 +95,9 @@ static void read_expect(AmberReader *reader)
         scan_lacks(scanner, "a comparison of histograms");
     if (!buffer || !scan_goes_on(scanner))
         return;
-    Probe probe = { .line = scanner->line, .array = buffer->index, .layout = buffer->type.layout };
+    ArrayProbe probe = { .line = scanner->line,
+                         .array = buffer->index,
+                         .layout = buffer->type.layout };
     if (form > 0) {
         probe.kind = form == 1 ? PROBE_SAME_BITS : PROBE_RMSE;
         read_expected_buffer(reader, buffer, probe);
@@ -174,9 +154,9 @@ static void read_command(AmberReader *reader, const char *what, const char *word
 {
 #define COMMANDS                                                                                   \
     REPEATABLE                                                                                     \
-        " REPEAT BUFFER IMAGE SHADER VIRTUAL_FILE PIPELINE DERIVE_PIPELINE SET DEVICE_FEATURE "    \
-        "DEVICE_PROPERTY DEVICE_EXTENSION INSTANCE_EXTENSION SAMPLER STRUCT "                      \
-        "ACCELERATION_STRUCTURE"
+    " REPEAT BUFFER IMAGE SHADER VIRTUAL_FILE PIPELINE DERIVE_PIPELINE SET DEVICE_FEATURE "        \
+    "DEVICE_PROPERTY DEVICE_EXTENSION INSTANCE_EXTENSION SAMPLER STRUCT "                          \
+    "ACCELERATION_STRUCTURE"
     static void (*const commands[])(AmberReader *) = {
         read_run,
         read_expect,

@@ -9,12 +9,12 @@ static GStrv match(const char *pattern, const char *word)
     g_autoptr(GMatchInfo) found = NULL;
     if (!g_regex_match(regex, word, 0, &found))
         return NULL;
-    GStrv groups = g_new0(char *, g_regex_get_capture_count(regex) + 2);
+    g_autoptr(GStrvBuilder) groups = g_strv_builder_new();
     for (int i = 0; i <= g_regex_get_capture_count(regex); i++) {
-        char *group = g_match_info_fetch(found, i);
-        groups[i] = group ? group : g_strdup("");
+        g_autofree char *group = g_match_info_fetch(found, i);
+        g_strv_builder_add(groups, group ? group : "");
     }
-    return groups;
+    return g_strv_builder_end(groups);
 }
 
 static unsigned number_or(const char *digits, unsigned fallback)

@@ -1,5 +1,4 @@
-/* Reads AmberScript's buffers and shaders. */
-#include "suites/user/amber/amber_script.h"
+#include "suites/user/amber/declarations.h"
 
 #define END_OF_TEXT "\\bEND[ \\t]*(#.*)?$"
 

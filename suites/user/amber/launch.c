@@ -1,5 +1,6 @@
 #include "suites/user/amber/launch.h"
 
+#include "suites/user/amber/opencl_kernel.h"
 #include "suites/user/kernel_reader.h"
 
 static Literal *number_literal(char *name, Dtype type, uint64_t bits)
@@ -53,7 +54,7 @@ static void add_push_constants(UserKernel *kernel, GBytes *bytes)
 static void set_up_shader(Script *script, const ScriptLaunch *launch, UserKernel *kernel,
                           const UserCase *test)
 {
-    const Pipeline *pipeline = launch->pipeline;
+    const ScriptPipeline *pipeline = launch->pipeline;
     for (unsigned i = 0; i < pipeline->bindings->len; i++) {
         const ScriptBinding *binding = &g_array_index(pipeline->bindings, ScriptBinding, i);
         if (binding->is_argument && scan_goes_on(&script->scanner))
@@ -81,7 +82,7 @@ static void set_up_shader(Script *script, const ScriptLaunch *launch, UserKernel
 
 void add_script_step(Script *script, const ScriptLaunch *launch, UserCase *test)
 {
-    const Pipeline *pipeline = launch->pipeline;
+    const ScriptPipeline *pipeline = launch->pipeline;
     const ScriptShader *shader = pipeline->shader;
     bool is_opencl = shader->language == LANGUAGE_OPENCL_C;
     g_autofree const char **options = g_new0(const char *, pipeline->options->len + 1);

@@ -1,6 +1,4 @@
-/* Amber has clspv translate OpenCL C for Vulkan. Here the kernel goes to an OpenCL driver, so its
- * arguments and its group size are found in its text. */
-#include "suites/user/amber/launch.h"
+#include "suites/user/amber/opencl_kernel.h"
 
 static char *without_comments(const char *code)
 {
@@ -11,7 +9,7 @@ static char *without_comments(const char *code)
 
 /* Returns what stands between the last declaration and the kernel's name, and then the kernel's
  * parameters; or NULL. */
-static GStrv find_kernel(const Pipeline *pipeline)
+static GStrv find_kernel(const ScriptPipeline *pipeline)
 {
     g_autofree char *code = without_comments(pipeline->shader->code);
     g_autofree char *entry = g_regex_escape_string(pipeline->entry, -1);
@@ -26,7 +24,7 @@ static GStrv find_kernel(const Pipeline *pipeline)
 }
 
 /* Without the attribute, the size is in the first three specialisation constants. */
-void opencl_kernel_size(const Pipeline *pipeline, Native *native)
+void opencl_kernel_size(const ScriptPipeline *pipeline, Native *native)
 {
     g_auto(GStrv) kernel = find_kernel(pipeline);
     g_auto(GStrv) required = g_regex_split_simple(
@@ -45,7 +43,7 @@ void opencl_kernel_size(const Pipeline *pipeline, Native *native)
 }
 
 /* clspv numbers the descriptors of set 0 as the arguments, at least up to the first scalar. */
-static const ScriptBinding *find_argument(const Pipeline *pipeline, const char *parameter,
+static const ScriptBinding *find_argument(const ScriptPipeline *pipeline, const char *parameter,
                                           unsigned number, bool follows_scalar)
 {
     g_auto(GStrv) parts = g_regex_split_simple("\\b(\\w+)\\s*$", parameter, G_REGEX_RAW, 0);
@@ -60,7 +58,7 @@ static const ScriptBinding *find_argument(const Pipeline *pipeline, const char *
     return NULL;
 }
 
-GPtrArray *opencl_kernel_arguments(Script *script, const Pipeline *pipeline)
+GPtrArray *opencl_kernel_arguments(Script *script, const ScriptPipeline *pipeline)
 {
     GPtrArray *arguments = g_ptr_array_new();
     g_auto(GStrv) kernel = find_kernel(pipeline);

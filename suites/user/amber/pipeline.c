@@ -1,9 +1,8 @@
-/* Reads AmberScript's pipelines. */
-#include "suites/user/amber/amber_script.h"
+#include "suites/user/amber/pipeline.h"
 
-typedef void PipelineCommand(AmberReader *reader, Pipeline *pipeline);
+typedef void PipelineCommand(AmberReader *reader, ScriptPipeline *pipeline);
 
-static void read_attach(AmberReader *reader, Pipeline *pipeline)
+static void read_attach(AmberReader *reader, ScriptPipeline *pipeline)
 {
     Scanner *scanner = reader->scanner;
     pipeline->shader = amber_scan_named(reader, NAMED_SHADER);
@@ -60,7 +59,7 @@ static ImageKind view_for(Scanner *scanner, const ScriptBuffer *buffer, BufferUs
     return use == USE_TEXELS ? IMAGE_TEXELS : IMAGE_1D + buffer->dimensions - 1;
 }
 
-static void read_descriptors(AmberReader *reader, Pipeline *pipeline, GArray *elements,
+static void read_descriptors(AmberReader *reader, ScriptPipeline *pipeline, GArray *elements,
                              BufferUse use)
 {
     Scanner *scanner = reader->scanner;
@@ -75,6 +74,7 @@ static void read_descriptors(AmberReader *reader, Pipeline *pipeline, GArray *el
     for (unsigned i = 0; i < elements->len && scan_goes_on(scanner); i++) {
         const ScriptBinding *given = &g_array_index(elements, ScriptBinding, i);
         const ScriptBuffer *buffer = given->buffer;
+        g_assert(buffer);
         if (given->offset + MAX(given->range, 1) > buffer->size)
             scan_refuse(scanner, "the binding reaches past the %zu bytes of '%.80s'", buffer->size,
                         buffer->name);
@@ -84,7 +84,7 @@ static void read_descriptors(AmberReader *reader, Pipeline *pipeline, GArray *el
     }
 }
 
-static void read_bind(AmberReader *reader, Pipeline *pipeline)
+static void read_bind(AmberReader *reader, ScriptPipeline *pipeline)
 {
     enum { FIRST_OF_TEXELS = 4, FIRST_OF_IMAGES = 6, PUSH_CONSTANT = 8 };
     Scanner *scanner = reader->scanner;
@@ -119,7 +119,7 @@ static void read_bind(AmberReader *reader, Pipeline *pipeline)
     }
 }
 
-static void read_scalar(AmberReader *reader, Pipeline *pipeline)
+static void read_scalar(AmberReader *reader, ScriptPipeline *pipeline)
 {
     Scanner *scanner = reader->scanner;
     scan_require(scanner, "KERNEL");
@@ -138,7 +138,7 @@ static void read_scalar(AmberReader *reader, Pipeline *pipeline)
 }
 
 /* The options that are left out tell clspv how to translate a kernel for Vulkan. */
-static void read_options(AmberReader *reader, Pipeline *pipeline)
+static void read_options(AmberReader *reader, ScriptPipeline *pipeline)
 {
     unsigned line = reader->scanner->line;
     amber_scan_named(reader, NAMED_SHADER);
@@ -157,7 +157,7 @@ static bool scan_switch(Scanner *scanner)
     return scan_choose(scanner, "setting", "on off") == 0;
 }
 
-static void read_subgroup(AmberReader *reader, Pipeline *pipeline)
+static void read_subgroup(AmberReader *reader, ScriptPipeline *pipeline)
 {
     Scanner *scanner = reader->scanner;
     unsigned line = scanner->line;
@@ -179,18 +179,18 @@ static void read_subgroup(AmberReader *reader, Pipeline *pipeline)
         scan_lacks(scanner, "a size of subgroup without FULLY_POPULATED");
 }
 
-static void read_optimization(AmberReader *reader, Pipeline *pipeline G_GNUC_UNUSED)
+static void read_optimization(AmberReader *reader, ScriptPipeline *pipeline G_GNUC_UNUSED)
 {
     scan_lacks(reader->scanner, "passes of spirv-opt");
 }
 
-static void read_body(AmberReader *reader, const char *name, const Pipeline *parent)
+static void read_body(AmberReader *reader, const char *name, const ScriptPipeline *parent)
 {
     static PipelineCommand *const commands[] = { read_attach,  read_bind,     read_scalar,
                                                  read_options, read_subgroup, read_optimization };
     Scanner *scanner = reader->scanner;
     unsigned line = scanner->line;
-    Pipeline *pipeline = script_add_pipeline(reader->script, parent);
+    ScriptPipeline *pipeline = script_add_pipeline(reader->script, parent);
     amber_give_name(reader, NAMED_PIPELINE, name, pipeline);
     while (scan_end(scanner) && scan_more_in(scanner, "PIPELINE", line)) {
         int which = scan_choose(scanner, "command of a compute pipeline",

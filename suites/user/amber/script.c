@@ -8,7 +8,7 @@ static void buffer_free(ScriptBuffer *buffer)
     g_free(buffer);
 }
 
-static void pipeline_free(Pipeline *pipeline)
+static void pipeline_free(ScriptPipeline *pipeline)
 {
     g_array_unref(pipeline->bindings);
     g_array_unref(pipeline->constants);
@@ -29,7 +29,7 @@ Script script_new(CaseReader *reader)
         .shaders = g_ptr_array_new_with_free_func(g_free),
         .pipelines = g_ptr_array_new_with_free_func((GDestroyNotify)pipeline_free),
         .launches = g_array_new(false, false, sizeof(ScriptLaunch)),
-        .probes = g_array_new(false, false, sizeof(Probe)),
+        .probes = g_array_new(false, false, sizeof(ArrayProbe)),
         .required = g_ptr_array_new_with_free_func(g_free),
     };
     g_array_set_clear_func(script.launches, (GDestroyNotify)launch_clear);
@@ -74,9 +74,9 @@ ScriptShader *script_add_shader(Script *script, ScriptShader shader)
     return add_copy(script, script->shaders, &shader, sizeof shader, "shaders");
 }
 
-Pipeline *script_add_pipeline(Script *script, const Pipeline *parent)
+ScriptPipeline *script_add_pipeline(Script *script, const ScriptPipeline *parent)
 {
-    Pipeline pipeline = parent ? *parent : (Pipeline){ .entry = "main" };
+    ScriptPipeline pipeline = parent ? *parent : (ScriptPipeline){ .entry = "main" };
     pipeline.bindings =
         parent ? g_array_copy(parent->bindings) : g_array_new(false, false, sizeof(ScriptBinding));
     pipeline.constants = parent ? g_array_copy(parent->constants)
@@ -104,7 +104,7 @@ GBytes *script_buffer_bytes(const ScriptBuffer *buffer)
     return g_bytes_new_take(values.data, buffer->size);
 }
 
-void script_bind(Script *script, Pipeline *pipeline, ScriptBinding binding)
+void script_bind(Script *script, ScriptPipeline *pipeline, ScriptBinding binding)
 {
     GArray *bindings = pipeline->bindings;
     for (unsigned i = bindings->len; i-- && !binding.element;) {
@@ -170,7 +170,7 @@ void script_add_launch(Script *script, ScriptLaunch launch)
     check_count(script, script->launches->len, CASE_MAX_LAUNCHES, "launches");
 }
 
-void script_read_launch(Script *script, const Pipeline *pipeline, GBytes *push_bytes)
+void script_read_launch(Script *script, const ScriptPipeline *pipeline, GBytes *push_bytes)
 {
     Scanner *scanner = &script->scanner;
     ScriptLaunch launch = { scanner->line, pipeline, pipeline->entry, push_bytes };
@@ -197,7 +197,7 @@ Margin script_read_margin(Script *script)
     return margins[0];
 }
 
-void script_add_probe(Script *script, Probe probe)
+void script_add_probe(Script *script, ArrayProbe probe)
 {
     probe.after = script->launches->len;
     g_array_append_val(script->probes, probe);
@@ -206,7 +206,7 @@ void script_add_probe(Script *script, Probe probe)
                     sizeof probe + (probe.values ? g_bytes_get_size(probe.values) : 0));
 }
 
-void script_read_probe(Script *script, Probe probe)
+void script_read_probe(Script *script, ArrayProbe probe)
 {
     g_autoptr(Array) values = scan_values(&script->scanner, probe_value_type(probe.layout.type));
     probe.values = g_bytes_new(values->data, array_bytes(values));

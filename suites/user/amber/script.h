@@ -51,11 +51,11 @@ typedef struct {
     ScriptBuffer *push_buffer;
     bool full_subgroups;
     unsigned subgroup_size; /* or 0 */
-} Pipeline;
+} ScriptPipeline;
 
 typedef struct {
     unsigned line;
-    const Pipeline *pipeline;
+    const ScriptPipeline *pipeline;
     const char *entry;
     GBytes *push_bytes; /* or NULL */
     uint32_t groups[3];
@@ -76,13 +76,13 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Script, script_clear)
 ScriptBuffer *script_add_buffer(Script *script, const char *name, DataType type);
 ScriptShader *script_add_shader(Script *script, ScriptShader shader);
 /* It starts as a copy of `parent`, unless that is NULL. */
-Pipeline *script_add_pipeline(Script *script, const Pipeline *parent);
+ScriptPipeline *script_add_pipeline(Script *script, const ScriptPipeline *parent);
 
 /* Refuses a size in bytes that passes the limit, and leaves the buffer as it was. */
 bool script_resize(Script *script, ScriptBuffer *buffer, uint64_t size);
 GBytes *script_buffer_bytes(const ScriptBuffer *buffer);
 /* Replaces what the pipeline had in that place. */
-void script_bind(Script *script, Pipeline *pipeline, ScriptBinding binding);
+void script_bind(Script *script, ScriptPipeline *pipeline, ScriptBinding binding);
 
 /* Takes a feature or an extension as Amber names it. */
 void script_require(Script *script, const char *name);
@@ -91,13 +91,13 @@ void script_decode_hex(Script *script, ScriptShader *shader);
 
 /* These two take the push constants. The second reads the three numbers of groups. */
 void script_add_launch(Script *script, ScriptLaunch launch);
-void script_read_launch(Script *script, const Pipeline *pipeline, GBytes *push_bytes);
+void script_read_launch(Script *script, const ScriptPipeline *pipeline, GBytes *push_bytes);
 /* Reads one to four tolerances. Amber uses only the first for a buffer. */
 Margin script_read_margin(Script *script);
 /* Takes the probe's values. It comes after the launches so far. */
-void script_add_probe(Script *script, Probe probe);
+void script_add_probe(Script *script, ArrayProbe probe);
 /* Reads the expected values of a probe, which has its kind, place, layout and margin. */
-void script_read_probe(Script *script, Probe probe);
+void script_read_probe(Script *script, ArrayProbe probe);
 
 /* Amber's margin for floats where a script gives none. */
 #define DEFAULT_MARGIN ((Margin){ 1e-6, true })

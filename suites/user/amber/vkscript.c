@@ -6,7 +6,7 @@
 typedef struct {
     Script *script;
     Scanner *scanner;
-    Pipeline *pipeline;
+    ScriptPipeline *pipeline;
     Margin margin;
     GByteArray *push_bytes;
     /* For each buffer. `ssbo BINDING SIZE` counts elements of a type that may be given later. */
@@ -85,7 +85,7 @@ static GBytes *scan_rows(Scanner *scanner, DataType type)
 static void read_write(VkReader *reader, ScriptBuffer *buffer, bool is_std140)
 {
     Scanner *scanner = reader->scanner;
-    Probe write = { PROBE_WRITE, scanner->line, .array = buffer->index };
+    ArrayProbe write = { PROBE_WRITE, scanner->line, .array = buffer->index };
     DataType type = scan_vkscript_type(scanner, is_std140);
     write.layout = type.layout;
     write.offset = scan_offset(scanner, type, CASE_MAX_ARRAY_BYTES);
@@ -133,7 +133,7 @@ static void read_uniform(VkReader *reader)
 static void read_probe(VkReader *reader)
 {
     Scanner *scanner = reader->scanner;
-    Probe probe = { .line = scanner->line };
+    ArrayProbe probe = { .line = scanner->line };
     if (scan_choose(scanner, "kind of probe", "ssbo all rect rgb rgba") > 0)
         scan_lacks(scanner, "a graphics pipeline");
     DataType type = scan_vkscript_type(scanner, false);
