@@ -28,7 +28,7 @@ static LaunchArg make_argument(CaseRun *run, const CaseArgument *argument, const
 static LaunchArg *make_arguments(CaseRun *run, const UserCase *test, const GPtrArray *values,
                                  const ShrinkAxis *window)
 {
-    LaunchArg *passed = g_new0(LaunchArg, test->arguments->len + 1);
+    LaunchArg *passed = g_new0(LaunchArg, test->arguments->len);
     for (unsigned i = 0, source; i < test->arguments->len; i++) {
         const CaseArgument *argument = argument_at(test->arguments, i);
         bool has_values = g_ptr_array_find(test->sources, argument, &source);
@@ -48,9 +48,10 @@ static LaunchArg argument_for(const Param *param, const UserCase *test, const La
         return pass_bits(param->name, param->type, arg->literal->bits);
     unsigned index = 0;
     g_ptr_array_find(test->arguments, argument_find(test, param->name), &index);
-    return param->kind == PARAM_BYTES
-               ? pass_bytes(param->name, passed[index].buffer->initial.data, param->count)
-               : passed[index];
+    if (param->kind != PARAM_BYTES)
+        return passed[index];
+    g_assert(passed[index].buffer);
+    return pass_bytes(param->name, passed[index].buffer->initial.data, param->count);
 }
 
 static void launch(CaseRun *run, const UserCase *test, const UserStep *step,
