@@ -191,14 +191,19 @@ static void cast_values(Machine *machine, const Expr *expr, Type from, Type to, 
         values[i] = apply_cast(machine, expr, from, to, values[i]);
 }
 
-/* Applies an arithmetic operator in `type`, and leaves the results in `left`. `get` evaluates the
- * right operand, unless that is a shift's count. */
+/* `get` evaluates the right operand, unless that is a shift's count. */
+static uint64_t *evaluate_right(Machine *machine, const Expr *expr, Threads threads,
+                                ExprEvaluator *get)
+{
+    return (binary_is_shift(expr->binary) ? evaluate : get)(machine, expr->operands[1], threads);
+}
+
+/* Applies an arithmetic operator in `type`, and leaves the results in `left`. */
 static void apply_binary(Machine *machine, const Expr *expr, Threads threads, Type type,
-                         uint64_t *left, ExprEvaluator *get)
+                         uint64_t *left, uint64_t *right)
 {
     const Expr *second = expr->operands[1];
     bool is_shift = binary_is_shift(expr->binary);
-    g_autofree uint64_t *right = (is_shift ? evaluate : get)(machine, second, threads);
     for (size_t i = 0; i < (size_t)threads.count * type.lanes; i++) {
         if (is_shift)
             right[i] = check_shift(machine, expr, second->type.dtype, right[i]);
@@ -213,7 +218,8 @@ static uint64_t *evaluate_operator(Machine *machine, const Expr *expr, Threads t
 {
     uint64_t *values = get(machine, expr->operands[0], threads);
     if (expr->kind == EXPR_BINARY) {
-        apply_binary(machine, expr, threads, type, values, get);
+        g_autofree uint64_t *right = evaluate_right(machine, expr, threads, get);
+        apply_binary(machine, expr, threads, type, values, right);
         return values;
     }
     OperationId id = expr->unary == UNARY_NEGATE ? OP_NEG : OP_NOT;
@@ -301,13 +307,18 @@ static uint64_t *evaluate_update(Machine *machine, const Expr *expr, Threads thr
 {
     g_auto(ResolvedPlace) place = { 0 };
     locate(machine, expr->operands[0], threads, &place);
-    uint64_t *values = place_load(machine, &place, threads);
     bool is_increment = expr->kind == EXPR_INCREMENT;
+    bool promotes = is_narrow_scalar(expr->type) && (is_increment || is_modular(expr->binary));
+    /* As in C, this comes first, because it may call a function that writes to the place. */
+    g_autofree uint64_t *right =
+        is_increment
+            ? NULL
+            : evaluate_right(machine, expr, threads, promotes ? evaluate_promoted : evaluate);
+    uint64_t *values = place_load(machine, &place, threads);
     uint64_t *old = is_increment && expr->increment.is_postfix
                         ? g_memdup2(values, threads.count * sizeof(uint64_t))
                         : NULL;
 
-    bool promotes = is_narrow_scalar(expr->type) && (is_increment || is_modular(expr->binary));
     Type type = promotes ? type_scalar(DTYPE_I32) : expr->type;
     cast_values(machine, expr, expr->type, type, threads, values);
     if (is_increment) {
@@ -316,7 +327,7 @@ static uint64_t *evaluate_update(Machine *machine, const Expr *expr, Threads thr
         for (unsigned i = 0; i < threads.count; i++)
             values[i] = apply_operator(machine, expr, id, type.dtype, values[i], one);
     } else {
-        apply_binary(machine, expr, threads, type, values, promotes ? evaluate_promoted : evaluate);
+        apply_binary(machine, expr, threads, type, values, right);
     }
     cast_values(machine, expr, type, expr->type, threads, values);
     place_store(machine, &place, threads, expr->type, values);

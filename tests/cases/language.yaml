@@ -202,3 +202,12 @@ kernel: |
   i32 many[201];
   many[200] = 77;
   y[3] = many[u8(199 + x[0])];
+---
+name: compound_assignment
+description: A compound assignment reads its place after the calls on its right side.
+dtype: u32
+outputs: {y: {expect: [11]}}
+kernel: |
+  u32 set() { y[GID] = 10u; return 1u; }
+  y[GID] = 5u;
+  y[GID] += set();

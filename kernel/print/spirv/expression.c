@@ -189,15 +189,16 @@ static SpirvId print_conditional(SpirvPrinter *printer, const Expr *expr)
     return spirv_op(printer, SpvOpSelect, expr->type, (SpirvWords){ operands, 3 });
 }
 
-/* An assignment, a compound assignment, an increment or a decrement. */
+/* An assignment, a compound assignment, an increment or a decrement. As in C, the place is read
+ * after the right operand, which may call a function that writes there. */
 static SpirvId print_update(SpirvPrinter *printer, const Expr *expr)
 {
     Type type = expr->type;
     SpirvPlace place = locate(printer, expr->operands[0]);
-    SpirvValue old = { expr->kind == EXPR_ASSIGN ? 0 : spirv_load(printer, &place), type };
     bool steps = expr->kind == EXPR_INCREMENT;
     SpirvId value = steps ? spirv_constant(printer, type, spirv_whole_number(type.dtype, 1))
                           : spirv_expr(printer, expr->operands[1]);
+    SpirvValue old = { expr->kind == EXPR_ASSIGN ? 0 : spirv_load(printer, &place), type };
     if (steps)
         value = apply_binary(printer, expr->increment.is_decrement ? BINARY_SUB : BINARY_ADD, type,
                              old, (SpirvValue){ value, type });
