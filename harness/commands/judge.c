@@ -85,7 +85,9 @@ int command_judge(char **argv)
     if (!call_read_value("--got", call.result_type, got_text, &got, &error))
         return complain(EXIT_USAGE, "%s", error->message);
 
-    if (call.form == MATH_FAST)
+    /* Fast math has a contract of its own, which no extension changes. */
+    bool is_fast = call.form == MATH_FAST;
+    if (is_fast)
         contract = contract_fast(contract);
     g_auto(Explanation) answer = call_explain(&call, contract, got);
     printf("%s%s\n", verdict_names[answer.ruling.verdict],
@@ -95,7 +97,9 @@ int command_judge(char **argv)
         printf("  error    %.6g ulp\n", answer.ruling.error);
     printf("  allowed  %s (%s)\n  clause   %s\n", answer.allowed, answer.bound, answer.clause);
     if (call.float_types)
-        print_assumptions(contract, extensions, call.float_types);
+        print_assumptions(contract, is_fast ? NULL : extensions, call.float_types);
+    if (is_fast && extensions)
+        printf("  --extension changes nothing for --variant fast\n");
     if (call.kind == &call_kind_math && call.form == MATH_PLAIN &&
         !dtype_in(call.type, contract_math_types(contract)) &&
         answer.ruling.verdict == VERDICT_UNDEFINED)

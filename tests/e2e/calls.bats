@@ -65,6 +65,9 @@ rules() {
     has out 'allowed +0 \(a prescribed result\)'
     has out 'clause +GLSL.std.450, with float_controls2: .*exp\(-Inf\) = \+0'
     has out 'permits with float_controls2: f32 subnormals flushed, infinities and NaN kept'
+    exits 0 "${vulkan[@]}" --extension float_controls2 --variant fast --op exp --dtype f32 --in -inf --got 1
+    has out 'permits: f32 subnormals flushed, infinities and NaN not promised'
+    has out 'extension changes nothing for --variant fast'
     exits 1 "${vulkan[@]}" --extension float_controls2 --op tof16 --dtype i32 --in 70000 --got 0
     exits 1 "${vulkan[@]}" --extension float_controls2 --op atomic.add --dtype f32 --in inf,1 --got 1
     exits 1 "${vulkan[@]}" --extension maintenance8 --op rem --dtype i32 --in -7,2 --got 1
