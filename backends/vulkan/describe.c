@@ -70,9 +70,10 @@ static void describe_features(DeviceInfo *info, const Physical *physical)
             device_info_lack_feature(info, features[i].feature, SKIP_DEVICE, "%s is not supported",
                                      features[i].needs);
     }
-    const char *not_compiled = "it would test the GLSL compiler and never reach the driver";
-    device_info_lack_feature(info, FEATURE_STATIC_ASSERT, SKIP_API, "%s", not_compiled);
-    device_info_lack_feature(info, FEATURE_HEADERS, SKIP_API, "%s", not_compiled);
+    device_info_lack_feature(info, FEATURE_STATIC_ASSERT, SKIP_API,
+                             "SPIR-V has no static assertions");
+    device_info_lack_feature(info, FEATURE_HEADERS, SKIP_API,
+                             "it would test the GLSL compiler and never reach the driver");
     device_info_lack_feature(info, FEATURE_WRAPPING_SHIFTS, SKIP_API,
                              "SPIR-V leaves a shift by the width or more undefined");
 }

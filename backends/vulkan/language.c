@@ -88,6 +88,8 @@ static bool map_conversion(const Context *context, const Conversion *conversion,
             from == DTYPE_F16 ? "unpackHalf2x16($a).x" : "packHalf2x16(vec2($a, 0.0))";
     else if (conversion->saturates)
         mapping->pattern = "saturatedConvertEXT($Y, $a), $Y";
+    else if (conversion->rounding == ROUND_TOWARD_ZERO && dtype_is_float(to) && from != DTYPE_BOOL)
+        mapping->pattern = "$T(/* the module rounds toward zero */ $a)";
     else
         mapping->pattern = from == DTYPE_BOOL || to == DTYPE_BOOL ? "$T(bool($a))" : "$T($a)";
     return true;
@@ -109,7 +111,8 @@ bool vulkan_map_need(Context *context, const Need *need, NeedMapping *mapping, G
         return map_conversion(context, &need->conversion, mapping, error);
     case NEED_LIMIT:
         return skip_set(error, SKIP_API, SKIP_LIMIT_NAME, NULL,
-                        "%s: GLSL has no names for the limits of types", limit_names[need->limit]);
+                        "%s: SPIR-V has no names for the limits of types",
+                        limit_names[need->limit]);
     default:
         return true;
     }
