@@ -103,6 +103,13 @@ static Binary *keep_module(Context *context G_GNUC_UNUSED, const CompileUnit *un
     return NULL;
 }
 
+/* Many cases are the same at several depths, and parsing their kernels takes most of the time. */
+static bool is_new_case(const Case *test, GHashTable *seen)
+{
+    g_autofree char *spec = g_base64_encode(test->spec, g_rc_box_get_size(test->spec));
+    return g_hash_table_add(seen, g_strjoin(" ", test->name, spec, NULL));
+}
+
 /* Takes those of a case's kernels that the device supports and that have not been seen. */
 static void take_kernels(Device *device, const Case *test, GHashTable *seen, GPtrArray *batch)
 {
@@ -133,7 +140,7 @@ int main(int argc, char **argv)
         g_autoptr(GPtrArray) cases = cases_at_depth(depth);
         for (unsigned i = 0; i < cases->len; i++) {
             const Case *test = cases->pdata[i];
-            if (!test->is_il)
+            if (!test->is_il && is_new_case(test, seen))
                 take_kernels(&device, test, seen, batch);
             if (i + 1 < cases->len &&
                 strcmp(test->batch, ((Case *)cases->pdata[i + 1])->batch) == 0)
