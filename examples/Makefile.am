@@ -1,5 +1,5 @@
 dist_pkgdata_DATA = examples/case.schema.json
-dist_pkgdata_SCRIPTS = examples/bisect.sh
+dist_pkgdata_SCRIPTS += examples/bisect.sh
 
 exampledir = $(pkgdatadir)/cases
 dist_example_DATA = \
