@@ -13,6 +13,7 @@ libharness_a_SOURCES += \
 	harness/repro/folder.h \
 	harness/repro/forms.c \
 	harness/repro/forms.h \
+	harness/repro/form_writer.h \
 	harness/repro/kernels.c \
 	harness/repro/literals.c \
 	harness/repro/needs.c \

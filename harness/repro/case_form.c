@@ -1,6 +1,6 @@
 /* Writes a bug as a case file. Its kernel is native, since the allowed values are one API's. */
 #include "base/value_text.h"
-#include "harness/repro/forms.h"
+#include "harness/repro/form_writer.h"
 #include "suites/user/npy.h"
 
 #include <inttypes.h>

@@ -1,11 +1,7 @@
 /* The formats of test files that a bug can be written in. */
 #pragma once
 
-#include "harness/repro/shrunk_bug.h"
-
-/* Appends the test file to `text`, and adds any others that it needs to `files`. Fails with
- * form_cannot if the format cannot say what is allowed. */
-typedef bool FormWriter(const ShrunkBug *bug, GString *text, GHashTable *files, GError **error);
+#include "harness/repro/form_writer.h"
 
 typedef struct {
     const char *name; /* as --format takes it */
@@ -18,5 +14,3 @@ typedef struct {
 } TestFormat;
 
 extern const TestFormat test_formats[]; /* ends with an entry that has no name */
-
-FormWriter write_case;

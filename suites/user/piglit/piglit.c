@@ -19,7 +19,7 @@ typedef struct {
     GHashTable *names;
     PiglitProgram program;
     GPtrArray *cases;
-} TestFile;
+} PiglitReader;
 
 static bool is_null(const PiglitSetting *setting)
 {
@@ -77,7 +77,7 @@ static bool size_grid(CaseReader *reader, const TestLaunch *launch, UserCase *te
     return true;
 }
 
-static UserCase *add_case(TestFile *file, unsigned line, const char *title)
+static UserCase *add_case(PiglitReader *file, unsigned line, const char *title)
 {
     UserCase *test = user_case_new(case_name_take(file->names, file->name, title),
                                    file->reader->path, line, DTYPE_I32);
@@ -87,7 +87,7 @@ static UserCase *add_case(TestFile *file, unsigned line, const char *title)
     return test;
 }
 
-static bool read_test(TestFile *file, const PiglitSection *section, TestLaunch launch)
+static bool read_test(PiglitReader *file, const PiglitSection *section, TestLaunch launch)
 {
     CaseReader *reader = file->reader;
     if (file->program.must_not_build)
@@ -118,7 +118,7 @@ static bool read_test(TestFile *file, const PiglitSection *section, TestLaunch l
     return true;
 }
 
-static void add_build(TestFile *file, unsigned line)
+static void add_build(PiglitReader *file, unsigned line)
 {
     UserCase *test = add_case(file, line, "build");
     piglit_program_add_step(&file->program, (Native){ 0 }, test);
@@ -131,7 +131,7 @@ static bool read_tests(CaseReader *reader, const PiglitFile *parsed, const char 
                        GPtrArray *cases)
 {
     g_autoptr(GHashTable) names = case_names_new();
-    TestFile file = { reader, name, names, .cases = cases };
+    PiglitReader file = { reader, name, names, .cases = cases };
     const PiglitSection *sections = &g_array_index(parsed->sections, PiglitSection, 0);
     /* piglit's documentation gives NULL as the usual local size, but its groups have one thread. */
     TestLaunch usual = { NULL, 1, { 1, 1, 1 }, { 1, 1, 1 } };
