@@ -51,6 +51,7 @@ bats_tests = \
 	tests/e2e/jit.bats \
 	tests/e2e/resume.bats \
 	tests/e2e/runtimes.bats \
+	tests/e2e/real_kernels.bats \
 	tests/e2e/signatures.bats \
 	tests/e2e/acceptance.bats \
 	tests/e2e/baselines.bats \

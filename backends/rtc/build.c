@@ -28,6 +28,16 @@ bool rtc_lacks_shared_memory(GError **error, uint64_t used, uint64_t limit)
                     used, limit);
 }
 
+static void suggest_nvcc(GError **error)
+{
+    if (error &&
+        g_regex_match_simple(
+            "(could not|cannot) open source file|[Hh]ost (functions|variables) are not allowed",
+            (*error)->message, G_REGEX_RAW, 0))
+        g_prefix_error(error, "NVRTC has no standard headers and takes no host code, so the kernel "
+                              "may need 'compiler: nvcc'. ");
+}
+
 static void keep_names(const CompileUnit *unit, GPtrArray *symbols)
 {
     for (unsigned i = 0; i < unit->entries->len; i++)
@@ -67,6 +77,8 @@ static GBytes *compile(const Context *context, const CompileUnit *unit, GPtrArra
         return g_steal_pointer(&code);
     code = compiler_run(context, unit->source, unit->options, first->native, ptx, error);
     if (!code) {
+        if (is_users && context->language == LANGUAGE_CUDA)
+            suggest_nvcc(error);
         if (is_users)
             name_exceeded_limit(error);
         return NULL;

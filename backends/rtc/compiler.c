@@ -256,9 +256,14 @@ static void *compile(const char *source, const GPtrArray *options, const Native 
 {
     const char *header = native ? native->header : NULL;
     const char *header_name = native ? native->header_name : NULL;
+    /* NVRTC first looks for a header beside this file, which would be in the working folder. */
+    const char *first = native && api.vendor == VENDOR_NVIDIA ? *native->options : NULL;
+    g_autofree char *name = first && g_str_has_prefix(first, "-I/")
+                                ? g_build_filename(first + strlen("-I"), "gpuconform.cu", NULL)
+                                : g_strdup("gpuconform.cu");
     void *program = NULL;
-    int status = api.create(&program, source, "gpuconform.cu", header != NULL,
-                            header ? &header : NULL, header ? &header_name : NULL);
+    int status = api.create(&program, source, name, header != NULL, header ? &header : NULL,
+                            header ? &header_name : NULL);
     for (unsigned i = 0; names && status == 0 && i < names->len; i++)
         status = api.add_name(program, names->pdata[i]);
     if (status == 0)

@@ -202,6 +202,21 @@ bool rtc_check_support(Context *context, const Kernel *kernel, GError **error)
     return true;
 }
 
+/* hiprtc has these two headers built in. It may not find them as files, and where it does, they
+ * define everything a second time. Their include guards serve for a user's own headers. */
+static void leave_out_builtin_headers(CompileUnit *unit)
+{
+    g_autoptr(GRegex) directive =
+        g_regex_new("^[ \t]*#[ \t]*include[ \t]*[<\"]hip/hip_(runtime|fp16)\\.h[>\"]",
+                    G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
+    if (!strstr(unit->source, "include"))
+        return;
+    g_autofree char *whole = unit->source;
+    unit->source = g_regex_replace(directive, whole, -1, 0, "/* \\0 */", 0, NULL);
+    g_ptr_array_add(unit->options, g_strdup("-DHIP_INCLUDE_HIP_HIP_RUNTIME_H="));
+    g_ptr_array_add(unit->options, g_strdup("-DHIP_INCLUDE_HIP_HIP_FP16_H="));
+}
+
 void rtc_list(Context *context, CompileUnit *unit)
 {
     compiler_add_options(context, source_build_features(unit), unit->options);
@@ -216,6 +231,8 @@ void rtc_list(Context *context, CompileUnit *unit)
                  rtc_map_need);
     if (unit->language == LANGUAGE_PTX)
         g_ptr_array_set_size(unit->options, 1);
+    else if (context->vendor == VENDOR_AMD && is_users_native(first))
+        leave_out_builtin_headers(unit);
     else if (kernel_setup(first)->uses_nvcc && !unit->source_only)
         nvcc_translate(context, unit);
 }

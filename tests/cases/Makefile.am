@@ -4,6 +4,8 @@ EXTRA_DIST += \
 	tests/cases/amber \
 	tests/cases/compressed.npz \
 	tests/cases/stored.npz \
+	tests/cases/arguments.cl \
+	tests/cases/arguments.yaml \
 	tests/cases/generators.txt \
 	tests/cases/generators.yaml \
 	tests/cases/language.yaml \

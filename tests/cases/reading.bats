@@ -112,6 +112,16 @@ $a native: {hip: {source: x, entry: k_$T, arguments: [x, yy]}}|9|did you mean 'y
 $a native: {glsl: {source: x, options: -D$T, bindings: [1]}}|9|'bindings' needs 2 numbers|
 $a native: {glsl: {source: x, options: -D$T, bindings: [1, 1]}}|9|duplicate binding 1|
 $a native: {hip: {source: x, entry: k_$T, arguments: [x]}}|9|'y' is not among the arguments|
+$a native: {hip: {source: x, entry: k_$T, arguments: [y, 4]}}|9|give the number a type|
+$a native: {hip: {source: x, entry: k_$T, arguments: [y, {f32x4: [1, 2]}]}}|9|a list of 4 lanes|
+$a native: {hip: {source: x, entry: k_$T, arguments: [{array: y, offset: 3}]}}|9|from 0 to 2|
+$a native: {hip: {source: x, entry: k_$T, arguments: [{array: y, ofset: 1}]}}|9|did you mean 'offset'?|schema
+$a native: {hip: {source: x, entry: k_$T, arguments: [{image: y, size: [2, 2]}]}}|9|Check 'size' and 'channels'|
+$a native: {hip: {source: x, entry: k_$T, launch: {offset: 1}}}|9|only a kernel for OpenCL|
+$a steps: [{kernel: ";"}]|7|give 'steps' or 'kernel', not both|
+7,$c steps: [{kernel: ";"}]|6|no step takes the output 'y'|
+7,$c steps: [{repeat: 400, steps: [{repeat: 400, kernel: "y[0] = x[0];"}]}]|7|limit of 100000 launches|
+s/square/square\nrequires: [sm90]/|2|they are spelled like|schema
 END
 }
 

@@ -71,5 +71,6 @@ CALL(cuTexObjectDestroy, (CUtexObject texture), 0)
 CALL(cuSurfObjectCreate, (CUsurfObject *surface, const CUDA_RESOURCE_DESC *resource), *surface = 1)
 CALL(cuSurfObjectDestroy, (CUsurfObject surface), 0)
 CALL(cuLaunchKernel, (CUfunction function, unsigned x, unsigned y, unsigned z, unsigned width, unsigned height,
-                      unsigned depth, unsigned shared_bytes, CUstream stream, void **pointers, void **block), 0)
+                      unsigned depth, unsigned shared_bytes, CUstream stream, void **pointers, void **block),
+     echo_argument(pointers))
 /* NOLINTEND(misc-unused-parameters, readability-inconsistent-*, readability-non-const-*) */

@@ -140,7 +140,7 @@ CALL(hipCreateTextureObject, (void **texture, const void *resource, const void *
 CALL(hipDestroyTextureObject, (void *texture), 0)
 CHECKED_CALL(hipModuleLaunchKernel, (void *function, unsigned x, unsigned y, unsigned z, unsigned width,
                                      unsigned height, unsigned depth, unsigned shared_bytes, void *stream,
-                                     void **pointers, void **block), 0,
+                                     void **pointers, void **block), echo_argument(pointers),
              launch_status((uint64_t)x * width, width * height * depth, shared_bytes))
 CALL(hipGetDeviceProperties, (char *properties, int number), fill_properties(properties, 792, 276, 396))
 #ifdef ROCM6

@@ -2,7 +2,8 @@
  * environment:
  *   MOCK_FAIL            a function that fails, with MOCK_STATUS or else 999, the unknown error
  *   MOCK_KERNEL_THREADS  the largest group of every kernel
- *   MOCK_KERNEL_SHARED   the static shared memory of every kernel */
+ *   MOCK_KERNEL_SHARED   the static shared memory of every kernel
+ *   MOCK_ECHO            every kernel copies so many bytes of its second argument to its first */
 #pragma once
 
 #include <stdbool.h>
@@ -19,6 +20,12 @@ static inline int planted_status(const char *function)
 {
     const char *failing = getenv("MOCK_FAIL");
     return failing && strcmp(failing, function) == 0 ? setting("MOCK_STATUS", 999) : 0;
+}
+
+static inline void echo_argument(void **pointers)
+{
+    if (setting("MOCK_ECHO", 0))
+        memcpy(*(void **)pointers[0], pointers[1], (size_t)setting("MOCK_ECHO", 0));
 }
 
 /* Both APIs number the largest group 0, and static shared memory 1. */
