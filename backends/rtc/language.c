@@ -212,7 +212,12 @@ static void leave_out_builtin_headers(CompileUnit *unit)
     if (!strstr(unit->source, "include"))
         return;
     g_autofree char *whole = unit->source;
-    unit->source = g_regex_replace(directive, whole, -1, 0, "/* \\0 */", 0, NULL);
+    g_autofree char *rest = g_regex_replace(directive, whole, -1, 0, "/* \\0 */", 0, NULL);
+    /* It also has 64-bit types of its own, which the system's headers would define differently. */
+    bool has_stdint =
+        g_regex_match_simple("#\\s*include\\s*<(cstdint|stdint\\.h)>", whole, G_REGEX_RAW, 0);
+    unit->source = g_strconcat(
+        has_stdint ? "#define int64_t gc_int64_t\n#define uint64_t gc_uint64_t\n" : "", rest, NULL);
     g_ptr_array_add(unit->options, g_strdup("-DHIP_INCLUDE_HIP_HIP_RUNTIME_H="));
     g_ptr_array_add(unit->options, g_strdup("-DHIP_INCLUDE_HIP_HIP_FP16_H="));
 }

@@ -106,7 +106,7 @@ write_headers() {
     # NVRTC itself refuses a byte order mark in a header.
     sed -i '1s/^[^#]*//' 'my cases/kernels/near.h'
     on_nvrtc 0 --target sm_90 -d sm-90 --cases 'my cases' -t '^user\.'
-    sed -i '1i #include <hip/hip_runtime.h>\n#include <hip/hip_fp16.h>' 'my cases/kernels/k.cu'
+    sed -i '1i #include <hip/hip_runtime.h>\n#include <hip/hip_fp16.h>\n#include <stdint.h>' 'my cases/kernels/k.cu'
     on_hiprtc 0 --target gfx906 -d gfx906 --cases 'my cases' -t '^user\.'
 }
 
