@@ -120,11 +120,9 @@ typedef struct {
     GPtrArray *extensions; /* static strings: those that printed source enables */
     bool source_only;      /* it is only shown and never built, so it needs no module */
     bool has_no_guards;    /* the source is for a program whose buffers have no guards */
-    /* Only Vulkan has these: the module, or else the reason why there is none; and a Need for each
-     * specialisation constant, in the order of their ids. */
+    /* Only Vulkan has these: the module, or else the reason why there is none. */
     GBytes *spirv;
     GError *refusal;
-    GArray *constants;
     /* For native code on Vulkan: the grid, and a stride for each parameter. A stride is 0 unless
      * the shader asks for that buffer's length, and is then the size of the elements that it
      * counts. */

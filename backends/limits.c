@@ -42,6 +42,9 @@ bool limits_allow_kernel(const DeviceInfo *info, const Kernel *kernel, GError **
         kernel->native && kernel_is_users(kernel) && (info->languages & LANGUAGE_BIT(LANGUAGE_PTX));
     if (!may_opt_in && !limits_allow_shared(info, kernel_shared_bytes(kernel), error))
         return false;
+    if (kernel->subgroup_size && !(kernel->subgroup_size & info->subgroup_sizes))
+        return skip_lacks(error, SKIP_DEVICE, "subgroup size", "a kernel cannot require %u",
+                          kernel->subgroup_size);
     /* Where the shader decides the size of a group, the backend checks the launch. */
     const Native *native = kernel->native;
     if (native && native->threads[0])

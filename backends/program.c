@@ -33,7 +33,6 @@ static CompileUnit *unit_new(void)
     unit->entries = g_ptr_array_new_with_free_func(g_free);
     unit->options = g_ptr_array_new_with_free_func(g_free);
     unit->extensions = g_ptr_array_new();
-    unit->constants = g_array_new(false, false, sizeof(Need));
     return unit;
 }
 
@@ -47,7 +46,6 @@ static void unit_free(void *data)
     g_bytes_unref(unit->spirv);
     g_clear_error(&unit->refusal);
     g_ptr_array_unref(unit->extensions);
-    g_array_unref(unit->constants);
     g_free(unit->length_strides);
     if (unit->interface)
         unit->free_interface(unit->interface);

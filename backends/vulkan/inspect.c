@@ -61,9 +61,12 @@ static bool plan_launch(const Context *context, const Kernel *kernel, const Modu
     for (int axis = 0; axis < 3; axis++) {
         if (!size[axis] || (is_given && size[axis] != kernel_group(kernel, axis)))
             return backend_mismatch(
-                error, "the shader's local size is %u x %u x %u, but %u x %u x %u is given",
+                error, "the shader's local size is %u x %u x %u, but %u x %u x %u is given%s",
                 size[0], size[1], size[2], kernel_group(kernel, 0), kernel_group(kernel, 1),
-                kernel_group(kernel, 2));
+                kernel_group(kernel, 2),
+                module_find(module, NULL, SpvOpDecorate, ANY_OPERAND, SpvDecorationSpecId)
+                    ? ". If it comes from a specialization constant, set that under 'constants'"
+                    : "");
         grid[axis] = native->threads[0] ? (MAX(native->threads[axis], 1) - 1) / size[axis] + 1
                                         : native->grid[axis];
     }

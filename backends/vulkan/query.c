@@ -52,8 +52,27 @@ static bool meets_requirement(const Physical *physical, const char *given, GErro
     return skip_lacks(error, SKIP_HARNESS, "requirement", "gpuconform cannot enable %s", name);
 }
 
+/* A name that gpuconform knows is no slip, even where the device lacks it. */
+static bool check_spelling(const Physical *physical, const Kernel *kernel, GError **error)
+{
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    GHashTableIter each;
+    void *name, *has;
+    for (g_hash_table_iter_init(&each, physical->has);
+         g_hash_table_iter_next(&each, &name, &has);) {
+        g_autofree char *spelled =
+            g_strconcat(requirement_languages(name) ? "" : "vulkan:", name, NULL);
+        if (has || g_strv_contains(kernel->requirements, spelled))
+            g_strv_builder_add(builder, spelled);
+    }
+    g_auto(GStrv) names = g_strv_builder_end(builder);
+    return requirements_are_spelled(kernel, (const char *const *)names, error);
+}
+
 bool vulkan_meets_requirements(const Physical *physical, const Kernel *kernel, GError **error)
 {
+    if (kernel->requirements && !check_spelling(physical, kernel, error))
+        return false;
     for (const char *const *name = kernel->requirements; name && *name; name++) {
         if ((requirement_languages(*name) & LANGUAGE_BIT(LANGUAGE_SPIRV)) &&
             !meets_requirement(physical, *name, error))

@@ -213,3 +213,22 @@ native:
   glsl:
     arguments: [{array: y, offset: 1}]
     source: "layout(binding = 0) buffer Y { int y; }; void main() { y = 1; }"
+---
+name: wide_subgroups
+description: "^skip: subgroup size: a kernel cannot require 128"
+dtype: i32
+outputs: {y: {expect: [1]}}
+launch: {groups: 1, group_size: 128, subgroup_size: 128}
+native: {glsl: {source: "layout(binding = 0) buffer Y { int y; }; void main() { y = 1; }"}}
+---
+name: misspelled_feature
+description: "^mistake: .*did you mean 'vulkan:shaderFloat64'"
+dtype: i32
+outputs: {y: {expect: [1]}}
+native: {glsl: {requires: ["vulkan:shaderFlaot64"], source: "void main() {}"}}
+---
+name: not_enabled
+description: "^skip: requirement: gpuconform cannot enable VK_EXT_transform_feedback"
+dtype: i32
+outputs: {y: {expect: [1]}}
+native: {glsl: {requires: [VK_KHR_16bit_storage, VK_EXT_transform_feedback], source: "void main() {}"}}
