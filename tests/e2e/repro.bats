@@ -6,7 +6,7 @@ load ../lib/reproducers
 
 needs_stock_pocl() {
     needs_pocl
-    "$gpuconform" devices --driver "$pocl" --json | grep -q '"3\.1' || skip "PoCL is not version 3.1"
+    "$gpuconform" devices --driver "$pocl" --json | grep '"3\.1' >/dev/null || skip "PoCL is not version 3.1"
 }
 
 needs_oclgrind() {

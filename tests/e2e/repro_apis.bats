@@ -8,7 +8,7 @@ load ../lib/reproducers
 
 needs_stock_lavapipe() {
     needs_lavapipe
-    "$gpuconform" devices --driver "$lavapipe" --json | grep -q 'Mesa 22\.3' || skip "lavapipe is not version 22.3"
+    "$gpuconform" devices --driver "$lavapipe" --json | grep 'Mesa 22\.3' >/dev/null || skip "lavapipe is not version 22.3"
 }
 
 @test "a real bug of lavapipe comes with its SPIR-V" {
