@@ -300,6 +300,10 @@ static bool can_be_said(const ReproSpec *spec, GError **error)
         return form_cannot(error, "devices only disagree, and nothing says which is right");
     if (json_object_get(mismatch, "check"))
         return form_cannot(error, "what one result may be depends on the others");
+    /* These cases ask the device how it forms subgroups, and judge its results by the answer. */
+    if (mismatch && g_regex_match_simple("^(jit\\.)?subgroup\\.",
+                                         member_text(spec->failing->request, "name"), 0, 0))
+        return form_cannot(error, "the right results depend on how a device forms its subgroups");
     if (member_integer(mismatch, "modulus"))
         return form_cannot(error, "only the sign and the low bits of the result are promised");
     return !mismatch || member_integer(mismatch, "memory") ||

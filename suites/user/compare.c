@@ -280,7 +280,7 @@ static void check_allowed(CaseRun *run, const Oracle *oracle, const Results *res
                               .landmarks = element->values.runs };
         run_forbid(run,
                    &(WrongValue){ site, .got = unwritten ? UNWRITTEN_TEXT : NULL,
-                                  .exact = "not given", .allowed = allowed, .clause = clause },
+                                  .exact = "unknown", .allowed = allowed, .clause = clause },
                    "%s", name);
     }
 }
