@@ -27,6 +27,22 @@ gboolean g_cond_wait_until(GCond *cond, GMutex *mutex, gint64 end_time)
     return signalled;
 }
 
+#undef g_once_init_enter
+#undef g_once_init_leave
+
+gboolean g_once_init_enter(volatile void *location)
+{
+    gboolean is_first = REAL(g_once_init_enter)(location);
+    __tsan_acquire((void *)location);
+    return is_first;
+}
+
+void g_once_init_leave(volatile void *location, gsize result)
+{
+    __tsan_release((void *)location);
+    REAL(g_once_init_leave)(location, result);
+}
+
 typedef struct {
     GFunc func;
     void *user_data;

@@ -35,10 +35,11 @@ agrees_with_one_thread() {
 name: long
 dtypes: [f32]
 inputs:
-  x: {random: {low: -3, high: 3}, count: 20000}
+  x: {random: {low: -3, high: 3}, shape: [5, 4000]}
 outputs:
   y: {formula: exp(x), ulp: 4}
-kernel: y[GID] = exp(x[GID]);
+  z: {formula: "x * (sum(x, axis=1) < 1e9) * (sum(matmul(x, transpose(x))) > 0)", nmse: 1e-9}
+kernel: y[GID] = exp(x[GID]); z[GID] = x[GID];
 END
     agrees_with_one_thread 0 --cases long.yaml -t ^user
 }
