@@ -247,7 +247,7 @@ static int write_test_file(ReproJob *job, FailingRun *least, FailingRun *first)
     ReproSession *session = &job->session;
     const TestFormat *format = job->options->format;
     g_autoptr(GError) error = NULL;
-    g_autoptr(TestFile) file = test_file_new(session, format, least, &error);
+    g_autoptr(ReproFile) file = test_file_new(session, format, least, &error);
     bool is_whole_case = !file && !error && least != first;
     if (is_whole_case)
         file = test_file_new(session, format, first, NULL);

@@ -11,7 +11,6 @@ libharness_a_SOURCES += \
 	harness/repro/find_failure.h \
 	harness/repro/folder.c \
 	harness/repro/folder.h \
-	harness/repro/forms.c \
 	harness/repro/forms.h \
 	harness/repro/form_writer.h \
 	harness/repro/kernels.c \
@@ -25,6 +24,7 @@ libharness_a_SOURCES += \
 	harness/repro/prune.h \
 	harness/repro/record_case.c \
 	harness/repro/record_case.h \
+	harness/repro/registry.c \
 	harness/repro/repro_source.c \
 	harness/repro/repro_source.h \
 	harness/repro/session.c \

@@ -13,4 +13,5 @@ typedef struct {
     bool has_guards;
 } TestFormat;
 
-extern const TestFormat test_formats[]; /* ends with an entry that has no name */
+/* registry.c defines it. It ends with an entry that has no name. */
+extern const TestFormat test_formats[];

@@ -116,7 +116,7 @@ static json_t *value_record(Symptom symptom, const MismatchSite *site)
                      (json_int_t)site->index, "offset", (json_int_t)offset, "got_bits",
                      (json_int_t)site->got, "exact_bits", (json_int_t)site->exact, "runs", runs,
                      "has_nan", allowed.has_nan, "modulus", modulus_of(site->judge), "got", got,
-                     "check", text_json(site->check), "allowed",
+                     "check", site->check ? json_string(site->check) : NULL, "allowed",
                      site->check ? NULL : text_json(allowed_text));
 }
 

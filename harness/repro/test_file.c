@@ -7,7 +7,7 @@
 
 enum { TRIES_OF_A_RACE = 50 };
 
-void test_file_free(TestFile *file)
+void test_file_free(ReproFile *file)
 {
     failing_run_unref(file->failing);
     g_hash_table_unref(file->files);
@@ -58,7 +58,7 @@ static bool case_shows_bug(ReproSession *session, const char *name, const Shrunk
 }
 
 /* Runs the cases of the file as `run --cases` would. */
-static bool reads_back(ReproSession *session, const TestFile *file, const ShrunkBug *bug,
+static bool reads_back(ReproSession *session, const ReproFile *file, const ShrunkBug *bug,
                        GError **error)
 {
     g_autofree char *folder = g_build_filename(session->folder, "file", NULL);
@@ -86,16 +86,16 @@ static bool reads_back(ReproSession *session, const TestFile *file, const Shrunk
     return shows;
 }
 
-TestFile *test_file_new(ReproSession *session, const TestFormat *format, FailingRun *failing,
-                        GError **error)
+ReproFile *test_file_new(ReproSession *session, const TestFormat *format, FailingRun *failing,
+                         GError **error)
 {
     bool is_stray = member_integer(failing->request, "symptom") == SYMPTOM_STRAY;
     bool is_value = session->status == STATUS_FAIL && !is_stray;
     FailingRun *lenient = is_value ? judge_leniently(session, failing) : NULL;
-    g_autoptr(TestFile) file = g_new(TestFile, 1);
-    *file = (TestFile){ format, .failing = lenient ? lenient : failing_run_ref(failing),
-                        .files = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
-                                                       (GDestroyNotify)g_bytes_unref) };
+    g_autoptr(ReproFile) file = g_new(ReproFile, 1);
+    *file = (ReproFile){ format, .failing = lenient ? lenient : failing_run_ref(failing),
+                         .files = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
+                                                        (GDestroyNotify)g_bytes_unref) };
     file->spec = (ReproSpec){ session->settings,  session->device->record,
                               session->status,    file->failing,
                               .is_minimal = true, .value_varies = session->is_flaky };
@@ -130,7 +130,7 @@ TestFile *test_file_new(ReproSession *session, const TestFormat *format, Failing
     return NULL;
 }
 
-char *test_file_usage(const TestFile *file)
+char *test_file_usage(const ReproFile *file)
 {
     const TestFormat *format = file->format;
     g_autofree char *own =

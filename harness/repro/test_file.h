@@ -8,14 +8,14 @@ typedef struct {
     ReproSpec spec;
     FailingRun *failing; /* the spec's */
     GHashTable *files;   /* GBytes by name */
-} TestFile;
+} ReproFile;
 
 /* Returns NULL with an error if the format cannot say the bug. Returns NULL with none if the file
  * did not show the bug, and the session's last result is then the file's. */
-TestFile *test_file_new(ReproSession *session, const TestFormat *format, FailingRun *failing,
-                        GError **error);
-void test_file_free(TestFile *file);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(TestFile, test_file_free)
+ReproFile *test_file_new(ReproSession *session, const TestFormat *format, FailingRun *failing,
+                         GError **error);
+void test_file_free(ReproFile *file);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ReproFile, test_file_free)
 
 /* How to run it, as Markdown. */
-char *test_file_usage(const TestFile *file);
+char *test_file_usage(const ReproFile *file);

@@ -53,9 +53,9 @@ kernel: y[0] = 1u; y[GID + 1u] = 2u;
 ---
 name: spread
 dtype: f32
-inputs: {x: [[3, 4], [0, 0]]}
+inputs: {x: {concat: [[3, 4], {fill: 0, count: 998}], shape: [2, 500]}}
 outputs: {y: {formula: x, nmse: 0.0625}}
-kernel: y[GID] = x[GID] + 0.75;
+kernel: y[GID] = x[GID] + 0.0625;
 END
 }
 
@@ -79,9 +79,9 @@ END
     written 77 "$lavapipe" user.spread.f32 --cases cases.yaml --dump dump
     has err 'depends on the others'
     exits 0 "$gpuconform" repro results -o o
-    has o/repro.md 'the nmse is 0\.09, and at most 0\.0625 is allowed'
+    has o/repro.md 'the nmse is 0\.1562, and at most 0\.0625 is allowed'
     cp dump/vulkan*/user.spread.f32/y.npy .
     sed -i 's/formula: x, nmse: 0.0625/expect: y.npy/' cases.yaml
     on_lavapipe 0 --cases cases.yaml -t '^user\.spread' --dump dump
-    ! compgen -G 'dump/vulkan*/*/y.npy'
+    assert_equal "$(find dump/vulkan* -name '*.npy')" ""
 }

@@ -19,31 +19,31 @@ load ../lib/null
 }
 
 @test "a listed name that cannot be run is an error" {
-    printf '%s\n' math.abs.f32.v1 math.ciel.f32.v1 >list
-    on_driver 64 --caselist list
-    has err "list:2: no case is named 'math.ciel.f32.v1'; did you mean 'math.ceil.f32.v1'"
+    printf '%s\n' math.abs.f32.v1 math.ciel.f32.v1 >names
+    on_driver 64 --caselist names
+    has err "names:2: no case is named 'math.ciel.f32.v1'; did you mean 'math.ceil.f32.v1'"
     exits 64 "$gpuconform" list --caselist <(echo 'math.abs.f32.v.')
     exits 64 "$gpuconform" list --caselist <(echo math.abs.f32.v16)
     has err 'only with --depth full'
-    { echo math.abs.f32.v1 && "$gpuconform" list -t '\.spirv$' | tail -n 1; } >list
-    on_driver 64 --caselist list
-    has err 'list:2: this run has no OpenCL device'
+    { echo math.abs.f32.v1 && "$gpuconform" list -t '\.spirv$' | tail -n 1; } >names
+    on_driver 64 --caselist names
+    has err 'names:2: this run has no OpenCL device'
 }
 
 @test "a list is sharded and resumed like any selection" {
-    "$gpuconform" list "${three[@]}" >list
+    "$gpuconform" list "${three[@]}" >names
     with_null_ceil 'trunc(a)'
-    on_driver 1 --caselist list -o whole
+    on_driver 1 --caselist names -o whole
     on_driver 1 "${three[@]}"
     assert_equal "$(verdicts whole)" "$(verdicts results)"
     for shard in 1 2; do
-        "$gpuconform" run --driver "$driver" --caselist list --shard $shard/2 -o part$shard || true
+        "$gpuconform" run --driver "$driver" --caselist names --shard $shard/2 -o part$shard || true
     done
     exits 1 "$gpuconform" report part1 part2 -o merged
     assert_equal "$(verdicts merged)" "$(verdicts whole)"
     sed -i '$d' whole/results.jsonl
-    on_driver 64 --caselist <(head -n 1 list) -o whole --resume
-    on_driver 1 --caselist list -o whole --resume
+    on_driver 64 --caselist <(head -n 1 names) -o whole --resume
+    on_driver 1 --caselist names -o whole --resume
     assert_equal "$(verdicts whole)" "$(verdicts results)"
 }
 
