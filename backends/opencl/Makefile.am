@@ -7,6 +7,7 @@ opencl_la_SOURCES = \
 	backends/opencl/accept.c \
 	backends/opencl/builtins.c \
 	backends/opencl/builtins.h \
+	backends/opencl/choice.c \
 	backends/opencl/compile.c \
 	backends/opencl/discovery.c \
 	backends/opencl/dump.c \

@@ -23,11 +23,6 @@ static bool takes_scalar(const KernelParameter *parameter, Dtype type)
            (parameter->kind == TAKES_FLOAT && dtype_in(type, TYPES_F16 | TYPES_F32 | TYPES_F64));
 }
 
-static bool takes_buffer(const KernelParameter *parameter)
-{
-    return parameter->kind == TAKES_GLOBAL || parameter->kind == TAKES_CONSTANT;
-}
-
 static bool takes(const KernelParameter *parameter, const Param *argument)
 {
     if (parameter->kind == TAKES_UNKNOWN)
@@ -39,9 +34,13 @@ static bool takes(const KernelParameter *parameter, const Param *argument)
     /* A driver reports a typedef of sampler_t as it does any other value. */
     if (argument->kind == PARAM_SAMPLER)
         return parameter->kind == TAKES_SAMPLER || parameter->kind == TAKES_OTHER_VALUE;
-    if (argument->kind == PARAM_BYTES)
+    if (param_arg(argument)->is_null && takes_buffer(parameter))
+        return true;
+    if (argument->kind == PARAM_BYTES ||
+        (argument->kind == PARAM_SCALAR && param_arg(argument)->is_untyped &&
+         !takes_buffer(parameter)))
         return parameter->kind >= TAKES_INTEGER &&
-               (!parameter->bytes || parameter->bytes == argument->count);
+               (!parameter->bytes || parameter->bytes == param_size(argument));
     /* A scalar may stand for a null pointer. Its value is checked when the kernel is launched. */
     if (takes_buffer(parameter))
         return param_is_buffer(argument) ||

@@ -113,7 +113,8 @@ bool opencl_check_support(Context *context, const Kernel *kernel, GError **error
 {
     g_auto(GStrv) offered = kernel->requirements ? opencl_extensions(context->device) : NULL;
     if (!requirements_are_spelled(kernel, (const char *const *)offered, error) ||
-        !requirements_met(context, kernel, LANGUAGE_OPENCL_C, has_requirement, error))
+        !requirements_met(context, kernel, LANGUAGE_OPENCL_C, has_requirement, error) ||
+        !opencl_is_chosen(context, kernel, error))
         return false;
     if (kernel->native || !(kernel->features & FEATURE_BIT(FEATURE_IL_PROGRAM)))
         return true;
@@ -191,6 +192,7 @@ void opencl_list(Context *context, CompileUnit *unit)
     }
     unit->language = LANGUAGE_OPENCL_C;
     source_print(unit, &opencl_syntax, context, opencl_map_need);
+    opencl_name_chosen_version(context, unit);
     /* The source is then only the module's readable form. */
     if (is_il && !native && !unit->source_only)
         unit->spirv = print_module(context, unit);

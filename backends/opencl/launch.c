@@ -22,6 +22,9 @@ static bool set_arguments(cl_kernel handle, const GArray *parameters, const Disp
         else if (param_is_value(param))
             status =
                 clSetKernelArg(handle, place++, has_slot ? 8 : param_size(param), value->bytes);
+        else if (param_arg(param)->is_null && parameters &&
+                 takes_buffer(&g_array_index(parameters, KernelParameter, i)))
+            status = clSetKernelArg(handle, place++, sizeof(cl_mem), NULL);
         else if (kernel->native)
             status = clSetKernelArg(handle, place++, param->count * param_size(param), NULL);
         /* If a driver does not describe its parameters, this status is the only sign of a mismatch.

@@ -48,6 +48,11 @@ typedef struct {
     bool is_write_only; /* of an image */
 } KernelParameter;
 
+static inline bool takes_buffer(const KernelParameter *parameter)
+{
+    return parameter->kind == TAKES_GLOBAL || parameter->kind == TAKES_CONSTANT;
+}
+
 /* Sets an error that names the call and the status, unless that is CL_SUCCESS. */
 bool opencl_check(cl_int status, const char *call, GError **error);
 
@@ -64,6 +69,11 @@ bool opencl_denies_spirv_extension(cl_device_id device, const char *name);
 
 /* NULL if the driver does not have it. */
 void *opencl_extension_function(const Context *context, const char *name);
+
+/* Fails with a skip if the device is not among those of the kernel's DeviceChoice. */
+bool opencl_is_chosen(const Context *context, const Kernel *kernel, GError **error);
+/* Adds the -cl-std that the DeviceChoice of the unit's kernels calls for, if any. */
+void opencl_name_chosen_version(const Context *context, CompileUnit *unit);
 
 MapNeed opencl_map_need;
 bool opencl_check_support(Context *context, const Kernel *kernel, GError **error);

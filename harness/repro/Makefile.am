@@ -18,6 +18,9 @@ libharness_a_SOURCES += \
 	harness/repro/needs.c \
 	harness/repro/note.c \
 	harness/repro/note.h \
+	harness/repro/piglit_form.c \
+	harness/repro/piglit_values.c \
+	harness/repro/piglit_values.h \
 	harness/repro/pipeline_record.c \
 	harness/repro/pipeline_record.h \
 	harness/repro/prune.c \

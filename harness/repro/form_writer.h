@@ -8,3 +8,4 @@
 typedef bool FormWriter(const ShrunkBug *bug, GString *text, GHashTable *files, GError **error);
 
 FormWriter write_case;
+FormWriter write_piglit;

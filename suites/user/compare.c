@@ -25,6 +25,8 @@ typedef struct {
     bool has_misfit;
     size_t misfit; /* the first element whose formula's value does not fit the output's type */
     size_t first_undefined;
+    uint64_t overlooked; /* as tolerance_overlooks says; they count as deviations */
+    size_t first_overlooked;
 } RangeSummary;
 
 /* Elements are numbered as in the whole output. */
@@ -58,6 +60,9 @@ static void merge(RangeSummary *all, const RangeSummary *part)
     if (!all->undefined)
         all->first_undefined = part->first_undefined;
     all->undefined += part->undefined;
+    if (!all->overlooked)
+        all->first_overlooked = part->first_overlooked;
+    all->overlooked += part->overlooked;
     all->unwritten += part->unwritten;
     for (unsigned i = 0; i < part->worst_count; i++)
         keep_worst(all, part->worst[i]);
@@ -76,6 +81,15 @@ static uint64_t result_at(const OutputJob *job, size_t index)
 static bool is_unwritten(const OutputJob *job, size_t index)
 {
     return results_unwritten(job->results, job->oracle, index - job->output->first);
+}
+
+static bool is_overlooked(const OutputJob *job, size_t index)
+{
+    const CaseArgument *argument = job->checker->argument;
+    const void *expected = job->checker->expected;
+    return expected &&
+           tolerance_overlooks(&argument->tolerance, argument->type,
+                               dtype_load(argument->type, expected, index), result_at(job, index));
 }
 
 static void judge_chunk(size_t chunk, void *context)
@@ -104,6 +118,11 @@ static void judge_chunk(size_t chunk, void *context)
             found.largest = (ElementError){ i, ruling.error };
         if (ruling.verdict != VERDICT_FORBIDDEN)
             continue;
+        if (!unwritten && is_overlooked(job, i)) {
+            if (!found.overlooked++)
+                found.first_overlooked = i;
+            continue;
+        }
         found.forbidden++;
         keep_worst(&found, (ElementError){ i, ruling.error });
         if (!found.has_misfit && !job->nmse && checker_finds_misfit(&checker, i)) {
@@ -179,6 +198,22 @@ static void report_element(CaseRun *run, OutputChecker *checker, const OutputJob
     run_show(run, mismatch, &site);
 }
 
+static void report_overlooked(CaseResult *result, OutputChecker *checker, const OutputJob *job,
+                              const RangeSummary *all)
+{
+    /* This counts the first one again. */
+    Mismatch *mismatch = case_result_count(result, (Ruling){ VERDICT_ALLOWED, .deviates = true });
+    result->checked--;
+    result->deviates += all->overlooked - 1;
+    if (!mismatch)
+        return;
+    describe_element(mismatch, checker, job, (ElementError){ all->first_overlooked, INFINITY });
+    g_free(mismatch->allowed);
+    g_free(mismatch->bound);
+    mismatch->allowed = g_strdup("any number");
+    mismatch->bound = g_strdup("piglit does not compare with this value");
+}
+
 static RangeSummary judge_all(CaseRun *run, OutputJob job)
 {
     size_t width = (size_t)CHUNKS_PER_THREAD * parallel_threads();
@@ -239,6 +274,8 @@ static void check_results(CaseRun *run, const Oracle *oracle, const Results *res
     if (!*output->unjudged)
         check_tolerance_width(&checker, output->first, &results->values, output->unjudged);
     run_count(run, all.checked, all.undefined);
+    if (all.overlooked)
+        report_overlooked(result, &checker, &job, &all);
     result->unwritten += all.unwritten;
     result->forbidden += all.forbidden - all.worst_count;
     for (unsigned i = 0; i < all.worst_count; i++)

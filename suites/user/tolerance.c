@@ -1,6 +1,7 @@
 #include "suites/user/tolerance.h"
 
 #include "suites/user/number.h"
+#include "suites/user/piglit/types.h"
 
 #include <math.h>
 
@@ -234,4 +235,10 @@ Ruling tolerance_judge_value(const OutputTolerance *tolerance, Dtype type, uint6
     if (tolerance->by_bits)
         ruling.verdict = VERDICT_FORBIDDEN;
     return ruling;
+}
+
+bool tolerance_overlooks(const OutputTolerance *tolerance, Dtype type, uint64_t expected,
+                         uint64_t got)
+{
+    return tolerance->is_piglits && !piglit_compares(type, expected) && !dtype_is_nan(type, got);
 }

@@ -1,4 +1,4 @@
-bats_tests += tests/cases/amber.bats
+bats_tests += tests/cases/amber.bats tests/cases/piglit.bats
 bats_tests += tests/fuzz/fuzz.bats tests/cases/blame.bats tests/cases/reading.bats tests/cases/running.bats
 EXTRA_DIST += \
 	tests/cases/amber \
@@ -13,6 +13,7 @@ EXTRA_DIST += \
 	tests/cases/limits.yaml \
 	tests/cases/mistakes.yaml \
 	tests/cases/shaders.yaml \
+	tests/cases/piglit \
 	tests/cases/unjudged.yaml \
 	tests/cases/verdicts.yaml \
 	tests/cases/with_numpy.py \
@@ -23,7 +24,8 @@ EXTRA_DIST += \
 	tests/fuzz/fuzz.h \
 	tests/fuzz/kernel.c \
 	tests/fuzz/npy.c \
-	tests/fuzz/npz.c
+	tests/fuzz/npz.c \
+	tests/fuzz/piglit.c
 
 check_PROGRAMS += tests/show-cases tests/enclosures
 tests_show_cases_SOURCES = tests/cases/show.c

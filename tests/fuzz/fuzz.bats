@@ -20,7 +20,7 @@ needs_fuzzer() {
     local user=$source_dir/suites/user
     (cd "$objects" && clang "${cflags[@]}" -c "$source_dir"/kernel/{.,parse}/*.c \
         "$user"/{arguments,array_reader,array_spec,broadcast,case_file,checker,document,enclosure}.c \
-        "$user"/{allowed,array_file,dot_product,formula_values,npz}.c \
+        "$user"/{allowed,array_file,dot_product,formula_values,npz}.c "$user"/{case_name,piglit/*}.c \
         "$user"/{formula,instance,kernel_reader,native,npy,number,portable,reader,tolerance,user_case}.c)
 }
 
@@ -98,4 +98,14 @@ dictionary() {
     mapfile -t operators < <(sed -n 's/^OPERATION(\w*, "\(\w*\)".*/\1(/p' "$source_dir/base/operations.def")
     dictionary "${operators[@]}" ', n)' ', x)' ' / 3' inf nan 'sum(' 'cumsum(' 'matmul(' ', axis=1)'
     fuzz formula 10000 -dict=words
+}
+
+@test "fuzz piglit's tests" {
+    needs_fuzzer
+    mkdir corpus
+    cp "$source_dir"/tests/cases/piglit/* corpus
+    dictionary '[config]' '[test]' '[program binary]' 'program_source_file: ' 'local_size: NULL' \
+        'clc_version_min: ' 'clc_version_max: ' 'require_device_extensions: ' 'build_options: -I ' \
+        'expect_build_fail: 1' 'double16' ' repeat ' ' tolerance ' 4294967296
+    fuzz piglit 5000 -dict=words
 }

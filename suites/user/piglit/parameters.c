@@ -83,6 +83,11 @@ static void add_parameter(UserCase *test, UserKernel *kernel, const ArgumentPair
         param.kind = PARAM_SHARED;
         param.count = MAX(param.count, (unsigned)sizeof(void *));
         arg->is_null = true;
+    } else if (given->kind == PIGLIT_VALUE && given->lanes == 1) {
+        Literal number = { .type = given->type,
+                           .bits =
+                               dtype_load(given->type, g_bytes_get_data(given->pattern, NULL), 0) };
+        param = param_for_literal(name, g_memdup2(&number, sizeof number), LANGUAGE_OPENCL_C, arg);
     } else if (given->kind == PIGLIT_VALUE) {
         arg->bytes = g_bytes_ref(given->pattern);
         arg->alignment = param.count;

@@ -1,6 +1,7 @@
 #include "suites/user/piglit/program.h"
 
 #include "backends/requirements.h"
+#include "suites/user/headers.h"
 
 /* piglit builds for no newer OpenCL C than this, unless a test needs it. */
 enum { USUAL_NEWEST_C = 20, MAX_C_VERSION = 99 };
@@ -54,7 +55,7 @@ static char *locate_folder(const CaseReader *reader, const char *name)
 static bool read_options(CaseReader *reader, const PiglitSection *config, PiglitProgram *program)
 {
     const PiglitSetting *setting = piglit_setting(config, "build_options");
-    GStrv options = program->options = piglit_words(setting ? setting->value : "");
+    g_auto(GStrv) options = piglit_words(setting ? setting->value : "");
     if (setting && g_strv_length(options) > CASE_MAX_KEYS)
         return refuse(reader, setting->line, "more than the limit of %d options", CASE_MAX_KEYS);
     for (unsigned i = 0; options[i]; i++) {
@@ -65,7 +66,10 @@ static bool read_options(CaseReader *reader, const PiglitSection *config, Piglit
         g_autofree char *folder = locate_folder(reader, given + (is_joined ? 2 : 0));
         options[i] = g_strconcat(is_joined ? "-I" : "", folder, NULL);
     }
-    return true;
+    program->options =
+        options_with_headers(reader, config->line, program->source ? program->source : "",
+                             program->file, (const char *const *)options);
+    return program->options;
 }
 
 static bool read_version(CaseReader *reader, const PiglitSetting *setting, unsigned least,

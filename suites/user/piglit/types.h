@@ -3,6 +3,8 @@
 
 #include "base/dtype.h"
 
+#include <math.h>
+
 /* NULL for a type that piglit does not have. */
 static inline const char *piglit_type_name(Dtype type)
 {
@@ -18,4 +20,11 @@ static inline const char *piglit_type_name(Dtype type)
 static inline double piglit_unlimited_ulp(Dtype type)
 {
     return 2 / dtype_gap(type, 1);
+}
+
+/* Whether piglit tells other numbers from this expected value. It measures halves as floats. */
+static inline bool piglit_compares(Dtype type, uint64_t expected)
+{
+    return !dtype_is_float(type) ||
+           fabs(dtype_decode(type, expected)) < dtypes[type == DTYPE_F16 ? DTYPE_F32 : type].max;
 }
