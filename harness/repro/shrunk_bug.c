@@ -3,6 +3,8 @@
 #include "backends/backend.h"
 #include "suites/lib/repro_hooks.h"
 
+#include <math.h>
+
 enum { MAX_BUFFER_BYTES = 64 << 20, MAX_NAME = 48, MAX_LINE = 200 };
 
 typedef struct {
@@ -252,6 +254,29 @@ static bool add_steps(BugBuilder *builder, GError **error)
     return is_added;
 }
 
+/* Where a judge decides, the log has 0 in place of the nearest value. This is then the middle of
+ * the longest run. */
+static uint64_t central_value(const ValueSet *allowed, uint64_t logged)
+{
+    Dtype type = allowed->type;
+    uint64_t central = dtype_is_float(type) ? dtype_encode(type, NAN, ROUND_NEAREST_EVEN) : 0;
+    double longest = -1;
+    for (unsigned i = 0; i < allowed->runs->len; i++) {
+        ValueRun run = g_array_index(allowed->runs, ValueRun, i);
+        if (logged && value_run_holds(type, run, logged))
+            return logged;
+        double low = dtype_decode(type, run.least), high = dtype_decode(type, run.greatest);
+        double length = low == high ? 0 : high - low;
+        if (length < longest)
+            continue;
+        longest = length;
+        central = dtype_is_float(type) && length > 0 && isfinite(length)
+                      ? dtype_encode(type, low + length / 2, ROUND_NEAREST_EVEN)
+                      : run.greatest;
+    }
+    return central;
+}
+
 static bool add_wrong_value(BugBuilder *builder, GError **error)
 {
     ShrunkBug *bug = builder->bug;
@@ -284,6 +309,7 @@ static bool add_wrong_value(BugBuilder *builder, GError **error)
             g_array_append_val(g_array_set_size(bug->allowed.runs, 0), zeros);
         }
     }
+    bug->exact = central_value(&bug->allowed, bug->exact);
     if (bug->allowed.has_nan && dtype_is_nan(type, bug->got))
         return form_cannot(error, "only the bits of a NaN are wrong");
     return bug->allowed.runs->len || bug->allowed.has_nan ||

@@ -65,7 +65,7 @@ typedef struct {
     const BugBuffer *output;
     size_t index;
     uint64_t got;
-    uint64_t exact;   /* the value that is nearest to right */
+    uint64_t exact;   /* an allowed value: the nearest to right, or else one near it */
     ValueSet allowed; /* for that element: all that the contract allows, and nothing else */
     /* If every element of the output has one right value, these are they. Zeros of either sign are
      * alike, and so are NaNs. Otherwise it is NULL, and the other elements must not be judged. */

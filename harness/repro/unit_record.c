@@ -164,7 +164,8 @@ static json_t *plain_record(const Kernel *kernel)
     static const NativeSetup usual;
     NativeSetup setup;
     memcpy(&setup, kernel_setup(kernel), sizeof setup);
-    setup.target_env = NULL; /* the module has been compiled for it */
+    memset(&setup.devices, 0, sizeof setup.devices); /* the options name the chosen version */
+    setup.target_env = NULL;                         /* the module has been compiled for it */
     /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): setups are allocated as zeros. */
     bool is_plain = memcmp(&setup, &usual, sizeof setup) == 0 &&
                     !(kernel->features & (FEATURE_BIT(FEATURE_SPECIALIZATION) |

@@ -38,7 +38,7 @@ misjudged() {
     ln -s absent tests/dangling.cl
     printf '[config]\nprogram_source_file: plain.cl\n' >tests/d.program_test
     exits 0 "$gpuconform" check tests/
-    assert_equal "$(paste -sd ' ' out)" "$(printf 'user.%s\n' sub_folder.c.{a_b,a_b_2,one} a_b.a_b a_b_2.a_b d.build | paste -sd ' ')"
+    assert_equal "$(paste -sd ' ' out)" "$(printf 'user.%s\n' a_b.a_b a_b_2.a_b d.build sub_folder.c.{a_b,a_b_2,one} | paste -sd ' ')"
     exits 0 "$gpuconform" check tests/Sub-folder/c.cl
     has out '^user\.c\.a_b$'
     exits 64 "$gpuconform" check tests/plain.cl
