@@ -24,7 +24,7 @@ built() {
     printf '/*!\n[config]\n%s\n!*/\n%s\n' "$2" "$3" >"$1.cl"
 }
 
-# Each case's last word or its file's name starts with the status that it must have.
+# The cases whose names do not say their status, as pass_kept or fail_accepted do.
 misjudged() {
     records case '"\(.status)=\(.case)" | select(test("^(\\w+)=.*\\.\\1_") | not)'
 }

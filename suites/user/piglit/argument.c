@@ -148,7 +148,7 @@ static bool read_margin(ArgumentWords *words)
     Dtype type = words->argument->type;
     const char *word = take_word(words);
     bool in_ulps = take_if(words, "ulp");
-    uint64_t figure;
+    uint64_t figure = 0;
     if (in_ulps && !dtype_is_float(type))
         return refuse(words->reader, words->line, "the tolerance of an integer has no 'ulp'");
     if (!in_ulps && dtype_is_float(type)) {
