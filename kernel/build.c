@@ -439,7 +439,7 @@ Expr *build_compound(TreeBuilder *builder, BinaryOperator op, Expr *place, Expr 
     Type type = check_operands(builder, op, &left, &value);
     /* For these operators, the low bits of the result depend only on the operands' low bits. */
     if (type_is_integer(type) && op != BINARY_DIV && op != BINARY_REM &&
-        type_is_integer(place->type) && expr_has_effects(place))
+        type_is_integer(place->type) && (expr_has_effects(place) || expr_has_effects(value)))
         type = place->type;
     if (!type_equal(type, place->type)) {
         /* The operator computes in a wider type than the place has, so the conversions are spelled

@@ -206,8 +206,11 @@ kernel: |
 name: compound_assignment
 description: A compound assignment reads its place after the calls on its right side.
 dtype: u32
-outputs: {y: {expect: [11]}}
+outputs: {y: {expect: [11]}, mixed: {dtype: i32, expect: [21]}}
 kernel: |
   u32 set() { y[GID] = 10u; return 1u; }
+  u32 set_mixed() { mixed[GID] = 20; return 1u; }
   y[GID] = 5u;
   y[GID] += set();
+  mixed[GID] = 5;
+  mixed[GID] += set_mixed();
