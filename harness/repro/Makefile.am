@@ -1,4 +1,9 @@
 libharness_a_SOURCES += \
+	harness/repro/amber_form.c \
+	harness/repro/amber_shader.c \
+	harness/repro/amber_shader.h \
+	harness/repro/amber_values.c \
+	harness/repro/amber_values.h \
 	harness/repro/api.c \
 	harness/repro/api.h \
 	harness/repro/assemble.c \

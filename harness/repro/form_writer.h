@@ -9,3 +9,4 @@ typedef bool FormWriter(const ShrunkBug *bug, GString *text, GHashTable *files, 
 
 FormWriter write_case;
 FormWriter write_piglit;
+FormWriter write_amber;

@@ -84,6 +84,35 @@ END
     has found 'user.draw_vkscript skip a graphics pipeline'
 }
 
+# bats test_tags=long
+@test "a fault in one value becomes a short script, which fails until the value is right" {
+    on_lavapipe 1 -t '^math\.(exp|frexp)\.f32\.v1$' -t '^jit\.nesting\.u32\.if120$'
+    exits 0 "$gpuconform" repro results -t '^math\.exp' -o glsl --format amber
+    (($(wc -l <glsl/repro.amber) <= 40))
+    on_lavapipe 1 --cases glsl -t '^user\.' -o wrong
+    sed -i 's/exp(x)/0.9557915/' glsl/repro.amber
+    on_lavapipe 0 --cases glsl -t '^user\.' -o right
+    has out '1 pass'
+
+    exits 0 "$gpuconform" repro results -t nesting -o module --format amber
+    has module/repro.amber 'SPIRV-BIN .* FILE kernel.spv'
+    on_lavapipe 1 --cases module -t '^user\.' -o again
+
+    exits 77 "$gpuconform" repro results -t frexp -o none --format amber
+    has err "no comparison of Amber's allows just these values of f32: .-0, 0. or 0x1p-1"
+    [[ ! -e none ]]
+}
+
+@test "a script's own failure is written as a script again" {
+    sed 's/DATA 7 /DATA 8 /' "$scripts/assembly.amber" >eight.amber
+    on_lavapipe 1 --cases eight.amber -t '^user\.'
+    exits 0 "$gpuconform" repro results -o o --format amber
+    has o/repro.amber '^EXPECT y IDX 0 EQ 8$'
+    sed -i 's/EQ 8$/EQ 7/' o/repro.amber
+    on_lavapipe 0 --cases o -t '^user\.' -o right
+    has out '1 pass'
+}
+
 # Each row has a script, a change to it, and the line and the words of the complaint.
 mistakes() {
     cat <<'END'
