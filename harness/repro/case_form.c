@@ -302,7 +302,7 @@ bool write_case(const ShrunkBug *bug, GString *text, GHashTable *files,
         form.type = bug->output->initial->type;
     for (unsigned i = 0; i < bug->buffers->len; i++) {
         const BugBuffer *buffer = bug->buffers->pdata[i];
-        if (buffer == bug->output)
+        if (bug->output && buffer == bug->output)
             add_output(&form);
         else
             add_array(&form, buffer->is_output ? scratch : inputs, buffer->name, buffer->initial);

@@ -236,8 +236,11 @@ static bool add_steps(BugBuilder *builder, GError **error)
     g_autoptr(json_t) steps = trace_slice(trace);
     for (size_t i = 0; i < json_array_size(steps); i++) {
         const json_t *step = json_array_get(steps, i);
+        const json_t *unit = unit_of(builder, step);
+        /* A printed module for OpenCL steps over the first guard itself. */
         if (step_is(step, "launch") && !record_flag(trace_kernel(trace, step), "native") &&
-            member_integer(unit_of(builder, step), "language") == LANGUAGE_OPENCL_SPIRV)
+            json_object_get(unit, "spirv") &&
+            language_is_opencls((Language)member_integer(unit, "language")))
             builder->guard = BUFFER_GUARD;
     }
     bool is_added = true;

@@ -31,7 +31,8 @@ static FailingRun *judge_leniently(ReproSession *session, const FailingRun *fail
 static bool is_same_bug(const FailingRun *seen, const ShrunkBug *bug)
 {
     const CaseRecord *result = seen->result;
-    if (result->bad_case || seen->at_open)
+    if (result->bad_case || seen->at_open ||
+        (result->stray_bytes && !bug->spec->failing->result->stray_bytes))
         return false;
     if (!seen->trace->mismatch)
         return symptom_matches(seen, bug->spec->failing);

@@ -73,7 +73,8 @@ static bool refuse_shapes(ShapeFinder *finder, const GArray *operands, const Sha
 static bool refuse_call(ShapeFinder *finder, const ArrayCall *call, const char *problem)
 {
     g_autofree char *first = shape_format(&call->operands[0]->shape);
-    g_autofree char *second = call->operands[1] ? shape_format(&call->operands[1]->shape) : NULL;
+    g_autofree char *second =
+        call->function == ARRAY_MATMUL ? shape_format(&call->operands[1]->shape) : NULL;
     return refuse(finder->reader, finder->line, "%s of the shape%s %s%s%s: %s",
                   array_function_names[call->function], second ? "s" : "", first,
                   second ? " and " : "", second ? second : "", problem);
@@ -144,7 +145,7 @@ static bool shape_formula(ShapeFinder *finder, UserFormula *formula, const Shape
 static bool shape_call(ShapeFinder *finder, ArrayCall *call)
 {
     size_t fewest = SIZE_MAX, most = 0;
-    for (unsigned k = 0; k < G_N_ELEMENTS(call->operands) && call->operands[k]; k++) {
+    for (unsigned k = 0; k < (call->function == ARRAY_MATMUL ? 2 : 1); k++) {
         if (!shape_formula(finder, call->operands[k], NULL))
             return false;
         fewest = MIN(fewest, shape_count(&call->operands[k]->shape));

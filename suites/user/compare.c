@@ -193,7 +193,8 @@ static void report_element(CaseRun *run, OutputChecker *checker, const OutputJob
         mismatch->allowed =
             g_strdup_printf("any value that keeps the nmse of %s within %g",
                             checker->argument->name, checker->argument->tolerance.nmse);
-        site.check = check = run->repro_hooks ? nmse_check_source(checker, job->nmse) : NULL;
+        check = run->repro_hooks ? nmse_check_source(checker, job->nmse) : NULL;
+        site.check = check;
     }
     run_show(run, mismatch, &site);
 }
