@@ -85,3 +85,18 @@ END
     on_lavapipe 0 --cases cases.yaml -t '^user\.spread' --dump dump
     assert_equal "$(find dump/vulkan* -name '*.npy')" ""
 }
+
+@test "nothing is written for results that depend on the device's subgroups" {
+    with_shim FAULT=drop-launch
+    written 77 "$lavapipe" subgroup.reduce_add.i16
+    has err 'how a device forms its subgroups'
+}
+
+# bats test_tags=long
+@test "a module for OpenCL keeps the guard that it steps over" {
+    [[ -e ${IL_DRIVER-} ]] || skip "no OpenCL driver that takes SPIR-V is installed; IL_DRIVER names it"
+    with_faults FAULT=drop-launch
+    written 0 "$IL_DRIVER" math.add.f32.v1.spirv
+    without_faults
+    read_back 0 "$IL_DRIVER"
+}
