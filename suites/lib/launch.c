@@ -65,6 +65,21 @@ static Argument device_argument(const Param *param, const LaunchArg *given)
     };
 }
 
+/* An array may be passed both as a buffer and by value, so a name may stand twice. Returns `count`
+ * if no argument has the name. */
+static size_t find_argument(const Param *param, const LaunchArg *given, size_t count)
+{
+    size_t found = count;
+    for (size_t k = 0; k < count; k++) {
+        if (strcmp(given[k].name, param->name) != 0)
+            continue;
+        if (argument_fits(param, &given[k]))
+            return k;
+        found = k;
+    }
+    return found;
+}
+
 /* Puts the arguments in the order of the kernel's parameters. */
 static bool bind_arguments(BoundLaunch *launch, const Kernel *kernel, const LaunchArg *given,
                            size_t count, GError **error)
@@ -74,11 +89,7 @@ static bool bind_arguments(BoundLaunch *launch, const Kernel *kernel, const Laun
         const Param *param = kernel_param(kernel, i);
         if (!param_takes_argument(param))
             continue;
-        size_t k = 0;
-        /* An array may be passed both as a buffer and by value. */
-        while (k < count && (strcmp(given[k].name, param->name) != 0 ||
-                             (param->kind == PARAM_BYTES && given[k].kind != LAUNCH_BYTES)))
-            k++;
+        size_t k = find_argument(param, given, count);
         if (k == count)
             return backend_mismatch(error, "the launch of %s has no argument '%s'", kernel->name,
                                     param->name);
