@@ -18,9 +18,10 @@ static unsigned vector_alignment(unsigned lanes, unsigned lane_bytes, Language l
     return lanes == 3 ? lane_bytes : MIN(lanes * lane_bytes, language == LANGUAGE_HIP ? 32 : 16);
 }
 
+/* `alignment` is a power of two. */
 static void pad_to(GByteArray *bytes, unsigned alignment)
 {
-    while (bytes->len % alignment)
+    while (bytes->len & (alignment - 1))
         g_byte_array_append(bytes, &(uint8_t){ 0 }, 1);
 }
 

@@ -23,7 +23,7 @@ static bool takes(const char *declaration, const Param *given)
 {
     g_auto(GStrv) type =
         match("\\.([busf])(8|16|32|64|128)\\b[^[]*(?:\\[\\s*(\\d+))?", declaration);
-    if (!type)
+    if (!type || !type[0] || !type[1] || !type[2])
         return false;
     uint64_t bytes = g_ascii_strtoull(type[1], NULL, 10) / 8 *
                      (*type[2] ? g_ascii_strtoull(type[2], NULL, 10) : 1);

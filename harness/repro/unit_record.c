@@ -129,7 +129,8 @@ static char *place_in_copy(const char *path, const char *root, const GPtrArray *
         while (!lies_within(path, shared))
             *strrchr(shared, '/') = '\0';
         g_strcanon(shared, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "/._-", '_');
-        memcpy(place, shared, strlen(shared));
+        for (size_t k = 0; shared[k]; k++)
+            place[k] = shared[k];
     }
     size_t skipped = strlen(root) + (path[strlen(root)] == '/');
     return memmove(place, place + skipped, strlen(place + skipped) + 1);

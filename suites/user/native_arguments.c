@@ -262,7 +262,7 @@ bool read_native_arguments(CaseReader *reader, const YamlNode *list, const UserC
         if (argument_at(test->arguments, i)->role != ROLE_SHARED)
             kernel_add_param(kernel->kernel, param_for(argument_at(test->arguments, i)));
     }
-    if (node_many(list) > CASE_MAX_KEYS)
+    if (list && node_many(list) > CASE_MAX_KEYS)
         return refuse(reader, list->line, "more than the limit of %d arguments", CASE_MAX_KEYS);
     for (unsigned i = 0; i < node_many(list); i++) {
         g_autofree char *name = g_strdup_printf("argument %u", i + 1);

@@ -36,7 +36,7 @@ static bool read_requirement(CaseReader *reader, const YamlNode *node, Requireme
 
 bool read_requirements(CaseReader *reader, const YamlNode *list, Requirements *required)
 {
-    if (node_many(list) > CASE_MAX_KEYS)
+    if (list && node_many(list) > CASE_MAX_KEYS)
         return refuse(reader, list->line, "more than the limit of %d requirements", CASE_MAX_KEYS);
     for (unsigned i = 0; i < node_many(list) && !reader->error; i++)
         read_requirement(reader, node_one_of_many(list, i), required);
