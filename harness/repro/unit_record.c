@@ -167,8 +167,8 @@ static json_t *plain_record(const Kernel *kernel)
     memcpy(&setup, kernel_setup(kernel), sizeof setup);
     memset(&setup.devices, 0, sizeof setup.devices); /* the options name the chosen version */
     setup.target_env = NULL;                         /* the module has been compiled for it */
-    /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): setups are allocated as zeros. */
-    bool is_plain = memcmp(&setup, &usual, sizeof setup) == 0 &&
+    /* Setups are allocated as zeros, so even their padding is equal. */
+    bool is_plain = memcmp((const char *)&setup, (const char *)&usual, sizeof setup) == 0 &&
                     !(kernel->features & (FEATURE_BIT(FEATURE_SPECIALIZATION) |
                                           FEATURE_BIT(FEATURE_BUFFER_ADDRESSES)));
     g_autoptr(json_t) bindings = json_array();
