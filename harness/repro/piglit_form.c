@@ -63,9 +63,7 @@ static void append_wrapper(GString *text, const ShrunkBug *bug, const BugLaunch 
     };
     g_autoptr(GString) names = g_string_new(NULL);
     unsigned output = 0;
-    g_string_append(text,
-                    "\n// Gives the expected bits for any allowed value, and a wrong value as "
-                    "it is.\n__kernel void gpuconform_check(");
+    g_string_append(text, "__kernel void gpuconform_check(");
     for (unsigned i = 0; i < launch->arguments->len; i++) {
         const BugArgument *argument = bug_argument(launch, i);
         if (argument->buffer)
@@ -82,8 +80,8 @@ static void append_wrapper(GString *text, const ShrunkBug *bug, const BugLaunch 
                            "    %s(%s);\n"
                            "    barrier(CLK_GLOBAL_MEM_FENCE);\n"
                            "    %s bits = ((volatile __global %s *)arg%u)[%zu];\n"
-                           "    if (get_local_id(0) + get_local_id(1) + get_local_id(2) == 0)\n"
-                           "        *checked = %s ? 0x%" PRIx64 " : bits;\n"
+                           "    if (get_local_id(0) + get_local_id(1) + get_local_id(2) == 0) "
+                           "*checked = %s ? 0x%" PRIx64 " : bits;\n"
                            "}\n",
                            type, launch->entry, names->str, type,
                            bits[dtype_bytes(bug->allowed.type)], output, bug->index, condition,
@@ -159,19 +157,30 @@ static bool append_test(GString *text, const ShrunkBug *bug, const BugLaunch *la
         is_passed |= is_output;
     }
     if (is_wrapped)
-        g_string_append_printf(text, "arg_out: %u buffer %s[1] 0x%" PRIx64 "\n",
+        g_string_append_printf(text,
+                               "arg_out: %u buffer %s[1] 0x%" PRIx64
+                               "  # gpuconform_check gives these bits for any allowed value.\n",
                                launch->arguments->len, checked_type(bug), bug->exact);
     return is_passed || !bug->output ||
            form_cannot(error, "the wrong value is in a buffer that the kernel is not given");
 }
 
-/* piglit takes the config to run to the last comment that closes as a config comment does. */
-static void append_source(GString *text, const char *source)
+static char *without(char *text, const char *pattern)
 {
-    g_autoptr(GRegex) unwanted = g_regex_new("^#line .*\\n|/\\*!\\s*!\\*/|!(?=\\*/)",
-                                             G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
-    g_autofree char *plain = g_regex_replace_literal(unwanted, source, -1, 0, "", 0, NULL);
-    g_string_append_printf(text, "%s\n", g_strstrip(plain));
+    g_autofree char *given = text;
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
+    return g_regex_replace_literal(regex, given, -1, 0, "", 0, NULL);
+}
+
+static void append_source(GString *text, const BugLaunch *launch)
+{
+    /* piglit takes the config to run to the last comment that closes as a config comment does. */
+    g_autofree char *source =
+        without(g_strdup(launch->source), "^#line .*\\n|/\\*!\\s*!\\*/|!(?=\\*/)");
+    /* Printed code loses its empty lines, and the breaks in its long ones. */
+    if (!launch->is_native)
+        source = without(source, "^\\n|(?<=\\()\\n +|(?<=[,+])\\n +(?= )");
+    g_string_append_printf(text, "%s\n", g_strstrip(source));
 }
 
 bool write_piglit(const ShrunkBug *bug, GString *text, GHashTable *files G_GNUC_UNUSED,
@@ -187,7 +196,7 @@ bool write_piglit(const ShrunkBug *bug, GString *text, GHashTable *files G_GNUC_
         (!bug->only_builds && !append_test(text, bug, launch, expectation, error)))
         return false;
     g_string_append(text, "!*/\n");
-    append_source(text, launch->source);
+    append_source(text, launch);
     if (is_wrapped)
         append_wrapper(text, bug, launch);
     return true;

@@ -134,7 +134,7 @@ reproduced() {
 @test "a reproducer checks on the device what piglit cannot compare" {
     with_ceil 'a == -0.5f ? 0.0f : ceil(a)'
     reproduced math.ceil.f32.v1
-    has o/repro.cl '^arg_out: . buffer uint\[1\] 0x80000000$'
+    has o/repro.cl '^arg_out: . buffer uint\[1\] 0x80000000 '
 }
 
 # bats test_tags=long
