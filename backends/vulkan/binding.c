@@ -1,6 +1,31 @@
 /* Writes a launch's descriptors, and makes the blocks, images and samplers that they need. */
 #include "backends/vulkan/vulkan.h"
 
+/* A user's buffer gets every usage at once. It then moves only once, so an address that one step
+ * stores is still right in a later step. */
+bool vulkan_prepare_buffers(Context *context, const PipelinePlan *plan, const Dispatch *dispatch,
+                            GError **error)
+{
+    const Kernel *kernel = dispatch->kernel;
+    VkBufferUsageFlags usage = context->get_address ? VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT : 0;
+    if (kernel->native)
+        usage |= VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT |
+                 VK_BUFFER_USAGE_STORAGE_TEXEL_BUFFER_BIT;
+    for (unsigned i = 0; vulkan_takes_addresses(kernel) && i < kernel->params->len; i++) {
+        if (param_is_buffer(kernel_param(kernel, i)) &&
+            !vulkan_add_usage(context, dispatch->values[i].memory, usage, error))
+            return false;
+    }
+    for (unsigned i = 0; i < plan->descriptors->len; i++) {
+        const Descriptor *each = plan_descriptor(plan, i);
+        if (each->param != NO_PARAM &&
+            (each->kind == DESCRIPTOR_UNIFORM || each->image.kind == IMAGE_TEXELS) &&
+            !vulkan_add_usage(context, dispatch->values[each->param].memory, usage, error))
+            return false;
+    }
+    return true;
+}
+
 static bool make_sampler(Context *context, const Descriptor *descriptor, Memory *made,
                          GError **error)
 {
@@ -74,12 +99,14 @@ static bool make_view(Context *context, const Descriptor *descriptor, const Memo
            copy_image(context, descriptor, buffer, made, true, error);
 }
 
-static Memory *make_block(Context *context, GBytes *contents, GError **error)
+static Memory *make_block(Context *context, DescriptorKind kind, GBytes *contents, GError **error)
 {
     size_t size = g_bytes_get_size(contents);
-    Memory *block = vulkan_allocate_mapped(
-        context, (MAX(size, 1) + 15) / 16 * 16,
-        VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT, error);
+    Memory *block =
+        vulkan_allocate_mapped(context, (MAX(size, 1) + 15) / 16 * 16,
+                               kind == DESCRIPTOR_UNIFORM ? VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT
+                                                          : VK_BUFFER_USAGE_STORAGE_BUFFER_BIT,
+                               error);
     if (block && size)
         memcpy(block->mapped, g_bytes_get_data(contents, NULL), size);
     return block;
@@ -102,7 +129,8 @@ bool vulkan_bind(Context *context, VkDescriptorSet set, const Descriptor *descri
     VkDescriptorBufferInfo buffer = { .range = VK_WHOLE_SIZE };
     VkDescriptorImageInfo image = { .imageLayout = VK_IMAGE_LAYOUT_GENERAL };
     if (descriptor->param == NO_PARAM) {
-        *made = make_block(context, descriptor->contents ? descriptor->contents : arguments, error);
+        *made = make_block(context, descriptor->kind,
+                           descriptor->contents ? descriptor->contents : arguments, error);
         if (!*made)
             return false;
         buffer.buffer = (*made)->buffer;

@@ -25,7 +25,7 @@ bool vulkan_allocate_for(Context *context, Memory *memory, VkMemoryRequirements 
                                             .flags = VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT };
     VkMemoryAllocateInfo allocation = {
         .sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
-        .pNext = memory->buffer && !mapped && context->get_address ? &addressed : NULL,
+        .pNext = memory->usage & VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT ? &addressed : NULL,
         .allocationSize = needs.size,
         .memoryTypeIndex = choose_memory_type(
             context, needs.memoryTypeBits,
@@ -50,12 +50,11 @@ bool vulkan_allocate_for(Context *context, Memory *memory, VkMemoryRequirements 
                        &memory->memory);
 }
 
-static bool create(Context *context, Memory *memory, size_t bytes, VkBufferUsageFlags usage,
-                   bool mapped, GError **error)
+static bool create(Context *context, Memory *memory, bool mapped, GError **error)
 {
     VkDevice device = context->device;
-    VkBufferCreateInfo buffer = { VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .size = bytes,
-                                  .usage = usage };
+    VkBufferCreateInfo buffer = { VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .size = memory->bytes,
+                                  .usage = memory->usage };
     if (!VULKAN_CALL(error, vkCreateBuffer, device, &buffer, NULL, &memory->buffer))
         return false;
 
@@ -70,8 +69,8 @@ static bool create(Context *context, Memory *memory, size_t bytes, VkBufferUsage
 static Memory *allocate(Context *context, size_t bytes, VkBufferUsageFlags usage, bool mapped,
                         GError **error)
 {
-    Memory *memory = g_new0(Memory, 1);
-    if (create(context, memory, bytes, usage, mapped, error))
+    Memory *memory = g_memdup2(&(Memory){ .bytes = bytes, .usage = usage }, sizeof(Memory));
+    if (create(context, memory, mapped, error))
         return memory;
     vulkan_free_memory(context, memory);
     return NULL;
@@ -83,22 +82,13 @@ Memory *vulkan_allocate_mapped(Context *context, size_t bytes, VkBufferUsageFlag
     return allocate(context, bytes, usage, true, error);
 }
 
-/* Any buffer may later be bound in any way, or be passed by its address. */
+/* Each further usage may rule out types of memory, so it is added only where a launch needs it. */
 Memory *vulkan_allocate(Context *context, size_t bytes, GError **error)
 {
-    VkBufferUsageFlags usage =
-        VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT |
-        VK_BUFFER_USAGE_STORAGE_TEXEL_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT |
-        VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT;
-    if (context->get_address)
-        usage |= VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT;
-    Memory *memory = allocate(context, bytes, usage, false, error);
-    if (memory && context->get_address) {
-        VkBufferDeviceAddressInfo info = { VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO,
-                                           .buffer = memory->buffer };
-        memory->address = context->get_address(context->device, &info);
-    }
-    return memory;
+    return allocate(context, bytes,
+                    VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_TRANSFER_SRC_BIT |
+                        VK_BUFFER_USAGE_TRANSFER_DST_BIT,
+                    false, error);
 }
 
 void vulkan_free_memory(Context *context, Memory *memory)
@@ -137,6 +127,26 @@ static bool copy(Context *context, const Memory *from, const Memory *to, VkBuffe
         return false;
     vkCmdCopyBuffer(context->commands, from->buffer, to->buffer, 1, &region);
     return vulkan_finish(context, error);
+}
+
+bool vulkan_add_usage(Context *context, Memory *memory, VkBufferUsageFlags usage, GError **error)
+{
+    if ((memory->usage & usage) == usage)
+        return true;
+    Memory *other = allocate(context, memory->bytes, memory->usage | usage, false, error);
+    if (!other || !copy(context, memory, other, (VkBufferCopy){ .size = memory->bytes }, error)) {
+        vulkan_free_memory(context, other);
+        return false;
+    }
+    Memory old = *memory;
+    *memory = *other;
+    *other = old;
+    vulkan_free_memory(context, other);
+    VkBufferDeviceAddressInfo info = { VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO,
+                                       .buffer = memory->buffer };
+    if (memory->usage & VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT)
+        memory->address = context->get_address(context->device, &info);
+    return true;
 }
 
 bool vulkan_write(Context *context, Memory *memory, size_t offset, const void *from, size_t bytes,

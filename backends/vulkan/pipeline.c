@@ -251,6 +251,8 @@ static bool launch(Context *context, const Binary *binary, const Dispatch *dispa
 bool vulkan_dispatch(Context *context, Binary *binary, const Dispatch *dispatch, GError **error)
 {
     const PipelinePlan *plan = binary->plan;
+    if (!vulkan_prepare_buffers(context, plan, dispatch, error))
+        return false;
     unsigned count = plan->descriptors->len;
     g_autofree void *arguments =
         dispatch_pack(dispatch, MAX(plan->argument_bytes, plan->push_bytes),

@@ -35,14 +35,16 @@ typedef struct {
 } Physical;
 
 struct Memory {
-    VkBuffer buffer; /* an image has the next two instead */
-    VkImage image;
+    VkBuffer buffer;
+    size_t bytes;
+    VkBufferUsageFlags usage;
+    VkImage image; /* an image has these two instead */
     VkImageView view;
     VkDeviceMemory memory;
     VkSampler sampler; /* these two are made for one launch */
     VkBufferView texels;
     void *mapped;            /* NULL for device-local memory */
-    VkDeviceAddress address; /* of a storage buffer, on a device that has addresses */
+    VkDeviceAddress address; /* of a buffer whose usage allows it */
 };
 
 struct Context {
@@ -90,6 +92,8 @@ enum { VULKAN_STAGING_BYTES = 16 << 20, VULKAN_UNIFORM_BYTES = 64 << 10 };
 Memory *vulkan_allocate_mapped(Context *context, size_t bytes, VkBufferUsageFlags usage,
                                GError **error);
 Memory *vulkan_allocate(Context *context, size_t bytes, GError **error);
+/* If a buffer from vulkan_allocate lacks some of `usage`, moves its bytes to one that has it. */
+bool vulkan_add_usage(Context *context, Memory *memory, VkBufferUsageFlags usage, GError **error);
 void vulkan_free_memory(Context *context, Memory *memory);
 void *vulkan_allocate_host(Context *context, size_t bytes, GError **error);
 void vulkan_free_host(Context *context, void *host);
@@ -158,6 +162,9 @@ GBytes *vulkan_save(Context *context, const CompileUnit *unit, Binary *binary, b
                     GError **error);
 Binary *vulkan_load(Context *context, const CompileUnit *unit, GBytes *saved, GError **error);
 void vulkan_free_binary(Context *context, Binary *binary);
+/* Makes each buffer of a launch fit for the way in which it is passed. */
+bool vulkan_prepare_buffers(Context *context, const PipelinePlan *plan, const Dispatch *dispatch,
+                            GError **error);
 /* Writes one descriptor of a set. `arguments` are the kernel's, in case it is their block. What is
  * made for this launch alone is left in `made`, even after an error. */
 bool vulkan_bind(Context *context, VkDescriptorSet set, const Descriptor *descriptor,

@@ -90,6 +90,8 @@ static void append_descriptor(GString *text, json_t *flags, const Kernel *kernel
         append_view(text, descriptor, kernel);
     g_string_append(text, " },\n");
     set_flag(flags, "BLOCKS", is_block);
+    set_flag(flags, "EITHER_USAGE",
+             descriptor->kind == (is_block ? DESCRIPTOR_STORAGE : DESCRIPTOR_UNIFORM));
     set_flag(flags, "SAMPLERS", descriptor_has_sampler(descriptor));
     set_flag(flags, "TEXELS", descriptor->format);
 }

@@ -3,6 +3,7 @@
  *   FAULT=crash-build  the process aborts when it is given a shader
  *   FAULT=drop-launch  no shader runs
  *   FAULT=minimal      it has Vulkan 1.1, no 16- or 64-bit integers, no f64, and small limits
+ *   FAULT=plain-memory a storage buffer can have no other usage than transfers
  *   FAULT=fail-query   its extensions cannot be listed
  *   SAVE_SPIRV=FILE    each shader is written there, replacing the last */
 #include <dlfcn.h>
@@ -20,6 +21,18 @@ static bool has_remainder, is_lost;
 static bool is_fault(const char *name)
 {
     return g_strcmp0(g_getenv("FAULT"), name) == 0;
+}
+
+EXPORT VkResult vkCreateBuffer(VkDevice device, const VkBufferCreateInfo *pCreateInfo,
+                               const VkAllocationCallbacks *pAllocator, VkBuffer *pBuffer)
+{
+    VkBufferUsageFlags usage =
+        pCreateInfo->usage &
+        ~(VkBufferUsageFlags)(VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT);
+    if (is_fault("plain-memory") && usage & VK_BUFFER_USAGE_STORAGE_BUFFER_BIT &&
+        usage != VK_BUFFER_USAGE_STORAGE_BUFFER_BIT)
+        return VK_ERROR_OUT_OF_DEVICE_MEMORY;
+    return REAL(vkCreateBuffer)(device, pCreateInfo, pAllocator, pBuffer);
 }
 
 EXPORT VkResult vkCreateShaderModule(VkDevice device, const VkShaderModuleCreateInfo *pCreateInfo,
