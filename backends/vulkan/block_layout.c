@@ -125,14 +125,17 @@ static bool visit_uses(const Visit *visit, BlockPart place, Instruction source)
     bool fits = true;
     for (unsigned i = 0; fits && users && i < users->len; i++) {
         Instruction user = users->pdata[i];
+        /* Only a single load stays at the same type, which bounds the depth of this recursion. */
         switch (instruction_opcode(user)) {
         case SpvOpLoad:
-            fits = visit_uses(visit, place, user);
+            fits = instruction_opcode(source) == SpvOpLoad || visit_uses(visit, place, user);
             break;
         case SpvOpAccessChain:
         case SpvOpInBoundsAccessChain:
         case SpvOpCompositeExtract:
-            fits = visit_uses(visit, follow_indices(visit->module, place, user), user);
+            fits = instruction_words(user) > 4
+                       ? visit_uses(visit, follow_indices(visit->module, place, user), user)
+                       : visit_whole(visit, place);
             break;
         case SpvOpVectorShuffle:
             fits = visit_shuffle(visit, place, source, user);

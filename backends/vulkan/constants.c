@@ -27,8 +27,8 @@ static bool refuse_unknown(const Module *module, const char *key, GError **error
         g_string_append_printf(known, *name ? "%s%u (%s)" : "%s%u", known->len ? ", " : "", at[3],
                                name);
     }
-    return backend_mismatch(error, "the shader has no specialization constant '%s'. It has %s", key,
-                            known->len ? known->str : "none");
+    return backend_mismatch(error, "the shader has no specialization constant '%s'. %s%s", key,
+                            known->len ? "Its ids are " : "It has none", known->str);
 }
 
 static const SpecConstant *planned(const PipelinePlan *plan, uint32_t id)

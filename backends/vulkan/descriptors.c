@@ -130,8 +130,19 @@ static bool fit_block(const Fitting *fitting, Instruction variable, Descriptor *
     given->range = MAX(given->range, (size + 15) / 16 * 16);
     given->range =
         MIN(given->range, limit ? MIN(limit, info->max_uniform_bytes) : info->max_uniform_bytes);
-    block_visit_used(module, variable, note_read, &(uint64_t *){ &given->read_bytes });
-    return vulkan_check_block_size(info, size, false, fitting->error);
+    return vulkan_check_block_size(info, size, false, fitting->error) &&
+           block_visit_used(module, variable, note_read, &(uint64_t *){ &given->read_bytes });
+}
+
+static bool is_read_only(const Module *module, Instruction variable)
+{
+    DescriptorKind kind = declared_kind(module, variable);
+    Instruction block = module_element_type(module, variable);
+    bool is_writable = kind == DESCRIPTOR_STORAGE_IMAGE || kind == DESCRIPTOR_STORAGE_TEXELS ||
+                       (kind == DESCRIPTOR_STORAGE && instruction_opcode(block) != SpvOpTypeStruct);
+    for (uint32_t i = 0; kind == DESCRIPTOR_STORAGE && i + 2 < instruction_words(block); i++)
+        is_writable |= !module_member_decoration(module, block[1], i, SpvDecorationNonWritable);
+    return !is_writable || module_decoration(module, variable[2], SpvDecorationNonWritable);
 }
 
 static bool fit_element(const Fitting *fitting, Instruction variable, uint32_t element)
@@ -146,6 +157,7 @@ static bool fit_element(const Fitting *fitting, Instruction variable, uint32_t e
             fitting->error, "the shader uses both %s and %s at set %u, binding %u",
             kind_names[given->kind], kind_names[kind], given->set, given->binding);
     given->kind = kind;
+    given->is_writable |= !is_read_only(module, variable);
     if (!given->image.kind)
         return kind == DESCRIPTOR_SAMPLER || fit_block(fitting, variable, given);
     return vulkan_fit_image(module, image_type(module, variable),
@@ -202,31 +214,14 @@ static bool check_places(const Kernel *kernel, const PipelinePlan *plan, GError 
     return true;
 }
 
-static bool is_read_only(const Module *module, Instruction variable)
-{
-    DescriptorKind kind = declared_kind(module, variable);
-    Instruction block = module_element_type(module, variable);
-    bool is_writable = kind == DESCRIPTOR_STORAGE_IMAGE || kind == DESCRIPTOR_STORAGE_TEXELS ||
-                       (kind == DESCRIPTOR_STORAGE && instruction_opcode(block) != SpvOpTypeStruct);
-    for (uint32_t i = 0; kind == DESCRIPTOR_STORAGE && i + 2 < instruction_words(block); i++)
-        is_writable |= !module_member_decoration(module, block[1], i, SpvDecorationNonWritable);
-    return !is_writable || module_decoration(module, variable[2], SpvDecorationNonWritable);
-}
-
-/* An array may be passed twice, and a binding may be declared twice. One of them must be writable.
- */
+/* An array may be passed twice. One of its descriptors must be writable. */
 static bool can_write(const Fitting *fitting, const Param *output)
 {
-    const Module *module = fitting->module;
-    for (unsigned i = 0; i < module->variables->len; i++) {
-        Instruction variable = module->variables->pdata[i];
-        const Descriptor *given;
-        for (uint32_t k = 0; (given = descriptor_at(fitting->plan, module, variable, k)); k++) {
-            if (given->param != NO_PARAM &&
-                kernel_param(fitting->kernel, (unsigned)given->param)->name == output->name &&
-                !is_read_only(module, variable))
-                return true;
-        }
+    for (unsigned i = 0; i < fitting->plan->descriptors->len; i++) {
+        const Descriptor *each = plan_descriptor(fitting->plan, i);
+        if (each->is_writable && each->param != NO_PARAM &&
+            kernel_param(fitting->kernel, (unsigned)each->param)->name == output->name)
+            return true;
     }
     return false;
 }
@@ -238,10 +233,11 @@ static bool check_outputs(const Fitting *fitting)
         const Param *param =
             each->param == NO_PARAM ? NULL : kernel_param(fitting->kernel, (unsigned)each->param);
         if (param && param->must_be_written && !can_write(fitting, param))
-            return backend_mismatch(fitting->error,
-                                    "the output '%s' is at binding %u, which the shader does not "
-                                    "use or declares readonly. Check 'arguments' and 'bindings'",
-                                    param->name, each->binding);
+            return backend_mismatch(
+                fitting->error,
+                "the output '%s' is at binding %u, in set %u, which the shader does not "
+                "use or declares readonly. Check 'arguments' and 'bindings'",
+                param->name, each->binding, each->set);
     }
     return true;
 }

@@ -18,12 +18,11 @@ static bool read_local_size(const Module *module, uint32_t size[3])
             axes = module_definition(module, at[1]);
     }
     for (int axis = 0; axis < 3; axis++) {
-        if (axes && instruction_words(axes) == 6 &&
-            module_constant(module, axes[3 + axis], &size[axis]))
-            continue;
-        if (mode)
+        Instruction ids = axes ? axes : by_id;
+        if (mode && !axes)
             size[axis] = mode[3 + axis];
-        else if (!by_id || !module_constant(module, by_id[3 + axis], &size[axis]))
+        else if (!ids || instruction_words(ids) != 6 ||
+                 !module_constant(module, ids[3 + axis], &size[axis]))
             return false;
     }
     return true;

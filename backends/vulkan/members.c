@@ -1,7 +1,6 @@
 /* Fills a block member by member, with the types and the layout that its module declares. */
 #include "backends/vulkan/block_layout.h"
 #include "backends/vulkan/module_checks.h"
-#include "base/spelling.h"
 
 typedef struct {
     const Module *module;
@@ -108,10 +107,14 @@ static bool find_member(const Filling *filling, Instruction type, const char *na
         if (strcmp(names[*index], name) == 0)
             return true;
     }
-    g_autofree char *hint = suggest_word(name, names);
-    return backend_mismatch(filling->error, "'%s' has no member '%s'%s", path, name,
-                            count && !*names[0] ? ". The module has no names, so number them from 0"
-                                                : hint);
+    g_autofree char *all = g_strjoinv(", ", (char **)names);
+    return count && *names[0]
+               ? backend_mismatch(filling->error, "'%s' has no member '%s'. It has %s", path, name,
+                                  all)
+               : backend_mismatch(
+                     filling->error,
+                     "'%s' has no member '%s'. The module has no names, so number them from 0",
+                     path, name);
 }
 
 /* A list has a value for each part, or else all the numbers in order. */

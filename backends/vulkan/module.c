@@ -28,7 +28,12 @@ static bool is_type(const Module *module, uint32_t id)
     return definition != nothing && definition[1] == id;
 }
 
-static bool is_sound_type(const Module *module, Instruction type)
+/* How deeply a type nests, and how many types it is made of. An array counts its element once. */
+typedef struct {
+    uint32_t depth, parts;
+} TypeSize;
+
+static bool read_type(Module *module, Instruction type, GHashTable *sizes)
 {
     uint32_t opcode = instruction_opcode(type);
     if (opcode == SpvOpTypeInt || opcode == SpvOpTypeFloat)
@@ -38,10 +43,16 @@ static bool is_sound_type(const Module *module, Instruction type)
                            is_in(opcode, SpvOpTypeArray, SpvOpTypeRuntimeArray)
                        ? 3
                        : 0;
+    TypeSize size = { 0 };
     for (uint32_t i = 2; i < end; i++) {
         if (!is_type(module, type[i]))
             return false;
+        const TypeSize *part = g_hash_table_lookup(sizes, GUINT_TO_POINTER(type[i]));
+        size.depth = MAX(size.depth, 1 + (part ? part->depth : 0));
+        size.parts = MIN(size.parts + 1 + (part ? part->parts : 0), MAX_TYPE_PARTS + 1);
     }
+    g_hash_table_insert(sizes, GUINT_TO_POINTER(type[1]), g_memdup2(&size, sizeof size));
+    module->has_huge_type |= size.depth > MAX_TYPE_DEPTH || size.parts > MAX_TYPE_PARTS;
     return true;
 }
 
@@ -57,6 +68,7 @@ static bool define(Module *module, uint32_t id, Instruction instruction)
 
 static bool read_definitions(Module *module)
 {
+    g_autoptr(GHashTable) sizes = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     bool in_functions = false;
     for (Instruction at = module->first; at < module->end; at += instruction_words(at)) {
         uint32_t opcode = instruction_opcode(at), words = instruction_words(at);
@@ -66,9 +78,9 @@ static bool read_definitions(Module *module)
         if (is_annotation(opcode) || words < 2)
             continue;
         if (is_type(module, at[1]) && opcode != SpvOpTypePointer) {
-            if (!define(module, at[2], at))
+            if (is_in(opcode, SpvOpTypeVoid, SpvOpTypeStruct) || !define(module, at[2], at))
                 return false;
-        } else if (!in_functions && !(is_sound_type(module, at) && define(module, at[1], at))) {
+        } else if (!in_functions && !(read_type(module, at, sizes) && define(module, at[1], at))) {
             return false;
         }
     }
@@ -143,9 +155,8 @@ static bool is_global_variable(Instruction instruction)
            instruction[3] != SpvStorageClassFunction;
 }
 
-static void visit_function(Module *module, Instruction function);
-
-static void add_use(Module *module, Instruction user, Instruction used)
+/* `functions` gains each function when it is first called. */
+static void add_use(Module *module, Instruction user, Instruction used, GQueue *functions)
 {
     GPtrArray *users = g_hash_table_lookup(module->users, used);
     bool is_first = !users;
@@ -157,10 +168,10 @@ static void add_use(Module *module, Instruction user, Instruction used)
     if (is_first && is_global_variable(used))
         g_ptr_array_add(module->variables, (void *)used);
     if (is_first && instruction_opcode(used) == SpvOpFunction)
-        visit_function(module, used);
+        g_queue_push_tail(functions, (void *)used);
 }
 
-static void visit_function(Module *module, Instruction function)
+static void visit_function(Module *module, Instruction function, GQueue *functions)
 {
     for (Instruction at = function; at < module->end && instruction_opcode(at) != SpvOpFunctionEnd;
          at += instruction_words(at)) {
@@ -172,7 +183,7 @@ static void visit_function(Module *module, Instruction function)
             Instruction used = module_definition(module, at[word]);
             if (used != nothing && used != at && (used < at || may_look_ahead) &&
                 !is_literal(opcode, word))
-                add_use(module, at, used);
+                add_use(module, at, used, functions);
         }
     }
 }
@@ -193,7 +204,8 @@ bool module_choose_entry(Module *module, const char *entry)
     Instruction function = module_definition(module, module->entry);
     if (instruction_opcode(function) != SpvOpFunction)
         return false;
-    visit_function(module, function);
+    for (GQueue functions = G_QUEUE_INIT; function; function = g_queue_pop_head(&functions))
+        visit_function(module, function, &functions);
     g_ptr_array_sort(module->variables, compare_addresses);
     return true;
 }
@@ -362,8 +374,8 @@ void module_evaluate(Module *module)
 void module_specialize(Module *module, Instruction constant, uint64_t bits)
 {
     uint32_t *words = &module->words[constant - module->words];
-    if (instruction_opcode(constant) == SpvOpSpecConstant)
-        words[3] = (uint32_t)bits;
-    else
+    if (instruction_opcode(constant) != SpvOpSpecConstant)
         words[0] = (words[0] & ~0xffffU) | (bits ? SpvOpSpecConstantTrue : SpvOpSpecConstantFalse);
+    else if (instruction_words(constant) > 3)
+        words[3] = (uint32_t)bits;
 }

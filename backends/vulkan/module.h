@@ -22,12 +22,16 @@ static inline uint32_t instruction_words(Instruction instruction)
     return *instruction >> 16;
 }
 
+/* Types are followed recursively, so a module that has a larger one is not inspected. */
+enum { MAX_TYPE_DEPTH = 512, MAX_TYPE_PARTS = 1 << 16 };
+
 typedef struct {
     uint32_t *words;
     unsigned version; /* the minor version of SPIR-V */
     Instruction first, end;
     GHashTable *definitions; /* types, values and functions, by their ids */
     GHashTable *values;      /* of the constants that module_constant can tell, by their ids */
+    bool has_huge_type;      /* one that passes those limits */
     /* These are set by module_choose_entry, and cover the functions that the entry point calls. */
     uint32_t entry;       /* the id of the entry point's function */
     GPtrArray *variables; /* the global ones that are used, in the order of their declarations */

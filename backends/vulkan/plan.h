@@ -38,6 +38,7 @@ typedef struct {
     const TexelFormat *format;
     SamplerState sampler;
     bool has_integer_border;
+    bool is_writable; /* as a native shader declares it */
 } Descriptor;
 
 typedef struct {
@@ -78,6 +79,6 @@ uint32_t plan_sets(const PipelinePlan *plan);
 /* Whether it is an image that was made of an output, and that the shader may write. */
 static inline bool descriptor_is_copied_back(const Descriptor *descriptor, const Kernel *kernel)
 {
-    return descriptor->kind == DESCRIPTOR_STORAGE_IMAGE && descriptor->format &&
+    return descriptor->kind == DESCRIPTOR_STORAGE_IMAGE && descriptor->is_writable &&
            kernel_param(kernel, (unsigned)descriptor->param)->kind == PARAM_OUTPUT;
 }

@@ -129,6 +129,12 @@ static bool meets_needs(const Physical *physical, const GArray *needs, GError **
 {
     for (unsigned i = 0; i < needs->len; i++) {
         ModuleNeed need = g_array_index(needs, ModuleNeed, i);
+        /* Compilers do declare this one, but the specification's table of extensions lacks it. */
+        if (strcmp(need.cause, "SPV_KHR_no_integer_wrap_decoration") == 0)
+            return skip_lacks(error, SKIP_API, "capability",
+                              "Vulkan lets no module declare %s. SPIR-V 1.4 has the same "
+                              "decorations with no OpExtension",
+                              need.cause);
         if (!need.needs)
             return skip_lacks(error, SKIP_HARNESS, "capability", "gpuconform cannot enable %s",
                               need.cause);
@@ -149,6 +155,10 @@ bool vulkan_accept_module(const Physical *physical, GBytes *spirv, const char *c
     if (!module)
         return check_validity(physical, spirv, environment(NEWEST_SPIRV, true), complaint, error) &&
                backend_build_failed(error, complaint, "its words are not in the host's byte order");
+    if (module->has_huge_type)
+        return skip_lacks(error, SKIP_HARNESS, "type",
+                          "gpuconform reads none that has more than %d levels or %d members in all",
+                          MAX_TYPE_DEPTH, MAX_TYPE_PARTS);
     g_autoptr(GArray) needs = module_needs(module);
     /* A validator from before maintenance9 has a rule of Vulkan's that this feature lifts. */
     bool for_vulkan = true;

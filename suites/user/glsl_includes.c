@@ -32,8 +32,11 @@ static bool include(Expansion *expansion, const char *name, const char *includer
 {
     g_autofree char *path = locate(expansion, name, includer);
     if (!path) {
-        g_string_append_printf(
-            expansion->text, "#error cannot find %s beside this file or in any -I folder\n", name);
+        /* Without the quotes, glslang would put spaces around each dot and slash. */
+        g_autofree char *escaped = g_strescape(name, NULL);
+        g_string_append_printf(expansion->text,
+                               "#error \"cannot find %s beside this file or in any -I folder\"\n",
+                               escaped);
         return true;
     }
     g_autofree char *canonical = g_canonicalize_filename(path, NULL);

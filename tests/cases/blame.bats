@@ -149,5 +149,5 @@ END
     on_lavapipe 1 -t '^user\.' --cases shaders/cases.yaml
     assert_equal "$(of user.found.i32 .status)" pass
     [[ $(of user.wrong.i32 '[.reason, .log]') == *"k.comp:11: 'LAST'"* ]]
-    [[ $(of user.lost.i32 '[.reason, .log]') == *"near/b.glsl:2: "*"cannot find far"* ]]
+    [[ $(of user.lost.i32 '[.reason, .log]') == *"near/b.glsl:2: "*"cannot find far.glsl beside"* ]]
 }

@@ -113,6 +113,18 @@ native:
       layout(binding = 0) buffer Y { int y; };
       void main() { y = s.w + n; }
 ---
+name: read_and_written
+description: "^pass"
+dtype: i32
+outputs: {y: {initial: [1], expect: [2]}}
+native:
+  glsl:
+    arguments: [{image: y}, {image: y}]
+    source: |
+      layout(binding = 0, r32i) writeonly uniform iimage1D after;
+      layout(binding = 1, r32i) readonly uniform iimage1D before;
+      void main() { imageStore(after, 0, imageLoad(before, 0) + 1); }
+---
 name: shared_by_constant
 description: "^skip: 4000000 bytes of work-group memory"
 dtype: i32
@@ -140,7 +152,7 @@ native:
       void main() {}
 ---
 name: unknown_constant
-description: "^mistake: the shader has no specialization constant 'M'. It has 3 .N."
+description: "^mistake: the shader has no specialization constant 'M'. Its ids are 3 .N."
 dtype: i32
 outputs: {y: {expect: [1]}}
 native: {glsl: {constants: {M: 1}, source: "layout(constant_id = 3) const uint N = 1; void main() {}"}}

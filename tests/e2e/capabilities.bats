@@ -99,6 +99,25 @@ write_newer_modules() {
         "skip harness: capability: gpuconform cannot enable capability number 99999"
 }
 
+@test "a module that cannot be inspected, or that Vulkan forbids, is a skip" {
+    local i deep='%t0 = OpTypeStruct %int' wide='%t0 = OpTypeStruct %int'
+    for i in {1..520}; do deep+=" %t$i = OpTypeArray %t$((i - 1)) %1"; done
+    for i in {1..60}; do wide+=" %t$i = OpTypeStruct %t$((i - 1)) %t$((i - 1))"; done
+    module deep '' "$one_thread" "$deep"
+    module wide '' "$one_thread" "$wide"
+    module wrap 'OpExtension "SPV_KHR_no_integer_wrap_decoration"' "$one_thread"
+    module size '' "$one_thread OpDecorate %size BuiltIn WorkgroupSize" \
+        '%ints = OpTypeVector %int 3 %pair = OpTypeVector %int 2 %twos = OpConstantComposite %pair %2 %2
+         %sums = OpSpecConstantOp %pair IAdd %twos %twos %x = OpSpecConstantOp %int CompositeExtract %sums 0
+         %size = OpSpecConstantComposite %ints %x %1 %1'
+    on_lavapipe 77 --cases cases -t '^user\.'
+    assert_equal "$(outcome deep)" \
+        "skip harness: type: gpuconform reads none that has more than 512 levels or 65536 members in all"
+    assert_equal "$(outcome wide)" "$(outcome deep)"
+    [[ $(outcome wrap) == "skip api: capability: Vulkan lets no module declare"* ]]
+    [[ $(outcome size) == "skip harness: local size: "* ]]
+}
+
 @test "a newer lavapipe runs modules that the validator is too old for" {
     needs_backend vulkan
     [[ -e ${NEW_LAVAPIPE-} ]] || skip "no newer lavapipe is installed; NEW_LAVAPIPE names it"
@@ -108,6 +127,16 @@ write_newer_modules() {
     assert_equal "$(outcome controls2), $(outcome listed)" "pass : , pass : "
     [[ $(outcome unlisted) == "skip device: cooperative matrix: the device lists no 5 x 8 accumulator of f32"* ]]
     assert_equal "$(of integer.rem.i32.negative.loads .status)" pass
+}
+
+@test "a buffer has no further usage unless a launch needs it" {
+    shader bound '' "$bound" 'void main() { y = n; }'
+    shader addresses addresses '#extension GL_EXT_buffer_reference : require' "$pointer" \
+        'layout(push_constant) uniform P { Y y; int n; };' 'void main() { y.value = n; }'
+    with_shim FAULT=plain-memory
+    on_lavapipe 0 --cases cases -t '^(user\.bound\.|math\.abs\.f32\.v1$)'
+    run "$gpuconform" run --driver "$lavapipe" --cases cases -t '^user\.addresses\.' -o moved
+    has moved/results.jsonl 'vkCreateBuffer failed'
 }
 
 @test "a pointer must be given a buffer's address" {
