@@ -230,6 +230,18 @@ static RangeSummary judge_all(CaseRun *run, OutputJob job)
     return all;
 }
 
+/* No one value is wrong, so there is none to show to a reproducer. */
+static void expect_difference(CaseRun *run, const CaseArgument *argument, bool differs)
+{
+    run_count(run, 1, 0);
+    Mismatch *mismatch = differs ? NULL : case_result_forbid(&run->result);
+    if (!mismatch)
+        return;
+    mismatch->what = g_strdup(argument->name);
+    mismatch->got = g_strdup("the listed values");
+    mismatch->exact = g_strdup("others, because of expect_test_fail");
+}
+
 static void check_results(CaseRun *run, const Oracle *oracle, const Results *results)
 {
     const UserOutput *output = oracle->context;
@@ -257,10 +269,7 @@ static void check_results(CaseRun *run, const Oracle *oracle, const Results *res
     RangeSummary all = judge_all(run, job);
 
     if (argument->must_differ) {
-        run_count(run, 1, 0);
-        if (!all.forbidden)
-            run_forbid(run, &(WrongValue){ .got = "as listed", .exact = "other values" }, "%s",
-                       argument->name);
+        expect_difference(run, argument, all.forbidden > 0);
         return;
     }
     CaseResult *result = &run->result;
