@@ -42,7 +42,7 @@ bool probe_allows(const ArrayProbe *probe, uint64_t expected, uint64_t got)
         return got == expected;
     double a = number_read(type, got), b = dtype_decode(probe_value_type(type), expected);
     bool is_near = is_within(probe->margin, b, a), is_equal = is_near;
-    bool is_less = a<b, is_greater = a> b, is_same = a == b;
+    bool is_less = isless(a, b), is_greater = isgreater(a, b), is_same = a == b;
     if (!dtype_is_float(type)) {
         uint64_t bias = dtype_in(type, TYPES_SIGNED) ? dtype_sign_bit(type) : 0;
         is_equal = is_same = got == expected;
@@ -137,15 +137,31 @@ static void check_values(const ProbeCheck *check)
                       &(Oracle){ nearest, rule, check, .describe = describe });
 }
 
+/* Amber subtracts halves and floats as floats. Integers are subtracted exactly, where Amber's
+ * difference may wrap to a small one. */
+static double rmse_distance(Dtype type, uint64_t got, uint64_t expected)
+{
+    if (!dtype_is_float(type)) {
+        uint64_t bias = dtype_in(type, TYPES_SIGNED) ? dtype_sign_bit(type) : 0;
+        return (double)(MAX(got ^ bias, expected ^ bias) - MIN(got ^ bias, expected ^ bias));
+    }
+    double a = number_read(type, got), b = number_read(type, expected);
+    if (is_within((Margin){ 0 }, b, a))
+        return 0;
+    /* fmin makes a NaN infinitely far. */
+    return dtype_round(probe_value_type(type), fmin(fabs(a - b), INFINITY), ROUND_NEAREST_EVEN);
+}
+
 typedef struct {
     Dtype type;
-    double expected, margin;
+    uint64_t expected;
+    double margin;
 } RmseElement;
 
 static bool may_keep_rmse(uint64_t bits, const void *context)
 {
     const RmseElement *element = context;
-    return fabs(number_read(element->type, bits) - element->expected) <= element->margin;
+    return rmse_distance(element->type, bits, element->expected) <= element->margin;
 }
 
 /* The array fails as a whole, and its worst value is shown. */
@@ -160,9 +176,8 @@ static void check_rmse(const ArrayProbe *probe, const char *path, const Buffer *
     size_t worst = 0;
     for (size_t i = 0; i < count; i++) {
         size_t place = row_place(layout, i);
-        double a = number_read(type, dtype_load(type, buffer->fetched->data, place));
-        double b = number_read(type, dtype_load(type, other->fetched->data, place));
-        double off = is_within((Margin){ 0 }, b, a) ? 0 : fmin(fabs(a - b), INFINITY);
+        double off = rmse_distance(type, dtype_load(type, buffer->fetched->data, place),
+                                   dtype_load(type, other->fetched->data, place));
         sum += off * off;
         worst = off > largest ? place : worst;
         largest = fmax(largest, off);
@@ -173,8 +188,7 @@ static void check_rmse(const ArrayProbe *probe, const char *path, const Buffer *
     if (rmse <= probe->margin.size)
         return;
     uint64_t exact = dtype_load(type, other->fetched->data, worst);
-    const RmseElement element = { type, number_read(type, exact),
-                                  probe->margin.size * sqrt((double)count) };
+    const RmseElement element = { type, exact, probe->margin.size * sqrt((double)count) };
     const WrongValue wrong = {
         { buffer->memory, type, worst, .got = dtype_load(type, buffer->fetched->data, worst),
           .exact = exact, .accepts = may_keep_rmse, .context = &element },

@@ -85,8 +85,8 @@ static void run_sequence(CaseRun *run, const UserCase *test, const LaunchArg *pa
         if (i < test->sequence->len)
             launch(run, test, test->sequence->pdata[i], passed, window);
     }
-    if (test->probes && !run->result.checked)
-        run_skip(run, SKIP_API, "the script ran to its end, but it expects nothing");
+    if (test->probes && test->goal == GOAL_VALUES && !run->result.checked)
+        run_skip(run, SKIP_API, "the script runs nothing and expects nothing");
 }
 
 static bool is_elementwise(const UserCase *test, const DeviceInfo *device)

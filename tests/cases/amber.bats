@@ -6,39 +6,53 @@ load ../lib/common
 scripts=$source_dir/tests/cases/amber
 
 # Each row has a verdict, a buffer x with its contents, and what is expected of it. The buffer y
-# holds the floats 1 and 0.
+# holds the floats 1 and 0, and z holds the int64 2^53.
 comparisons() {
     cat <<'END'
-pass|double DATA 1.000000009|IDX 0 EQ 1
-fail|double DATA 1.000000011|IDX 0 EQ 1
-fail|float DATA 1.0000001|IDX 0 EQ 1
-pass|float DATA 0.1 -0.0 nan|IDX 0 EQ 0.1 0 nan
-fail|float DATA nan|IDX 0 TOLERANCE 100 EQ 1
-fail|float DATA 1|IDX 0 TOLERANCE 1% EQ 1.0e39
-pass|float DATA 101|IDX 0 TOLERANCE 1% EQ 100
-fail|float DATA 100|IDX 0 TOLERANCE 1 % EQ 99
-pass|int32 DATA -1|IDX 0 TOLERANCE 2 EQ 1
-fail|vec2<int32> DATA 1 4|IDX 0 TOLERANCE 2 9 EQ 1 1
-fail|uint64 DATA 9007199254740993|IDX 0 EQ 9007199254740992
-pass|uint64 DATA -1|IDX 0 GT 18446744073709551614
-pass|int8 DATA -1|IDX 0 LT 0
-fail|uint8 DATA -1|IDX 0 LT 255
-pass|uint8 DATA -1|IDX 0 LE 0xff
-fail|int16 DATA 5|IDX 0 GT 5
-pass|int16 DATA 5|IDX 0 GE 5
-fail|float DATA nan|IDX 0 GE 5
-fail|double DATA 1.000000009|IDX 0 NE 1
-fail|int32 DATA 1 2|IDX 0 NE 2 2
-pass|float DATA 1|IDX 0 NE nan
-pass|float16 DATA 1.0009 0.00001|IDX 0 EQ 1 0
-fail|float16 DATA 0.1|IDX 0 EQ 0.1
-pass|vec3<float> DATA 1 2 3 4 5 6|IDX 16 EQ 4 5
-fail|mat2x3<float> DATA 1 2 3 4 5 6|IDX 0 EQ 1 2 3 0
-pass|float DATA 1 0|EQ_BUFFER y
-fail|float DATA 1 -0.0|EQ_BUFFER y
-pass|float DATA 2 7|RMSE_BUFFER y TOLERANCE 5
-fail|float DATA 2 7|RMSE_BUFFER y TOLERANCE 4.99
-fail|float DATA nan 0|RMSE_BUFFER y TOLERANCE 5
+pass|double DATA 1.000000009 END|IDX 0 EQ 1
+fail|double DATA 1.000000011 END|IDX 0 EQ 1
+fail|float DATA 1.0000001 END|IDX 0 EQ 1
+pass|float DATA 0.1 -0.0 nan END|IDX 0 EQ 0.1 0 nan
+fail|float DATA nan END|IDX 0 TOLERANCE 100 EQ 1
+fail|float DATA 1 END|IDX 0 TOLERANCE 1% EQ 1.0e39
+pass|float DATA 101 END|IDX 0 TOLERANCE 1% EQ 100
+fail|float DATA 100 END|IDX 0 TOLERANCE 1 % EQ 99
+pass|int32 DATA -1 END|IDX 0 TOLERANCE 2 EQ 1
+fail|vec2<int32> DATA 1 4 END|IDX 0 TOLERANCE 2 9 EQ 1 1
+fail|uint64 DATA 9007199254740993 END|IDX 0 EQ 9007199254740992
+pass|uint64 DATA -1 END|IDX 0 GT 18446744073709551614
+pass|int8 DATA -1 END|IDX 0 LT 0
+fail|uint8 DATA -1 END|IDX 0 LT 255
+pass|uint8 DATA -1 END|IDX 0 LE 0xff
+fail|int16 DATA 5 END|IDX 0 GT 5
+pass|int16 DATA 5 END|IDX 0 GE 5
+fail|float DATA nan END|IDX 0 GE 5
+fail|double DATA 1.000000009 END|IDX 0 NE 1
+fail|int32 DATA 1 2 END|IDX 0 NE 2 2
+pass|float DATA 1 END|IDX 0 NE nan
+pass|float16 DATA 1.0009 0.00001 END|IDX 0 EQ 1 0
+fail|float16 DATA 0.1 END|IDX 0 EQ 0.1
+pass|vec3<float> DATA 1 2 3 4 5 6 END|IDX 16 EQ 4 5
+fail|mat2x3<float> DATA 1 2 3 4 5 6 END|IDX 0 EQ 1 2 3 0
+pass|float DATA 1 0 END|EQ_BUFFER y
+fail|float DATA 1 -0.0 END|EQ_BUFFER y
+pass|float DATA 2 7 END|RMSE_BUFFER y TOLERANCE 5
+fail|float DATA 2 7 END|RMSE_BUFFER y TOLERANCE 4.99
+fail|float DATA nan 0 END|RMSE_BUFFER y TOLERANCE 5
+pass|float DATA 0.1 0.9 END|RMSE_BUFFER y TOLERANCE 0.9
+fail|int64 DATA 9007199254740993 END|RMSE_BUFFER z TOLERANCE 0
+pass|int64 DATA -1 END|RMSE_BUFFER z TOLERANCE 1.0e16
+pass|float DATA 1 -0 END|EQ_BUFFER y
+pass|float SIZE 2 FILL 1|IDX 0 EQ 0 0
+pass|int32 SIZE 2 FILL 1.5|IDX 0 EQ 0 0
+pass|float SIZE 2 SERIES_FROM 1.0 INC_BY 1|IDX 0 EQ 1 1
+pass|vec2<float> SIZE 1 FILL 1.0|IDX 0 EQ 1 1
+pass|R32G32_SFLOAT SIZE 1 FILL 1.0|IDX 0 EQ 0 0
+pass|R32G32B32_UINT DATA 1 2 3 4 5 6 END|IDX 16 EQ 4
+pass|float16 DATA 65536.0 -65536.0 98304.0 END|IDX 0 EQ 65536 -65536 98304
+pass|float16 DATA 98304.0 END|IDX 0 EQ nan
+fail|float16 DATA 65504.0 END|IDX 0 EQ 65536
+fail|float16 DATA 98304.0 END|IDX 0 GT 1
 END
 }
 
@@ -47,15 +61,15 @@ END
     local row=0
     while IFS='|' read -r verdict buffer expected; do
         row=$((row + 1))
-        printf '#!amber\nBUFFER x DATA_TYPE %s END\nBUFFER y DATA_TYPE float DATA 1 0 END\nEXPECT x %s' \
-            "$buffer" "$expected" >"table/$verdict$row.amber"
+        printf '%s\n' '#!amber' "BUFFER x DATA_TYPE $buffer" 'BUFFER y DATA_TYPE float DATA 1 0 END' \
+            'BUFFER z DATA_TYPE int64 DATA 9007199254740992 END' "EXPECT x $expected" >"table/$verdict$row.amber"
     done < <(comparisons)
     on_lavapipe 1 --cases table -t '^user\.'
     assert_equal "$(records case 'select(.case[5:9] != .status).case')" ""
     has out "^$row cases"
     has out 'the f32 at byte 16 of x = 4, exact 0'
     has out 'exact more than 5'
-    has out 'clause: .*table/fail2.amber:4'
+    has out 'clause: .*table/fail2.amber:5'
 }
 
 @test "scripts run on Vulkan, and their OpenCL C on OpenCL" {
@@ -66,10 +80,11 @@ END
     has out '1 pass'
 }
 
-@test "a script that cannot run or expects nothing is a skip, and does not stop its folder" {
+@test "a script that cannot run is a skip, and does not stop its folder" {
     mkdir folder
     { printf '\xef\xbb\xbf' && sed 's/$/\r/' "$scripts/assembly.amber"; } >folder/windows.amber
     grep -v EXPECT "$scripts/assembly.amber" >folder/silent.amber
+    grep -v RUN folder/silent.amber >folder/idle.amber
     sed 's/SPIRV-ASM/HLSL/' "$scripts/assembly.amber" >folder/hlsl.amber
     sed '1a DEVICE_EXTENSION VK_KHR_cooperative_matrix' "$scripts/assembly.amber" >folder/needy.amber
     printf '#!amber\nSAMPLER s\nPIPELINE graphics p\nEND\n' >folder/draw.amber
@@ -77,7 +92,8 @@ END
     on_lavapipe 0 --cases folder -t '^user\.'
     records case '"\(.case) \(.status) \(.reason)"' >found
     has found 'user.windows pass'
-    has found 'user.silent skip the script ran to its end, but it expects nothing'
+    has found 'user.silent pass'
+    has found 'user.idle skip the script runs nothing and expects nothing'
     has found 'user.hlsl skip a compiler for HLSL: .*folder/hlsl.amber:2 '
     has found 'user.needy skip [a-z: ]*VK_KHR_cooperative_matrix'
     has found 'user.draw skip a graphics pipeline: .*folder/draw.amber:3 '

@@ -114,6 +114,15 @@ static void add_steps(Script *script, UserCase *test)
     }
 }
 
+static bool has_expectation(const Script *script)
+{
+    for (unsigned i = 0; i < script->probes->len; i++) {
+        if (g_array_index(script->probes, ArrayProbe, i).kind != PROBE_WRITE)
+            return true;
+    }
+    return false;
+}
+
 static void fill_case(Script *script, UserCase *test)
 {
     if (!script->launches->len && !script->probes->len && !script->shaders->len)
@@ -124,6 +133,8 @@ static void fill_case(Script *script, UserCase *test)
     add_steps(script, test);
     for (unsigned i = 0; i < script->required->len; i++)
         requirements_add(&test->required, script->required->pdata[i]);
+    if (script->launches->len && !has_expectation(script))
+        test->goal = GOAL_COMPLETION;
     test->probes = g_array_ref(script->probes);
 }
 

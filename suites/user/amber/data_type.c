@@ -48,7 +48,10 @@ static DataType format_type(Scanner *scanner, const char *word)
         return BYTE_TYPE;
     }
     unsigned channels = 1 + strlen(parts[2]) + strlen(parts[3]) + strlen(parts[4]);
-    return (DataType){ { scalar, channels, 0 }, 1, g_str_has_suffix(mode, "NORM") };
+    DataType type = shaped(scalar, 1, channels, false);
+    type.is_normalized = g_str_has_suffix(mode, "NORM");
+    type.is_format = true;
+    return type;
 }
 
 DataType scan_amber_type(Scanner *scanner)
@@ -87,16 +90,36 @@ DataType scan_vkscript_type(Scanner *scanner, bool is_std140)
     return BYTE_TYPE;
 }
 
+/* Amber takes a half's highest exponent for an ordinary one, so infinity is 65536, and the NaNs
+ * follow. */
+static bool is_special_half(double number)
+{
+    return fabs(number) >= 0x1p16 && fabs(number) < 0x1p17;
+}
+
 /* A half is cut from the nearest float, and a subnormal one becomes zero. */
 uint64_t stored_bits(Dtype type, double number)
 {
     if (type != DTYPE_F16)
         return bits_of_number(type, number);
     double single = dtype_round(DTYPE_F32, number, ROUND_NEAREST_EVEN);
+    if (is_special_half(single))
+        return dtype_encode(type, single / 2, ROUND_TOWARD_ZERO) + (1U << 10);
     double magnitude = fabs(single) < dtypes[type].min_normal ? 0
                        : fabs(single) >= 0x1p16               ? INFINITY
                                                               : single;
     return dtype_encode(type, copysign(magnitude, single), ROUND_TOWARD_ZERO);
+}
+
+void mean_special_halves(Array *expected, ProbeKind kind)
+{
+    bool is_order = kind != PROBE_EQUAL && kind != PROBE_NOT_EQUAL && kind != PROBE_NEAR;
+    for (size_t i = 0; i < expected->count; i++) {
+        double number = array_get_number(expected, i);
+        double half = dtype_decode(DTYPE_F16, stored_bits(DTYPE_F16, number));
+        if (is_special_half(number) && (isinf(half) || !is_order))
+            array_set(expected, i, bits_of_number(expected->type, half));
+    }
 }
 
 uint64_t scan_value(Scanner *scanner, Dtype type)

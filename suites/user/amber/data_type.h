@@ -9,6 +9,7 @@ typedef struct {
     RowLayout layout;   /* a row is a scalar, a vector, or a column of a matrix */
     unsigned columns;   /* rows in an element */
     bool is_normalized; /* as texels, its integers stand for fractions */
+    bool is_format;     /* it was named like R8G8_UNORM */
 } DataType;
 
 #define BYTE_TYPE ((DataType){ { DTYPE_U8, 1, 0 }, 1 })
@@ -32,6 +33,8 @@ static inline size_t element_bytes(DataType type)
 
 /* The bits that Amber stores for a number in a floating-point type. */
 uint64_t stored_bits(Dtype type, double number);
+/* Turns the floats that stand for an infinite or NaN half in a comparison into those values. */
+void mean_special_halves(Array *expected, ProbeKind kind);
 /* An integer wraps. */
 uint64_t scan_value(Scanner *scanner, Dtype type);
 /* The values up to the end of the line, of which there must be one. */

@@ -79,11 +79,27 @@ static Array *hold_values(Scanner *scanner, const ScriptBuffer *buffer)
                : NULL;
 }
 
+/* After FILL, SERIES_FROM and INC_BY, Amber does not convert between integers and floats. It takes
+ * a number of the wrong kind for zero, and scripts that pass there may rest on that. */
+static uint64_t scan_unconverted(Scanner *scanner, Dtype type)
+{
+    Scanner ahead = *scanner;
+    const char *word = scan_word(&ahead, "a value");
+    if (!g_regex_match_simple(dtype_is_float(type) ? "^-?\\d+$" : "\\.", word, G_REGEX_RAW, 0))
+        return scan_value(scanner, type);
+    scan_real(scanner, "a value");
+    return 0;
+}
+
 static void read_fill(Script *script, ScriptBuffer *buffer)
 {
-    buffer->fill = scan_value(&script->scanner, buffer->type.layout.type);
+    RowLayout layout = buffer->type.layout;
+    buffer->fill = scan_unconverted(&script->scanner, layout.type);
+    /* Amber fills a format of several channels as if they were integers, so floats stay zero. */
+    if (buffer->type.is_format && layout.row > 1 && dtype_is_float(layout.type))
+        buffer->fill = 0;
     g_autoptr(Array) values =
-        buffer->fill && buffer->type.layout.padding ? hold_values(&script->scanner, buffer) : NULL;
+        buffer->fill && layout.padding ? hold_values(&script->scanner, buffer) : NULL;
     if (values) {
         array_fill(values, buffer->fill);
         keep_values(script, buffer, values);
@@ -95,9 +111,9 @@ static void read_series(Script *script, ScriptBuffer *buffer)
 {
     Scanner *scanner = &script->scanner;
     Dtype type = buffer->type.layout.type, wide = dtype_is_float(type) ? DTYPE_F64 : DTYPE_U64;
-    uint64_t first = scan_value(scanner, wide);
+    uint64_t first = scan_unconverted(scanner, wide);
     scan_require(scanner, "INC_BY");
-    uint64_t step = scan_value(scanner, wide);
+    uint64_t step = scan_unconverted(scanner, wide);
     if (element_values(buffer->type) > 1)
         scan_refuse(scanner, "SERIES_FROM takes no vectors or matrices");
     g_autoptr(Array) values = hold_values(scanner, buffer);

@@ -158,19 +158,17 @@ double scan_real(Scanner *scanner, const char *what)
     double value;
     if (!parse_real(word, &value))
         scan_refuse(scanner, "%s must be a number, not '%.80s'", what, word);
-    return value;
+    /* Without a point it is an integer, which has only one zero. */
+    return strcmp(word, "-0") == 0 ? 0 : value;
 }
 
-/* Real scripts fill integer buffers with 0.0. */
 uint64_t scan_integer(Scanner *scanner)
 {
     const char *word = scan_word(scanner, "a value");
     uint64_t value;
-    double real;
     if (parse_integer(word, &value))
         return value;
-    if (!parse_real(word, &real) || real != 0)
-        scan_refuse(scanner, "a value must be an integer, not '%.80s'", word);
+    scan_refuse(scanner, "a value must be an integer, not '%.80s'", word);
     return 0;
 }
 
