@@ -152,6 +152,8 @@ assembly.amber|s/DATA 0 -1 END/SIZE 300000000 FILL 0/|27|passes the limit of 1 G
 assembly.amber|s/DATA 0 -1 END/SIZE 2 FILE BINARY none.bin/|27|cannot read
 assembly.amber|s/^RUN.*/REPEAT 4000000000\n&\nEND/|35|the limit of 100000 launches
 assembly.amber|s/^RUN.*/REPEAT 4000000000\nEND/|35|the limit of 2000000 words
+assembly.amber|1a DEVICE_FEATURE a-b|2|'a-b' is not the name of a feature
+assembly.amber|s/^PIPE.*/BUFFER p DATA_TYPE int32 SIZE 1024 FILL 0\n&\nBIND BUFFER p AS push_constant/; s/^RUN.*/REPEAT 20000\n&\nEND/|37|the limit of 64 MiB
 assembly.amber|s/^RUN.*/REPEAT 2\nREPEAT 2/|35|unknown command in a REPEAT
 steps.vkscript|s/\[test/[tset/|4|did you mean '[test]'?
 steps.vkscript|s/vec2 1:0 16/vec2 1:1 16/|16|there is no buffer at 1:1

@@ -27,8 +27,9 @@ static bool check_alike(Scanner *scanner, const ScriptBuffer *a, const ScriptBuf
                                              a->name, a->size, b->name, b->size);
 }
 
-/* A shader copies, so that a reproducer does not take a wrong result for one of its inputs. */
-static void read_copy(AmberReader *reader)
+/* A shader copies, so that a reproducer does not take a wrong result for one of its inputs. Copies
+ * between the same two buffers share a pipeline, since a REPEAT may hold many. */
+static const ScriptPipeline *copy_pipeline(Script *script, ScriptBuffer *from, ScriptBuffer *to)
 {
     static const char code[] = "#version 450\n"
                                "layout(local_size_x = 64) in;\n"
@@ -39,6 +40,23 @@ static void read_copy(AmberReader *reader)
                                "         i += 64 * gl_NumWorkGroups.x)\n"
                                "        to[i] = from[i];\n"
                                "}\n";
+    for (unsigned i = 0; i < script->pipelines->len; i++) {
+        const ScriptPipeline *old = script->pipelines->pdata[i];
+        const ScriptBinding *bound = (const void *)old->bindings->data;
+        if (old->shader->code == code && bound[0].buffer == from && bound[1].buffer == to)
+            return old;
+    }
+    const SourceLocation origin = { script->scanner.reader->path, script->scanner.line };
+    ScriptPipeline *pipeline = script_add_pipeline(script, NULL);
+    pipeline->shader =
+        script_add_shader(script, (ScriptShader){ LANGUAGE_GLSL, code, strlen(code), origin });
+    script_bind(script, pipeline, (ScriptBinding){ .buffer = from });
+    script_bind(script, pipeline, (ScriptBinding){ .buffer = to, .binding = 1 });
+    return pipeline;
+}
+
+static void read_copy(AmberReader *reader)
+{
     Script *script = reader->script;
     Scanner *scanner = reader->scanner;
     ScriptBuffer *from = amber_scan_named(reader, NAMED_BUFFER);
@@ -52,13 +70,7 @@ static void read_copy(AmberReader *reader)
         return;
     if (from->size % 4 || !from->size)
         scan_lacks(scanner, "a COPY of %zu bytes, which is not one or more words", from->size);
-    ScriptPipeline *pipeline = script_add_pipeline(script, NULL);
-    pipeline->shader = script_add_shader(
-        script, (ScriptShader){
-                    LANGUAGE_GLSL, code, strlen(code), { scanner->reader->path, scanner->line } });
-    script_bind(script, pipeline, (ScriptBinding){ .buffer = from });
-    script_bind(script, pipeline, (ScriptBinding){ .buffer = to, .binding = 1 });
-    const ScriptLaunch launch = { scanner->line, pipeline, "main",
+    const ScriptLaunch launch = { scanner->line, copy_pipeline(script, from, to), "main",
                                   .groups = { MIN(from->size / 256 + 1, UINT16_MAX), 1, 1 } };
     script_add_launch(script, launch);
 }

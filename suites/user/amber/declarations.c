@@ -32,12 +32,20 @@ static void keep_values(Script *script, ScriptBuffer *buffer, const Array *value
     script_resize(script, buffer, g_bytes_get_size(buffer->start));
 }
 
+/* A value can take many times more memory than its text, and scripts can share one file of text. */
+static void keep_listed_values(Script *script, ScriptBuffer *buffer, const Array *values)
+{
+    keep_values(script, buffer, values);
+    if (scan_goes_on(&script->scanner))
+        reader_hold(script->scanner.reader, buffer->line, buffer->size);
+}
+
 static void read_data(Script *script, ScriptBuffer *buffer)
 {
     g_autoptr(Array) values = array_new(buffer->type.layout.type, shape_flat(0));
     while (scan_more_in(&script->scanner, "DATA", buffer->line))
         array_append(values, scan_value(&script->scanner, values->type));
-    keep_values(script, buffer, values);
+    keep_listed_values(script, buffer, values);
 }
 
 /* As in Amber, the file gives the size, whatever SIZE said. */
@@ -64,7 +72,7 @@ static void read_data_file(Script *script, ScriptBuffer *buffer)
         reader->path = script_path;
         scanner->words = data.words;
         scanner->bytes = data.bytes;
-        keep_values(script, buffer, values);
+        keep_listed_values(script, buffer, values);
     } else {
         scan_lacks(scanner, "a PNG image");
     }
@@ -251,6 +259,7 @@ void amber_read_shader(AmberReader *reader)
             shader.code = g_bytes_get_data(file, &shader.bytes);
     } else if (scan_take(scanner, "FILE")) {
         shader.code = read_text_file(scanner, &shader.origin.file);
+        scan_spend(scanner, strlen(shader.code));
     } else if (scan_take(scanner, "VIRTUAL_FILE")) {
         const ScriptShader *file = amber_scan_named(reader, NAMED_FILE);
         shader = file ? *file : shader;

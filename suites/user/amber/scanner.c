@@ -29,14 +29,22 @@ bool scan_lacks(Scanner *scanner, const char *what, ...)
     return false;
 }
 
+bool scan_spend(Scanner *scanner, size_t bytes)
+{
+    scanner->bytes += bytes;
+    if (scanner->bytes > CASE_MAX_EXPANDED_BYTES)
+        scan_refuse(
+            scanner,
+            "with its REPEATs, files and push constants, the script passes the limit of %d MiB",
+            CASE_MAX_EXPANDED_BYTES >> 20);
+    return scan_goes_on(scanner);
+}
+
 static void advance(Scanner *scanner, size_t length)
 {
     for (const char *end = scanner->at + length; scanner->at < end; scanner->at++)
         scanner->line += *scanner->at == '\n' && scanner->at[1];
-    scanner->bytes += length;
-    if (scanner->bytes > CASE_MAX_EXPANDED_BYTES)
-        scan_refuse(scanner, "with its REPEATs expanded, the script passes the limit of %d MiB",
-                    CASE_MAX_EXPANDED_BYTES >> 20);
+    scan_spend(scanner, length);
 }
 
 bool scan_has_word(Scanner *scanner)

@@ -24,6 +24,9 @@ static inline bool scan_goes_on(const Scanner *scanner)
 G_GNUC_PRINTF(2, 3) bool scan_refuse(Scanner *scanner, const char *message, ...);
 G_GNUC_PRINTF(2, 3) bool scan_lacks(Scanner *scanner, const char *what, ...);
 
+/* Counts bytes against CASE_MAX_EXPANDED_BYTES. Those of the script's text count by themselves. */
+bool scan_spend(Scanner *scanner, size_t bytes);
+
 /* Moves to the next word, on this line or a later one. Returns false if there is none. */
 bool scan_more(Scanner *scanner);
 /* The same within a block that starts at `line`. It takes the block's END, and returns false. */

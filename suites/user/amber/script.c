@@ -133,6 +133,8 @@ void script_require(Script *script, const char *name)
     };
     if (g_strv_contains(always_there, name))
         return;
+    if (!g_regex_match_simple("^(\\w+\\.)?\\w+$", name, G_REGEX_RAW, 0))
+        scan_refuse(&script->scanner, "'%.80s' is not the name of a feature or an extension", name);
     const char *member = strchr(name, '.') ? strchr(name, '.') + 1 : name;
     if (g_str_has_prefix(name, "SubgroupSupportedOperations.")) {
         g_autofree char *bit =
@@ -167,6 +169,8 @@ void script_decode_hex(Script *script, ScriptShader *shader)
 void script_add_launch(Script *script, ScriptLaunch launch)
 {
     g_array_append_val(script->launches, launch);
+    if (launch.push_bytes)
+        scan_spend(&script->scanner, g_bytes_get_size(launch.push_bytes));
     check_count(script, script->launches->len, CASE_MAX_LAUNCHES, "launches");
 }
 
