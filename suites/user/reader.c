@@ -147,6 +147,8 @@ char *reader_text(CaseReader *reader, unsigned line, const char *path)
         return NULL;
     }
     char *text = g_strndup(bytes, size);
+    if (!strchr(text, '\n'))
+        g_strdelimit(text, "\r", '\n');
     for (size_t i = g_str_has_prefix(text, "\xef\xbb\xbf") ? 3 : 0; i <= size; i++) {
         if (text[i] != '\r' || text[i + 1] != '\n')
             text[length++] = text[i];

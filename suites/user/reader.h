@@ -35,5 +35,5 @@ char *reader_locate(const CaseReader *reader, const char *name);
 
 /* A regular file's contents, which the reader owns. */
 GBytes *reader_file(CaseReader *reader, unsigned line, const char *path, size_t most_bytes);
-/* A copy of a text file's contents, without a byte order mark or the CR of a CRLF. */
+/* A copy of a text file's contents, without a byte order mark, and with LF as its line end. */
 char *reader_text(CaseReader *reader, unsigned line, const char *path);

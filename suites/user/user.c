@@ -100,7 +100,7 @@ static bool is_case_file(const char *path)
         g_file_test(path, G_FILE_TEST_IS_REGULAR) ? g_mapped_file_new(path, false, NULL) : NULL;
     size_t size = file ? MIN(g_mapped_file_get_length(file), CASE_MAX_TEXT_BYTES) : 0;
     g_autofree char *text = size ? g_strndup(g_mapped_file_get_contents(file), size) : NULL;
-    return text && format->is_test(text);
+    return text && format->is_test(g_strdelimit(text, "\r", '\n'));
 }
 
 static unsigned load_path(CaseLoader *loader, const char *path, bool is_named);

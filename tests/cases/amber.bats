@@ -83,6 +83,7 @@ END
 @test "a script that cannot run is a skip, and does not stop its folder" {
     mkdir folder
     { printf '\xef\xbb\xbf' && sed 's/$/\r/' "$scripts/assembly.amber"; } >folder/windows.amber
+    tr '\n' '\r' <"$scripts/assembly.amber" >folder/mac.amber
     grep -v EXPECT "$scripts/assembly.amber" >folder/silent.amber
     grep -v RUN folder/silent.amber >folder/idle.amber
     sed 's/SPIRV-ASM/HLSL/' "$scripts/assembly.amber" >folder/hlsl.amber
@@ -92,6 +93,7 @@ END
     on_lavapipe 0 --cases folder -t '^user\.'
     records case '"\(.case) \(.status) \(.reason)"' >found
     has found 'user.windows pass'
+    has found 'user.mac pass'
     has found 'user.silent pass'
     has found 'user.idle skip the script runs nothing and expects nothing'
     has found 'user.hlsl skip a compiler for HLSL: .*folder/hlsl.amber:2 '

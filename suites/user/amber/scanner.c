@@ -3,7 +3,7 @@
 #include <errno.h>
 #include <math.h>
 
-#define BLANKS " \t\f\v"
+#define BLANKS " \t\r\f\v"
 /* Each of these is a word by itself, as in "0:1" and "1%, 2%". */
 #define PUNCTUATION ",:%"
 
