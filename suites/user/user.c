@@ -15,8 +15,10 @@ typedef struct {
     CaseReader reader;
     GHashTable *visited; /* files and folders, by inode, since links may repeat or loop */
     GHashTable *names;
-    GHashTable *file_names; /* what the names of cases start with, in formats other than YAML */
-    size_t root_length;     /* of the folder that was named, at the start of each path in it */
+    /* These two hold what the names of cases start with, in formats other than YAML. The first is
+     * for the path that was named last, and the second maps each of all to its file. */
+    GHashTable *file_names, *named_files;
+    size_t root_length; /* of the folder that was named, at the start of each path in it */
     GPtrArray *checksums;
     GPtrArray *errors;
     bool goes_on;
@@ -68,6 +70,15 @@ static void read_cases(CaseLoader *loader, const char *path, bool is_named)
     g_autofree char *relative = g_strconcat(is_named ? base : path + loader->root_length,
                                             format->is_in_names ? format->suffix : "", NULL);
     const char *name = case_name_of_path(loader->file_names, relative);
+    const char *earlier = g_hash_table_lookup(loader->named_files, name);
+    /* A number after one of the two would depend on the order in which they were given. */
+    if (earlier) {
+        refuse(reader, 0,
+               "this file and %s would both be named user.%s; give one folder that holds both",
+               earlier, name);
+        return;
+    }
+    g_hash_table_insert(loader->named_files, g_strdup(name), g_strdup(path));
     g_checksum_update(reader->checksum, (const guchar *)name, -1);
     if (text && format->read(reader, text, name, loaded) && loaded->len > CASE_MAX_CASES)
         refuse(reader, 0, "more than the limit of %d cases", CASE_MAX_CASES);
@@ -136,8 +147,10 @@ static unsigned load_path(CaseLoader *loader, const char *path, bool is_named)
          !g_hash_table_add(loader->visited, g_strdup_printf("%ju:%ju", (uintmax_t)status.st_dev,
                                                             (uintmax_t)status.st_ino))))
         return 1;
-    if (is_named)
+    if (is_named) {
         loader->root_length = is_folder ? strlen(path) : 0;
+        g_hash_table_remove_all(loader->file_names);
+    }
     reader->path = path;
     unsigned files = is_folder ? load_folder(loader, path) : 1;
     reader->path = path;
@@ -159,7 +172,10 @@ static void load(GStrv paths, GPtrArray *errors, bool goes_on)
     g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GPtrArray) checksums = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GHashTable) file_names = case_names_new();
-    CaseLoader loader = { reader_new(), visited, names, file_names, 0, checksums, errors, goes_on };
+    g_autoptr(GHashTable) named_files =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    CaseLoader loader = { reader_new(), visited, names,  file_names, named_files, 0,
+                          checksums,    errors,  goes_on };
     for (char **path = paths; path && *path; path++)
         load_path(&loader, *path, true);
     reader_clear(&loader.reader);

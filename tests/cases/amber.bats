@@ -102,6 +102,16 @@ END
     has found 'user.draw_vkscript skip a graphics pipeline'
 }
 
+@test "a name does not depend on the order of the folders" {
+    mkdir -p all/{a,b}
+    cp "$scripts/assembly.amber" all/a
+    cp "$scripts/assembly.amber" all/b
+    exits 64 "$gpuconform" check all/a all/b
+    has err 'b/assembly.amber: this file and .*a/assembly.amber would both be named user.assembly;'
+    exits 0 "$gpuconform" check all
+    assert_equal "$(paste -sd ' ' out)" 'user.a.assembly user.b.assembly'
+}
+
 # bats test_tags=long
 @test "a fault in one value becomes a short script, which fails until the value is right" {
     on_lavapipe 1 -t '^math\.(exp|frexp)\.f32\.v1$' -t '^jit\.nesting\.u32\.if120$'
