@@ -81,8 +81,9 @@ static void replace(char **text, const char *pattern, const char *replacement)
 
 char *amber_glsl(const ShrunkBug *bug, const BugLaunch *launch, const Module *module)
 {
-    /* Amber ends a shader at the first END, wherever that stands. */
-    if (!launch->source || strstr(launch->source, "END") ||
+    /* Amber ends a shader at the first END, wherever that stands, and compiles GLSL only up to
+     * SPIR-V 1.5. */
+    if (!launch->source || strstr(launch->source, "END") || module->version > 5 ||
         (launch->is_native ? launch->language != LANGUAGE_GLSL
                            : has_more_than_glsl(module, needs_controls(bug, module))))
         return NULL;

@@ -110,6 +110,9 @@ bool amber_append_expectations(GString *text, const ShrunkBug *bug, Dtype *buffe
     Dtype type = allowed->type;
     bool takes_numbers = amber_type_for(bug->output->initial) == type;
     *buffer_type = type;
+    size_t offset = bug->index * dtype_bytes(type);
+    if ((size_t)(float)offset != offset)
+        return form_cannot(error, "Amber rounds the value's offset, %zu, to a float", offset);
     if (takes_numbers && allowed->has_nan && !allowed->runs->len && !dtype_is_nan(type, bug->got)) {
         start_expectation(text, bug, "EQ nan\n");
         return true;
