@@ -41,6 +41,10 @@ bool probe_allows(const ArrayProbe *probe, uint64_t expected, uint64_t got)
     if (probe->kind == PROBE_SAME_BITS)
         return got == expected;
     double a = number_read(type, got), b = dtype_decode(probe_value_type(type), expected);
+    /* An infinite or NaN half is Amber's number for it only where the script expects such a one. */
+    bool is_order = probe->kind >= PROBE_LESS && probe->kind <= PROBE_GREATER_OR_EQUAL;
+    if (type == DTYPE_F16 && is_special_half(b) && (isinf(a) || (isnan(a) && !is_order)))
+        a = 2 * dtype_decode(type, got - HALF_EXPONENT_STEP);
     bool is_near = is_within(probe->margin, b, a), is_equal = is_near;
     bool is_less = isless(a, b), is_greater = isgreater(a, b), is_same = a == b;
     if (!dtype_is_float(type)) {

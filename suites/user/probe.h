@@ -4,6 +4,8 @@
 
 #include "suites/lib/buffer.h"
 
+#include <math.h>
+
 typedef enum {
     PROBE_EQUAL, /* floats within the margin, and integers exactly */
     PROBE_NOT_EQUAL,
@@ -46,6 +48,16 @@ static inline Dtype probe_value_type(Dtype type)
 {
     return type == DTYPE_F16 ? DTYPE_F32 : type;
 }
+
+/* Amber takes a half's highest exponent for an ordinary one, so infinity is 65536, and the NaNs
+ * follow. */
+static inline bool is_special_half(double number)
+{
+    return fabs(number) >= 0x1p16 && fabs(number) < 0x1p17;
+}
+
+/* Adding this to the bits of a half doubles it. */
+enum { HALF_EXPONENT_STEP = 1 << 10 };
 
 /* Where a value lies, counted in values from the start of the first row. */
 static inline size_t row_place(RowLayout layout, size_t index)

@@ -90,13 +90,6 @@ DataType scan_vkscript_type(Scanner *scanner, bool is_std140)
     return BYTE_TYPE;
 }
 
-/* Amber takes a half's highest exponent for an ordinary one, so infinity is 65536, and the NaNs
- * follow. */
-static bool is_special_half(double number)
-{
-    return fabs(number) >= 0x1p16 && fabs(number) < 0x1p17;
-}
-
 /* A half is cut from the nearest float, and a subnormal one becomes zero. */
 uint64_t stored_bits(Dtype type, double number)
 {
@@ -104,22 +97,11 @@ uint64_t stored_bits(Dtype type, double number)
         return bits_of_number(type, number);
     double single = dtype_round(DTYPE_F32, number, ROUND_NEAREST_EVEN);
     if (is_special_half(single))
-        return dtype_encode(type, single / 2, ROUND_TOWARD_ZERO) + (1U << 10);
+        return dtype_encode(type, single / 2, ROUND_TOWARD_ZERO) + HALF_EXPONENT_STEP;
     double magnitude = fabs(single) < dtypes[type].min_normal ? 0
                        : fabs(single) >= 0x1p16               ? INFINITY
                                                               : single;
     return dtype_encode(type, copysign(magnitude, single), ROUND_TOWARD_ZERO);
-}
-
-void mean_special_halves(Array *expected, ProbeKind kind)
-{
-    bool is_order = kind != PROBE_EQUAL && kind != PROBE_NOT_EQUAL && kind != PROBE_NEAR;
-    for (size_t i = 0; i < expected->count; i++) {
-        double number = array_get_number(expected, i);
-        double half = dtype_decode(DTYPE_F16, stored_bits(DTYPE_F16, number));
-        if (is_special_half(number) && (isinf(half) || !is_order))
-            array_set(expected, i, bits_of_number(expected->type, half));
-    }
 }
 
 uint64_t scan_value(Scanner *scanner, Dtype type)

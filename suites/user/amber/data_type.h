@@ -33,8 +33,6 @@ static inline size_t element_bytes(DataType type)
 
 /* The bits that Amber stores for a number in a floating-point type. */
 uint64_t stored_bits(Dtype type, double number);
-/* Turns the floats that stand for an infinite or NaN half in a comparison into those values. */
-void mean_special_halves(Array *expected, ProbeKind kind);
 /* An integer wraps. */
 uint64_t scan_value(Scanner *scanner, Dtype type);
 /* The values up to the end of the line, of which there must be one. */

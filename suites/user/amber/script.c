@@ -213,8 +213,6 @@ void script_add_probe(Script *script, ArrayProbe probe)
 void script_read_probe(Script *script, ArrayProbe probe)
 {
     g_autoptr(Array) values = scan_values(&script->scanner, probe_value_type(probe.layout.type));
-    if (probe.layout.type == DTYPE_F16)
-        mean_special_halves(values, probe.kind);
     probe.values = g_bytes_new(values->data, array_bytes(values));
     script_add_probe(script, probe);
 }
