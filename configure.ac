@@ -40,7 +40,10 @@ AM_CONDITIONAL([CROSS_COMPILING], [test "$cross_compiling" = yes])
 
 PKG_CHECK_MODULES([GLIB], [glib-2.0 >= 2.68])
 PKG_CHECK_MODULES([JUDGE], [mpfr >= 4.0 sleef >= 3.5])
-PKG_CHECK_MODULES([YAML], [yaml-0.1 libzip])
+PKG_CHECK_MODULES([YAML], [yaml-0.1])
+dnl minizip needs only zlib. libzip would bring OpenSSL into the worker, and that would keep out a
+dnl driver that brings a newer one.
+PKG_CHECK_MODULES([MINIZIP], [minizip])
 PKG_CHECK_MODULES([JSON], [jansson >= 2.13])
 PKG_CHECK_MODULES([HARNESS], [libxml-2.0 libpcre2-8 zlib])
 PKG_CHECK_MODULES([WORKER], [gmodule-no-export-2.0 zlib])

@@ -85,7 +85,7 @@ step_threads() {
 step_aarch64() {
     local root=$work/sysroot
     [[ -e $root/usr/include/check.h ]] || build-aux/sysroot.sh arm64 "$root" check spirv-headers \
-        lib{glib2.0,mpfr,sleef,jansson,xml2,pcre2,yaml,zip}-dev zlib1g-dev
+        lib{glib2.0,mpfr,sleef,jansson,xml2,pcre2,yaml,minizip}-dev zlib1g-dev
     export PKG_CONFIG_SYSROOT_DIR=$root
     export PKG_CONFIG_LIBDIR=$root/usr/lib/aarch64-linux-gnu/pkgconfig:$root/usr/share/pkgconfig
     # shellcheck disable=SC2046

@@ -24,4 +24,4 @@ suites/registry.inc: $(suite_sources)
 
 noinst_LIBRARIES += libsuites.a
 libsuites_a_SOURCES = $(suite_sources)
-suite_libs = libsuites.a libreferences.a libbackend.la $(YAML_LIBS)
+suite_libs = libsuites.a libreferences.a libbackend.la $(YAML_LIBS) $(MINIZIP_LIBS)

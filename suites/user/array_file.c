@@ -89,8 +89,7 @@ GBytes *array_file_read(CaseReader *reader, unsigned line, const char *name, Dty
     size_t length = mark ? (size_t)(mark - lower) + strlen(ARCHIVE_SUFFIX) : strlen(name);
     g_autofree char *file_name = g_strndup(name, length), *path = reader_locate(reader, file_name);
     bool is_archive = mark || g_str_has_suffix(lower, ARCHIVE_SUFFIX);
-    GBytes *file =
-        reader_file(reader, line, path, is_archive ? CASE_MAX_TOTAL_BYTES : NPY_MAX_BYTES);
+    GBytes *file = reader_file(reader, line, path, is_archive ? NPZ_MAX_BYTES : NPY_MAX_BYTES);
     if (!file)
         return NULL;
     if (is_archive) {

@@ -3,37 +3,37 @@
 #include "base/text.h"
 #include "suites/user/npy.h"
 
-#include <zip.h>
+#include <minizip/unzip.h>
 
 #define MEMBER_SUFFIX ".npy"
 
-enum { BLOCK_BYTES = 1 << 16, MAX_COMPARED_NAMES = 10000, MAX_SHOWN_NAME = 200 };
+enum { BLOCK_BYTES = 1 << 16, MAX_COMPARED_NAMES = 10000, MAX_NAME = 1024, MAX_SHOWN_NAME = 200 };
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(zip_t, zip_discard)
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(zip_file_t, zip_fclose)
-
-static zip_t *open_archive(CaseReader *reader, unsigned line, const char *path, GBytes *archive)
+static void *open_bytes(void *bytes, const void *path G_GNUC_UNUSED, int mode G_GNUC_UNUSED)
 {
-    zip_error_t error;
-    zip_error_init(&error);
-    zip_source_t *source = zip_source_buffer_create(g_bytes_get_data(archive, NULL),
-                                                    g_bytes_get_size(archive), 0, &error);
-    zip_t *zip = source ? zip_open_from_source(source, ZIP_RDONLY, &error) : NULL;
-    if (!zip) {
-        zip_source_free(source);
-        refuse(reader, line, "%s is not a .npz file: %s", path, zip_error_strerror(&error));
-    }
-    zip_error_fini(&error);
-    return zip;
+    size_t size;
+    const void *data = g_bytes_get_data(bytes, &size);
+    return size ? fmemopen((void *)data, size, "r") : NULL;
 }
 
-static void refuse_name(CaseReader *reader, unsigned line, const char *path, zip_t *zip,
+static unzFile open_archive(const char *path, GBytes *archive)
+{
+    zlib_filefunc64_def functions;
+    fill_fopen64_filefunc(&functions);
+    functions.zopen64_file = open_bytes;
+    functions.opaque = archive;
+    return unzOpen2_64(path, &functions);
+}
+
+static void refuse_name(CaseReader *reader, unsigned line, const char *path, unzFile zip,
                         const char *name)
 {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    for (zip_int64_t i = 0; i < MIN(zip_get_num_entries(zip, 0), MAX_COMPARED_NAMES); i++) {
-        const char *whole = zip_get_name(zip, (zip_uint64_t)i, 0);
-        if (!whole || !g_str_has_suffix(whole, MEMBER_SUFFIX))
+    for (unsigned i = 0;
+         i < MAX_COMPARED_NAMES && (i ? unzGoToNextFile : unzGoToFirstFile)(zip) == UNZ_OK; i++) {
+        char whole[MAX_NAME + 1] = "";
+        unzGetCurrentFileInfo64(zip, NULL, whole, MAX_NAME, NULL, 0, NULL, 0);
+        if (!g_str_has_suffix(whole, MEMBER_SUFFIX))
             continue;
         g_autofree char *stem =
             text_clean(whole, (gssize)MIN(strlen(whole) - strlen(MEMBER_SUFFIX), MAX_SHOWN_NAME));
@@ -49,48 +49,59 @@ static void refuse_name(CaseReader *reader, unsigned line, const char *path, zip
         refuse(reader, line, "%s holds several arrays; name one, as in %s:%s", path, path, *names);
 }
 
-/* The archive's own word on the size is not trusted. Reading to the end checks the checksum. */
-static GBytes *unpack(CaseReader *reader, unsigned line, const char *path, zip_t *zip,
-                      zip_uint64_t index)
+/* Makes the array the archive's current member. */
+static bool find_array(unzFile zip, const char *name)
 {
-    zip_stat_t status;
-    g_autoptr(zip_file_t) file =
-        zip_stat_index(zip, index, 0, &status) == 0 ? zip_fopen_index(zip, index, 0) : NULL;
-    if (!file)
-        refuse(reader, line, "cannot unpack %s: %s", path, zip_strerror(zip));
-    else if (status.size > NPY_MAX_BYTES)
+    enum { CASE_MATTERS = 1 };
+    unz_global_info64 archive;
+    if (!name)
+        return unzGetGlobalInfo64(zip, &archive) == UNZ_OK && archive.number_entry == 1;
+    g_autofree char *whole = g_strconcat(name, MEMBER_SUFFIX, NULL);
+    return unzLocateFile(zip, whole, CASE_MATTERS) == UNZ_OK ||
+           unzLocateFile(zip, name, CASE_MATTERS) == UNZ_OK;
+}
+
+/* The bytes are taken as they come, since the size that the archive declares may be untrue. */
+static GBytes *unpack(CaseReader *reader, unsigned line, const char *path, unzFile zip)
+{
+    unz_file_info64 member = { 0 };
+    int status = unzGetCurrentFileInfo64(zip, &member, NULL, 0, NULL, 0, NULL, 0);
+    if (member.uncompressed_size > NPY_MAX_BYTES)
         refuse(reader, line, "the array in %s is larger than the limit of %d MiB", path,
                CASE_MAX_ARRAY_BYTES >> 20);
-    if (!file || reader->error || !reader_hold(reader, line, status.size))
+    else if ((member.flag & 1) ||
+             (member.compression_method && member.compression_method != Z_DEFLATED))
+        refuse(reader, line, "%s is encrypted, or compressed in a way that NumPy does not use",
+               path);
+    if (reader->error || !reader_hold(reader, line, member.uncompressed_size))
         return NULL;
     g_autoptr(GByteArray) bytes = g_byte_array_new();
     uint8_t block[BLOCK_BYTES];
-    zip_int64_t count;
-    while ((count = zip_fread(file, block, sizeof block)) > 0 &&
-           bytes->len + (zip_uint64_t)count <= status.size)
-        g_byte_array_append(bytes, block, (unsigned)count);
-    if (count == 0 && bytes->len == status.size)
-        return g_byte_array_free_to_bytes(g_steal_pointer(&bytes));
-    refuse(reader, line, "%s is damaged: %s", path,
-           count < 0 ? zip_file_strerror(file)
-                     : "an array does not have the size that it declares");
+    if (status == UNZ_OK && unzOpenCurrentFile(zip) == UNZ_OK) {
+        while ((status = unzReadCurrentFile(zip, block, sizeof block)) > 0)
+            g_byte_array_append(bytes, block, (unsigned)status);
+        /* Closing checks the checksum. */
+        if (unzCloseCurrentFile(zip) == UNZ_OK && status == UNZ_EOF &&
+            bytes->len == member.uncompressed_size)
+            return g_byte_array_free_to_bytes(g_steal_pointer(&bytes));
+    }
+    refuse(reader, line, "%s is damaged: an array does not match its size or its checksum", path);
     return NULL;
 }
 
 GBytes *npz_extract(CaseReader *reader, unsigned line, const char *path, GBytes *archive,
                     const char *name)
 {
-    g_autoptr(zip_t) zip = open_archive(reader, line, path, archive);
-    if (!zip)
+    unzFile zip = open_archive(path, archive);
+    if (!zip) {
+        refuse(reader, line, "%s is not a .npz file, or its end is missing", path);
         return NULL;
-    zip_int64_t index = zip_get_num_entries(zip, 0) == 1 ? 0 : -1;
-    if (name) {
-        g_autofree char *whole = g_strconcat(name, MEMBER_SUFFIX, NULL);
-        index = zip_name_locate(zip, whole, 0);
-        index = index < 0 ? zip_name_locate(zip, name, 0) : index;
     }
-    if (index >= 0)
-        return unpack(reader, line, path, zip, (zip_uint64_t)index);
-    refuse_name(reader, line, path, zip, name);
-    return NULL;
+    GBytes *file = NULL;
+    if (find_array(zip, name))
+        file = unpack(reader, line, path, zip);
+    else
+        refuse_name(reader, line, path, zip, name);
+    unzClose(zip);
+    return file;
 }
