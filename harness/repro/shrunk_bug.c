@@ -189,6 +189,10 @@ static bool add_launch(BugBuilder *builder, const json_t *unit, const json_t *ke
         return form_cannot(error, "the compiled code is saved and loaded again");
     if (json_object_get(unit, "header") || json_object_size(json_object_get(unit, "included")))
         return form_cannot(error, "its kernel includes a header");
+    /* A suite may judge by this device's subgroups. A user's file holds for every device. */
+    if (builder->trace->mismatch && record_flag(kernel, "subgroups") &&
+        !record_flag(kernel, "users"))
+        return form_cannot(error, "the results may depend on how a device forms its subgroups");
     BugLaunch launch = launch_of_code(unit, kernel);
     for (size_t axis = 0; axis < 3; axis++) {
         launch.group[axis] = (uint32_t)integer_at(json_object_get(kernel, "group"), axis);
@@ -329,10 +333,6 @@ static bool can_be_said(const ReproSpec *spec, GError **error)
         return form_cannot(error, "devices only disagree, and nothing says which is right");
     if (json_object_get(mismatch, "check"))
         return form_cannot(error, "what one result may be depends on the others");
-    /* These cases ask the device how it forms subgroups, and judge its results by the answer. */
-    if (mismatch && g_regex_match_simple("^(jit\\.)?subgroup\\.",
-                                         member_text(spec->failing->request, "name"), 0, 0))
-        return form_cannot(error, "the right results depend on how a device forms its subgroups");
     if (member_integer(mismatch, "modulus"))
         return form_cannot(error, "only the sign and the low bits of the result are promised");
     return !mismatch || member_integer(mismatch, "memory") ||

@@ -75,7 +75,7 @@ static json_t *kernel_record(Device *device, const CompileUnit *unit, unsigned e
     /* SPIR-V has one entry point already, and its buffers are bound past their guards. */
     bool can_be_simpler = !unit->spirv && !kernel->native;
     bool has_plan = device->info->frontend == FRONTEND_GLSLANG && unit->interface;
-    return json_pack("{so so* s[iii] so sI sI so* sb sb sb sb si sb}", "entry",
+    return json_pack("{so so* s[iii] so sI sI so* sb sb sb sb sb si sb}", "entry",
                      bytes_json(unit->entries->pdata[entry]), "alone",
                      can_be_simpler ? alone_record(device, kernel) : NULL, "group",
                      kernel_group(kernel, 0), kernel_group(kernel, 1), kernel_group(kernel, 2),
@@ -86,6 +86,7 @@ static json_t *kernel_record(Device *device, const CompileUnit *unit, unsigned e
                      kernel->arg_layout.packed, "native", kernel->native != NULL, "unoptimized",
                      (source_build_features(unit) & FEATURE_BIT(FEATURE_UNOPTIMIZED)) != 0,
                      "addresses", (kernel->features & FEATURE_BIT(FEATURE_BUFFER_ADDRESSES)) != 0,
+                     "subgroups", (needs.features & FEATURE_BIT(FEATURE_SUBGROUPS)) != 0,
                      "subgroup_size", kernel->subgroup_size, "signed_remainder",
                      (needs.features & FEATURE_BIT(FEATURE_SIGNED_REMAINDER)) != 0);
 }
