@@ -48,6 +48,8 @@ librtc_la_SOURCES = \
 	backends/rtc/rtc.h \
 	backends/rtc/signature.c \
 	backends/rtc/subgroups.c \
+	backends/rtc/temporary.c \
+	backends/rtc/temporary.h \
 	backends/rtc/toolkit.c \
 	backends/rtc/toolkit.h \
 	backends/rtc/tools.c

@@ -62,12 +62,23 @@ GPtrArray *includes_find(const char *code, const char *const *options)
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
     HeaderSearch search = { name, folders, g_ptr_array_new_with_free_func(g_free), seen };
     scan(&search, code, NULL);
-    for (const char *const *option = options; *option; option++)
-        scan(&search, *option, NULL);
+    for (const char *const *option = options; *option; option++) {
+        g_autofree char *with_value = g_strjoin(" ", option[0], option[1], NULL);
+        bool is_split = g_str_equal(*option, "-include") || g_str_equal(*option, "--pre-include");
+        scan(&search, is_split ? with_value : *option, NULL);
+    }
     for (unsigned i = 0; i < search.found->len; i++) {
         g_autofree char *text = NULL, *beside = g_path_get_dirname(search.found->pdata[i]);
         if (g_file_get_contents(search.found->pdata[i], &text, NULL, NULL))
             scan(&search, text, beside);
     }
     return search.found;
+}
+
+char *include_read(const char *path, GError **error)
+{
+    g_autofree char *text = NULL;
+    if (!g_file_get_contents(path, &text, NULL, error))
+        return NULL;
+    return g_strdup(text + (g_str_has_prefix(text, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0));
 }

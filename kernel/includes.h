@@ -10,3 +10,8 @@ GPtrArray *include_folders(const char *const *options);
  * looked for beside the one that names it, and in the folders of the options. An #if is not
  * followed, and a macro that stands for a string counts as a name, so there may be too many. */
 GPtrArray *includes_find(const char *code, const char *const *options);
+
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
+/* A header's text, without the byte order mark that some compilers refuse. */
+char *include_read(const char *path, GError **error);

@@ -1,7 +1,9 @@
 /* NVRTC and hiprtc, loaded by name so that --driver can choose among installed versions. On HIP's
  * NVIDIA platform, hiprtc's functions are defined as NVRTC's. */
 #include "backends/rtc/rtc.h"
+#include "backends/rtc/temporary.h"
 #include "backends/rtc/toolkit.h"
+#include "kernel/includes.h"
 
 #include <dlfcn.h>
 
@@ -250,17 +252,19 @@ void compiler_add_options(const Context *context, unsigned features, GPtrArray *
         g_ptr_array_add(options, g_strdup(nvidia ? "--use_fast_math" : "-ffast-math"));
 }
 
-/* Returns the compiled program, which the caller destroys, or NULL. `names` may be NULL. */
-static void *compile(const char *source, const GPtrArray *options, const Native *native,
-                     const GPtrArray *names, GError **error)
+/* Returns the compiled program, which the caller destroys, or NULL. `names` may be NULL. `root`
+ * stands before the path of the kernel's own folder. */
+static void *compile_once(const char *source, const GPtrArray *options, const Native *native,
+                          const char *root, const GPtrArray *names, GError **error)
 {
     const char *header = native ? native->header : NULL;
     const char *header_name = native ? native->header_name : NULL;
     /* NVRTC first looks for a header beside this file, which would be in the working folder. */
     const char *first = native && api.vendor == VENDOR_NVIDIA ? *native->options : NULL;
-    g_autofree char *name = first && g_str_has_prefix(first, "-I/")
-                                ? g_build_filename(first + strlen("-I"), "gpuconform.cu", NULL)
-                                : g_strdup("gpuconform.cu");
+    g_autofree char *name =
+        first && g_str_has_prefix(first, "-I/")
+            ? g_build_filename(root, first + strlen("-I"), "gpuconform.cu", NULL)
+            : g_strdup("gpuconform.cu");
     void *program = NULL;
     int status = api.create(&program, source, name, header != NULL, header ? &header : NULL,
                             header ? &header_name : NULL);
@@ -277,6 +281,39 @@ static void *compile(const char *source, const GPtrArray *options, const Native 
     if (program)
         api.destroy(&program);
     return NULL;
+}
+
+/* NVRTC refuses a header that starts with a byte order mark, and quotes the mark in its log. It
+ * then gets copies of the headers. A folder of copies is searched just before its original. */
+static void *compile(const char *source, const GPtrArray *options, const Native *native,
+                     const GPtrArray *names, GError **error)
+{
+    g_autoptr(GError) failure = NULL;
+    void *program = compile_once(source, options, native, "", names, &failure);
+    if (!failure)
+        return program;
+    if (!native || !*native->options || !strstr(failure->message, BYTE_ORDER_MARK)) {
+        g_propagate_error(error, g_steal_pointer(&failure));
+        return NULL;
+    }
+    g_autoptr(TemporaryFolder) root = temporary_headers(source, native->options, error);
+    if (!root)
+        return NULL;
+    g_autoptr(GPtrArray) redirected = g_ptr_array_new_with_free_func(g_free);
+    for (unsigned i = 0; i < options->len; i++) {
+        const char *option = options->pdata[i];
+        if (g_str_has_prefix(option, "-I/") && g_strv_contains(native->options, option))
+            g_ptr_array_add(redirected, g_strconcat("-I", root, option + strlen("-I"), NULL));
+        g_ptr_array_add(redirected, g_strdup(option));
+    }
+    program = compile_once(source, redirected, native, root, names, error);
+    if (!program && error) {
+        GString *message = g_string_new((*error)->message);
+        g_string_replace(message, root, "", 0);
+        g_free((*error)->message);
+        (*error)->message = g_string_free(message, false);
+    }
+    return program;
 }
 
 GBytes *compiler_run(const Context *context, const char *source, const GPtrArray *options,

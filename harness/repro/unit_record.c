@@ -145,9 +145,9 @@ static void add_headers(json_t *record, const Native *native)
     g_autoptr(GPtrArray) headers = includes_find(native->code, native->options);
     g_autofree char *root = headers->len ? common_root(folders, headers) : NULL;
     for (unsigned i = 0; i < headers->len; i++) {
-        g_autofree char *name = place_in_copy(headers->pdata[i], root, folders), *text = NULL;
-        if (g_utf8_validate(name, -1, NULL) &&
-            g_file_get_contents(headers->pdata[i], &text, NULL, NULL))
+        g_autofree char *name = place_in_copy(headers->pdata[i], root, folders);
+        g_autofree char *text = include_read(headers->pdata[i], NULL);
+        if (text && g_utf8_validate(name, -1, NULL))
             json_object_set_new(included, name, bytes_json(text));
     }
     for (unsigned i = 0; root && i < folders->len; i++) {

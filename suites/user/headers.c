@@ -74,7 +74,7 @@ static char *plain_text(GBytes *header, bool *is_once)
     g_autofree char *text = g_strndup(g_bytes_get_data(header, NULL), g_bytes_get_size(header));
     g_autoptr(GStringChunk) strings = g_string_chunk_new(4096);
     g_autoptr(GArray) tokens = g_array_new(false, false, sizeof(Token));
-    lex(text + (g_str_has_prefix(text, "\xef\xbb\xbf") ? 3 : 0), 1, strings, tokens);
+    lex(text + (g_str_has_prefix(text, BYTE_ORDER_MARK) ? 3 : 0), 1, strings, tokens);
     GString *plain = g_string_new(NULL);
     for (unsigned i = 0; i < tokens->len; i++) {
         const Token *token = &g_array_index(tokens, Token, i);
