@@ -2,6 +2,7 @@
  * them. */
 #include "backends/calls.h"
 #include "backends/device.h"
+#include "kernel/native.h"
 
 struct Program {
     Device *device;
@@ -56,7 +57,9 @@ static CompileUnit *unit_for(Program *program, const Kernel *kernel)
 {
     for (unsigned i = 0; !program->device->backend->one_entry && i < program->units->len; i++) {
         CompileUnit *unit = program->units->pdata[i];
-        if (kernel_same_build(unit->kernels->pdata[0], kernel))
+        const Kernel *first = unit->kernels->pdata[0];
+        if (kernel_same_build(first, kernel) &&
+            kernel_setup(first)->uses_nvcc == kernel_setup(kernel)->uses_nvcc)
             return unit;
     }
     CompileUnit *unit = unit_new();

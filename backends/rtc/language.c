@@ -164,6 +164,13 @@ static bool supports_view(const Context *context, const Param *param, GError **e
                           rtc_language_name(context));
     if (image->channels == 3)
         return skip_lacks(error, SKIP_API, "images", "an array has 1, 2 or 4 channels");
+    /* A larger array may be refused, and that would be no bug of the driver's. */
+    unsigned most = context->vendor == VENDOR_AMD || context->device.capability < 60 ? 16384
+                    : image->kind == IMAGE_1D                                        ? 32768
+                                                                                     : 65536;
+    if (MAX(image->size[0], image->size[1]) > most)
+        return skip_lacks(error, SKIP_HARNESS, "images",
+                          "gpuconform gives this device at most %u texels along an axis", most);
     if (!image->kind || view_is_texture(param))
         return true;
     if (!context->has_surfaces)
@@ -212,7 +219,7 @@ static void leave_out_builtin_headers(CompileUnit *unit)
     if (!strstr(unit->source, "include"))
         return;
     g_autofree char *whole = unit->source;
-    g_autofree char *rest = g_regex_replace(directive, whole, -1, 0, "/* \\0 */", 0, NULL);
+    g_autofree char *rest = g_regex_replace_literal(directive, whole, -1, 0, "", 0, NULL);
     /* It also has 64-bit types of its own, which the system's headers would define differently. */
     bool has_stdint =
         g_regex_match_simple("#\\s*include\\s*<(cstdint|stdint\\.h)>", whole, G_REGEX_RAW, 0);
@@ -226,7 +233,9 @@ void rtc_list(Context *context, CompileUnit *unit)
 {
     compiler_add_options(context, source_build_features(unit), unit->options);
     const Kernel *first = unit->kernels->pdata[0];
-    char suffix = architecture_suffix(context, first), *option = unit->options->pdata[0];
+    char suffix = '\0', *option = unit->options->pdata[0];
+    for (unsigned i = 0; !suffix && i < unit->kernels->len; i++)
+        suffix = architecture_suffix(context, unit->kernels->pdata[i]);
     if (suffix && g_ascii_isdigit(option[strlen(option) - 1])) {
         unit->options->pdata[0] = g_strdup_printf("%s%c", option, suffix);
         g_free(option);

@@ -154,6 +154,9 @@ static bool read_image(ArgumentItem *item, const YamlNode *name)
                       image->is_normalized ? "normalized " : "", dtypes[image->channel].name);
     if (sampler && language_is_opencls(item->language))
         return refuse(reader, sampler->line, "in OpenCL a sampler is an argument of its own");
+    if (sampler && arg->sampler.is_linear && is_integer && !image->is_normalized)
+        return refuse(reader, sampler->line,
+                      "'linear' filters only floats and channels with 'normalized: true'");
     return read_image_size(item, array,
                            arg->size ? arg->size : argument_bytes(array) - arg->offset);
 }

@@ -103,10 +103,10 @@ write_headers() {
 
 @test "CUDA and HIP find headers in the same way" {
     write_headers
-    # NVRTC itself refuses a byte order mark in a header.
-    sed -i '1s/^[^#]*//' 'my cases/kernels/near.h'
-    on_nvrtc 0 --target sm_90 -d sm-90 --cases 'my cases' -t '^user\.'
-    sed -i '1i #include <hip/hip_runtime.h>\n#include <hip/hip_fp16.h>\n#include <stdint.h>' 'my cases/kernels/k.cu'
+    mkdir temporary
+    TMPDIR=$PWD/temporary on_nvrtc 0 --target sm_90 -d sm-90 --cases 'my cases' -t '^user\.'
+    assert_equal "$(ls -A temporary)" ""
+    sed -i '1i /* Needs:\n#include <hip/hip_runtime.h>\n*/\n#include <hip/hip_runtime.h>\n#include <hip/hip_fp16.h>\n#include <stdint.h>' 'my cases/kernels/k.cu'
     on_hiprtc 0 --target gfx906 -d gfx906 --cases 'my cases' -t '^user\.'
 }
 
@@ -146,6 +146,13 @@ requiring() {
     is_mistake slip "did you mean 'cl_khr_fp64'"
 }
 
+@test "an image of integers cannot be filtered" {
+    write_case linear 'inputs: {x: [1, 2]}, outputs: {y: {expect: [1, 2]}},
+        native: {cuda: {source: ";", entry: k, arguments: [y, {image: x, sampler: {filter: linear}}]}}'
+    exits 64 "$gpuconform" check cases
+    has err "linear.yaml:2: 'linear' filters only floats"
+}
+
 @test "a case that requires an architecture is a skip on others" {
     requiring older sm_80
     requiring newer sm_100
@@ -169,7 +176,9 @@ echoes() {
         outputs: {y: {initial: [9, 9, 9, 9, 9], expect: [9, 1, 0, 2, 3]}}'
     write_case instance "$arrays, native: {$1: {entry: 'n::k<int, 3>', $kernel}}"
     write_case no_instance "$arrays, native: {$1: {entry: 'n::k<3>', $kernel}}"
+    write_case too_wide "${arrays/'4, shape: [2, 2, 1]'/40000}, native: {$1: {entry: 'n::k<int, 3>', $kernel}}"
     MOCK_ECHO=16 on_backend "$1" 1 "${user_cases[@]}"
+    assert_regex "$(outcome too_wide)" '^skip: images: .* texels along an axis'
     assert_equal "$(outcome instance)" "pass: "
     is_mistake no_instance "the code has no kernel 'n::k<3>'"
 }
@@ -213,6 +222,7 @@ needs_tool() {
     [[ -x ${nvrtc%/*}/../bin/$1 ]] || skip "the CUDA toolkit has no $1"
 }
 
+# bats test_tags=long
 @test "a target assembles PTX, and a reproducer shows its refusal" {
     needs_tool ptxas
     gives_ptx right sm_80 'y, {i32: 5}'
@@ -231,8 +241,15 @@ needs_tool() {
     local kernel='entry: "k<int>", source: "#include <stdio.h>\ntemplate <class T> static __global__ void k(T *y) {}
         void host() { k<<<1, 1>>>((float *)0); }"'
     write_case nvrtc "outputs: {y: {expect: [5]}}, native: {cuda: {$kernel}}"
-    write_case nvcc "outputs: {y: {expect: [5]}}, native: {cuda: {$kernel, compiler: nvcc}}"
-    on_nvrtc 1 --target sm_90 -d sm-90 "${user_cases[@]}"
+    # The shell that nvcc starts must change no option.
+    local options="options: ['-Ia,b', '-DSUM(a,b)=a+b', '-DTEXT=\"\$HOME\"', --keep]"
+    mkdir cases/a,b temporary
+    echo 'static_assert(SUM(1, 2) == 3 && sizeof TEXT == 6, "");' >cases/a,b/check.h
+    write_case nvcc "outputs: {y: {expect: [5]}}, native: {cuda: {${kernel/stdio.h/check.h}, $options, compiler: nvcc}}"
+    write_case option "outputs: {y: {expect: [5]}}, native: {cuda: {$kernel, options: '-Xcompiler=\$HOME', compiler: nvcc}}"
+    TMPDIR=$PWD/temporary on_nvrtc 1 --target sm_90 -d sm-90 "${user_cases[@]}"
+    assert_equal "$(find temporary -mindepth 1; find . -name 'kernel.*')" ""
+    is_mistake option 'would let a shell change'
     assert_regex "$(outcome nvrtc)" "may need 'compiler: nvcc'"
     assert_regex "$(outcome nvcc)" '^compiled'
 }
