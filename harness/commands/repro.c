@@ -219,6 +219,15 @@ static int complain_unseen(const ReproJob *job, const FailingRun *other)
                         summary);
     }
     const CaseRecord *last = job->session.last_result;
+    const MismatchRecord *now = record_first_mismatch(last);
+    const MismatchRecord *then = record_first_mismatch(job->record);
+    /* A failure that is of a whole output points the reproducer at no value. */
+    if (last->status == STATUS_FAIL && now && then && !*now->output &&
+        strcmp(now->what, then->what) == 0 && strcmp(now->got, then->got) == 0)
+        return complain(EXIT_NOTHING_TO_DO,
+                        "the case still fails, but no one value is wrong, so a reproducer has "
+                        "nothing to show: %s has %s, and should have %s",
+                        now->what, now->got, now->exact);
     const char *reason = last->reason;
     return complain(EXIT_UNEXPECTED, "the bug did not show again: the case's status is now %s%s%s",
                     status_names[last->status], *reason ? ": " : "", reason);

@@ -209,10 +209,8 @@ static void report_overlooked(CaseResult *result, OutputChecker *checker, const 
     if (!mismatch)
         return;
     describe_element(mismatch, checker, job, (ElementError){ all->first_overlooked, INFINITY });
-    g_free(mismatch->allowed);
     g_free(mismatch->bound);
-    mismatch->allowed = g_strdup("any number");
-    mismatch->bound = g_strdup("piglit does not compare with this value");
+    mismatch->bound = g_strdup("piglit accepts this result, and a right driver may give it");
 }
 
 static RangeSummary judge_all(CaseRun *run, OutputJob job)

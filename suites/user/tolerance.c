@@ -240,5 +240,13 @@ Ruling tolerance_judge_value(const OutputTolerance *tolerance, Dtype type, uint6
 bool tolerance_overlooks(const OutputTolerance *tolerance, Dtype type, uint64_t expected,
                          uint64_t got)
 {
-    return tolerance->is_piglits && !piglit_compares(type, expected) && !dtype_is_nan(type, got);
+    if (!tolerance->is_piglits || piglit_compares(type, expected))
+        return false;
+    double listed = dtype_decode(type, expected), value = dtype_decode(type, got);
+    if (isnan(listed) || isnan(value))
+        return isinf(value);
+    /* An infinity counts as one step past the largest value. */
+    double max = dtypes[type].max, gap = dtype_gap(type, max);
+    double distance = max - fmin(fabs(value), max) + (isinf(listed) || isinf(value) ? gap : 0);
+    return (value < 0) == (listed < 0) && distance <= fmax(tolerance->ulp * gap, tolerance->atol);
 }

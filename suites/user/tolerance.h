@@ -34,8 +34,10 @@ bool tolerance_dwarfs(const OutputTolerance *tolerance, Dtype type, double expec
  * VERDICT_UNDEFINED means that the enclosure is too wide to tell. The error is in ulps. */
 Ruling tolerance_judge_real(const OutputTolerance *tolerance, Dtype type, const Enclosure *expected,
                             uint64_t got);
-/* Whether piglit passes a result that its tolerance forbids. It takes any number for an expected
- * NaN, infinity or largest float or double, and some of its own tests rely on that. */
+/* Whether a forbidden result of a piglit test only deviates. piglit takes any number for an
+ * expected NaN, infinity or largest float or double. Of those, a right driver may give an infinity
+ * where a test lists NaN for a pole, and a value within the tolerance on the other side of
+ * overflow. */
 bool tolerance_overlooks(const OutputTolerance *tolerance, Dtype type, uint64_t expected,
                          uint64_t got);
 /* Judges a result against a value of the type. */

@@ -110,8 +110,14 @@ static bool is_case_file(const char *path)
     g_autoptr(GMappedFile) file =
         g_file_test(path, G_FILE_TEST_IS_REGULAR) ? g_mapped_file_new(path, false, NULL) : NULL;
     size_t size = file ? MIN(g_mapped_file_get_length(file), CASE_MAX_TEXT_BYTES) : 0;
-    g_autofree char *text = size ? g_strndup(g_mapped_file_get_contents(file), size) : NULL;
-    return text && format->is_test(g_strdelimit(text, "\r", '\n'));
+    const char *bytes = size ? g_mapped_file_get_contents(file) : NULL;
+    g_autofree char *text = g_malloc0(size + 1);
+    /* Without its NULs, a test in UTF-16 is found too, and can be refused for what it is. */
+    for (size_t i = 0, length = 0; i < size; i++) {
+        if (bytes[i])
+            text[length++] = bytes[i];
+    }
+    return format->is_test(g_strdelimit(text, "\r", '\n'));
 }
 
 static unsigned load_path(CaseLoader *loader, const char *path, bool is_named);

@@ -34,15 +34,19 @@ misjudged() {
     smallest >tests/a-b.cl
     { printf '\xef\xbb\xbf'; smallest | sed 's/$/\r/'; } >tests/a_b.cl
     smallest | sed '7a [test]\nname: a - b\n[test]' >tests/Sub-folder/c.cl
+    smallest | tr '\n' '\r' >tests/cr.cl
     printf '/*! Doxygen !*/\nkernel void k(void) {}\n' >tests/plain.cl
     ln -s absent tests/dangling.cl
     printf '[config]\nprogram_source_file: plain.cl\n' >tests/d.program_test
     exits 0 "$gpuconform" check tests/
-    assert_equal "$(paste -sd ' ' out)" "$(printf 'user.%s\n' a_b.a_b a_b_2.a_b d.build sub_folder.c.{a_b,a_b_2,one} | paste -sd ' ')"
+    assert_equal "$(paste -sd ' ' out)" "$(printf 'user.%s\n' a_b.a_b a_b_2.a_b cr.a_b d.build sub_folder.c.{a_b,a_b_2,one} | paste -sd ' ')"
     exits 0 "$gpuconform" check tests/Sub-folder/c.cl
     has out '^user\.c\.a_b$'
     exits 64 "$gpuconform" check tests/plain.cl
     has err 'plain.cl:1: the file has no piglit config comment'
+    smallest | iconv -t UTF-16 >tests/wide.cl
+    exits 64 "$gpuconform" check tests/
+    has err 'wide.cl.*not UTF-8'
 }
 
 @test "a mistake in a piglit test is reported with its line" {
@@ -72,6 +76,9 @@ s/arg_out: 0/arg_out: 256/|7|from 0 to 255
 7a arg_in: 0 buffer char[1] 1|8|of the same size
 7a 2 3|8|neither 'key: value' nor a [section]
 3a expect_build_fail: true|5|has no [test]
+3a device_regex: (a|4|'device_regex' is not a POSIX regular expression
+3a platform_regex: [a|4|'platform_regex' is not a POSIX regular expression
+3a device_regex: a{999}{999}{999}|4|1024 repeats
 3a program_source_file: other.cl|2|more than one program
 END
     { smallest | head -n 6; printf 'arg_in: 0 buffer int[1] repeat'; yes ' 1' | head -n 2000000 | tr -d '\n' || true; echo ' !*/'; } >long.cl
@@ -85,7 +92,7 @@ END
     assert_equal "$(records case .case | wc -w)" "$(cat "$here"/* | grep -c '^\[test\]')"
     assert_equal "$(of user.images.skip_bgra .skip_kind)" harness
     assert_equal "$(records case 'select(.deviates > 0) | [.case, .checked, .deviates, .deviating[0].got]')" \
-        '["user.verdicts.pass_overlooked",4,3,"2"]'
+        '["user.verdicts.pass_overlooked",4,3,"inf"]'
 }
 
 @test "piglit's requirements and tests of the build keep their meaning" {
@@ -144,4 +151,11 @@ reproduced() {
     exits 77 "$gpuconform" repro results -o o --format piglit
     has err 'needs several work-groups'
     [[ ! -e o ]]
+}
+
+@test "repro says that an expected failure which passed has no wrong value" {
+    smallest | sed '3a expect_test_fail: true' >passes.cl
+    on_pocl 1 --cases passes.cl -t '^user\.'
+    exits 77 "$gpuconform" repro results -o o
+    has err 'no one value is wrong.*expect_test_fail'
 }

@@ -3,8 +3,12 @@
 #include "backends/requirements.h"
 #include "suites/user/headers.h"
 
+#include <math.h>
+#include <regex.h>
+
 /* piglit builds for no newer OpenCL C than this, unless a test needs it. */
 enum { USUAL_NEWEST_C = 20, MAX_C_VERSION = 99 };
+enum { MAX_PATTERN = 256, MAX_PATTERN_COPIES = 1024 };
 
 /* A program that is only built gets this kernel, so that it has an entry point as any other. */
 static const char build_entry[] = "gpuconform_built";
@@ -83,10 +87,46 @@ static bool read_version(CaseReader *reader, const PiglitSetting *setting, unsig
     return !reader->error;
 }
 
+/* regcomp copies what is repeated, so nested repeats take exponential time and memory. This takes
+ * every count, and every repeat of a group or of a repeat, for nested. */
+static double pattern_copies(const char *pattern)
+{
+    double copies = 1;
+    for (const char *at = pattern; *at; at++) {
+        if (*at == '{' || *at == ',')
+            copies *= fmax(1, (double)g_ascii_strtoull(at + 1, NULL, 10));
+        if (at > pattern && strchr("*+{", *at) && strchr(")*+?}", at[-1]))
+            copies *= 2;
+    }
+    return copies;
+}
+
+static bool check_pattern(CaseReader *reader, const PiglitSetting *setting)
+{
+    if (!setting)
+        return true;
+    if (strlen(setting->value) > MAX_PATTERN || pattern_copies(setting->value) > MAX_PATTERN_COPIES)
+        return refuse(reader, setting->line, "'%s' passes the limit of %d characters or %d repeats",
+                      setting->key, MAX_PATTERN, MAX_PATTERN_COPIES);
+    regex_t compiled;
+    int status = regcomp(&compiled, setting->value, REG_EXTENDED | REG_NOSUB);
+    if (status == 0) {
+        regfree(&compiled);
+        return true;
+    }
+    char cause[128];
+    regerror(status, &compiled, cause, sizeof cause);
+    return refuse(reader, setting->line, "'%s' is not a POSIX regular expression: %s", setting->key,
+                  cause);
+}
+
 static bool read_devices(CaseReader *reader, const PiglitSection *config, PiglitProgram *program)
 {
     const PiglitSetting *extensions = piglit_setting(config, "require_device_extensions");
     program->extensions = piglit_words(extensions ? extensions->value : "");
+    if (extensions && g_strv_length(program->extensions) > CASE_MAX_KEYS)
+        return refuse(reader, extensions->line, "more than the limit of %d extensions",
+                      CASE_MAX_KEYS);
     for (char **name = program->extensions; extensions && *name && !program->lack; name++) {
         if (!(requirement_languages(*name) & LANGUAGE_BIT(LANGUAGE_OPENCL_C))) {
             program->lack = "extensions whose names are not OpenCL's";
@@ -99,7 +139,9 @@ static bool read_devices(CaseReader *reader, const PiglitSection *config, Piglit
                         .device_pattern = value_of(config, "device_regex"),
                         .platform_pattern = value_of(config, "platform_regex"),
                         .platform_extensions = value_of(config, "require_platform_extensions") };
-    if (!read_version(reader, piglit_setting(config, "clc_version_min"), 1, &devices->oldest_c))
+    if (!check_pattern(reader, piglit_setting(config, "device_regex")) ||
+        !check_pattern(reader, piglit_setting(config, "platform_regex")) ||
+        !read_version(reader, piglit_setting(config, "clc_version_min"), 1, &devices->oldest_c))
         return false;
     devices->newest_c = MAX(devices->oldest_c, USUAL_NEWEST_C);
     return read_version(reader, piglit_setting(config, "clc_version_max"), devices->oldest_c,
@@ -121,6 +163,9 @@ bool piglit_read_program(CaseReader *reader, const PiglitFile *file, PiglitProgr
     program->bytes = program->source ? strlen(program->source) : 0;
     for (unsigned i = 0; i < config->settings->len; i++)
         program->bytes += strlen(g_array_index(config->settings, PiglitSetting, i).value);
+    /* A short -I becomes a whole path. */
+    for (char **option = program->options; *option; option++)
+        program->bytes += strlen(*option);
     return true;
 }
 

@@ -34,8 +34,33 @@ arg_out: 1 buffer float[3] 0.0 nan -INFINITY
 [test]
 name: pass overlooked
 global_size: 4 0 0
-arg_in: 0 buffer float[4] 1 2 3 4
-arg_out: 1 buffer float[4] 1 nan -inf 0x1.fffffep127
+arg_in: 0 buffer float[4] 1 inf -0x1.fffffcp127 inf
+arg_out: 1 buffer float[4] 1 nan -inf 0x1.fffffep127 tolerance 2 ulp
+
+[test]
+name: fail zero for NaN
+arg_in: 0 buffer float[1] 0
+arg_out: 1 buffer float[1] nan tolerance 2 ulp
+
+[test]
+name: fail 3 ulp from overflow
+arg_in: 0 buffer float[1] 0x1.fffffap127
+arg_out: 1 buffer float[1] inf tolerance 2 ulp
+
+[test]
+name: fail wrong infinity
+arg_in: 0 buffer float[1] -inf
+arg_out: 1 buffer float[1] inf tolerance 2 ulp
+
+[test]
+name: fail far from the largest
+arg_in: 0 buffer float[1] 1
+arg_out: 1 buffer float[1] 0x1.fffffep127 tolerance 2 ulp
+
+[test]
+name: fail infinity for exactly the largest
+arg_in: 0 buffer float[1] inf
+arg_out: 1 buffer float[1] 0x1.fffffep127
 
 [test]
 name: fail NaN for infinity
