@@ -163,10 +163,10 @@ GStrv opencl_extensions(cl_device_id device)
 }
 
 /* Some drivers leave the features of cl_ext_float_atomics out of their list, so its own queries
- * are asked. `name` is like "32_global_atomic_add". */
+ * are asked. `name` is like "__opencl_c_ext_fp32_global_atomic_add". */
 static bool has_float_atomic(cl_device_id device, const char *name)
 {
-    cl_device_info query = *name == '3' ? 0x4231 : *name == '6' ? 0x4232 : 0x4233;
+    cl_device_info query = strstr(name, "fp32") ? 0x4231 : strstr(name, "fp64") ? 0x4232 : 0x4233;
     unsigned bit = g_str_has_suffix(name, "_add") ? 1 : g_str_has_suffix(name, "_min_max") ? 2 : 0;
     return opencl_has(device, "cl_ext_float_atomics") &&
            device_number(device, query) >> (bit + (strstr(name, "local") ? 16 : 0)) & 1;
@@ -203,7 +203,7 @@ static bool lists_spirv(cl_device_id device, const char *oldest)
 bool opencl_has(cl_device_id device, const char *what)
 {
     if (g_str_has_prefix(what, "__opencl_c_ext_fp"))
-        return has_float_atomic(device, what + strlen("__opencl_c_ext_fp"));
+        return has_float_atomic(device, what);
     if (g_str_has_prefix(what, "__opencl_c_"))
         return has_language_feature(device, what);
     /* Since OpenCL 3.0 a device has the functions without the extension if its subgroups make no
