@@ -107,10 +107,14 @@ static bool is_case_file(const char *path)
     const CaseFormat *format = format_of(path);
     if (!format || !format->is_test)
         return format;
-    g_autoptr(GMappedFile) file =
-        g_file_test(path, G_FILE_TEST_IS_REGULAR) ? g_mapped_file_new(path, false, NULL) : NULL;
-    size_t size = file ? MIN(g_mapped_file_get_length(file), CASE_MAX_TEXT_BYTES) : 0;
-    const char *bytes = size ? g_mapped_file_get_contents(file) : NULL;
+    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        return false;
+    g_autoptr(GMappedFile) file = g_mapped_file_new(path, false, NULL);
+    /* A file that cannot be read may be a test, so it goes on to be refused with the cause. */
+    if (!file)
+        return true;
+    size_t size = MIN(g_mapped_file_get_length(file), CASE_MAX_TEXT_BYTES);
+    const char *bytes = g_mapped_file_get_contents(file);
     g_autofree char *text = g_malloc0(size + 1);
     /* Without its NULs, a test in UTF-16 is found too, and can be refused for what it is. */
     for (size_t i = 0, length = 0; i < size; i++) {
