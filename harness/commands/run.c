@@ -42,7 +42,7 @@ static void record_start(Recorder *recorder, const RunSetup *setup)
 {
     const Discovery *discovery = &setup->discovery;
     const Settings *settings = setup->settings;
-    unsigned fewest = UINT_MAX, most = 0;
+    g_autoptr(GPtrArray) names = plan_names(setup->plan);
     if (settings->baseline)
         printf("Baseline: %s\n", settings->baseline);
     if (settings->baseline && baseline_has_plain_entries(setup->expectations.baseline))
@@ -53,11 +53,6 @@ static void record_start(Recorder *recorder, const RunSetup *setup)
         const FoundDevice *device = discovery->devices->pdata[i];
         printf("%s: %s (%s)\n", device->id, device->record->name, device->record->driver_version);
         expectations_announce(&setup->expectations, device->record);
-        const char *backend = device->record->backend;
-        g_autoptr(GPtrArray) names = plan_names_for(setup->plan, backend);
-        fewest = MIN(fewest, names->len);
-        most = MAX(most, names->len);
-        device->record->left_out = backend_has_il_variants(backend) ? 0 : setup->plan->selected_il;
         if (!recorder->earlier) {
             recorder_write(recorder, RECORD_DEVICE, device->record);
             if (!recorder->error)
@@ -77,12 +72,8 @@ static void record_start(Recorder *recorder, const RunSetup *setup)
     if (discovery->devices->len && settings->shard.count > 1)
         printf("Shard %u of %u. ", settings->shard.number, settings->shard.count);
     if (discovery->devices->len)
-        printf("Running %u case%s on each, at depth %s.\n", fewest, fewest == 1 ? "" : "s",
+        printf("Running %u case%s on each, at depth %s.\n", names->len, names->len == 1 ? "" : "s",
                depth_names[settings->depth]);
-    if (most > fewest)
-        printf("OpenCL devices also run %u as SPIR-V.\n", most - fewest);
-    else if (!most && discovery->devices->len && setup->plan->selected == setup->plan->selected_il)
-        puts("Only OpenCL devices have the .spirv variants.");
     if (recorder->earlier)
         printf("Resuming: %u results are kept.\n", recorder->earlier->results->len);
     fflush(stdout);
@@ -193,16 +184,6 @@ static bool prepare_folder(RunSetup *setup, GError **error)
     return true;
 }
 
-static bool check_patterns(const RunSetup *setup, GError **error)
-{
-    const GPtrArray *devices = setup->discovery.devices;
-    for (unsigned i = 0; i < devices->len; i++) {
-        if (backend_has_il_variants(((const FoundDevice *)devices->pdata[i])->record->backend))
-            return true;
-    }
-    return !devices->len || plan_check_without_il(setup->plan, setup->settings, error);
-}
-
 static bool apply_baseline(RunSetup *setup, GError **error)
 {
     expectations_apply(&setup->expectations, &setup->discovery, setup->header);
@@ -223,8 +204,7 @@ static int carry_out(RunSetup *setup)
     /* Discovery may not have finished, so nothing is written, and an earlier run stays in place. */
     if (signal_caught())
         return EXIT_UNEXPECTED;
-    if (!check_patterns(setup, &error) || !apply_baseline(setup, &error) ||
-        !prepare_folder(setup, &error))
+    if (!apply_baseline(setup, &error) || !prepare_folder(setup, &error))
         return complain_of(error);
 
     /* Even if the journal could not be finished, what it holds is reported. */

@@ -75,8 +75,7 @@ static bool reads_back(ReproSession *session, const ReproFile *file, const Shrun
         session_use(session, &settings);
         for (unsigned i = 0; i < cases->len && !shows; i++) {
             const Case *test = cases->pdata[i];
-            shows = test->suite == &suite_user && !test->is_il &&
-                    case_shows_bug(session, test->name, bug);
+            shows = test->suite == &suite_user && case_shows_bug(session, test->name, bug);
         }
         session_use(session, own);
     }

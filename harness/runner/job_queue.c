@@ -52,8 +52,7 @@ static void add_task(Job *job, const SelectedCase *selected)
     Recorder *recorder = job->queue->recorder;
     const FoundDevice *device = job->queue->device;
     const Case *test = plan_case(job->queue->plan, selected->index);
-    if ((test->is_il && !backend_has_il_variants(device->record->backend)) ||
-        recorder_has(recorder, device, test))
+    if (recorder_has(recorder, device, test))
         return;
     recorder->planned++;
     Task *task = task_new(recorder, device, test, selected, recorder_swept(recorder, device, test));

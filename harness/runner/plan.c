@@ -107,7 +107,6 @@ Plan plan_make(const Settings *settings)
                 continue;
             SelectedCase selected = select_case(settings, test, i);
             g_array_append_val(batch.selected, selected);
-            plan.selected_il += test->is_il;
             g_string_append_c(g_string_append(names, test->name), '\n');
         }
         plan.selected += batch.selected->len;
@@ -131,34 +130,17 @@ void plan_clear(Plan *plan)
     g_free(plan->digest);
 }
 
-bool backend_has_il_variants(const char *backend)
-{
-    return strcmp(backend, "opencl") == 0;
-}
-
-static GPtrArray *sorted_names(const Plan *plan, bool with_il)
+GPtrArray *plan_names(const Plan *plan)
 {
     GPtrArray *names = g_ptr_array_new();
     for (unsigned i = 0; i < plan->batches->len; i++) {
         const GArray *selected = g_array_index(plan->batches, Batch, i).selected;
-        for (unsigned k = 0; k < selected->len; k++) {
-            const Case *test = plan_case(plan, g_array_index(selected, SelectedCase, k).index);
-            if (with_il || !test->is_il)
-                g_ptr_array_add(names, test->name);
-        }
+        for (unsigned k = 0; k < selected->len; k++)
+            g_ptr_array_add(names,
+                            plan_case(plan, g_array_index(selected, SelectedCase, k).index)->name);
     }
     g_ptr_array_sort(names, text_compare);
     return names;
-}
-
-GPtrArray *plan_names(const Plan *plan)
-{
-    return sorted_names(plan, true);
-}
-
-GPtrArray *plan_names_for(const Plan *plan, const char *backend)
-{
-    return sorted_names(plan, backend_has_il_variants(backend));
 }
 
 GPtrArray *case_names(const GPtrArray *cases)
@@ -222,28 +204,4 @@ int plan_check_selection(const Plan *plan, const Settings *settings)
         return complain_of_empty_plan(settings);
     const Pattern *unmatched = patterns_find_unmatched(settings->include, names);
     return unmatched ? complain_of_unmatched(unmatched, settings->depth) : EXIT_AS_EXPECTED;
-}
-
-bool plan_check_without_il(const Plan *plan, const Settings *settings, GError **error)
-{
-    g_autoptr(GPtrArray) names = g_ptr_array_new();
-    for (unsigned i = 0; i < plan->cases->len; i++) {
-        if (!plan_case(plan, i)->is_il)
-            g_ptr_array_add(names, plan_case(plan, i)->name);
-    }
-    for (unsigned i = 0;
-         settings->listed && plan->selected > plan->selected_il && i < plan->cases->len; i++) {
-        const Case *test = plan_case(plan, i);
-        if (test->is_il && settings_select(settings, test))
-            return usage_error(
-                error,
-                "%s: this run has no OpenCL device for %s; -x '\\.spirv$' leaves such cases out",
-                (char *)g_hash_table_lookup(settings->listed, test->name), test->name);
-    }
-    const Pattern *unmatched = patterns_find_unmatched(settings->include, names);
-    return !unmatched || plan->selected == plan->selected_il ||
-           usage_error(error,
-                       "--include: '%s' matches only .spirv variants, and this run has no OpenCL "
-                       "device for them",
-                       pattern_text(unmatched));
 }

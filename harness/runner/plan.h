@@ -16,11 +16,10 @@ typedef struct {
 } Batch;
 
 typedef struct {
-    GPtrArray *cases;     /* all of this depth; a worker makes the same list */
-    GArray *batches;      /* those with a selected case */
-    unsigned selected;    /* over all shards */
-    unsigned selected_il; /* the `.spirv` variants among them */
-    char *digest;         /* of the selected cases, over all shards */
+    GPtrArray *cases;  /* all of this depth; a worker makes the same list */
+    GArray *batches;   /* those with a selected case */
+    unsigned selected; /* over all shards */
+    char *digest;      /* of the selected cases, over all shards */
 } Plan;
 
 Plan plan_make(const Settings *settings);
@@ -32,14 +31,8 @@ static inline const Case *plan_case(const Plan *plan, unsigned index)
     return plan->cases->pdata[index];
 }
 
-/* Only OpenCL takes a kernel both as source and as SPIR-V. The devices of other backends leave the
- * `.spirv` variants out, since a skip would say nothing about them. */
-bool backend_has_il_variants(const char *backend);
-
 /* The names of this shard's cases, sorted. The plan owns them. */
 GPtrArray *plan_names(const Plan *plan);
-/* The same for the cases that a device of this backend runs. */
-GPtrArray *plan_names_for(const Plan *plan, const char *backend);
 
 /* The names of a list of cases. The cases own them. */
 GPtrArray *case_names(const GPtrArray *cases);
@@ -47,6 +40,3 @@ GPtrArray *case_names(const GPtrArray *cases);
 /* Returns 0 if a case is selected, every listed case exists and every --include pattern matches
  * one. Otherwise it says what is wrong, and returns the exit status. */
 int plan_check_selection(const Plan *plan, const Settings *settings);
-/* For a run with no OpenCL device. Fails if a listed name or an --include pattern matches only
- * `.spirv` variants while other cases run, since it would then test nothing unnoticed. */
-bool plan_check_without_il(const Plan *plan, const Settings *settings, GError **error);

@@ -176,9 +176,9 @@ static GArray *gather_results(Journal *merged, const ShardSet *set, const char *
     }
     g_array_set_size(all, kept);
 
-    int64_t selected = set->first->header->selected - set->device->left_out;
+    int64_t selected = set->first->header->selected;
     g_autofree char *name = g_strconcat("cases of ", id, NULL);
-    if (is_whole && selected > 0 && selected != kept)
+    if (is_whole && selected && selected != kept)
         add_merge_error(merged, name, "%u have a result, but %u were selected", kept,
                         (unsigned)selected);
     return all;

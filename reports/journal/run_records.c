@@ -87,7 +87,6 @@ static const RecordField device_fields[] = {
     { FIELD(DeviceRecord, limits) },
     { FIELD(DeviceRecord, libraries) },
     { FIELD(DeviceRecord, compile_only) },
-    { FIELD(DeviceRecord, left_out) },
     { FIELD(DeviceRecord, target) },
     { FIELD(DeviceRecord, log) },
     { FIELD(DeviceRecord, run), .type = &run_header_type },

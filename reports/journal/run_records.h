@@ -75,7 +75,6 @@ typedef struct {
     json_t *limits;
     const char *libraries; /* a checksum of the driver's files */
     bool compile_only;
-    int64_t left_out; /* selected cases, over all shards, that only another API has */
     const char *target, *log;
     RunHeader *run; /* in a merged journal, the header that the device ran under; or NULL */
 } DeviceRecord;

@@ -33,23 +33,11 @@ outcome() {
     assert_equal "$(comm -23 <("$gpuconform" list -t '\.spirv$') <("$gpuconform" list -t '\.spirv$' --depth full))" ""
 }
 
-@test "a variant is a skip on OpenCL alone, and shards still merge" {
-    local shard selection=(--driver "$source_dir/tests/lib/one.null" -t '^jit\.launch\.u32\.tail' --without il-program)
-    for shard in 1 2; do
-        needs_pocl
-        "$gpuconform" run --driver "$pocl" "${selection[@]}" --shard $shard/2 -o $shard || (($? == 77))
-    done
-    exits 0 "$gpuconform" report 1 2 -o results
-    assert_equal "$(of jit.launch.u32.tail.spirv '"\(.device),\(.status)"')" opencl-pocl-cpu,skip
-    assert_equal "$(of jit.launch.u32.tail .status)" "pass pass"
-}
-
-@test "a pattern for variants that no device has is not green" {
-    local selection=(--driver "$source_dir/tests/lib/one.null" -t '^jit\.launch\.u32\.tail\.spirv$')
-    exits 64 "$gpuconform" run "${selection[@]}" "${three[@]}"
-    has err 'matches only \.spirv variants'
-    exits 77 "$gpuconform" run "${selection[@]}"
-    has out 'Only OpenCL devices have'
+@test "another API skips a variant, and blames no device" {
+    needs_lavapipe
+    on_lavapipe 0 -t '^jit\.launch\.u32\.tail'
+    assert_equal "$(of jit.launch.u32.tail.spirv '"\(.status),\(.skip_kind)"')" skip,api
+    assert_equal "$(of jit.launch.u32.tail .status)" pass
 }
 
 @test "a module says which API it is for" {

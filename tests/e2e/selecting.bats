@@ -25,9 +25,6 @@ load ../lib/null
     exits 64 "$gpuconform" list --caselist <(echo 'math.abs.f32.v.')
     exits 64 "$gpuconform" list --caselist <(echo math.abs.f32.v16)
     has err 'only with --depth full'
-    { echo math.abs.f32.v1 && "$gpuconform" list -t '\.spirv$' | tail -n 1; } >names
-    on_driver 64 --caselist names
-    has err 'names:2: this run has no OpenCL device'
 }
 
 @test "a list is sharded and resumed like any selection" {
