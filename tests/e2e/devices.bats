@@ -63,11 +63,11 @@ ids() {
 
 @test "a chosen driver that goes untested is an error" {
     echo libnothing.so >gone.icd
-    on_pocl 1 --driver gone.icd -t '^args\.scalar\.u32\.natural' --no-batch
+    on_pocl 1 --driver gone.icd -t '^args\.scalar\.u32\.natural$' --no-batch
     assert_equal "$(xpath 'string(//testcase[error]/@name)')" "driver $PWD/gone.icd"
 }
 
-one=(-t '^args\.scalar\.u32\.natural' --no-batch)
+one=(-t '^args\.scalar\.u32\.natural$' --no-batch)
 
 manifest() {
     echo "{\"file_format_version\": \"1.0.0\", \"ICD\": {\"api_version\": \"1.1.0\", $1}}"

@@ -91,7 +91,7 @@ outcome() {
     exits 0 "$gpuconform" repro results -o o
     cmp o/kernel.spv cases/wrong.spv
     make -s -C o
-    exits 1 o/repro
+    exits 1 env -u OCL_ICD_VENDORS o/repro
 }
 
 @test "the variants run as SPIR-V" {

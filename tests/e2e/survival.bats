@@ -94,7 +94,7 @@ costs_only_ceil() {
     local fault
     for fault in crash:crash hang:timeout fail:error; do
         with_faults FAULT="${fault%:*}-probe" MARK="$PWD"
-        on_pocl 1 --driver "$lavapipe" -t '^args\.scalar\.u32\.natural' --no-batch --timeout 10
+        on_pocl 1 --driver "$lavapipe" -t '^args\.scalar\.u32\.natural$' --no-batch --timeout 10
         assert_equal "$(records fault .status) $(records case .status)" "${fault#*:} pass"
         assert_equal "$(xpath 'string(//testcase[error]/@name)')" "probe opencl $pocl"
         junit_is_valid

@@ -143,8 +143,12 @@ swept=(--depth exhaustive --range 0x3f7ffff1:0x40100002)
     for suite in $("$gpuconform" list | cut -d . -f 1 | uniq); do
         chosen+=(-t "^$("$gpuconform" list -t "^$suite\.\w+\.[fiu]32" -x "$lacking" | sed -n 1p)\$")
     done
-    on_pocl 1 "${chosen[@]}" --no-batch
+    on_pocl 1 "${chosen[@]}" -x '^subgroup\.' --no-batch
     assert_equal "$(records case .status | tr ' ' '\n' | uniq)" fail
+    # This PoCL has no subgroups.
+    with_shim FAULT=drop-launch
+    on_lavapipe 1 -t '^subgroup\.(size|reduce_add)\.u32$' --no-batch
+    assert_equal "$(records case .status)" "fail fail"
 }
 
 summary() {
