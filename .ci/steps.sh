@@ -38,24 +38,27 @@ each_alone() {
     done
 }
 
-# These spend their time in the drivers' compilers and other programs, which ASan makes twice as slow.
-optimised_only=(
-    tests/e2e/{repro,survival,verdicts,calls,every_kernel,resume,page,targets,compile_only,jit,slurm,sweeps,output,host}.bats
-    tests/soundness/flat.bats
-    tests/spirv/modules.bats
+# A run of gpuconform takes several times as long under ASan, so the usual steps keep it for the code
+# that reads people's files, and for one case of each suite.
+sanitized=(
+    tests/cases/{amber,piglit,blame,reading,running}.bats
+    tests/e2e/{null,journals,inside,diff,selecting,shards,capabilities}.bats
+    tests/fuzz/fuzz.bats
+    tests/soundness/unfit.bats
 )
 
 # The Bats files that are not in that list.
 other_files() {
     make -s --no-print-directory -C "$top/build" others \
-        --eval "others:; @echo \$(filter-out ${optimised_only[*]},\$(bats_tests))"
+        --eval "others:; @echo \$(filter-out ${sanitized[*]},\$(bats_tests))"
 }
 
-# The sanitizers' step runs the short tests of the other files, and this step runs all the rest.
+# The sanitizers' step runs the short tests of its files, and this step runs all the rest.
 step_tests() {
-    local status=0 with_long_tests
-    make -s -C build check LONG=yes TESTS="tests/e2e/drivers.bats ${optimised_only[*]} tests/unit.sh" || status=1
-    with_long_tests=$(other_files | xargs grep -l 'bats test_tags=long' | grep -v /drivers.bats | xargs)
+    local status=0 others with_long_tests
+    others=$(other_files)
+    make -s -C build check LONG=yes TESTS="${others:?} tests/unit.sh" || status=1
+    with_long_tests=$(grep -l 'bats test_tags=long' "${sanitized[@]}" | xargs)
     make -s -C build check BATS_FLAGS='--filter-tags long' TESTS="$with_long_tests" || status=1
     return "$status"
 }
@@ -66,13 +69,17 @@ check_with_sanitizer() {
         --eval 'base/%.lo references/%.o kernel/interpreter/%.lo: CFLAGS += -O1'
 }
 
-step_sanitizers() {
-    local others
-    others=$(other_files)
+check_with_asan() {
     enter sanitizers -C --enable-sanitizers CC=clang CFLAGS='-O0 -gline-tables-only'
-    check_with_sanitizer UNIT_THINNING=16 TESTS="${others:?} tests/unit.sh"
-    # A sanitizer ends the probe of Intel's OpenCL driver; tests/lib/common.bash says why.
-    OCL_ICD_VENDORS=/etc/OpenCL/vendors/pocl.icd each_alone "$top"
+    check_with_sanitizer UNIT_THINNING=16 "$@"
+}
+
+step_sanitizers() {
+    check_with_asan TESTS="${sanitized[*]} tests/unit.sh"
+}
+
+step_sanitize_all() {
+    check_with_asan
 }
 
 step_threads() {
