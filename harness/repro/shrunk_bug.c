@@ -395,11 +395,12 @@ static void launch_clear(void *data)
 
 ShrunkBug *shrunk_bug_new(const ReproSpec *spec, GError **error)
 {
-    g_autoptr(ShrunkBug) bug = g_new(ShrunkBug, 1);
-    *bug = (ShrunkBug){ spec, summarize(spec), g_ptr_array_new_with_free_func(buffer_free),
-                        g_array_new(false, false, sizeof(BugLaunch)),
-                        .is_stray_write =
-                            member_integer(spec->failing->request, "symptom") == SYMPTOM_STRAY };
+    g_autoptr(ShrunkBug) bug = g_new0(ShrunkBug, 1);
+    bug->spec = spec;
+    bug->summary = summarize(spec);
+    bug->buffers = g_ptr_array_new_with_free_func(buffer_free);
+    bug->launches = g_array_new(false, false, sizeof(BugLaunch));
+    bug->is_stray_write = member_integer(spec->failing->request, "symptom") == SYMPTOM_STRAY;
     g_array_set_clear_func(bug->launches, launch_clear);
     g_autoptr(GHashTable) buffers = g_hash_table_new(NULL, NULL),
                           launched = g_hash_table_new(NULL, NULL);
