@@ -132,5 +132,5 @@ result += 0x1.01p-11f;
     RUSTICL_ENABLE=llvmpipe "$gpuconform" run --driver rusticl.icd -t '^math\.\w+\.f32\.v1$' >out || true
     [[ $(records device .driver_version) == 22.3.* ]] || skip "the faults of this rusticl have not been examined"
     assert_equal "$(problems)" "$(printf 'math.%s.f32.v1=fail\n' cospi erfc fma fract lgamma lgamma_r lgamma_r_sign \
-        nextafter remainder rootn sinpi tanpi tgamma | paste -sd ' ')"
+        remainder rootn sinpi tanpi tgamma | paste -sd ' ')"
 }
