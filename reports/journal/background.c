@@ -7,8 +7,8 @@
 enum { FULL_BLOCK = 256 << 10, LARGEST_BLOCK = 2 * FULL_BLOCK, LONGEST_WAIT = 5 * G_USEC_PER_SEC };
 
 typedef struct {
-    GString *lines; /* a JSON object for each case */
-    gint64 started;
+    GString *lines; /* a JSON object for each case; allocated once, at its largest size */
+    gint64 started; /* when the first of them came */
 } OpenBlock;
 
 struct Backgrounds {
@@ -36,7 +36,8 @@ void backgrounds_free(Backgrounds *backgrounds)
     g_free(backgrounds);
 }
 
-static void pack(Backgrounds *backgrounds, const char *device, const GString *lines)
+/* Leaves `lines` empty. */
+static void pack(Backgrounds *backgrounds, const char *device, GString *lines)
 {
     uLongf size = compressBound(lines->len);
     g_autofree Bytef *bytes = g_malloc(size);
@@ -46,6 +47,7 @@ static void pack(Backgrounds *backgrounds, const char *device, const GString *li
     field_set(&record->device, device);
     field_take(&record->zlib, g_base64_encode(bytes, size));
     g_ptr_array_add(backgrounds->packed, record);
+    g_string_truncate(lines, 0);
 }
 
 static bool keeps_kernel(const CaseRecord *record)
@@ -73,16 +75,15 @@ void backgrounds_take(Backgrounds *backgrounds, CaseRecord *record)
         return;
     OpenBlock *block = g_hash_table_lookup(backgrounds->blocks, record->device);
     if (!block) {
-        block =
-            g_memdup2(&(OpenBlock){ g_string_new(NULL), g_get_monotonic_time() }, sizeof *block);
+        block = g_memdup2(&(OpenBlock){ g_string_sized_new(LARGEST_BLOCK - 1) }, sizeof *block);
         g_hash_table_insert(backgrounds->blocks, g_strdup(record->device), block);
     }
+    if (!block->lines->len)
+        block->started = g_get_monotonic_time();
     g_autofree char *line = json_dumps(json, JSON_COMPACT);
     g_string_append_c(g_string_append(block->lines, line), '\n');
-    if (block->lines->len >= FULL_BLOCK) {
+    if (block->lines->len >= FULL_BLOCK)
         pack(backgrounds, record->device, block->lines);
-        g_hash_table_remove(backgrounds->blocks, record->device);
-    }
 }
 
 GPtrArray *backgrounds_pack(Backgrounds *backgrounds, bool all)
@@ -91,10 +92,8 @@ GPtrArray *backgrounds_pack(Backgrounds *backgrounds, bool all)
     g_hash_table_iter_init(&each, backgrounds->blocks);
     for (void *device, *value; g_hash_table_iter_next(&each, &device, &value);) {
         const OpenBlock *block = value;
-        if (all || g_get_monotonic_time() - block->started > LONGEST_WAIT) {
+        if (block->lines->len && (all || g_get_monotonic_time() - block->started > LONGEST_WAIT))
             pack(backgrounds, device, block->lines);
-            g_hash_table_iter_remove(&each);
-        }
     }
     GPtrArray *packed = backgrounds->packed;
     backgrounds->packed = record_list_new();
