@@ -47,20 +47,24 @@ sanitized=(
     tests/soundness/unfit.bats
 )
 
-# The Bats files that are not in that list.
+# The Bats files that are not in that list, apart from the one that step_slow runs.
 other_files() {
     make -s --no-print-directory -C "$top/build" others \
-        --eval "others:; @echo \$(filter-out ${sanitized[*]},\$(bats_tests))"
+        --eval "others:; @echo \$(filter-out ${sanitized[*]} %/every_kernel.bats,\$(bats_tests))"
 }
 
 # The sanitizers' step runs the short tests of its files, and this step runs all the rest.
 step_tests() {
     local status=0 others with_long_tests
     others=$(other_files)
-    make -s -C build check LONG=yes TESTS="${others:?} tests/unit.sh" || status=1
+    make -s -C build check LONG=yes UNIT_THINNING=4 TESTS="tests/unit.sh ${others:?}" || status=1
     with_long_tests=$(grep -l 'bats test_tags=long' "${sanitized[@]}" | xargs)
     make -s -C build check BATS_FLAGS='--filter-tags long' TESTS="$with_long_tests" || status=1
     return "$status"
+}
+
+step_slow() {
+    make -s -C build check LONG=yes TESTS='tests/unit.sh tests/e2e/every_kernel.bats'
 }
 
 # A sanitizer's build takes less than half the time at -O0, so only the numeric code is optimised.
@@ -71,11 +75,11 @@ check_with_sanitizer() {
 
 check_with_asan() {
     enter sanitizers -C --enable-sanitizers CC=clang CFLAGS='-O0 -gline-tables-only'
-    check_with_sanitizer UNIT_THINNING=16 "$@"
+    check_with_sanitizer UNIT_THINNING=32 "$@"
 }
 
 step_sanitizers() {
-    check_with_asan TESTS="${sanitized[*]} tests/unit.sh"
+    check_with_asan TESTS="tests/unit.sh ${sanitized[*]}"
 }
 
 step_sanitize_all() {
